@@ -1,0 +1,1 @@
+"""Role-playing combats for play-by-post forums."""

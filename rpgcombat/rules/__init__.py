@@ -1,0 +1,1 @@
+"""The rule systems, in plain Python: state + command + dice → new state + events."""

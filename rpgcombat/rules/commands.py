@@ -1,0 +1,258 @@
+"""The one way into the rules: `execute` a command on a state. A system may define more commands."""
+
+from typing import Any, ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from . import events, rounds
+from .dice import Dice
+from .fight import Fight, S
+from .refusals import RefusedError
+from .rollers import Roller
+from .state import Answer, Fighter, Plan, Profile, State
+from .system import AnySystem
+
+MAX_FIGHTERS = 200
+
+
+class Command(Struct, frozen=True):
+    kind: ClassVar[str]
+    """Stored with each step."""
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        raise NotImplementedError
+
+
+def execute(system: AnySystem, state: S, command: Command, roller: Roller) -> tuple[S, list[events.Event]]:
+    """The state after the command, and what happened. `state` is never changed, even by a `RefusedError`."""
+    if state.ended:
+        raise RefusedError("ended")
+    fight = Fight(state.copy(), roller)
+    command.run(system, fight)
+    return fight.state, fight.events
+
+
+def present(fight: Fight[Any], fighter_id: int) -> Any:
+    """The fighter that a command names."""
+    if fighter := fight.state.find(fighter_id):
+        return fighter
+    raise RefusedError("no_such_fighter")
+
+
+class Several(Command, frozen=True):
+    """Commands that make one step, and so are undone together."""
+
+    kind = "several"
+    commands: tuple[Command, ...]
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        for command in self.commands:
+            command.run(system, fight)
+
+
+class Open(Command, frozen=True):
+    kind = "open"
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        if fight.state.opened:
+            raise RefusedError("already_open")
+        if not fight.state.standing():
+            raise RefusedError("nobody_stands")
+        rounds.open_round(system, fight)
+
+
+class Play(Command, frozen=True):
+    """Play the rest of the round or its next turn, after the `answer` that it was waiting for."""
+
+    kind = "play"
+    plan: Plan
+    whole_round: bool = True
+    answer: Answer | None = None
+    amended: tuple[int, ...] = ()
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        state: State[Any] = fight.state
+        for fighter_id in self.amended:
+            fight.tell(events.Amended(fighter_id))
+        if self.answer is not None:
+            self._answer(system, fight, self.answer)
+        elif state.question:
+            raise RefusedError("question_pending")
+        elif not state.standing() and not state.acted:
+            raise RefusedError("nobody_stands")
+        else:
+            state.whole_round = self.whole_round
+        if rounds.play(system, fight, self.plan):
+            rounds.open_next_round(system, fight)
+
+    @staticmethod
+    def _answer(system: AnySystem, fight: Fight[Any], answer: Answer) -> None:
+        state: State[Any] = fight.state
+        if not state.question or not state.turn:
+            raise RefusedError("no_question")
+        choices = system.choices(state)
+        if choices and answer.choice not in {choice.key for choice in choices}:
+            raise RefusedError("no_such_choice")
+        question, state.question = state.question, None
+        fight.actor = state.turn.fighter
+        system.answer(fight, question, answer)
+
+
+class Reorder(Command, frozen=True):
+    """Put the places still to be played in another order, given as indexes into the present one."""
+
+    kind = "reorder"
+    plan: Plan
+    order: tuple[int, ...]
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        state: State[Any] = fight.state
+        slots = system.order(state, self.plan)
+        if sorted(self.order) != list(range(len(slots))):
+            raise RefusedError("bad_order")
+        if list(self.order) == sorted(self.order):
+            raise RefusedError("no_change")
+        state.queue = [slots[index] for index in self.order]
+        standing = (slot.fighter for slot in state.queue if state.fighter(slot.fighter).stands)
+        fight.tell(events.Reordered(tuple(standing)))
+
+
+class Join(Command, frozen=True):
+    kind = "join"
+    name: str
+    side: str
+    profile: Profile
+    profile_id: int = 0
+    veiled: bool = False
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        roster = fight.state.fighters
+        if len(roster) >= MAX_FIGHTERS:
+            raise RefusedError("too_many_fighters", MAX_FIGHTERS)
+        fighter: Fighter = system.enlist(len(roster) + 1, self.name, self.side, self.profile)
+        fighter.profile_id, fighter.veiled = self.profile_id, self.veiled
+        roster.append(fighter)
+        fight.tell(events.Joined(fighter.id))
+
+
+class Remove(Command, frozen=True):
+    """Only marks the fighter, so that `Return` brings it back with the same id."""
+
+    kind = "remove"
+    fighter: int
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        state: State[Any] = fight.state
+        present(fight, self.fighter).removed = True
+        fight.tell(events.Left(self.fighter))
+        state.queue = [slot for slot in state.queue if slot.fighter != self.fighter]
+        if state.turn and state.turn.fighter == self.fighter:
+            state.turn = state.question = None
+        elif state.question and state.question.fighter == self.fighter:
+            state.question = None
+        if state.acted and not state.turn:
+            state.queue = system.order(state, Plan())
+            if not rounds.anyone_left(state):
+                rounds.close_round(system, fight)
+                rounds.open_next_round(system, fight)
+
+
+class Return(Command, frozen=True):
+    kind = "join"
+    fighter: int
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        if not any(fighter.id == self.fighter and fighter.removed for fighter in fight.state.fighters):
+            raise RefusedError("no_such_fighter")
+        fight.state.fighter(self.fighter).removed = False
+        fight.tell(events.Joined(self.fighter))
+
+
+def refreshed(old: Profile, new: Profile) -> Profile:
+    """`new` as a fighter's next profile: it keeps the first one's start, to which the end is compared."""
+    return replace(new, start=replace(old.start, items=new.start.items))
+
+
+class Refresh(Command, frozen=True):
+    """Swap in a `refreshed` profile. Gauges and effects stay, and spent items stay spent."""
+
+    kind = "refresh"
+    fighter: int
+    profile: Profile
+    profile_id: int = 0
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        fighter: Fighter = present(fight, self.fighter)
+        had, has = fighter.profile.start.items, self.profile.start.items
+        counts = {
+            key: has.get(key, 0) + fighter.items.get(key, 0) - had.get(key, 0) for key in has | fighter.items
+        }
+        fighter.items = {key: count for key, count in counts.items() if count > 0}
+        fighter.profile_id = self.profile_id
+        system.refit(fighter, self.profile)
+        fight.tell(events.Refreshed(fighter.id))
+
+
+class SetVeil(Command, frozen=True):
+    kind = "adjust"
+    fighter: int
+    veiled: bool
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        present(fight, self.fighter).veiled = self.veiled
+        fight.tell(events.VeilSet(self.fighter, self.veiled))
+
+
+class SetSide(Command, frozen=True):
+    kind = "adjust"
+    fighter: int
+    side: str
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        present(fight, self.fighter).side = self.side
+        fight.tell(events.SideSet(self.fighter, self.side))
+
+
+class SetGauge(Command, frozen=True):
+    kind = "adjust"
+    fighter: int
+    gauge: str
+    value: int
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        fighter = present(fight, self.fighter)
+        gauge = next((gauge for gauge in system.gauges(fighter) if gauge.key == self.gauge), None)
+        if gauge is None or not gauge.minimum <= self.value <= gauge.maximum:
+            raise RefusedError("out_of_bounds")
+        fight.tell(events.GaugeSet(fighter.id, gauge.key, gauge.value, self.value))
+        system.set_gauge(fight, fighter, gauge.key, self.value)
+
+
+class RollDice(Command, frozen=True):
+    kind = "roll"
+    dice: Dice
+    reason: str = ""
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        fight.tell(events.Rolled(fight.roll(self.dice, "free"), self.reason))
+
+
+class Narrate(Command, frozen=True):
+    kind = "narrate"
+    text: str
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        fight.tell(events.Narrated(self.text))
+
+
+class End(Command, frozen=True):
+    kind = "end"
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        state: State[Any] = fight.state
+        sides = state.standing_sides()
+        fight.tell(events.Ended(sides.pop() if len(sides) == 1 else ""))
+        state.turn = state.question = None
+        state.queue, state.ended = [], True
+        system.finish(fight)

@@ -1,0 +1,65 @@
+"""C4 at the time of declaring: what a fighter may queue, at whom, and why not the rest."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .refusals import Refusal
+from .state import Action, Fighter, State
+from .system import AnySystem
+
+
+class Aim(Struct, frozen=True):
+    target: int
+    usual: bool
+    """False for an attack on a friend or a cure for an enemy: allowed, but seldom meant."""
+    refusal: Refusal | None
+    chance: Fraction | None
+
+
+class Offer(Struct, frozen=True):
+    action: Action
+    refusal: Refusal | None
+    aims: tuple[Aim, ...] = ()
+
+
+def check(
+    system: AnySystem, state: State[Any], fighter: Fighter, actions: Sequence[Action]
+) -> Refusal | None:
+    """Why this list of actions cannot be declared."""
+    for index, action in enumerate(actions):
+        before = actions[:index]
+        if not system.has_room(state, fighter, before):
+            return Refusal("no_room")
+        if action.target and not state.find(action.target):
+            return Refusal("no_such_fighter")
+        if refusal := system.check(state, fighter, action, before):
+            return refusal
+    return None
+
+
+def offers(
+    system: AnySystem, state: State[Any], fighter: Fighter, before: Sequence[Action] = ()
+) -> list[Offer]:
+    return [_offer(system, state, fighter, action, before) for action in system.menu(state, fighter, before)]
+
+
+def _offer(
+    system: AnySystem, state: State[Any], fighter: Fighter, action: Action, before: Sequence[Action]
+) -> Offer:
+    meant_for = system.aims_at(fighter, action)
+    if not meant_for:
+        return Offer(action, system.check(state, fighter, action, before))
+    aims = []
+    for target in state.present():
+        aimed = replace(action, target=target.id)
+        refusal = system.check(state, fighter, aimed, before)
+        usual = (target.side == fighter.side) == (meant_for == "friend")
+        aims.append(Aim(target.id, usual, refusal, None if refusal else system.chance(state, fighter, aimed)))
+    if any(aim.refusal is None for aim in aims):
+        return Offer(action, None, tuple(aims))
+    reasons = {aim.refusal for aim in aims if aim.usual} or {aim.refusal for aim in aims}
+    return Offer(action, reasons.pop() if len(reasons) == 1 else Refusal("no_target"))

@@ -1,0 +1,140 @@
+"""Facts that every system reports, and the pieces that its own events are made of.
+
+Events are stored for ever: never rename a tag or a field, and give every new field a default.
+"""
+
+from msgspec import Struct
+
+from .dice import Roll
+from .refusals import Refusal
+
+
+class Modifier(Struct, frozen=True, gc=False):
+    cause: str
+    amount: int
+
+
+class Factor(Struct, frozen=True, gc=False):
+    cause: str
+    times: int
+    over: int = 1
+
+
+def scaled(amount: int, factors: tuple[Factor, ...]) -> int:
+    """C1: multiply by every factor, then round down once."""
+    over = 1
+    for factor in factors:
+        amount *= factor.times
+        over *= factor.over
+    return amount // over
+
+
+class Check(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A roll against a number. `modifiers` add to the roll; `difficulty` says how `number` was moved."""
+
+    roll: Roll
+    number: int
+    passed: bool
+    modifiers: tuple[Modifier, ...] = ()
+    difficulty: tuple[Modifier, ...] = ()
+
+    @property
+    def total(self) -> int:
+        return self.roll.total + sum(modifier.amount for modifier in self.modifiers)
+
+
+class Event(Struct, frozen=True, tag_field="kind", omit_defaults=True, gc=False):
+    pass
+
+
+class RoundOpened(Event, frozen=True, tag="round_opened"):
+    round: int
+
+
+class Waited(Event, frozen=True, tag="waited"):
+    actor: int
+
+
+class Refused(Event, frozen=True, tag="refused"):
+    actor: int
+    refusal: Refusal
+
+
+class Retargeted(Event, frozen=True, tag="retargeted"):
+    """C5."""
+
+    actor: int
+    fallen: int
+    target: int
+
+
+class Attempted(Event, frozen=True, tag="attempted"):
+    actor: int
+    text: str
+
+
+class Ruled(Event, frozen=True, tag="ruled"):
+    actor: int
+    text: str
+
+
+class Joined(Event, frozen=True, tag="joined"):
+    fighter: int
+
+
+class Left(Event, frozen=True, tag="left"):
+    fighter: int
+
+
+class Refreshed(Event, frozen=True, tag="refreshed"):
+    fighter: int
+
+
+class VeilSet(Event, frozen=True, tag="veil_set"):
+    fighter: int
+    veiled: bool
+
+
+class SideSet(Event, frozen=True, tag="side_set"):
+    fighter: int
+    side: str
+
+
+class GaugeSet(Event, frozen=True, tag="gauge_set"):
+    fighter: int
+    gauge: str
+    before: int
+    after: int
+
+
+class EffectSet(Event, frozen=True, tag="effect_set"):
+    fighter: int
+    effect: str
+    on: bool
+
+
+class Reordered(Event, frozen=True, tag="reordered"):
+    order: tuple[int, ...]
+
+
+class Amended(Event, frozen=True, tag="amended"):
+    """The GM changed a declaration after its round's dice had been seen."""
+
+    fighter: int
+
+
+class Rolled(Event, frozen=True, tag="rolled"):
+    roll: Roll
+    reason: str
+
+
+class Narrated(Event, frozen=True, tag="narrated"):
+    text: str
+
+
+class Ended(Event, frozen=True, tag="ended"):
+    winner: str
+    """The only side left standing, or nothing."""
+
+
+COMMON_EVENTS: tuple[type[Event], ...] = tuple(Event.__subclasses__())

@@ -1,0 +1,41 @@
+"""C7 for Paliers: the GM sets an effect by hand."""
+
+from typing import Any
+
+from ..commands import Command, present
+from ..events import EffectSet
+from ..fight import Fight
+from ..refusals import RefusedError
+from ..system import AnySystem
+from . import effects
+from .effects import EFFECTS
+from .state import Fighter
+
+SETTABLE = tuple(key for key in EFFECTS if key != "ko")
+"""KO is set through HP."""
+
+
+class SetEffect(Command, frozen=True):
+    """`duration` replaces the usual number of turns or actions, for an effect that has one."""
+
+    kind = "adjust"
+    fighter: int
+    effect: str
+    on: bool = True
+    duration: int = 0
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        fighter: Fighter = present(fight, self.fighter)
+        if self.effect not in SETTABLE:
+            raise RefusedError("unknown_effect")
+        effect = EFFECTS[self.effect]
+        if self.on and fighter.hp <= 0 and not effect.persists:
+            raise RefusedError("ko_clears_it")
+        for key in effect.parts or (effect.key,):
+            if self.on:
+                effects.put_on(fight, fighter, key)
+                if self.duration and fighter.effects[key]:
+                    fighter.effects[key] = self.duration
+            else:
+                fighter.effects.pop(key, None)
+        fight.tell(EffectSet(fighter.id, self.effect, self.on))

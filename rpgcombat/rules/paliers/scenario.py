@@ -1,0 +1,136 @@
+"""The Paliers keys of a scenario file."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from .. import scenario
+from ..dice import Dice
+from ..scenario import Amount, ScenarioError, Table, all_defined, defined
+from ..state import Action, Condition
+from .effects import EFFECTS
+from .figures import KINDS, MAX_ENCHANTMENT, STARTING_HP, STARTING_MP, TABLES, TIERS
+from .loadout import BARE_HANDS, Gear, Loadout, LoadoutError, natural_weapon
+from .profile import Item, Profile, Spell
+from .state import Fighter, Options
+
+
+class GearEntry(Table, kw_only=True):
+    kind: str = ""
+    tier: Annotated[int, Meta(ge=TIERS[0], le=TIERS[-1])] | None = None
+    enchantment: Annotated[int, Meta(ge=0, le=MAX_ENCHANTMENT)] = 0
+
+
+class WeaponEntry(GearEntry, kw_only=True):
+    school: str = ""
+    dice: Dice | None = None
+
+
+class OffHandEntry(GearEntry, kw_only=True):
+    school: str = ""
+    spells: tuple[str, ...] = ()
+    spell: str = ""
+
+
+class ArmourEntry(GearEntry, kw_only=True):
+    removes_dice: Amount = 0
+
+
+class FighterEntry(scenario.FighterEntry, kw_only=True):
+    hp: int = STARTING_HP
+    mp: int = STARTING_MP
+    max_mp: Amount | None = None
+    school: str = ""
+    weapon: WeaponEntry | None = None
+    off_hand: OffHandEntry | None = None
+    armour: ArmourEntry | None = None
+    effects: tuple[str, ...] = ()
+    immune: tuple[str, ...] = ()
+
+
+class ActionEntry(scenario.ActionEntry, kw_only=True):
+    do: Literal["attack", "cast", "use", "wait"]
+
+
+class RoundEntry(Table):
+    actions: list[ActionEntry] = []
+
+
+class Scenario(scenario.Scenario, kw_only=True):
+    options: Options = Options()
+    fighters: list[FighterEntry]
+    rounds: list[RoundEntry] = []
+    spells: dict[str, Spell] = {}
+    items: dict[str, Item] = {}
+
+    def __post_init__(self) -> None:
+        self.spells = {name: replace(spell, name=name) for name, spell in self.spells.items()}
+        self.items = {name: replace(item, name=name) for name, item in self.items.items()}
+        for spell in self.spells.values():
+            all_defined("effect", spell.cures + spell.inflicts, EFFECTS)
+        for item in self.items.values():
+            all_defined("effect", item.cures, EFFECTS)
+
+    def profile(self, entry: FighterEntry) -> Profile:
+        max_hp, max_mp = entry.maximum("hp"), entry.maximum("mp")
+        try:
+            all_defined("effect", entry.effects + entry.immune, EFFECTS)
+            return self._loadout(entry).profile(
+                level=entry.level,
+                max_hp=max_hp,
+                max_mp=max_mp,
+                start=Condition(
+                    gauges={"hp": entry.hp, "mp": entry.mp}, effects=entry.effects, items=entry.stock()
+                ),
+                known=self._spells(entry.spells),
+                items={name: defined("item", name, self.items) for name in entry.items},
+                immune=entry.immune,
+            )
+        except (LoadoutError, ScenarioError) as error:
+            raise ScenarioError(f"{entry.name}: {error}") from None
+
+    def _spells(self, names: tuple[str, ...]) -> dict[str, Spell]:
+        return {name: defined("spell", name, self.spells) for name in names}
+
+    def _loadout(self, entry: FighterEntry) -> Loadout:
+        off_hand = armour = None
+        if off := entry.off_hand:
+            spells = self._spells((*off.spells, off.spell) if off.spell else off.spells)
+            off_hand = _gear(off, school=off.school, spells=spells)
+        if entry.armour:
+            armour = _gear(entry.armour, removes_dice=entry.armour.removes_dice)
+        return Loadout(weapon=_weapon(entry.weapon), off_hand=off_hand, armour=armour, school=entry.school)
+
+    def action(self, entry: ActionEntry) -> Action:
+        if entry.do == "cast" or entry.spell:
+            defined("spell", entry.spell, self.spells)
+        if entry.do == "use" or entry.item:
+            defined("item", entry.item, self.items)
+        return Action(do=entry.do, target=self.target_of(entry), spell=entry.spell, item=entry.item)
+
+    def result(self, fighter: Fighter) -> dict[str, Any]:
+        return {
+            "hp": fighter.hp,
+            "mp": fighter.mp,
+            "status": fighter.status,
+            "effects": sorted(key for key in fighter.effects if key != "stone"),
+            "items": fighter.items,
+        }
+
+
+def _weapon(entry: WeaponEntry | None) -> Gear:
+    if entry is None:
+        return BARE_HANDS
+    if entry.dice is None:
+        return _gear(entry, school=entry.school)
+    if entry != WeaponEntry(dice=entry.dice):
+        raise ScenarioError("a `weapon` with `dice` takes no other key (P4)")
+    return natural_weapon(entry.dice)
+
+
+def _gear(entry: GearEntry, **details: Any) -> Gear:
+    kind = defined("kind of equipment", entry.kind, KINDS)
+    if entry.tier is None and kind.family != "shield":
+        raise ScenarioError(f"`{entry.kind}` needs a `tier`, from 1 to 10 (P12)")
+    return Gear(kind=kind, tier=TABLES[entry.kind][entry.tier or 1], enchantment=entry.enchantment, **details)

@@ -1,0 +1,51 @@
+"""What moves in a Paliers combat."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from .. import fight, state
+from .profile import Percent, Profile
+
+
+class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    retarget: bool = True
+    critical_after_armour: bool = False
+    armour_stops_spells: bool = True
+    weapon_enchantment: Literal["per_die", "per_die_plus_one"] = "per_die"
+    concentration_percent: Percent = 25
+
+
+class Fighter(state.Fighter, kw_only=True):
+    profile: Profile
+    mp: int
+    effects: dict[str, int] = {}
+    """The turns or actions left of each effect, or 0 if it has no end. KO is not here: it is 0 HP."""
+    trophy_spent: bool = False
+
+    @property
+    def status(self) -> str:
+        return "ko" if self.hp <= 0 else "stone" if "stone" in self.effects else "standing"
+
+    @property
+    def stands(self) -> bool:
+        return self.hp > 0 and not self.removed and "stone" not in self.effects
+
+
+class Turn(state.Turn, kw_only=True):
+    actions: list[state.Action] = []
+    """Those still to be played."""
+    acting: bool = False
+    """An action has been played, and Doom and Petrifying have yet to count it."""
+    renewed: list[str] = []
+    """Effects put on the fighter during this turn, which do not lose a turn (P23)."""
+    begun: list[str] = []
+    """Those of them that the action under way began, which do not count that action."""
+
+
+class State(state.State[Fighter], kw_only=True):
+    options: Options = Options()
+    turn: Turn | None = None
+
+
+Fight = fight.Fight[State]

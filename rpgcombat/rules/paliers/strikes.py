@@ -1,0 +1,159 @@
+"""P5 to P10 and P13: weapon attacks."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from ..dice import TWO_D6, totals
+from ..events import Check, Factor, Modifier
+from . import damage, effects, events
+from .effects import WEAPON
+from .profile import Weapon
+from .state import Fight, Fighter
+
+OFF_HAND_NUMBER = 10
+DOUBLE_SIX = 12
+_CRITICAL = (Factor("critical", 2),)
+
+
+def number_to_reach(attacker: Fighter, target: Fighter) -> int:
+    """P5: 4, plus 1 for every two levels that the target has over the attacker, at most 10."""
+    return min(4 + max(target.profile.level - attacker.profile.level, 0) // 2, 10)
+
+
+def _number_to_hit(attacker: Fighter, target: Fighter) -> tuple[int, tuple[Modifier, ...]]:
+    number = number_to_reach(attacker, target)
+    if not attacker.effects:
+        return number, ()
+    raised = tuple(
+        Modifier(row.key, row.number_to_hit) for row in effects.borne_by(attacker) if row.number_to_hit
+    )
+    return number + sum(modifier.amount for modifier in raised), raised
+
+
+def _modifiers(attacker: Fighter, target: Fighter, *, shielded: bool) -> tuple[Modifier, ...]:
+    """P6."""
+    armour, shield = attacker.profile.armour, target.profile.shield
+    modifiers = (Modifier("armour", armour.to_hit),) if armour and armour.to_hit else ()
+    return (*modifiers, Modifier("shield", shield.to_hit)) if shield and shielded else modifiers
+
+
+def _hits(natural: int, modifiers: tuple[Modifier, ...], number: int) -> bool:
+    """P7: a double 6 always does."""
+    return natural == DOUBLE_SIX or natural + sum([modifier.amount for modifier in modifiers]) >= number
+
+
+def _evasion(target: Fighter) -> str:
+    for effect in effects.borne_by(target):
+        if effect.evades_weapons:
+            return effect.key
+    return ""
+
+
+def chance_to_hit(attacker: Fighter, target: Fighter) -> Fraction:
+    if _evasion(target):
+        return Fraction(0)
+    shield, shielded = target.profile.shield, Fraction(not attacker.profile.weapon.projectile)
+    if shield and shield.projectile_dice and not shielded:
+        ways = totals(shield.projectile_dice)
+        raised = sum(count for total, count in ways.items() if total >= shield.projectile_number)
+        shielded = Fraction(raised, sum(ways.values()))
+    number, _ = _number_to_hit(attacker, target)
+
+    def chance(modifiers: tuple[Modifier, ...]) -> Fraction:
+        return Fraction(sum(n for total, n in totals(TWO_D6).items() if _hits(total, modifiers, number)), 36)
+
+    behind_shield = chance(_modifiers(attacker, target, shielded=True))
+    return shielded * behind_shield + (1 - shielded) * chance(_modifiers(attacker, target, shielded=False))
+
+
+def attack(
+    fight: Fight, attacker: Fighter, target: Fighter, follow_up: Callable[[], None] | None = None
+) -> None:
+    """A whole attack. `follow_up` is a weapon spell, which comes between the first strike and the others."""
+    if effect := _evasion(target):
+        fight.tell(events.Untouched(attacker.id, target.id, effect))
+        return
+    weapon = attacker.profile.weapon
+    hit, shield = _roll_to_hit(fight, attacker, target)
+    if not hit.passed:
+        fight.tell(events.Missed(attacker.id, target.id, hit, shield))
+        return
+    _strike(fight, attacker, target, weapon, "main", hit, shield)
+    if follow_up and attacker.stands and target.stands:
+        follow_up()
+    if weapon.strikes_again_on:
+        _extra_strike(fight, attacker, target, weapon, "again", weapon.strikes_again_on, "extra_strike")
+    if off_hand := attacker.profile.off_hand:
+        _extra_strike(fight, attacker, target, off_hand, "off", OFF_HAND_NUMBER, "off_hand")
+
+
+def _roll_to_hit(fight: Fight, attacker: Fighter, target: Fighter) -> tuple[Check, Check | None]:
+    shield, raised = target.profile.shield, None
+    shielded = not attacker.profile.weapon.projectile
+    if shield and shield.projectile_dice and not shielded:
+        roll = fight.roll(shield.projectile_dice, "shield", target)
+        shielded = roll.total >= shield.projectile_number
+        raised = Check(roll, shield.projectile_number, shielded)
+    number, difficulty = _number_to_hit(attacker, target)
+    modifiers = _modifiers(attacker, target, shielded=shielded)
+    roll = fight.roll(TWO_D6, "hit")
+    return Check(roll, number, _hits(roll.total, modifiers, number), modifiers, difficulty), raised
+
+
+def _extra_strike(
+    fight: Fight,
+    attacker: Fighter,
+    target: Fighter,
+    weapon: Weapon,
+    hand: events.Hand,
+    number: int,
+    purpose: str,
+) -> None:
+    """P10."""
+    if not (attacker.stands and target.stands):
+        return
+    roll = fight.roll(TWO_D6, purpose)
+    check = Check(roll, number, roll.total >= number)
+    if check.passed:
+        _strike(fight, attacker, target, weapon, hand, check)
+    else:
+        fight.tell(events.NoExtraStrike(attacker.id, hand, check))
+
+
+def _strike(
+    fight: Fight,
+    attacker: Fighter,
+    target: Fighter,
+    weapon: Weapon,
+    hand: events.Hand,
+    check: Check,
+    shield: Check | None = None,
+) -> None:
+    critical = hand == "main" and check.roll.total == DOUBLE_SIX
+    for effect in effects.borne_by(target):
+        if effect.shatters:
+            fight.tell(events.Struck(attacker.id, target.id, hand, check, None, critical, shield))
+            effects.knock_out(fight, target, effect.key)
+            return
+    blow = _weapon_damage(fight, attacker, target, weapon, critical=critical)
+    fight.tell(events.Struck(attacker.id, target.id, hand, check, blow, critical, shield))
+    damage.suffer(fight, target, blow)
+    effects.end_those_broken_by(fight, target, WEAPON)
+
+
+def _weapon_damage(
+    fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon, *, critical: bool
+) -> events.Damage:
+    options = fight.state.options
+    roll, removed = damage.roll_against(fight, weapon.dice, target)
+    modifiers = damage.trophy_bonus(attacker)
+    if weapon.enchantment:
+        times = max(len(roll.faces), 1) + (options.weapon_enchantment == "per_die_plus_one")
+        modifiers = (Modifier("enchantment", weapon.enchantment * times), *modifiers)
+    dealt = damage.dealt_factors(attacker, WEAPON) if attacker.effects else ()
+    taken = damage.taken_factors(target, WEAPON) if target.effects else ()
+    if critical and options.critical_after_armour:
+        taken = _CRITICAL + taken
+    elif critical:
+        dealt = _CRITICAL + dealt
+    return damage.work_out(roll, modifiers, dealt, damage.roll_armour(fight, target), taken, removed)

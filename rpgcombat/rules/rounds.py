@@ -1,0 +1,61 @@
+"""The course of a round, the same in every system: open, play each place, close."""
+
+from typing import Any
+
+from .events import RoundOpened
+from .fight import Fight
+from .rollers import GM
+from .state import Plan, State
+from .system import AnySystem
+
+
+def open_round(system: AnySystem, fight: Fight[Any]) -> None:
+    fight.state.opened = True
+    fight.tell(RoundOpened(fight.state.round))
+    system.open_round(fight)
+    fight.actor = GM
+
+
+def play(system: AnySystem, fight: Fight[Any], plan: Plan) -> bool:
+    """Play the whole round or one turn of it, until a question stops it. True if the round is over."""
+    state: State[Any] = fight.state
+    if not state.opened:
+        open_round(system, fight)
+    state.queue = system.order(state, plan)
+    played = False
+    if state.turn and not state.question:
+        fight.actor = state.turn.fighter
+        system.resume_turn(fight, plan)
+        played = True
+    while state.queue and not state.question:
+        if played and not state.whole_round and anyone_left(state):
+            return False
+        slot = state.queue.pop(0)
+        fighter = state.fighter(slot.fighter)
+        played = played or fighter.stands
+        state.acted.append(fighter.id)
+        fight.actor = fighter.id
+        system.play_turn(fight, slot, plan)
+    if state.question:
+        return False
+    close_round(system, fight)
+    return True
+
+
+def anyone_left(state: State[Any]) -> bool:
+    return any(state.fighter(slot.fighter).stands for slot in state.queue)
+
+
+def close_round(system: AnySystem, fight: Fight[Any]) -> None:
+    fight.actor = GM
+    system.close_round(fight)
+    state: State[Any] = fight.state
+    state.round += 1
+    state.opened = state.whole_round = False
+    state.queue, state.acted, state.rolls = [], [], {}
+
+
+def open_next_round(system: AnySystem, fight: Fight[Any]) -> None:
+    """An opening can make the dying bleed, so it waits for the GM once the fight is decided (C6)."""
+    if len(fight.state.standing_sides()) > 1:
+        open_round(system, fight)

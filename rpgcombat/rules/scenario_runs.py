@@ -1,0 +1,107 @@
+"""Reads a scenario file, plays it, and compares the outcome with what it expects."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from . import codec, rounds
+from .commands import Join
+from .events import Event, Refused
+from .fight import Fight
+from .refusals import RefusedError
+from .registry import KEYS, system_named
+from .rollers import QuickRoller, ScriptedRoller, ScriptError
+from .scenario import Scenario, ScenarioError
+from .state import State
+from .text_files import decode
+
+MAX_BYTES = 2_000_000
+_COMPARED_WHOLE = "items"
+
+
+class Run(msgspec.Struct):
+    scenario: Scenario
+    state: State[Any]
+    events: list[Event]
+
+    def outcome(self) -> dict[str, Any]:
+        return {
+            "fighters": {fighter.name: self.scenario.result(fighter) for fighter in self.state.fighters},
+            "refused": sum(isinstance(event, Refused) for event in self.events),
+            **self.scenario.summary(self.state, self.events),
+        }
+
+    def misses(self) -> list[str]:
+        return list(_differences(self.scenario.expect, self.outcome(), ()))
+
+
+def read(path: Path) -> Scenario:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise ScenarioError(f"cannot read the file: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise ScenarioError(f"a scenario is at most {MAX_BYTES:,} bytes")
+    return parse(decode(content))
+
+
+def parse(text: str) -> Scenario:
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ScenarioError(f"not valid TOML: {error}") from None
+    if table.get("system") not in KEYS:
+        raise ScenarioError(f"`system` must be one of {', '.join(KEYS)}, not {table.get('system')!r}")
+    try:
+        scenario = codec.load(table, system_named(table["system"]).scenario_type)
+    except msgspec.ValidationError as error:
+        raise ScenarioError(str(error)) from None
+    for name, count in Counter(entry.name for entry in scenario.fighters).items():
+        if count > 1:
+            raise ScenarioError(f"{count} fighters are named {name!r}")
+    return scenario
+
+
+def starting_state(scenario: Scenario) -> State[Any]:
+    system = system_named(scenario.system)
+    fight = Fight(codec.new_state(system, codec.dump(scenario.options)), QuickRoller())
+    try:
+        for entry in scenario.fighters:
+            Join(entry.name, entry.side, scenario.profile(entry)).run(system, fight)
+    except RefusedError as error:
+        raise ScenarioError(f"a combat holds at most {error.refusal.number} fighters") from None
+    scenario.prepare(fight.state)
+    return fight.state
+
+
+def run(scenario: Scenario, seed: int | None = None) -> Run:
+    system = system_named(scenario.system)
+    script = None if scenario.dice is None else ScriptedRoller(scenario.dice)
+    fight = Fight(starting_state(scenario), script or QuickRoller(seed))
+    try:
+        for plan in scenario.plans():
+            fight.state.whole_round = True
+            if not rounds.play(system, fight, plan):
+                raise ScenarioError(f"round {fight.state.round} waits for an answer that a file cannot give")
+        if script:
+            script.check_used_up()
+    except ScriptError as error:
+        raise ScenarioError(str(error)) from None
+    return Run(scenario, fight.state, fight.events)
+
+
+def _differences(expected: Any, found: Any, path: tuple[str, ...]) -> Iterator[str]:
+    whole = len(path) == 3 and path[-1] == _COMPARED_WHOLE
+    if isinstance(expected, dict) and isinstance(found, dict) and not whole:
+        for key, value in expected.items():
+            if key in found:
+                yield from _differences(value, found[key], (*path, key))
+            else:
+                yield f"expect.{'.'.join((*path, key))}: no such key (known: {', '.join(found)})"
+    elif expected != found:
+        yield f"{'.'.join(path)}: expected {expected!r}, got {found!r}"

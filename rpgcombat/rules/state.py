@@ -1,0 +1,177 @@
+"""The plain data that every system shares. Each system subclasses what it needs to add to."""
+
+import copy
+from typing import Any, Generic, Self, TypeVar
+
+from msgspec import Struct
+
+
+class Condition(Struct, frozen=True, kw_only=True):
+    """What a fighter brings to a combat and takes home: gauges, lasting effects and counts of items."""
+
+    gauges: dict[str, int]
+    effects: tuple[str, ...] = ()
+    items: dict[str, int] = {}
+
+
+class Profile(Struct, frozen=True, kw_only=True):
+    """A sheet and its equipment as they were on joining, with every figure looked up."""
+
+    level: int = 1
+    max_hp: int
+    start: Condition
+
+
+class Fighter(Struct, kw_only=True):
+    """What moves during a combat. `id` is the place in the roster, from 1."""
+
+    id: int
+    name: str
+    side: str
+    profile: Profile
+    profile_id: int = 0
+    """Where the caller keeps `profile`: a stored state holds only this."""
+    hp: int
+    items: dict[str, int] = {}
+    veiled: bool = False
+    removed: bool = False
+    last_target: int = 0
+
+    @property
+    def status(self) -> str:
+        """`standing`, or the system's word for being out of the fight."""
+        raise NotImplementedError
+
+    @property
+    def stands(self) -> bool:
+        return not self.removed and self.status == "standing"
+
+    def spend_item(self, key: str) -> None:
+        self.items[key] -= 1
+        if not self.items[key]:
+            del self.items[key]
+
+
+class Gauge(Struct, frozen=True):
+    key: str
+    value: int
+    maximum: int
+    minimum: int = 0
+
+
+class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """`target` is a fighter's id, or 0 for oneself. Every system knows `wait`, and `free` with a `text`."""
+
+    do: str
+    target: int = 0
+    spell: str = ""
+    item: str = ""
+    text: str = ""
+
+
+class Plan(Struct, frozen=True):
+    """A round's declarations by fighter, in the order they were made, and each fighter's standing order."""
+
+    actions: dict[int, tuple[Any, ...]] = {}
+    stances: dict[int, str] = {}
+
+
+class Slot(Struct, frozen=True, omit_defaults=True):
+    """A place in a round's order: which of the fighter's places it is, and the score that earned it."""
+
+    fighter: int
+    nth: int = 0
+    score: str = ""
+
+
+class Turn(Struct, kw_only=True):
+    """A turn under way. It outlives a command only when a question interrupts it."""
+
+    fighter: int
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    """What the round waits for, and whom it concerns. `ruling` asks the GM to settle the action `text`."""
+
+    kind: str
+    fighter: int
+    text: str = ""
+
+
+class Answer(Struct, frozen=True, kw_only=True):
+    choice: str = ""
+    text: str = ""
+    number: int = 0
+
+
+class Choice(Struct, frozen=True):
+    """A possible answer, the fighter who may give it, and its chance in percent if it is rolled."""
+
+    key: str
+    fighter: int
+    chance: int | None = None
+
+
+F = TypeVar("F", bound=Fighter)
+
+
+class State(Struct, Generic[F], kw_only=True):
+    fighters: list[F] = []
+    round: int = 1
+    opened: bool = False
+    """Whether this round's opening (initiative, for instance) has been played."""
+    queue: list[Slot] = []
+    """The places still to be played, as far as their order is settled."""
+    acted: list[int] = []
+    turn: Turn | None = None
+    question: Question | None = None
+    whole_round: bool = False
+    """Whether to play on to the end of the round once the question is answered."""
+    rolls: dict[str, int] = {}
+    """How many sealed rolls of each kind this round has seen."""
+    ended: bool = False
+
+    def fighter(self, fighter_id: int) -> F:
+        return self.fighters[fighter_id - 1]
+
+    def find(self, fighter_id: int) -> F | None:
+        """The fighter with this id, if it is in the combat."""
+        if 0 < fighter_id <= len(self.fighters) and not self.fighter(fighter_id).removed:
+            return self.fighter(fighter_id)
+        return None
+
+    def present(self) -> list[F]:
+        return [fighter for fighter in self.fighters if not fighter.removed]
+
+    def standing(self) -> list[F]:
+        return [fighter for fighter in self.fighters if fighter.stands]
+
+    def enemies(self, of: F) -> list[F]:
+        """C2: those who stand on another side."""
+        return [other for other in self.fighters if other.side != of.side and other.stands]
+
+    def allies(self, of: F) -> list[F]:
+        """C2: the others who stand on the same side."""
+        return [
+            other for other in self.fighters if other.side == of.side and other is not of and other.stands
+        ]
+
+    def standing_sides(self) -> set[str]:
+        return {fighter.side for fighter in self.fighters if fighter.stands}
+
+    def copy(self) -> Self:
+        """A copy that shares only what is frozen."""
+        twin: Self = _detach(self)
+        return twin
+
+
+def _detach(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_detach(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _detach(item) for key, item in value.items()}
+    if isinstance(value, Struct) and not value.__struct_config__.frozen:
+        value = copy.copy(value)
+        for name in value.__struct_fields__:
+            setattr(value, name, _detach(getattr(value, name)))
+    return value

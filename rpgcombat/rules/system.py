@@ -1,0 +1,130 @@
+"""The interface that each rule system offers. Nothing outside a system's own modules needs more."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+
+from .dice import Dice
+from .events import Event, Ruled
+from .fight import Fight, S
+from .refusals import Refusal
+from .state import Action, Answer, Choice, Condition, F, Gauge, Plan, Profile, Slot
+
+if TYPE_CHECKING:
+    from .scenario import Scenario
+
+A = TypeVar("A", bound=Action)
+
+
+class Proposal(Struct, Generic[A], frozen=True):
+    """What a fighter would sensibly do, and a code for why."""
+
+    actions: tuple[A, ...]
+    reason: str
+
+
+class System(ABC, Generic[S, F, A]):
+    key: ClassVar[str]
+    state_type: type[S]
+    """Has an `options` field, whose every option has a default."""
+    fighter_type: type[F]
+    action_type: type[A]
+    profile_type: ClassVar[type[Profile]]
+    event_types: ClassVar[tuple[type[Event], ...]]
+    scenario_type: ClassVar["type[Scenario]"]
+
+    announces_order: ClassVar[bool] = False
+    """Whether a round must be opened, and its order shown, before anyone declares."""
+    stances: ClassVar[tuple[str, ...]] = ()
+    """The standing orders that a fighter can be given."""
+
+    # Fighters
+
+    @abstractmethod
+    def improvise(self, level: int, hp: int, dice: Dice) -> Profile:
+        """The profile of a fighter made on the spot."""
+
+    @abstractmethod
+    def enlist(self, fighter_id: int, name: str, side: str, profile: Any) -> F:
+        """A fighter in the condition that its profile starts with."""
+
+    @abstractmethod
+    def condition(self, fighter: F) -> Condition:
+        """What the fighter would take home if the combat ended now."""
+
+    @abstractmethod
+    def gauges(self, fighter: F) -> list[Gauge]:
+        """`hp` first. Each key is also the name of the fighter's field."""
+
+    def refit(self, fighter: F, profile: Any) -> None:
+        """Give the fighter a new profile, keeping its gauges within the new bounds."""
+        fighter.profile = profile
+        for gauge in self.gauges(fighter):
+            setattr(fighter, gauge.key, min(gauge.value, gauge.maximum))
+
+    def set_gauge(self, fight: Fight[S], fighter: F, key: str, value: int) -> None:
+        """C7. `value` is within the gauge's bounds."""
+        setattr(fighter, key, value)
+
+    # Declaring
+
+    @abstractmethod
+    def menu(self, state: S, fighter: F, before: Sequence[A] = ()) -> list[A]:
+        """Every action worth showing after those queued `before`, allowed or not, without a target."""
+
+    @abstractmethod
+    def aims_at(self, fighter: F, action: A) -> str:
+        """Whom the action is usually meant for: `enemy`, `friend`, or nothing if it takes no target."""
+
+    @abstractmethod
+    def has_room(self, state: S, fighter: F, before: Sequence[A]) -> bool:
+        """Whether one more action can be queued after these."""
+
+    @abstractmethod
+    def check(self, state: S, fighter: F, action: A, before: Sequence[A] = ()) -> Refusal | None:
+        """C4: why the action cannot be declared after those queued `before`. Its target is in the combat."""
+
+    @abstractmethod
+    def chance(self, state: S, fighter: F, action: A) -> Fraction | None:
+        """The exact chance that the action hits as things stand, if it rolls to hit."""
+
+    @abstractmethod
+    def propose(self, state: S, fighter: F) -> Proposal[A]:
+        """A sensible declaration, chosen without dice."""
+
+    # Playing
+
+    def open_round(self, fight: Fight[S]) -> None:
+        """Play what comes before any turn. A system that announces an order fills `state.queue`."""
+
+    def order(self, state: S, plan: Plan) -> list[Slot]:
+        """The places still to be played in this round."""
+        return list(state.queue)
+
+    @abstractmethod
+    def play_turn(self, fight: Fight[S], slot: Slot, plan: Plan) -> None:
+        """Play one place, even a fallen fighter's. To stop midway, set `state.turn` and `.question`."""
+
+    @abstractmethod
+    def resume_turn(self, fight: Fight[S], plan: Plan) -> None:
+        """Carry on with `state.turn`, whose question was answered, or dropped because its fighter left."""
+
+    def choices(self, state: S) -> list[Choice]:
+        """The answers open to players for `state.question`; none if it is for the GM to write one."""
+        return []
+
+    def answer(self, fight: Fight[S], question: Any, answer: Answer) -> None:
+        """Apply an answer to `question`, which has left the state. It may ask another."""
+        fight.tell(Ruled(question.fighter, answer.text))
+
+    def close_round(self, fight: Fight[S]) -> None:
+        """Play what comes after the last turn."""
+
+    def finish(self, fight: Fight[S]) -> None:
+        """Play what happens when the combat ends."""
+
+
+AnySystem = System[Any, Any, Any]
