@@ -1,0 +1,1 @@
+"""Character sheets and the bestiary, and how a sheet becomes a fighter."""

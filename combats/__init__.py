@@ -1,0 +1,1 @@
+"""Combat sessions: storage, services, what each audience sees, narration and pages."""

@@ -1,0 +1,1 @@
+"""The catalogue: tier tables, items, enchantments and spells."""

@@ -1,0 +1,1 @@
+"""The forum itself: its members, their roles, and its settings."""

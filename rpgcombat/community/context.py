@@ -1,0 +1,10 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
+
+from .models import Forum
+
+
+def forum(request: HttpRequest) -> dict[str, Any]:
+    return {"forum": SimpleLazyObject(Forum.current)}

@@ -1,0 +1,24 @@
+"""Avatars and gauges, the same on sheets and in combats."""
+
+import zlib
+from typing import Any
+
+from django import template
+
+register = template.Library()
+HUES = 10
+
+
+@register.inclusion_tag("site/avatar.html")
+def avatar(name: str) -> dict[str, Any]:
+    """The first letter; "Loup B" also gets its B, and the colour of the other wolves."""
+    first, *rest = name.split() or ["?"]
+    mark = rest[-1] if rest and len(rest[-1]) <= 2 and not rest[-1].islower() else ""
+    return {"initials": first[0].upper() + mark, "hue": zlib.crc32(first.encode()) % HUES}
+
+
+@register.inclusion_tag("site/gauge.html")
+def gauge(value: int, maximum: int, unit: str, health: bool = False) -> dict[str, Any]:
+    percent = min(max(-(-100 * value // maximum), 0), 100) if maximum else 0
+    tone = ("good" if percent > 50 else "warn" if percent > 25 else "bad") if health else "mana"
+    return {"value": value, "maximum": maximum, "unit": unit, "percent": percent, "tone": tone}

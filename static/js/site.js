@@ -1,0 +1,57 @@
+// What every page does: the menu, copy buttons, and saying so when a request fails.
+const notices = document.getElementById("notices");
+
+/** Show an error in the open dialog, or else at the top of the page. */
+function complain(text) {
+  document.querySelector("[data-complaint]")?.remove();
+  const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: text });
+  notice.dataset.complaint = "";
+  notice.setAttribute("role", "alert");
+  (document.querySelector("dialog[open]") ?? notices).prepend(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+/** The clipboard API needs HTTPS or localhost; a selection works everywhere. */
+async function copy(text, near) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    const field = Object.assign(document.createElement("textarea"), { className: "unseen", value: text });
+    near.after(field);
+    field.select();
+    const copied = document.execCommand("copy");
+    field.remove();
+    near.focus();
+    return copied;
+  }
+}
+
+document.addEventListener("click", async (event) => {
+  const toggle = event.target.closest("[data-toggle]");
+  if (toggle) toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
+
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const source = document.getElementById(button.dataset.copy);
+  if (!(await copy(source.value ?? source.textContent, button))) return complain(notices.dataset.copyByHand);
+  button.dataset.label ??= button.textContent;
+  button.textContent = `✓ ${notices.dataset.copied}`;
+  setTimeout(() => (button.textContent = button.dataset.label), 2000);
+});
+
+document.addEventListener("htmx:configRequest", (event) => {
+  // Read at each request: pushed fragments are shared, so they hold no token, and signing in changes it.
+  event.detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+  if (event.detail.verb !== "get") document.querySelector("[data-complaint]")?.remove();
+});
+
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, () => complain(notices.dataset.unreachable));
+}
+
+// Our error pages mark their explanation with data-reason.
+document.addEventListener("htmx:responseError", (event) => {
+  const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
+  complain(page.querySelector("[data-reason]")?.textContent ?? notices.dataset.failed);
+});

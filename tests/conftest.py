@@ -1,0 +1,50 @@
+import pytest
+from django.utils import translation
+from hypothesis import HealthCheck, settings
+
+from rpgcombat.community.models import Member
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    """Tests read English unless they ask for French."""
+    with translation.override("en"):
+        yield
+
+
+@pytest.fixture
+def visit(client):
+    """`visit(member)` is an English browser signed in as that member; `visit()` is a stranger's."""
+
+    def browser(member=None, language="en"):
+        fresh = type(client)(headers={"accept-language": language})
+        if member:
+            fresh.force_login(member)
+        return fresh
+
+    return browser
+
+
+@pytest.fixture
+def staff(db):
+    return Member.objects.create_superuser("Staff")
+
+
+@pytest.fixture
+def gm(db):
+    return Member.objects.create_user("Maëlle", is_gm=True)
+
+
+@pytest.fixture
+def other_gm(db):
+    return Member.objects.create_user("Autre MJ", is_gm=True)
+
+
+@pytest.fixture
+def player(db):
+    return Member.objects.create_user("Joueuse")
