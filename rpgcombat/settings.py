@@ -1,8 +1,8 @@
 """Django's settings. What a host may set is listed in docs/settings.md."""
 
+import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import environ
 from csp.constants import NONE, SELF
@@ -21,21 +21,26 @@ DATA_DIR = data_folder.path()
 DEBUG = env.bool("RPGCOMBAT_DEBUG", default=False)
 SECRET_KEY = lazy(data_folder.secret_key, str)()
 
-PUBLIC_URL: str = env.str("RPGCOMBAT_URL", default="").strip().rstrip("/")
-_public = urlsplit(PUBLIC_URL)
-if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
-    raise ImproperlyConfigured(
-        f"RPGCOMBAT_URL must look like https://combats.example.org, not {PUBLIC_URL!r}"
-    )
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
+PUBLIC_URL: str = env.str("RPGCOMBAT_URL", default="").strip().rstrip("/").lower()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    _public = re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?", PUBLIC_URL)
+    if not _public:
+        raise ImproperlyConfigured(
+            f"RPGCOMBAT_URL must look like https://combats.example.org, not {PUBLIC_URL!r}"
+        )
+    ALLOWED_HOSTS.append(_public[1])
+    # A browser leaves the usual port out of the origin that it sends.
+    PUBLIC_URL = PUBLIC_URL.removesuffix(":443" if PUBLIC_URL.startswith("https:") else ":80")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 
 INSTALLED_APPS = [
     "combats",
     "characters",
     "equipment",
     "rpgcombat.community",
+    "rpgcombat",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -58,6 +63,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "rpgcombat.community.middleware.forum_settings",
 ]
 
 ROOT_URLCONF = "rpgcombat.urls"
@@ -99,6 +105,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+STAFF_APPS = ["combats", "characters", "equipment", "community"]  # the staff group has their permissions
 LOGIN_URL = "community:sign_in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # a round may take a week

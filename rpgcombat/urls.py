@@ -1,10 +1,17 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from .community.views import accounts, errors
+
 urlpatterns = [
     path("", include("combats.urls")),
     path("", include("characters.urls")),
     path("", include("rpgcombat.community.urls")),
+    path("admin/login/", accounts.admin_sign_in),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),
 ]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found

@@ -43,6 +43,17 @@ def gms_only(view: View) -> View:
     return guarded
 
 
+def staff_only(view: View) -> View:
+    @members_only
+    @wraps(view)
+    def guarded(request: MemberRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not request.user.is_staff:
+            raise PermissionDenied(_("Only staff can do this."))
+        return view(request, *args, **kwargs)
+
+    return guarded
+
+
 def absolute_url(request: HttpRequest, path: str) -> str:
     """An address to hand to someone else."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

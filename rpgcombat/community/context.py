@@ -7,4 +7,4 @@ from .models import Forum
 
 
 def forum(request: HttpRequest) -> dict[str, Any]:
-    return {"forum": SimpleLazyObject(Forum.current)}
+    return {"forum": getattr(request, "forum", None) or SimpleLazyObject(Forum.current)}

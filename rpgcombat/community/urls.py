@@ -1,4 +1,17 @@
-from django.urls import URLPattern
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from .views import accounts, one_time, staff
 
 app_name = "community"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("sign-in/", accounts.sign_in, name="sign_in"),
+    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("account/", accounts.account, name="account"),
+    path("link/<str:token>/", one_time.open_link, name="link"),
+    path("members/", staff.members, name="members"),
+    path("members/<int:pk>/", staff.edit_member, name="member"),
+    path("members/<int:pk>/password-link/", staff.password_link, name="password_link"),
+    path("invitations/<int:pk>/revoke/", staff.revoke, name="revoke"),
+    path("settings/", staff.edit_forum, name="settings"),
+]

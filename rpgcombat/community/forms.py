@@ -1,0 +1,95 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth import forms as auth_forms
+from django.utils.translation import gettext_lazy as _
+
+from .models import Forum, Member, Role
+from .names import NameField
+
+ROLE_HELP = _(
+    "Players declare for their characters. Game masters also run combats and keep the bestiary. "
+    "Staff also edit the catalogue, and manage members and settings."
+)
+
+
+class Plain(forms.BaseForm):
+    """Labels without a colon, and one line of advice on a new password."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{"label_suffix": "", **kwargs})
+        for name in self.fields.keys() & {"password1", "new_password1"}:
+            self.fields[name].help_text = _("At least 8 characters, and not a common password.")
+        for name in self.fields.keys() & {"password2", "new_password2"}:
+            self.fields[name].help_text = ""
+
+
+class SignInForm(Plain, auth_forms.AuthenticationForm):
+    error_messages = {
+        **auth_forms.AuthenticationForm.error_messages,
+        "invalid_login": _("This pseudonym and this password do not match an open account."),
+    }
+
+
+class ChangePasswordForm(Plain, auth_forms.PasswordChangeForm):
+    pass
+
+
+class SetPasswordForm(Plain, auth_forms.SetPasswordForm):  # type: ignore[type-arg]
+    pass
+
+
+class JoinForm(Plain, auth_forms.BaseUserCreationForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Member
+        fields = ["username"]
+        field_classes = {"username": NameField}
+        widgets = {"username": forms.TextInput({"autocomplete": "username"})}
+        help_texts = {"username": _("As on the forum. Spaces and accents are welcome.")}
+
+
+class FirstAccountForm(JoinForm):
+    forum_name = NameField(
+        label=_("Name of the forum"), max_length=80, required=False, help_text=_("You can change it later.")
+    )
+    samples = forms.BooleanField(label=_("Add sample combats to try"), required=False, initial=True)
+
+
+class InvitationForm(Plain, forms.Form):
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, help_text=ROLE_HELP)
+    note = NameField(
+        label=_("Who is it for?"),
+        max_length=80,
+        required=False,
+        help_text=_("Optional: a reminder that only staff see."),
+    )
+
+
+class MemberForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, help_text=ROLE_HELP)
+
+    field_order = ["username", "role", "is_active"]
+
+    class Meta:
+        model = Member
+        fields = ["username", "is_active"]
+        field_classes = {"username": NameField}
+        help_texts = {"is_active": _("Untick to close the account. Its characters and combats are kept.")}
+
+    def __init__(self, *args: Any, instance: Member, editor: Member) -> None:
+        super().__init__(*args, instance=instance, initial={"role": instance.role})
+        if instance == editor:  # so that the forum always keeps someone on its staff
+            self.fields["role"].disabled = True
+            self.fields["role"].help_text = _("Only another staff member can change your role.")
+            del self.fields["is_active"]
+
+    def save(self, commit: bool = True) -> Any:
+        self.instance.role = Role(self.cleaned_data["role"])
+        return super().save(commit)
+
+
+class ForumForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Forum
+        fields = ["name", "language", "time_zone", "post_format", "post_limit"]
+        field_classes = {"name": NameField}

@@ -1,0 +1,19 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from .models import Forum
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def forum_settings(get_response: Handler) -> Handler:
+    """Reads the forum's settings once for each request, and shows times in its zone."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        forum = request.forum = Forum.current()  # type: ignore[attr-defined]
+        with timezone.override(forum.time_zone):
+            return get_response(request)
+
+    return middleware

@@ -1,0 +1,4 @@
+from django.dispatch import Signal
+
+# Sent with `member=`, in the transaction that creates the first account, if it asked for sample combats.
+samples_wanted = Signal()

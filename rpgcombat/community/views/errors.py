@@ -1,0 +1,35 @@
+"""Error pages that need more than a template. Django finds 403_csrf.html and 500.html by itself."""
+
+import traceback
+
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.csrf import requires_csrf_token
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    context = {
+        "unknown_host": isinstance(exception, DisallowedHost),
+        "too_large": isinstance(exception, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent),
+    }
+    return HttpResponse(render_to_string("400.html", context), status=400)
+
+
+@requires_csrf_token
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return render(request, "403.html", {"reason": _our_words(exception)}, status=403)
+
+
+@requires_csrf_token
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return render(request, "404.html", {"reason": _our_words(exception)}, status=404)
+
+
+def _our_words(exception: Exception) -> str:
+    """The message, unless Django raised it: its own are URL patterns and model names, in English."""
+    frames = [frame for frame, _line in traceback.walk_tb(exception.__traceback__)]
+    if not exception.args or not frames or frames[-1].f_globals["__name__"].startswith("django."):
+        return ""
+    return str(exception.args[0])

@@ -1,0 +1,100 @@
+import errno
+import socket
+from argparse import ArgumentTypeError
+from functools import partial
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import Any
+
+import ifaddr
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import DatabaseError, connection
+from django.utils.module_loading import import_string
+
+from rpgcombat.community import links
+from rpgcombat.community.models import Member
+
+Address = IPv4Address | IPv6Address
+
+
+class Command(BaseCommand):
+    help = "Brings the database up to date, then serves the site."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--host",
+            type=address,
+            default="127.0.0.1",
+            help="127.0.0.1 by default; 0.0.0.0 opens the site to your network",
+        )
+        parser.add_argument("--port", type=port_number, default=8000, help="8000 by default")
+
+    def handle(self, *args: Any, host: Address | str, port: int, **options: Any) -> None:
+        from rpgcombat import server
+
+        host = ip_address(host)
+        try:
+            call_command("migrate", interactive=False, verbosity=0)
+        except DatabaseError as error:
+            raise CommandError(f"Cannot use the database in {settings.DATA_DIR}: {error}.") from error
+        settings.ALLOWED_HOSTS = allowed_hosts(host)
+        try:
+            server.run(import_string(settings.ASGI_APPLICATION), str(host), port, partial(greeting, host))
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise CommandError(
+                    f"Port {port} is already in use. Stop what uses it, or choose another with --port."
+                ) from error
+            raise CommandError(f"Cannot listen on {in_url(host)}:{port}: {error.strerror}.") from error
+
+
+def address(text: str) -> Address:
+    try:
+        return ip_address(text.strip("[]"))
+    except ValueError:
+        try:
+            return ip_address(socket.gethostbyname(text or "?"))
+        except (OSError, UnicodeError):
+            raise ArgumentTypeError(f"{text!r} is not an address, such as 127.0.0.1 or 0.0.0.0") from None
+
+
+def port_number(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError(f"{text!r} is not a number from 0 to 65535")
+    return int(text)
+
+
+def in_url(host: Address) -> str:
+    return f"[{host}]" if host.version == 6 else str(host)
+
+
+def allowed_hosts(host: Address) -> list[str]:
+    if settings.PUBLIC_URL or host.is_loopback:
+        return [*settings.ALLOWED_HOSTS, in_url(host)]
+    # A phone may know this machine by any name or address. No link built from it goes to anyone else.
+    return ["*"]
+
+
+def reachable_at(host: Address) -> list[Address]:
+    """For 0.0.0.0, the machine's addresses on its networks first: links copied there work on a phone."""
+    if not host.is_unspecified:
+        return [host]
+    own = (
+        ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
+        for adapter in ifaddr.get_adapters()
+        for entry in adapter.ips
+    )
+    usable = [each for each in own if each.version == host.version and not each.is_link_local]
+    return sorted(usable, key=lambda each: each.is_loopback) or [host]
+
+
+def greeting(host: Address, port: int) -> str:
+    urls = [f"http://{in_url(each)}:{port}" for each in reachable_at(host)]
+    site, *others = dict.fromkeys(filter(None, [settings.PUBLIC_URL, *urls]))
+    lines = [f"rpgcombat is running at {site}/", *(f"  and at {url}/" for url in others)]
+    lines.append(f"Its data is in {settings.DATA_DIR}. Press Ctrl-C to stop.")
+    if not Member.objects.staff().exists():
+        lines += ["", "Create the first account with this link, which works once:"]
+        lines.append(site + links.first_account_path())
+    connection.close()  # requests run in other threads, with their own
+    return "\n".join(lines)

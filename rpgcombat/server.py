@@ -1,0 +1,119 @@
+"""Daphne, mended where its defaults would hurt a small site.
+
+Importing this module installs Twisted's reactor, so only `rpgcombat serve` does.
+"""
+
+from collections.abc import Callable
+from io import BytesIO
+from typing import Any
+
+from daphne.server import Server  # isort: skip  (first, since it chooses the reactor)
+from daphne.endpoints import build_endpoint_description_strings
+from daphne.http_protocol import HTTPFactory, WebRequest
+from django.http import HttpRequest, parse_cookie
+from django.template.loader import render_to_string
+from django.utils import translation
+from twisted.internet import reactor as _reactor
+
+reactor: Any = _reactor  # a module that replaces itself with an object
+
+BODY_LIMIT_MB = 12
+BODY_LIMIT = BODY_LIMIT_MB * 1024 * 1024
+LINGER_SECONDS = 60
+
+
+class CappedRequest(WebRequest):
+    """Daphne stores a whole body before Django sees it. This answers 413 instead, and stores nothing."""
+
+    channel: Any
+    received = 0
+    refused = False
+
+    def gotLength(self, length: int | None) -> None:
+        if length is not None and length > BODY_LIMIT:
+            self._refuse()
+        else:
+            super().gotLength(length)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self.received += len(data)
+        if self.refused:
+            return
+        if self.received > BODY_LIMIT:  # a chunked body announces no length
+            self._refuse()
+        else:
+            super().handleContentChunk(data)
+
+    def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:
+        if self.refused:
+            self.channel.loseConnection()
+        else:
+            super().requestReceived(command, path, version)
+
+    def _refuse(self) -> None:
+        self.refused = True
+        if self.content:
+            self.content.close()
+        self.content = BytesIO()
+        self.requestHeaders.removeHeader(b"Expect")  # or Twisted would answer "100 Continue" too
+        with translation.override(self._language()):
+            page = render_to_string("413.html", {"megabytes": BODY_LIMIT_MB}).encode()
+        self.channel.write(
+            b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/html; charset=utf-8\r\n"
+            b"Connection: close\r\nContent-Length: %d\r\n\r\n%s" % (len(page), page)
+        )
+        # A browser reads the answer only after sending everything; hanging up now would hide it.
+        reactor.callLater(LINGER_SECONDS, self.channel.transport.loseConnection)
+
+    def _language(self) -> str:
+        request = HttpRequest()
+        request.META["HTTP_ACCEPT_LANGUAGE"] = (self.getHeader(b"Accept-Language") or b"").decode("latin-1")
+        request.COOKIES = parse_cookie((self.getHeader(b"Cookie") or b"").decode("latin-1"))
+        return translation.get_language_from_request(request)
+
+
+class CappedFactory(HTTPFactory):
+    def buildProtocol(self, addr: Any) -> Any:
+        protocol = super().buildProtocol(addr)
+        protocol.requestFactory = CappedRequest
+        return protocol
+
+
+class SiteServer(Server):
+    failure: OSError | None = None
+
+    def listen_success(self, port: Any) -> None:
+        port.factory = CappedFactory(self)  # Daphne has no option for its request class
+        super().listen_success(port)
+
+    def listen_error(self, failure: Any) -> None:
+        self.failure = getattr(failure.value, "socketError", failure.value)
+        self.stop()
+
+    def kill_all_applications(self) -> Any:
+        """Daphne raises KeyError on a connection with no application, and then cancels none of the rest."""
+        everyone: dict[Any, Any] = self.connections
+        self.connections = {key: entry for key, entry in everyone.items() if "application_instance" in entry}
+        try:
+            return super().kill_all_applications()
+        finally:
+            self.connections = everyone
+
+
+def run(application: Any, host: str, port: int, greeting: Callable[[int], str]) -> None:
+    """Serves until SIGTERM or Ctrl-C, or raises OSError. Once the port listens, prints `greeting(port)`."""
+
+    def ready() -> None:
+        # Printing waits for the signal handlers, so that whoever reads it can stop the server cleanly.
+        reactor.callWhenRunning(print, greeting(server.listening_addresses[0][1]), flush=True)
+
+    server = SiteServer(
+        application,
+        endpoints=build_endpoint_description_strings(host=host, port=port),
+        websocket_timeout=-1,  # by default a socket is closed after a day, and a round may take a week
+        action_logger=None,  # no access log: some addresses are private links
+        ready_callable=ready,
+    )
+    server.run()
+    if server.failure:
+        raise server.failure

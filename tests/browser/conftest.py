@@ -1,0 +1,74 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.servers import Server
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+REPORT_VIOLATIONS = """
+document.addEventListener("securitypolicyviolation", (event) => {
+  reportError(new Error(`CSP: ${event.violatedDirective} blocked ${event.blockedURI}`));
+});
+"""
+
+expect.set_options(timeout=15_000)
+
+
+# One browser for this folder, not for the session: while Playwright is up, its event loop counts as
+# running, so neither the ORM nor pytest-asyncio would work in the tests that come after.
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or playwright.chromium.executable_path
+        if not Path(path).exists():
+            pytest.skip(
+                "THE BROWSER TESTS WERE SKIPPED: install Chromium, or run `playwright install chromium`"
+            )
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def server(browser, tmp_path):
+    with Server(tmp_path / "site") as running:
+        yield running
+    assert "Traceback" not in running.output, running.output
+
+
+@pytest.fixture
+def faults():
+    """What went wrong in any page. A test that provokes a fault checks this list, then clears it."""
+    found = []
+    yield found
+    assert not found
+
+
+@pytest.fixture
+def open_page(browser, server, faults):
+    """`open_page()` is a new person's browser; `page.goto("/path")` opens a page of `server`."""
+    contexts = []
+
+    def note_server_error(response):
+        if response.status >= 500:
+            faults.append(f"{response.status} from {response.url}")
+
+    def new_page(language="en", width=1280, scheme="light"):
+        context = browser.new_context(
+            base_url=server.url,
+            locale=language,
+            viewport={"width": width, "height": 800},
+            color_scheme=scheme,
+            permissions=["clipboard-read", "clipboard-write"],
+        )
+        contexts.append(context)
+        context.add_init_script(REPORT_VIOLATIONS)
+        context.on("weberror", lambda error: faults.append(error.error.message))
+        context.on("response", note_server_error)
+        return context.new_page()
+
+    yield new_page
+    for context in contexts:
+        context.close()
