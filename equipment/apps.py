@@ -5,3 +5,9 @@ from django.utils.translation import gettext_lazy as _
 class EquipmentConfig(AppConfig):
     name = "equipment"
     verbose_name = _("Equipment")
+
+    def ready(self) -> None:
+        from .installing import after_migrating
+        from .starter import install_catalogue
+
+        after_migrating(self, install_catalogue)

@@ -1,0 +1,58 @@
+"""What a sheet has in every system."""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from equipment.rows import NameColumn
+from equipment.system_names import system_choices
+
+
+class Character(models.Model):
+    """A player's character or a monster. Its figures are in its system's own model."""
+
+    name = NameColumn(_("name"), max_length=60)
+    system = models.CharField(_("rule system"), max_length=20, choices=system_choices)
+    is_monster = models.BooleanField(_("monster"), default=False)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        verbose_name=_("played by"),
+        related_name="characters",
+        null=True,
+        blank=True,
+    )
+    retired = models.BooleanField(
+        pgettext_lazy("sheet", "retired"),
+        default=False,
+        help_text=_("It no longer joins combats. Past ones keep it."),
+    )
+    key = models.SlugField(_("key"), max_length=80, unique=True, null=True, blank=True, editable=False)
+    """Only shipped monsters and samples have one."""
+    revision = models.PositiveIntegerField(default=0, editable=False)
+
+    class Meta:
+        ordering = ["name", "pk"]
+        verbose_name = _("sheet")
+        verbose_name_plural = _("sheets")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("characters:sheet", args=[self.pk])
+
+    def lock(self, seen: int | None = None) -> bool:
+        """Open a write to the sheet, inside a transaction; False if it has changed since revision `seen`.
+
+        Raising the revision locks the row on SQLite and PostgreSQL alike, and makes open forms stale.
+        """
+        row = Character.objects.filter(pk=self.pk)
+        if seen is not None:
+            row = row.filter(revision=seen)
+        if not row.update(revision=models.F("revision") + 1):
+            return False
+        self.refresh_from_db(fields=["revision"])
+        return True

@@ -1,0 +1,1 @@
+"""Paliers sheets and monsters."""

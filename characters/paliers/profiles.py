@@ -1,0 +1,104 @@
+"""From a sheet to a fighter's profile, and back when the combat ends (P24)."""
+
+from collections.abc import Mapping
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from equipment.models import PaliersItem
+from equipment.paliers.effect_fields import LASTING
+from equipment.paliers.items import bare_hands
+from rpgcombat.rules.dice import Dice
+from rpgcombat.rules.paliers.loadout import Gear, Loadout, LoadoutError, natural_weapon
+from rpgcombat.rules.paliers.profile import Profile
+from rpgcombat.rules.state import Condition
+
+from ..character import Character
+from .models import MAX_COUNT, PaliersPossession, PaliersSheet, Slot
+
+
+def worn(sheet: PaliersSheet) -> QuerySet[PaliersPossession]:
+    return sheet.possessions.exclude(slot=Slot.BAG).select_related(
+        "item__kind", "item__school", "item__spell__school", "enchantment"
+    )
+
+
+def consumables(sheet: PaliersSheet) -> QuerySet[PaliersPossession]:
+    return sheet.possessions.filter(item__kind=None).select_related("item").order_by("item__name")
+
+
+def gear_of(piece: PaliersPossession) -> Gear:
+    return piece.item.as_gear(piece.tier, piece.enchantment_id or 0, piece.spells.select_related("school"))
+
+
+def loadout_of(sheet: PaliersSheet, gear: Mapping[str, Gear]) -> Loadout:
+    """`gear` is by slot. With no weapon, a monster has its free dice and anyone else bare hands (P4)."""
+    weapon = gear.get(Slot.WEAPON)
+    if not weapon and sheet.natural_dice:
+        weapon = natural_weapon(Dice.parse(sheet.natural_dice), sheet.natural_name)
+    return Loadout(
+        weapon=weapon or bare_hands(),
+        off_hand=gear.get(Slot.OFF_HAND),
+        armour=gear.get(Slot.ARMOUR),
+        school=sheet.school.key if sheet.school else "",
+    )
+
+
+def explain(error: LoadoutError, loadout: Loadout) -> str:
+    gear: Gear = getattr(loadout, error.place)
+    messages = {
+        "wrong_place": _("{item} cannot be held or worn there."),
+        "hands": _("{item} and the weapon would take more than two hands."),
+        "not_enchantable": _("{item} cannot be enchanted: only weapons and armours can."),
+        "too_many_spells": _("{item} holds too many spells: the limit at this tier is {limit}."),
+        "school": _("{item}, its spells and its bearer must share one school."),
+    }
+    return messages[error.fault].format(item=gear.name, limit=gear.tier.spells)
+
+
+def profile_of(character: Character) -> Profile:
+    sheet = PaliersSheet.objects.select_related("school").get(character=character)
+    loadout = loadout_of(sheet, {piece.slot: gear_of(piece) for piece in worn(sheet)})
+    bag = list(consumables(sheet))
+    hp, mp = (sheet.max_hp, sheet.max_mp) if character.is_monster else (sheet.hp, sheet.mp)
+    counts = {held.item.key: held.count for held in bag}
+    try:
+        return loadout.profile(
+            level=sheet.level,
+            max_hp=sheet.max_hp,
+            max_mp=sheet.max_mp,
+            start=Condition(gauges={"hp": hp, "mp": mp}, effects=tuple(sheet.effects), items=counts),
+            known={spell.key: spell.as_rule() for spell in sheet.spells.select_related("school")},
+            items={held.item.key: held.item.as_consumable() for held in bag},
+            immune=tuple(sheet.immune),
+        )
+    except LoadoutError as error:
+        message = _("The sheet of {name} needs correcting. {reason}")
+        raise ValidationError(
+            message.format(name=character.name, reason=explain(error, loadout)), code=error.fault
+        ) from None
+
+
+def write_back(character: Character, before: Condition, after: Condition) -> None:
+    sheet = PaliersSheet.objects.get(character=character)
+    sheet.hp = _within(sheet.hp + after.gauges["hp"] - before.gauges["hp"], sheet.max_hp)
+    sheet.mp = _within(sheet.mp + after.gauges["mp"] - before.gauges["mp"], sheet.max_mp)
+    gained, lost = {*after.effects} - {*before.effects}, {*before.effects} - {*after.effects}
+    sheet.effects = [key for key in LASTING if key in ({*sheet.effects} | gained) - lost]
+    sheet.save()
+    held = {one.item.key: one.count for one in consumables(sheet)}
+    for item in PaliersItem.objects.filter(key__in={*before.items, *after.items}, kind=None):
+        if change := after.items.get(item.key, 0) - before.items.get(item.key, 0):
+            set_count(sheet, item, _within(held.get(item.key, 0) + change, MAX_COUNT))
+
+
+def set_count(sheet: PaliersSheet, item: PaliersItem, count: int) -> None:
+    if count:
+        sheet.possessions.update_or_create(item=item, slot=Slot.BAG, defaults={"count": count})
+    else:
+        sheet.possessions.filter(item=item, slot=Slot.BAG).delete()
+
+
+def _within(value: int, maximum: int) -> int:
+    return min(max(value, 0), maximum)

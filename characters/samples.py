@@ -1,0 +1,47 @@
+"""Shipped sheets: the starter bestiary, and a party for the sample combats."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+
+from equipment.starter import install_catalogue
+from rpgcombat.community.models import Member
+
+from .models import Character
+from .registry import SYSTEMS
+from .system import SheetSystem, Starter
+
+
+def install_bestiary() -> None:
+    install_catalogue()  # monsters carry its rows, and Django may signal this app first
+    for system in SYSTEMS.values():
+        _monsters(system)
+
+
+@transaction.atomic
+def sample_sheets(
+    system_key: str, owner: Member | None
+) -> tuple[list[Character], list[tuple[Character, int]]]:
+    """The sample party, made for `owner` on the first call, and its foes with their numbers."""
+    system = SYSTEMS[system_key]
+    party = _find_or_make(system, f"{system.key}-sample", system.party, owner=owner)
+    monsters = _monsters(system)
+    return list(party.values()), [(monsters[key], count) for key, count in system.foes.items()]
+
+
+def _monsters(system: SheetSystem) -> dict[str, Character]:
+    return _find_or_make(system, system.key, system.bestiary, is_monster=True)
+
+
+def _find_or_make(
+    system: SheetSystem, prefix: str, starters: Mapping[str, Starter], **columns: Any
+) -> dict[str, Character]:
+    sheets = {}
+    for key, starter in starters.items():
+        sheets[key], new = Character.objects.get_or_create(
+            key=f"{prefix}-{key}", defaults={"name": starter.name, "system": system.key, **columns}
+        )
+        if new:
+            starter.fill(sheets[key])
+    return sheets

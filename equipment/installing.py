@@ -1,0 +1,38 @@
+"""Shipped rows arrive after each `migrate`. Only missing keys are added, so staff's edits stay.
+
+Rows are retired rather than deleted: their keys remain, so they never come back.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from django.apps import AppConfig
+from django.db import DEFAULT_DB_ALIAS, connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models.signals import post_migrate
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+def add_missing(model: type[Row], shipped: Mapping[str, Mapping[str, Any]]) -> dict[str, Row]:
+    """Returns the shipped rows by key, new or not."""
+    rows = model._default_manager
+    present = set(rows.values_list("key", flat=True))
+    rows.bulk_create(model(key=key, **columns) for key, columns in shipped.items() if key not in present)
+    return rows.in_bulk(list(shipped), field_name="key")
+
+
+def after_migrating(app: AppConfig, install: Callable[[], None]) -> None:
+    def receiver(using: str, **details: Any) -> None:
+        # `flush` sends this signal too, with no plan.
+        if using == DEFAULT_DB_ALIAS and ("plan" not in details or _fully_migrated()):
+            with transaction.atomic():
+                install()
+
+    post_migrate.connect(receiver, sender=app, weak=False, dispatch_uid=f"{app.label}.install")
+
+
+def _fully_migrated() -> bool:
+    """After a partial or a backward migration, the tables may not fit the models."""
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())

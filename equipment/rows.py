@@ -1,0 +1,60 @@
+"""What the rows of every system's catalogue have in common."""
+
+from itertools import count
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
+
+from rpgcombat.community.names import NameField, fold
+
+OWN_PREFIX = "own-"
+"""No shipped key starts with it, so no upgrade can mistake a forum's row for one of ours."""
+
+
+def between(low: int, high: int) -> list[BaseValidator]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class NameColumn(models.CharField):
+    def formfield(self, *args: Any, **kwargs: Any) -> Any:
+        return super().formfield(*args, **{**kwargs, "form_class": NameField})
+
+
+class CatalogueRow(models.Model):
+    """Combats refer to it by `key`, which never changes; it is retired, never deleted."""
+
+    key = models.SlugField(_("key"), max_length=80, unique=True, editable=False)
+    name = NameColumn(_("name"), max_length=60)
+    retired = models.BooleanField(
+        _("retired"),
+        default=False,
+        help_text=_("No longer offered on sheets. Those that already have it keep it."),
+    )
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self.key:
+            self.key = self._free_key()
+        super().save(*args, **kwargs)
+
+    def _free_key(self) -> str:
+        stem = OWN_PREFIX + (slugify(fold(self.name))[:60] or "row")
+        taken = set(type(self)._base_manager.filter(key__startswith=stem).values_list("key", flat=True))
+        keys = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+        return next(key for key in keys if key not in taken)
+
+    def clean(self) -> None:
+        """Players name spells and items in their posts, so a name must point at one row."""
+        names = {pk: fold(name) for pk, name in type(self)._base_manager.values_list("pk", "name")}
+        name = fold(self.name)
+        if names.get(self.pk) != name and name in names.values():
+            raise ValidationError({"name": _("Another row has this name, perhaps a retired one.")})
