@@ -1,0 +1,114 @@
+"""C4 and K16: which actions are allowed, and their chances."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..refusals import Refusal
+from . import attacks, checks, gauges, order
+from .attacks import Blow
+from .events import Rate
+from .profile import BRAWLING
+from .state import Action, Fighter, State
+
+REST, GUARD, RESTRAIN = Action(do="rest"), Action(do="guard"), Action(do="restrain")
+WAIT, FREE = Action(do="wait"), Action(do="free")
+ATTACKS = ("attack", "cast")
+MEANT_FOR = {
+    "attack": "enemy",
+    "cast": "enemy",
+    "restrain": "enemy",
+    "use": "friend",
+    "guard": "friend",
+    "rest": "",
+    "wait": "",
+    "free": "",
+}
+
+
+def ways_to_attack(fighter: Fighter) -> list[Action]:
+    strikes = [Action(do="attack", strike=strike.name) for strike in fighter.profile.weapon.strikes]
+    return strikes + [Action(do="cast", spell=key) for key in fighter.profile.spells]
+
+
+def paid_blow(fighter: Fighter, action: Action, energy: int) -> Blow | Refusal:
+    """K7."""
+    blow = attacks.blow_of(fighter, action)
+    if isinstance(blow, Blow) and blow.cost > energy:
+        return Refusal("not_enough_energy", blow.cost)
+    return blow
+
+
+def why_not(state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()) -> Refusal | None:
+    """Why the action is refused once those `before` are played, however well their dice fall."""
+    if action.do not in MEANT_FOR:
+        return Refusal("unknown_action")
+    if action.do in ATTACKS:
+        blow = paid_blow(fighter, action, energy_after(fighter, before, lucky=True))
+        if isinstance(blow, Refusal):
+            return blow
+    elif action.part:
+        return Refusal("cannot_aim")
+    elif action.do == "use" and not items_after(fighter, action.item, before):
+        return Refusal("item_not_held")
+    if not MEANT_FOR[action.do]:
+        return None
+    target = state.find(action.target or fighter.id)
+    return _wrong_target(fighter, action.do, target) if target else Refusal("no_such_fighter")
+
+
+def _wrong_target(fighter: Fighter, do: str, target: Fighter) -> Refusal | None:
+    if target is fighter and do != "use":
+        return Refusal("self_target")
+    if not target.stands:
+        return Refusal("target_down")
+    if do == "guard" and target.side != fighter.side:
+        return Refusal("not_an_ally")
+    if do == "restrain" and target.side == fighter.side:
+        return Refusal("not_an_enemy")
+    if do == "restrain" and target.profile.colossal:
+        return Refusal("colossal_target")
+    return None
+
+
+def check(state: State, fighter: Fighter, action: Action, before: Sequence[Action]) -> Refusal | None:
+    """`why_not`, for a declaration. An action already played is neither checked nor paid for again."""
+    if order.is_played(state, fighter, len(before)):
+        return None
+    ahead = [queued for nth, queued in enumerate(before) if not order.is_played(state, fighter, nth)]
+    return why_not(state, fighter, action, ahead[1:] if fighter.restrained else ahead)
+
+
+def energy_after(fighter: Fighter, queued: Sequence[Action], *, lucky: bool) -> int:
+    """An item is taken to roll its highest if `lucky`, and otherwise its lowest."""
+    energy, profile = fighter.energy, fighter.profile
+    for action in queued:
+        if action.do in ATTACKS:
+            blow = paid_blow(fighter, action, energy)
+            energy -= blow.cost if isinstance(blow, Blow) else 0
+        elif action.do == "rest":
+            energy += gauges.recovery(fighter)
+        elif action.do == "use" and action.target in (0, fighter.id) and action.item in fighter.items:
+            dice = profile.items[action.item].energy
+            energy += max(dice.count * (dice.sides if lucky else 1) + dice.bonus, 0) if dice else 0
+        energy = min(energy, profile.max_energy)
+    return energy
+
+
+def items_after(fighter: Fighter, key: str, queued: Sequence[Action]) -> int:
+    used = sum([action.do == "use" and action.item == key for action in queued])
+    return max(fighter.items.get(key, 0) - used, 0)
+
+
+def restraining_rate(fighter: Fighter, action: Action) -> Rate:
+    return checks.skill_rate(fighter, BRAWLING, action.modifier)
+
+
+def chance(state: State, fighter: Fighter, action: Action) -> Fraction | None:
+    """Against the target's guard if it has one, and before any penalty for aiming."""
+    if action.do == "restrain":
+        return checks.chance(restraining_rate(fighter, action).value)
+    if action.do not in ATTACKS or isinstance(blow := attacks.blow_of(fighter, action), Refusal):
+        return None
+    target = attacks.receiver(state, fighter, state.fighter(action.target or fighter.id))
+    hit = attacks.hit_rate(fighter, target, blow, action.modifier)
+    return checks.chance(attacks.highest_hit(hit, attacks.fumble_rate(state.options, target)))

@@ -1,0 +1,120 @@
+"""Kiùkuni behind the common interface."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..dice import Dice
+from ..refusals import Refusal
+from ..state import Answer, Condition, Gauge, Plan, Question, Slot
+from ..system import Proposal, System
+from . import actions, events, gauges, openings, order, tactics, turns
+from .potential import action_potential
+from .profile import DEAD, STARTING_ENERGY, Profile, natural_weapon
+from .scenario import Scenario
+from .state import EFFECT, PENALTY, Action, Fight, Fighter, State
+
+
+class Kiukuni(System[State, Fighter, Action]):
+    key = "kiukuni"
+    state_type = State
+    fighter_type = Fighter
+    action_type = Action
+    profile_type = Profile
+    event_types = events.EVENTS
+    scenario_type = Scenario
+    announces_order = True
+
+    def improvise(self, level: int, hp: int, dice: Dice) -> Profile:
+        start = Condition(gauges={"hp": hp, "energy": STARTING_ENERGY})
+        weapon = natural_weapon(dice)
+        return Profile(level=level, max_hp=hp, max_energy=STARTING_ENERGY, start=start, weapon=weapon)
+
+    def enlist(self, fighter_id: int, name: str, side: str, profile: Profile) -> Fighter:
+        start = profile.start
+        dead = DEAD in start.effects
+        return Fighter(
+            id=fighter_id,
+            name=name,
+            side=side,
+            profile=profile,
+            hp=0 if dead else start.gauges["hp"],
+            energy=start.gauges["energy"],
+            items=dict(start.items),
+            potential=action_potential(profile).hundredths,
+            dead=dead,
+        )
+
+    def condition(self, fighter: Fighter) -> Condition:
+        return Condition(
+            gauges={"hp": fighter.hp, "energy": fighter.energy},
+            effects=(DEAD,) if fighter.dead else (),
+            items=dict(fighter.items),
+        )
+
+    def gauges(self, fighter: Fighter) -> list[Gauge]:
+        return [
+            Gauge("hp", fighter.hp, fighter.profile.max_hp),
+            Gauge("energy", fighter.energy, fighter.profile.max_energy),
+        ]
+
+    def refit(self, fighter: Fighter, profile: Profile) -> None:
+        """The new PA counts from the next announcement."""
+        super().refit(fighter, profile)
+        fighter.potential = action_potential(profile).hundredths
+
+    def set_gauge(self, fight: Fight, fighter: Fighter, key: str, value: int) -> None:
+        if key == "hp":
+            gauges.set_hp(fight, fighter, value)
+        else:
+            super().set_gauge(fight, fighter, key, value)
+
+    def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
+        items = [Action(do="use", item=key) for key in fighter.profile.items]
+        others = [actions.REST, actions.GUARD, actions.RESTRAIN, actions.WAIT, actions.FREE]
+        return actions.ways_to_attack(fighter) + items + others
+
+    def aims_at(self, fighter: Fighter, action: Action) -> str:
+        return actions.MEANT_FOR.get(action.do, "")
+
+    def has_room(self, state: State, fighter: Fighter, before: Sequence[Action]) -> bool:
+        """One action for each slot: none for whoever is ambushed, surprised or fallen as the round opens."""
+        return len(before) < order.count_slots(state, fighter)
+
+    def check(
+        self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()
+    ) -> Refusal | None:
+        return actions.check(state, fighter, action, before)
+
+    def chance(self, state: State, fighter: Fighter, action: Action) -> Fraction | None:
+        return actions.chance(state, fighter, action)
+
+    def propose(self, state: State, fighter: Fighter) -> Proposal[Action]:
+        return tactics.propose(state, fighter)
+
+    def open_round(self, fight: Fight) -> None:
+        openings.open_round(fight)
+
+    def order(self, state: State, plan: Plan) -> list[Slot]:
+        return order.remaining(state)
+
+    def play_turn(self, fight: Fight, slot: Slot, plan: Plan) -> None:
+        turns.begin(fight, slot, plan.actions.get(slot.fighter, ()))
+
+    def resume_turn(self, fight: Fight, plan: Plan) -> None:
+        turns.resume(fight)
+
+    def answer(self, fight: Fight, question: Question, answer: Answer) -> None:
+        if question.kind in (PENALTY, EFFECT):
+            turns.settle_aim(fight, question, answer)
+        else:
+            super().answer(fight, question, answer)
+
+    def close_round(self, fight: Fight) -> None:
+        order.close(fight.state)
+
+    def finish(self, fight: Fight) -> None:
+        for fighter in fight.state.fighters:
+            fighter.winded, fighter.restrained, fighter.ward = False, False, 0
+
+
+SYSTEM = Kiukuni()

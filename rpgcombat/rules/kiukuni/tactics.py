@@ -1,0 +1,99 @@
+"""What a fighter does when nobody decides for it: heal who is low, strike where it tells, recover."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ..dice import Dice, totals
+from ..system import Proposal
+from ..tactics import is_low, pick_enemy
+from . import actions, attacks, gauges, order
+from .attacks import Blow
+from .state import Action, Fighter, State
+
+_MOST_FACES = 200
+"""Past this many faces in all, counting every way to roll some dice would take too long."""
+
+
+def propose(state: State, fighter: Fighter) -> Proposal[Action]:
+    """One action for each slot; a wait holds the place of one already played or lost to a restraint."""
+    slots, enemies = order.count_slots(state, fighter), state.enemies(fighter)
+    open_slots = [nth for nth in range(slots) if not order.is_played(state, fighter, nth)]
+    if fighter.restrained:
+        del open_slots[:1]
+    declared = [actions.WAIT] * slots
+    if not (open_slots and enemies and fighter.stands):
+        return Proposal(tuple(declared), "nothing_to_do")
+    target, why_target = pick_enemy(fighter, enemies)
+    blows = _best_first(state, fighter, target)
+    reason = ""
+    for nth in open_slots:
+        declared[nth], why = _choose(state, fighter, target, blows, declared[:nth])
+        reason = reason or why or why_target
+    return Proposal(tuple(declared), reason)
+
+
+def _choose(
+    state: State, fighter: Fighter, target: Fighter, blows: Sequence[Blow], queued: Sequence[Action]
+) -> tuple[Action, str]:
+    if fighter.items and not any(action.do == "use" for action in queued):
+        if care := _care(state, fighter):
+            return care, "heal"
+        if blows and fighter.energy < min(blow.cost for blow in blows) and (tonic := _tonic(fighter)):
+            return tonic, "out_of_energy"
+    energy = actions.energy_after(fighter, queued, lucky=False)
+    for blow in blows:
+        if blow.cost <= energy:
+            do = "cast" if blow.spell else "attack"
+            return Action(do=do, target=target.id, strike=blow.strike, spell=blow.spell), ""
+    return (actions.REST, "out_of_energy") if blows else (actions.WAIT, "nothing_to_do")
+
+
+def _care(state: State, fighter: Fighter) -> Action | None:
+    low = [one for one in (fighter, *state.allies(fighter)) if is_low(one)]
+    for key in fighter.items if low else ():
+        if fighter.profile.items[key].heal:
+            return Action(do="use", item=key, target=min(low, key=lambda one: one.hp).id)
+    return None
+
+
+def _tonic(fighter: Fighter) -> Action | None:
+    """An item that restores more energy than a rest, and is not kept for healing."""
+    for key in fighter.items:
+        item = fighter.profile.items[key]
+        if item.energy and not item.heal and item.energy.mean > gauges.recovery(fighter):
+            return Action(do="use", item=key, target=fighter.id)
+    return None
+
+
+def _best_first(state: State, fighter: Fighter, target: Fighter) -> list[Blow]:
+    """The blows worth their energy: one that the armour stops is left out, unless it stops them all."""
+    blows = [
+        blow
+        for action in actions.ways_to_attack(fighter)
+        if isinstance(blow := actions.paid_blow(fighter, action, fighter.profile.max_energy), Blow)
+    ]
+    if len(blows) < 2:
+        return blows
+    receiver = attacks.receiver(state, fighter, target)
+    rated = [(_worth(state, fighter, receiver, blow), blow) for blow in blows]
+    rated.sort(key=lambda pair: (-pair[0], pair[1].cost))
+    return [blow for worth, blow in rated if worth > 0] or [blow for _, blow in rated]
+
+
+def _worth(state: State, fighter: Fighter, target: Fighter, blow: Blow) -> float:
+    """In proportion to the mean damage, criticals aside."""
+    dice, armour = blow.dice, target.profile.armour.against(blow.type)
+    damage = _mean_above_zero(dice.count, dice.sides, dice.bonus - armour)
+    if pierce := min(attacks.pierce_value(blow, target), 6):
+        damage += (_mean_above_zero(dice.count, dice.sides, dice.bonus) - damage) * pierce / 6
+    hit, fumble = attacks.hit_rate(fighter, target, blow), attacks.fumble_rate(state.options, target)
+    return damage * max(attacks.highest_hit(hit, fumble), 0)
+
+
+@lru_cache(maxsize=1024)
+def _mean_above_zero(count: int, sides: int, bonus: int) -> float:
+    dice = Dice(count, sides, bonus)
+    if count * sides > _MOST_FACES:
+        return max(dice.mean, 0)
+    ways = totals(dice)
+    return sum(total * n for total, n in ways.items() if total > 0) / sum(ways.values())
