@@ -1,0 +1,59 @@
+"""M13 and M14: losing HP, dying, and being brought back."""
+
+from ..dice import Dice
+from ..events import Modifier
+from . import events, scores
+from .state import DEATH, Fight, Fighter
+
+
+def lose(fight: Fight, fighter: Fighter, amount: int) -> None:
+    before = fighter.hp
+    fighter.hp -= amount
+    if fighter.hp > 0 or not amount:
+        return
+    fighter.actions = 0
+    if fighter.dead:
+        fighter.states = []
+        if before > DEATH:
+            fight.tell(events.Died(fighter.id))
+    elif before >= 0:
+        fight.tell(events.Fell(fighter.id, fighter.dying))
+
+
+def gain(fighter: Fighter, amount: int) -> None:
+    fighter.hp = min(fighter.hp + amount, fighter.profile.max_hp)
+
+
+def bleed(fight: Fight, fighter: Fighter) -> None:
+    fight.tell(events.Bled(fighter.id))
+    lose(fight, fighter, 1)
+
+
+def heal(fight: Fight, target: Fighter, dice: Dice, bonus: scores.Working = ()) -> None:
+    """A potion or a spell. Nothing is rolled for the unconscious."""
+    if target.hp > 0:
+        roll = fight.roll(dice, "healing")
+        amount = max(roll.total + scores.total(bonus), 0)
+        fight.tell(events.Healed(target.id, amount, roll, bonus))
+        gain(target, amount)
+    elif target.dying:
+        _stabilise(fight, target)
+
+
+def give_first_aid(fight: Fight, rescuer: Fighter, patient: Fighter) -> None:
+    check = scores.roll_under(fight, "survival", (Modifier("survival", rescuer.profile.survival),))
+    fight.tell(events.Aided(rescuer.id, patient.id, check))
+    if check.passed:
+        _stabilise(fight, patient)
+    else:
+        lose(fight, patient, 1)
+
+
+def _stabilise(fight: Fight, fighter: Fighter) -> None:
+    fighter.hp = 0
+    fight.tell(events.Stabilised(fighter.id))
+
+
+def hp_afterwards(fighter: Fighter) -> int:
+    """M14: the unconscious wake with 1 HP when the combat ends."""
+    return fighter.hp if fighter.dead else max(fighter.hp, 1)

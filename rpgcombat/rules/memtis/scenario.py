@@ -1,0 +1,168 @@
+"""The Memtis keys of a scenario file."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from msgspec.structs import asdict, replace
+
+from .. import scenario
+from ..dice import Dice
+from ..events import Event
+from ..scenario import ScenarioError, Table, all_defined, defined
+from ..state import Condition
+from ..state import State as AnyState
+from .events import InitiativeRolled
+from .profile import Actions, Bonus, Effect, Figure, Item, Profile, Spell, Weapon
+from .state import Action, Answered, Defence, Fighter, Options, State
+
+UNNAMED_WEAPON = "weapon"
+
+
+class WeaponEntry(Weapon, frozen=True, kw_only=True):
+    dice: Dice = Dice.fixed(0)
+
+
+class FighterEntry(scenario.FighterEntry, kw_only=True):
+    hp: int = 20
+    strength: Figure = 0
+    agility: Figure = 0
+    constitution: Figure = 0
+    magic: Figure = 0
+    mental: Figure = 0
+    actions: Actions = 3
+    armour: Bonus = 0
+    survival: Bonus = 0
+    position: Bonus = 0
+    masteries: dict[str, Bonus] = {}
+    weapon: WeaponEntry | None = None
+    bag: tuple[WeaponEntry, ...] = ()
+    states: tuple[str, ...] = ()
+    defence: Literal["never", "dodge", "parry", "best"] = "never"
+
+    def weapons(self) -> dict[str, Weapon]:
+        """By name, the one in hand first."""
+        weapons = {self.weapon.name or UNNAMED_WEAPON: self.weapon} if self.weapon else {}
+        for weapon in self.bag:
+            if not weapon.name:
+                raise ScenarioError("a weapon in the `bag` needs a `name`")
+            if weapon.name in weapons:
+                raise ScenarioError(f"two weapons are named {weapon.name!r}")
+            weapons[weapon.name] = weapon
+        return {key: Weapon(**asdict(weapon)) for key, weapon in weapons.items()}
+
+
+class DefenceEntry(Table, kw_only=True):
+    kind: Literal["dodge", "parry", "none"] | None = None
+    by: str = ""
+    spell: str = ""
+
+
+class ActionEntry(scenario.ActionEntry, kw_only=True):
+    do: Literal["move", "attack", "cast", "use", "give", "switch", "aid", "wait"]
+    to: int | None = None
+    weapon: str = ""
+    finish: bool = False
+    defence: DefenceEntry | None = None
+
+
+class RoundEntry(Table):
+    actions: list[ActionEntry] = []
+
+
+class Scenario(scenario.Scenario, kw_only=True):
+    options: Options = Options()
+    fighters: list[FighterEntry]
+    rounds: list[RoundEntry] = []
+    spells: dict[str, Spell] = {}
+    items: dict[str, Item] = {}
+    states: dict[str, Effect] = {}
+
+    def __post_init__(self) -> None:
+        self.spells = {name: replace(spell, name=name) for name, spell in self.spells.items()}
+        self.items = {name: replace(item, name=name) for name, item in self.items.items()}
+        self.states = {name: replace(effect, name=name) for name, effect in self.states.items()}
+        for name, spell in self.spells.items():
+            try:
+                all_defined("state", [spell.state] if spell.state else [], self.states)
+            except ScenarioError as error:
+                raise ScenarioError(f"spell {name!r}: {error}") from None
+
+    def profile(self, entry: FighterEntry) -> Profile:
+        max_hp = entry.maximum("hp", lowest=None)
+        try:
+            weapons = entry.weapons()
+            spells = {name: defined("spell", name, self.spells) for name in entry.spells}
+            items = {name: defined("item", name, self.items) for name in entry.items}
+            reachable = [*entry.states, *(spell.state for spell in spells.values() if spell.state)]
+            states = {name: defined("state", name, self.states) for name in reachable}
+        except ScenarioError as error:
+            raise ScenarioError(f"{entry.name}: {error}") from None
+        return Profile(
+            level=entry.level,
+            max_hp=max_hp,
+            start=Condition(gauges={"hp": entry.hp}, effects=entry.states, items=entry.stock()),
+            strength=entry.strength,
+            agility=entry.agility,
+            constitution=entry.constitution,
+            magic=entry.magic,
+            mental=entry.mental,
+            actions=entry.actions,
+            armour=entry.armour,
+            survival=entry.survival,
+            masteries=entry.masteries,
+            stance=entry.defence,
+            weapon=next(iter(weapons)) if entry.weapon else "",
+            weapons=weapons,
+            spells=spells,
+            items=items,
+            states=states,
+        )
+
+    def prepare(self, state: State) -> None:
+        for fighter, entry in zip(state.fighters, self.fighters, strict=True):
+            fighter.position = entry.position
+
+    def action(self, entry: ActionEntry) -> Action:
+        if entry.do == "cast" or entry.spell:
+            defined("spell", entry.spell, self.spells)
+        if entry.do in ("use", "give") or entry.item:
+            defined("item", entry.item, self.items)
+        if entry.do == "switch" and not entry.weapon:
+            raise ScenarioError("a `switch` needs a `weapon`")
+        if entry.do == "move" and entry.target and entry.to is None:
+            raise ScenarioError("a `move` takes `to`, not a `target`")
+        target = self.target_of(entry)
+        action = Action(
+            do=entry.do,
+            target=0 if entry.do == "move" else target,
+            spell=entry.spell,
+            item=entry.item,
+            to=entry.to or 0,
+            weapon=entry.weapon,
+            finish=entry.finish,
+        )
+        return Answered(**asdict(action), defence=self._defence(entry.defence)) if entry.defence else action
+
+    def _defence(self, entry: DefenceEntry) -> Defence:
+        if entry.by and entry.kind != "parry":
+            raise ScenarioError('`by` goes only with `kind = "parry"` in a `defence` (M9)')
+        if bool(entry.kind) == bool(entry.spell):
+            raise ScenarioError("a `defence` takes either a `kind` or a `spell`")
+        if entry.kind is None:
+            defined("spell", entry.spell, self.spells)
+            return Defence("spell", entry.spell)
+        return Defence("protect", by=self.id_of(entry.by)) if entry.by else Defence(entry.kind)
+
+    def result(self, fighter: Fighter) -> dict[str, Any]:
+        return {
+            "hp": fighter.hp,
+            "status": fighter.status,
+            "actions": fighter.actions,
+            "position": fighter.position,
+            "states": sorted(borne.key for borne in fighter.states),
+            "items": fighter.items,
+        }
+
+    def summary(self, state: AnyState[Any], events: Sequence[Event]) -> dict[str, Any]:
+        orders = [event.order for event in events if isinstance(event, InitiativeRolled)]
+        return {"orders": [[state.fighter(rank.fighter).name for rank in order] for order in orders]}

@@ -1,0 +1,154 @@
+"""Memtis behind the common interface."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..dice import Dice
+from ..refusals import Refusal
+from ..state import Answer, Choice, Condition, Gauge, Plan, Slot
+from ..system import Proposal, System
+from . import checks, defences, effects, events, health, initiative, menus, scores, tactics, turns
+from .profile import STANCES, Profile, Score, Weapon
+from .scenario import Scenario
+from .state import DEATH, Action, Fight, Fighter, Question, State
+
+IMPROVISED: dict[Score, int] = {"physical_precision": 50, "dodge": 25, "parry": 25}
+"""A fighter made on the spot has no characteristics, so that its blows do just the dice typed."""
+
+
+class Memtis(System[State, Fighter, Action]):
+    key = "memtis"
+    state_type = State
+    fighter_type = Fighter
+    action_type = Action
+    profile_type = Profile
+    event_types = events.EVENTS
+    scenario_type = Scenario
+    announces_order = True
+    stances = STANCES
+
+    def improvise(self, level: int, hp: int, dice: Dice) -> Profile:
+        return Profile(
+            level=level,
+            max_hp=hp,
+            start=Condition(gauges={"hp": hp}),
+            overrides=dict(IMPROVISED),
+            weapon="natural",
+            weapons={"natural": Weapon(dice=dice)},
+        )
+
+    def enlist(self, fighter_id: int, name: str, side: str, profile: Profile) -> Fighter:
+        hp = profile.start.gauges["hp"]
+        fighter = Fighter(
+            id=fighter_id,
+            name=name,
+            side=side,
+            profile=profile,
+            hp=hp,
+            actions=profile.actions if hp > 0 else 0,
+            weapon=profile.weapon,
+            items=dict(profile.start.items),
+        )
+        for key in () if fighter.dead else profile.start.effects:
+            effects.put_on(fighter, key, profile.states[key], profile.states[key].rounds)
+        return fighter
+
+    def condition(self, fighter: Fighter) -> Condition:
+        return Condition(
+            gauges={"hp": health.hp_afterwards(fighter)},
+            effects=tuple(borne.key for borne in effects.lasting(fighter)),
+            items=dict(fighter.items),
+        )
+
+    def gauges(self, fighter: Fighter) -> list[Gauge]:
+        return [
+            Gauge("hp", fighter.hp, fighter.profile.max_hp, min(DEATH, fighter.hp)),
+            Gauge("actions", fighter.actions, fighter.profile.actions if fighter.hp > 0 else 0),
+        ]
+
+    def refit(self, fighter: Fighter, profile: Profile) -> None:
+        """Spent actions stay spent, and a weapon switched to stays in hand unless the sheet's has changed."""
+        old = fighter.profile
+        fighter.gifts = {key: fighter.item(key) for key in fighter.items if key not in profile.items}
+        if profile.weapon != old.weapon or fighter.weapon not in profile.weapons:
+            fighter.weapon = profile.weapon
+        fighter.actions = max(fighter.actions + profile.actions - old.actions, 0)
+        super().refit(fighter, profile)
+
+    def set_gauge(self, fight: Fight, fighter: Fighter, key: str, value: int) -> None:
+        if key == "hp" and value < fighter.hp:
+            health.lose(fight, fighter, fighter.hp - value)
+            return
+        if key == "hp" and fighter.hp <= 0 < value:
+            fighter.actions = fighter.profile.actions
+        super().set_gauge(fight, fighter, key, value)
+
+    def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
+        return menus.menu(state, fighter, before)
+
+    def aims_at(self, fighter: Fighter, action: Action) -> str:
+        return menus.aims_at(fighter, action)
+
+    def has_room(self, state: State, fighter: Fighter, before: Sequence[Action]) -> bool:
+        return menus.has_room(state, fighter, before)
+
+    def kept(self, state: State, fighter: Fighter, queued: Sequence[Action]) -> int:
+        """M5: the action points that this queue leaves for defence."""
+        return checks.after(state, fighter, queued).actions
+
+    def check(
+        self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()
+    ) -> Refusal | None:
+        return checks.why_not(state, checks.after(state, fighter, before), action)
+
+    def chance(
+        self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()
+    ) -> Fraction | None:
+        """Before any defence. First aid has a chance too."""
+        if action.do == "aid":
+            return Fraction(scores.percent(fighter.profile.survival), 100)
+        if not checks.is_hostile(fighter, action, state.fighter(action.target or fighter.id)):
+            return None
+        if action.do == "cast":
+            return scores.chance_to_hit(fighter, fighter.profile.spells[action.spell])
+        return scores.chance_to_hit(fighter, checks.after(state, fighter, before).in_hand)
+
+    def propose(self, state: State, fighter: Fighter) -> Proposal[Action]:
+        return tactics.propose(state, fighter)
+
+    def open_round(self, fight: Fight) -> None:
+        """M3, M4 and the refill of M5."""
+        initiative.roll(fight)
+        for fighter in fight.state.fighters:
+            fighter.actions = fighter.profile.actions if fighter.hp > 0 else 0
+            if (fighter.states or fighter.hp < 0) and not fighter.removed:
+                fight.actor = fighter.id
+                effects.play_phase(fight, fighter)
+
+    def order(self, state: State, plan: Plan) -> list[Slot]:
+        return initiative.still_to_play(state)
+
+    def play_turn(self, fight: Fight, slot: Slot, plan: Plan) -> None:
+        turns.begin(fight, fight.state.fighter(slot.fighter), plan)
+
+    def resume_turn(self, fight: Fight, plan: Plan) -> None:
+        turns.resume(fight, plan)
+
+    def choices(self, state: State) -> list[Choice]:
+        blow = state.question.blow if state.question else None
+        return defences.choices(state, blow) if blow else []
+
+    def answer(self, fight: Fight, question: Question, answer: Answer) -> None:
+        if question.blow:
+            turns.answer(fight, question.blow, answer.choice)
+        else:
+            super().answer(fight, question, answer)
+
+    def finish(self, fight: Fight) -> None:
+        for fighter in fight.state.fighters:
+            if fighter.status == "unconscious" and not fighter.removed:
+                fight.tell(events.Woke(fighter.id))
+            fighter.hp, fighter.states = health.hp_afterwards(fighter), effects.lasting(fighter)
+
+
+SYSTEM = Memtis()
