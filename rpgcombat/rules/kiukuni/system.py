@@ -97,6 +97,9 @@ class Kiukuni(System[State, Fighter, Action]):
     def order(self, state: State, plan: Plan) -> list[Slot]:
         return order.remaining(state)
 
+    def played_in(self, slot: Slot, declared: tuple[Action, ...]) -> tuple[Action, ...]:
+        return declared[slot.nth : slot.nth + 1]
+
     def play_turn(self, fight: Fight, slot: Slot, plan: Plan) -> None:
         turns.begin(fight, slot, plan.actions.get(slot.fighter, ()))
 

@@ -2,6 +2,7 @@ from rpgcombat.rules.commands import End, Refresh, Reorder, SetGauge
 from rpgcombat.rules.kiukuni import events
 from rpgcombat.rules.kiukuni.commands import Begin
 from rpgcombat.rules.kiukuni.state import Action, Ambush
+from rpgcombat.rules.kiukuni.system import SYSTEM
 from tests.rules.kiukuni.table import QUICK, Table, attack, foe, hero
 
 REST = Action(do="rest")
@@ -76,3 +77,10 @@ def test_nobody_is_left_to_play_once_the_combat_has_ended():
     table = begun(hero(), foe())
     table.run(End())
     assert table.order() == []
+
+
+def test_each_place_plays_its_own_action():
+    first, second = begun(hero(**QUICK)).state.queue
+    assert SYSTEM.played_in(first, (REST, attack(2))) == (REST,)
+    assert SYSTEM.played_in(second, (REST, attack(2))) == (attack(2),)
+    assert SYSTEM.played_in(second, (REST,)) == ()
