@@ -47,6 +47,10 @@ class JoinForm(Plain, auth_forms.BaseUserCreationForm):  # type: ignore[type-arg
         widgets = {"username": forms.TextInput({"autocomplete": "username"})}
         help_texts = {"username": _("As on the forum. Spaces and accents are welcome.")}
 
+    def __init__(self, *args: Any, role: Role) -> None:
+        super().__init__(*args)
+        self.instance.role = role
+
 
 class FirstAccountForm(JoinForm):
     forum_name = NameField(

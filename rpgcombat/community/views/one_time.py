@@ -5,7 +5,6 @@ from django.contrib.auth import login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -31,14 +30,14 @@ def open_link(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _first_account(request: HttpRequest, link: Link, posted: QueryDict | None) -> HttpResponse:
-    form = FirstAccountForm(posted, instance=Member(role=Role.STAFF))
+    form = FirstAccountForm(posted, role=Role.STAFF)
     if not form.is_valid():
         return render(request, "community/first_account.html", {"form": form})
     links.spend(link)
     member = form.save()
     forum = Forum.current()
     forum.name = form.cleaned_data["forum_name"] or forum.name
-    forum.language = get_language()
+    forum.language = request.LANGUAGE_CODE
     forum.save()
     if form.cleaned_data["samples"]:
         samples_wanted.send(Member, member=member)
@@ -46,7 +45,7 @@ def _first_account(request: HttpRequest, link: Link, posted: QueryDict | None) -
 
 
 def _invitation(request: HttpRequest, link: Link, posted: QueryDict | None) -> HttpResponse:
-    form = JoinForm(posted, instance=Member(role=Role(link.role)))
+    form = JoinForm(posted, role=Role(link.role))
     if not form.is_valid():
         return render(request, "community/invitation.html", {"form": form, "role": Role(link.role)})
     links.spend(link)

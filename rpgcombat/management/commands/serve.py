@@ -1,6 +1,7 @@
 import errno
 import socket
 from argparse import ArgumentTypeError
+from contextlib import suppress
 from functools import partial
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import ifaddr
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 from django.utils.module_loading import import_string
 
 from rpgcombat.community import links
@@ -52,10 +53,10 @@ def address(text: str) -> Address:
     try:
         return ip_address(text.strip("[]"))
     except ValueError:
-        try:
-            return ip_address(socket.gethostbyname(text or "?"))
-        except (OSError, UnicodeError):
-            raise ArgumentTypeError(f"{text!r} is not an address, such as 127.0.0.1 or 0.0.0.0") from None
+        if text:  # an empty name would resolve to every address
+            with suppress(OSError, UnicodeError):
+                return ip_address(socket.gethostbyname(text))
+        raise ArgumentTypeError(f"{text!r} is not an address, such as 127.0.0.1 or 0.0.0.0") from None
 
 
 def port_number(text: str) -> int:
@@ -96,5 +97,4 @@ def greeting(host: Address, port: int) -> str:
     if not Member.objects.staff().exists():
         lines += ["", "Create the first account with this link, which works once:"]
         lines.append(site + links.first_account_path())
-    connection.close()  # requests run in other threads, with their own
     return "\n".join(lines)

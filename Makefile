@@ -1,0 +1,49 @@
+# Needs Python 3.11 or later. To choose one: make run PYTHON=python3.13
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+DJANGO := $(BIN)/python -m django
+
+.PHONY: run test check lint messages pins
+
+# Options go in ARGS: make run ARGS="--host 0.0.0.0"
+run: .venv/.run
+	@exec $(BIN)/rpgcombat serve $(ARGS)
+
+test: .venv/.dev
+	@command -v chromium >/dev/null || $(BIN)/playwright install chromium \
+		|| echo "Chromium could not be installed, so the browser tests will be skipped."
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+check: lint
+	@$(MAKE) --no-print-directory test
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(DJANGO) makemigrations --check --dry-run --settings tests.settings
+	$(BIN)/python -m tests.check_translations
+
+# Adds new strings to the French .po and compiles it. Run it again after translating them.
+messages: .venv/.dev
+	$(BIN)/python -m tests.check_translations --update
+
+# Pins what pyproject.toml asks for, keeping the present versions unless ARGS=--upgrade.
+pins: $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file constraints.txt $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rpgcombat needs Python 3.11 or later.")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/.run

@@ -1,0 +1,50 @@
+import pytest
+from playwright.sync_api import expect
+
+PASSWORD = "un secret tout neuf"
+
+
+def join(page, pseudonym):
+    page.get_by_label("Pseudonym").fill(pseudonym)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password confirmation").fill(PASSWORD)
+    page.get_by_role("button", name="Create the account").click()
+
+
+def test_the_first_account_invites_a_gm_who_joins_on_a_phone(server, open_page):
+    staff, phone = open_page(), open_page(width=360)
+    staff.goto(server.first_account_url)
+    staff.get_by_label("Name of the forum").fill("Terres d’Ébène")
+    join(staff, "Zoé la Rouge")
+    staff.get_by_role("link", name="Members").click()
+    staff.get_by_label("Role").select_option("Game master")
+    staff.get_by_role("button", name="Make an invitation link").click()
+    staff.get_by_role("button", name="Copy").click()
+    expect(staff.get_by_role("button", name="Copied")).to_be_visible()
+
+    phone.goto(staff.evaluate("navigator.clipboard.readText()"))
+    expect(phone.get_by_role("heading", level=1)).to_have_text("Join Terres d’Ébène")
+    join(phone, "Éloïse")
+    phone.get_by_role("button", name="Menu").click()
+    phone.get_by_role("button", name="Sign out").click()
+    expect(phone.get_by_role("button", name="Sign out", include_hidden=True)).to_have_count(0)
+    phone.goto("/account/")
+    phone.get_by_label("Pseudonym").fill("eloise")
+    phone.get_by_label("Password").fill(PASSWORD)
+    phone.get_by_role("button", name="Sign in").click()
+    expect(phone.get_by_role("main")).to_contain_text("Éloïse Game master")
+
+
+@pytest.mark.parametrize(
+    ("script", "fault"),
+    [
+        ("setTimeout(() => nothing())", "nothing is not defined"),
+        ("document.body.innerHTML = '<p style=top:0>'", "CSP"),
+    ],
+)
+def test_these_tests_notice_script_errors_and_csp_violations(open_page, faults, script, fault):
+    page = open_page()
+    page.goto("/sign-in/")
+    with page.context.expect_event("weberror"):
+        page.evaluate(script)
+    assert fault in faults.pop()

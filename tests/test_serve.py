@@ -1,0 +1,156 @@
+import signal
+import socket
+import sys
+from contextlib import closing
+from http.client import HTTPConnection
+from io import StringIO
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import ifaddr
+import pytest
+from django.core.management import CommandError, call_command
+
+from rpgcombat.management.commands import serve
+from tests.servers import PATIENCE, Server
+
+MB = 1024 * 1024
+HANDSHAKE = (
+    b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("serve") / "site") as server:
+        yield server
+
+
+def ask(server, path, method="GET", body=None, **headers):
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)) as connection:
+        connection.request(method, path, body, {name.replace("_", "-"): v for name, v in headers.items()})
+        response = connection.getresponse()
+        return response.status, response.read().decode()
+
+
+def connect(server, first_bytes):
+    connection = socket.create_connection(("127.0.0.1", server.port), PATIENCE)
+    connection.sendall(first_bytes)
+    return connection
+
+
+def test_a_new_site_migrates_and_offers_the_first_account_until_there_is_staff(tmp_path):
+    with Server(tmp_path / "new", migrated=False) as server:
+        assert f"running at {server.url}/" in server.output
+        assert ask(server, urlsplit(server.first_account_url).path)[0] == 200
+        assert ask(server, "/static/css/site.css")[0] == 200
+        server.run("createsuperuser", "--no-input", "--username", "Zoé")
+        assert server.stop() == 0
+        server.start()
+        assert "/link/" not in server.output
+        assert ask(server, "/sign-in/")[0] == 200
+
+
+def test_private_links_stay_out_of_the_output(running):
+    before = running.output
+    ask(running, urlsplit(running.first_account_url).path)
+    ask(running, "/link/private/")
+    ask(running, "/private/")
+    assert running.output == before
+
+
+def test_a_busy_port_gets_a_clear_message_and_no_link(running):
+    done = running.run("serve", "--port", str(running.port), check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert f"Port {running.port} is already in use" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
+def test_it_stops_cleanly(tmp_path, how):
+    with (
+        Server(tmp_path / "site") as server,
+        connect(server, b"GET /sign-in/ HTTP/1.1\r\nHost: localhost\r\n\r\n"),
+    ):
+        before = server.output
+        assert server.stop(how) == 0
+        assert server.output == before
+
+
+def test_a_connection_with_no_application_does_not_upset_the_shutdown(tmp_path):
+    server = Server(tmp_path / "site", migrated=False).start([sys.executable, "-m", "tests.idle_site"])
+    try:
+        with connect(server, b"GET / HTTP/1.1\r\n"), connect(server, HANDSHAKE) as websocket:
+            assert b" 101 " in websocket.recv(1000)
+            assert server.stop() == 0
+    finally:
+        server.stop()
+    assert server.output.splitlines()[1:] == ["The application was told to stop."]
+
+
+def test_a_large_body_is_refused_before_it_is_sent(running):
+    head = b"POST / HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n"
+    with connect(running, head % (200 * MB)) as connection:
+        assert connection.recv(12) == b"HTTP/1.1 413"
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_the_body_limit_is_exactly_12_mb(running, chunked):
+    def post(size, **headers):
+        body = b"x" * size
+        return ask(running, "/nowhere/", "POST", iter([body]) if chunked else body, **headers)
+
+    assert post(12 * MB)[0] == 404
+    status, page = post(12 * MB + 1, Accept_Language="en")
+    assert (status, "the limit is 12 MB" in page) == (413, True)
+    assert "12 Mo" in post(30 * MB, Accept_Language="en", Cookie="django_language=fr")[1]
+
+
+def test_the_public_address_is_printed_and_allowed(tmp_path):
+    with Server(tmp_path / "site", {"RPGCOMBAT_URL": "https://Combats.example.org:443/"}) as server:
+        assert server.first_account_url.startswith("https://combats.example.org/link/")
+        assert ask(server, "/sign-in/", Host="combats.example.org")[0] == 200
+        assert ask(server, "/sign-in/", Host="other.example.org")[0] == 400
+
+
+@pytest.mark.parametrize(
+    "url", ["combats.example.org", "https://example.org/combats", "http://[", "http://a:b"]
+)
+def test_a_bad_public_address_is_explained(tmp_path, url):
+    done = Server(tmp_path / "site", {"RPGCOMBAT_URL": url}, migrated=False).run("serve", check=False)
+    assert (done.returncode, done.stderr.split(",")[0]) == (
+        1,
+        "RPGCOMBAT_URL must look like https://combats.example.org",
+    )
+
+
+def test_a_damaged_database_is_explained(tmp_path):
+    server = Server(tmp_path / "site")
+    (server.data / "rpgcombat.sqlite3").write_text("not a database, " * 100)
+    done = server.run("serve", "--port", "0", check=False)
+    assert done.stderr.startswith("CommandError: Cannot use the database in")
+
+
+@pytest.mark.parametrize("option", [("--port", "70000"), ("--port", "eighty"), ("--host", "")])
+def test_a_bad_option_is_explained(option):
+    with pytest.raises(CommandError, match="is not a"):
+        call_command("serve", *option, stdout=StringIO())
+
+
+@pytest.mark.parametrize(("host", "status"), [("0.0.0.0", 200), ("192.168.1.12", 200), ("127.0.0.1", 400)])
+def test_a_phone_gets_in_when_the_site_is_open_to_the_network(visit, db, settings, host, status):
+    settings.ALLOWED_HOSTS = serve.allowed_hosts(ip_address(host))
+    assert visit().get("/sign-in/", headers={"host": "192.168.1.12:8000"}).status_code == status
+
+
+def test_the_address_for_a_phone_is_printed_first(db, monkeypatch):
+    addresses = ["127.0.0.1", "169.254.0.9", ("fd00::1", 0, 0), "192.168.1.12"]
+    adapter = ifaddr.Adapter("eth0", "eth0", [ifaddr.IP(each, 24, "eth0") for each in addresses])
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
+    lines = serve.greeting(ip_address("0.0.0.0"), 8000).splitlines()
+    assert lines[:2] == [
+        "rpgcombat is running at http://192.168.1.12:8000/",
+        "  and at http://127.0.0.1:8000/",
+    ]
+    assert lines[-1].startswith("http://192.168.1.12:8000/link/")
