@@ -1,13 +1,15 @@
 """What a sheet has in every system."""
 
 from django.conf import settings
-from django.db import models
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from equipment.rows import NameColumn
 from equipment.system_names import system_choices
+from rpgcombat.community.names import fold
 
 
 class Character(models.Model):
@@ -43,6 +45,18 @@ class Character(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("characters:sheet", args=[self.pk])
+
+    def check_name(self, name: str) -> None:
+        """Refuse a new name that could not be told from another sheet's in the same list."""
+        peers = Character.objects.filter(system=self.system, is_monster=self.is_monster)
+        if fold(name) != fold(self.name) and fold(name) in map(fold, peers.values_list("name", flat=True)):
+            raise ValidationError(_("Another sheet has this name, perhaps a retired one."))
+
+    @transaction.atomic
+    def set_retired(self, retired: bool) -> None:
+        self.lock()
+        self.retired = retired
+        self.save(update_fields=["retired"])
 
     def lock(self, seen: int | None = None) -> bool:
         """Open a write to the sheet, inside a transaction; False if it has changed since revision `seen`.

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
+
+from django.contrib.admin.options import InlineModelAdmin
 
 from rpgcombat.rules.state import Condition, Profile
 
 from .character import Character
+from .forms import SheetForm
 
 
 class Starter(Protocol):
@@ -23,6 +26,10 @@ class Starter(Protocol):
 class SheetSystem:
     key: str
     """Also the `related_name` of its statistics model, and its folder in `templates/characters/`."""
+    form: type[SheetForm]
+    admin_inline: "type[InlineModelAdmin[Any, Any]]"
+    details: Callable[[Character], dict[str, Any]]
+    """The context of its `sheet.html`."""
     profile_of: Callable[[Character], Profile]
     write_back: Callable[[Character, Condition, Condition], None]
     """Called with the sheet locked, and never for a monster."""

@@ -46,6 +46,11 @@ class CatalogueRow(models.Model):
             self.key = self._free_key()
         super().save(*args, **kwargs)
 
+    @property
+    def heading(self) -> str:
+        """What it is listed under in a form, if anything."""
+        return ""
+
     def _free_key(self) -> str:
         stem = OWN_PREFIX + (slugify(fold(self.name))[:60] or "row")
         taken = set(type(self)._base_manager.filter(key__startswith=stem).values_list("key", flat=True))

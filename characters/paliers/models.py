@@ -1,5 +1,7 @@
 """A Paliers sheet's figures and possessions."""
 
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -47,6 +49,11 @@ class PaliersSheet(models.Model):
 
     def __str__(self) -> str:
         return self.character.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.character.is_monster:  # it joins every combat whole
+            self.hp, self.mp = self.max_hp, self.max_mp
+        super().save(*args, **kwargs)
 
 
 class Slot(models.TextChoices):

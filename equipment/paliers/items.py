@@ -12,6 +12,7 @@ from rpgcombat.rules.paliers.profile import Item
 from ..dice_fields import DiceField, dice_or_none
 from ..rows import between
 from .spells import PaliersSchool, PaliersSpell, Remedy
+from .summaries import describe_consumable
 from .tables import Family, PaliersKind
 
 
@@ -91,6 +92,15 @@ class PaliersItem(Remedy):
             spells={spell.key: spell.as_rule() for spell in ([self.spell] if self.spell else spells)},
             removes_dice=self.removes_dice,
         )
+
+    @property
+    def heading(self) -> str:
+        return self.kind.name if self.kind else ""
+
+    @property
+    def summary(self) -> str:
+        """Of a consumable. What gear does depends on its tier."""
+        return describe_consumable(self.as_consumable())
 
     def as_consumable(self) -> Item:
         return Item(

@@ -9,6 +9,7 @@ from rpgcombat.rules.paliers.profile import Spell
 from ..dice_fields import DiceField, dice_or_none
 from ..rows import CatalogueRow, between
 from .effect_fields import CURABLE, EffectsField
+from .summaries import describe_spell
 
 
 class PaliersSchool(CatalogueRow):
@@ -71,6 +72,14 @@ class PaliersSpell(Remedy):
         ordering = ["name"]
         verbose_name = _("spell")
         verbose_name_plural = _("Paliers: spells")
+
+    @property
+    def heading(self) -> str:
+        return self.school.name if self.school else ""
+
+    @property
+    def summary(self) -> str:
+        return describe_spell(self.as_rule())
 
     def as_rule(self) -> Spell:
         return Spell(

@@ -1,0 +1,77 @@
+"""Sheets in the admin: search, owners, figures and retirement."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import ValidationError
+from django.db.models import F, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from equipment.staff_admin import RetiringAdmin
+
+from .models import Character
+from .registry import SYSTEMS
+
+
+class CharacterForm(forms.ModelForm):  # type: ignore[type-arg]
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["seen"].initial = self.instance.revision
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        self.instance.check_name(name)
+        return name
+
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("seen") != str(self.instance.revision):
+            raise ValidationError(
+                _("This sheet has changed since you opened it. Open it again from the list.")
+            )
+
+
+@admin.register(Character)
+class CharacterAdmin(RetiringAdmin):
+    form = CharacterForm
+    list_display = ["name", "system", "is_monster", "owner", "retired"]
+    list_filter = ["is_monster", "system", "retired"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "owner__username"]
+    readonly_fields = ["system", "possessions"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return ["name", "system", *([] if obj.is_monster else ["owner"]), "retired", "possessions", "seen"]
+
+    def get_inlines(self, request: HttpRequest, obj: Any = None) -> Any:
+        return [SYSTEMS[obj.system].admin_inline]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Character]:
+        sheets = super().get_queryset(request)
+        saving = (
+            request.method == "POST"
+            and request.resolver_match
+            and "object_id" in request.resolver_match.kwargs
+        )
+        # Django saves in a transaction: nothing can slip in between the form's check and the write.
+        return sheets.select_for_update() if saving else sheets
+
+    def save_model(self, request: HttpRequest, obj: Character, form: Any, change: bool) -> None:
+        obj.lock()
+        obj.save()
+
+    def set_retired(self, queryset: QuerySet[Any], retired: bool) -> int:
+        return queryset.update(retired=retired, revision=F("revision") + 1)
+
+    @admin.display(description=_("Equipment"))
+    def possessions(self, character: Character) -> str:
+        url = reverse("characters:edit", args=[character.pk])
+        return format_html(
+            '<a href="{}">{}</a>', url, _("Edit the whole sheet, with its gear, spells and bag")
+        )

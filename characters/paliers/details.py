@@ -1,0 +1,37 @@
+"""What the page of a Paliers sheet shows."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES
+from equipment.paliers.summaries import describe_gear
+from rpgcombat.community.names import fold
+
+from ..character import Character
+from .models import PaliersPossession, Slot
+from .profiles import consumables, gear_of, loadout_of, worn
+
+
+def details(character: Character) -> dict[str, Any]:
+    sheet = character.paliers
+    pieces = sorted(worn(sheet), key=lambda piece: Slot.values.index(piece.slot))
+    armed = any(piece.slot == Slot.WEAPON for piece in pieces)
+    spells = [(spell, None) for spell in sheet.spells.select_related("school")]
+    granted = [(spell, piece.item) for piece in pieces for spell in _granted_by(piece)]
+    return {
+        "sheet": sheet,
+        "effects": _explained(["ko"] * (not sheet.hp) + sheet.effects),
+        "immunities": _explained(sheet.immune),
+        "unarmed": None if armed else describe_gear(loadout_of(sheet, {}).weapon),
+        "pieces": [(piece, describe_gear(gear_of(piece))) for piece in pieces],
+        "spells": sorted([*spells, *granted], key=lambda entry: fold(entry[0].name)),
+        "bag": sorted(consumables(sheet), key=lambda held: fold(held.item.name)),
+    }
+
+
+def _granted_by(piece: PaliersPossession) -> Iterable[Any]:
+    return [piece.item.spell] if piece.item.spell else piece.spells.select_related("school")
+
+
+def _explained(effects: Iterable[str]) -> list[tuple[str, str]]:
+    return [(str(EFFECT_NAMES[key]), str(EFFECT_HELP[key])) for key in effects]

@@ -1,0 +1,190 @@
+"""One form for a whole Paliers sheet. The rules' `Loadout` checks hands and grimoires (P4, P12)."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.html import escape
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from equipment.choices import RowField, RowsField, offered
+from equipment.models import PaliersEnchantment, PaliersItem, PaliersSchool, PaliersSpell
+from equipment.paliers.starter_items import CLOTHES
+from equipment.paliers.tables import Family
+from rpgcombat.community.names import fold
+from rpgcombat.rules.paliers.figures import TIERS
+from rpgcombat.rules.paliers.loadout import Loadout, LoadoutError
+
+from ..character import Character
+from ..forms import SheetForm
+from .gauges import MAXIMUMS, GaugesForm
+from .models import MAX_COUNT, PaliersPossession, PaliersSheet, Slot
+from .profiles import consumables, explain, loadout_of, set_count, worn
+
+OFFERED_IN = {
+    Slot.WEAPON: [Family.WEAPON],
+    Slot.OFF_HAND: [Family.WEAPON, Family.SHIELD, Family.GRIMOIRE, Family.TROPHY],
+    Slot.ARMOUR: [Family.ARMOUR],
+}
+
+
+class GearSelect(forms.Select):
+    """Marks each option with its family, so that the style sheet can show a grimoire's spells."""
+
+    def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **kwargs)
+        if value:
+            option["attrs"]["data-family"] = value.instance.kind.family
+        return option
+
+
+class PaliersForm(SheetForm, GaugesForm):
+    class Meta:
+        model = PaliersSheet
+        fields = (
+            *("level", "hp", "max_hp", "mp", "max_mp", "school", "effects", "immune"),
+            *("natural_dice", "natural_name", "spells"),
+        )
+
+    def __init__(self, character: Character, data: QueryDict | None = None) -> None:
+        super().__init__(character, data)
+        saved = character.pk is not None
+        pieces = {piece.slot: piece for piece in worn(self.instance)} if saved else {}
+        for slot in OFFERED_IN:
+            self._add_slot(slot, pieces.get(slot))
+        self._add_magic(pieces.get(Slot.OFF_HAND))
+        self._add_bag({held.item_id: held.count for held in consumables(self.instance)} if saved else {})
+        for name in MAXIMUMS if character.is_monster else ("natural_dice", "natural_name"):
+            del self.fields[name]
+        if not saved and not character.is_monster:
+            self.initial[Slot.ARMOUR] = CLOTHES
+
+    def _add_slot(self, slot: Slot, piece: PaliersPossession | None) -> None:
+        items = PaliersItem.objects.filter(kind__family__in=OFFERED_IN[slot]).select_related("kind")
+        if piece:  # even if staff have since moved it to another kind: the error then says so
+            items |= PaliersItem.objects.filter(pk=piece.item_id)
+        self.fields[slot] = RowField(
+            offered(items, [piece.item_id] if piece else []),
+            label=slot.label,
+            empty_label="—",
+            widget=GearSelect,
+        )
+        self.fields[f"{slot}_tier"] = forms.TypedChoiceField(
+            label=capfirst(_("tier")), choices=[(tier, tier) for tier in TIERS], coerce=int, initial=TIERS[0]
+        )
+        self.fields[f"{slot}_enchantment"] = forms.ModelChoiceField(
+            PaliersEnchantment.objects.all(),
+            label=capfirst(_("enchantment")),
+            required=False,
+            empty_label="—",
+        )
+        if piece:
+            self.initial = {
+                **self.initial,
+                slot: piece.item.key,
+                f"{slot}_tier": piece.tier,
+                f"{slot}_enchantment": piece.enchantment_id,
+            }
+
+    def _add_magic(self, off_hand: PaliersPossession | None) -> None:
+        school = self.instance.school
+        schools = offered(PaliersSchool.objects.all(), [self.instance.school_id])
+        self.fields["school"] = RowField(schools, label=capfirst(_("school")), empty_label="—")
+        written = list(off_hand.spells.all()) if off_hand else []
+        self.initial = {**self.initial, "school": school and school.key, "grimoire_spells": written}
+        for name, label in (("spells", _("spells known")), ("grimoire_spells", _("spells in the grimoire"))):
+            held = [spell.pk for spell in self.initial.get(name, [])]
+            spells = offered(PaliersSpell.objects.select_related("school"), held)
+            self.fields[name] = RowsField(spells, label=capfirst(label))
+
+    def _add_bag(self, counts: dict[int, int]) -> None:
+        items = sorted(
+            offered(PaliersItem.objects.filter(kind=None), counts), key=lambda item: fold(item.name)
+        )
+        self.bag = {f"count_{item.key}": item for item in items}
+        for name, item in self.bag.items():
+            self.fields[name] = forms.IntegerField(
+                label=item.name,
+                help_text=escape(item.summary),
+                initial=counts.get(item.pk),
+                min_value=0,
+                max_value=MAX_COUNT,
+                required=False,
+                widget=forms.NumberInput(attrs={"placeholder": "0"}),
+            )
+
+    def slot_fields(self) -> list[list[forms.BoundField]]:
+        return [[self[name] for name in _names_of(slot)] for slot in OFFERED_IN]
+
+    def bag_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.bag]
+
+    def assist(self, request: str) -> dict[str, Any]:
+        return self.one_level_later() if request == "level_up" else {}
+
+    def clean(self) -> None:
+        super().clean()
+        typed = self.cleaned_data
+        if self.character.is_monster:
+            self._clean_monster()
+        off_hand = typed.get(Slot.OFF_HAND)
+        if typed.get("grimoire_spells") and not (off_hand and off_hand.kind.family == Family.GRIMOIRE):
+            self.add_error("grimoire_spells", _("The off hand holds no grimoire: untick these spells."))
+        needed = ["school", "grimoire_spells", *(name for slot in OFFERED_IN for name in _names_of(slot))]
+        if all(name in typed for name in needed):
+            self._check_loadout()
+
+    def _clean_monster(self) -> None:
+        typed = self.cleaned_data
+        if typed.get("natural_dice") and typed.get(Slot.WEAPON):
+            self.add_error("natural_dice", _("Give a monster free dice or a weapon, not both."))
+        elif typed.get("natural_name") and typed.get("natural_dice") == "":
+            self.add_error("natural_dice", _("Give this attack its dice, or erase its name."))
+
+    def _check_loadout(self) -> None:
+        typed = self.cleaned_data
+        gear = {}
+        for slot in OFFERED_IN:
+            item, tier, enchantment = (typed[name] for name in _names_of(slot))
+            if item:
+                gear[slot.value] = item.as_gear(
+                    tier, enchantment.bonus if enchantment else 0, self._spells_in(slot)
+                )
+        draft = PaliersSheet(school=typed["school"], natural_dice=typed.get("natural_dice", ""))
+        loadout = loadout_of(draft, gear)
+        try:
+            loadout.check()
+        except LoadoutError as error:
+            self.add_error(_cause(error, loadout), explain(error, loadout))
+
+    def _spells_in(self, slot: Slot) -> list[PaliersSpell]:
+        return list(self.cleaned_data["grimoire_spells"]) if slot == Slot.OFF_HAND else []
+
+    def store_possessions(self) -> None:
+        typed, possessions = self.cleaned_data, self.instance.possessions
+        for slot in OFFERED_IN:
+            item, tier, enchantment = (typed[name] for name in _names_of(slot))
+            if item:
+                columns = {"item": item, "tier": tier, "enchantment": enchantment}
+                piece, _new = possessions.update_or_create(slot=slot, defaults=columns)
+                piece.spells.set(self._spells_in(slot))
+            else:
+                possessions.filter(slot=slot).delete()
+        for name, item in self.bag.items():
+            if name in self.changed_data:
+                set_count(self.instance, item, typed[name] or 0)
+
+
+def _names_of(slot: Slot) -> tuple[str, str, str]:
+    return slot.value, f"{slot}_tier", f"{slot}_enchantment"
+
+
+def _cause(error: LoadoutError, loadout: Loadout) -> str:
+    """The field to correct."""
+    if error.fault == "not_enchantable":
+        return f"{error.place}_enchantment"
+    fits_bearer = loadout.off_hand and loadout.off_hand.school == loadout.school
+    if error.fault == "too_many_spells" or (error.fault == "school" and fits_bearer):
+        return "grimoire_spells"
+    return error.place

@@ -1,0 +1,46 @@
+"""Form fields that offer catalogue rows: by key, in alphabetical order, under headings."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any, TypeVar
+
+from django import forms
+from django.db.models import Q, QuerySet
+from django.forms.models import ModelChoiceIterator
+
+from rpgcombat.community.names import fold
+
+from .rows import CatalogueRow
+
+Row = TypeVar("Row", bound=CatalogueRow)
+
+
+def offered(rows: QuerySet[Row], held: Iterable[int | None] = ()) -> QuerySet[Row]:
+    """A retired row is offered only to a sheet that already has it."""
+    return rows.filter(Q(retired=False) | Q(pk__in=[pk for pk in held if pk]))
+
+
+class _UnderHeadings(ModelChoiceIterator):  # type: ignore[type-arg]
+    def __iter__(self) -> Iterator[Any]:
+        if self.field.empty_label is not None:
+            yield "", self.field.empty_label
+        # Sorted here, since SQLite puts "Épée" after "Wakizashi".
+        rows = sorted(self.queryset, key=lambda row: (fold(row.heading), fold(row.name)))
+        for heading, group in groupby(rows, lambda row: row.heading):
+            choices = [self.choice(row) for row in group]
+            yield from [(heading, choices)] if heading else choices
+
+
+class RowField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    iterator = _UnderHeadings
+
+    def __init__(self, rows: QuerySet[Any], **options: Any) -> None:
+        super().__init__(rows, to_field_name="key", required=False, **options)
+
+
+class RowsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    iterator = _UnderHeadings
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self, rows: QuerySet[Any], **options: Any) -> None:
+        super().__init__(rows, to_field_name="key", required=False, **options)

@@ -1,0 +1,84 @@
+"""Gear, consumables, spells and schools in the admin."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from ..staff_admin import CatalogueAdmin
+from .items import PaliersConsumable, PaliersGear
+from .spells import PaliersSchool, PaliersSpell
+
+
+class GearForm(forms.ModelForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["kind"].required = True
+
+
+class RemedyForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        super().clean()
+        deeds = ("damage", "inflicts", "heal", "mp", "revive", "cures")
+        if not any(self.cleaned_data.get(name) or name in self.errors for name in deeds):
+            raise ValidationError(_("This would do nothing. Give it some dice, or tick an effect."))
+
+
+@admin.register(PaliersGear)
+class GearAdmin(CatalogueAdmin):
+    form = GearForm
+    list_display = ["name", "kind", "school", "spell", "retired"]
+    list_filter = ["retired", "kind__family", "kind", "school"]
+    list_select_related = ["kind", "school", "spell"]
+    search_fields = ["name", "kind__name"]
+    ordering = ["kind", "name"]
+    fieldsets = [
+        (None, {"fields": ["name", "kind", "retired"]}),
+        (_("Special cases"), {"fields": ["hands", "school", "spell", "removes_dice"]}),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[PaliersGear]:
+        return super().get_queryset(request).exclude(kind=None)
+
+
+@admin.register(PaliersConsumable)
+class ConsumableAdmin(CatalogueAdmin):
+    form = RemedyForm
+    list_display = ["name", "what_it_does", "retired"]
+    list_filter = ["retired"]
+    fields = ["name", "heal", "mp", "revive", "cures", "retired"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[PaliersConsumable]:
+        return super().get_queryset(request).filter(kind=None)
+
+    @admin.display(description=_("What it does"))
+    def what_it_does(self, item: PaliersConsumable) -> str:
+        return item.summary
+
+
+@admin.register(PaliersSpell)
+class SpellAdmin(CatalogueAdmin):
+    form = RemedyForm
+    list_display = ["name", "school", "cost", "what_it_does", "retired"]
+    list_filter = ["retired", "school", "area", "weapon"]
+    list_select_related = ["school"]
+    search_fields = ["name", "school__name"]
+    fieldsets = [
+        (None, {"fields": ["name", "school", "cost", "area", "weapon", "retired"]}),
+        (_("Damage and healing"), {"fields": ["damage", "element", "heal", "revive"]}),
+        (_("Effects"), {"fields": ["inflicts", "sure", "cures"]}),
+    ]
+
+    @admin.display(description=_("What it does"))
+    def what_it_does(self, spell: PaliersSpell) -> str:
+        return spell.summary
+
+
+@admin.register(PaliersSchool)
+class SchoolAdmin(CatalogueAdmin):
+    list_display = ["name", "retired"]
+    list_filter = ["retired"]

@@ -1,0 +1,94 @@
+"""What a spell, a consumable or a piece of gear does, in a line."""
+
+from collections.abc import Iterable, Iterator
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from rpgcombat.rules.dice import Dice
+from rpgcombat.rules.paliers.loadout import Gear
+from rpgcombat.rules.paliers.profile import Item, Spell
+
+from .labels import EFFECT_NAMES
+
+
+def describe_spell(spell: Spell) -> str:
+    parts = [_("{dice} damage").format(dice=spell.damage)] if spell.damage else []
+    parts += _remedies(spell)
+    if spell.inflicts:
+        parts.append(_("puts on {effects}").format(effects=_names(spell.inflicts)))
+    marks = (
+        (spell.sure, _("needs no roll")),
+        (spell.area, _("whole side")),
+        (spell.weapon, _("weapon spell")),
+    )
+    return _line([*parts, *(text for applies, text in marks if applies)])
+
+
+def describe_consumable(item: Item) -> str:
+    parts = list(_remedies(item))
+    if item.mp:
+        parts.append(_("restores {dice} MP").format(dice=item.mp))
+    return _line(parts)
+
+
+def describe_gear(gear: Gear) -> str:
+    return _line([*_dice(gear), *_modifiers(gear)])
+
+
+def _remedies(remedy: Spell | Item) -> Iterator[str]:
+    if remedy.revive:
+        yield _("revives with {share} percent of HP").format(share=remedy.revive)
+    if remedy.cures:
+        yield _("lifts {effects}").format(effects=_names(remedy.cures))
+    if remedy.heal:
+        yield _("restores {dice} HP").format(dice=remedy.heal)
+
+
+def _dice(gear: Gear) -> Iterator[str]:
+    dice = gear.tier.dice or Dice.fixed(0)
+    if gear.kind.family == "weapon":
+        yield _("{dice} damage").format(dice=dice)
+    elif dice != Dice.fixed(0):
+        yield _("stops {dice}").format(dice=dice)
+    if gear.enchantment:  # P14
+        text = _("+{bonus} per die") if dice.count else _("+{bonus} by enchantment")
+        yield text.format(bonus=gear.enchantment)
+    if count := gear.removes_dice:
+        yield ngettext("removes {count} die", "removes {count} dice", count).format(count=count)
+
+
+def _modifiers(gear: Gear) -> Iterator[str]:
+    kind, tier = gear.kind, gear.tier
+    if kind.strikes_again_on:
+        yield _("second strike on {number}+").format(number=kind.strikes_again_on)
+    if tier.bonus:
+        text = _("+{bonus} to its school's spells") if kind.one_school else _("+{bonus} to damage")
+        yield text.format(bonus=tier.bonus)
+    if tier.to_hit:
+        text = _("{modifier} to be hit") if kind.family == "shield" else _("{modifier} to hit")
+        yield text.format(modifier=_signed(tier.to_hit))
+    if kind.family == "shield":
+        text = (
+            _("against projectiles, on {number}+ with {dice}")
+            if kind.projectile_dice
+            else _("not against projectiles")
+        )
+        yield text.format(number=kind.projectile_number, dice=kind.projectile_dice)
+    if tier.concentration:
+        yield _("{modifier} to concentration").format(modifier=_signed(tier.concentration))
+    if tier.spells:
+        yield ngettext("holds {count} spell", "holds {count} spells", tier.spells).format(count=tier.spells)
+
+
+def _signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def _names(effects: Iterable[str]) -> str:
+    return ", ".join(str(EFFECT_NAMES[key]) for key in effects)
+
+
+def _line(parts: Iterable[str]) -> str:
+    return capfirst(" · ".join(parts))
