@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 from .community.views import accounts, errors
 
@@ -8,6 +9,7 @@ urlpatterns = [
     path("", include("characters.urls")),
     path("", include("rpgcombat.community.urls")),
     path("admin/login/", accounts.admin_sign_in),
+    path("admin/password_change/", RedirectView.as_view(pattern_name="community:account")),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),
 ]

@@ -50,9 +50,10 @@ def test_every_member_has_an_account_page(visit, staff, gm, player):
     assert visit().get("/account/").url == "/sign-in/?next=/account/"
 
 
-def test_the_admin_uses_the_one_sign_in_page(visit, staff, gm, player):
+def test_the_admin_uses_our_sign_in_and_password_pages(visit, staff, gm, player):
     assert visit().get("/admin/", follow=True).redirect_chain[-1] == ("/sign-in/?next=/admin/", 302)
     assert visit(staff).get("/admin/login/", follow=True).request["PATH_INFO"] == "/admin/"
+    assert visit(staff).get("/admin/password_change/").url == "/account/"
     for member in (gm, player):
         assert visit(member).get("/admin/", follow=True).status_code == 403
 
