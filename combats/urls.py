@@ -1,4 +1,40 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from .views import combats, fighters, following, player, rounds
 
 app_name = "combats"
-urlpatterns: list[URLPattern] = []
+
+_dashboard = [
+    path("", following.dashboard, name="dashboard"),
+    path("now/", following.dashboard_now, name="dashboard_now"),
+    path("settings/", combats.settings, name="settings"),
+    path("end/", combats.end, name="end"),
+    path("continue/", combats.carry_on, name="continue"),
+    path("open/", rounds.open_round, name="open"),
+    path("resolve/", rounds.resolve, name="resolve"),
+    path("answer/", rounds.answer, name="answer"),
+    path("reorder/", rounds.reorder, name="reorder"),
+    path("undo/", rounds.undo, name="undo"),
+    path("tools/<slug:name>/", rounds.tool, name="tool"),
+    path("add/<slug:source>/", fighters.add, name="add"),
+    path("links/", fighters.links, name="links"),
+    path("reserve/<int:seat_id>/enter/", fighters.bring_in, name="bring_in"),
+    path("reserve/<int:seat_id>/dismiss/", fighters.dismiss, name="dismiss"),
+    path("fighters/<int:fighter_id>/", fighters.adjust, name="fighter"),
+    path("fighters/<int:fighter_id>/declare/", rounds.declare, name="declare"),
+    path("fighters/<int:fighter_id>/declare/stance/", rounds.stance, name="stance"),
+    path("fighters/<int:fighter_id>/link/", fighters.replace_link, name="replace_link"),
+    path("fighters/<int:fighter_id>/<slug:verb>/", fighters.change, name="change"),
+]
+
+urlpatterns = [
+    path("", combats.home, name="home"),
+    path("combats/new/", combats.new, name="new"),
+    path("combats/<int:pk>/", include(_dashboard)),
+    path("play/<slug:token>/", player.play, name="play"),
+    path("play/<slug:token>/now/", following.player_now, name="player_now"),
+    path("play/<slug:token>/stance/", player.stance, name="player_stance"),
+    path("play/<slug:token>/answer/", player.answer, name="player_answer"),
+    path("log/<slug:slug>/", following.public_log, name="log"),
+    path("log/<slug:slug>/now/", following.log_now, name="log_now"),
+]

@@ -1,6 +1,11 @@
 import os
 
+from channels.routing import ProtocolTypeRouter
 from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rpgcombat.settings")
-application = get_asgi_application()
+pages = get_asgi_application()
+
+from combats.live.consumer import sockets  # noqa: E402  (it needs the apps loaded)
+
+application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

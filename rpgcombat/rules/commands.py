@@ -47,6 +47,8 @@ class Several(Command, frozen=True):
     commands: tuple[Command, ...]
 
     def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        if not self.commands:
+            raise RefusedError("no_change")
         for command in self.commands:
             command.run(system, fight)
 
@@ -70,11 +72,10 @@ class Play(Command, frozen=True):
     whole_round: bool = True
     answer: Answer | None = None
     amended: tuple[int, ...] = ()
+    """Those whose declaration changed after the round's dice were seen: their turn says so."""
 
     def run(self, system: AnySystem, fight: Fight[Any]) -> None:
         state: State[Any] = fight.state
-        for fighter_id in self.amended:
-            fight.tell(events.Amended(fighter_id))
         if self.answer is not None:
             self._answer(system, fight, self.answer)
         elif state.question:
@@ -83,7 +84,7 @@ class Play(Command, frozen=True):
             raise RefusedError("nobody_stands")
         else:
             state.whole_round = self.whole_round
-        if rounds.play(system, fight, self.plan):
+        if rounds.play(system, fight, self.plan, self.amended):
             rounds.open_next_round(system, fight)
 
     @staticmethod
@@ -111,8 +112,6 @@ class Reorder(Command, frozen=True):
         slots = system.order(state, self.plan)
         if sorted(self.order) != list(range(len(slots))):
             raise RefusedError("bad_order")
-        if list(self.order) == sorted(self.order):
-            raise RefusedError("no_change")
         state.queue = [slots[index] for index in self.order]
         standing = (slot.fighter for slot in state.queue if state.fighter(slot.fighter).stands)
         fight.tell(events.Reordered(tuple(standing)))

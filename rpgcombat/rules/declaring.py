@@ -58,7 +58,9 @@ def _offer(
         aimed = replace(action, target=target.id)
         refusal = system.check(state, fighter, aimed, before)
         usual = (target.side == fighter.side) == (meant_for == "friend")
-        aims.append(Aim(target.id, usual, refusal, None if refusal else system.chance(state, fighter, aimed)))
+        aims.append(
+            Aim(target.id, usual, refusal, None if refusal else system.chance(state, fighter, aimed, before))
+        )
     if any(aim.refusal is None for aim in aims):
         return Offer(action, None, tuple(aims))
     reasons = {aim.refusal for aim in aims if aim.usual} or {aim.refusal for aim in aims}

@@ -48,6 +48,8 @@ class Fight(Generic[S]):
 
     def aim(self, actor: F, target_id: int, *, retarget: bool) -> F | Refusal:
         """C4 and C5: whom an attack or a hostile spell reaches, now that it is played."""
+        if target_id > len(self.state.fighters):
+            return Refusal("no_such_fighter")
         target: F = self.state.fighter(target_id or actor.id)
         if target is actor:
             return Refusal("self_target")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .events import RoundOpened
+from .events import Amended, RoundOpened
 from .fight import Fight
 from .rollers import GM
 from .state import Plan, State
@@ -16,7 +16,7 @@ def open_round(system: AnySystem, fight: Fight[Any]) -> None:
     fight.actor = GM
 
 
-def play(system: AnySystem, fight: Fight[Any], plan: Plan) -> bool:
+def play(system: AnySystem, fight: Fight[Any], plan: Plan, amended: tuple[int, ...] = ()) -> bool:
     """Play the whole round or one turn of it, until a question stops it. True if the round is over."""
     state: State[Any] = fight.state
     if not state.opened:
@@ -33,6 +33,8 @@ def play(system: AnySystem, fight: Fight[Any], plan: Plan) -> bool:
         slot = state.queue.pop(0)
         fighter = state.fighter(slot.fighter)
         played = played or fighter.stands
+        if fighter.id in amended and fighter.id not in state.acted:
+            fight.tell(Amended(fighter.id))
         state.acted.append(fighter.id)
         fight.actor = fighter.id
         system.play_turn(fight, slot, plan)

@@ -71,6 +71,10 @@ class System(ABC, Generic[S, F, A]):
 
     # Declaring
 
+    def default_stance(self, fighter: F) -> str:
+        """The standing order of a fighter that was given none."""
+        return ""
+
     @abstractmethod
     def menu(self, state: S, fighter: F, before: Sequence[A] = ()) -> list[A]:
         """Every action worth showing after those queued `before`, allowed or not, without a target."""
@@ -88,7 +92,7 @@ class System(ABC, Generic[S, F, A]):
         """C4: why the action cannot be declared after those queued `before`. Its target is in the combat."""
 
     @abstractmethod
-    def chance(self, state: S, fighter: F, action: A) -> Fraction | None:
+    def chance(self, state: S, fighter: F, action: A, before: Sequence[A] = ()) -> Fraction | None:
         """The exact chance that the action hits as things stand, if it rolls to hit."""
 
     @abstractmethod
@@ -103,6 +107,10 @@ class System(ABC, Generic[S, F, A]):
     def order(self, state: S, plan: Plan) -> list[Slot]:
         """The places still to be played in this round."""
         return list(state.queue)
+
+    def played_in(self, slot: Slot, declared: tuple[A, ...]) -> tuple[A, ...]:
+        """The part of a fighter's declaration that this place plays."""
+        return declared
 
     @abstractmethod
     def play_turn(self, fight: Fight[S], slot: Slot, plan: Plan) -> None:

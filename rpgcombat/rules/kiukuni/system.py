@@ -85,7 +85,9 @@ class Kiukuni(System[State, Fighter, Action]):
     ) -> Refusal | None:
         return actions.check(state, fighter, action, before)
 
-    def chance(self, state: State, fighter: Fighter, action: Action) -> Fraction | None:
+    def chance(
+        self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()
+    ) -> Fraction | None:
         return actions.chance(state, fighter, action)
 
     def propose(self, state: State, fighter: Fighter) -> Proposal[Action]:

@@ -93,7 +93,9 @@ class Paliers(System[State, Fighter, Action]):
                 return Refusal("target_down")
         return None
 
-    def chance(self, state: State, fighter: Fighter, action: Action) -> Fraction | None:
+    def chance(
+        self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()
+    ) -> Fraction | None:
         spell = fighter.profile.spells.get(action.spell)
         if action.do == "attack" or (spell and spell.weapon):
             return strikes.chance_to_hit(fighter, state.fighter(action.target or fighter.id))

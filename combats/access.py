@@ -1,0 +1,38 @@
+"""Finds the combat or the seat that a request is about, or says why it may not have it."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from rpgcombat.community.models import Member
+
+from .models import Combat, Seat
+
+
+def possible_gms() -> QuerySet[Member]:
+    return Member.objects.filter(Q(is_gm=True) | Q(is_staff=True), is_active=True).order_by("username")
+
+
+def gms_of(combat: Combat) -> QuerySet[Member]:
+    return possible_gms().filter(Q(pk=combat.gm_id) | Q(pk__in=combat.co_gms.values("pk")))
+
+
+def combat_run_by(member: Member, pk: int) -> Combat:
+    if combat := Combat.objects.run_by(member).filter(pk=pk).select_related("head").first():
+        return combat
+    raise PermissionDenied(_("This is not one of the combats that you run."))
+
+
+def combat_logged_at(slug: str) -> Combat:
+    if combat := Combat.objects.filter(slug=slug).select_related("published").first():
+        return combat
+    raise Http404(_("There is no log at this address. Check that the link is whole."))
+
+
+def seat_opened_by(token: str) -> Seat:
+    if seat := Seat.objects.filter(token=token, for_player=True).select_related("combat__published").first():
+        return seat
+    raise Http404(
+        _("This link does not open any fighter's page. The GM may have replaced it: ask for the new one.")
+    )

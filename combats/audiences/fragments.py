@@ -1,0 +1,69 @@
+"""The parts of a combat's pages that change by themselves. Pages, sockets and catching up all use these."""
+
+import zlib
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from msgspec import Struct
+
+from . import log
+from .agenda import agenda
+from .roster import roster
+from .scene import Scene
+
+
+class Snapshot(Struct, frozen=True):
+    revision: int
+    round: int
+    parts: dict[str, str]
+    """HTML, by the id of the element that it fills. A round of the log is `round-N`."""
+    panels: dict[int, str]
+    """By fighter, a key that changes when its player's own panel must fetch itself again."""
+    first_round: int
+
+
+def shared_parts(scene: Scene) -> dict[str, SafeString]:
+    context: dict[str, Any] = {"combat": scene.heading, "roster": roster(scene), "agenda": agenda(scene)}
+    context["options"] = scene.presenter.options_in_words(scene.state)
+    if scene.gm:
+        context["tools"] = {key: tool.title for key, tool in scene.presenter.tools.items()}
+    folder = "combats/gm" if scene.gm else "combats/public"
+    parts = {
+        name: render_to_string(f"{folder}/{name}.html", context) for name in ("heading", "roster", "agenda")
+    }
+    parts["board"] = scene.presenter.board(scene.state, gm=scene.gm)
+    return parts | {"seal": render_to_string("combats/log/seal.html", context)}
+
+
+def round_parts(scene: Scene, first: int, last: int | None = None) -> dict[str, SafeString]:
+    return {
+        f"round-{one.number}": render_to_string(
+            "combats/log/round.html", {"combat": scene.heading, "round": one}
+        )
+        for one in log.rounds(scene, first, last)
+    }
+
+
+def panel_key(scene: Scene, fighter_id: int) -> str:
+    intent = scene.intents.get(fighter_id)
+    held = scene.combat.is_held
+    own = (intent.actions, intent.seat.stance) if intent and not held else ()
+    return f"{zlib.crc32(repr((scene.step.number, held, own)).encode()):x}"
+
+
+def snapshot(scene: Scene, first_round: int | None = None) -> Snapshot:
+    first = first_round or log.first_live_round(scene)
+    players = (
+        [] if scene.gm else [one.id for one in scene.state.fighters if scene.history.seat(one).for_player]
+    )
+    return Snapshot(
+        revision=scene.revision,
+        round=scene.state.round,
+        # msgspec takes no subclass of str, and SafeString.__str__ returns itself.
+        parts={
+            key: str.__str__(html) for key, html in (shared_parts(scene) | round_parts(scene, first)).items()
+        },
+        panels={fighter_id: panel_key(scene, fighter_id) for fighter_id in players},
+        first_round=first,
+    )

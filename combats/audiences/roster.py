@@ -1,0 +1,93 @@
+"""The fighters, side by side."""
+
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from rpgcombat.rules.state import Fighter
+
+from ..systems.presenter import Chip
+from .scene import Scene
+
+
+@dataclass(frozen=True)
+class Bar:
+    value: int
+    maximum: int
+    unit: str
+    health: bool
+
+
+@dataclass(frozen=True)
+class Card:
+    """Of a veiled fighter, players get `health` as a word, and no level or bars."""
+
+    id: int
+    name: str
+    stands: bool
+    veiled: bool
+    health: Chip
+    chips: list[Chip]
+    level: int | None = None
+    bars: list[Bar] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    cards: list[Card]
+
+
+@dataclass(frozen=True)
+class Absent:
+    """For the GM alone: a seat in reserve, or a removed fighter, by its id."""
+
+    id: int
+    name: str
+    side: str
+
+
+@dataclass(frozen=True)
+class Roster:
+    sides: list[Side]
+    reserve: list[Absent]
+    removed: list[Absent]
+
+
+def health(scene: Scene, fighter: Fighter) -> Chip:
+    if fighter.status != "standing":
+        return Chip(str(scene.presenter.statuses[fighter.status]))
+    quarters = 4 * fighter.hp / fighter.profile.max_hp
+    if quarters > 2:
+        return Chip(_("Unhurt") if quarters == 4 else _("Scratched"), "good")
+    return Chip(_("Wounded"), "warn") if quarters > 1 else Chip(_("Badly wounded"), "bad")
+
+
+def card(scene: Scene, fighter: Fighter, *, own: bool = False) -> Card:
+    hidden = fighter.veiled and not scene.gm and not own
+    gauges = [] if hidden else [gauge for gauge in scene.system.gauges(fighter) if gauge.maximum]
+    units = scene.presenter.units
+    return Card(
+        id=fighter.id,
+        name=fighter.name,
+        stands=fighter.stands,
+        veiled=fighter.veiled,
+        health=health(scene, fighter),
+        chips=scene.presenter.chips(scene.state, fighter, veiled=hidden),
+        level=None if hidden else fighter.profile.level,
+        bars=[Bar(gauge.value, gauge.maximum, str(units[gauge.key]), gauge.key == "hp") for gauge in gauges],
+    )
+
+
+def roster(scene: Scene) -> Roster:
+    state = scene.state
+    sides: dict[str, list[Card]] = {}
+    for fighter in state.present():
+        sides.setdefault(fighter.side, []).append(card(scene, fighter))
+    backstage = scene.gm and not state.ended
+    reserves = scene.history.reserves(state) if backstage else []
+    return Roster(
+        sides=[Side(name, sorted(cards, key=lambda one: not one.stands)) for name, cards in sides.items()],
+        reserve=[Absent(seat.pk, seat.name, seat.side) for seat in reserves],
+        removed=[Absent(one.id, one.name, one.side) for one in state.fighters if one.removed and backstage],
+    )

@@ -1,0 +1,59 @@
+"""A combat as one audience finds it now: the GM at the newest step, everyone else at the published one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from .. import planning
+from ..history import History
+from ..models import Combat, Step
+from ..systems import presenter_for
+
+
+@dataclass(frozen=True)
+class Heading:
+    pk: int | None
+    title: str
+    system: str
+    topic_url: str
+    log_url: str
+    round: int
+    ended: bool
+    held: bool
+    revision: int
+    seal: str
+    secret: str
+
+
+class Scene:
+    """Holds secrets: it is for the modules of this package, never for a template."""
+
+    def __init__(self, combat: Combat, *, gm: bool, step: Step | None = None) -> None:
+        step = step or (combat.head if gm else combat.published)
+        assert step
+        self.combat, self.gm, self.step = combat, gm, step
+        self.history = History(combat)
+        self.system = self.history.system
+        self.presenter = presenter_for(combat.system)
+        self.state = self.history.state(step)
+        self.revision = combat.revision if gm else combat.public_revision
+
+    @cached_property
+    def intents(self) -> dict[int, planning.Intent]:
+        return planning.intents(self.history, self.state, propose=self.gm)
+
+    @cached_property
+    def heading(self) -> Heading:
+        combat = self.combat
+        return Heading(
+            pk=combat.pk if self.gm else None,
+            title=combat.title,
+            system=self.presenter.name,
+            topic_url=combat.topic_url,
+            log_url=combat.log_url,
+            round=self.state.round,
+            ended=self.state.ended,
+            held=combat.is_held,
+            revision=self.revision,
+            seal=combat.seal,
+            secret=combat.secret if self.state.ended else "",
+        )

@@ -1,0 +1,65 @@
+"""Creating a combat, and its settings."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from rpgcombat.community.models import Forum, Member
+from rpgcombat.community.names import NameField
+from rpgcombat.rules import codec
+
+from ..access import possible_gms
+from ..models import Combat
+from ..systems import PLAYABLE, presenter_for
+
+
+class _TitleForm(forms.Form):
+    title = NameField(label=_("Title"), max_length=120)
+    topic_url = forms.URLField(
+        label=_("Address of the forum topic (optional)"),
+        max_length=500,
+        required=False,
+        assume_scheme="https",
+    )
+
+    def __init__(self, data: Any, **kwargs: Any) -> None:
+        super().__init__(data, label_suffix="", **kwargs)
+
+
+class NewCombatForm(_TitleForm):
+    system = forms.ChoiceField(label=_("Rule system"), widget=forms.RadioSelect, initial=PLAYABLE[0])
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        system = self.fields["system"]
+        assert isinstance(system, forms.ChoiceField)
+        system.choices = [
+            (key, f"{presenter_for(key).name} · {presenter_for(key).tagline}") for key in PLAYABLE
+        ]
+        system.widget.attrs["data-switch"] = "system"
+
+
+def options_form(system: str, data: Any = None) -> forms.Form:
+    """Starts from the forum's house rules."""
+    presenter = presenter_for(system)
+    defaults = codec.new_state(presenter.system, Forum.current().rule_options.get(system, {}))
+    initial = codec.dump_state(defaults)["options"]
+    return presenter.options_form(data, prefix=system, initial=initial, label_suffix="")
+
+
+class SettingsForm(_TitleForm):
+    co_gms = forms.ModelMultipleChoiceField(
+        label=_("Co-GMs"), queryset=Member.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, data: Any, combat: Combat) -> None:
+        super().__init__(
+            data,
+            initial={"title": combat.title, "topic_url": combat.topic_url, "co_gms": combat.co_gms.all()},
+        )
+        co_gms, others = self.fields["co_gms"], possible_gms().exclude(pk=combat.gm_id)
+        assert isinstance(co_gms, forms.ModelMultipleChoiceField)
+        co_gms.queryset = others
+        if not others:
+            del self.fields["co_gms"]

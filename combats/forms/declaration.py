@@ -1,0 +1,87 @@
+"""Choosing a fighter's actions: the same form for its player and for the GM."""
+
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from rpgcombat.rules import codec, declaring
+from rpgcombat.rules.state import Action, Fighter
+
+from ..audiences.scene import Scene
+from .fields import NumberField
+
+
+def key_of(action: Action) -> str:
+    """Names an entry of the menu, and stays the same from one round to the next."""
+    return ":".join(str(value) for value in codec.dump(action).values())
+
+
+class DeclarationForm(forms.Form):
+    """Adds an action to those declared if there is room, else replaces the only one; or drops one."""
+
+    round = NumberField(widget=forms.HiddenInput)
+    queued = NumberField(widget=forms.HiddenInput)
+    drop = NumberField(required=False, min_value=0)
+    action = forms.CharField(required=False)
+
+    def __init__(self, data: Any, scene: Scene, fighter: Fighter) -> None:
+        super().__init__(data, label_suffix="", auto_id="declare-%s")
+        self.scene, self.fighter = scene, fighter
+        intent = scene.intents.get(fighter.id)
+        self.declared = intent.declared if intent and (scene.gm or not scene.combat.is_held) else ()
+        self.appends = scene.system.has_room(scene.state, fighter, self.declared)
+        self.before = self.declared if self.appends else ()
+        # The chooser starts from what it would replace: the player's one action, or the GM's proposal.
+        replaced = intent.actions if intent and (scene.gm or self.declared) and not self.before else ()
+        self.current = replaced[0] if replaced else None
+        self.details = scene.presenter.details(scene.state, fighter, gm=scene.gm)
+        for name, detail in self.details.items():
+            self.fields[name] = detail.field
+            self.initial[name] = getattr(self.current, name, None) or None
+
+    @cached_property
+    def offers(self) -> dict[str, declaring.Offer]:
+        if not self.appends and len(self.declared) > 1:
+            return {}
+        offers = declaring.offers(self.scene.system, self.scene.state, self.fighter, self.before)
+        return {key_of(offer.action): offer for offer in offers}
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if given.get("round") != self.scene.state.round:
+            # The service refuses it, in words.
+            given["round"], given["actions"] = given.get("round") or 0, ()
+            self.errors.clear()
+        elif given.get("queued") != len(self.declared) and (self.before or given.get("drop") is not None):
+            raise forms.ValidationError(_("This declaration has changed meanwhile. Check, then retry."))
+        elif given.get("drop") is not None:
+            given["actions"] = self.declared[: given["drop"]] + self.declared[given["drop"] + 1 :]
+        else:
+            given["actions"] = (*self.before, self._chosen(given.get("action", "")))
+
+    def _chosen(self, key: str) -> Action:
+        if not (offer := self.offers.get(key)):
+            raise forms.ValidationError({"action": _("Choose one of these actions.")})
+        if offer.refusal:
+            raise forms.ValidationError({"action": self.scene.presenter.refusal_text(offer.refusal)})
+        action = replace(offer.action, **self._details_of(offer.action))
+        if not offer.aims:
+            return action
+        for aim in offer.aims:
+            if str(aim.target) == self.data.get(f"target:{key}"):
+                return replace(action, target=aim.target)
+        raise forms.ValidationError({"action": _("Choose a target.")})
+
+    def _details_of(self, action: Action) -> dict[str, Any]:
+        values = {}
+        for name, detail in self.details.items():
+            if action.do not in detail.kinds:
+                self.errors.pop(name, None)  # it is hidden, and its error would be too
+            elif value := self.cleaned_data.get(name):
+                values[name] = value
+            elif detail.required and name not in self.errors:
+                self.add_error(name, detail.field.error_messages["required"])
+        return values

@@ -1,0 +1,138 @@
+"""The three ways to add fighters: from sheets, from the bestiary, or on the spot."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Character
+from equipment.dice_fields import DiceFormField
+from rpgcombat.community.names import NameField
+from rpgcombat.rules.dice import Dice
+
+from ..audiences.scene import Scene
+from ..models import MAX_NAME
+from ..services.roster import OPEN, RESERVE, VEILED, Recruit, recruit
+from .fields import NumberField
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+MAX_COPIES = 50
+
+
+class RecruitForm(forms.Form):
+    tab: ClassVar["StrOrPromise"]
+    for_players: ClassVar[bool] = False
+
+    side = NameField(label=_("Side"), max_length=MAX_NAME, widget=forms.TextInput({"list": "sides"}))
+    visibility = forms.ChoiceField(
+        label=_("What players see"),
+        widget=forms.RadioSelect,
+        choices=[
+            (OPEN, _("Open: all its figures")),
+            (VEILED, _("Veiled: its health in a word")),
+            (RESERVE, _("In reserve: nothing, until you bring it in")),
+        ],
+    )
+
+    def __init__(self, data: Any, scene: Scene) -> None:
+        self.scene = scene
+        alike = [
+            one.side
+            for one in scene.state.present()
+            if scene.history.seat(one).for_player == self.for_players
+        ]
+        side = alike[-1] if alike else _("Adventurers") if self.for_players else _("Foes")
+        initial = {"side": side, "visibility": OPEN if self.for_players else VEILED}
+        super().__init__(data, initial=initial, label_suffix="")
+        self.sheets = Character.objects.filter(system=scene.system.key, retired=False)
+        self.order_fields([name for name in self.fields if name not in initial])
+
+    @property
+    def has_choices(self) -> bool:
+        return True
+
+    def recruits(self) -> list[Recruit]:
+        raise NotImplementedError
+
+
+class CharactersForm(RecruitForm):
+    tab = _("Characters")
+    for_players = True
+    characters = forms.ModelMultipleChoiceField(
+        label=_("Characters"),
+        queryset=Character.objects.none(),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={
+            "required": _("Tick at least one character."),
+            "invalid_choice": _("One of them is already in this combat, or has been retired."),
+        },
+    )
+
+    def __init__(self, data: Any, scene: Scene) -> None:
+        super().__init__(data, scene)
+        seats = [*map(scene.history.seat, scene.state.present()), *scene.history.reserves(scene.state)]
+        seated = [seat.character_id for seat in seats if seat.character_id]
+        self.sheets = self.sheets.filter(is_monster=False).exclude(pk__in=seated)
+        self.fields["characters"].queryset = self.sheets  # type: ignore[attr-defined]
+
+    @property
+    def has_choices(self) -> bool:
+        return self.sheets.exists()
+
+    def recruits(self) -> list[Recruit]:
+        given = self.cleaned_data
+        return [recruit(one, given["side"], visibility=given["visibility"]) for one in given["characters"]]
+
+
+def _count_field() -> NumberField:
+    return NumberField(label=_("How many"), min_value=1, max_value=MAX_COPIES, initial=1)
+
+
+class MonstersForm(RecruitForm):
+    tab = _("Bestiary")
+    monster = forms.ModelChoiceField(label=_("Monster"), queryset=Character.objects.none(), empty_label="—")
+    count = _count_field()
+
+    def __init__(self, data: Any, scene: Scene) -> None:
+        super().__init__(data, scene)
+        self.fields["monster"].queryset = self.sheets.filter(is_monster=True)  # type: ignore[attr-defined]
+
+    def recruits(self) -> list[Recruit]:
+        given = self.cleaned_data
+        return [
+            recruit(given["monster"], given["side"], count=given["count"], visibility=given["visibility"])
+        ]
+
+
+class OnTheSpotForm(RecruitForm):
+    tab = _("On the spot")
+    name = NameField(label=_("Name"), max_length=MAX_NAME)
+    level = NumberField(label=_("Level"), min_value=1, max_value=999, initial=1)
+    hp = NumberField(label=_("HP"), min_value=1, max_value=999_999)
+    dice = DiceFormField(label=_("Damage dice"), initial="2d6")
+    count = _count_field()
+    for_player = forms.BooleanField(label=_("A player controls it, from a private link"), required=False)
+
+    def recruits(self) -> list[Recruit]:
+        given = self.cleaned_data
+        profile = self.scene.system.improvise(given["level"], given["hp"], Dice.parse(given["dice"]))
+        return [
+            Recruit(
+                given["name"],
+                given["side"],
+                profile,
+                None,
+                given["for_player"],
+                given["count"],
+                given["visibility"],
+            )
+        ]
+
+
+FORMS: dict[str, type[RecruitForm]] = {
+    "characters": CharactersForm,
+    "monsters": MonstersForm,
+    "new": OnTheSpotForm,
+}

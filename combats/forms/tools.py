@@ -1,0 +1,136 @@
+"""The GM's last word (C7): each form becomes a command. A system may add its own."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from equipment.dice_fields import DiceFormField
+from rpgcombat.community.names import NameField
+from rpgcombat.rules.commands import Command, Narrate, RollDice, SetGauge, SetSide, Several
+from rpgcombat.rules.dice import Dice
+from rpgcombat.rules.state import Answer, State
+
+from ..models import MAX_NAME
+from ..naming import side_named
+from .fields import NumberField, ProseField
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+    from ..systems.presenter import Presenter
+
+MAX_PROSE = 10_000
+
+
+class CombatForm(forms.Form):
+    """A form whose fields depend on how the combat stands."""
+
+    def __init__(self, data: Any, presenter: "Presenter", state: State[Any], **kwargs: Any) -> None:
+        super().__init__(data, label_suffix="", **kwargs)
+        self.presenter, self.state = presenter, state
+
+    def offer(self, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
+        """Give a field its choices, or drop it if there are none."""
+        field, choices = self.fields[name], list(choices)
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = choices
+        if not choices and not field.required:
+            del self.fields[name]
+
+
+class ToolForm(CombatForm):
+    title: ClassVar["StrOrPromise"]
+    submit: ClassVar["StrOrPromise"] = _("Apply")
+
+    def command(self) -> Command:
+        raise NotImplementedError
+
+
+class NarrateForm(ToolForm):
+    title = _("Narrate")
+    submit = _("Add to the log")
+    text = ProseField(label=_("What happens"), max_length=MAX_PROSE, rows=8)
+
+    def command(self) -> Command:
+        return Narrate(self.cleaned_data["text"])
+
+
+class RollForm(ToolForm):
+    title = _("Roll dice")
+    submit = _("Roll")
+    dice = DiceFormField(label=_("Dice"), help_text=_("For example 2d6+1. Everyone sees the result."))
+    reason = NameField(label=_("What for (optional)"), max_length=120, required=False)
+
+    def clean_dice(self) -> Dice:
+        dice = Dice.parse(self.cleaned_data["dice"])
+        if not dice.count:
+            raise forms.ValidationError(_("That is a fixed number: roll at least one die, such as 1d20."))
+        return dice
+
+    def command(self) -> Command:
+        return RollDice(self.cleaned_data["dice"], self.cleaned_data["reason"])
+
+
+class AdjustForm(ToolForm):
+    """Every field left empty changes nothing, so a form left open never puts back an old figure."""
+
+    side = NameField(label=_("Move to another side"), max_length=MAX_NAME, required=False)
+
+    def __init__(self, *args: Any, fighter: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fighter = fighter
+        self.gauges = [gauge for gauge in self.presenter.system.gauges(fighter) if gauge.maximum]
+        figures: dict[str, forms.Field] = {}
+        for gauge in self.gauges:
+            unit = self.presenter.units[gauge.key]
+            figures[gauge.key] = NumberField(
+                label=_("Set {unit} to").format(unit=unit),
+                required=False,
+                min_value=gauge.minimum,
+                max_value=gauge.maximum,
+            )
+            figures[f"{gauge.key}_change"] = NumberField(
+                label=_("or add ±{unit}").format(unit=unit), required=False
+            )
+            figures[f"{gauge.key}_change"].widget.attrs["placeholder"] = "−5, +10…"
+        side = self.fields.pop("side")
+        side.widget.attrs |= {"list": "sides", "placeholder": fighter.side}
+        self.fields = figures | self.fields | {"side": side}
+
+    def clean(self) -> None:
+        for gauge in self.gauges:
+            if self.cleaned_data.get(gauge.key) is not None and self.cleaned_data.get(f"{gauge.key}_change"):
+                self.add_error(f"{gauge.key}_change", _("Give a value or a change, not both."))
+
+    def commands(self) -> list[Command]:
+        changes: list[Command] = []
+        for gauge in self.gauges:
+            value = self.cleaned_data[gauge.key]
+            if change := self.cleaned_data[f"{gauge.key}_change"]:
+                value = min(max(gauge.value + change, gauge.minimum), gauge.maximum)
+            if value not in (None, gauge.value):
+                changes.append(SetGauge(self.fighter.id, gauge.key, value))
+        side = side_named(self.cleaned_data["side"], (fighter.side for fighter in self.state.fighters))
+        if side not in ("", self.fighter.side):
+            changes.append(SetSide(self.fighter.id, side))
+        return changes
+
+    def command(self) -> Command:
+        return Several(tuple(self.commands()))
+
+
+class AnswerForm(CombatForm):
+    """The GM's written answer to what the round asks. Its fields are among those of `Answer`."""
+
+    def answer(self) -> Answer:
+        return Answer(**self.cleaned_data)
+
+
+class RulingForm(AnswerForm):
+    text = ProseField(
+        label=_("What comes of it"),
+        max_length=MAX_PROSE,
+        help_text=_("To roll dice or change a fighter, close this and do that first: the round waits."),
+    )

@@ -1,0 +1,62 @@
+"""Reads stored steps back into the rules' own types. History is read, never recomputed."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rpgcombat.rules import codec
+from rpgcombat.rules import state as rules
+from rpgcombat.rules.events import Event
+from rpgcombat.rules.registry import system_named
+
+from .models import Combat, Profile, Seat, Step
+
+
+class History:
+    """One combat's steps. It loads each profile once, so keep it for the length of a request."""
+
+    def __init__(self, combat: Combat) -> None:
+        self.combat = combat
+        self.system = system_named(combat.system)
+        self._profiles: dict[int, rules.Profile] = {}
+        self._seats: dict[int, Seat] = {}
+
+    def state(self, step: Step) -> rules.State[Any]:
+        self._load(fighter["profile_id"] for fighter in step.state["fighters"])
+        return codec.load_state(self.system, step.state, self._profiles)
+
+    def events(self, step: Step) -> list[Event]:
+        return codec.load_events(self.system, step.events)
+
+    def seat(self, fighter: rules.Fighter) -> Seat:
+        self._load([fighter.profile_id])
+        return self._seats[fighter.profile_id]
+
+    def fighter_in(self, seat: Seat, state: rules.State[Any]) -> rules.Fighter | None:
+        """The fighter that sits there, even if it was removed."""
+        return next((fighter for fighter in state.fighters if self.seat(fighter).pk == seat.pk), None)
+
+    def reserves(self, state: rules.State[Any]) -> list[Seat]:
+        seated = {self.seat(fighter).pk for fighter in state.fighters}
+        return [seat for seat in self.combat.seats.filter(reserve=True) if seat.pk not in seated]
+
+    def read_profile(self, row: Profile) -> rules.Profile:
+        return codec.load(row.content, self.system.profile_type)
+
+    def _load(self, profile_ids: Iterable[int]) -> None:
+        if missing := set(profile_ids) - self._profiles.keys():
+            for row in Profile.objects.filter(pk__in=missing).select_related("seat"):
+                self._profiles[row.pk] = self.read_profile(row)
+                self._seats[row.pk] = row.seat
+
+
+def in_force(step: Step) -> Step:
+    """The step whose state this one has: itself, or the one that an undo went back to."""
+    return step.parent if step.kind == Step.UNDO and step.parent else step
+
+
+def lineage(step: Step) -> Iterator[Step]:
+    """The steps that led here and can be undone, newest first."""
+    step = in_force(step)
+    while step.parent:
+        yield step
+        step = step.parent

@@ -1,0 +1,91 @@
+"""The socket of a dashboard, a player's page or a log. It only pushes: commands are ordinary POSTs."""
+
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from channels.auth import AuthMiddlewareStack
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.routing import URLRouter
+from django.conf import settings
+from django.http.request import split_domain_port, validate_host
+from django.urls import path, re_path
+
+from ..models import Combat
+from . import feed
+from .readings import Audience
+
+
+class CombatConsumer(AsyncWebsocketConsumer):
+    # The feed subscribes once for all of them.
+    channel_layer_alias = None  # type: ignore[assignment]
+    combat_id: int | None = None
+    audience: Audience
+    admitted_by: int | str
+
+    async def connect(self) -> None:
+        if _from_our_pages(self.scope):
+            self.combat_id = await database_sync_to_async(self._admit)(**self.scope["url_route"]["kwargs"])
+        if self.combat_id is None:
+            await self.close()  # type: ignore[no-untyped-call]
+            return
+        await self.accept()  # type: ignore[no-untyped-call]
+        feed.watch(self.combat_id, self)
+
+    def _admit(self, pk: int = 0, slug: str = "", token: str = "") -> int | None:
+        asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
+        self.audience = Audience(
+            bool(pk), asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+        )
+        if pk:
+            user = self.scope["user"]
+            self.admitted_by = user.pk
+            combats = (
+                Combat.objects.run_by(user).filter(pk=pk) if user.is_authenticated else Combat.objects.none()
+            )
+        elif token:
+            self.admitted_by = token
+            combats = Combat.objects.filter(seats__token=token, seats__for_player=True)
+        else:
+            self.admitted_by = slug
+            combats = Combat.objects.filter(slug=slug)
+        return combats.values_list("pk", flat=True).first()
+
+    async def push(self, message: str) -> None:
+        await self.base_send({"type": "websocket.send", "text": message})
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Daphne cancels a consumer without a word at times, so leaving cannot wait for `disconnect`."""
+        try:
+            await super().__call__(scope, receive, send)  # type: ignore[no-untyped-call]
+        finally:
+            if self.combat_id is not None:
+                feed.leave(self.combat_id, self)
+
+
+async def _refuse(scope: Any, receive: Any, send: Any) -> None:
+    await receive()
+    await send({"type": "websocket.close"})
+
+
+def _from_our_pages(scope: Any) -> bool:
+    """The whole origin counts, scheme and port too: another site must not borrow a GM's cookies."""
+    headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
+    origin, host = headers.get(b"origin", ""), headers.get(b"host", "")
+    if origin and origin == settings.PUBLIC_URL:
+        return True
+    domain, _port = split_domain_port(host)
+    if domain == urlsplit(settings.PUBLIC_URL).hostname and settings.PUBLIC_URL.startswith("https:"):
+        return False
+    return origin == f"http://{host}" and validate_host(domain, settings.ALLOWED_HOSTS)
+
+
+_consumer = CombatConsumer.as_asgi()  # type: ignore[no-untyped-call]
+sockets = URLRouter(
+    [
+        path("combats/<int:pk>/socket/", AuthMiddlewareStack(_consumer)),
+        path("play/<slug:token>/socket/", _consumer),
+        path("log/<slug:slug>/socket/", _consumer),
+        re_path("", _refuse),  # type: ignore[arg-type]
+    ]
+)

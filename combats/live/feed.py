@@ -1,0 +1,143 @@
+"""One combat's viewers in this process, and the task that keeps them up to date."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from functools import cache
+from typing import Protocol
+
+import msgspec
+from channels.db import database_sync_to_async
+from channels.layers import get_channel_layer
+from msgspec.structs import replace
+
+from ..audiences.fragments import Snapshot
+from .announcements import group_of
+from .readings import Audience, read
+
+logger = logging.getLogger(__name__)
+
+CHECK_SECONDS = 3.0
+HEARTBEAT_SECONDS = 15.0
+RESUBSCRIBE_SECONDS = 60.0
+MAX_PUSH_BYTES = 512 * 1024  # Daphne drops the socket for a message past 1 MiB
+WITHDRAWN = 4403
+
+
+class Viewer(Protocol):
+    audience: Audience
+    admitted_by: int | str
+
+    async def push(self, message: str) -> None: ...
+
+    async def close(self, code: int | None = None) -> None: ...
+
+
+_feeds: dict[int, "Feed"] = {}
+
+
+def watch(combat_id: int, viewer: Viewer) -> None:
+    if combat_id not in _feeds:
+        _feeds[combat_id] = Feed(combat_id)
+    _feeds[combat_id].newcomers.add(viewer)
+    _feeds[combat_id].wake.set()
+
+
+def leave(combat_id: int, viewer: Viewer) -> None:
+    if feed := _feeds.get(combat_id):
+        feed.newcomers.discard(viewer)
+        feed.viewers.discard(viewer)
+        if not feed.viewers and not feed.newcomers:
+            _feeds.pop(combat_id).stop()
+
+
+def _message(snapshot: Snapshot) -> str:
+    encoded = msgspec.json.encode(snapshot)
+    if len(encoded) > MAX_PUSH_BYTES:
+        encoded = msgspec.json.encode({"revision": snapshot.revision})  # the page then fetches the rest
+    return encoded.decode()
+
+
+class Feed:
+    def __init__(self, combat_id: int) -> None:
+        self.combat_id = combat_id
+        self.viewers: set[Viewer] = set()
+        self.newcomers: set[Viewer] = set()
+        self.wake = asyncio.Event()
+        self._shown: dict[Audience, Snapshot] = {}
+        self._last_heartbeat = time.monotonic()
+        self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._run())]
+
+    def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    async def _listen(self) -> None:
+        """Subscribes again and again, since a layer forgets its groups when they expire or it restarts."""
+        layer, group = get_channel_layer(), group_of(self.combat_id)
+        while True:
+            try:
+                channel = await layer.new_channel()
+                try:
+                    await layer.group_add(group, channel)
+                    self.wake.set()
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(RESUBSCRIBE_SECONDS):
+                            while await layer.receive(channel):
+                                self.wake.set()
+                finally:
+                    await layer.group_discard(group, channel)
+            except Exception as error:
+                logger.warning(
+                    "Combat %s: no channel layer (%r); checking the database", self.combat_id, error
+                )
+                await asyncio.sleep(CHECK_SECONDS)
+
+    async def _run(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(CHECK_SECONDS):
+                    await self.wake.wait()
+            self.wake.clear()
+            try:
+                await self._refresh()
+            except Exception:
+                logger.exception("Combat %s: could not update its viewers; will try again", self.combat_id)
+
+    async def _refresh(self) -> None:
+        watching = self.viewers | self.newcomers
+        before = {viewer.audience: self._shown.get(viewer.audience) for viewer in watching}
+        revisions = {audience: shown.revision if shown else None for audience, shown in before.items()}
+        reading = await database_sync_to_async(read)(self.combat_id, revisions)
+        self._shown = {audience: shown for audience, shown in before.items() if shown} | reading.snapshots
+
+        beat = time.monotonic() - self._last_heartbeat > HEARTBEAT_SECONDS
+        if beat:
+            self._last_heartbeat = time.monotonic()
+        changes = {
+            audience: self._change(before[audience], now, beat=beat) for audience, now in self._shown.items()
+        }
+        whole = cache(lambda audience: _message(self._shown[audience]))
+        for viewer in watching:
+            if viewer.admitted_by not in reading.passes:
+                self.viewers.discard(viewer)
+                self.newcomers.discard(viewer)
+                await viewer.close(WITHDRAWN)
+            elif viewer in self.newcomers:
+                self.newcomers.remove(viewer)
+                self.viewers.add(viewer)
+                await viewer.push(whole(viewer.audience))
+            elif viewer in self.viewers and (change := changes[viewer.audience]):
+                await viewer.push(change)
+
+    @staticmethod
+    def _change(before: Snapshot | None, now: Snapshot, *, beat: bool) -> str:
+        """The parts that differ; or, now and then, a sign of life."""
+        if before is now or before is None:
+            return f'{{"revision": {now.revision}}}' if beat else ""
+        return _message(
+            replace(
+                now, parts={key: html for key, html in now.parts.items() if before.parts.get(key) != html}
+            )
+        )

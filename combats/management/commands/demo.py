@@ -1,0 +1,48 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, call_command
+from django.utils import translation
+
+from rpgcombat.community.links import sign_in_path
+from rpgcombat.community.models import Forum, Member
+
+from ...samples import make_samples
+
+SAMPLE_GM = "MJ de démonstration"
+
+
+class Command(BaseCommand):
+    help = "Add a sample combat for each rule system, ready to resolve."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true", help="print the paths as JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        call_command("migrate", verbosity=0)
+        gm = Member.objects.filter(username=SAMPLE_GM).first() or Member.objects.create_user(
+            SAMPLE_GM, is_gm=True
+        )
+        with translation.override(Forum.current().language):
+            combats = make_samples(gm)
+        found = [
+            {
+                "system": combat.system,
+                "gm": combat.get_absolute_url(),
+                "player": combat.seats.filter(for_player=True)[0].get_absolute_url(),
+                "log": combat.log_url,
+            }
+            for combat in combats
+        ]
+        sign_in = sign_in_path(gm)
+        if options["json"]:
+            self.stdout.write(json.dumps({"sign_in": sign_in, "combats": found}))
+            return
+        site = settings.PUBLIC_URL or "http://127.0.0.1:8000"
+        self.stdout.write(f"With `rpgcombat serve` running, sign in as the sample GM (once): {site}{sign_in}")
+        for combat, paths in zip(combats, found, strict=True):
+            self.stdout.write(f"\n{combat.title} ({combat.system})")
+            for page in ("gm", "player", "log"):
+                self.stdout.write(f"  {page:7}{site}{paths[page]}")

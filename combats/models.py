@@ -1,0 +1,186 @@
+"""How combats are stored: see "Storage" in docs/architecture.md. Only `services` writes these rows."""
+
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Character
+from rpgcombat.community.models import Member
+from rpgcombat.rules import codec
+from rpgcombat.rules.rollers import seal_of
+
+MAX_NAME = 60
+
+
+def new_token() -> str:
+    """128 bits, in hexadecimal so that no forum cuts the link short or finds a smiley in it."""
+    return secrets.token_hex(16)
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+class CombatQuerySet(models.QuerySet["Combat"]):
+    def run_by(self, member: Member) -> "CombatQuerySet":
+        if not member.may_run_combats:
+            return self.none()
+        return self.filter(models.Q(gm=member) | models.Q(pk__in=member.co_run_combats.values("pk")))
+
+
+class Combat(models.Model):
+    title = models.CharField(_("title"), max_length=120)
+    system = models.CharField(_("rule system"), max_length=20, editable=False)
+    topic_url = models.URLField(_("forum topic"), max_length=500, blank=True)
+    gm = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="combats", verbose_name=_("game master")
+    )
+    co_gms = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, blank=True, related_name="co_run_combats", verbose_name=_("co-GMs")
+    )
+    slug = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
+    secret = models.CharField(max_length=64, default=new_secret, editable=False)
+
+    # Raised by every write, first: that is the lock.
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    # The last revision that was more than a player's declaration.
+    gm_revision = models.PositiveIntegerField(default=0, editable=False)
+    # Counted apart, so that its gaps tell players nothing.
+    public_revision = models.PositiveIntegerField(default=0, editable=False)
+
+    head = models.ForeignKey("Step", models.RESTRICT, null=True, related_name="+", editable=False)
+    published = models.ForeignKey("Step", models.RESTRICT, null=True, related_name="+", editable=False)
+    hold_back = models.BooleanField(default=False, editable=False)
+    # The last round whose dice were seen, then undone: up to it, only the GM may declare.
+    replayed_until = models.PositiveIntegerField(default=0, editable=False)
+
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    round_began_at = models.DateTimeField(default=timezone.now, editable=False)
+    ended_at = models.DateTimeField(_("ended"), null=True, editable=False)
+
+    objects = CombatQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+        verbose_name = _("combat")
+        verbose_name_plural = _("combats")
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("combats:dashboard", args=[self.pk])
+
+    @property
+    def log_url(self) -> str:
+        return reverse("combats:log", args=[self.slug])
+
+    @property
+    def seal(self) -> str:
+        return seal_of(self.secret)
+
+    @property
+    def is_held(self) -> bool:
+        """Whether there are results that players have not been shown."""
+        return self.published_id != self.head_id
+
+
+class Step(models.Model):
+    """One command, what happened, and the state after it. Never changed once stored."""
+
+    UNDO = "undo"
+
+    combat = models.ForeignKey(Combat, models.CASCADE, related_name="steps")
+    number = models.PositiveIntegerField()
+    # For an undo, the step that it goes back to. No undo is ever a parent.
+    parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
+    kind = models.CharField(max_length=20)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    round = models.PositiveIntegerField()
+    round_after = models.PositiveIntegerField()
+
+    format = models.PositiveSmallIntegerField(default=codec.FORMAT)
+    plan = models.JSONField(default=list)
+    events = models.JSONField(default=list)
+    dice = models.JSONField(default=list)
+    state = models.JSONField()
+    # For an undo, the numbers of the steps that it discards.
+    discards = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["combat", "number"], name="one_step_a_number")]
+        indexes = [
+            models.Index(fields=["combat", "round_after"], name="steps_by_round"),
+            models.Index(fields=["combat", "kind", "number"], name="steps_by_kind"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.number}. {self.kind}"
+
+
+class Seat(models.Model):
+    """What a fighter has outside the state: its sheet, its link, its standing order, its place in reserve."""
+
+    combat = models.ForeignKey(Combat, models.CASCADE, related_name="seats")
+    character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="seats")
+    for_player = models.BooleanField()
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    stance = models.CharField(max_length=20, blank=True)
+
+    # A seat is in reserve when it is marked so and no fighter of the state sits in it.
+    reserve = models.BooleanField(default=False)
+    name = models.CharField(max_length=MAX_NAME)
+    side = models.CharField(max_length=MAX_NAME)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("combats:play", args=[self.token])
+
+
+class Profile(models.Model):
+    """A sheet and its equipment as they were on joining. Never changed once stored."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="profiles")
+    format = models.PositiveSmallIntegerField(default=codec.FORMAT)
+    content = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Profile {self.pk}"
+
+
+class Declaration(models.Model):
+    """What a fighter will do in a round. With no action, it was withdrawn and only keeps its rank."""
+
+    class Source(models.TextChoices):
+        PLAYER = "player"
+        GM = "gm"
+        PROPOSED = "proposed"
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="declarations")
+    round = models.PositiveIntegerField()
+    # None for a proposal, which keeps its place in the roster.
+    rank = models.PositiveIntegerField(null=True)
+    source = models.CharField(max_length=20, choices=Source)
+    format = models.PositiveSmallIntegerField(default=codec.FORMAT)
+    actions = models.JSONField(default=list)
+    # Changed after the round's dice were seen: the log says so when it is played.
+    amended = models.BooleanField(default=False)
+    revision = models.PositiveIntegerField()
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["seat", "round"], name="one_declaration_a_round")]
+
+    def __str__(self) -> str:
+        return f"{self.seat}, round {self.round}"

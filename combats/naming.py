@@ -1,0 +1,30 @@
+"""Tells fighters of one name apart: Loup A, Loup B…"""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, islice, product
+from string import ascii_uppercase
+
+from rpgcombat.community.names import fold
+
+
+def names_for(base: str, how_many: int, taken: Iterable[str]) -> list[str]:
+    """`taken` includes those who were removed, so that a letter is never given twice."""
+    used = {fold(name) for name in taken}
+    last = max(
+        (n for n, letter in enumerate(ascii_uppercase, 1) if fold(f"{base} {letter}") in used), default=0
+    )
+    if how_many > 1 or last:
+        candidates = (f"{base} {letters}" for letters in islice(_letters(), last, None))
+    else:
+        candidates = (f"{base} {number}" if number > 1 else base for number in count(1))
+    return list(islice((name for name in candidates if fold(name) not in used), how_many))
+
+
+def _letters() -> Iterator[str]:
+    for length in count(1):
+        yield from map("".join, product(ascii_uppercase, repeat=length))
+
+
+def side_named(name: str, sides: Iterable[str]) -> str:
+    """ "meute" is the side already called "Meute"."""
+    return next((side for side in sides if fold(side) == fold(name)), name)

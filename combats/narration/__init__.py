@@ -1,0 +1,1 @@
+"""Turns events into sentences, once, for pages, posts and the terminal alike."""

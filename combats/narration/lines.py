@@ -1,0 +1,66 @@
+"""A narrated line: spans of plain text, each with a meaning that every output dresses in its own way."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from string import Formatter
+from typing import Literal, NamedTuple
+
+Kind = Literal["text", "name", "die", "harm", "heal", "magic", "notable", "prose"]
+Tone = Literal["", "critical", "follows", "quiet", "decision", "story"]
+
+
+class Span(NamedTuple):
+    kind: Kind
+    text: str
+
+
+Text = list[Span]
+Part = Span | Text | str | int
+
+
+@dataclass
+class Line:
+    round: int
+    sentence: Text
+    tone: Tone = ""
+    """`follows` continues the line before; `decision` is the GM's last word (C7); `story`, the GM's prose."""
+    working: list[Text] = field(default_factory=list)
+    """The dice and modifiers behind the sentence."""
+
+
+def text_of(*parts: Part) -> Text:
+    text: Text = []
+    for part in parts:
+        if isinstance(part, list):
+            text += part
+        else:
+            text.append(part if isinstance(part, Span) else Span("text", str(part)))
+    return text
+
+
+@lru_cache(maxsize=2048)
+def _pieces(template: str) -> tuple[tuple[str, str | None], ...]:
+    return tuple((literal, name) for literal, name, _, _ in Formatter().parse(template))
+
+
+def fill(template: str, /, **parts: Part) -> Text:
+    """Like `str.format`, keeping what each part means."""
+    text: Text = []
+    for literal, name in _pieces(template):
+        if literal:
+            text.append(Span("text", literal))
+        if name:
+            text += text_of(parts[name])
+    return text
+
+
+def joined(parts: Iterable[Part], separator: str) -> Text:
+    text: Text = []
+    for part in parts:
+        text += text_of(separator, part) if text else text_of(part)
+    return text
+
+
+def plain(text: Text) -> str:
+    return "".join(f"[{span.text}]" if span.kind == "die" else span.text for span in text)

@@ -1,0 +1,226 @@
+"""The sentences for the events that all systems share. Each system's narrator adds its own."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Generic
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from rpgcombat.rules import events
+from rpgcombat.rules.dice import Dice, Roll
+from rpgcombat.rules.events import Check, Event, Factor, Modifier
+from rpgcombat.rules.state import F, State
+
+from .lines import Kind, Line, Part, Span, Text, Tone, fill, joined, text_of
+
+if TYPE_CHECKING:
+    from ..systems.presenter import Presenter
+
+NO_BREAK = "\u00a0"
+
+
+def signed(amount: int) -> str:
+    return f"{amount:+}".replace("-", "−")
+
+
+def as_percent(number: int) -> str:
+    return pgettext("percentage", "{number}%").format(number=number)
+
+
+class Narrator(Generic[F]):
+    """Tells one step's events, each through the method `on_<its kind>`.
+
+    `state` is the one after them. Unless `gm`, what a veil covers is left out: see `sees`.
+    """
+
+    def __init__(self, presenter: "Presenter", state: State[Any], *, gm: bool) -> None:
+        self.presenter = presenter
+        self.state: State[F] = state
+        self.gm = gm
+        self.lines: list[Line] = []
+        self.round = 0
+        self.previous: Event | None = None
+
+    def narrate(self, happened: Iterable[Event], first_round: int) -> list[Line]:
+        self.round = first_round
+        for event in happened:
+            getattr(self, f"on_{event.__struct_config__.tag}")(event)
+            self.previous = event
+        return self.lines
+
+    # Writing
+
+    def say(self, template: str, tone: Tone = "", /, **parts: Part) -> None:
+        self.lines.append(Line(self.round, fill(template, **parts), tone))
+
+    def add(self, template: str, /, **parts: Part) -> None:
+        """One more sentence on the last line."""
+        if self.lines and self.lines[-1].round == self.round:
+            self.lines[-1].sentence += text_of(" ", fill(template, **parts))
+        else:
+            self.say(template, **parts)
+
+    def work(self, *parts: Part) -> None:
+        self.lines[-1].working.append(text_of(*parts))
+
+    # Parts of sentences
+
+    def sees(self, fighter_id: int) -> bool:
+        """Whether the reader may know this fighter's gauges, its sheet, or a share of its maximum."""
+        return self.gm or not self.state.fighter(fighter_id).veiled
+
+    def name(self, fighter_id: int) -> Span:
+        return Span("name", self.state.fighter(fighter_id).name)
+
+    def amount(self, amount: int, gauge: str = "hp") -> Span:
+        figure = signed(amount) if amount else "0"
+        kind: Kind = (
+            "notable" if not amount else "harm" if amount < 0 else "heal" if gauge == "hp" else "magic"
+        )
+        return Span(kind, f"{figure}{NO_BREAK}{self.presenter.units[gauge]}")
+
+    def effect(self, key: str) -> Span:
+        return Span("notable", self.presenter.effect_name(self.state, key))
+
+    def cause(self, key: str) -> str:
+        """What a modifier or a factor is due to."""
+        return self.presenter.effect_name(self.state, key)
+
+    def dice(self, roll: Roll) -> Text:
+        if not roll.faces:
+            return text_of(roll.bonus)
+        faces = joined((Span("die", str(face)) for face in roll.faces), " ")
+        return faces + self._term(roll.bonus) if roll.bonus else faces
+
+    def _term(self, amount: int, cause: str = "") -> Text:
+        return text_of(f" {'−' if amount < 0 else '+'}{NO_BREAK}{abs(amount)} {cause}".rstrip())
+
+    def modifiers(self, modifiers: Sequence[Modifier]) -> Text:
+        return text_of(*(self._term(modifier.amount, self.cause(modifier.cause)) for modifier in modifiers))
+
+    def factors(self, factors: Sequence[Factor]) -> Text:
+        return text_of(*(f" {self._ratio(factor)} {self.cause(factor.cause)}" for factor in factors))
+
+    @staticmethod
+    def _ratio(factor: Factor) -> str:
+        if factor.times == 1 and factor.over > 1:
+            return f"÷{NO_BREAK}{factor.over}"
+        return f"×{NO_BREAK}{number_format(f'{factor.times / factor.over:g}')}".replace("-", "−")
+
+    def at_least(self, label: str, check: Check) -> Text:
+        """A roll that had to reach a number."""
+        rolled = self.dice(check.roll)
+        if check.modifiers:
+            rolled += text_of(self.modifiers(check.modifiers), f" = {check.total}")
+        text = fill(_("{label} {roll} for {number}+"), label=label, roll=rolled, number=check.number)
+        for modifier in check.difficulty:
+            text += text_of(f" ({self.cause(modifier.cause)} {signed(modifier.amount)})")
+        return text
+
+    # Events
+
+    def on_round_opened(self, event: events.RoundOpened) -> None:
+        self.round = event.round
+
+    def on_waited(self, event: events.Waited) -> None:
+        self.say(_("{actor} waits."), "quiet", actor=self.name(event.actor))
+
+    def on_refused(self, event: events.Refused) -> None:
+        self.say(_("{actor} cannot do what was declared."), actor=self.name(event.actor))
+        if self.sees(event.actor) or event.refusal.code in ("target_down", "no_target"):
+            self.work(self.presenter.refusal_text(event.refusal))
+
+    def on_retargeted(self, event: events.Retargeted) -> None:
+        self.say(
+            _("{fallen} is out of the fight: {actor} turns to {target}."),
+            "quiet",
+            fallen=self.name(event.fallen),
+            actor=self.name(event.actor),
+            target=self.name(event.target),
+        )
+
+    def on_attempted(self, event: events.Attempted) -> None:
+        self.say(_("{actor} tries: {text}"), actor=self.name(event.actor), text=Span("prose", event.text))
+
+    def on_ruled(self, event: events.Ruled) -> None:
+        self.say("{text}", "decision", text=Span("prose", event.text))
+
+    def on_joined(self, event: events.Joined) -> None:
+        if isinstance(self.previous, events.Joined):
+            self.lines[-1].sentence[-1:-1] = text_of(", ", self.name(event.fighter))
+        else:
+            self.say(_("Entering the fight: {names}."), names=self.name(event.fighter))
+
+    def on_left(self, event: events.Left) -> None:
+        self.say(_("{fighter} leaves the fight."), "decision", fighter=self.name(event.fighter))
+
+    def on_refreshed(self, event: events.Refreshed) -> None:
+        self.say(
+            _("{fighter} now fights with an up-to-date sheet."), "decision", fighter=self.name(event.fighter)
+        )
+
+    def on_veil_set(self, event: events.VeilSet) -> None:
+        hidden, shown = (
+            _("{fighter}: figures hidden from players."),
+            _("{fighter}: figures revealed to players."),
+        )
+        self.say(hidden if event.veiled else shown, "decision", fighter=self.name(event.fighter))
+
+    def on_side_set(self, event: events.SideSet) -> None:
+        self.say(
+            _("{fighter} changes sides: {side}."),
+            "decision",
+            fighter=self.name(event.fighter),
+            side=event.side,
+        )
+
+    def on_gauge_set(self, event: events.GaugeSet) -> None:
+        shown, hidden = (
+            _("{fighter} goes from {before} to {after} {unit}."),
+            _("{fighter}: {unit} set by hand."),
+        )
+        self.say(
+            shown if self.sees(event.fighter) else hidden,
+            "decision",
+            fighter=self.name(event.fighter),
+            before=str(event.before).replace("-", "−"),
+            after=str(event.after).replace("-", "−"),
+            unit=str(self.presenter.units[event.gauge]),
+        )
+
+    def on_effect_set(self, event: events.EffectSet) -> None:
+        on, off = _("{fighter} is now under {effect}."), _("{fighter} is no longer under {effect}.")
+        self.say(
+            on if event.on else off,
+            "decision",
+            fighter=self.name(event.fighter),
+            effect=self.effect(event.effect),
+        )
+
+    def on_reordered(self, event: events.Reordered) -> None:
+        self.say(_("New order: {names}."), "decision", names=joined(map(self.name, event.order), ", "))
+
+    def on_amended(self, event: events.Amended) -> None:
+        sentence = _("{fighter}: action changed after this round's dice had been seen.")
+        self.say(sentence, "decision", fighter=self.name(event.fighter))
+
+    def on_rolled(self, event: events.Rolled) -> None:
+        roll = event.roll
+        total = Span("notable", str(roll.total).replace("-", "−"))
+        sentence = (
+            _("The GM rolls {dice} ({reason}): {total}.")
+            if event.reason
+            else _("The GM rolls {dice}: {total}.")
+        )
+        dice = str(Dice(len(roll.faces), roll.sides, roll.bonus))
+        self.say(sentence, dice=dice, reason=event.reason, total=total)
+        self.work(self.dice(roll))
+
+    def on_narrated(self, event: events.Narrated) -> None:
+        self.say("{text}", "story", text=Span("prose", event.text))
+
+    def on_ended(self, event: events.Ended) -> None:
+        self.say(_("The combat is over."), "critical")
+        if event.winner:
+            self.add(_("Last side standing: {side}."), side=Span("name", event.winner))

@@ -1,0 +1,41 @@
+"""A sample combat for each system, ready to resolve."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from characters.samples import sample_sheets
+from rpgcombat.community.models import Member
+from rpgcombat.rules.commands import Open
+
+from .history import History
+from .models import Combat
+from .services import creating, declaring, playing, roster
+from .services.writing import Author
+from .systems import PLAYABLE, presenter_for
+
+
+@transaction.atomic
+def make_samples(member: Member, **signal: Any) -> list[Combat]:
+    return [_sample(member, system) for system in PLAYABLE]
+
+
+def _sample(gm: Member, system: str) -> Combat:
+    presenter, author = presenter_for(system), Author(gm)
+    party, foes = sample_sheets(system, None)
+    combat = creating.create(gm, str(presenter.sample_title), system)
+    recruits = [roster.recruit(character, _("Adventurers")) for character in party]
+    recruits += [roster.recruit(foe, _("Foes"), count=count, visibility=roster.VEILED) for foe, count in foes]
+    roster.add(combat, author, recruits)
+    if presenter.system.announces_order:
+        playing.decide(combat, author, Open())
+    assert combat.head
+    state = History(combat).state(combat.head)
+    # The first character is left for the visitor to play.
+    for fighter in state.fighters[1 : len(party)]:
+        if fighter.stands:
+            declaring.declare(
+                combat, author, fighter.id, state.round, presenter.system.propose(state, fighter).actions
+            )
+    return combat

@@ -1,0 +1,1 @@
+"""Every write to a combat. Each function is one transaction, which `writing.writing` opens."""

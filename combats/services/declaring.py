@@ -1,0 +1,87 @@
+"""Declarations and standing orders. Players never conflict with each other."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from rpgcombat.rules import codec, declaring
+from rpgcombat.rules.refusals import RefusedError
+from rpgcombat.rules.registry import system_named
+from rpgcombat.rules.state import Action, Fighter, State
+
+from ..models import Combat, Declaration, Seat
+from .writing import Author, DeclinedError, Writing, writing
+
+
+def why_closed(combat: Combat, state: State[Any], fighter: Fighter, *, gm: bool) -> str:
+    """Why this fighter's declaration cannot be changed now; nothing if it can."""
+    if state.ended:
+        return _("This combat is over: nothing can change any more.")
+    if combat.is_held and not gm:
+        return _("The GM is writing up the results. Declarations reopen once they are published.")
+    if fighter.removed:
+        return _("That fighter is not in the combat.")
+    if system_named(combat.system).announces_order and not state.opened:
+        return _("Declarations open when the GM opens the round.")
+    if fighter.id in state.acted:
+        return _("{name} has already acted in this round.").format(name=fighter.name)
+    if state.round <= combat.replayed_until and not gm:
+        return _(
+            "This round was undone after its dice had been seen, so only the GM may change its declarations."
+        )
+    return ""
+
+
+def declare(
+    combat: Combat, author: Author, fighter_id: int, round_number: int, actions: Sequence[Action]
+) -> None:
+    """No actions withdraws the declaration. The author is a GM if it has `seen` a revision."""
+    with writing(combat, author) as write:
+        by_gm = author.seen is not None
+        source = Declaration.Source.GM if by_gm else Declaration.Source.PLAYER
+        record(write, fighter_id, round_number, actions, source)
+
+
+def record(
+    write: Writing, fighter_id: int, round_number: int, actions: Sequence[Action], source: str
+) -> None:
+    combat, state, seen = write.combat, write.state, write.author.seen
+    fighter = write.fighter(fighter_id)
+    if round_number != state.round and (seen is not None or not combat.is_held):
+        stale = _(
+            "This was for round {old}, and we are now in round {new}. Nothing was declared: choose again."
+        )
+        raise DeclinedError(stale.format(old=round_number, new=state.round))
+    if closed := why_closed(combat, state, fighter, gm=seen is not None):
+        raise DeclinedError(closed)
+    if refusal := declaring.check(write.system, state, fighter, actions):
+        raise RefusedError(refusal.code, refusal.number)
+
+    seat = write.history.seat(fighter)
+    rows = Declaration.objects.filter(seat__combat=combat, round=state.round)
+    row = rows.filter(seat=seat).first() or Declaration(seat=seat, round=state.round, revision=0)
+    if seen is not None and row.revision > seen:
+        raise DeclinedError(_("A declaration has just changed, so nothing was done. Check, then retry."))
+    if row.rank is None and row.source != Declaration.Source.PROPOSED:
+        row.rank = (rows.aggregate(last=Max("rank"))["last"] or 0) + 1
+    row.amended |= state.round <= combat.replayed_until and tuple(actions) != codec.load_actions(
+        write.system, row.actions
+    )
+    row.actions, row.source, row.revision = codec.dump(list(actions)), source, combat.revision
+    row.save()
+    if seat.for_player and not combat.is_held:
+        write.tell_players()
+
+
+def set_stance(combat: Combat, author: Author, fighter_id: int, stance: str) -> None:
+    with writing(combat, author) as write:
+        if stance not in write.system.stances:
+            raise RefusedError("no_such_choice")
+        if author.seen is None and write.state.round <= write.combat.replayed_until:
+            raise DeclinedError(why_closed(write.combat, write.state, write.fighter(fighter_id), gm=False))
+        seat = write.history.seat(write.fighter(fighter_id))
+        Seat.objects.filter(pk=seat.pk).update(stance=stance)
+        if seat.for_player:
+            write.tell_players()

@@ -1,0 +1,138 @@
+"""Who is in the combat: arrivals, the reserve, refreshed sheets and private links."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from characters.fighters import profile_of
+from characters.models import Character
+from rpgcombat.rules import codec, commands
+from rpgcombat.rules import state as rules
+from rpgcombat.rules.refusals import RefusedError
+
+from ..models import Combat, Profile, Seat, new_token
+from ..naming import names_for, side_named
+from .writing import Author, DeclinedError, Writing, writing
+
+OPEN, VEILED, RESERVE = "open", "veiled", "reserve"
+
+
+@dataclass(frozen=True)
+class Recruit:
+    name: str
+    side: str
+    profile: rules.Profile
+    character: Character | None = None
+    for_player: bool = False
+    count: int = 1
+    visibility: str = OPEN
+
+
+def recruit(character: Character, side: str, *, count: int = 1, visibility: str = OPEN) -> Recruit:
+    profile = _profile_now(character)
+    return Recruit(character.name, side, profile, character, not character.is_monster, count, visibility)
+
+
+def _profile_now(character: Character) -> rules.Profile:
+    try:
+        return profile_of(character)
+    except ValidationError as error:
+        problem = _("The sheet of {name} needs correcting first: {problem}")
+        raise DeclinedError(problem.format(name=character.name, problem=" ".join(error.messages))) from None
+
+
+def add(combat: Combat, author: Author, recruits: Sequence[Recruit]) -> None:
+    """All in one step. Those who go in reserve make none."""
+    with writing(combat, author) as write:
+        reserves = write.history.reserves(write.state)
+        if (
+            len(write.state.fighters) + len(reserves) + sum(one.count for one in recruits)
+            > commands.MAX_FIGHTERS
+        ):
+            raise RefusedError("too_many_fighters", commands.MAX_FIGHTERS)
+        arrivals: list[commands.Command] = []
+        for one in recruits:
+            seat = _former_seat(write, one, reserves)
+            if seat and (fighter := write.history.fighter_in(seat, write.state)):
+                arrivals.append(commands.Return(fighter.id))
+                continue
+            rows = [_store(_seat(write, one, seat), one.profile) for _copy in range(one.count)]
+            if one.visibility != RESERVE:
+                arrivals += _joins(write, rows, arrivals, veiled=one.visibility == VEILED)
+        if arrivals:
+            write.run(commands.Several(tuple(arrivals)), kind="join")
+
+
+def _former_seat(write: Writing, one: Recruit, reserves: list[Seat]) -> Seat | None:
+    """A character has one seat in a combat, and so one link, however often it comes and goes."""
+    if not one.character or one.character.is_monster:
+        return None
+    seat = write.combat.seats.filter(character=one.character).first()
+    fighter = write.history.fighter_in(seat, write.state) if seat else None
+    if seat in reserves or (fighter and (not fighter.removed or one.visibility == RESERVE)):
+        raise DeclinedError(_("{name} is already in this combat.").format(name=one.name))
+    return seat
+
+
+def _seat(write: Writing, one: Recruit, former: Seat | None) -> Seat:
+    seat = former or Seat(combat=write.combat, character=one.character, for_player=one.for_player)
+    seat.name, seat.side, seat.reserve = one.name, one.side, one.visibility == RESERVE
+    seat.save()
+    return seat
+
+
+def _store(seat: Seat, profile: rules.Profile) -> Profile:
+    return Profile.objects.create(seat=seat, content=codec.dump(profile))
+
+
+def _joins(
+    write: Writing, rows: list[Profile], earlier: Sequence[commands.Command], *, veiled: bool
+) -> list[commands.Join]:
+    """`rows` are copies of one fighter. They get their letters here, as they enter."""
+    there = [*write.state.fighters, *(join for join in earlier if isinstance(join, commands.Join))]
+    seat = rows[0].seat
+    side = side_named(seat.side, (one.side for one in there))
+    names = names_for(seat.name, len(rows), (one.name for one in there))
+    profile = write.history.read_profile(rows[0])
+    return [commands.Join(name, side, profile, row.pk, veiled) for name, row in zip(names, rows, strict=True)]
+
+
+def _reserve_seat(write: Writing, seat_id: int) -> Seat:
+    for seat in write.history.reserves(write.state):
+        if seat.pk == seat_id:
+            return seat
+    raise DeclinedError(_("That fighter is no longer in reserve."))
+
+
+def bring_in(combat: Combat, author: Author, seat_id: int) -> None:
+    """With its sheet as it is now. The GM's own fighters enter veiled."""
+    with writing(combat, author) as write:
+        seat = _reserve_seat(write, seat_id)
+        row = _store(seat, _profile_now(seat.character)) if seat.character else seat.profiles.latest("pk")
+        write.run(_joins(write, [row], (), veiled=not seat.for_player)[0])
+
+
+def dismiss(combat: Combat, author: Author, seat_id: int) -> None:
+    """The seat stays, unused: an undone step may refer to its profile."""
+    with writing(combat, author) as write:
+        Seat.objects.filter(pk=_reserve_seat(write, seat_id).pk).update(reserve=False)
+
+
+def refresh(combat: Combat, author: Author, fighter_id: int) -> None:
+    with writing(combat, author) as write:
+        fighter = write.fighter(fighter_id)
+        seat = write.history.seat(fighter)
+        if not seat.character:
+            raise DeclinedError(_("This fighter was made on the spot, and has no sheet."))
+        profile = commands.refreshed(fighter.profile, _profile_now(seat.character))
+        if profile == fighter.profile:
+            raise DeclinedError(_("Neither the sheet nor its equipment has changed."))
+        write.run(commands.Refresh(fighter_id, profile, _store(seat, profile).pk))
+
+
+def replace_link(combat: Combat, author: Author, fighter_id: int) -> None:
+    with writing(combat, author, ended=True) as write:
+        seat = write.history.seat(write.fighter(fighter_id))
+        Seat.objects.filter(pk=seat.pk).update(token=new_token())

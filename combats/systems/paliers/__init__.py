@@ -1,0 +1,1 @@
+"""Paliers in words and forms."""

@@ -1,0 +1,257 @@
+"""The sentences for Paliers' events."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from rpgcombat.rules.events import Check
+from rpgcombat.rules.paliers import events
+from rpgcombat.rules.paliers.effects import EFFECTS
+from rpgcombat.rules.paliers.state import Fighter
+
+from ...narration.lines import Span, Text, fill, text_of
+from ...narration.narrator import Narrator
+
+
+class PaliersNarrator(Narrator[Fighter]):
+    def cause(self, key: str) -> str:
+        causes = {
+            "armour": pgettext("cause", "armour"),
+            "shield": pgettext("cause", "shield"),
+            "enchantment": pgettext("cause", "enchantment"),
+            "trophy": pgettext("cause", "trophy"),
+            "staff": pgettext("cause", "staff"),
+            "grimoire": pgettext("cause", "grimoire"),
+            "critical": pgettext("cause", "critical"),
+            "concentration": pgettext("cause", "concentration"),
+        }
+        return causes.get(key) or super().cause(key)
+
+    def _damage(self, label: str, damage: events.Damage) -> Text:
+        """P11, as a sum that can be redone by hand."""
+        text = self.dice(damage.roll) + self.modifiers(damage.modifiers)
+        if damage.dealt:
+            text = _grouped(text) + self.factors(damage.dealt)
+        if damage.armour:
+            armour = self.dice(damage.armour)
+            armour = _grouped(armour) if damage.armour.bonus else armour
+            text += text_of(f" − {self.cause('armour')} ", armour)
+        if damage.taken:
+            text = _grouped(text) + self.factors(damage.taken)
+        if damage.dice_removed:
+            text += fill(_(" (dice removed by the armour: {count})"), count=damage.dice_removed)
+        return text_of(f"{label} ", text)
+
+    def _work_hit(self, check: Check, shield: Check | None) -> None:
+        if shield:
+            self.work(self.at_least(_("Shield"), shield))
+        self.work(self.at_least(_("To hit"), check))
+
+    def _work_extra(self, hand: events.Hand, check: Check) -> None:
+        self.work(self.at_least(_("Second strike") if hand == "again" else _("Off hand"), check))
+
+    # Weapons
+
+    def on_missed(self, event: events.Missed) -> None:
+        self.say(_("{actor} misses {target}."), actor=self.name(event.actor), target=self.name(event.target))
+        self._work_hit(event.check, event.shield)
+
+    def on_struck(self, event: events.Struck) -> None:
+        parts = {
+            "actor": self.name(event.actor),
+            "target": self.name(event.target),
+            "critical": Span("notable", _("critical hit")),
+            "amount": self.amount(-event.damage.total)
+            if event.damage
+            else Span("harm", _("the ice shatters")),
+        }
+        if event.critical:
+            self.say(_("{actor} lands a {critical} on {target}: {amount}."), "critical", **parts)
+        elif event.hand == "main":
+            self.say(_("{actor} hits {target}: {amount}."), **parts)
+        elif event.hand == "again":
+            self.say(_("{actor} hits {target} a second time: {amount}."), "follows", **parts)
+        else:
+            self.say(_("{actor} hits {target} with the other hand: {amount}."), "follows", **parts)
+        if event.hand == "main":
+            self._work_hit(event.check, event.shield)
+        else:
+            self._work_extra(event.hand, event.check)
+        if event.damage:
+            profile = self.state.fighter(event.actor).profile
+            weapon = profile.off_hand if event.hand == "off" and profile.off_hand else profile.weapon
+            self.work(self._damage(weapon.name or _("Damage"), event.damage))
+
+    def on_no_extra_strike(self, event: events.NoExtraStrike) -> None:
+        self._work_extra(event.hand, event.check)
+
+    def on_untouched(self, event: events.Untouched) -> None:
+        self.say(
+            _("{actor} strikes at thin air: {target} is under {effect}."),
+            actor=self.name(event.actor),
+            target=self.name(event.target),
+            effect=self.effect(event.effect),
+        )
+
+    def on_diverted(self, event: events.Diverted) -> None:
+        target = self.name(event.target) if event.target else Span("text", _("nobody"))
+        if event.cause == "wild":
+            self.say(_("The spell goes wild, and falls on {target}."), "follows", target=target)
+        else:
+            bounces = EFFECTS[event.cause].reflects
+            self.say(
+                _("{effect}: the spell bounces off {bearer} towards {target}.")
+                if bounces
+                else _("{effect}: {bearer} turns on {target}."),
+                "follows" if bounces else "",
+                effect=self.effect(event.cause),
+                bearer=self.name(event.bearer),
+                target=target,
+            )
+        if event.roll:
+            self.work(
+                fill(_("Draw {roll} among {count}"), roll=self.dice(event.roll), count=event.roll.sides)
+            )
+
+    # Spells and items
+
+    def _announce(self, event: events.Cast | events.Used, outcome: Span | None = None) -> Text:
+        """ "A casts S on B.", or with its `outcome` when that can be told in the same breath."""
+        actor, target = self.state.fighter(event.actor), self.state.fighter(event.target)
+        on: Span | None = self.name(target.id) if target is not actor else None
+        if isinstance(event, events.Used):
+            what = actor.profile.items[event.item].name
+            template = _("{actor} uses {what} on {target}") if on else _("{actor} uses {what}")
+        else:
+            what = actor.profile.spells[event.spell].name
+            template = _("{actor} casts {what} on {target}") if on else _("{actor} casts {what}")
+            if event.whole_side:
+                template, on = _("{actor} casts {what} on a whole side, {target}"), Span("name", target.side)
+        deed = fill(template, actor=self.name(actor.id), what=Span("magic", what), target=on or "")
+        return fill(_("{deed}: {outcome}."), deed=deed, outcome=outcome) if outcome else text_of(deed, ".")
+
+    def _outcome(self, target: int, outcome: Span) -> None:
+        cause = self.previous
+        direct = isinstance(cause, events.Used) or (isinstance(cause, events.Cast) and not cause.whole_side)
+        if direct and isinstance(cause, events.Cast | events.Used) and cause.target == target:
+            self.lines[-1].sentence = self._announce(cause, outcome)
+        else:
+            self.say(_("{deed}: {outcome}."), "follows", deed=self.name(target), outcome=outcome)
+
+    def on_cast(self, event: events.Cast) -> None:
+        self.say("{deed}", deed=self._announce(event))
+        concentration = event.concentration
+        grades = {
+            "bonus": _("with a bonus"),
+            "penalty": _("with a penalty"),
+            "plain": _("a double: normal"),
+            "wild": _("a double six: wild"),
+        }
+        rolled = self.dice(concentration.roll) + self.modifiers(concentration.modifiers)
+        self.work(fill(_("Concentration {roll} {grade}"), roll=rolled, grade=grades[concentration.grade]))
+        if self.sees(event.actor) and (event.cost or event.by_trophy):
+            self.work(self.cause("trophy") if event.by_trophy else self.amount(-event.cost, "mp").text)
+
+    def on_used(self, event: events.Used) -> None:
+        self.say("{deed}", deed=self._announce(event))
+
+    def on_blasted(self, event: events.Blasted) -> None:
+        self._outcome(event.target, self.amount(-event.damage.total))
+        self.work(self._damage(_("Damage"), event.damage))
+
+    def on_healed(self, event: events.Healed) -> None:
+        self._outcome(event.target, self.amount(event.amount, event.gauge))
+        rolled = self.dice(event.roll)
+        if event.factors:
+            self.work(_("Healing"), " ", _grouped(rolled), self.factors(event.factors))
+        elif event.roll.faces:
+            self.work(_("Healing"), " ", rolled)
+
+    def on_no_effect(self, event: events.NoEffect) -> None:
+        self._outcome(event.target, Span("text", _("no effect")))
+
+    def on_revived(self, event: events.Revived) -> None:
+        self.say(_("{target} comes round."), "follows", target=self.name(event.target))
+        if self.sees(event.target):
+            self.add("{amount}.", amount=self.amount(event.hp))
+            self._work_share(text_of(event.percent), event.target)
+
+    def _work_share(self, percent: Text, target: int) -> None:
+        maximum = self.state.fighter(target).profile.max_hp if self.sees(target) else _("the maximum")
+        self.work(fill(_("{share} percent of {maximum}"), share=percent, maximum=maximum))
+
+    # Effects
+
+    def on_ticked(self, event: events.Ticked) -> None:
+        if self.sees(event.target):
+            sentence = _("{effect} works on {target}: {amount}.")
+        else:
+            sentence = _("{effect} weakens {target}.") if event.amount < 0 else _("{effect} heals {target}.")
+        target, effect = self.name(event.target), self.effect(event.effect)
+        self.say(sentence, effect=effect, target=target, amount=self.amount(event.amount))
+        self._work_share(self.dice(event.roll), event.target)
+        self.lines[-1].working[-1] += self.factors(event.factors)
+
+    def on_shared(self, event: events.Shared) -> None:
+        self.say(
+            _("{effect}: {target} shares the blow taken by {bearer}, {amount}."),
+            "follows",
+            effect=self.effect("trouble"),
+            target=self.name(event.target),
+            bearer=self.name(event.bearer),
+            amount=self.amount(-event.amount),
+        )
+
+    def on_fell(self, event: events.Fell) -> None:
+        self.add(
+            _("{target} is {ko}."), target=self.name(event.target), ko=Span("harm", self.effect("ko").text)
+        )
+
+    def on_afflicted(self, event: events.Afflicted) -> None:
+        sentences = {
+            "landed": _("{fighter} is now under {effect}."),
+            "resisted": _("{fighter} resists {effect}."),
+            "immune": _("{effect} has no hold on {fighter}."),
+        }
+        # A KO that lands is told by the fall that follows.
+        if (event.effect, event.outcome) != ("ko", "landed"):
+            self.add(
+                sentences[event.outcome], fighter=self.name(event.target), effect=self.effect(event.effect)
+            )
+        if event.check:
+            label = _("Affliction of {target}").format(target=self.name(event.target).text)
+            self.work(self.at_least(label, event.check))
+
+    def on_effect_ended(self, event: events.EffectEnded) -> None:
+        fighter, effect = self.name(event.target), self.effect(event.effect)
+        if event.cured:
+            self.add(_("{fighter} is no longer under {effect}."), fighter=fighter, effect=effect)
+        elif EFFECTS[event.effect].countdown_to:
+            self.say(_("The count of {effect} runs out for {fighter}."), fighter=fighter, effect=effect)
+        else:
+            self.say(_("{fighter} is no longer under {effect}."), "quiet", fighter=fighter, effect=effect)
+
+    def on_effect_rolled(self, event: events.EffectRolled) -> None:
+        on_six = {
+            "lose_turn": _("{effect}: {target} loses this turn."),
+            "act_again": _("{effect}: {target} will act twice."),
+            "": _("{effect} overcomes {target}."),
+        }
+        six = event.check.passed
+        sentence = (
+            on_six[EFFECTS[event.effect].on_six] if six else _("{effect} does nothing to {target} this turn.")
+        )
+        self.say(
+            sentence, "" if six else "quiet", effect=self.effect(event.effect), target=self.name(event.target)
+        )
+        self.work(fill(_("{roll} for a 6"), roll=self.dice(event.check.roll)))
+
+    def on_turn_lost(self, event: events.TurnLost) -> None:
+        self.say(
+            _("{effect}: {target} loses this turn."),
+            effect=self.effect(event.effect),
+            target=self.name(event.actor),
+        )
+
+
+def _grouped(text: Text) -> Text:
+    return text_of("(", text, ")") if len(text) > 1 else text

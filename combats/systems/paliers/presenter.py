@@ -1,0 +1,76 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
+
+from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES
+from rpgcombat.rules.paliers import effects, spells
+from rpgcombat.rules.paliers.state import Fighter
+from rpgcombat.rules.paliers.system import SYSTEM
+from rpgcombat.rules.state import Action, State
+
+from ..presenter import Chip, Label, Presenter
+from .forms import AdjustForm, OptionsForm
+from .narrator import PaliersNarrator
+
+
+class PaliersPresenter(Presenter):
+    system = SYSTEM
+    narrator = PaliersNarrator
+    options_form = OptionsForm
+    adjust_form = AdjustForm
+    tagline = gettext_lazy("2d6, equipment tiers, 25 effects")
+    sample_title = gettext_lazy("The wolves of the pass")
+    units = {"hp": gettext_lazy("HP"), "mp": gettext_lazy("MP")}
+    statuses = {"ko": EFFECT_NAMES["ko"], "stone": EFFECT_NAMES["stone"]}
+    refusals = {
+        "not_enough_mp": gettext_lazy("It takes {number} MP."),
+        "silenced": gettext_lazy("No spell can be cast under Silence."),
+        "trophy_spent": gettext_lazy("The trophy has already been used in this combat."),
+        "ko_clears_it": gettext_lazy("A KO fighter keeps only the effects that persist."),
+    }
+
+    def effect_name(self, state: State[Any], key: str) -> str:
+        return str(EFFECT_NAMES[key])
+
+    def chips(self, state: State[Any], fighter: Fighter, *, veiled: bool) -> list[Chip]:
+        chips = []
+        for effect in effects.borne_by(fighter):
+            if effect.key != fighter.status:
+                # The count of Doom and Petrifying follows from the level.
+                left = 0 if veiled and effect.countdown_to else fighter.effects[effect.key]
+                text = f"{EFFECT_NAMES[effect.key]} · {left}" if left else str(EFFECT_NAMES[effect.key])
+                chips.append(Chip(text, "good" if effect.helpful else "bad", str(EFFECT_HELP[effect.key])))
+        return chips
+
+    def label(self, state: State[Any], fighter: Fighter, action: Action) -> Label:
+        profile = fighter.profile
+        if action.do == "attack":
+            weapons = [
+                weapon.name or str(weapon.dice) for weapon in (profile.weapon, profile.off_hand) if weapon
+            ]
+            return Label(pgettext("action", "Attack"), ", ".join(weapons))
+        if action.do == "cast":
+            return self._spell_label(fighter, action.spell)
+        if action.do == "use":
+            item = profile.items.get(action.item)
+            left = _("Item · {count} left").format(count=fighter.items.get(action.item, 0))
+            return Label(item.name if item else action.item, left)
+        return super().label(state, fighter, action)
+
+    def _spell_label(self, fighter: Fighter, key: str) -> Label:
+        # A declaration can outlive its spell, if the sheet is refreshed.
+        if not (spell := fighter.profile.spells.get(key)):
+            return Label(key)
+        free = spells.by_trophy(fighter, key)
+        notes = [_("Trophy · free, once") if free else _("Spell · {cost} MP").format(cost=spell.cost)]
+        notes += [str(dice) for dice in (spell.damage, spell.heal) if dice]
+        notes += [
+            str(EFFECT_NAMES[effect]) for effect in spell.inflicts if EFFECT_NAMES[effect] != spell.name
+        ]
+        if spell.area:
+            notes.append(_("whole side"))
+        return Label(spell.name, " · ".join(notes))
+
+
+PRESENTER = PaliersPresenter()

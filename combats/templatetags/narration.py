@@ -1,0 +1,33 @@
+"""Narrated text as HTML. Every span is escaped: names and prose stay text."""
+
+from html import escape
+
+from django import template
+from django.utils.safestring import SafeString
+
+from ..narration.lines import Kind, Text
+from ..narration.narrator import as_percent
+
+register = template.Library()
+register.filter(as_percent)
+
+_DRESS: dict[Kind, str] = {
+    "text": "{}",
+    "name": "<b>{}</b>",
+    "die": '<span class="die">{}</span>',
+    "harm": '<b class="bad">{}</b>',
+    "heal": '<b class="good">{}</b>',
+    "magic": '<b class="mana">{}</b>',
+    "notable": '<b class="warn">{}</b>',
+    "prose": '<span class="prose">{}</span>',
+}
+
+
+@register.filter
+def dressed(text: Text) -> SafeString:
+    return SafeString("".join([_DRESS[span.kind].format(escape(span.text)) for span in text]))
+
+
+@register.filter
+def worked(working: list[Text]) -> SafeString:
+    return SafeString(" · ".join(map(dressed, working)))

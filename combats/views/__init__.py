@@ -1,0 +1,1 @@
+"""Each view checks access, calls one service and answers."""

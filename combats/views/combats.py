@@ -1,0 +1,72 @@
+"""A combat from its creation to its end, and the list of one's own."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from rpgcombat.community.access import MemberRequest, gms_only, members_only
+
+from ..access import combat_run_by
+from ..audiences import homecoming, overview
+from ..audiences.scene import Scene
+from ..forms.combats import NewCombatForm, SettingsForm, options_form
+from ..services import creating, ending
+from ..services.writing import Author
+from ..systems import PLAYABLE
+from . import replies
+from .replies import posted
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return render(request, "combats/welcome.html")
+    context = {"run": overview.combats_run_by(request.user), "played": overview.fighters_of(request.user)}
+    return render(request, "combats/home.html", context)
+
+
+@gms_only
+def new(request: MemberRequest) -> HttpResponse:
+    form = NewCombatForm(posted(request))
+    system = form["system"].value()
+    # Options that were not sent at all keep their defaults, rather than reading as unticked.
+    sent = any(name.startswith(f"{system}-") for name in request.POST)
+    options = {key: options_form(key, request.POST if sent and key == system else None) for key in PLAYABLE}
+    if form.is_valid() and (not sent or options[system].is_valid()):
+        chosen = options[system].cleaned_data if sent else options[system].initial
+        return redirect(creating.create(request.user, options=chosen, **form.cleaned_data))
+    context = {"form": form, "options": options, "system": system}
+    return render(request, "combats/new.html", context, status=422 if form.is_bound else 200)
+
+
+@members_only
+def settings(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    form = SettingsForm(posted(request), combat)
+
+    def save(by: Author) -> HttpResponse | None:
+        creating.configure(combat, by, **{"co_gms": (), **form.cleaned_data})
+        still_mine = request.user == combat.gm or request.user in combat.co_gms.all()
+        return None if still_mine else replies.go_to(request, "/")
+
+    return replies.dialog(request, scene, form, save, title=_("Settings"), submit=_("Save"))
+
+
+@members_only
+def end(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    form = forms.Form(posted(request))
+    return replies.dialog(
+        request, scene, form, lambda by: ending.end(combat, by), "end", sheets=homecoming.preview(scene)
+    )
+
+
+@require_POST
+@members_only
+def carry_on(request: MemberRequest, pk: int) -> HttpResponse:
+    combat = combat_run_by(request.user, pk)
+    return replies.command(
+        request, combat, lambda by: replies.go_to(request, ending.carry_on(combat, by).get_absolute_url())
+    )

@@ -1,0 +1,95 @@
+"""The three live pages, and the address from which each catches up when it has missed something."""
+
+from typing import Any
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from rpgcombat.community.access import MemberRequest, members_only
+
+from ..access import combat_logged_at, combat_run_by, seat_opened_by
+from ..audiences import fragments, log
+from ..audiences.scene import Scene
+
+
+def _asked_round(request: HttpRequest, name: str) -> int:
+    text = request.GET.get(name, "")
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 8 else 0
+
+
+def _live_page(
+    scene: Scene, url: str, first: int, last: int | None = None, *, newest_first: bool
+) -> dict[str, Any]:
+    rounds = list(fragments.round_parts(scene, first, last).items())
+    return {
+        "combat": scene.heading,
+        "live_url": url,
+        "parts": fragments.shared_parts(scene),
+        "rounds": rounds[::-1] if newest_first else rounds,
+        "newest_first": newest_first,
+        "first": first,
+        "last": last,
+    }
+
+
+@require_safe
+@never_cache
+@ensure_csrf_cookie
+@members_only
+def dashboard(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat_run_by(request.user, pk), gm=True)
+    return render(
+        request,
+        "combats/dashboard.html",
+        _live_page(scene, request.path, log.first_live_round(scene), newest_first=True),
+    )
+
+
+def player_page(request: HttpRequest, scene: Scene, panel: dict[str, Any], status: int = 200) -> HttpResponse:
+    context = _live_page(scene, panel["url"], log.first_live_round(scene), newest_first=True)
+    return render(request, "combats/player.html", context | panel, status=status)
+
+
+@require_safe
+@never_cache
+def public_log(request: HttpRequest, slug: str) -> HttpResponse:
+    """`?round=N` opens the page that holds that round; without it, the last page."""
+    scene = Scene(combat_logged_at(slug), gm=False)
+    starts = range(1, max(scene.state.round - 1, 1) + 1, log.ROUNDS_A_PAGE)
+    asked = _asked_round(request, "round") or scene.state.round
+    first = max(start for start in starts if start <= asked)
+    last = None if first == starts[-1] else first + log.ROUNDS_A_PAGE - 1
+    pages = [(start, min(start + log.ROUNDS_A_PAGE - 1, scene.state.round)) for start in starts]
+    context = _live_page(scene, request.path, first, last, newest_first=False)
+    return render(request, "combats/log.html", context | {"pages": pages})
+
+
+def _catch_up(request: HttpRequest, scene: Scene) -> HttpResponse:
+    earliest = max(scene.state.round - 2 * log.ROUNDS_A_PAGE, 1)
+    first = min(max(_asked_round(request, "from"), earliest), log.first_live_round(scene))
+    return HttpResponse(
+        msgspec.json.encode(fragments.snapshot(scene, first)), content_type="application/json"
+    )
+
+
+@require_safe
+@never_cache
+@members_only
+def dashboard_now(request: MemberRequest, pk: int) -> HttpResponse:
+    return _catch_up(request, Scene(combat_run_by(request.user, pk), gm=True))
+
+
+@require_safe
+@never_cache
+def player_now(request: HttpRequest, token: str) -> HttpResponse:
+    return _catch_up(request, Scene(seat_opened_by(token).combat, gm=False))
+
+
+@require_safe
+@never_cache
+def log_now(request: HttpRequest, slug: str) -> HttpResponse:
+    return _catch_up(request, Scene(combat_logged_at(slug), gm=False))

@@ -1,0 +1,84 @@
+"""A fighter's own page. Its link is all that a player needs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from ..access import seat_opened_by
+from ..audiences.panel import panel
+from ..audiences.scene import Scene
+from ..forms.declaration import DeclarationForm
+from ..models import Seat
+from ..services import declaring, playing
+from ..services.writing import Author, DeclinedError
+from .following import player_page
+from .replies import is_htmx, posted, posted_number, with_revision
+
+
+def _form(seat: Seat, data: Any = None) -> tuple[Scene, DeclarationForm | None]:
+    scene = Scene(seat.combat, gm=False)
+    fighter = scene.history.fighter_in(seat, scene.state)
+    return scene, DeclarationForm(data, scene, fighter) if fighter else None
+
+
+def _show(
+    request: HttpRequest, seat: Seat, scene: Scene, form: DeclarationForm | None, declined: str = ""
+) -> HttpResponse:
+    context = {"panel": panel(form) if form else None, "url": seat.get_absolute_url(), "declined": declined}
+    status = 422 if declined or (form and form.errors) else 200
+    if is_htmx(request):
+        return with_revision(
+            render(request, "combats/panel/own.html", context, status=status), scene.revision
+        )
+    return player_page(request, scene, context, status)
+
+
+def _act(
+    request: HttpRequest, token: str, data: Any, act: Callable[[Seat, Author, DeclarationForm], None]
+) -> HttpResponse:
+    seat = seat_opened_by(token)
+    scene, form = _form(seat, data)
+    if not form:
+        return _show(request, seat, scene, form, _("That fighter is not in the combat."))
+    if form.is_bound and not form.is_valid():
+        return _show(request, seat, scene, form)
+    try:
+        act(seat, Author(request.user if request.user.is_authenticated else None), form)
+    except DeclinedError as error:
+        return _show(request, seat, scene, form, str(error))
+    return _show(request, seat, *_form(seat_opened_by(token))) if is_htmx(request) else redirect(seat)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def play(request: HttpRequest, token: str) -> HttpResponse:
+    def declare(seat: Seat, author: Author, form: DeclarationForm) -> None:
+        given = form.cleaned_data
+        declaring.declare(seat.combat, author, form.fighter.id, given["round"], given["actions"])
+
+    if posted(request) is not None:
+        return _act(request, token, request.POST, declare)
+    seat = seat_opened_by(token)
+    return _show(request, seat, *_form(seat))
+
+
+@require_POST
+def stance(request: HttpRequest, token: str) -> HttpResponse:
+    def give(seat: Seat, author: Author, form: DeclarationForm) -> None:
+        declaring.set_stance(seat.combat, author, form.fighter.id, request.POST.get("stance", ""))
+
+    return _act(request, token, None, give)
+
+
+@require_POST
+def answer(request: HttpRequest, token: str) -> HttpResponse:
+    def choose(seat: Seat, author: Author, form: DeclarationForm) -> None:
+        step, choice = posted_number(request, "step"), request.POST.get("choice", "")
+        playing.choose(seat.combat, author, form.fighter.id, step, choice)
+
+    return _act(request, token, None, choose)

@@ -1,0 +1,101 @@
+"""How the GM's commands and dialogs answer, with htmx or without."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRedirect, retarget, trigger_client_event
+
+from rpgcombat.community.access import MemberRequest
+from rpgcombat.rules.state import Fighter
+
+from ..audiences.scene import Scene
+from ..models import Combat
+from ..services.writing import Author, DeclinedError
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+def posted_number(request: HttpRequest, name: str) -> int:
+    """-1 if it is missing or no number, which every service refuses in words."""
+    text = request.POST.get(name, "")
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else -1
+
+
+def author(request: MemberRequest) -> Author:
+    return Author(request.user, posted_number(request, "revision"))
+
+
+def fighter_in(scene: Scene, fighter_id: int) -> Fighter:
+    fighter: Fighter | None = scene.state.find(fighter_id)
+    if not fighter:
+        raise Http404(_("That fighter is not in the combat."))
+    return fighter
+
+
+def with_revision(response: HttpResponse, revision: int, *, close: bool = False) -> HttpResponse:
+    """The page fetches the present state unless its socket brings this revision."""
+    return trigger_client_event(response, "combat:written", {"revision": revision, "close": close})
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
+
+
+def done(request: HttpRequest, combat: Combat) -> HttpResponse:
+    if is_htmx(request):
+        return with_revision(HttpResponse(status=204), combat.revision, close=True)
+    return redirect(combat)
+
+
+def command(
+    request: MemberRequest, combat: Combat, act: Callable[[Author], HttpResponse | None]
+) -> HttpResponse:
+    """A button with no form: a refusal is shown at the top of the page."""
+    try:
+        return act(author(request)) or done(request, combat)
+    except DeclinedError as error:
+        if not is_htmx(request):
+            messages.error(request, str(error))
+            return redirect(combat)
+        combat.refresh_from_db()
+        response = render(request, "combats/declined.html", {"reason": str(error)}, status=409)
+        return with_revision(retarget(response, "#notices"), combat.revision, close=True)
+
+
+def show(
+    request: HttpRequest, scene: Scene, template: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    """A dialog of the dashboard, or the same as a page of its own."""
+    frame = "combats/dialogs/frame.html" if is_htmx(request) else "combats/dialogs/page.html"
+    sides = list(dict.fromkeys(fighter.side for fighter in scene.state.present()))
+    context |= {"frame": frame, "combat": scene.heading, "sides": sides}
+    response = render(request, f"combats/dialogs/{template}.html", context, status=status)
+    return with_revision(response, scene.revision)
+
+
+def dialog(
+    request: MemberRequest,
+    scene: Scene,
+    form: forms.BaseForm,
+    act: Callable[[Author], HttpResponse | None],
+    template: str = "form",
+    **context: Any,
+) -> HttpResponse:
+    """A form: an error or a refusal is shown in it, and what was typed stays."""
+    if form.is_bound and form.is_valid():
+        try:
+            return act(author(request)) or done(request, scene.combat)
+        except DeclinedError as error:
+            form.add_error(None, str(error))
+    return show(request, scene, template, 422 if form.is_bound else 200, form=form, **context)

@@ -1,0 +1,149 @@
+"""The GM runs a round: declaring for anyone, ordering, resolving, answering and undoing."""
+
+from django import forms
+from django.http import Http404, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rpgcombat.community.access import MemberRequest, members_only
+from rpgcombat.rules.commands import Open
+from rpgcombat.rules.state import Answer
+
+from ..access import combat_run_by
+from ..audiences import log
+from ..audiences.agenda import agenda
+from ..audiences.panel import panel
+from ..audiences.scene import Scene
+from ..forms.declaration import DeclarationForm
+from ..narration.steps import step_title
+from ..services import declaring, playing, undoing
+from ..services.writing import DeclinedError
+from . import replies
+from .replies import author, posted, posted_number
+
+
+@require_POST
+@members_only
+def resolve(request: MemberRequest, pk: int) -> HttpResponse:
+    combat = combat_run_by(request.user, pk)
+    whole_round = "one_turn" not in request.POST
+    return replies.command(request, combat, lambda by: playing.resolve(combat, by, whole_round=whole_round))
+
+
+@members_only
+def open_round(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    form_class = scene.presenter.opening_form if scene.state.round == 1 else None
+    if not form_class:
+        if posted(request) is None:
+            return replies.go_to(request, combat.get_absolute_url())
+        return replies.command(request, combat, lambda by: playing.decide(combat, by, Open()))
+    form = form_class(posted(request), scene.presenter, scene.state)
+    return replies.dialog(
+        request,
+        scene,
+        form,
+        lambda by: playing.decide(combat, by, form.command()),
+        title=form.title,
+        submit=form.submit,
+    )
+
+
+@members_only
+def declare(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    form = DeclarationForm(posted(request), scene, replies.fighter_in(scene, fighter_id))
+    declined = ""
+    if form.is_valid():
+        try:
+            declaring.declare(
+                combat, author(request), fighter_id, form.cleaned_data["round"], form.cleaned_data["actions"]
+            )
+        except DeclinedError as error:
+            declined = str(error)
+        else:
+            scene = Scene(combat, gm=True)
+            form = DeclarationForm(None, scene, scene.state.fighter(fighter_id))
+            if not (form.appends and replies.is_htmx(request)):
+                return replies.done(request, combat)
+    status = 422 if form.is_bound else 200
+    return replies.show(
+        request, scene, "declare", status, panel=panel(form), url=request.path, declined=declined
+    )
+
+
+@require_POST
+@members_only
+def stance(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
+    combat, chosen = combat_run_by(request.user, pk), request.POST.get("stance", "")
+    return replies.command(request, combat, lambda by: declaring.set_stance(combat, by, fighter_id, chosen))
+
+
+@members_only
+def reorder(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    form = forms.Form(posted(request))
+    order = request.POST.getlist("order")
+    return replies.dialog(
+        request,
+        scene,
+        form,
+        lambda by: playing.reorder(
+            combat, by, [int(one) if one.isdecimal() and len(one) < 6 else -1 for one in order]
+        ),
+        "reorder",
+        rows=agenda(scene).rows,
+    )
+
+
+@members_only
+def answer(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    if "choice" in request.POST:
+        return replies.command(
+            request, combat, lambda by: playing.answer(combat, by, Answer(choice=request.POST["choice"]))
+        )
+    if not scene.state.question or scene.system.choices(scene.state):
+        raise Http404(_("That question is no longer open."))
+    form = scene.presenter.answer_form(scene.state)(posted(request), scene.presenter, scene.state)
+    return replies.dialog(
+        request,
+        scene,
+        form,
+        lambda by: playing.answer(combat, by, form.answer()),
+        title=_("Your ruling"),
+        intro=scene.presenter.question_text(scene.state),
+        submit=_("Rule and carry on"),
+    )
+
+
+@members_only
+def undo(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    steps = [] if scene.state.ended else undoing.reach(scene.step)
+    count = posted_number(request, "count") if "count" in request.POST else 1
+    return replies.dialog(
+        request,
+        scene,
+        forms.Form(posted(request)),
+        lambda by: undoing.undo(combat, by, count),
+        "undo",
+        steps=[{"title": step_title(step), "lines": log.lines_of(scene, step)} for step in steps],
+        round=steps[-1].round if steps else None,
+    )
+
+
+@members_only
+def tool(request: MemberRequest, pk: int, name: str) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    if name not in scene.presenter.tools:
+        raise Http404
+    form = scene.presenter.tools[name](posted(request), scene.presenter, scene.state)
+    return replies.dialog(
+        request,
+        scene,
+        form,
+        lambda by: playing.decide(combat, by, form.command()),
+        title=form.title,
+        submit=form.submit,
+    )

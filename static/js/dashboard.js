@@ -1,0 +1,23 @@
+// The dashboard's dialog, and the revision that its buttons carry.
+const dialog = document.getElementById("dialog");
+const page = document.getElementById("live").dataset;
+let opener = "";
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  // A dialog's form has the revision that it was opened at; a button of the page, the one now shown.
+  if (detail.verb === "post" && !detail.formData.has("revision")) detail.formData.set("revision", page.revision);
+  if (!dialog.contains(detail.elt)) opener = detail.elt.id;
+});
+
+dialog.addEventListener("htmx:afterSwap", () => {
+  if (!dialog.open) dialog.showModal();
+  const typed = 'form :is(textarea, select, input:not([type="hidden"], [type="radio"], [readonly]))';
+  const first = dialog.querySelector('[aria-invalid="true"]') ?? dialog.querySelector("input:checked[data-switch]");
+  (first ?? dialog.querySelector(typed) ?? dialog.querySelector("[data-close]")).focus();
+  dialog.querySelector(".errorlist, .notice.error")?.scrollIntoView({ block: "nearest" });
+});
+
+dialog.addEventListener("click", ({ target }) => target.closest("[data-close]") && dialog.close());
+// The button that opened it may have been redrawn since.
+dialog.addEventListener("close", () => document.getElementById(opener)?.focus({ preventScroll: true }));
+document.addEventListener("combat:written", ({ detail }) => detail.close && dialog.close());

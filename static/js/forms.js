@@ -1,0 +1,48 @@
+// Parts of a form that depend on a choice, lists put in order, and presses that must count once.
+const SETTLING = 500;
+let pressedAt = -Infinity;
+
+/** Show each [data-switched=NAME] only if its data-for lists the checked [data-switch=NAME]. */
+export function showSwitched(root) {
+  for (const part of root.querySelectorAll("[data-switched]")) {
+    const chosen = root.querySelector(`[data-switch="${part.dataset.switched}"]:checked`)?.value;
+    part.classList.toggle("shown", part.dataset.for.split(" ").map(decodeURIComponent).includes(chosen));
+  }
+}
+
+document.addEventListener("change", ({ target }) => target.dataset.switch && showSwitched(target.form));
+addEventListener("pageshow", () => showSwitched(document));
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-move]");
+  if (!button) return;
+  const item = button.closest("li");
+  const list = item.parentElement;
+  // Past either end it comes round to the other.
+  if (button.dataset.move === "up") list.insertBefore(item, item.previousElementSibling);
+  else list.insertBefore(item, item.nextElementSibling ? item.nextElementSibling.nextElementSibling : list.firstChild);
+  button.focus();
+});
+
+// A fast server shows the next round between the two halves of a double click, and the second would play it.
+function settle() {
+  const waiting = performance.now() - pressedAt < SETTLING;
+  for (const button of document.querySelectorAll("[data-once]")) button.ariaDisabled = waiting ? "true" : null;
+}
+
+document.addEventListener(
+  "click",
+  (event) => {
+    const button = event.target.closest("[data-once]");
+    if (!button) return;
+    if (button.ariaDisabled) {
+      event.preventDefault();
+      return event.stopPropagation();
+    }
+    pressedAt = performance.now();
+    settle();
+    setTimeout(settle, SETTLING + 10);
+  },
+  { capture: true },
+);
+for (const name of ["combat:placed", "htmx:afterSwap"]) document.addEventListener(name, settle);

@@ -1,0 +1,49 @@
+// Puts pushed fragments in their places, keeping the focus and what is unfolded.
+const log = document.getElementById("log");
+const shown = new Map();
+const numberOf = (id) => Number(id.match(/^round-(\d+)$/)?.[1]);
+
+function makeRound(id) {
+  const number = numberOf(id);
+  if (!(number >= log.dataset.first) || number > (log.dataset.last || Infinity)) return null;
+  const comesAfter = "newestFirst" in log.dataset ? (other) => other < number : (other) => other > number;
+  const next = [...log.children].find((round) => comesAfter(numberOf(round.id)));
+  return log.insertBefore(Object.assign(document.createElement("div"), { id }), next ?? null);
+}
+
+function fill(element, html) {
+  const focused = element.contains(document.activeElement) && document.activeElement.id;
+  const unfolded = [...element.querySelectorAll("details[open][id]")].map((details) => details.id);
+  element.innerHTML = html;
+  for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  htmx.process(element);
+}
+
+export function place({ parts, first_round }, { whole }) {
+  if (!log.dataset.last) {
+    if ("newestFirst" in log.dataset) log.dataset.first = Math.min(log.dataset.first, first_round);
+    // After a very long absence, show the last rounds rather than a log with a hole in it.
+    if (whole && first_round > log.dataset.first) {
+      log.dataset.first = first_round;
+      for (const round of [...log.children]) if (numberOf(round.id) < first_round) round.remove();
+    }
+  }
+  for (const [id, html] of Object.entries(parts)) {
+    const element = document.getElementById(id) ?? makeRound(id);
+    if (element && (shown.get(id) !== html || !element.firstChild)) fill(element, html);
+    shown.set(id, html);
+  }
+  showAges();
+  document.dispatchEvent(new CustomEvent("combat:placed"));
+}
+
+/** "No word for 2 days" goes on counting while the page is open. */
+export function showAges() {
+  for (const time of document.querySelectorAll("time[data-since]")) {
+    const minutes = Math.max((Date.now() - Date.parse(time.dateTime)) / 60_000, 0);
+    const [unit, size] = minutes >= 1440 ? ["day", 1440] : minutes >= 60 ? ["hour", 60] : ["minute", 1];
+    const format = new Intl.NumberFormat(document.documentElement.lang, { style: "unit", unit, unitDisplay: "long" });
+    time.textContent = format.format(Math.floor(minutes / size));
+  }
+}
