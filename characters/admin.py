@@ -40,7 +40,7 @@ class CharacterForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(Character)
 class CharacterAdmin(RetiringAdmin):
     form = CharacterForm
-    list_display = ["name", "system", "is_monster", "owner", "retired"]
+    list_display = ["name", "system", "is_monster", "owner", "in_play"]
     list_filter = ["is_monster", "system", "retired"]
     list_select_related = ["owner"]
     search_fields = ["name", "owner__username"]

@@ -49,6 +49,10 @@ class StaffAdmin(ForStaff, admin.ModelAdmin):  # type: ignore[type-arg]
 class RetiringAdmin(StaffAdmin):
     actions = ["retire", "restore"]
 
+    @admin.display(description=_("In play"), boolean=True, ordering="retired")
+    def in_play(self, row: Any) -> bool:
+        return not row.retired
+
     @admin.action(description=_("Retire the selected rows"))
     def retire(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         count = self.set_retired(queryset, True)

@@ -31,7 +31,7 @@ class RemedyForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(PaliersGear)
 class GearAdmin(CatalogueAdmin):
     form = GearForm
-    list_display = ["name", "kind", "school", "spell", "retired"]
+    list_display = ["name", "kind", "school", "spell", "in_play"]
     list_filter = ["retired", "kind__family", "kind", "school"]
     list_select_related = ["kind", "school", "spell"]
     search_fields = ["name", "kind__name"]
@@ -48,7 +48,7 @@ class GearAdmin(CatalogueAdmin):
 @admin.register(PaliersConsumable)
 class ConsumableAdmin(CatalogueAdmin):
     form = RemedyForm
-    list_display = ["name", "what_it_does", "retired"]
+    list_display = ["name", "what_it_does", "in_play"]
     list_filter = ["retired"]
     fields = ["name", "heal", "mp", "revive", "cures", "retired"]
 
@@ -63,7 +63,7 @@ class ConsumableAdmin(CatalogueAdmin):
 @admin.register(PaliersSpell)
 class SpellAdmin(CatalogueAdmin):
     form = RemedyForm
-    list_display = ["name", "school", "cost", "what_it_does", "retired"]
+    list_display = ["name", "school", "cost", "what_it_does", "in_play"]
     list_filter = ["retired", "school", "area", "weapon"]
     list_select_related = ["school"]
     search_fields = ["name", "school__name"]
@@ -80,5 +80,5 @@ class SpellAdmin(CatalogueAdmin):
 
 @admin.register(PaliersSchool)
 class SchoolAdmin(CatalogueAdmin):
-    list_display = ["name", "retired"]
+    list_display = ["name", "in_play"]
     list_filter = ["retired"]

@@ -1,0 +1,28 @@
+from django.urls import reverse
+
+from characters.fighters import profile_of
+from tests.equipment.page_forms import submit, values_on
+
+
+def page(character):
+    return reverse("admin:characters_character_change", args=[character.pk])
+
+
+def test_staff_edit_a_sheet_s_figures(visit, staff, nightmare, wolf):
+    submit(visit(staff), page(nightmare), **{"paliers-0-hp": 5, "paliers-0-effects": ["blind"]})
+    submit(visit(staff), page(wolf), **{"paliers-0-max_hp": 20})
+    start = profile_of(nightmare).start
+    assert (start.gauges["hp"], start.effects, profile_of(wolf).max_hp) == (5, ("blind",), 20)
+
+
+def test_a_gauge_above_its_maximum_is_refused(visit, staff, nightmare):
+    assert "above the maximum, 121" in submit(visit(staff), page(nightmare), **{"paliers-0-hp": 122}).text
+
+
+def test_the_admin_and_the_site_do_not_overwrite_each_other(visit, staff, nightmare):
+    browser, on_site = visit(staff), reverse("characters:edit", args=[nightmare.pk])
+    admin_values, site_values = values_on(browser.get(page(nightmare))), values_on(browser.get(on_site))
+    submit(browser, page(nightmare), **{"paliers-0-hp": 5})
+    assert browser.post(on_site, site_values).status_code == 409
+    assert "has changed since you opened it" in browser.post(page(nightmare), admin_values).text
+    assert profile_of(nightmare).start.gauges["hp"] == 5

@@ -1,0 +1,166 @@
+import pytest
+from django.contrib import admin
+from django.urls import reverse
+
+from equipment.models import PaliersGear, PaliersItem, PaliersKind, PaliersSchool, PaliersSpell
+from rpgcombat.community.models import Member
+
+from .page_forms import submit, values_on
+
+MODELS = [model for model in admin.site._registry if model._meta.app_label in ("equipment", "characters")]
+
+
+@pytest.fixture
+def browser(db, visit):
+    """Staff who are not superusers."""
+    return visit(Member.objects.create_user("Staff", is_staff=True))
+
+
+def url(model, page, *args):
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=args)
+
+
+def table(key):
+    return url(PaliersKind, "change", PaliersKind.objects.get(key=key).pk)
+
+
+def errors(response):
+    return response.context["adminform"].form.errors
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_page_opens_for_staff_alone_and_nothing_can_be_deleted(model, browser, visit, gm, player):
+    listing = browser.get(url(model, "changelist"))
+    row = listing.context["cl"].result_list[0]
+    for page in (url(model, "changelist"), url(model, "change", row.pk), url(model, "history", row.pk)):
+        response = browser.get(page)
+        assert response.status_code == 200
+        assert ' style="' not in response.text
+        assert [visit(member).get(page).status_code for member in (gm, player, None)] == [302] * 3
+    assert browser.post(url(model, "delete", row.pk), {"post": "yes"}).status_code == 403
+    assert browser.get(url(model, "change", 10**30)).status_code == 302
+
+
+@pytest.mark.parametrize(
+    ("kind", "columns"),
+    [
+        ("one_handed", {"dice"}),
+        ("staff", {"dice", "bonus"}),
+        ("heavy", {"dice", "to_hit", "concentration"}),
+        ("pavise", {"to_hit"}),
+        ("school_grimoire", {"spells", "concentration"}),
+        ("trophy", {"bonus"}),
+    ],
+)
+def test_ten_tiers_are_on_one_page_with_the_columns_of_their_kind(browser, kind, columns):
+    values = values_on(browser.get(table(kind)))
+    assert values["tiers-TOTAL_FORMS"] == "10"
+    assert {name.removeprefix("tiers-9-") for name in values if "tiers-9-" in name} == {
+        "id",
+        "kind",
+        *columns,
+    }
+
+
+def test_every_table_saves_as_it_stands(browser):
+    assert {submit(browser, table(kind.key)).status_code for kind in PaliersKind.objects.all()} == {302}
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("9999999d999999999", "Roll from 1 to 100 dice."),
+        ("1d0", "A die has from 2 to 1000 faces."),
+        ("1d\x006", "Write dice as"),
+        ("", "This field is required."),
+    ],
+)
+def test_impossible_dice_are_refused_with_the_limit(browser, typed, message):
+    response = submit(browser, table("one_handed"), **{"tiers-0-dice": typed})
+    assert message in response.text
+    assert values_on(response)["tiers-0-dice"] == typed
+    assert PaliersKind.objects.get(key="one_handed").tiers.get(number=1).dice == "1d4"
+
+
+def test_dice_are_read_as_people_write_them(browser):
+    submit(browser, table("one_handed"), **{"tiers-0-dice": "3D4 + 3"})
+    assert PaliersKind.objects.get(key="one_handed").tiers.get(number=1).dice == "3d4+3"
+
+
+def test_the_doubtful_rows_are_pointed_out_until_staff_change_them(browser):
+    assert "10d10 at every tier" in browser.get(table("slow_ranged")).text
+    assert "tier 4 staff" in browser.get(table("staff")).text
+    assert "as printed" not in browser.get(table("one_handed")).text
+    submit(browser, table("staff"), **{"tiers-3-dice": "3d4"})
+    assert "tier 4 staff" not in browser.get(table("staff")).text
+
+
+def test_a_new_row_gets_a_key_that_survives_renaming(browser):
+    submit(browser, url(PaliersSpell, "add"), name=" Éclair  noir", cost=5, damage="2D6", inflicts=["blind"])
+    spell = PaliersSpell.objects.get(key="own-eclair-noir")
+    assert (spell.name, spell.damage, spell.inflicts) == ("Éclair noir", "2d6", ["blind"])
+    submit(browser, url(PaliersSpell, "change", spell.pk), name="Foudre")
+    submit(browser, url(PaliersSpell, "add"), name="Éclair noir", cost=5, damage="2d6")
+    keys = dict(PaliersSpell.objects.filter(key__startswith="own-").values_list("name", "key"))
+    assert keys == {"Foudre": "own-eclair-noir", "Éclair noir": "own-eclair-noir-2"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "field"),
+    [
+        ({"name": "BRASIER"}, "name"),
+        ({"damage": ""}, "__all__"),
+        ({"damage": "1d0"}, "damage"),
+        ({"cost": 10**30}, "cost"),
+        ({"revive": 101}, "revive"),
+        ({"cures": ["ko"]}, "cures"),
+        ({"weapon": "on", "area": "on"}, "area"),
+    ],
+)
+def test_a_bad_spell_is_refused_beside_its_cause(browser, typed, field):
+    response = submit(
+        browser, url(PaliersSpell, "add"), **{"name": "Foudre", "cost": 5, "damage": "2d6", **typed}
+    )
+    assert list(errors(response)) == [field]
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "field"),
+    [
+        ("", {}, "kind"),
+        ("staff", {}, "school"),
+        ("pavise", {"removes_dice": 1}, "removes_dice"),
+        ("heavy", {"hands": 1}, "hands"),
+    ],
+)
+def test_gear_only_has_what_its_kind_can_use(browser, kind, typed, field):
+    kind = kind and PaliersKind.objects.get(key=kind).pk
+    assert list(errors(submit(browser, url(PaliersGear, "add"), name="Chose", kind=kind, **typed))) == [field]
+
+
+def test_staff_add_gear_consumables_and_schools(browser):
+    submit(
+        browser,
+        url(PaliersGear, "add"),
+        name="Lance",
+        kind=PaliersKind.objects.get(key="two_handed").pk,
+        hands=1,
+    )
+    submit(browser, reverse("admin:equipment_paliersconsumable_add"), name="Pain", heal="1d4")
+    submit(browser, url(PaliersSchool, "add"), name="水")
+    assert PaliersItem.objects.get(name="Lance").as_gear(tier=1).kind.hands == 1
+    assert PaliersItem.objects.get(name="Pain").summary == "Restores 1d4 HP"
+    assert PaliersSchool.objects.get(name="水").key == "own-row"
+
+
+@pytest.mark.parametrize("words", ["épée longue", "EPEE LONG"])
+def test_search_ignores_case_and_accents(browser, words):
+    found = browser.get(url(PaliersGear, "changelist"), {"q": words}).context["cl"].result_list
+    assert [row.name for row in found] == ["Épée longue"]
+
+
+def test_rows_are_retired_and_brought_back_from_the_list(browser):
+    spell = PaliersSpell.objects.filter(key="brasier")
+    for action, retired in (("retire", True), ("restore", False)):
+        browser.post(url(PaliersSpell, "changelist"), {"action": action, "_selected_action": spell.get().pk})
+        assert spell.get().retired is retired
