@@ -1,6 +1,7 @@
 """How combats are stored: see "Storage" in docs/architecture.md. Only `services` writes these rows."""
 
 import secrets
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import models
@@ -55,6 +56,8 @@ class Combat(models.Model):
     head = models.ForeignKey("Step", models.RESTRICT, null=True, related_name="+", editable=False)
     published = models.ForeignKey("Step", models.RESTRICT, null=True, related_name="+", editable=False)
     hold_back = models.BooleanField(default=False, editable=False)
+    flashback = models.BooleanField(default=False, editable=False)
+    days_a_round = models.PositiveSmallIntegerField(default=7, editable=False)
     # The last round whose dice were seen, then undone: up to it, only the GM may declare.
     replayed_until = models.PositiveIntegerField(default=0, editable=False)
 
@@ -82,6 +85,11 @@ class Combat(models.Model):
     @property
     def seal(self) -> str:
         return seal_of(self.secret)
+
+    @property
+    def deadline(self) -> datetime:
+        """When the present round's declarations are due. Nothing happens by itself then."""
+        return self.round_began_at + timedelta(days=self.days_a_round)
 
     @property
     def is_held(self) -> bool:
@@ -165,6 +173,7 @@ class Declaration(models.Model):
     class Source(models.TextChoices):
         PLAYER = "player"
         GM = "gm"
+        POST = "post"
         PROPOSED = "proposed"
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="declarations")

@@ -12,6 +12,7 @@ _dashboard = [
     path("continue/", combats.carry_on, name="continue"),
     path("open/", rounds.open_round, name="open"),
     path("resolve/", rounds.resolve, name="resolve"),
+    path("publish/", rounds.publish, name="publish"),
     path("answer/", rounds.answer, name="answer"),
     path("reorder/", rounds.reorder, name="reorder"),
     path("undo/", rounds.undo, name="undo"),
@@ -37,4 +38,8 @@ urlpatterns = [
     path("play/<slug:token>/answer/", player.answer, name="player_answer"),
     path("log/<slug:slug>/", following.public_log, name="log"),
     path("log/<slug:slug>/now/", following.log_now, name="log_now"),
+    path("", include("combats.forum.reading.urls")),
+    path("", include("combats.forum.writing.urls")),
+    path("", include("combats.records.urls")),
+    path("", include("combats.odds.urls")),
 ]

@@ -144,6 +144,7 @@ def _notes(scene: Scene, intent: planning.Intent, actions: tuple[Action, ...]) -
         sources: dict[str, str] = {
             Declaration.Source.PLAYER: _("declared on the player's page"),
             Declaration.Source.GM: _("declared by the GM"),
+            Declaration.Source.POST: _("read in their post"),
             Declaration.Source.PROPOSED: _("as proposed"),
         }
         notes.append(sources[intent.source])

@@ -37,6 +37,10 @@ class Side:
     name: str
     cards: list[Card]
 
+    @property
+    def veiled(self) -> bool:
+        return all(card.veiled for card in self.cards)
+
 
 @dataclass(frozen=True)
 class Absent:

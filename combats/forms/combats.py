@@ -12,6 +12,7 @@ from rpgcombat.rules import codec
 from ..access import possible_gms
 from ..models import Combat
 from ..systems import PLAYABLE, presenter_for
+from .fields import NumberField
 
 
 class _TitleForm(forms.Form):
@@ -49,15 +50,24 @@ def options_form(system: str, data: Any = None) -> forms.Form:
 
 
 class SettingsForm(_TitleForm):
+    days_a_round = NumberField(
+        label=_("Days to play a round"),
+        help_text=_("Gives the deadline in reminders. Nothing happens by itself when it passes."),
+        min_value=1,
+        max_value=365,
+    )
+    hold_back = forms.BooleanField(
+        label=_("Hold results back until I publish them"),
+        help_text=_("Players' pages and the log stay as they are, so that they do not spoil your post."),
+        required=False,
+    )
     co_gms = forms.ModelMultipleChoiceField(
         label=_("Co-GMs"), queryset=Member.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
     )
 
     def __init__(self, data: Any, combat: Combat) -> None:
-        super().__init__(
-            data,
-            initial={"title": combat.title, "topic_url": combat.topic_url, "co_gms": combat.co_gms.all()},
-        )
+        initial = {name: getattr(combat, name) for name in self.base_fields}
+        super().__init__(data, initial=initial | {"co_gms": combat.co_gms.all()})
         co_gms, others = self.fields["co_gms"], possible_gms().exclude(pk=combat.gm_id)
         assert isinstance(co_gms, forms.ModelMultipleChoiceField)
         co_gms.queryset = others

@@ -38,4 +38,7 @@ def configure(combat: Combat, author: Author, co_gms: Iterable[Member], **settin
         for name, value in settings.items():
             setattr(write.combat, name, value)
         write.combat.co_gms.set(member for member in co_gms if member != write.combat.gm)
-        write.tell_players()
+        if write.combat.hold_back:
+            write.tell_players()
+        else:
+            write.publish()

@@ -44,6 +44,13 @@ def choose(combat: Combat, author: Author, fighter_id: int, step_number: int, ch
         _play(write, answer=Answer(choice=choice))
 
 
+def publish(combat: Combat, author: Author) -> None:
+    with writing(combat, author) as write:
+        if not write.combat.is_held:
+            raise DeclinedError(_("Everything is already published."))
+        write.publish()
+
+
 def reorder(combat: Combat, author: Author, order: Sequence[int]) -> None:
     """`order` indexes the places still to be played. Those left out, of the fallen, go last."""
     with writing(combat, author, exact=True) as write:

@@ -70,20 +70,24 @@ class Writing:
         self.append(step, state)
 
     def append(self, step: Step, state: State[Any]) -> None:
-        combat = self.combat
+        combat, was_held = self.combat, self.combat.is_held
         step.combat, step.number, step.author = combat, self.head.number + 1, self.author.member
         step.state, step.round_after = codec.dump_state(state), state.round
         step.save()
-        if state.round != self.state.round:
-            combat.round_began_at = timezone.now()
         self.head = combat.head = step
         self.state = state
         combat.gm_revision = combat.revision
         if not combat.hold_back:
             self.publish()
+        elif not was_held:
+            self.tell_players()  # that the GM is writing
 
     def publish(self) -> None:
-        self.combat.published = self.head
+        combat = self.combat
+        # A round's clock starts when players can see it.
+        if combat.published and combat.published.round_after != self.head.round_after:
+            combat.round_began_at = timezone.now()
+        combat.published = self.head
         self.tell_players()
 
     def tell_players(self) -> None:
@@ -100,6 +104,8 @@ def writing(combat: Combat, author: Author, *, exact: bool = False, ended: bool 
     with transaction.atomic():
         Combat.objects.filter(pk=combat.pk).update(revision=F("revision") + 1)
         locked = Combat.objects.select_related("head").get(pk=combat.pk)
+        if not locked.is_held:
+            locked.published = locked.head
         try:
             if locked.ended_at and not ended:
                 raise RefusedError("ended")

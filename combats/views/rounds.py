@@ -30,6 +30,13 @@ def resolve(request: MemberRequest, pk: int) -> HttpResponse:
     return replies.command(request, combat, lambda by: playing.resolve(combat, by, whole_round=whole_round))
 
 
+@require_POST
+@members_only
+def publish(request: MemberRequest, pk: int) -> HttpResponse:
+    combat = combat_run_by(request.user, pk)
+    return replies.command(request, combat, lambda by: playing.publish(combat, by))
+
+
 @members_only
 def open_round(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat := combat_run_by(request.user, pk), gm=True)

@@ -99,5 +99,6 @@ document.addEventListener("combat:written", ({ detail }) => {
 addEventListener("offline", drop);
 addEventListener("online", connect);
 document.addEventListener("visibilitychange", () => !document.hidden && connection.state === "offline" && connect());
+showAges();
 setInterval(showAges, 30_000);
 connect();

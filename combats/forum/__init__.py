@@ -1,0 +1,1 @@
+"""The round trip with the forum: `reading` its posts, and `writing` ours."""

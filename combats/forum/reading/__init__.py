@@ -1,0 +1,1 @@
+"""Reads actions from pasted posts."""

@@ -1,0 +1,1 @@
+"""Writes posts in BBCode or Markdown."""

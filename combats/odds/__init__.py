@@ -1,0 +1,1 @@
+"""The chances of an action, and the simulator."""
