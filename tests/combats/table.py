@@ -1,0 +1,110 @@
+"""A combat to drive from a test, through the same services as the pages."""
+
+import html
+import re
+
+from django.urls import reverse
+
+from characters.models import Character
+from characters.samples import sample_sheets
+from combats.audiences import log
+from combats.audiences.scene import Scene
+from combats.models import Combat
+from combats.narration.lines import plain
+from combats.services import creating, declaring, ending, playing, roster, undoing
+from combats.services.writing import Author
+from rpgcombat.rules.dice import Dice
+
+
+class Table:
+    """Fighters are named by their names. The secret is fixed, so a test always rolls the same dice."""
+
+    def __init__(self, gm, system="paliers", title="Les loups du col", **options):
+        self.gm = gm
+        self.pk = creating.create(gm, title, system, options).pk
+        Combat.objects.filter(pk=self.pk).update(secret="5ec2e7" * 10 + "abcd")
+
+    @property
+    def combat(self):
+        return Combat.objects.get(pk=self.pk)
+
+    @property
+    def by_gm(self):
+        """The GM, who has seen everything."""
+        return Author(self.gm, self.combat.revision)
+
+    def scene(self, gm=True):
+        return Scene(self.combat, gm=gm)
+
+    @property
+    def state(self):
+        return self.scene().state
+
+    def __getitem__(self, name):
+        return next(fighter for fighter in self.state.fighters if fighter.name == name)
+
+    def seat(self, name):
+        return self.scene().history.seat(self[name])
+
+    def sheet(self, name):
+        """A sample character or a starter monster."""
+        sample_sheets(self.combat.system, None)
+        return Character.objects.get(name=name, system=self.combat.system)
+
+    def add(self, name, side=None, **how):
+        sheet = self.sheet(name)
+        side = side or ("Meute" if sheet.is_monster else "Aventuriers")
+        roster.add(self.combat, self.by_gm, [roster.recruit(sheet, side, **how)])
+
+    def improvise(self, name, side="Meute", hp=100, dice="1d6", level=1, **how):
+        profile = self.scene().system.improvise(level, hp, Dice.parse(dice))
+        roster.add(self.combat, self.by_gm, [roster.Recruit(name, side, profile, **how)])
+
+    def action(self, do, target=None, **details):
+        return self.scene().system.action_type(do=do, target=self[target].id if target else 0, **details)
+
+    def declare(self, name, do="attack", target=None, *, as_gm=False, **details):
+        author = self.by_gm if as_gm or not self.seat(name).for_player else Author()
+        actions = [self.action(do, target, **details)] if do else []
+        declaring.declare(self.combat, author, self[name].id, self.state.round, actions)
+
+    def decide(self, command):
+        playing.decide(self.combat, self.by_gm, command)
+
+    def resolve(self, whole_round=True):
+        playing.resolve(self.combat, self.by_gm, whole_round=whole_round)
+
+    def undo(self, count=1):
+        undoing.undo(self.combat, self.by_gm, count)
+
+    def configure(self, co_gms=(), **settings):
+        creating.configure(self.combat, self.by_gm, co_gms, **settings)
+
+    def end(self):
+        ending.end(self.combat, self.by_gm)
+
+    def log(self, gm=True):
+        """The sentences that are in force."""
+        entries = (entry for one in log.rounds(self.scene(gm), 1) for entry in one.entries)
+        return [
+            plain(line.sentence).replace("\u00a0", " ")
+            for entry in entries
+            if not entry.undone
+            for line in entry.lines
+        ]
+
+    def url(self, name, *args):
+        return reverse(f"combats:{name}", args=[self.pk, *args])
+
+    def link(self, name):
+        return self.seat(name).get_absolute_url()
+
+    def post(self, client, name, *args, **fields):
+        """As the dashboard posts: with htmx, and with the revision that it shows."""
+        fields = {"revision": self.combat.revision, **fields}
+        return client.post(self.url(name, *args), fields, headers={"HX-Request": "true"})
+
+
+def text_of(response):
+    """What a reader sees of a page or a fragment."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", response.text)).split())
