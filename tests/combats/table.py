@@ -99,7 +99,7 @@ class Table:
     def link(self, name):
         return self.seat(name).get_absolute_url()
 
-    def post(self, client, name, *args, **fields):
+    def post(self, client, name, /, *args, **fields):
         """As the dashboard posts: with htmx, and with the revision that it shows."""
         fields = {"revision": self.combat.revision, **fields}
         return client.post(self.url(name, *args), fields, headers={"HX-Request": "true"})

@@ -1,0 +1,137 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from channels.db import database_sync_to_async as sync
+from channels.testing import WebsocketCommunicator
+
+from combats.live import feed
+from combats.services import roster
+from rpgcombat.asgi import application
+from rpgcombat.rules import commands
+
+pytestmark = pytest.mark.django_db(transaction=True)
+PATIENCE = 30
+
+
+@pytest.fixture
+def cookies(visit, gm, other_gm, player):
+    members = {"gm": gm, "other_gm": other_gm, "player": player}
+    return {"stranger": ""} | {
+        who: "sessionid=" + visit(one).cookies["sessionid"].value for who, one in members.items()
+    }
+
+
+@pytest.fixture
+def pages(table):
+    return {"dashboard": table.url("dashboard"), "player": table.link("Brann"), "log": table.combat.log_url}
+
+
+@asynccontextmanager
+async def socket(page, cookie="", origin="http://localhost:8000", language="en"):
+    headers = [(b"host", b"localhost:8000"), (b"origin", origin.encode()), (b"cookie", cookie.encode())]
+    connection = WebsocketCommunicator(application, f"{page}socket/?language={language}", headers)
+    accepted, _ = await connection.connect(PATIENCE)
+    try:
+        yield connection if accepted else None
+    finally:
+        await connection.disconnect()
+
+
+async def push(connection):
+    return await connection.receive_json_from(PATIENCE)
+
+
+@pytest.mark.parametrize("who", ["gm", "other_gm", "player", "stranger"])
+async def test_only_its_gm_gets_the_dashboards_socket_and_anyone_the_public_view(pages, cookies, who):
+    async with socket(pages["dashboard"], cookies[who]) as connection:
+        assert bool(connection) == (who == "gm")
+        assert not connection or "45/45" in (await push(connection))["parts"]["roster"]
+    for page in (pages["player"], pages["log"]):
+        async with socket(page, cookies[who]) as connection:
+            roster_html = (await push(connection))["parts"]["roster"]
+            assert "Loup A" in roster_html
+            assert "45/45" not in roster_html
+
+
+@pytest.mark.parametrize(
+    "origin", ["http://example.org", "http://localhost:8001", "https://localhost:8000", "null", ""]
+)
+async def test_a_page_of_another_origin_is_refused(pages, cookies, origin):
+    async with socket(pages["dashboard"], cookies["gm"], origin) as connection:
+        assert connection is None
+
+
+@pytest.mark.parametrize(
+    "page", ["/log/unknown/", "/play/unknown/", "/combats/99999999999999999999/", "/elsewhere/"]
+)
+async def test_an_unknown_address_is_refused(table, cookies, page):
+    async with socket(page, cookies["gm"]) as connection:
+        assert connection is None
+
+
+async def test_a_push_holds_only_what_changed_in_each_viewers_language(table, pages):
+    async with socket(pages["log"]) as english, socket(pages["log"], language="fr") as french:
+        before = [await push(english), await push(french)]
+        await sync(table.declare)("Brann", "wait")
+        after = [await push(english), await push(french)]
+    assert [list(one["parts"]) for one in after] == [["agenda"], ["agenda"]]
+    assert ("has declared" in after[0]["parts"]["agenda"], "a déclaré" in after[1]["parts"]["agenda"]) == (
+        True,
+        True,
+    )
+    assert after[0]["revision"] == before[0]["revision"] + 1
+    assert [key for key in after[0]["panels"] if after[0]["panels"][key] != before[0]["panels"][key]] == ["3"]
+    assert feed._feeds == {}
+
+
+async def test_a_reserve_pushes_nothing_to_players_and_leaves_no_gap(table, pages, cookies):
+    async with socket(pages["log"]) as reader, socket(pages["dashboard"], cookies["gm"]) as gm:
+        first, _ = await push(reader), await push(gm)
+        await sync(table.improvise)("Assassin", visibility="reserve")
+        assert "Assassin" in (await push(gm))["parts"]["roster"]
+        await sync(table.decide)(commands.Narrate("Rien ne bouge."))
+        second = await push(reader)
+    assert (second["revision"], list(second["parts"])) == (first["revision"] + 1, ["round-1"])
+
+
+async def test_a_lost_announcement_is_caught_by_the_database_check(table, pages, monkeypatch):
+    monkeypatch.setattr(feed, "CHECK_SECONDS", 0.05)
+    monkeypatch.setattr("combats.services.writing.announce", lambda combat_id: None)
+    async with socket(pages["log"]) as connection:
+        await push(connection)
+        await sync(table.resolve)()
+        assert (await push(connection))["round"] == 2
+
+
+async def test_a_failed_rendering_is_tried_again(table, pages, monkeypatch):
+    failures = [RuntimeError("The database is away")]
+
+    def flaky(*args):
+        if failures:
+            raise failures.pop()
+        return read(*args)
+
+    read = feed.read
+    monkeypatch.setattr(feed, "CHECK_SECONDS", 0.05)
+    monkeypatch.setattr(feed, "read", flaky)
+    async with socket(pages["log"]) as connection:
+        assert (await push(connection))["round"] == 1
+    assert not failures
+
+
+async def test_a_push_too_large_only_tells_the_page_to_fetch(table, pages, monkeypatch):
+    monkeypatch.setattr(feed, "MAX_PUSH_BYTES", 100)
+    async with socket(pages["log"]) as connection:
+        assert list(await push(connection)) == ["revision"]
+
+
+async def test_a_replaced_link_and_a_removed_co_gm_lose_their_sockets(table, pages, cookies, other_gm):
+    await sync(table.configure)(co_gms=[other_gm])
+    async with socket(pages["player"]) as player, socket(pages["dashboard"], cookies["other_gm"]) as co_gm:
+        await asyncio.gather(push(player), push(co_gm))
+        await sync(table.configure)(co_gms=[])
+        assert await co_gm.receive_output(PATIENCE) == {"type": "websocket.close", "code": feed.WITHDRAWN}
+        await push(player)
+        await sync(lambda: roster.replace_link(table.combat, table.by_gm, 3))()
+        assert await player.receive_output(PATIENCE) == {"type": "websocket.close", "code": feed.WITHDRAWN}

@@ -1,0 +1,88 @@
+import pytest
+
+from characters.paliers.models import PaliersSheet
+from combats.audiences import homecoming
+from combats.audiences.scene import Scene
+from combats.services import ending
+from combats.services.writing import DeclinedError
+from rpgcombat.rules import commands
+from rpgcombat.rules.paliers.commands import SetEffect
+
+
+def sheet(name):
+    return PaliersSheet.objects.get(character__name=name)
+
+
+@pytest.fixture
+def fought(table):
+    brann = table["Brann"].id
+    table.declare("Brann", "use", item="potion")
+    table.resolve()
+    wounds = [
+        commands.SetGauge(brann, "hp", 100),
+        commands.SetGauge(brann, "mp", 60),
+        commands.SetGauge(4, "hp", 9),
+    ]
+    table.decide(commands.Several((*wounds, SetEffect(brann, "blind"), SetEffect(brann, "haste"))))
+    return table
+
+
+def test_ending_writes_gauges_items_and_lasting_effects_back_once(fought):
+    fought.end()
+    with pytest.raises(DeclinedError, match="over"):
+        fought.end()
+    brann = sheet("Brann")
+    assert (brann.hp, brann.mp, brann.effects) == (100, 60, ["blind"])
+    assert brann.possessions.get(item__key="potion").count == 1
+    assert sheet("Loup").hp == 45
+
+
+def test_ending_applies_the_difference_so_an_edit_made_meanwhile_stays(fought):
+    PaliersSheet.objects.filter(character__name="Brann").update(hp=50, mp=2, effects=["zombie"])
+    fought.end()
+    assert (sheet("Brann").hp, sheet("Brann").mp, set(sheet("Brann").effects)) == (17, 0, {"blind", "zombie"})
+
+
+def test_the_preview_says_what_will_go_back_and_changes_nothing(fought):
+    changes = {one.name: one.changes for one in homecoming.preview(fought.scene())}
+    assert changes["Brann"] == ["−33\u00a0HP", "−6\u00a0MP", "−1\u00a0Potion", "now under Blind"]
+    assert sheet("Brann").hp == 133
+
+
+def test_an_ended_combat_refuses_every_write(fought):
+    fought.end()
+    for write in (
+        fought.resolve,
+        fought.undo,
+        lambda: fought.add("Loup"),
+        lambda: fought.declare("Brann", "wait"),
+    ):
+        with pytest.raises(DeclinedError, match="This combat is over"):
+            write()
+
+
+def test_the_secret_is_shown_at_the_end_and_to_nobody_before(fought, visit, gm):
+    secret, pages = (
+        fought.combat.secret,
+        [fought.url("dashboard"), fought.combat.log_url, fought.link("Brann")],
+    )
+    assert [secret in visit(gm).get(page).text for page in pages] == [False] * 3
+    assert fought.combat.seal in visit().get(fought.combat.log_url).text
+    fought.end()
+    assert [secret in visit(gm).get(page).text for page in pages] == [True] * 3
+
+
+def test_continuing_makes_one_new_combat_from_the_last_roster(fought):
+    fought.decide(commands.Remove(fought["Loup C"].id))
+    fought.end()
+    seen = fought.by_gm
+    sequel = ending.carry_on(fought.combat, seen)
+    with pytest.raises(DeclinedError, match="moved on"):
+        ending.carry_on(fought.combat, seen)
+    fighters = Scene(sequel, gm=True).state.fighters
+    assert [(one.name, one.hp, one.veiled) for one in fighters[2:]] == [
+        ("Brann", 100, False),
+        ("Loup A", 9, True),
+        ("Loup B", 45, True),
+    ]
+    assert sequel.secret != fought.combat.secret

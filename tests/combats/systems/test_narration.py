@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import pytest
+from django.utils import translation
+
+from combats.narration.lines import plain
+from combats.systems import PLAYABLE, presenter_for
+from rpgcombat.rules import scenario_runs
+from rpgcombat.rules.events import COMMON_EVENTS
+
+SCENARIOS = Path(__file__).parents[2] / "scenarios"
+
+
+def told(path, language="en"):
+    run = scenario_runs.run(scenario_runs.read(path))
+    with translation.override(language):
+        lines = presenter_for(run.scenario.system).narrate(run.events, run.state, 1, gm=True)
+    return [" | ".join(map(plain, [line.sentence, *line.working])).replace("\u00a0", " ") for line in lines]
+
+
+@pytest.mark.parametrize("system", PLAYABLE)
+def test_every_kind_of_event_has_its_sentence(system):
+    presenter = presenter_for(system)
+    kinds = [event.__struct_config__.tag for event in COMMON_EVENTS + presenter.system.event_types]
+    assert [kind for kind in kinds if not hasattr(presenter.narrator, f"on_{kind}")] == []
+
+
+@pytest.mark.parametrize("language", ["fr", "en"])
+def test_every_die_of_every_worked_paliers_fight_is_shown(language):
+    for path in (SCENARIOS / "paliers").glob("*.toml"):
+        text = " ".join(told(path, language))
+        faces = [face for rolled in scenario_runs.read(path).dice.values() for face in rolled]
+        assert [face for face in set(faces) if text.count(f"[{face}]") < faces.count(face)] == [], path.name
+
+
+def test_a_result_is_a_sentence_with_its_dice_and_modifiers_beneath():
+    path = SCENARIOS / "paliers" / "p11-factors-round-once-on-each-side-of-armour.toml"
+    assert told(path)[1:3] == [
+        "Aude lands a critical hit on Loup: −5 HP. | To hit [6] [6] for 4+ | "
+        "Damage (29 × 2 critical ÷ 5 Mini − armour 4) × 1.5 Sleep ÷ 2 Protect",
+        "Loup is no longer under Sleep.",
+    ]
+    assert told(path, "fr")[1] == (
+        "Aude porte un coup critique à Loup : −5 PV. | Toucher [6] [6] pour 4+ | "
+        "Dégâts (29 × 2 critique ÷ 5 Minimum − armure 4) × 1,5 Morphée ÷ 2 Carapace"
+    )
