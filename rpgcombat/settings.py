@@ -69,6 +69,12 @@ MIDDLEWARE = [
 ROOT_URLCONF = "rpgcombat.urls"
 ASGI_APPLICATION = "rpgcombat.asgi.application"
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+if REDIS_URL := env.str("REDIS_URL", default="").strip():
+    # The core Redis layer closes idle sockets, and fails under a burst of connections.
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": "rpgcombat"},
+    }
 
 TEMPLATES = [
     {
@@ -98,6 +104,12 @@ DATABASES: dict[str, Any] = {
         },
     }
 }
+if _database_url := env.str("DATABASE_URL", default="").strip():
+    if not _database_url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured("DATABASE_URL must look like postgresql://user:password@host/name")
+    DATABASES["default"] = env.db_url_config(_database_url) | {"CONN_HEALTH_CHECKS": True}
+    # Under ASGI each request has its own thread, and so would open its own connection.
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 10, "timeout": 20}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "community.Member"
