@@ -35,12 +35,12 @@ def test_every_die_of_every_worked_paliers_fight_is_shown(language):
 
 def test_a_result_is_a_sentence_with_its_dice_and_modifiers_beneath():
     path = SCENARIOS / "paliers" / "p11-factors-round-once-on-each-side-of-armour.toml"
-    assert told(path)[1:3] == [
+    assert told(path)[:2] == [
         "Aude lands a critical hit on Loup: −5 HP. | To hit [6] [6] for 4+ | "
         "Damage (29 × 2 critical ÷ 5 Mini − armour 4) × 1.5 Sleep ÷ 2 Protect",
         "Loup is no longer under Sleep.",
     ]
-    assert told(path, "fr")[1] == (
+    assert told(path, "fr")[0] == (
         "Aude porte un coup critique à Loup : −5 PV. | Toucher [6] [6] pour 4+ | "
         "Dégâts (29 × 2 critique ÷ 5 Minimum − armure 4) × 1,5 Morphée ÷ 2 Carapace"
     )
