@@ -4,17 +4,35 @@ from typing import Any
 
 from django import forms
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import QueryDict
+from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
 
+from equipment.choices import RowsField, offered
+from equipment.rows import by_name
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
 
 from .character import Character
+from .figures import FiguresForm
+from .possessions import MAX_COUNT, set_count
 
 
-class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
+def optional_number(label: str, value: int | None, low: int, high: int, help_text: str = "") -> forms.Field:
+    """A number that may be left empty, for 0."""
+    return forms.IntegerField(
+        label=label,
+        help_text=escape(help_text),
+        initial=value or None,
+        min_value=low,
+        max_value=high,
+        required=False,
+        widget=forms.NumberInput(attrs={"placeholder": "0"}),
+    )
+
+
+class SheetForm(FiguresForm):
     """A whole sheet. A system's subclass names its statistics model in `Meta`, and adds its possessions."""
 
     name = NameField(label=_("Name"), max_length=60)
@@ -29,10 +47,33 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
         statistics = getattr(character, character.system, None)
         super().__init__(data, instance=statistics, initial=initial, label_suffix="")
         if character.is_monster:
-            del self.fields["owner"]
+            for name in ("owner", "dead", *self.instance.GAUGES):
+                self.fields.pop(name, None)
         else:
+            self.fields = {name: one for name, one in self.fields.items() if not name.startswith("natural_")}
             members = Member.objects.filter(Q(is_active=True) | Q(pk=character.owner_id))
             self.fields["owner"].queryset = members.order_by("username")  # type: ignore[attr-defined]
+
+    def offer(self, name: str, rows: QuerySet[Any]) -> None:
+        """Show a many-to-many column as boxes to tick."""
+        held = [row.pk for row in self.initial.get(name, [])]
+        self.fields[name] = RowsField(offered(rows, held), label=self.fields[name].label)
+
+    def add_bag(self, consumables: QuerySet[Any], counts: dict[int, int]) -> None:
+        self._bag = {f"count_{item.key}": item for item in by_name(offered(consumables, counts))}
+        for name, item in self._bag.items():
+            self.fields[name] = optional_number(item.name, counts.get(item.pk), 0, MAX_COUNT, item.summary)
+
+    def bag_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self._bag]
+
+    def clean(self) -> None:
+        super().clean()
+        typed = self.cleaned_data
+        if typed.get("natural_dice") and typed.get("weapon"):
+            self.add_error("natural_dice", _("Give a monster free dice or a weapon, not both."))
+        elif typed.get("natural_name") and typed.get("natural_dice") == "":
+            self.add_error("natural_dice", _("Give this attack its dice, or erase its name."))
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
@@ -70,4 +111,6 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
         return True
 
     def store_possessions(self) -> None:
-        raise NotImplementedError
+        for name, item in self._bag.items():
+            if name in self.changed_data:
+                set_count(self.instance, item, self.cleaned_data[name] or 0)

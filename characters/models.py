@@ -1,6 +1,18 @@
 """Each system keeps its models in its own package. Django finds them here."""
 
 from .character import Character
+from .kiukuni.models import KiukuniPossession, KiukuniRating, KiukuniSheet
+from .memtis.models import MemtisMastery, MemtisPossession, MemtisSheet
 from .paliers.models import PaliersPossession, PaliersSheet
 
-__all__ = ["Character", "PaliersPossession", "PaliersSheet"]
+__all__ = [
+    "Character",
+    "KiukuniPossession",
+    "KiukuniRating",
+    "KiukuniSheet",
+    "MemtisMastery",
+    "MemtisPossession",
+    "MemtisSheet",
+    "PaliersPossession",
+    "PaliersSheet",
+]

@@ -1,5 +1,8 @@
 """Each system registers its own pages when imported."""
 
-from .paliers import rows_admin, tables_admin
+from .kiukuni import rows_admin as kiukuni
+from .memtis import rows_admin as memtis
+from .paliers import rows_admin as paliers
+from .paliers import tables_admin as paliers_tables
 
-__all__ = ["rows_admin", "tables_admin"]
+__all__ = ["kiukuni", "memtis", "paliers", "paliers_tables"]

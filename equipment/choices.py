@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 from django.db.models import Q, QuerySet
@@ -10,9 +10,7 @@ from django.forms.models import ModelChoiceIterator
 
 from rpgcombat.community.names import fold
 
-from .rows import CatalogueRow
-
-Row = TypeVar("Row", bound=CatalogueRow)
+from .rows import Row, by_name
 
 
 def offered(rows: QuerySet[Row], held: Iterable[int | None] = ()) -> QuerySet[Row]:
@@ -24,8 +22,7 @@ class _UnderHeadings(ModelChoiceIterator):  # type: ignore[type-arg]
     def __iter__(self) -> Iterator[Any]:
         if self.field.empty_label is not None:
             yield "", self.field.empty_label
-        # Sorted here, since SQLite puts "Épée" after "Wakizashi".
-        rows = sorted(self.queryset, key=lambda row: (fold(row.heading), fold(row.name)))
+        rows = sorted(by_name(self.queryset), key=lambda row: fold(row.heading))
         for heading, group in groupby(rows, lambda row: row.heading):
             choices = [self.choice(row) for row in group]
             yield from [(heading, choices)] if heading else choices

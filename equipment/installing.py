@@ -10,6 +10,10 @@ from django.apps import AppConfig
 from django.db import DEFAULT_DB_ALIAS, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models.signals import post_migrate
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from rpgcombat.rules.dice import Dice
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -20,6 +24,15 @@ def add_missing(model: type[Row], shipped: Mapping[str, Mapping[str, Any]]) -> d
     present = set(rows.values_list("key", flat=True))
     rows.bulk_create(model(key=key, **columns) for key, columns in shipped.items() if key not in present)
     return rows.in_bulk(list(shipped), field_name="key")
+
+
+def columns_of(rule: Struct) -> dict[str, Any]:
+    """The columns bear the names of the rules' fields."""
+    return {
+        name: str(value) if isinstance(value, Dice) else list(value) if isinstance(value, tuple) else value
+        for name, value in asdict(rule).items()
+        if value is not None
+    }
 
 
 def after_migrating(app: AppConfig, install: Callable[[], None]) -> None:

@@ -1,7 +1,8 @@
 """What the rows of every system's catalogue have in common."""
 
+from collections.abc import Iterable
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
@@ -63,3 +64,11 @@ class CatalogueRow(models.Model):
         name = fold(self.name)
         if names.get(self.pk) != name and name in names.values():
             raise ValidationError({"name": _("Another row has this name, perhaps a retired one.")})
+
+
+Row = TypeVar("Row", bound=CatalogueRow)
+
+
+def by_name(rows: Iterable[Row]) -> list[Row]:
+    """Sorted here, since SQLite puts "Épée" after "Wakizashi"."""
+    return sorted(rows, key=lambda row: fold(str(row)))

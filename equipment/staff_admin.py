@@ -74,3 +74,25 @@ class CatalogueAdmin(RetiringAdmin):
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_staff
+
+    @admin.display(description=_("What it does"))
+    def what_it_does(self, row: Any) -> str:
+        summary: str = row.summary
+        return summary
+
+
+class KindAdmin(CatalogueAdmin):
+    """The page of one proxy of a `KindedItem`."""
+
+    list_display = ["name", "what_it_does", "in_play"]
+    list_filter = ["retired"]
+    required: tuple[str, ...] = ()
+    """The columns that this kind needs, and that the others leave empty."""
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(kind=self.model.KIND)
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name in self.required:
+            kwargs["required"] = True
+        return super().formfield_for_dbfield(db_field, request, **kwargs)

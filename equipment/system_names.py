@@ -1,6 +1,6 @@
 """The rule systems that have a catalogue and sheets."""
 
-SYSTEM_NAMES: dict[str, str] = {"paliers": "Paliers"}
+SYSTEM_NAMES: dict[str, str] = {"paliers": "Paliers", "memtis": "Memtis", "kiukuni": "Kiùkuni"}
 
 
 def system_choices() -> list[tuple[str, str]]:

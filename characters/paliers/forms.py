@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.html import escape
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
@@ -12,15 +11,14 @@ from equipment.choices import RowField, RowsField, offered
 from equipment.models import PaliersEnchantment, PaliersItem, PaliersSchool, PaliersSpell
 from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import Family
-from rpgcombat.community.names import fold
 from rpgcombat.rules.paliers.figures import TIERS
 from rpgcombat.rules.paliers.loadout import Loadout, LoadoutError
 
 from ..character import Character
 from ..forms import SheetForm
-from .gauges import MAXIMUMS, GaugesForm
-from .models import MAX_COUNT, PaliersPossession, PaliersSheet, Slot
-from .profiles import consumables, explain, loadout_of, set_count, worn
+from .levels import one_level_later
+from .models import PaliersPossession, PaliersSheet, Slot
+from .profiles import consumables, explain, loadout_of, worn
 
 OFFERED_IN = {
     Slot.WEAPON: [Family.WEAPON],
@@ -39,7 +37,7 @@ class GearSelect(forms.Select):
         return option
 
 
-class PaliersForm(SheetForm, GaugesForm):
+class PaliersForm(SheetForm):
     class Meta:
         model = PaliersSheet
         fields = (
@@ -54,9 +52,8 @@ class PaliersForm(SheetForm, GaugesForm):
         for slot in OFFERED_IN:
             self._add_slot(slot, pieces.get(slot))
         self._add_magic(pieces.get(Slot.OFF_HAND))
-        self._add_bag({held.item_id: held.count for held in consumables(self.instance)} if saved else {})
-        for name in MAXIMUMS if character.is_monster else ("natural_dice", "natural_name"):
-            del self.fields[name]
+        counts = {held.item_id: held.count for held in consumables(self.instance)} if saved else {}
+        self.add_bag(PaliersItem.objects.filter(kind=None), counts)
         if not saved and not character.is_monster:
             self.initial[Slot.ARMOUR] = CLOTHES
 
@@ -93,54 +90,27 @@ class PaliersForm(SheetForm, GaugesForm):
         self.fields["school"] = RowField(schools, label=capfirst(_("school")), empty_label="—")
         written = list(off_hand.spells.all()) if off_hand else []
         self.initial = {**self.initial, "school": school and school.key, "grimoire_spells": written}
-        for name, label in (("spells", _("spells known")), ("grimoire_spells", _("spells in the grimoire"))):
-            held = [spell.pk for spell in self.initial.get(name, [])]
-            spells = offered(PaliersSpell.objects.select_related("school"), held)
-            self.fields[name] = RowsField(spells, label=capfirst(label))
-
-    def _add_bag(self, counts: dict[int, int]) -> None:
-        items = sorted(
-            offered(PaliersItem.objects.filter(kind=None), counts), key=lambda item: fold(item.name)
+        spells = PaliersSpell.objects.select_related("school")
+        self.offer("spells", spells)
+        self.fields["grimoire_spells"] = RowsField(
+            offered(spells, [spell.pk for spell in written]), label=capfirst(_("spells in the grimoire"))
         )
-        self.bag = {f"count_{item.key}": item for item in items}
-        for name, item in self.bag.items():
-            self.fields[name] = forms.IntegerField(
-                label=item.name,
-                help_text=escape(item.summary),
-                initial=counts.get(item.pk),
-                min_value=0,
-                max_value=MAX_COUNT,
-                required=False,
-                widget=forms.NumberInput(attrs={"placeholder": "0"}),
-            )
 
     def slot_fields(self) -> list[list[forms.BoundField]]:
         return [[self[name] for name in _names_of(slot)] for slot in OFFERED_IN]
 
-    def bag_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.bag]
-
     def assist(self, request: str) -> dict[str, Any]:
-        return self.one_level_later() if request == "level_up" else {}
+        return one_level_later(self) if request == "level_up" else {}
 
     def clean(self) -> None:
         super().clean()
         typed = self.cleaned_data
-        if self.character.is_monster:
-            self._clean_monster()
         off_hand = typed.get(Slot.OFF_HAND)
         if typed.get("grimoire_spells") and not (off_hand and off_hand.kind.family == Family.GRIMOIRE):
             self.add_error("grimoire_spells", _("The off hand holds no grimoire: untick these spells."))
         needed = ["school", "grimoire_spells", *(name for slot in OFFERED_IN for name in _names_of(slot))]
         if all(name in typed for name in needed):
             self._check_loadout()
-
-    def _clean_monster(self) -> None:
-        typed = self.cleaned_data
-        if typed.get("natural_dice") and typed.get(Slot.WEAPON):
-            self.add_error("natural_dice", _("Give a monster free dice or a weapon, not both."))
-        elif typed.get("natural_name") and typed.get("natural_dice") == "":
-            self.add_error("natural_dice", _("Give this attack its dice, or erase its name."))
 
     def _check_loadout(self) -> None:
         typed = self.cleaned_data
@@ -162,6 +132,7 @@ class PaliersForm(SheetForm, GaugesForm):
         return list(self.cleaned_data["grimoire_spells"]) if slot == Slot.OFF_HAND else []
 
     def store_possessions(self) -> None:
+        super().store_possessions()
         typed, possessions = self.cleaned_data, self.instance.possessions
         for slot in OFFERED_IN:
             item, tier, enchantment = (typed[name] for name in _names_of(slot))
@@ -171,9 +142,6 @@ class PaliersForm(SheetForm, GaugesForm):
                 piece.spells.set(self._spells_in(slot))
             else:
                 possessions.filter(slot=slot).delete()
-        for name, item in self.bag.items():
-            if name in self.changed_data:
-                set_count(self.instance, item, typed[name] or 0)
 
 
 def _names_of(slot: Slot) -> tuple[str, str, str]:

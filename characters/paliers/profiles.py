@@ -15,7 +15,9 @@ from rpgcombat.rules.paliers.profile import Profile
 from rpgcombat.rules.state import Condition
 
 from ..character import Character
-from .models import MAX_COUNT, PaliersPossession, PaliersSheet, Slot
+from ..figures import within
+from ..possessions import take_bag_home
+from .models import PaliersPossession, PaliersSheet, Slot
 
 
 def worn(sheet: PaliersSheet) -> QuerySet[PaliersPossession]:
@@ -58,17 +60,16 @@ def explain(error: LoadoutError, loadout: Loadout) -> str:
 
 
 def profile_of(character: Character) -> Profile:
-    sheet = PaliersSheet.objects.select_related("school").get(character=character)
+    sheet = PaliersSheet.objects.select_related("character", "school").get(character=character)
     loadout = loadout_of(sheet, {piece.slot: gear_of(piece) for piece in worn(sheet)})
     bag = list(consumables(sheet))
-    hp, mp = (sheet.max_hp, sheet.max_mp) if character.is_monster else (sheet.hp, sheet.mp)
     counts = {held.item.key: held.count for held in bag}
     try:
         return loadout.profile(
             level=sheet.level,
             max_hp=sheet.max_hp,
             max_mp=sheet.max_mp,
-            start=Condition(gauges={"hp": hp, "mp": mp}, effects=tuple(sheet.effects), items=counts),
+            start=Condition(gauges=sheet.starting_gauges(), effects=tuple(sheet.effects), items=counts),
             known={spell.key: spell.as_rule() for spell in sheet.spells.select_related("school")},
             items={held.item.key: held.item.as_consumable() for held in bag},
             immune=tuple(sheet.immune),
@@ -82,23 +83,9 @@ def profile_of(character: Character) -> Profile:
 
 def write_back(character: Character, before: Condition, after: Condition) -> None:
     sheet = PaliersSheet.objects.get(character=character)
-    sheet.hp = _within(sheet.hp + after.gauges["hp"] - before.gauges["hp"], sheet.max_hp)
-    sheet.mp = _within(sheet.mp + after.gauges["mp"] - before.gauges["mp"], sheet.max_mp)
+    sheet.hp = within(sheet.hp + after.gauges["hp"] - before.gauges["hp"], sheet.max_hp)
+    sheet.mp = within(sheet.mp + after.gauges["mp"] - before.gauges["mp"], sheet.max_mp)
     gained, lost = {*after.effects} - {*before.effects}, {*before.effects} - {*after.effects}
     sheet.effects = [key for key in LASTING if key in ({*sheet.effects} | gained) - lost]
     sheet.save()
-    held = {one.item.key: one.count for one in consumables(sheet)}
-    for item in PaliersItem.objects.filter(key__in={*before.items, *after.items}, kind=None):
-        if change := after.items.get(item.key, 0) - before.items.get(item.key, 0):
-            set_count(sheet, item, _within(held.get(item.key, 0) + change, MAX_COUNT))
-
-
-def set_count(sheet: PaliersSheet, item: PaliersItem, count: int) -> None:
-    if count:
-        sheet.possessions.update_or_create(item=item, slot=Slot.BAG, defaults={"count": count})
-    else:
-        sheet.possessions.filter(item=item, slot=Slot.BAG).delete()
-
-
-def _within(value: int, maximum: int) -> int:
-    return min(max(value, 0), maximum)
+    take_bag_home(sheet, PaliersItem.objects.filter(kind=None), before, after)

@@ -55,10 +55,6 @@ class ConsumableAdmin(CatalogueAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[PaliersConsumable]:
         return super().get_queryset(request).filter(kind=None)
 
-    @admin.display(description=_("What it does"))
-    def what_it_does(self, item: PaliersConsumable) -> str:
-        return item.summary
-
 
 @admin.register(PaliersSpell)
 class SpellAdmin(CatalogueAdmin):
@@ -72,10 +68,6 @@ class SpellAdmin(CatalogueAdmin):
         (_("Damage and healing"), {"fields": ["damage", "element", "heal", "revive"]}),
         (_("Effects"), {"fields": ["inflicts", "sure", "cures"]}),
     ]
-
-    @admin.display(description=_("What it does"))
-    def what_it_does(self, spell: PaliersSpell) -> str:
-        return spell.summary
 
 
 @admin.register(PaliersSchool)

@@ -1,14 +1,8 @@
 """Installs the Paliers rows that the database lacks. The figures come from the rules."""
 
-from typing import Any
-
-from msgspec import Struct
-from msgspec.structs import asdict
-
-from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.figures import KINDS, TABLES
 
-from ..installing import add_missing
+from ..installing import add_missing, columns_of
 from .items import PaliersItem
 from .spells import PaliersSchool, PaliersSpell
 from .starter_items import CONSUMABLES, GEAR, KIND_NAMES, RARITIES, SCHOOL_GEAR, TROPHY_SPELLS
@@ -18,10 +12,10 @@ from .tables import PaliersEnchantment, PaliersKind, PaliersTier
 
 def install() -> None:
     kinds = add_missing(
-        PaliersKind, {key: {"name": KIND_NAMES[key], **_columns(KINDS[key])} for key in KINDS}
+        PaliersKind, {key: {"name": KIND_NAMES[key], **columns_of(KINDS[key])} for key in KINDS}
     )
     tiers = (
-        PaliersTier(kind=kinds[key], number=number, **_columns(tier))
+        PaliersTier(kind=kinds[key], number=number, **columns_of(tier))
         for key, table in TABLES.items()
         for number, tier in table.items()
     )
@@ -33,9 +27,9 @@ def install() -> None:
     schools = add_missing(PaliersSchool, {key: {"name": name} for key, name in SCHOOLS.items()})
     spells = add_missing(
         PaliersSpell,
-        {key: {**_columns(spell), "school": schools[spell.school]} for key, spell in SPELLS.items()},
+        {key: {**columns_of(spell), "school": schools[spell.school]} for key, spell in SPELLS.items()},
     )
-    items = {key: _columns(item) for key, item in CONSUMABLES.items()}
+    items = {key: columns_of(item) for key, item in CONSUMABLES.items()}
     for kind, names in GEAR.items():
         items |= {key: {"name": name, "kind": kinds[kind]} for key, name in names.items()}
     for key, spell_key in TROPHY_SPELLS.items():
@@ -45,12 +39,3 @@ def install() -> None:
             name = f"{noun} {'d’' if school[0] in 'AEIOU' else 'de '}{school.lower()}"
             items[f"{stem}-{key}"] = {"name": name, "kind": kinds[kind], "school": schools[key]}
     add_missing(PaliersItem, items)
-
-
-def _columns(rule: Struct) -> dict[str, Any]:
-    """The columns bear the names of the rules' fields."""
-    return {
-        name: str(value) if isinstance(value, Dice) else list(value) if isinstance(value, tuple) else value
-        for name, value in asdict(rule).items()
-        if value is not None
-    }

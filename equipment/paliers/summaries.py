@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -10,6 +9,7 @@ from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.loadout import Gear
 from rpgcombat.rules.paliers.profile import Item, Spell
 
+from ..wording import line, signed
 from .labels import EFFECT_NAMES
 
 
@@ -23,18 +23,18 @@ def describe_spell(spell: Spell) -> str:
         (spell.area, _("whole side")),
         (spell.weapon, _("weapon spell")),
     )
-    return _line([*parts, *(text for applies, text in marks if applies)])
+    return line([*parts, *(text for applies, text in marks if applies)])
 
 
 def describe_consumable(item: Item) -> str:
     parts = list(_remedies(item))
     if item.mp:
         parts.append(_("restores {dice} MP").format(dice=item.mp))
-    return _line(parts)
+    return line(parts)
 
 
 def describe_gear(gear: Gear) -> str:
-    return _line([*_dice(gear), *_modifiers(gear)])
+    return line([*_dice(gear), *_modifiers(gear)])
 
 
 def _remedies(remedy: Spell | Item) -> Iterator[str]:
@@ -68,7 +68,7 @@ def _modifiers(gear: Gear) -> Iterator[str]:
         yield text.format(bonus=tier.bonus)
     if tier.to_hit:
         text = _("{modifier} to be hit") if kind.family == "shield" else _("{modifier} to hit")
-        yield text.format(modifier=_signed(tier.to_hit))
+        yield text.format(modifier=signed(tier.to_hit))
     if kind.family == "shield":
         text = (
             _("against projectiles, on {number}+ with {dice}")
@@ -77,18 +77,10 @@ def _modifiers(gear: Gear) -> Iterator[str]:
         )
         yield text.format(number=kind.projectile_number, dice=kind.projectile_dice)
     if tier.concentration:
-        yield _("{modifier} to concentration").format(modifier=_signed(tier.concentration))
+        yield _("{modifier} to concentration").format(modifier=signed(tier.concentration))
     if tier.spells:
         yield ngettext("holds {count} spell", "holds {count} spells", tier.spells).format(count=tier.spells)
 
 
-def _signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−")
-
-
 def _names(effects: Iterable[str]) -> str:
     return ", ".join(str(EFFECT_NAMES[key]) for key in effects)
-
-
-def _line(parts: Iterable[str]) -> str:
-    return capfirst(" · ".join(parts))

@@ -16,4 +16,4 @@ def nightmare(party):
 
 @pytest.fixture
 def wolf(db):
-    return Character.objects.get(name="Loup")
+    return Character.objects.get(key="paliers-loup")

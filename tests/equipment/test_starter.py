@@ -85,7 +85,7 @@ def test_an_upgrade_keeps_what_staff_changed_or_removed_and_adds_what_is_new():
     assert PaliersSpell.objects.values_list("name", "cost").get(key="brasier") == ("Flammèche", 1)
     assert PaliersItem.objects.get(name="Katana").retired
     assert PaliersEnchantment.objects.get(bonus=1).rarity == "banale"
-    assert not Character.objects.filter(name="Loup").exists()
+    assert not Character.objects.filter(system="paliers", name="Loup").exists()
     assert not bandit.possessions.exists()
     assert PaliersItem.objects.filter(key="tisane").exists()
 
@@ -95,4 +95,4 @@ def test_the_catalogue_and_bestiary_come_back_after_a_flush():
     PaliersSpell.objects.filter(key="brasier").update(cost=1)
     call_command("flush", interactive=False, verbosity=0)
     assert PaliersSpell.objects.get(key="brasier").cost == 8
-    assert Character.objects.filter(name="Loup").exists()
+    assert Character.objects.filter(system="paliers", name="Loup").exists()

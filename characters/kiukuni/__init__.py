@@ -1,0 +1,1 @@
+"""Kiùkuni sheets and monsters."""

@@ -1,0 +1,67 @@
+"""One form for a whole Kiùkuni sheet."""
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from equipment.choices import offered
+from equipment.kinds import Kind
+from equipment.models import KiukuniItem, KiukuniSkill, KiukuniSpell
+from equipment.rows import by_name
+
+from ..character import Character
+from ..forms import optional_number
+from ..outfits import OutfitForm
+from .models import MAX_FIGURE, KiukuniRating, KiukuniSheet
+from .profiles import FIGURES
+
+
+class KiukuniForm(OutfitForm):
+    single_slots = (Kind.WEAPON, Kind.ARMOUR, Kind.SHIELD)
+
+    class Meta:
+        model = KiukuniSheet
+        fields = (
+            *("level", "hp", "max_hp", "energy", "max_energy", "dead", *FIGURES, "colossal"),
+            *("natural_name", "natural_dice", "natural_type", "spells"),
+        )
+
+    def __init__(self, character: Character, data: QueryDict | None = None) -> None:
+        super().__init__(character, data)
+        self.offer("spells", KiukuniSpell.objects.select_related("skill"))
+        extras = self.catalogue().filter(kind=Kind.EXTRA)
+        self.add_boxes("extras", _("Worn extras"), Kind.EXTRA, extras, self.outfit.all_in(Kind.EXTRA))
+        held = {one.skill_id: one for one in self.instance.ratings.all()} if character.pk else {}
+        self._skills = by_name(offered(KiukuniSkill.objects.all(), held))
+        for skill in self._skills:
+            self._add_skill(skill, held.get(skill.pk, KiukuniRating()))
+
+    def _add_skill(self, skill: KiukuniSkill, rating: KiukuniRating) -> None:
+        value, critical = _names_of(skill)
+        self.fields[value] = optional_number(str(skill), rating.value, -MAX_FIGURE, MAX_FIGURE)
+        label = _("{skill}: critical bonus").format(skill=skill)
+        self.fields[critical] = optional_number(label, rating.critical_bonus, 0, MAX_FIGURE)
+
+    def catalogue(self) -> QuerySet[KiukuniItem]:
+        return KiukuniItem.objects.select_related("skill").prefetch_related("strikes")
+
+    def figure_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in FIGURES]
+
+    def skill_rows(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [(str(skill), [self[name] for name in _names_of(skill)]) for skill in self._skills]
+
+    def store_possessions(self) -> None:
+        super().store_possessions()
+        for skill in self._skills:
+            value, critical = (self.cleaned_data[name] or 0 for name in _names_of(skill))
+            if value or critical:
+                columns = {"value": value, "critical_bonus": critical}
+                self.instance.ratings.update_or_create(skill=skill, defaults=columns)
+            else:
+                self.instance.ratings.filter(skill=skill).delete()
+
+
+def _names_of(skill: KiukuniSkill) -> tuple[str, str]:
+    return f"skill_{skill.key}", f"critical_{skill.key}"

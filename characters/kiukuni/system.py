@@ -1,0 +1,26 @@
+"""Kiùkuni sheets behind the common interface."""
+
+from ..figures_admin import FiguresInline
+from ..system import SheetSystem
+from . import profiles, starter
+from .details import details
+from .forms import KiukuniForm
+from .models import KiukuniSheet
+
+
+class KiukuniInline(FiguresInline):
+    model = KiukuniSheet
+    after_gauges = ("dead", *profiles.FIGURES, "colossal")
+
+
+SYSTEM = SheetSystem(
+    key="kiukuni",
+    form=KiukuniForm,
+    admin_inline=KiukuniInline,
+    details=details,
+    profile_of=profiles.profile_of,
+    write_back=profiles.write_back,
+    bestiary=starter.BESTIARY,
+    party=starter.PARTY,
+    foes=starter.FOES,
+)

@@ -1,0 +1,1 @@
+"""Memtis sheets and monsters."""

@@ -1,0 +1,68 @@
+"""What the page of a Memtis sheet shows. The rules work out the scores (M2)."""
+
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+from msgspec.structs import replace
+
+from equipment.kinds import Kind
+from equipment.memtis.labels import CHARACTERISTICS, SCORE_NAMES
+from equipment.memtis.summaries import describe_weapon
+from equipment.rows import by_name
+from equipment.wording import signed
+from rpgcombat.community.names import fold
+from rpgcombat.rules.memtis import scores
+from rpgcombat.rules.memtis.profile import SCORES, Profile, Score
+from rpgcombat.rules.memtis.state import Fighter
+from rpgcombat.rules.memtis.system import SYSTEM
+
+from ..character import Character
+from .forms import FIGURES
+from .models import MemtisSheet
+from .profiles import outfit_of, profile_of
+
+
+class WorkedScore(NamedTuple):
+    name: str
+    total: int
+    working: str
+
+
+def details(character: Character) -> dict[str, Any]:
+    sheet, outfit = character.memtis, outfit_of(character.memtis)
+    fighter = SYSTEM.enlist(1, character.name, "", profile_of(character))
+    return {
+        "sheet": sheet,
+        "figures": [(MemtisSheet._meta.get_field(name), getattr(sheet, name)) for name in FIGURES],
+        "scores": [_worked(fighter, score) for score in SCORES],
+        "masteries": sorted(sheet.masteries.select_related("family"), key=lambda one: fold(one.family.name)),
+        "states": by_name(sheet.states.all()),
+        "unarmed": None if outfit.one_in(Kind.WEAPON) else describe_weapon(fighter.in_hand),
+        "worn": [*outfit.all_in(Kind.WEAPON), *outfit.all_in(Kind.ARMOUR)],
+        "spells": by_name(sheet.spells.select_related("state")),
+        "bag": outfit.bag,
+    }
+
+
+def _worked(fighter: Fighter, score: Score) -> WorkedScore:
+    """As the next combat will start: with the weapon in hand, and any lasting state."""
+    profile = fighter.profile
+    weapon = fighter.in_hand if score == "physical_precision" else None
+    working = scores.of(fighter, score, weapon)
+    derived = scores.total(scores.on_sheet(replace(profile, overrides={}), score, weapon))
+    terms = (f"{signed(term.amount)} ({_cause(term.cause, profile, derived)})" for term in working)
+    return WorkedScore(str(SCORE_NAMES[score]), scores.total(working), " ".join(terms).removeprefix("+"))
+
+
+def _cause(cause: str, profile: Profile, derived: int) -> str:
+    if cause in CHARACTERISTICS:
+        return f"{CHARACTERISTICS[cause]} {getattr(profile, cause)}"
+    causes = {
+        "armour": pgettext("working", "equipment"),
+        "weapon": pgettext("working", "weapon"),
+        "mastery": pgettext("working", "mastery"),
+        "passive": pgettext("working", "passives"),
+        "override": _("set on the sheet, in place of {derived}").format(derived=derived),
+    }
+    return causes.get(cause) or cause.removeprefix(scores.STATE_CAUSE)

@@ -1,0 +1,79 @@
+"""From a sheet to a fighter's profile, and back when the combat ends (M4, M14)."""
+
+from equipment.kinds import Kind
+from equipment.memtis.labels import CHARACTERISTICS
+from equipment.models import MemtisItem, MemtisState
+from equipment.rows import by_name
+from rpgcombat.rules.dice import Dice
+from rpgcombat.rules.memtis.profile import SCORES, Profile, Score, Weapon
+from rpgcombat.rules.memtis.state import DEATH
+from rpgcombat.rules.state import Condition
+
+from ..character import Character
+from ..outfits import Outfit
+from ..possessions import take_bag_home
+from .models import MemtisSheet
+
+NATURAL = "natural"
+"""The key of a monster's own attack among its weapons."""
+
+
+def outfit_of(sheet: MemtisSheet) -> Outfit[MemtisItem]:
+    return Outfit(sheet.possessions.select_related("item__family"))
+
+
+def profile_of(character: Character) -> Profile:
+    sheet = MemtisSheet.objects.select_related("character").get(character=character)
+    outfit = outfit_of(sheet)
+    spells, borne = by_name(sheet.spells.select_related("state")), by_name(sheet.states.all())
+    in_hand, armour = _in_hand(sheet, outfit), outfit.one_in(Kind.ARMOUR)
+    return Profile(
+        level=sheet.level,
+        max_hp=sheet.max_hp,
+        start=Condition(
+            gauges={"hp": DEATH} if sheet.dead else sheet.starting_gauges(),
+            effects=tuple(state.key for state in borne),
+            items={item.key: count for item, count in outfit.consumables.items()},
+        ),
+        **{
+            name: getattr(sheet, name)
+            for name in (*CHARACTERISTICS, "actions", "survival", "search", "stance")
+        },
+        armour=armour.armour if armour else 0,
+        masteries=dict(sheet.masteries.values_list("family__key", "bonus")),
+        passives=_by_score(sheet, "passive"),
+        overrides=_by_score(sheet, "override"),
+        weapon=next(iter(in_hand), ""),
+        weapons=in_hand | {item.key: item.as_weapon() for item in outfit.spare if item.kind == Kind.WEAPON},
+        spells={spell.key: spell.as_rule() for spell in spells},
+        items={item.key: item.as_item() for item in outfit.consumables},
+        states={state.key: state.as_rule() for state in (*borne, *(one.state for one in spells)) if state},
+    )
+
+
+def _in_hand(sheet: MemtisSheet, outfit: Outfit[MemtisItem]) -> dict[str, Weapon]:
+    if item := outfit.one_in(Kind.WEAPON):
+        return {item.key: item.as_weapon()}
+    if sheet.natural_dice:
+        return {NATURAL: Weapon(name=sheet.natural_name, dice=Dice.parse(sheet.natural_dice))}
+    return {}
+
+
+def _by_score(sheet: MemtisSheet, prefix: str) -> dict[Score, int]:
+    return {score: value for score in SCORES if (value := getattr(sheet, f"{prefix}_{score}")) is not None}
+
+
+def write_back(character: Character, before: Condition, after: Condition) -> None:
+    sheet = MemtisSheet.objects.get(character=character)
+    # M14: whoever survives a combat has at least 1 HP, whatever the sheet lost meanwhile.
+    sheet.take_home(_hp_if_alive(before), _hp_if_alive(after), minimum=1)
+    sheet.save()
+    sheet.states.remove(*MemtisState.objects.filter(key__in={*before.effects} - {*after.effects}))
+    sheet.states.add(*MemtisState.objects.filter(key__in={*after.effects} - {*before.effects}))
+    if sheet.dead:
+        sheet.states.clear()  # M4
+    take_bag_home(sheet, MemtisItem.objects.filter(kind=Kind.CONSUMABLE), before, after)
+
+
+def _hp_if_alive(condition: Condition) -> int | None:
+    return hp if (hp := condition.gauges["hp"]) > DEATH else None

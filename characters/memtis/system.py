@@ -1,0 +1,26 @@
+"""Memtis sheets behind the common interface."""
+
+from ..figures_admin import FiguresInline
+from ..system import SheetSystem
+from . import profiles, starter
+from .details import details
+from .forms import FIGURES, MemtisForm
+from .models import MemtisSheet
+
+
+class MemtisInline(FiguresInline):
+    model = MemtisSheet
+    after_gauges = ("dead", *FIGURES, "stance")
+
+
+SYSTEM = SheetSystem(
+    key="memtis",
+    form=MemtisForm,
+    admin_inline=MemtisInline,
+    details=details,
+    profile_of=profiles.profile_of,
+    write_back=profiles.write_back,
+    bestiary=starter.BESTIARY,
+    party=starter.PARTY,
+    foes=starter.FOES,
+)

@@ -1,0 +1,99 @@
+"""The Kiùkuni catalogue in the admin."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from rpgcombat.community.names import fold
+
+from ..staff_admin import CatalogueAdmin, ForStaff, KindAdmin
+from .items import KiukuniArmour, KiukuniConsumable, KiukuniExtra, KiukuniShield, KiukuniStrike, KiukuniWeapon
+from .labels import DAMAGE_TYPES
+from .skills import RULES_SKILLS, KiukuniSkill
+from .spells import KiukuniSpell
+
+
+class Strikes(forms.BaseInlineFormSet):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        """K8: a weapon has at least one way to strike, and actions tell them apart by name."""
+        super().clean()
+        if any(self.errors):
+            return
+        kept = [form for form in self.forms if form.cleaned_data and not form.cleaned_data["DELETE"]]
+        if not kept:
+            raise ValidationError(_("A weapon needs at least one way to strike."))
+        names = [fold(form.cleaned_data["name"]) for form in kept]
+        for place, form in enumerate(kept):
+            if names[place] in names[:place]:
+                form.add_error("name", _("This weapon already has a way to strike of that name."))
+
+
+class StrikesInline(ForStaff, admin.TabularInline):  # type: ignore[type-arg]
+    model = KiukuniStrike
+    formset = Strikes
+    extra = 1
+    max_num = 12
+    classes = ["strikes"]
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_staff
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Nothing points at a way to strike: a fighter has its own copy."""
+        return request.user.is_staff
+
+
+@admin.register(KiukuniWeapon)
+class WeaponAdmin(KindAdmin):
+    list_display = ["name", "skill", "what_it_does", "in_play"]
+    list_filter = ["retired", ("skill", admin.RelatedOnlyFieldListFilter)]
+    list_select_related = ["skill"]
+    search_fields = ["name", "skill__name"]
+    fields = ["name", "skill", "weight", "pierce", "retired"]
+    required = ("skill",)
+    inlines = [StrikesInline]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).prefetch_related("strikes")
+
+
+@admin.register(KiukuniArmour)
+class ArmourAdmin(KindAdmin):
+    fieldsets = [
+        (None, {"fields": ["name", "weight", "pierce_guard", "retired"]}),
+        (_("Damage stopped"), {"fields": list(DAMAGE_TYPES)}),
+    ]
+
+
+@admin.register(KiukuniShield, KiukuniExtra)
+class WeightAdmin(KindAdmin):
+    list_display = ["name", "weight", "in_play"]
+    fields = ["name", "weight", "retired"]
+
+
+@admin.register(KiukuniConsumable)
+class ConsumableAdmin(KindAdmin):
+    fields = ["name", "heal", "energy", "retired"]
+
+
+@admin.register(KiukuniSpell)
+class SpellAdmin(CatalogueAdmin):
+    list_display = ["name", "skill", "cost", "damage", "in_play"]
+    list_filter = ["retired", ("skill", admin.RelatedOnlyFieldListFilter)]
+    list_select_related = ["skill"]
+    search_fields = ["name", "skill__name"]
+    fields = ["name", "skill", "cost", "damage", "retired"]
+
+
+@admin.register(KiukuniSkill)
+class SkillAdmin(CatalogueAdmin):
+    list_display = ["name", "in_play"]
+    list_filter = ["retired"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[KiukuniSkill]:
+        return super().get_queryset(request).exclude(key__in=RULES_SKILLS)

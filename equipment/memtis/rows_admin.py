@@ -1,0 +1,72 @@
+"""The Memtis catalogue in the admin."""
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from rpgcombat.rules.memtis.profile import SCORES
+
+from ..staff_admin import CatalogueAdmin, KindAdmin
+from .items import MemtisArmour, MemtisConsumable, MemtisFamily, MemtisWeapon
+from .spells import MemtisSpell
+from .states import MemtisState
+
+
+@admin.register(MemtisWeapon)
+class WeaponAdmin(KindAdmin):
+    list_display = ["name", "family", "what_it_does", "in_play"]
+    list_filter = ["retired", "family"]
+    list_select_related = ["family"]
+    search_fields = ["name", "family__name"]
+    fields = ["name", "dice", "precision", "family", "reach", "retired"]
+    required = ("dice",)
+
+
+@admin.register(MemtisArmour)
+class ArmourAdmin(KindAdmin):
+    fields = ["name", "armour", "retired"]
+
+
+@admin.register(MemtisConsumable)
+class ConsumableAdmin(KindAdmin):
+    fields = ["name", "heal", "retired"]
+
+
+@admin.register(MemtisFamily)
+class FamilyAdmin(CatalogueAdmin):
+    list_display = ["name", "in_play"]
+    list_filter = ["retired"]
+
+
+class SpellForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        super().clean()
+        deeds = ("physical", "magic", "heal", "state", "defence")
+        if not any(self.cleaned_data.get(name) or name in self.errors for name in deeds):
+            raise ValidationError(_("This would do nothing. Give it some dice, a state or a defence."))
+
+
+@admin.register(MemtisSpell)
+class SpellAdmin(CatalogueAdmin):
+    form = SpellForm
+    list_display = ["name", "actions", "what_it_does", "in_play"]
+    list_filter = ["retired", "defence", "state"]
+    list_select_related = ["state"]
+    search_fields = ["name", "state__name"]
+    fieldsets = [
+        (None, {"fields": ["name", "actions", "reach", "retired"]}),
+        (_("Effects"), {"fields": ["physical", "magic", "heal", "state"]}),
+        (_("Defence spell"), {"fields": ["defence", "bonus", "state_on"]}),
+    ]
+
+
+@admin.register(MemtisState)
+class StateAdmin(CatalogueAdmin):
+    list_display = ["name", "what_it_does", "in_play"]
+    list_filter = ["retired", "lasting"]
+    fieldsets = [
+        (None, {"fields": ["name", "rounds", "lasting", "retired"]}),
+        (_("Damage and healing"), {"fields": ["damage", "heal"]}),
+        (_("Added to the bearer's scores"), {"fields": SCORES}),
+    ]

@@ -1,0 +1,36 @@
+"""Columns of numbers whose forms know their bounds, and take a decimal comma in any language."""
+
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+_BOUNDS = {MinValueValidator: "min_value", MaxValueValidator: "max_value"}
+
+
+def _bounds(column: "models.Field[Any, Any]") -> dict[str, Any]:
+    """The column's own validators come before the database's, which are looser."""
+    checks: list[Any] = list(column.validators)
+    return {_BOUNDS[type(check)]: check.limit_value for check in reversed(checks) if type(check) in _BOUNDS}
+
+
+class NumberColumn(models.IntegerField):
+    def formfield(self, *args: Any, **kwargs: Any) -> Any:
+        return super().formfield(*args, **{**kwargs, **_bounds(self)})
+
+
+class WeightFormField(forms.DecimalField):
+    default_error_messages = {"invalid": _("Write a weight in kilograms, such as 2 or 1.5.")}
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(value.replace(",", ".") if isinstance(value, str) else value)
+
+
+class WeightColumn(models.DecimalField):
+    def formfield(self, *args: Any, **kwargs: Any) -> Any:
+        # A text box: a browser's number box takes only the separator of the browser's own language.
+        widget = forms.TextInput(attrs={"inputmode": "decimal", "size": 10})
+        options = {"form_class": WeightFormField, "localize": True, "widget": widget, **_bounds(self)}
+        return super().formfield(*args, **{**kwargs, **options})
