@@ -1,11 +1,12 @@
 """The course of a round, the same in every system: open, play each place, close."""
 
+from collections.abc import Callable
 from typing import Any
 
 from .events import Amended, RoundOpened
 from .fight import Fight
 from .rollers import GM
-from .state import Plan, State
+from .state import Fighter, Plan, State
 from .system import AnySystem
 
 
@@ -16,8 +17,17 @@ def open_round(system: AnySystem, fight: Fight[Any]) -> None:
     fight.actor = GM
 
 
-def play(system: AnySystem, fight: Fight[Any], plan: Plan, amended: tuple[int, ...] = ()) -> bool:
-    """Play the whole round or one turn of it, until a question stops it. True if the round is over."""
+def play(
+    system: AnySystem,
+    fight: Fight[Any],
+    plan: Plan,
+    amended: tuple[int, ...] = (),
+    before_turn: Callable[[Fighter], None] | None = None,
+) -> bool:
+    """Play the whole round or one turn of it, until a question stops it. True if the round is over.
+
+    `before_turn` is called for each fighter that stands when its place comes, and may add to `plan`.
+    """
     state: State[Any] = fight.state
     if not state.opened:
         open_round(system, fight)
@@ -30,8 +40,10 @@ def play(system: AnySystem, fight: Fight[Any], plan: Plan, amended: tuple[int, .
     while state.queue and not state.question:
         if played and not state.whole_round and anyone_left(state):
             return False
+        fighter = state.fighter(state.queue[0].fighter)
+        if before_turn and fighter.stands:
+            before_turn(fighter)
         slot = state.queue.pop(0)
-        fighter = state.fighter(slot.fighter)
         played = played or fighter.stands
         if fighter.id in amended and fighter.id not in state.acted:
             fight.tell(Amended(fighter.id))

@@ -1,11 +1,12 @@
 """What every system's scenario files have in common: see docs/scenarios.md."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from msgspec import Meta, Struct
 
 from .events import Event
+from .scenario_writing import Writer
 from .state import Action, Plan, Profile, State
 
 Name = Annotated[str, Meta(min_length=1)]
@@ -57,6 +58,8 @@ class ActionEntry(Table, kw_only=True):
 
 class Scenario(Table, kw_only=True):
     """A system's subclass narrows `fighters` and `rounds`, and adds its `options`, `spells` and `items`."""
+
+    writer: ClassVar[type[Writer]]
 
     system: str
     title: str = ""

@@ -16,6 +16,7 @@ from ..state import Condition
 from .events import OrderAnnounced
 from .profile import (
     BARE_HANDS,
+    DEAD,
     STARTING_ENERGY,
     STARTING_HP,
     Armour,
@@ -27,6 +28,7 @@ from .profile import (
     Strike,
     Weapon,
 )
+from .scenario_writing import Writer
 from .state import Action, Ambush, Fighter, Options, State, Surprise
 
 LARGEST = 1_000_000
@@ -41,6 +43,7 @@ def _kilograms(weight: float) -> Decimal:
 
 
 class GearEntry(Table, kw_only=True):
+    name: str = ""
     weight: Weight = 0
 
     def figures(self) -> dict[str, Any]:
@@ -65,7 +68,7 @@ class WeaponEntry(GearEntry, kw_only=True):
             if count > 1:
                 raise ScenarioError(f"{count} `strikes` are named {name!r}")
         strikes = tuple(Strike(**asdict(strike)) for strike in self.strikes)
-        return Weapon(skill=self.skill, weight=_kilograms(self.weight), pierce=self.pierce, strikes=strikes)
+        return Weapon(**self.figures() | {"strikes": strikes})
 
 
 class ArmourEntry(GearEntry, kw_only=True):
@@ -91,6 +94,10 @@ class FighterEntry(scenario.FighterEntry, kw_only=True):
     weapon: WeaponEntry | None = None
     armour: ArmourEntry | None = None
     shield: GearEntry | None = None
+    dead: bool = False
+    winded: bool = False
+    restrained: bool = False
+    guards: str = ""
 
 
 class ActionEntry(scenario.ActionEntry, kw_only=True):
@@ -104,6 +111,8 @@ class RoundEntry(Table):
 
 
 class Scenario(scenario.Scenario, kw_only=True):
+    writer = Writer
+
     options: Options = Options()
     ambush: str = ""
     surprise: bool = False
@@ -123,11 +132,17 @@ class Scenario(scenario.Scenario, kw_only=True):
     def profile(self, entry: FighterEntry) -> Profile:
         max_hp, max_energy = entry.maximum("hp"), entry.maximum("energy")
         try:
+            if entry.dead and entry.hp:
+                raise ScenarioError("`dead` goes only with `hp = 0`")
             return Profile(
                 level=entry.level,
                 max_hp=max_hp,
                 max_energy=max_energy,
-                start=Condition(gauges={"hp": entry.hp, "energy": entry.energy}, items=entry.stock()),
+                start=Condition(
+                    gauges={"hp": entry.hp, "energy": entry.energy},
+                    effects=(DEAD,) if entry.dead else (),
+                    items=entry.stock(),
+                ),
                 strength=entry.strength,
                 agility=entry.agility,
                 composure=entry.composure,
@@ -147,6 +162,11 @@ class Scenario(scenario.Scenario, kw_only=True):
 
     def prepare(self, state: State) -> None:
         state.opening = Ambush(self.ambush) if self.ambush else Surprise() if self.surprise else None
+        for fighter, entry in zip(state.fighters, self.fighters, strict=True):
+            fighter.winded, fighter.restrained = entry.winded, entry.restrained
+            fighter.ward = self.id_of(entry.guards) if entry.guards else 0
+            if fighter.ward == fighter.id:
+                raise ScenarioError(f"{entry.name}: `guards` names another fighter (K16)")
 
     def action(self, entry: ActionEntry) -> Action:
         if entry.do == "cast" or entry.spell:

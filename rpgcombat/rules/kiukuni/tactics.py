@@ -1,17 +1,12 @@
 """What a fighter does when nobody decides for it: heal who is low, strike where it tells, recover."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
-from ..dice import Dice, totals
 from ..system import Proposal
-from ..tactics import is_low, pick_enemy
+from ..tactics import is_low, mean_above_zero, pick_enemy
 from . import actions, attacks, gauges, order
 from .attacks import Blow
 from .state import Action, Fighter, State
-
-_MOST_FACES = 200
-"""Past this many faces in all, counting every way to roll some dice would take too long."""
 
 
 def propose(state: State, fighter: Fighter) -> Proposal[Action]:
@@ -83,17 +78,8 @@ def _best_first(state: State, fighter: Fighter, target: Fighter) -> list[Blow]:
 def _worth(state: State, fighter: Fighter, target: Fighter, blow: Blow) -> float:
     """In proportion to the mean damage, criticals aside."""
     dice, armour = blow.dice, target.profile.armour.against(blow.type)
-    damage = _mean_above_zero(dice.count, dice.sides, dice.bonus - armour)
+    damage = mean_above_zero(dice.count, dice.sides, dice.bonus - armour)
     if pierce := min(attacks.pierce_value(blow, target), 6):
-        damage += (_mean_above_zero(dice.count, dice.sides, dice.bonus) - damage) * pierce / 6
+        damage += (mean_above_zero(dice.count, dice.sides, dice.bonus) - damage) * pierce / 6
     hit, fumble = attacks.hit_rate(fighter, target, blow), attacks.fumble_rate(state.options, target)
     return damage * max(attacks.highest_hit(hit, fumble), 0)
-
-
-@lru_cache(maxsize=1024)
-def _mean_above_zero(count: int, sides: int, bonus: int) -> float:
-    dice = Dice(count, sides, bonus)
-    if count * sides > _MOST_FACES:
-        return max(dice.mean, 0)
-    ways = totals(dice)
-    return sum(total * n for total, n in ways.items() if total > 0) / sum(ways.values())

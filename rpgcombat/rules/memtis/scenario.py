@@ -12,10 +12,9 @@ from ..scenario import ScenarioError, Table, all_defined, defined
 from ..state import Condition
 from ..state import State as AnyState
 from .events import InitiativeRolled
-from .profile import Actions, Bonus, Effect, Figure, Item, Profile, Spell, Weapon
+from .profile import Actions, Bonus, Effect, Figure, Item, Profile, Score, Spell, Weapon
+from .scenario_writing import UNNAMED_WEAPON, Writer
 from .state import Action, Answered, Defence, Fighter, Options, State
-
-UNNAMED_WEAPON = "weapon"
 
 
 class WeaponEntry(Weapon, frozen=True, kw_only=True):
@@ -34,9 +33,12 @@ class FighterEntry(scenario.FighterEntry, kw_only=True):
     survival: Bonus = 0
     position: Bonus = 0
     masteries: dict[str, Bonus] = {}
+    passives: dict[Score, Bonus] = {}
+    overrides: dict[Score, Bonus] = {}
     weapon: WeaponEntry | None = None
     bag: tuple[WeaponEntry, ...] = ()
     states: tuple[str, ...] = ()
+    rounds_left: dict[str, Figure] = {}
     defence: Literal["never", "dodge", "parry", "best"] = "never"
 
     def weapons(self) -> dict[str, Weapon]:
@@ -70,6 +72,8 @@ class RoundEntry(Table):
 
 
 class Scenario(scenario.Scenario, kw_only=True):
+    writer = Writer
+
     options: Options = Options()
     fighters: list[FighterEntry]
     rounds: list[RoundEntry] = []
@@ -110,6 +114,8 @@ class Scenario(scenario.Scenario, kw_only=True):
             armour=entry.armour,
             survival=entry.survival,
             masteries=entry.masteries,
+            passives=entry.passives,
+            overrides=entry.overrides,
             stance=entry.defence,
             weapon=next(iter(weapons)) if entry.weapon else "",
             weapons=weapons,
@@ -121,6 +127,9 @@ class Scenario(scenario.Scenario, kw_only=True):
     def prepare(self, state: State) -> None:
         for fighter, entry in zip(state.fighters, self.fighters, strict=True):
             fighter.position = entry.position
+            all_defined(f"state in the `rounds_left` of {entry.name}", entry.rounds_left, entry.states)
+            for borne in fighter.states:
+                borne.rounds = entry.rounds_left.get(borne.key, borne.rounds)
 
     def action(self, entry: ActionEntry) -> Action:
         if entry.do == "cast" or entry.spell:

@@ -10,7 +10,7 @@ from ..dice import Dice
 Percent = Annotated[int, Meta(ge=0, le=100)]
 
 
-class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str = ""
     dice: Dice
     enchantment: int = 0
@@ -20,7 +20,7 @@ class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
     school_bonus: int = 0
 
 
-class Armour(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Armour(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str = ""
     stops: Dice
     enchantment: int = 0
@@ -29,7 +29,7 @@ class Armour(Struct, frozen=True, kw_only=True, omit_defaults=True):
     removes_dice: int = 0
 
 
-class Shield(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Shield(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """P13: `to_hit` counts against a projectile only if `projectile_dice` reach `projectile_number`."""
 
     name: str = ""
@@ -38,13 +38,13 @@ class Shield(Struct, frozen=True, kw_only=True, omit_defaults=True):
     projectile_number: int = 0
 
 
-class Grimoire(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Grimoire(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str = ""
     spells: tuple[str, ...] = ()
     concentration: int = 0
 
 
-class Trophy(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Trophy(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str = ""
     bonus: int
     spell: str = ""

@@ -3,17 +3,18 @@
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from .. import scenario
 from ..dice import Dice
-from ..scenario import Amount, ScenarioError, Table, all_defined, defined
+from ..scenario import Amount, Positive, ScenarioError, Table, all_defined, defined
 from ..state import Action, Condition
 from .effects import EFFECTS
 from .figures import KINDS, MAX_ENCHANTMENT, STARTING_HP, STARTING_MP, TABLES, TIERS
 from .loadout import BARE_HANDS, Gear, Loadout, LoadoutError, natural_weapon
-from .profile import Item, Profile, Spell
-from .state import Fighter, Options
+from .profile import Armour, Grimoire, Item, Profile, Shield, Spell, Trophy, Weapon
+from .scenario_writing import Writer
+from .state import Fighter, Options, State
 
 
 class GearEntry(Table, kw_only=True):
@@ -37,6 +38,29 @@ class ArmourEntry(GearEntry, kw_only=True):
     removes_dice: Amount = 0
 
 
+class Equipment(Table, kw_only=True):
+    """Every piece by its own figures, in place of a kind and a tier."""
+
+    weapon: Weapon
+    off_hand: Weapon | None = None
+    shield: Shield | None = None
+    grimoire: Grimoire | None = None
+    trophy: Trophy | None = None
+    armour: Armour | None = None
+
+    def check(self) -> None:
+        if sum(bool(piece) for piece in (self.off_hand, self.shield, self.grimoire, self.trophy)) > 1:
+            raise ScenarioError("`equipment` has one of `off_hand`, `shield`, `grimoire` and `trophy` (P4)")
+        for piece in (self.weapon, self.off_hand, self.armour):
+            if piece and not 0 <= piece.enchantment <= MAX_ENCHANTMENT:
+                raise ScenarioError(f"an `enchantment` is from 0 to {MAX_ENCHANTMENT} (P14)")
+
+    def spells(self) -> tuple[str, ...]:
+        if self.trophy and self.trophy.spell:
+            return (self.trophy.spell,)
+        return self.grimoire.spells if self.grimoire else ()
+
+
 class FighterEntry(scenario.FighterEntry, kw_only=True):
     hp: int = STARTING_HP
     mp: int = STARTING_MP
@@ -45,7 +69,10 @@ class FighterEntry(scenario.FighterEntry, kw_only=True):
     weapon: WeaponEntry | None = None
     off_hand: OffHandEntry | None = None
     armour: ArmourEntry | None = None
+    equipment: Equipment | None = None
+    trophy_spent: bool = False
     effects: tuple[str, ...] = ()
+    turns_left: dict[str, Positive] = {}
     immune: tuple[str, ...] = ()
 
 
@@ -58,6 +85,8 @@ class RoundEntry(Table):
 
 
 class Scenario(scenario.Scenario, kw_only=True):
+    writer = Writer
+
     options: Options = Options()
     fighters: list[FighterEntry]
     rounds: list[RoundEntry] = []
@@ -76,7 +105,7 @@ class Scenario(scenario.Scenario, kw_only=True):
         max_hp, max_mp = entry.maximum("hp"), entry.maximum("mp")
         try:
             all_defined("effect", entry.effects + entry.immune, EFFECTS)
-            return self._loadout(entry).profile(
+            profile = self._loadout(entry).profile(
                 level=entry.level,
                 max_hp=max_hp,
                 max_mp=max_mp,
@@ -87,8 +116,22 @@ class Scenario(scenario.Scenario, kw_only=True):
                 items={name: defined("item", name, self.items) for name in entry.items},
                 immune=entry.immune,
             )
+            return self._equipped(profile, entry, entry.equipment) if entry.equipment else profile
         except (LoadoutError, ScenarioError) as error:
             raise ScenarioError(f"{entry.name}: {error}") from None
+
+    def _equipped(self, profile: Profile, entry: FighterEntry, equipment: Equipment) -> Profile:
+        if entry.weapon or entry.off_hand or entry.armour:
+            raise ScenarioError("`equipment` replaces `weapon`, `off_hand` and `armour`")
+        equipment.check()
+        return replace(profile, **asdict(equipment), spells=profile.spells | self._spells(equipment.spells()))
+
+    def prepare(self, state: State) -> None:
+        for fighter, entry in zip(state.fighters, self.fighters, strict=True):
+            timed = [key for key, left in fighter.effects.items() if left]
+            all_defined(f"effect in the `turns_left` of {entry.name}", entry.turns_left, timed)
+            fighter.effects |= entry.turns_left
+            fighter.trophy_spent = entry.trophy_spent
 
     def _spells(self, names: tuple[str, ...]) -> dict[str, Spell]:
         return {name: defined("spell", name, self.spells) for name in names}

@@ -42,7 +42,8 @@ def _hits(natural: int, modifiers: tuple[Modifier, ...], number: int) -> bool:
     return natural == DOUBLE_SIX or natural + sum([modifier.amount for modifier in modifiers]) >= number
 
 
-def _evasion(target: Fighter) -> str:
+def evasion(target: Fighter) -> str:
+    """The effect that puts the target beyond weapons, if any."""
     for effect in effects.borne_by(target):
         if effect.evades_weapons:
             return effect.key
@@ -50,7 +51,7 @@ def _evasion(target: Fighter) -> str:
 
 
 def chance_to_hit(attacker: Fighter, target: Fighter) -> Fraction:
-    if _evasion(target):
+    if evasion(target):
         return Fraction(0)
     shield, shielded = target.profile.shield, Fraction(not attacker.profile.weapon.projectile)
     if shield and shield.projectile_dice and not shielded:
@@ -70,7 +71,7 @@ def attack(
     fight: Fight, attacker: Fighter, target: Fighter, follow_up: Callable[[], None] | None = None
 ) -> None:
     """A whole attack. `follow_up` is a weapon spell, which comes between the first strike and the others."""
-    if effect := _evasion(target):
+    if effect := evasion(target):
         fight.tell(events.Untouched(attacker.id, target.id, effect))
         return
     weapon = attacker.profile.weapon

@@ -1,11 +1,16 @@
 """What a fighter does when nobody decides for it: heal who is low, cast what it can pay for, attack."""
 
+from collections.abc import Iterator
+
+from ..dice import TWO_D6, totals
 from ..state import Action
 from ..system import Proposal
-from ..tactics import is_low, pick_enemy
-from . import actions, effects, spells, turns
-from .profile import Spell
+from ..tactics import is_low, may_play_for_time, pick_enemy
+from . import actions, effects, spells, strikes, turns
+from .profile import Item, Spell
 from .state import Fighter, State
+
+_TWO_D6 = totals(TWO_D6)
 
 
 def propose(state: State, fighter: Fighter) -> Proposal[Action]:
@@ -18,40 +23,64 @@ def propose(state: State, fighter: Fighter) -> Proposal[Action]:
     if (castable or fighter.items) and (care := _care(state, fighter, castable)):
         return Proposal((care,), "heal")
     target, reason = pick_enemy(fighter, enemies)
-    best, action = fighter.profile.weapon.dice.mean, Action(do="attack", target=target.id)
-    for key, spell in castable.items():
-        if (worth := _worth(fighter, spell, target, enemies)) > best:
-            best, action = worth, Action(do="cast", spell=key, target=target.id)
+    action = Action(do="attack", target=target.id)
+    if castable:
+        best = strike = _strike_worth(fighter, target)
+        for key, spell in castable.items():
+            if (worth := _spell_worth(state, spell, strike, target, enemies)) > best:
+                best, action = worth, Action(do="cast", spell=key, target=target.id)
     return Proposal((action,), reason)
 
 
 def _care(state: State, fighter: Fighter, castable: dict[str, Spell]) -> Action | None:
-    low = [
-        one for one in (fighter, *state.allies(fighter)) if is_low(one) and not effects.healing_factors(one)
+    """For the friend with the fewest HP that a spell or an item can help, the KO first."""
+    patients = [
+        one
+        for one in state.fighters
+        if one.side == fighter.side and is_low(one) and not one.removed and "stone" not in one.effects
     ]
-    if not low:
-        return None
-    patient = min(low, key=lambda one: one.hp)
-    for key, spell in castable.items():
-        if spell.heal and not effects.is_hostile(spell):
-            return Action(do="cast", spell=key, target=patient.id)
-    for key in fighter.items:
-        if fighter.profile.items[key].heal:
-            return Action(do="use", item=key, target=patient.id)
+    for patient in sorted(patients, key=lambda one: one.hp):
+        for remedy, action in _remedies(fighter, castable, patient):
+            helps = remedy.heal if patient.hp else remedy.revive and may_play_for_time(state)
+            if helps and not effects.healing_factors(patient):
+                return action
     return None
 
 
-def _worth(fighter: Fighter, spell: Spell, target: Fighter, enemies: list[Fighter]) -> float:
+def _remedies(
+    fighter: Fighter, castable: dict[str, Spell], patient: Fighter
+) -> Iterator[tuple[Spell | Item, Action]]:
+    for key, spell in castable.items():
+        if not effects.is_hostile(spell):
+            yield spell, Action(do="cast", spell=key, target=patient.id)
+    for key in fighter.items:
+        yield fighter.profile.items[key], Action(do="use", item=key, target=patient.id)
+
+
+def _strike_worth(fighter: Fighter, target: Fighter) -> float:
+    """About the mean damage of a hit, with its second strike and before armour."""
+    if strikes.evasion(target):
+        return 0
+    weapon = fighter.profile.weapon
+    again = sum([ways for total, ways in _TWO_D6.items() if total >= weapon.strikes_again_on > 0]) / 36
+    return (weapon.dice.mean + weapon.enchantment * max(weapon.dice.count, 1)) * (1 + again)
+
+
+def _spell_worth(state: State, spell: Spell, strike: float, target: Fighter, enemies: list[Fighter]) -> float:
     """Mean damage; a harmful effect that the target lacks is worth a little more than a strike."""
-    strike = fighter.profile.weapon.dice.mean
+    if strikes.evasion(target) if spell.weapon else any(row.reflects for row in effects.borne_by(target)):
+        return 0
     worth = spell.damage.mean if spell.damage else 0
     if spell.weapon:
         worth += strike
     elif spell.area:
         worth *= sum(enemy.side == target.side for enemy in enemies)
-    for key in spell.inflicts:
-        effect = effects.EFFECTS[key]
-        lacked = not any(part in target.effects for part in effect.parts or (key,))
-        if not effect.helpful and lacked and key not in target.profile.immune:
-            return max(worth, strike + 1)
+    if may_play_for_time(state) and any(_would_hinder(key, target) for key in spell.inflicts):
+        return max(worth, strike + 1)
     return worth
+
+
+def _would_hinder(key: str, target: Fighter) -> bool:
+    effect = effects.EFFECTS[key]
+    lacked = not any(part in target.effects for part in effect.parts or (key,))
+    return not effect.helpful and lacked and key not in target.profile.immune

@@ -1,0 +1,93 @@
+"""What a fighter's turn would do if it were played now, found by playing it many times."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from .autoplay import answer_question, copier
+from .dice import D6
+from .fight import Fight
+from .rollers import QuickRoller
+from .state import Action, Plan, Slot, State
+from .system import AnySystem
+
+SAMPLES = 2000
+_FIGHTER_COPIES = 30_000
+"""Each sample copies every fighter, so a crowded combat gets fewer samples."""
+_STAND_IN_HP = 100
+
+
+class Outcome(Struct):
+    """What the turn does to one fighter, over all the samples."""
+
+    damage: float = 0
+    """The mean of the HP that it loses, down to 0. It is negative for healing."""
+    touched: float = 0
+    """How often its HP change."""
+    felled: float = 0
+
+
+class Estimate(Struct, frozen=True):
+    samples: int
+    outcomes: dict[int, Outcome]
+    """By fighter."""
+
+
+def estimate(
+    system: AnySystem,
+    state: State[Any],
+    fighter_id: int,
+    actions: Sequence[Action],
+    stances: Mapping[int, str],
+    samples: int | None = None,
+) -> Estimate:
+    """The seed is fixed, so that asking twice gives the same figures."""
+    samples = samples or min(SAMPLES, _FIGHTER_COPIES // len(state.fighters))
+    plan = Plan({fighter_id: tuple(actions)}, dict(stances))
+    slots = [slot for slot in system.order(state, plan) if slot.fighter == fighter_id]
+    fresh, roller = copier(state), QuickRoller(0)
+    outcomes = {fighter.id: Outcome() for fighter in state.fighters}
+    for _ in range(samples):
+        fight = Fight(fresh(), roller)
+        _play_alone(system, fight, slots, plan)
+        for before, after in zip(state.fighters, fight.state.fighters, strict=True):
+            if after.hp != before.hp:
+                outcomes[before.id].damage += max(before.hp, 0) - max(after.hp, 0)
+                outcomes[before.id].touched += 1
+            if before.stands and not after.stands:
+                outcomes[before.id].felled += 1
+    means = {
+        key: Outcome(sums.damage / samples, sums.touched / samples, sums.felled / samples)
+        for key, sums in outcomes.items()
+    }
+    return Estimate(samples, means)
+
+
+def _play_alone(system: AnySystem, fight: Fight[Any], slots: list[Slot], plan: Plan) -> None:
+    """Someone else's turn may be waiting for an answer: it is set aside."""
+    state: State[Any] = fight.state
+    state.turn = state.question = None
+    for slot in slots:
+        fight.actor = slot.fighter
+        system.play_turn(fight, slot, plan)
+        while state.turn:
+            if state.question:
+                answer_question(system, fight)
+            else:
+                system.resume_turn(fight, plan)
+
+
+def without_secrets(system: AnySystem, state: State[Any], viewer: int) -> State[Any]:
+    """A copy in which every other veiled fighter has the same plain sheet and full gauges.
+
+    A blow can reach an open fighter through a veiled one, as under Trouble. Whatever the path, figures
+    sampled from this copy cannot depend on what a veil covers.
+    """
+    public, plain = state.copy(), system.improvise(1, _STAND_IN_HP, D6)
+    for fighter in public.fighters:
+        if fighter.veiled and fighter.id != viewer:
+            system.refit(fighter, plain)
+            for gauge in system.gauges(fighter) if fighter.stands else ():
+                setattr(fighter, gauge.key, gauge.maximum)
+    return public

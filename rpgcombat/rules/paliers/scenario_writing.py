@@ -1,0 +1,30 @@
+"""A Paliers fighter in the keys of a scenario file."""
+
+from typing import Any
+
+from .. import codec, scenario_writing
+from ..scenario_writing import given
+from .state import Fighter
+
+_PIECES = ("weapon", "off_hand", "shield", "grimoire", "trophy", "armour")
+
+
+class Writer(scenario_writing.Writer):
+    def fighter_keys(self, fighter: Fighter) -> dict[str, Any]:
+        """Equipment goes by its figures: a kind and a tier would mean the shipped ones, not the forum's."""
+        profile = fighter.profile
+        names = {key: self.spells.name_for(key, spell) for key, spell in profile.spells.items()}
+        equipment = {place: codec.dump(piece) for place in _PIECES if (piece := getattr(profile, place))}
+        if profile.grimoire:
+            equipment["grimoire"]["spells"] = [names[key] for key in profile.grimoire.spells]
+        if profile.trophy and profile.trophy.spell:
+            equipment["trophy"]["spell"] = names[profile.trophy.spell]
+        return {"mp": fighter.mp, "max_mp": profile.max_mp} | given(
+            spells=[names[key] for key in profile.known],
+            immune=profile.immune,
+            effects=list(fighter.effects),
+            trophy_spent=fighter.trophy_spent,
+            turns_left=given(**fighter.effects),
+            items=self.stock(fighter, profile.items),
+            equipment=equipment,
+        )

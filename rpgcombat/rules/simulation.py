@@ -1,0 +1,103 @@
+"""Plays a fight to its end again and again, with each system's own tactics, and counts how it goes."""
+
+from collections.abc import Sequence
+from math import sqrt
+from typing import Any
+
+from msgspec import Struct
+
+from . import rounds
+from .autoplay import answer_question, copier
+from .fight import Fight
+from .rollers import Roller
+from .state import Fighter, Plan, State
+from .system import AnySystem
+
+FIGHTS = 1000
+ROUND_LIMIT = 100
+DEAD = "dead"
+"""The status that counts as a death, in a system that has one."""
+_Z = 1.96  # 95%
+
+
+class Tally(Struct):
+    """Counts of fights, and nothing that grows with their number."""
+
+    wins: dict[str, int]
+    """By side."""
+    falls: dict[int, int]
+    """For each fighter standing at the start: the fights in which it fell, even if it got up again."""
+    deaths: dict[int, int]
+    lengths: dict[int, int] = {}
+    """By number of rounds played."""
+    fights: int = 0
+    unfinished: int = 0
+    """The draws that reached the round limit. In the others, nobody was left standing."""
+
+    @property
+    def draws(self) -> int:
+        return self.fights - sum(self.wins.values())
+
+    def margin(self, count: int) -> float:
+        """How far the true chance may be from `count / fights`, 19 times in 20.
+
+        It is the wider half of Wilson's interval, which unlike the usual formula is not 0 at 0% or 100%.
+        """
+        share, weight = count / self.fights, _Z**2 / self.fights
+        centre = (share + weight / 2) / (1 + weight)
+        half = sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+        return half + abs(centre - share)
+
+
+class Simulation:
+    """`plan` holds the present round's declarations, and the standing orders for all rounds.
+
+    `leaders` are taken to declare before the others, as players do before the GM (P3).
+    """
+
+    def __init__(
+        self,
+        system: AnySystem,
+        state: State[Any],
+        roller: Roller,
+        plan: Plan | None = None,
+        leaders: Sequence[int] = (),
+    ) -> None:
+        self._system, self._roller, self._plan, self._leaders = system, roller, plan or Plan(), leaders
+        self._fresh = copier(state)
+        standing = dict.fromkeys([fighter.id for fighter in state.standing()], 0)
+        self.tally = Tally({fighter.side: 0 for fighter in state.present()}, standing, dict(standing))
+
+    def play(self) -> None:
+        """One more fight. Its last round is played out, as a GM would resolve it."""
+        fight = Fight(self._fresh(), self._roller)
+        state: State[Any] = fight.state
+        declared, fallen, played = self._plan.actions, set[int](), 0
+        while len(sides := state.standing_sides()) > 1 and played < ROUND_LIMIT:
+            self._play_round(fight, declared, fallen)
+            fight.events.clear()
+            declared, played = {}, played + 1
+
+        tally = self.tally
+        tally.fights += 1
+        tally.lengths[played] = tally.lengths.get(played, 0) + 1
+        tally.unfinished += len(sides) > 1
+        if len(sides) == 1:
+            tally.wins[sides.pop()] += 1
+        for fighter in map(state.fighter, tally.falls):
+            tally.falls[fighter.id] += fighter.id in fallen or not fighter.stands
+            tally.deaths[fighter.id] += fighter.status == DEAD
+
+    def _play_round(self, fight: Fight[Any], declared: dict[int, tuple[Any, ...]], fallen: set[int]) -> None:
+        system, state = self._system, fight.state
+        plan = Plan({one: declared.get(one, ()) for one in (*declared, *self._leaders)}, self._plan.stances)
+
+        def decide(fighter: Fighter) -> None:
+            # At its turn, not before: a target chosen earlier may have fallen, and Memtis does not retarget.
+            if fighter.id not in declared:
+                plan.actions[fighter.id] = system.propose(state, fighter).actions
+            fallen.update([one.id for one in state.fighters if not one.stands])
+
+        state.whole_round = True
+        while not rounds.play(system, fight, plan, before_turn=decide):
+            answer_question(system, fight)
