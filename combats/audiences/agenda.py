@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from fractions import Fraction
+from itertools import groupby
 
 from django.utils.translation import gettext as _
 
@@ -12,7 +12,7 @@ from rpgcombat.rules.state import Action, Slot
 from .. import planning
 from ..history import in_force
 from ..models import Declaration
-from ..narration.narrator import as_percent
+from ..narration.narrator import percent as percent
 from ..narration.steps import step_title
 from .scene import Scene
 
@@ -30,6 +30,9 @@ class Row:
     problem: str = ""
     silent_since: datetime | None = None
     locked: bool = False
+    declined: bool = False
+    """A player's second place, with nothing declared for it."""
+    flag: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Option:
     key: str
     label: str
     chance: int | None
+    help: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,11 +66,6 @@ class Agenda:
     """What an undo would discard, for the GM."""
 
 
-def percent(chance: Fraction) -> int:
-    """Rounded, but never to a certainty that it is not."""
-    return int(chance * 100) if chance in (0, 1) else min(max(round(chance * 100), 1), 99)
-
-
 def prompt(scene: Scene, fighter_id: int = 0) -> Prompt | None:
     """The GM gets every possible answer; a player, those of their own fighter."""
     state, presenter = scene.state, scene.presenter
@@ -74,15 +73,24 @@ def prompt(scene: Scene, fighter_id: int = 0) -> Prompt | None:
         return None
     choices = scene.system.choices(state)
     mine = [choice for choice in choices if scene.gm or choice.fighter == fighter_id]
-    options = [Option(choice.key, presenter.choice_label(state, choice), choice.chance) for choice in mine]
+    options = [
+        Option(one.key, presenter.choice_label(state, one), one.chance, presenter.choice_help(state, one))
+        for one in mine
+    ]
     return Prompt(presenter.question_text(state), options, for_gm=not choices)
+
+
+def is_awaited(scene: Scene, intent: planning.Intent) -> bool:
+    """Whether a player has something to declare for this fighter in this round."""
+    fighter = intent.fighter
+    return intent.seat.for_player and fighter.stands and not scene.presenter.why_idle(scene.state, fighter)
 
 
 def agenda(scene: Scene) -> Agenda:
     state, intents = scene.state, scene.intents
     must_open = scene.system.announces_order and not state.opened
     slots = [] if must_open or state.ended else scene.system.order(state, planning.plan_of(intents))
-    players = [one for one in intents.values() if one.seat.for_player and one.fighter.stands]
+    players = [one for one in intents.values() if is_awaited(scene, one)]
     sides = state.standing_sides()
     decided = len(sides) < 2 and len({fighter.side for fighter in state.fighters}) > 1
     undoable = in_force(scene.step) if scene.gm and not state.ended else None
@@ -106,10 +114,11 @@ def _row(scene: Scene, index: int, slot: Slot) -> Row | None:
     fighter, for_player = intent.fighter, intent.seat.for_player
     if not fighter.stands and not (intent.actions and for_player):
         return None
+    score = scene.presenter.score(slot, veiled=fighter.veiled and not scene.gm)
     # What the GM's own fighters will do is the GM's secret; only an announced order names them.
     if not scene.gm and not for_player:
         announced = scene.system.announces_order
-        return Row(fighter.id, fighter.name, score=slot.score, again=bool(slot.nth)) if announced else None
+        return Row(fighter.id, fighter.name, score=score, again=bool(slot.nth)) if announced else None
     actions = scene.system.played_in(slot, intent.actions)
     silent = for_player and not intent.actions and not slot.nth
     refusal = None
@@ -119,33 +128,46 @@ def _row(scene: Scene, index: int, slot: Slot) -> Row | None:
         fighter=fighter.id,
         name=fighter.name,
         index=index if scene.gm else 0,
-        score=slot.score,
+        score=score,
         again=bool(slot.nth),
-        actions=[scene.presenter.describe(state, fighter, action) for action in actions],
-        notes=_notes(scene, intent, actions) if scene.gm and actions else [],
+        actions=_counted([scene.presenter.describe(state, fighter, action) for action in actions]),
+        notes=_notes(scene, intent, actions) if scene.gm else [],
         problem=scene.presenter.refusal_text(refusal) if refusal else "",
         silent_since=scene.combat.round_began_at if silent else None,
         locked=fighter.id in state.acted,
+        declined=bool(slot.nth) and not actions,
+        flag=scene.presenter.flag(state, fighter) if scene.gm and not slot.nth else "",
     )
+
+
+def _counted(actions: list[str]) -> list[str]:
+    runs = ((action, len(list(run))) for action, run in groupby(actions))
+    return [f"{action} ×\u00a0{count}" if count > 1 else action for action, count in runs]
 
 
 def _notes(scene: Scene, intent: planning.Intent, actions: tuple[Action, ...]) -> list[str]:
     state, presenter, fighter = scene.state, scene.presenter, intent.fighter
-    notes = [presenter.summary(state, fighter, intent.actions)]
+    notes = []
     if len(actions) == 1:
         chance = scene.system.chance(state, fighter, actions[0])
         notes.append(presenter.label(state, fighter, actions[0]).detail)
-        notes.append(
-            "" if chance is None else _("{chance} to hit").format(chance=as_percent(percent(chance)))
-        )
-    if intent.reason:
-        notes.append(_("Proposed: {reason}").format(reason=presenter.reasons[intent.reason]))
-    else:
-        sources: dict[str, str] = {
-            Declaration.Source.PLAYER: _("declared on the player's page"),
-            Declaration.Source.GM: _("declared by the GM"),
-            Declaration.Source.POST: _("read in their post"),
-            Declaration.Source.PROPOSED: _("as proposed"),
-        }
-        notes.append(sources[intent.source])
+        notes += presenter.prospects(state, fighter, actions[0], chance, gm=True)
+    if actions and fighter.id not in state.acted:
+        notes.append(presenter.summary(state, fighter, intent.actions))
+    if stance := intent.seat.stance or scene.system.default_stance(fighter):
+        notes.append(_("Defence: {stance}").format(stance=presenter.stances[stance]))
+    if actions:
+        notes.append(_origin(scene, intent))
     return [note for note in notes if note]
+
+
+def _origin(scene: Scene, intent: planning.Intent) -> str:
+    if intent.reason:
+        return _("Proposed: {reason}").format(reason=scene.presenter.reasons[intent.reason])
+    sources: dict[str, str] = {
+        Declaration.Source.PLAYER: _("declared on the player's page"),
+        Declaration.Source.GM: _("declared by the GM"),
+        Declaration.Source.POST: _("read in their post"),
+        Declaration.Source.PROPOSED: _("as proposed"),
+    }
+    return sources[intent.source]

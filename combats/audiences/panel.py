@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.forms import BoundField
-from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from rpgcombat.rules import codec, declaring
 from rpgcombat.rules.state import Action
 
 from ..forms.declaration import DeclarationForm
-from ..narration.narrator import as_percent
 from ..services.declaring import why_closed
-from .agenda import Prompt, percent, prompt
+from .agenda import Prompt, prompt
 from .fragments import panel_key
 from .roster import Card, card, health
 
@@ -40,9 +39,16 @@ class ActionTile(Tile):
 
 @dataclass(frozen=True)
 class DetailField:
-    field: BoundField
+    """One field, or those of one `fold`, and the keys of the actions that they complete."""
+
+    fields: list[BoundField]
     actions: list[str]
     shown: bool
+    fold: str
+
+    @property
+    def in_use(self) -> bool:
+        return any(field.value() or field.errors for field in self.fields)
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,7 @@ class Panel:
 def panel(form: DeclarationForm) -> Panel:
     scene, fighter = form.scene, form.fighter
     state, presenter = scene.state, scene.presenter
-    closed = why_closed(scene.combat, state, fighter, gm=scene.gm)
+    closed = why_closed(scene.combat, state, fighter, gm=scene.gm) or presenter.why_idle(state, fighter)
     offers = {} if closed else form.offers
     chosen = _chosen_key(form, offers)
     stance = scene.history.seat(fighter).stance or scene.system.default_stance(fighter)
@@ -74,33 +80,51 @@ def panel(form: DeclarationForm) -> Panel:
         key=panel_key(scene, fighter.id),
         step=scene.step.number,
         round=state.round,
-        card=card(scene, fighter, own=True),
+        card=card(scene, fighter, own=True, queued=() if fighter.id in state.acted else form.declared),
         closed=closed,
         prompt=None if scene.gm or scene.combat.is_held else prompt(scene, fighter.id),
         declared=[presenter.describe(state, fighter, action) for action in form.declared],
         summary="" if closed else presenter.summary(state, fighter, form.declared),
         appends=form.appends,
         actions=[_action_tile(form, key, offer, checked=key == chosen) for key, offer in offers.items()],
-        details=[
-            DetailField(form[name], keys, chosen in keys)
-            for name, detail in form.details.items()
-            if (keys := [key for key, offer in offers.items() if offer.action.do in detail.kinds])
-        ],
+        details=_details(form, offers, chosen),
         errors=list(form.non_field_errors()),
         action_errors=list(form.errors.get("action", ())),
         stances=[
-            Tile(key, str(presenter.stances[key]), "", False, key == stance)
+            Tile(
+                key,
+                str(presenter.stances[key]),
+                presenter.stance_help(state, fighter, key),
+                False,
+                key == stance,
+            )
             for key in (() if state.ended else scene.system.stances)
         ],
     )
+
+
+def _details(form: DeclarationForm, offers: dict[str, declaring.Offer], chosen: str) -> list[DetailField]:
+    found: dict[str, DetailField] = {}
+    for name, detail in form.details.items():
+        if keys := [key for key, offer in offers.items() if offer.action.do in detail.kinds]:
+            empty = DetailField([], keys, chosen in keys, detail.fold)
+            found.setdefault(detail.fold or name, empty).fields.append(form[name])
+    return list(found.values())
 
 
 def _chosen_key(form: DeclarationForm, offers: dict[str, declaring.Offer]) -> str:
     allowed = {key: offer for key, offer in offers.items() if not offer.refusal}
     if (posted := form.data.get("action", "")) in allowed:
         return str(posted)
-    current = (key for key, offer in allowed.items() if _completes(form.current, offer.action))
-    return next(current, next(iter(allowed), ""))
+    if current := [key for key, offer in allowed.items() if _completes(form.current, offer.action)]:
+        return max(current, key=len)
+    # Not an attack that only friends are near enough to receive.
+    likely = (key for key, offer in allowed.items() if not offer.aims or _likely_targets(offer))
+    return next(likely, next(iter(allowed), ""))
+
+
+def _likely_targets(offer: declaring.Offer) -> list[str]:
+    return [str(aim.target) for aim in offer.aims if aim.usual and not aim.refusal]
 
 
 def _completes(action: Action | None, entry: Action) -> bool:
@@ -109,28 +133,29 @@ def _completes(action: Action | None, entry: Action) -> bool:
 
 
 def _action_tile(form: DeclarationForm, key: str, offer: declaring.Offer, *, checked: bool) -> ActionTile:
-    presenter = form.scene.presenter
-    label = presenter.label(form.scene.state, form.fighter, offer.action)
+    state, presenter = form.scene.state, form.scene.presenter
+    label = presenter.label(state, presenter.after(state, form.fighter, form.before), offer.action)
     if offer.refusal:
         return ActionTile(key, label.title, presenter.refusal_text(offer.refusal), True, False, [], [])
     aims = sorted(offer.aims, key=lambda aim: aim.refusal is not None)
     allowed = [str(aim.target) for aim in aims if not aim.refusal]
-    likely = [str(aim.target) for aim in aims if aim.usual and not aim.refusal]
+    likely = _likely_targets(offer)
     wanted = [form.data.get(f"target:{key}")]
     if form.current and _completes(form.current, offer.action):
         wanted.append(str(form.current.target))
+    wanted += [str(action.target) for action in reversed(form.before) if str(action.target) in likely]
     target = next((one for one in wanted if one in allowed), likely[0] if len(likely) == 1 else "")
-    usual = [_target_tile(form, aim, target) for aim in aims if aim.usual]
-    others = [_target_tile(form, aim, target) for aim in aims if not aim.usual]
+    usual = [_target_tile(form, offer.action, aim, target) for aim in aims if aim.usual]
+    others = [_target_tile(form, offer.action, aim, target) for aim in aims if not aim.usual]
     return ActionTile(key, label.title, label.detail, False, checked, usual, others)
 
 
-def _target_tile(form: DeclarationForm, aim: declaring.Aim, chosen: str) -> Tile:
+def _target_tile(form: DeclarationForm, entry: Action, aim: declaring.Aim, chosen: str) -> Tile:
     scene, value = form.scene, str(aim.target)
     target = scene.state.fighter(aim.target)
     if aim.refusal:
         return Tile(value, target.name, scene.presenter.refusal_text(aim.refusal), True, False)
-    detail = health(scene, target).text
-    if aim.chance is not None:
-        detail += " · " + _("{chance} to hit").format(chance=as_percent(percent(aim.chance)))
+    action = replace(entry, target=aim.target)
+    prospects = scene.presenter.prospects(scene.state, form.fighter, action, aim.chance, gm=scene.gm)
+    detail = " · ".join([health(scene, target).text, *prospects])
     return Tile(value, target.name, detail, False, value == chosen)

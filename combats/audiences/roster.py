@@ -1,10 +1,11 @@
 """The fighters, side by side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules.state import Fighter
+from rpgcombat.rules.state import Action, Fighter
 
 from ..systems.presenter import Chip
 from .scene import Scene
@@ -16,6 +17,7 @@ class Bar:
     maximum: int
     unit: str
     health: bool
+    pips: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -67,10 +69,19 @@ def health(scene: Scene, fighter: Fighter) -> Chip:
     return Chip(_("Wounded"), "warn") if quarters > 1 else Chip(_("Badly wounded"), "bad")
 
 
-def card(scene: Scene, fighter: Fighter, *, own: bool = False) -> Card:
+def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[Action] = ()) -> Card:
     hidden = fighter.veiled and not scene.gm and not own
     gauges = [] if hidden else [gauge for gauge in scene.system.gauges(fighter) if gauge.maximum]
-    units = scene.presenter.units
+    bars = [
+        Bar(
+            gauge.value,
+            gauge.maximum,
+            str(scene.presenter.units[gauge.key]),
+            health=gauge.key == "hp",
+            pips=scene.presenter.pips(scene.state, fighter, gauge, queued),
+        )
+        for gauge in gauges
+    ]
     return Card(
         id=fighter.id,
         name=fighter.name,
@@ -79,7 +90,7 @@ def card(scene: Scene, fighter: Fighter, *, own: bool = False) -> Card:
         health=health(scene, fighter),
         chips=scene.presenter.chips(scene.state, fighter, veiled=hidden),
         level=None if hidden else fighter.profile.level,
-        bars=[Bar(gauge.value, gauge.maximum, str(units[gauge.key]), gauge.key == "hp") for gauge in gauges],
+        bars=bars,
     )
 
 

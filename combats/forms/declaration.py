@@ -40,7 +40,8 @@ class DeclarationForm(forms.Form):
         self.details = scene.presenter.details(scene.state, fighter, gm=scene.gm)
         for name, detail in self.details.items():
             self.fields[name] = detail.field
-            self.initial[name] = getattr(self.current, name, None) or None
+            if self.current and self.current.do in detail.kinds:
+                self.initial[name] = getattr(self.current, detail.sets or name) or None
 
     @cached_property
     def offers(self) -> dict[str, declaring.Offer]:
@@ -77,11 +78,12 @@ class DeclarationForm(forms.Form):
 
     def _details_of(self, action: Action) -> dict[str, Any]:
         values = {}
+        begun = {one.fold for name, one in self.details.items() if one.fold and self.cleaned_data.get(name)}
         for name, detail in self.details.items():
             if action.do not in detail.kinds:
                 self.errors.pop(name, None)  # it is hidden, and its error would be too
             elif value := self.cleaned_data.get(name):
-                values[name] = value
-            elif detail.required and name not in self.errors:
+                values[detail.sets or name] = value
+            elif (detail.required or detail.fold in begun) and name not in self.errors:
                 self.add_error(name, detail.field.error_messages["required"])
         return values

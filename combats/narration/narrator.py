@@ -1,7 +1,8 @@
 """The sentences for the events that all systems share. Each system's narrator adds its own."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
@@ -24,6 +25,15 @@ def signed(amount: int) -> str:
     return f"{amount:+}".replace("-", "−")
 
 
+def figure(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
+def percent(chance: Fraction) -> int:
+    """Rounded, but never to a certainty that it is not."""
+    return int(chance * 100) if chance in (0, 1) else min(max(round(chance * 100), 1), 99)
+
+
 def as_percent(number: int) -> str:
     return pgettext("percentage", "{number}%").format(number=number)
 
@@ -33,6 +43,9 @@ class Narrator(Generic[F]):
 
     `state` is the one after them. Unless `gm`, what a veil covers is left out: see `sees`.
     """
+
+    plain_refusals: ClassVar[tuple[str, ...]] = ("target_down", "no_target")
+    """The reasons that tell nothing of the actor's sheet or gauges, and so are given through a veil."""
 
     def __init__(self, presenter: "Presenter", state: State[Any], *, gm: bool) -> None:
         self.presenter = presenter
@@ -74,11 +87,11 @@ class Narrator(Generic[F]):
         return Span("name", self.state.fighter(fighter_id).name)
 
     def amount(self, amount: int, gauge: str = "hp") -> Span:
-        figure = signed(amount) if amount else "0"
+        shown = signed(amount) if amount else "0"
         kind: Kind = (
             "notable" if not amount else "harm" if amount < 0 else "heal" if gauge == "hp" else "magic"
         )
-        return Span(kind, f"{figure}{NO_BREAK}{self.presenter.units[gauge]}")
+        return Span(kind, f"{shown}{NO_BREAK}{self.presenter.units[gauge]}")
 
     def effect(self, key: str) -> Span:
         return Span("notable", self.presenter.effect_name(self.state, key))
@@ -99,6 +112,10 @@ class Narrator(Generic[F]):
     def modifiers(self, modifiers: Sequence[Modifier]) -> Text:
         return text_of(*(self._term(modifier.amount, self.cause(modifier.cause)) for modifier in modifiers))
 
+    def unknown(self, sign: str, cause: str) -> Text:
+        """A term that a veil covers. Write it even when it is 0, or its absence would tell."""
+        return text_of(f" {sign}{NO_BREAK}? {cause}")
+
     def factors(self, factors: Sequence[Factor]) -> Text:
         return text_of(*(f" {self._ratio(factor)} {self.cause(factor.cause)}" for factor in factors))
 
@@ -118,6 +135,12 @@ class Narrator(Generic[F]):
             text += text_of(f" ({self.cause(modifier.cause)} {signed(modifier.amount)})")
         return text
 
+    def at_most(self, label: Part, check: Check, terms: Text | None = None, *, seen: bool = True) -> Text:
+        """A roll that had to stay at or under a number, made of `terms`. Unless `seen`, it is left out."""
+        template = _("{label} {roll} for {number} or less") if seen else "{label} {roll}"
+        text = fill(template, label=label, roll=self.dice(check.roll), number=figure(check.number))
+        return text_of(text, " (", terms, ")") if terms else text
+
     # Events
 
     def on_round_opened(self, event: events.RoundOpened) -> None:
@@ -128,7 +151,7 @@ class Narrator(Generic[F]):
 
     def on_refused(self, event: events.Refused) -> None:
         self.say(_("{actor} cannot do what was declared."), actor=self.name(event.actor))
-        if self.sees(event.actor) or event.refusal.code in ("target_down", "no_target"):
+        if self.sees(event.actor) or event.refusal.code in self.plain_refusals:
             self.work(self.presenter.refusal_text(event.refusal))
 
     def on_retargeted(self, event: events.Retargeted) -> None:
@@ -184,8 +207,8 @@ class Narrator(Generic[F]):
             shown if self.sees(event.fighter) else hidden,
             "decision",
             fighter=self.name(event.fighter),
-            before=str(event.before).replace("-", "−"),
-            after=str(event.after).replace("-", "−"),
+            before=figure(event.before),
+            after=figure(event.after),
             unit=str(self.presenter.units[event.gauge]),
         )
 
@@ -207,7 +230,7 @@ class Narrator(Generic[F]):
 
     def on_rolled(self, event: events.Rolled) -> None:
         roll = event.roll
-        total = Span("notable", str(roll.total).replace("-", "−"))
+        total = Span("notable", figure(roll.total))
         sentence = (
             _("The GM rolls {dice} ({reason}): {total}.")
             if event.reason

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django import forms
@@ -13,13 +14,13 @@ from django.utils.translation import gettext_lazy, pgettext
 from equipment.system_names import SYSTEM_NAMES
 from rpgcombat.rules.events import Event
 from rpgcombat.rules.refusals import Refusal
-from rpgcombat.rules.state import Action, Choice, State
+from rpgcombat.rules.state import Choice, Gauge, Slot, State
 from rpgcombat.rules.system import AnySystem
 
 from ..forms.fields import ProseField
 from ..forms.tools import AdjustForm, AnswerForm, NarrateForm, RollForm, RulingForm, ToolForm
 from ..narration.lines import Line
-from ..narration.narrator import Narrator
+from ..narration.narrator import Narrator, as_percent, percent
 from ..narration.refusals import REFUSALS
 
 if TYPE_CHECKING:
@@ -46,14 +47,20 @@ class Label:
 
 @dataclass(frozen=True)
 class Detail:
-    """A field that completes some kinds of action. Its name is that of the action's own field."""
+    """A field that completes some kinds of action."""
 
     field: forms.Field
     kinds: tuple[str, ...]
     required: bool = False
+    sets: str = ""
+    """The action's own field, if it has another name."""
+    fold: str = ""
+    """The title under which it is folded. The fields of a fold are filled in all together, or not at all."""
 
 
 class Presenter(ABC):
+    """`state`, `fighter` and `action` are always of the system's own types."""
+
     system: ClassVar[AnySystem]
     narrator: ClassVar[type[Narrator[Any]]]
     options_form: ClassVar[type[forms.Form]]
@@ -100,45 +107,79 @@ class Presenter(ABC):
         return words
 
     @abstractmethod
-    def effect_name(self, state: State[Any], key: str) -> str: ...
+    def effect_name(self, state: Any, key: str) -> str: ...
 
     @abstractmethod
-    def chips(self, state: State[Any], fighter: Any, *, veiled: bool) -> list[Chip]:
+    def chips(self, state: Any, fighter: Any, *, veiled: bool) -> list[Chip]:
         """What marks a fighter now. If `veiled`, nothing that comes from its sheet."""
 
-    def board(self, state: State[Any], *, gm: bool) -> SafeString:
+    def board(self, state: Any, *, gm: bool) -> SafeString:
         """HTML for what is not about one fighter, such as where everyone stands."""
         return SafeString("")
 
-    def label(self, state: State[Any], fighter: Any, action: Any) -> Label:
+    def pips(self, state: Any, fighter: Any, gauge: Gauge, queued: Sequence[Any]) -> list[str]:
+        """To draw a gauge point by point: each is `kept`, `queued` or `spent`. None draws a bar."""
+        return []
+
+    def score(self, slot: Slot, *, veiled: bool) -> str:
+        """What earned a place in the order. If `veiled`, nothing that comes from the sheet."""
+        return slot.score
+
+    def flag(self, state: Any, fighter: Any) -> str:
+        """What the GM still has to see to for this fighter."""
+        return ""
+
+    def why_idle(self, state: Any, fighter: Any) -> str:
+        """Why the fighter has nothing to declare in this round, once it is open."""
+        return ""
+
+    def after(self, state: Any, fighter: Any, queued: Sequence[Any]) -> Any:
+        """The fighter as these actions would leave it, for the `label` of the next."""
+        return fighter
+
+    def label(self, state: Any, fighter: Any, action: Any) -> Label:
         """A system names its own kinds of action, and leaves these two to this method."""
         if action.do == "free":
             return Label(action.text or _("Something else…"), _("The GM will rule"))
         return Label(pgettext("action", "Wait"))
 
-    def details(self, state: State[Any], fighter: Any, *, gm: bool) -> dict[str, Detail]:
+    def details(self, state: Any, fighter: Any, *, gm: bool) -> dict[str, Detail]:
         text = ProseField(label=_("What do you try?"), max_length=500, required=False, rows=2)
         return {"text": Detail(text, ("free",), required=True)}
 
-    def summary(self, state: State[Any], fighter: Any, actions: Sequence[Any]) -> str:
+    def prospects(
+        self, state: Any, fighter: Any, action: Any, chance: Fraction | None, *, gm: bool
+    ) -> list[str]:
+        """What the action can expect of its target. Unless `gm`, nothing that a veil covers."""
+        return [] if chance is None else [_("{chance} to hit").format(chance=as_percent(percent(chance)))]
+
+    def stance_help(self, state: Any, fighter: Any, stance: str) -> str:
+        """What a standing order means for this fighter."""
+        return ""
+
+    def summary(self, state: Any, fighter: Any, actions: Sequence[Any]) -> str:
         """What a whole declaration leaves over, if that matters."""
         return ""
 
-    def question_text(self, state: State[Any]) -> str:
+    def question_text(self, state: Any) -> str:
         """What the round is waiting for. Everyone reads it."""
         assert state.question
         name = state.fighter(state.question.fighter).name
         return _("{actor} tries: {text}").format(actor=name, text=state.question.text)
 
-    def choice_label(self, state: State[Any], choice: Choice) -> str:
+    def choice_label(self, state: Any, choice: Choice) -> str:
         """For a system whose questions have choices."""
         return choice.key
 
-    def answer_form(self, state: State[Any]) -> type[AnswerForm]:
+    def choice_help(self, state: Any, choice: Choice) -> str:
+        """What the choice costs, and what it does."""
+        return ""
+
+    def answer_form(self, state: Any) -> type[AnswerForm]:
         """For a question with no choices."""
         return RulingForm
 
-    def describe(self, state: State[Any], fighter: Any, action: Action) -> str:
+    def describe(self, state: Any, fighter: Any, action: Any) -> str:
         """ "Attack → Loup B"."""
         title = self.label(state, fighter, action).title
         if action.target and action.target != fighter.id:

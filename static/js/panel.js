@@ -33,6 +33,7 @@ export async function refreshPanel(keys = wanted) {
 
 function replacePanel(html) {
   const focused = panel.contains(document.activeElement) && document.activeElement;
+  const asked = panel.querySelector("#question [name=step]")?.value;
   panel.innerHTML = html;
   htmx.process(panel);
   for (const field of panel.querySelectorAll("[name]:enabled")) {
@@ -43,6 +44,9 @@ function replacePanel(html) {
     field.closest("details")?.setAttribute("open", "");
   }
   showSwitched(panel);
+  // The round waits for this player, who may be reading the log further down.
+  const question = panel.querySelector("#question");
+  if (question && question.elements.step.value !== asked) question.scrollIntoView({ block: "nearest" });
   if (!focused) return;
   const same = focused.id ? `#${CSS.escape(focused.id)}` : `[name="${CSS.escape(focused.name)}"]:checked`;
   const field = panel.querySelector(same);

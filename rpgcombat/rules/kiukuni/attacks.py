@@ -101,7 +101,9 @@ def attack(
     )
     is_critical = face <= critical.value
     if not check.passed:
-        fight.tell(events.Missed(attacker.id, target.id, made, face > 100 - fumble.value))
+        if fumbled := face > 100 - fumble.value:
+            attacker.fumbled_in = fight.state.round
+        fight.tell(events.Missed(attacker.id, target.id, made, fumbled))
     elif is_critical and options.lethal_criticals and not target.profile.colossal:
         fight.tell(events.Struck(attacker.id, target.id, made, None, critical=True))
         gauges.fall(fight, target, dead=True)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..commands import Command, Open, present
-from ..events import EffectSet
+from ..events import EffectSet, Narrated
 from ..fight import Fight
 from ..refusals import RefusedError
 from ..rollers import GM
@@ -43,6 +43,7 @@ class RollCheck(Command, frozen=True):
     skill: str = ""
     modifier: int = 0
     reason: str = ""
+    name: str = ""
 
     def run(self, system: AnySystem, fight: Fight[Any]) -> None:
         fighter: Fighter = present(fight, self.fighter)
@@ -50,7 +51,20 @@ class RollCheck(Command, frozen=True):
         # As its own receiver, so that a check slipped in after an undo does not move a restraint's die.
         check = checks.roll(fight, checks.skill_rate(fighter, self.skill, self.modifier), "check", fighter)
         fight.actor = GM
-        fight.tell(events.Checked(fighter.id, check, self.skill, self.reason))
+        fight.tell(events.Checked(fighter.id, check, self.skill, self.reason, self.name))
+
+
+class NarrateFumbles(Command, frozen=True):
+    """K10: a narration that lifts the flag of these fighters' fumbles."""
+
+    kind = "narrate"
+    text: str
+    fighters: tuple[int, ...] = ()
+
+    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        for fighter_id in self.fighters:
+            present(fight, fighter_id).fumbled_in = 0
+        fight.tell(Narrated(self.text))
 
 
 class SetEffect(Command, frozen=True):

@@ -208,12 +208,13 @@ class ActionLost(KiukuniEvent, frozen=True, tag="action_lost"):
 
 
 class Checked(KiukuniEvent, frozen=True, tag="checked"):
-    """K16: a roll that the GM picked."""
+    """K16: a roll that the GM picked. `name` is the skill's, as the catalogue had it then."""
 
     actor: int
     check: Check
     skill: str = ""
     reason: str = ""
+    name: str = ""
 
 
 EVENTS: tuple[type[Event], ...] = tuple(KiukuniEvent.__subclasses__())

@@ -43,6 +43,8 @@ class Fighter(state.Fighter, kw_only=True):
     restrained: bool = False
     ward: int = 0
     """K16: the ally that it guards."""
+    fumbled_in: int = 0
+    """K10: the round of its last fumble, until the GM narrates it."""
 
     @property
     def status(self) -> str:
@@ -78,6 +80,11 @@ class State(state.State[Fighter], kw_only=True):
     turn: Turn | None = None
     opening: Ambush | Surprise | None = None
     """What makes this round other than ordinary."""
+
+    def fumblers(self) -> list[Fighter]:
+        """K10: those whose fumble is flagged. One that the GM lets pass goes with the next round."""
+        recent = max(self.round - 1, 1)
+        return [one for one in self.present() if one.fumbled_in >= recent and not self.ended]
 
 
 Fight = fight.Fight[State]

@@ -81,7 +81,7 @@ def _land(fight: Fight, blow: Blow, target: Fighter, parried: int = 0) -> None:
         fight.tell(events.Wounded(actor.id, target.id, total, parts, parried))
         health.lose(fight, target, total)
     if blow.heal:
-        health.heal(fight, target, blow.heal, scores.of(actor, "magic_bonus"))
+        health.heal(fight, target, blow.heal, actor)
     if blow.effect:
         effects.afflict(fight, target, blow.state, blow.effect)
     if len(fight.events) == told:

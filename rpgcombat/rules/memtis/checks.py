@@ -74,6 +74,8 @@ def _lack(fighter: Fighter, action: Action) -> Refusal | None:
         case "use" | "give":
             return None if action.item in fighter.items else Refusal("item_not_held")
         case "move":
+            if action.to is None:
+                return Refusal("self_target") if action.target in (0, fighter.id) else None
             return Refusal("too_far") if abs(action.to - fighter.position) > 1 else None
         case "switch":
             in_bag = action.weapon in fighter.profile.weapons and action.weapon != fighter.weapon
@@ -102,14 +104,16 @@ def after(state: State, fighter: Fighter, queued: Sequence[Action]) -> Fighter:
     if not state.opened and fighter.stands:
         ahead.actions = fighter.profile.actions  # M5: they refill before any turn
     for action in queued:
-        foresee(ahead, action)
+        _foresee(state, ahead, action)
     return ahead
 
 
-def foresee(ahead: Fighter, action: Action) -> None:
+def _foresee(state: State, ahead: Fighter, action: Action) -> None:
     """Take one more action into account, on a copy made by `after`."""
     ahead.actions = max(ahead.actions - cost(ahead, action), 0)
-    if action.do == "move":
+    if action.do == "move" and (target := state.find(action.target)):
+        ahead.position = step_towards(ahead.position, target.position)
+    elif action.do == "move" and action.to is not None:
         ahead.position = action.to
     elif action.do == "switch":
         ahead.weapon = action.weapon

@@ -59,7 +59,7 @@ def why_not(state: State, blow: Blow, defence: Defence) -> Refusal | None:
         spell = defender.profile.spells.get(defence.spell)
         if not spell or not spell.defence:
             return Refusal("spell_not_known")
-    return Refusal("not_enough_actions", _cost(defence)) if defender.actions < _cost(defence) else None
+    return Refusal("not_enough_actions", cost(defence)) if defender.actions < cost(defence) else None
 
 
 def attempt(fight: Fight, blow: Blow, defence: Defence) -> events.Defended | None:
@@ -68,12 +68,12 @@ def attempt(fight: Fight, blow: Blow, defence: Defence) -> events.Defended | Non
     if refusal := why_not(state, blow, defence):
         fight.tell(events.Undefended(blow.target, refusal))
         return None
-    defender, cost = state.fighter(defence.by or blow.target), _cost(defence)
-    defender.actions -= cost
+    defender, price = state.fighter(defence.by or blow.target), cost(defence)
+    defender.actions -= price
     check = scores.roll_under(fight, "defence", _score(defender, defence), receiver=defender)
     spell = defender.profile.spells[defence.spell] if defence.spell else None
-    how, name = _how(defender, defence), spell.name if spell else ""
-    defended = events.Defended(defender.id, blow.target, blow.actor, how, cost, check, defence.spell, name)
+    way, name = how(defender, defence), spell.name if spell else ""
+    defended = events.Defended(defender.id, blow.target, blow.actor, way, price, check, defence.spell, name)
     fight.tell(defended)
     if not check.passed:
         return None
@@ -83,17 +83,17 @@ def attempt(fight: Fight, blow: Blow, defence: Defence) -> events.Defended | Non
     return defended
 
 
-def _cost(defence: Defence) -> int:
+def cost(defence: Defence) -> int:
     return PROTECTING_COST if defence.kind == "protect" else COST
 
 
-def _how(defender: Fighter, defence: Defence) -> Literal["dodge", "parry"]:
+def how(defender: Fighter, defence: Defence) -> Literal["dodge", "parry"]:
     kind = defender.profile.spells[defence.spell].defence if defence.spell else defence.kind
     return "dodge" if kind == "dodge" else "parry"
 
 
 def _score(defender: Fighter, defence: Defence) -> scores.Working:
-    working = scores.of(defender, _how(defender, defence))
+    working = scores.of(defender, how(defender, defence))
     if defence.spell and (bonus := defender.profile.spells[defence.spell].bonus):
         working += (Modifier("spell", bonus),)
     return working

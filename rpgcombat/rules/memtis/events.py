@@ -124,12 +124,13 @@ class Wounded(MemtisEvent, frozen=True, tag="wounded"):
 
 
 class Healed(MemtisEvent, frozen=True, tag="healed"):
-    """`amount` is as rolled, even past the maximum."""
+    """`amount` is as rolled, even past the maximum. `modifiers` are the MAG+ of the `caster`, if any."""
 
     target: int
     amount: int
     roll: Roll
     modifiers: tuple[Modifier, ...] = ()
+    caster: int = 0
 
 
 class Aided(MemtisEvent, frozen=True, tag="aided"):

@@ -29,12 +29,12 @@ def bleed(fight: Fight, fighter: Fighter) -> None:
     lose(fight, fighter, 1)
 
 
-def heal(fight: Fight, target: Fighter, dice: Dice, bonus: scores.Working = ()) -> None:
+def heal(fight: Fight, target: Fighter, dice: Dice, caster: Fighter | None = None) -> None:
     """A potion or a spell. Nothing is rolled for the unconscious."""
     if target.hp > 0:
-        roll = fight.roll(dice, "healing")
+        roll, bonus = fight.roll(dice, "healing"), scores.of(caster, "magic_bonus") if caster else ()
         amount = max(roll.total + scores.total(bonus), 0)
-        fight.tell(events.Healed(target.id, amount, roll, bonus))
+        fight.tell(events.Healed(target.id, amount, roll, bonus, caster.id if caster else 0))
         gain(target, amount)
     elif target.dying:
         _stabilise(fight, target)

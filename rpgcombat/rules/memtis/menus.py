@@ -9,12 +9,15 @@ from .state import Action, Fighter, State
 from .turns import WAIT
 
 ATTACK, AID, FREE = Action(do="attack"), Action(do="aid"), Action(do="free")
+APPROACH = Action(do="move")
 
 
 def menu(state: State, fighter: Fighter, before: Sequence[Action]) -> list[Action]:
-    """Finishing off and first aid are shown only when somebody lies there to receive them."""
+    """Closing in, finishing off and first aid are shown only when there is somebody to receive them."""
     ahead, profile = checks.after(state, fighter, before), fighter.profile
     fallen = [one for one in state.present() if one.status == "unconscious"]
+    beaten = any(one.side != fighter.side for one in fallen)
+    apart = any(one.position != ahead.position and not one.dead for one in state.present())
     blows = [
         ATTACK,
         *(Action(do="cast", spell=key) for key, one in profile.spells.items() if not one.defence),
@@ -22,7 +25,8 @@ def menu(state: State, fighter: Fighter, before: Sequence[Action]) -> list[Actio
     items = list(profile.items | fighter.items)
     return [
         *blows,
-        *(replace(blow, finish=True) for blow in blows if fallen and aims_at(fighter, blow) == "enemy"),
+        *(replace(blow, finish=True) for blow in blows if beaten and aims_at(fighter, blow) == "enemy"),
+        *([APPROACH] if apart else []),
         *(Action(do="move", to=ahead.position + step) for step in (-1, 1, 0)),
         *(Action(do="switch", weapon=key) for key in profile.weapons if key != ahead.weapon),
         *(Action(do=do, item=key) for do in ("use", "give") for key in items),
@@ -33,6 +37,8 @@ def menu(state: State, fighter: Fighter, before: Sequence[Action]) -> list[Actio
 
 
 def aims_at(fighter: Fighter, action: Action) -> str:
+    if action.do == "move" and action.to is None:
+        return "enemy"
     if action.do not in checks.AIMED:
         return ""
     if action.do == "cast" and (spell := fighter.profile.spells.get(action.spell)):

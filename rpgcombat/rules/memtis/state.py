@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, convert
 
 from .. import fight, state
 from ..dice import Dice
@@ -66,10 +66,10 @@ class Fighter(state.Fighter, kw_only=True):
 class Action(state.Action, frozen=True, kw_only=True):
     """`do` is `move`, `attack`, `cast`, `use`, `give`, `switch`, `aid`, `wait` or `free`.
 
-    A move with a `target` is a step towards that fighter, wherever it stands by then.
+    A move with a `target` is a step towards that fighter, wherever it stands by then, and needs no `to`.
     """
 
-    to: int = 0
+    to: int | None = None
     weapon: str = ""
     finish: bool = False
 
@@ -86,6 +86,12 @@ class Defence(Struct, frozen=True):
         """Its `Choice.key`: `dodge`, `parry`, `none`, `spell:KEY` or `protect:ID`."""
         detail = self.spell or self.by
         return f"{self.kind}:{detail}" if detail else self.kind
+
+    @classmethod
+    def from_key(cls, key: str) -> "Defence":
+        kind, _, detail = key.partition(":")
+        fields = {"by": int(detail)} if kind == "protect" else {"spell": detail}
+        return convert({"kind": kind, **fields}, cls)
 
 
 class Answered(Action, frozen=True, kw_only=True):

@@ -83,6 +83,9 @@ class Memtis(System[State, Fighter, Action]):
             fighter.actions = fighter.profile.actions
         super().set_gauge(fight, fighter, key, value)
 
+    def default_stance(self, fighter: Fighter) -> str:
+        return fighter.profile.stance
+
     def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
         return menus.menu(state, fighter, before)
 

@@ -13,7 +13,10 @@ WAIT = Action(do="wait")
 def begin(fight: Fight, fighter: Fighter, plan: Plan) -> None:
     if fighter.stands:
         fight.state.turn = Turn(fighter=fighter.id, actions=list(plan.actions.get(fighter.id) or [WAIT]))
+        told = len(fight.events)
         resume(fight, plan)
+        if len(fight.events) == told:  # it had only steps towards someone who came by itself
+            fight.tell(Waited(fighter.id))
 
 
 def resume(fight: Fight, plan: Plan) -> None:
@@ -56,7 +59,7 @@ def _play(fight: Fight, fighter: Fighter, action: Action, plan: Plan) -> None:
     if action.do in checks.AIMED:
         if blow := _play_on(fight, fighter, action, fight.state.fighter(action.target or fighter.id)):
             _await_defence(fight, blow, action, plan)
-    elif action.do == "move":
+    elif action.do == "move" and action.to is not None:
         fight.tell(events.Moved(fighter.id, fighter.position, action.to))
         fighter.position = action.to
     elif action.do == "switch":

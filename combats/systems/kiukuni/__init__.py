@@ -1,0 +1,1 @@
+"""Kiùkuni in words and forms."""

@@ -1,0 +1,195 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from msgspec.structs import replace
+
+from equipment.kiukuni.labels import skill_name
+from equipment.kiukuni.skills import RULES_SKILLS
+from rpgcombat.community.names import NameField, fold
+from rpgcombat.rules.commands import Command
+from rpgcombat.rules.kiukuni import actions
+from rpgcombat.rules.kiukuni.commands import RESTRAINED, Begin, NarrateFumbles, RollCheck, SetEffect, SetGuard
+from rpgcombat.rules.kiukuni.profile import DEAD
+from rpgcombat.rules.kiukuni.state import Ambush, State, Surprise
+from rpgcombat.rules.kiukuni.turns import MAX_PENALTY
+
+from ...forms import tools
+from ...forms.fields import NumberField, ProseField, retarget_field
+from ...narration.narrator import as_percent, percent
+
+MAX_MODIFIER = 100
+
+
+def modifier_field() -> NumberField:
+    field = NumberField(
+        label=_("Modifier to the rate (optional)"),
+        required=False,
+        min_value=-MAX_MODIFIER,
+        max_value=MAX_MODIFIER,
+    )
+    field.widget.attrs["placeholder"] = "−20, +10…"
+    return field
+
+
+class OptionsForm(forms.Form):
+    retarget = retarget_field()
+    critical_rate = NumberField(
+        label=_("Critical success rate, in percent (K10)"), min_value=0, max_value=100
+    )
+    fumble_rate = NumberField(label=_("Critical failure rate, in percent (K10)"), min_value=0, max_value=100)
+    lethal_criticals = forms.BooleanField(
+        label=_("A critical success kills, instead of doubling the damage (K13)"), required=False
+    )
+
+
+class OpeningForm(tools.ToolForm):
+    """K5 and K6."""
+
+    title = _("How does the combat start?")
+    submit = _("Open the round")
+    template_name = "combats/kiukuni/opening.html"
+
+    opening = forms.ChoiceField(
+        label=_("First round"),
+        required=False,
+        initial="ordinary",
+        widget=forms.RadioSelect({"data-switch": "opening"}),
+        choices=[
+            ("ordinary", _("Ordinary: everyone acts, highest PA first")),
+            ("ambush", _("Ambush: one side may get a free round")),
+            ("surprise", _("Mutual surprise: only those who roll above the mean act")),
+        ],
+    )
+    side = forms.ChoiceField(label=_("Who lies in wait"), required=False, widget=forms.RadioSelect)
+    outcome = forms.ChoiceField(
+        label=_("Do the victims notice?"),
+        required=False,
+        initial="rolled",
+        widget=forms.RadioSelect,
+        choices=[
+            ("rolled", _("Roll their observation: one success spoils the ambush")),
+            ("unseen", _("No, without rolling")),
+            ("spoiled", _("Yes, without rolling")),
+        ],
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.offer("side", {one.side: one.side for one in self.state.standing()}.items())
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if given.get("opening") == "ambush" and not given.get("side") and "side" not in self.errors:
+            self.add_error("side" if "side" in self.fields else None, _("Choose the side that lies in wait."))
+
+    def command(self) -> Command:
+        given = self.cleaned_data
+        if given["opening"] == "ambush":
+            return Begin(Ambush(given["side"], given["outcome"] or "rolled"))
+        return Begin(Surprise() if given["opening"] == "surprise" else None)
+
+
+class AdjustForm(tools.AdjustForm):
+    put_on = forms.MultipleChoiceField(
+        label=_("Mark as"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    take_off = forms.MultipleChoiceField(
+        label=_("Take off"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    ward = forms.TypedChoiceField(label=_("Guards"), required=False, coerce=int, empty_value=None)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        fighter = self.fighter
+        marks = {DEAD: fighter.dead} | ({RESTRAINED: fighter.restrained} if fighter.stands else {})
+        names = {key: self.presenter.effect_name(self.state, key) for key in marks}
+        self.offer("put_on", [(key, names[key]) for key, on in marks.items() if not on])
+        self.offer("take_off", [(key, names[key]) for key, on in marks.items() if on])
+        wards: list[tuple[Any, Any]] = [(0, _("Nobody any more"))] if fighter.ward else []
+        wards += [(one.id, one.name) for one in self.state.allies(fighter) if one.id != fighter.ward]
+        self.offer("ward", [("", "—"), *wards] if wards and fighter.stands else [])
+
+    def commands(self) -> list[Command]:
+        """A death comes last, since it ends the rest."""
+        chosen, fighter_id = self.cleaned_data, self.fighter.id
+        commands: list[Command] = [SetEffect(fighter_id, key, on=False) for key in chosen.get("take_off", ())]
+        commands += super().commands()
+        if chosen.get("ward") is not None:
+            commands.append(SetGuard(fighter_id, chosen["ward"]))
+        put_on = [key for key in (RESTRAINED, DEAD) if key in chosen.get("put_on", ())]
+        return commands + [SetEffect(fighter_id, key) for key in put_on]
+
+
+class NarrateForm(tools.NarrateForm):
+    state: State
+    fumbles = forms.TypedMultipleChoiceField(
+        label=_("This tells the critical failure of"),
+        required=False,
+        coerce=int,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        fumblers = {one.id: one.name for one in self.state.fumblers()}
+        self.offer("fumbles", fumblers.items())
+        self.initial["fumbles"] = list(fumblers)
+
+    def command(self) -> Command:
+        return NarrateFumbles(self.cleaned_data["text"], tuple(self.cleaned_data.get("fumbles", ())))
+
+
+class CheckForm(tools.ToolForm):
+    """K16."""
+
+    title = _("Free check")
+    submit = _("Roll")
+    fighter = forms.TypedChoiceField(label=_("Who tries"), coerce=int)
+    skill = forms.ChoiceField(
+        label=_("Skill"), required=False, help_text=_("A d100 at or under 50 + the skill + your modifier.")
+    )
+    modifier = modifier_field()
+    reason = NameField(label=_("What for (optional)"), max_length=120, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        fighters = self.state.present()
+        self.offer("fighter", [(one.id, one.name) for one in fighters])
+        keys = {*RULES_SKILLS, *(key for one in fighters for key in one.profile.skills)}
+        skills = sorted(((key, skill_name(key)) for key in keys), key=lambda pair: fold(pair[1]))
+        self.offer("skill", [("", "—"), *skills])
+        if self.state.turn:
+            self.initial["fighter"] = self.state.turn.fighter
+
+    def command(self) -> Command:
+        given = self.cleaned_data
+        name = skill_name(given["skill"]) if given["skill"] else ""
+        return RollCheck(given["fighter"], given["skill"], given["modifier"] or 0, given["reason"], name)
+
+
+class PenaltyForm(tools.AnswerForm):
+    """K15, before the roll."""
+
+    state: State
+    number = NumberField(label=_("Penalty, taken off the rate to hit"), min_value=0, max_value=MAX_PENALTY)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        turn = self.state.turn
+        if turn and turn.aimed:
+            blow = replace(turn.aimed, target=turn.target)
+            if (chance := actions.chance(self.state, self.state.fighter(turn.fighter), blow)) is not None:
+                words = _("Without a penalty: {chance} to hit. If it hits, you will be asked for the effect.")
+                self.fields["number"].help_text = words.format(chance=as_percent(percent(chance)))
+
+
+class EffectForm(tools.AnswerForm):
+    """K15, after a hit."""
+
+    text = ProseField(
+        label=_("Effect of the aimed blow (optional)"),
+        max_length=tools.MAX_PROSE,
+        required=False,
+        help_text=_("To roll dice or change a fighter, close this and do that first: the round waits."),
+    )

@@ -1,0 +1,66 @@
+"""Each action in words, and what it can expect of its target."""
+
+from fractions import Fraction
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from rpgcombat.rules.kiukuni import attacks, checks, gauges
+from rpgcombat.rules.kiukuni.attacks import Blow
+from rpgcombat.rules.kiukuni.state import Action, Fighter, State
+
+from ...narration.narrator import as_percent, percent
+from ..presenter import Label
+from .narrator import damage_type
+
+
+def energy(count: int) -> str:
+    return f"{count}\u00a0{pgettext('Kiùkuni energy', 'PE')}"
+
+
+def label(fighter: Fighter, action: Action) -> Label | None:
+    """A declaration can outlive its strike, spell or item: the key then stands for the name."""
+    match action.do:
+        case "attack" | "cast":
+            return _blow(fighter, action)
+        case "use":
+            item = fighter.profile.items.get(action.item)
+            left = _("Item · {count} left").format(count=fighter.items.get(action.item, 0))
+            return Label(item.name if item else action.item, left)
+        case "rest":
+            return Label(pgettext("action", "Rest"), f"+{energy(gauges.recovery(fighter))}")
+        case "guard":
+            return Label(pgettext("action", "Guard"), _("Take the blows meant for an ally"))
+        case "restrain":
+            return Label(pgettext("action", "Restrain"), _("An enemy loses its next action"))
+    return None
+
+
+def _blow(fighter: Fighter, action: Action) -> Label:
+    profile, blow = fighter.profile, attacks.blow_of(fighter, action)
+    if not isinstance(blow, Blow):
+        return Label(action.spell or pgettext("action", "Attack"))
+    notes = [f"{blow.dice} {damage_type(blow.type)}", energy(blow.cost)]
+    if blow.spell:
+        return Label(profile.spells[blow.spell].name, " · ".join(notes))
+    notes += [_("pierces on {number} or less").format(number=blow.pierce)] if blow.pierce else []
+    title = pgettext("action", "Attack") + (f" ({blow.strike})" if blow.strike else "")
+    return Label(title, " · ".join(filter(None, [profile.weapon.name, *notes])))
+
+
+def against(state: State, fighter: Fighter, action: Action, chance: Fraction, *, gm: bool) -> list[str]:
+    """For a strike or a spell. The exact chance against a veiled fighter would give away its defence."""
+    blow, meant = attacks.blow_of(fighter, action), state.fighter(action.target or fighter.id)
+    assert isinstance(blow, Blow)
+    target = attacks.receiver(state, fighter, meant)
+    notes = [] if target is meant else [_("{guard} steps in").format(guard=target.name)]
+    if target.veiled and not gm:
+        rate = attacks.HIT_RATE + fighter.profile.skills.get(blow.skill, 0)
+        unopposed = as_percent(percent(checks.chance(min(rate, 100 - state.options.fumble_rate))))
+        return [*notes, _("{chance} to hit, before its defence").format(chance=unopposed)]
+    armour, kind = target.profile.armour.against(blow.type), damage_type(blow.type)
+    return [
+        *notes,
+        _("{chance} to hit").format(chance=as_percent(percent(chance))),
+        (_("armour {value} ({type})") if armour else _("no armour ({type})")).format(value=armour, type=kind),
+    ]

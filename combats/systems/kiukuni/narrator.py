@@ -1,0 +1,307 @@
+"""The sentences for Kiùkuni's events.
+
+A veil covers a fighter's PA, energy, skills and armour, and so every rate that they are part of.
+"""
+
+from decimal import Decimal
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from equipment.kiukuni.labels import DAMAGE_TYPES
+from equipment.kiukuni.skills import RULES_SKILLS
+from rpgcombat.rules.events import Check, EffectSet, Modifier
+from rpgcombat.rules.kiukuni import events
+from rpgcombat.rules.kiukuni.profile import BRAWLING, DEAD, OBSERVATION
+from rpgcombat.rules.kiukuni.state import Fighter
+from rpgcombat.rules.state import Slot
+
+from ...narration.lines import Span, Text, Tone, fill, joined, text_of
+from ...narration.narrator import Narrator, figure
+
+_DEFENCES = ("dodge", "parry")
+
+
+def decimal(number: Decimal) -> str:
+    return number_format(number).replace("-", "−")
+
+
+def potential(slot: Slot) -> str:
+    return _("PA {value}").format(value=decimal(Decimal(slot.score)))
+
+
+def damage_type(key: str) -> str:
+    return str(DAMAGE_TYPES[key])
+
+
+class KiukuniNarrator(Narrator[Fighter]):
+    plain_refusals = (*Narrator.plain_refusals, "colossal_target", "not_an_ally", "not_an_enemy")
+
+    def cause(self, key: str) -> str:
+        return {
+            "skill": pgettext("cause", "skill"),
+            "dodge": pgettext("cause", "dodge"),
+            "parry": pgettext("cause", "parry"),
+            "gm": pgettext("cause", "GM's modifier"),
+            "aim": pgettext("cause", "aiming"),
+            "armour": pgettext("cause", "armour"),
+            "pierce_guard": pgettext("cause", "armour"),
+            "critical": pgettext("cause", "critical"),
+            "composure": pgettext("cause", "composure"),
+            "initiative_bonus": pgettext("cause", "initiative bonus"),
+        }[key]
+
+    # Workings
+
+    def _sum(self, number: int, terms: tuple[Modifier, ...]) -> Text:
+        """The base rate and what moved it; nothing if nothing did."""
+        base = number - sum(term.amount for term in terms)
+        return text_of(figure(base), self.modifiers(terms)) if terms else []
+
+    def _check(self, label: str, check: Check, actor: int, defender: int = 0) -> Text:
+        """K9 and K16: a base, the actor's skill, the defender's dodge or parry, then what the GM adds."""
+        sees_skill, sees_defence = self.sees(actor), not defender or self.sees(defender)
+        if sees_skill and sees_defence:
+            return self.at_most(label, check, self._sum(check.number, check.difficulty))
+        terms = check.difficulty
+        skill = self.modifiers([term for term in terms if term.cause == "skill"])
+        defence = self.modifiers([term for term in terms if term.cause in _DEFENCES])
+        shown = text_of(
+            check.number - sum(term.amount for term in terms),
+            skill if sees_skill else self.unknown("+", self.cause("skill")),
+            defence if sees_defence else self.unknown("−", pgettext("cause", "defence")),
+            self.modifiers([term for term in terms if term.cause not in ("skill", *_DEFENCES)]),
+        )
+        return self.at_most(label, check, shown, seen=False)
+
+    def _work_rate(self, template: str, number: int, rate: events.Rate) -> None:
+        terms = self._sum(rate.value, rate.modifiers)
+        self.work(template.format(number=figure(number)), text_of(" (", terms, ")") if terms else "")
+
+    def _work_attack(self, event: events.Missed | events.Struck) -> None:
+        attack = event.attack
+        self.work(self._check(_("To hit"), attack.check, event.actor, event.target))
+        critical, fumble = attack.critical_rate, attack.fumble_rate
+        # Each rate is told when it decided the blow, or when something had moved it.
+        if isinstance(event, events.Missed):
+            if (event.fumble or fumble.modifiers) and self.sees(event.target):
+                self._work_rate(_("Critical failure above {number}"), 100 - fumble.value, fumble)
+        elif (event.critical or critical.modifiers) and self.sees(event.actor) and self.sees(event.target):
+            words = _("Critical up to {number}") if critical.value > 0 else _("No critical possible")
+            self._work_rate(words, critical.value, critical)
+
+    def _work_cost(self, event: events.Missed | events.Struck) -> None:
+        if event.attack.cost and self.sees(event.actor):
+            self.work(self.amount(-event.attack.cost, "energy").text)
+
+    def _work_damage(self, event: events.Struck, damage: events.Damage) -> None:
+        if pierce := damage.pierce:
+            seen = self.sees(event.actor) and self.sees(event.target)
+            terms = self._sum(pierce.number, pierce.difficulty) if seen else None
+            self.work(self.at_most(_("Armour piercing"), pierce, terms, seen=seen))
+        rolled = self.dice(damage.roll)
+        if damage.factors:
+            rolled = text_of("(", rolled, ")") if len(rolled) > 1 else rolled
+            rolled += self.factors(damage.factors)
+        if pierce and pierce.passed:
+            rolled += text_of(", ", _("armour ignored"))
+        elif not self.sees(event.target):
+            rolled += self.unknown("−", self.cause("armour"))
+        elif damage.armour:
+            rolled += self.modifiers([Modifier("armour", -damage.armour)])
+        self.work(fill(_("Damage ({type}) {roll}"), type=damage_type(event.attack.type), roll=rolled))
+
+    # Openings
+
+    def on_observed(self, event: events.Observed) -> None:
+        sees, misses = _("{actor} senses the danger."), _("{actor} notices nothing.")
+        self.say(sees if event.check.passed else misses, actor=self.name(event.actor))
+        self.work(self._check(str(RULES_SKILLS[OBSERVATION]), event.check, event.actor))
+
+    def on_ambushed(self, event: events.Ambushed) -> None:
+        unseen, spoiled = (
+            _("Ambush! A free round for this side: {side}."),
+            _("The ambush ({side}) is spoiled: everyone acts."),
+        )
+        tone: Tone = "decision" if event.by_gm else "critical"
+        self.say(unseen if event.unseen else spoiled, tone, side=Span("name", event.side))
+
+    def on_initiative_rolled(self, event: events.InitiativeRolled) -> None:
+        if not isinstance(self.previous, events.InitiativeRolled):
+            self.say(_("Both sides are taken by surprise."), "critical")
+        rolled = self.dice(event.roll)
+        if not self.sees(event.actor):
+            rolled += self.unknown("+", pgettext("cause", "bonuses"))
+        elif event.modifiers:
+            rolled += text_of(self.modifiers(event.modifiers), f" = {figure(event.total)}")
+        self.work(f"{self.name(event.actor).text} ", rolled)
+
+    def on_mean_announced(self, event: events.MeanAnnounced) -> None:
+        mean = Span("notable", decimal(event.mean))
+        self.add(_("The mean initiative is {mean}: only those above it act."), mean=mean)
+
+    def on_order_announced(self, event: events.OrderAnnounced) -> None:
+        if not event.slots:
+            self.say(_("Nobody acts in this round."))
+            return
+        self.say(_("Order: {names}."), names=joined(map(self._place, event.slots), ", "))
+        for fighter in event.winded:
+            self.work(_("{name}: −5 PA, after two actions").format(name=self.name(fighter).text))
+
+    def _place(self, slot: Slot) -> Text:
+        notes = [_("second action")] * bool(slot.nth) + [potential(slot)] * self.sees(slot.fighter)
+        return text_of(self.name(slot.fighter), f" ({', '.join(notes)})" if notes else "")
+
+    def on_declined(self, event: events.Declined) -> None:
+        self.say(_("{actor} takes no second action."), "quiet", actor=self.name(event.actor))
+
+    # Attacks
+
+    def on_aimed(self, event: events.Aimed) -> None:
+        plain, reasoned = (
+            _("{actor} aims at {target} ({part})."),
+            _("{actor} aims at {target} ({part}): {why}"),
+        )
+        self.say(
+            reasoned if event.reason else plain,
+            actor=self.name(event.actor),
+            target=self.name(event.target),
+            part=Span("prose", event.part),
+            why=Span("prose", event.reason),
+        )
+
+    def on_aim_ruled(self, event: events.AimRuled) -> None:
+        effect = Span("prose", event.text or _("no further effect."))
+        target, part = self.name(event.target), Span("prose", event.part)
+        self.say(_("{target} ({part}): {effect}"), "decision", target=target, part=part, effect=effect)
+
+    def on_intercepted(self, event: events.Intercepted) -> None:
+        self.say(
+            _("{guard} steps in front of {ward}."), guard=self.name(event.guard), ward=self.name(event.ward)
+        )
+
+    def _means(self, event: events.Missed | events.Struck) -> Text:
+        """ " (Épée, taille)"; nothing for a weapon and a strike that have no name."""
+        profile, attack = self.state.fighter(event.actor).profile, event.attack
+        if attack.spell:
+            spell = profile.spells.get(attack.spell)
+            return text_of(" (", Span("magic", spell.name if spell else attack.spell), ")")
+        names = ", ".join(dict.fromkeys(filter(None, (profile.weapon.name, attack.strike))))
+        return text_of(f" ({names})") if names else []
+
+    def on_missed(self, event: events.Missed) -> None:
+        actor, target = self.name(event.actor), text_of(self.name(event.target), self._means(event))
+        if event.fumble:
+            sentence = _("{actor} misses {target}: {fumble}, for the GM to narrate.")
+            self.say(
+                sentence,
+                "critical",
+                actor=actor,
+                target=target,
+                fumble=Span("notable", _("critical failure")),
+            )
+        else:
+            self.say(_("{actor} misses {target}."), actor=actor, target=target)
+        self._work_attack(event)
+        self._work_cost(event)
+
+    def on_struck(self, event: events.Struck) -> None:
+        if not event.damage:
+            sentence = _("{actor} lands a {critical} on {target}.")
+        elif event.critical:
+            sentence = _("{actor} lands a {critical} on {target}: {amount}.")
+        else:
+            sentence = _("{actor} hits {target}: {amount}.")
+        self.say(
+            sentence,
+            "critical" if event.critical else "",
+            actor=self.name(event.actor),
+            target=text_of(self.name(event.target), self._means(event)),
+            critical=Span("notable", _("critical hit")),
+            amount=self.amount(-event.damage.total if event.damage else 0),
+        )
+        self._work_attack(event)
+        if event.damage:
+            self._work_damage(event, event.damage)
+        self._work_cost(event)
+
+    def on_fell(self, event: events.Fell) -> None:
+        if not isinstance(self.previous, EffectSet):  # which has said it
+            fate = pgettext("fate", "dies") if event.dead else pgettext("fate", "goes down")
+            self.add(_("{target} {fate}."), target=self.name(event.target), fate=Span("harm", fate))
+
+    # Anything else
+
+    def on_rested(self, event: events.Rested) -> None:
+        shown, hidden = _("{actor} rests: {amount}."), _("{actor} rests.")
+        amount = self.amount(event.amount, "energy")
+        self.say(shown if self.sees(event.actor) else hidden, actor=self.name(event.actor), amount=amount)
+
+    def on_used(self, event: events.Used) -> None:
+        item = self.state.fighter(event.actor).profile.items.get(event.item)
+        alone = event.actor == event.target
+        deed = fill(
+            _("{actor} uses {what}") if alone else _("{actor} uses {what} on {target}"),
+            actor=self.name(event.actor),
+            what=Span("magic", item.name if item else event.item),
+            target=self.name(event.target),
+        )
+        self.say("{deed}.", deed=deed)
+
+    def on_healed(self, event: events.Healed) -> None:
+        """It follows the use of an item, whose sentence it completes."""
+        line, amount = self.lines[-1], self.amount(event.amount, event.gauge)
+        if isinstance(self.previous, events.Healed):
+            line.sentence[-1:-1] = text_of(", ", amount)
+        else:
+            line.sentence = fill(_("{deed}: {outcome}."), deed=line.sentence[:-1], outcome=amount)
+        if event.roll.faces:
+            self.work(f"{self.presenter.units[event.gauge]} ", self.dice(event.roll))
+
+    def on_guard_began(self, event: events.GuardBegan) -> None:
+        self.say(_("{guard} guards {ward}."), guard=self.name(event.guard), ward=self.name(event.ward))
+
+    def on_guard_ended(self, event: events.GuardEnded) -> None:
+        guard, ward = self.name(event.guard), self.name(event.ward)
+        self.say(_("{guard} no longer guards {ward}."), "quiet", guard=guard, ward=ward)
+
+    def on_grappled(self, event: events.Grappled) -> None:
+        held, free = _("{actor} restrains {target}."), _("{actor} fails to restrain {target}.")
+        self.say(
+            held if event.check.passed else free, actor=self.name(event.actor), target=self.name(event.target)
+        )
+        self.work(self._check(str(RULES_SKILLS[BRAWLING]), event.check, event.actor))
+
+    def on_action_lost(self, event: events.ActionLost) -> None:
+        self.say(_("{actor} breaks free, and loses this action."), actor=self.name(event.actor))
+
+    # The GM
+
+    def on_checked(self, event: events.Checked) -> None:
+        outcome = Span("heal", _("success")) if event.check.passed else Span("harm", _("failure"))
+        reasoned, plain = (
+            _("{actor} makes a check ({reason}): {outcome}."),
+            _("{actor} makes a check: {outcome}."),
+        )
+        actor, reason = self.name(event.actor), Span("prose", event.reason)
+        self.say(reasoned if event.reason else plain, actor=actor, reason=reason, outcome=outcome)
+        skill = RULES_SKILLS.get(event.skill) or event.name or event.skill or "d100"
+        self.work(self._check(str(skill), event.check, event.actor))
+
+    def on_revived(self, event: events.Revived) -> None:
+        self.add(_("{target} gets back up."), target=self.name(event.target))
+
+    def on_guard_set(self, event: events.GuardSet) -> None:
+        guard = self.name(event.guard)
+        if event.ward:
+            self.say(_("{guard} guards {ward}."), "decision", guard=guard, ward=self.name(event.ward))
+        else:
+            self.say(_("{guard} no longer guards anyone."), "decision", guard=guard)
+
+    def on_effect_set(self, event: EffectSet) -> None:
+        if event.effect == DEAD:
+            on, off = _("{fighter} dies."), _("{fighter} is only down, and lives.")
+        else:
+            on, off = _("{fighter} is held, and will lose an action."), _("{fighter} breaks free.")
+        self.say(on if event.on else off, "decision", fighter=self.name(event.fighter))

@@ -1,0 +1,1 @@
+"""Memtis in words and forms."""

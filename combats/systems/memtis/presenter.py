@@ -1,0 +1,172 @@
+from collections.abc import Sequence
+from fractions import Fraction
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext, pgettext, pgettext_lazy
+
+from equipment.memtis.labels import STANCE_NAMES
+from rpgcombat.rules.memtis import checks, defences, scores
+from rpgcombat.rules.memtis.profile import Score
+from rpgcombat.rules.memtis.state import Action, Borne, Defence, Fighter, State
+from rpgcombat.rules.memtis.system import SYSTEM
+from rpgcombat.rules.state import Choice, Gauge, Slot
+
+from ...narration.narrator import as_percent, figure, percent
+from ..presenter import Chip, Label, Presenter
+from . import labels, line
+from .forms import AdjustForm, OptionsForm, PlaceForm, SearchForm
+from .narrator import MemtisNarrator
+
+MOST_PIPS = 12
+
+
+class MemtisPresenter(Presenter):
+    system = SYSTEM
+    narrator = MemtisNarrator
+    options_form = OptionsForm
+    adjust_form = AdjustForm
+    tools = {**Presenter.tools, "place": PlaceForm, "search": SearchForm}
+    tagline = gettext_lazy("d100, action points, dodges and parries")
+    sample_title = gettext_lazy("Two wolves in the forest")
+    units = {"hp": gettext_lazy("HP"), "actions": pgettext_lazy("Memtis action points", "AP")}
+    statuses = {
+        "unconscious": pgettext_lazy("status", "Unconscious"),
+        "dead": pgettext_lazy("status", "Dead"),
+    }
+    stances = {str(key): name for key, name in STANCE_NAMES.items()}
+    refusals = {
+        "cannot_act": gettext_lazy("The unconscious can do nothing."),
+        "not_enough_actions": gettext_lazy("It takes {number} AP."),
+        "out_of_reach": gettext_lazy("Out of reach."),
+        "too_far": gettext_lazy("A move covers one distance."),
+        "spell_not_known": gettext_lazy("That spell is not on the sheet."),
+        "defence_spell": gettext_lazy("That spell only answers a blow."),
+        "weapon_not_in_bag": gettext_lazy("That weapon is not in the bag."),
+        "self_target": gettext_lazy("Not on oneself."),
+        "target_dead": gettext_lazy("Nothing can be done to the dead."),
+        "target_unconscious": gettext_lazy("The unconscious are only struck to finish them off."),
+        "not_an_ally": gettext_lazy("Only for an ally."),
+        "not_dying": gettext_lazy("Only for the dying."),
+    }
+
+    # Fighters
+
+    def effect_name(self, state: State, key: str) -> str:
+        for fighter in state.fighters:
+            borne = fighter.borne(key)
+            if effect := borne.effect if borne else fighter.profile.states.get(key):
+                return effect.name
+        return key
+
+    def chips(self, state: State, fighter: Fighter, *, veiled: bool) -> list[Chip]:
+        dying = Chip(pgettext("status", "Dying"), "bad", _("Loses 1 HP each round, and dies at −5."))
+        return [dying] * fighter.dying + [self._state_chip(borne) for borne in fighter.states]
+
+    @staticmethod
+    def _state_chip(borne: Borne) -> Chip:
+        name = borne.effect.name
+        left = ngettext("Works {count} more time.", "Works {count} more times.", borne.rounds)
+        return Chip(
+            f"{name} · {borne.rounds}" if borne.rounds else name,
+            "good" if borne.effect.helpful else "bad",
+            left.format(count=borne.rounds) if borne.rounds else _("Ends when the next round opens."),
+        )
+
+    def pips(self, state: State, fighter: Fighter, gauge: Gauge, queued: Sequence[Action]) -> list[str]:
+        if gauge.key != "actions" or gauge.maximum > MOST_PIPS:
+            return []
+        kept = min(SYSTEM.kept(state, fighter, queued), gauge.value)
+        return ["kept"] * kept + ["queued"] * (gauge.value - kept) + ["spent"] * (gauge.maximum - gauge.value)
+
+    def board(self, state: State, *, gm: bool) -> SafeString:
+        spots = line.spots(state)
+        return render_to_string("combats/memtis/line.html", {"spots": spots}) if spots else SafeString("")
+
+    def score(self, slot: Slot, *, veiled: bool) -> str:
+        """A die's face, which no veil covers."""
+        return _("init. {roll}").format(roll=slot.score) if slot.score else ""
+
+    # Declaring
+
+    def why_idle(self, state: State, fighter: Fighter) -> str:
+        if fighter.stands:
+            return ""
+        dead, out = _("{name} has died."), _("{name} will not wake before the combat ends.")
+        return (dead if fighter.dead else out).format(name=fighter.name)
+
+    def label(self, state: State, fighter: Fighter, action: Action) -> Label:
+        return labels.label(state, fighter, action) or super().label(state, fighter, action)
+
+    def after(self, state: State, fighter: Fighter, queued: Sequence[Action]) -> Fighter:
+        return checks.after(state, fighter, queued)
+
+    def prospects(
+        self, state: State, fighter: Fighter, action: Action, chance: Fraction | None, *, gm: bool
+    ) -> list[str]:
+        if action.do == "move" and action.target:
+            return [
+                _("at position {position}").format(position=figure(state.fighter(action.target).position))
+            ]
+        if action.do == "aid" and chance is not None:
+            return [_("{chance} to succeed").format(chance=as_percent(percent(chance)))]
+        return super().prospects(state, fighter, action, chance, gm=gm)
+
+    def summary(self, state: State, fighter: Fighter, actions: Sequence[Action]) -> str:
+        kept = SYSTEM.kept(state, fighter, actions)
+        if not kept:
+            return _("Nothing kept for defence")
+        return _("Kept for defence: {points}").format(points=labels.points(kept))
+
+    # Defending
+
+    def stance_help(self, state: State, fighter: Fighter, stance: str) -> str:
+        helps = {
+            "dodge": _("1 AP a blow: {dodge} to take nothing."),
+            "parry": _("1 AP a blow: {parry} to stop {share} of the damage."),
+            "best": _("1 AP a blow: the likelier of a dodge ({dodge}) and a parry ({parry})."),
+            "never": _("Every blow lands, and no AP is spent."),
+            "ask": _("The round stops at each blow, until you, an ally or the GM answers."),
+        }
+        dodge, parry = self._chance(fighter, "dodge"), self._chance(fighter, "parry")
+        return helps[stance].format(dodge=dodge, parry=parry, share=as_percent(state.options.parry_percent))
+
+    @staticmethod
+    def _chance(fighter: Fighter, score: Score) -> str:
+        return as_percent(scores.percent(scores.total(scores.of(fighter, score))))
+
+    def question_text(self, state: State) -> str:
+        if not (blow := state.question.blow if state.question else None):
+            return super().question_text(state)
+        named, bare = (
+            _("{actor} is about to hit {target} ({means}). Which defence?"),
+            _("{actor} is about to hit {target}. Which defence?"),
+        )
+        actor, target = state.fighter(blow.actor).name, state.fighter(blow.target).name
+        return (named if blow.name else bare).format(actor=actor, target=target, means=blow.name)
+
+    def choice_label(self, state: State, choice: Choice) -> str:
+        defence, defender = Defence.from_key(choice.key), state.fighter(choice.fighter)
+        if defence.kind == "spell":
+            return defender.profile.spells[defence.spell].name
+        if defence.kind == "protect":
+            return _("{name} parries instead").format(name=defender.name)
+        return _("Do nothing") if defence.kind == "none" else str(self.stances[defence.kind])
+
+    def choice_help(self, state: State, choice: Choice) -> str:
+        defence, defender = Defence.from_key(choice.key), state.fighter(choice.fighter)
+        if defence.kind == "none":
+            return _("Take the blow, and keep {points}").format(points=labels.points(defender.actions))
+        share = as_percent(state.options.parry_percent)
+        if defence.kind == "protect":
+            gain = _("takes the blow, less {share}")
+        else:
+            gain = _("avoids the blow") if defences.how(defender, defence) == "dodge" else _("stops {share}")
+        notes = [labels.points(defences.cost(defence)), gain.format(share=share)]
+        if defence.spell and (key := defender.profile.spells[defence.spell].state):
+            notes.append(defender.profile.states[key].name)
+        return " · ".join(notes)
+
+
+PRESENTER = MemtisPresenter()
