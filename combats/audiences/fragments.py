@@ -33,7 +33,10 @@ def shared_parts(scene: Scene) -> dict[str, SafeString]:
         name: render_to_string(f"{folder}/{name}.html", context) for name in ("heading", "roster", "agenda")
     }
     parts["board"] = scene.presenter.board(scene.state, gm=scene.gm)
-    return parts | {"seal": render_to_string("combats/log/seal.html", context)}
+    context |= {"slug": scene.combat.slug, "counts": log.interventions(scene)}
+    return parts | {
+        name: render_to_string(f"combats/log/{name}.html", context) for name in ("seal", "summary")
+    }
 
 
 def round_parts(scene: Scene, first: int, last: int | None = None) -> dict[str, SafeString]:

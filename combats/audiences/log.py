@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from ..models import Step
@@ -11,6 +12,8 @@ from .scene import Scene
 
 ROUNDS_A_PAGE = 20
 LIVE_ROUNDS = 3
+GM_CHANGES = ("adjust", "several", "refresh", "remove", "reorder")
+"""The kinds of step by which the GM overrules the dice or the rules."""
 
 
 @dataclass(frozen=True)
@@ -28,23 +31,60 @@ class RoundLog:
     entries: list[Entry] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Interventions:
+    undos: int
+    changes: int
+
+
 def first_live_round(scene: Scene) -> int:
     """Where the part of the log that is pushed begins."""
     return max(scene.state.round - LIVE_ROUNDS, 1)
 
 
+def interventions(scene: Scene) -> Interventions:
+    """Counted in the index of kinds, so the rounds that were simply played cost nothing."""
+    steps = visible_steps(scene).filter(kind__in=(Step.UNDO, *GM_CHANGES))
+    counts = dict(steps.order_by().values_list("kind").annotate(count=Count("*")))
+    return Interventions(counts.pop(Step.UNDO, 0), sum(counts.values()))
+
+
+def visible_steps(scene: Scene) -> QuerySet[Step]:
+    return scene.combat.steps.filter(number__lte=scene.step.number)
+
+
+def undone_numbers(scene: Scene, after: int = 0) -> set[int]:
+    """The steps discarded by the undos that came after step `after`."""
+    undos = visible_steps(scene).filter(kind=Step.UNDO, number__gt=after)
+    return {number for discards in undos.values_list("discards", flat=True) for number in discards}
+
+
+def _steps_ending_in(scene: Scene, first: int, last: int) -> tuple[list[Step], set[int]]:
+    """A step ends in its own round or the next, which keeps this to one range of the index."""
+    found = visible_steps(scene).filter(round_after__range=(first, last)).order_by()
+    steps = sorted(found, key=lambda step: step.number)
+    return steps, undone_numbers(scene, steps[0].number) if steps else set()
+
+
+def steps_in_force(scene: Scene, first: int, last: int) -> list[Step]:
+    """The steps begun in these rounds, without the undos and what they discarded."""
+    steps, undone = _steps_ending_in(scene, first, last + 1)
+    return [
+        step
+        for step in steps
+        if first <= step.round <= last and step.kind != Step.UNDO and step.number not in undone
+    ]
+
+
+def last_round_played(scene: Scene) -> int:
+    """It may still be under way. 0 before the first turn."""
+    return scene.state.round if scene.state.acted else scene.state.round - 1
+
+
 def rounds(scene: Scene, first: int, last: int | None = None) -> list[RoundLog]:
     """Those of these rounds that have lines. Rounds after the present one hold only what was undone."""
     last = last or scene.state.round + LIVE_ROUNDS
-    visible = scene.combat.steps.filter(number__lte=scene.step.number)
-    # A step ends in its own round or the next, which keeps this to one range of the index.
-    steps = sorted(
-        visible.filter(round_after__range=(first, last + 1)).order_by(), key=lambda step: step.number
-    )
-    if not steps:
-        return []
-    undos = visible.filter(kind=Step.UNDO, number__gt=steps[0].number).values_list("discards", flat=True)
-    undone = {number for discards in undos for number in discards}
+    steps, undone = _steps_ending_in(scene, first, last + 1)
     found: dict[int, RoundLog] = {}
     for step in steps:
         by_round: dict[int, list[Line]] = {}

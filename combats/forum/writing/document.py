@@ -1,0 +1,64 @@
+"""A post before it has a format: blocks of rows of styled runs, all of them plain text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Style = Literal[
+    "text", "strong", "story", "faint", "harm", "heal", "magic", "notable", "good", "warn", "bad", "link"
+]
+"""`good`, `warn` and `bad` colour a gauge."""
+
+
+class Run(NamedTuple):
+    text: str
+    style: Style = "text"
+    url: str = ""
+
+
+Runs = list[Run]
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of a post. Only a table keeps its cells apart."""
+
+    cells: list[Runs]
+    dice: Runs = field(default_factory=list)
+    """The working behind the line."""
+
+    @property
+    def runs(self) -> Runs:
+        return [run for cell in self.cells if cell for run in (Run(" "), *cell)][1:]
+
+
+@dataclass(frozen=True)
+class Block:
+    rows: list[Row]
+    title: str = ""
+    layout: Literal["lines", "table", "spoiler"] = "lines"
+
+
+@dataclass(frozen=True)
+class Post:
+    """`subject` opens each part of the post, and `mark` closes it: the reader of pastes looks for both."""
+
+    title: str
+    subject: str
+    mark: str
+    blocks: list[Block]
+
+
+def row(*runs: Run | str) -> Row:
+    return Row([[Run(run) if isinstance(run, str) else run for run in runs]])
+
+
+def merged(runs: Iterable[Run]) -> Runs:
+    """Neighbours of one style become one run, so that escaping sees what they spell together."""
+    found: Runs = []
+    for run in runs:
+        if found and found[-1][1:] == run[1:]:
+            found[-1] = run._replace(text=found[-1].text + run.text)
+        elif run.text:
+            found.append(run)
+    return found

@@ -1,0 +1,114 @@
+"""The pieces that posts are made of. Every scene here is a public one."""
+
+import re
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from rpgcombat.rules.state import Fighter, Plan
+
+from ...audiences.roster import Bar, Card, roster
+from ...audiences.scene import Scene
+from ...narration.lines import Kind, Line, Span, Text, fill, joined, text_of
+from ...records.blows import tally_for
+from .document import Block, Row, Run, Runs, Style, row
+
+BAR_WIDTH = 10
+_STYLES: dict[Kind, Style] = {
+    "name": "strong",
+    "harm": "harm",
+    "heal": "heal",
+    "magic": "magic",
+    "notable": "notable",
+}
+
+
+def runs_of(text: Text, plain: Style = "text") -> Runs:
+    return [
+        Run(f"[{span.text}]" if span.kind == "die" else span.text, _STYLES.get(span.kind, plain))
+        for span in text
+    ]
+
+
+def story(lines: Iterable[Line], title: str = "") -> Block:
+    return Block([one for line in lines for one in _rows_of(line)], title)
+
+
+def _rows_of(line: Line) -> list[Row]:
+    """Prose has its own line breaks, and no tag may span one."""
+    leads = {"decision": [Run(_("GM's decision"), "notable"), Run(" · ")], "follows": [Run("↳ ")]}
+    rows = [leads.get(line.tone, [])]
+    for run in runs_of(line.sentence, "story" if line.tone == "story" else "text"):
+        # Prose must not pass for the line that closes one of our posts.
+        first, *others = re.sub(r"(?i)(?<=rpgcombat)\s*[·•]", " -", run.text).splitlines() or [""]
+        rows[-1].append(run._replace(text=first))
+        rows += [[run._replace(text=text)] for text in others]
+    dice = [Run(run.text, "faint") for run in runs_of(joined(line.working, " · "))]
+    return [*(Row([runs]) for runs in rows[:-1]), Row([rows[-1]], dice)]
+
+
+def gauges(scene: Scene) -> list[Block]:
+    places = tally_for(scene.system.key).whereabouts(scene.state)
+    return [
+        Block([_gauge(card, places.get(card.id, "")) for card in side.cards], side.name, "table")
+        for side in roster(scene).sides
+    ]
+
+
+def _gauge(card: Card, place: str) -> Row:
+    marks = [f"{bar.value}/{bar.maximum}\u00a0{bar.unit}".replace("-", "−") for bar in card.bars]
+    marks += [card.health.text] if not card.bars or not card.stands else []
+    marks += filter(None, (place, ", ".join(chip.text for chip in card.chips)))
+    bars = [_bar(bar) for bar in card.bars if bar.health]
+    return Row([bars, [Run(card.name, "strong")], [Run(" · ".join(marks))]])
+
+
+def _bar(bar: Bar) -> Run:
+    # Empty only at 0, and full only at the maximum.
+    full = max(BAR_WIDTH * bar.value // bar.maximum, int(bar.value > 0))
+    quarters = 4 * bar.value / bar.maximum
+    return Run(
+        "█" * full + "░" * (BAR_WIDTH - full), "good" if quarters > 2 else "warn" if quarters > 1 else "bad"
+    )
+
+
+def still_to_play(scene: Scene) -> list[Fighter]:
+    """The announced order, or where there is none, the players who have not acted."""
+    state = scene.state
+    if scene.system.announces_order:
+        slots = scene.system.order(state, Plan()) if state.opened else []
+        return [fighter for slot in slots if (fighter := state.fighter(slot.fighter)).stands]
+    waiting = (fighter for fighter in state.standing() if fighter.id not in state.acted)
+    return [fighter for fighter in waiting if scene.history.seat(fighter).for_player]
+
+
+def names(fighters: Iterable[Fighter]) -> Text:
+    return joined((Span("name", fighter.name) for fighter in fighters), ", ")
+
+
+def next_up(scene: Scene) -> list[Row]:
+    state = scene.state
+    sides = state.standing_sides()
+    if state.ended:
+        return []
+    if state.question:
+        question = Line(state.round, text_of(Span("prose", scene.presenter.question_text(state))))
+        return [*_rows_of(question), row(_("The round is waiting for an answer."))]
+    if len(sides) == 1 and len({fighter.side for fighter in state.fighters}) > 1:
+        return [Row([runs_of(fill(_("Last side standing: {side}."), side=Span("name", sides.pop())))])]
+    if not (fighters := still_to_play(scene)):
+        return [row(_("It is up to the GM now."))]
+    sentence = (
+        _("Order of round {round}: {names}.")
+        if scene.system.announces_order
+        else _("To play in round {round}: {names}.")
+    )
+    return [Row([runs_of(fill(sentence, round=state.round, names=names(fighters)))])]
+
+
+def labelled(label: str, value: str) -> Row:
+    return row(f"{label} ", Run(value, "faint"))
+
+
+def link(label: str, url: str) -> Row:
+    return row(Run(label, "link", url))

@@ -1,0 +1,101 @@
+"""Fits a post to the forum's limit. Rows are shared out before they get their tags, so none is left open."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from django.utils.text import Truncator
+
+from .document import Block, Post, Row, Run, Runs, row
+from .markups import Markup
+
+SWORDS = "⚔"
+LONGEST_TITLE = 60
+
+
+@dataclass(frozen=True)
+class Part:
+    """A whole post: its `text` to copy, and the `blocks` that it shows."""
+
+    text: str
+    blocks: list[Block]
+
+    @property
+    def size(self) -> int:
+        return size(self.text)
+
+
+def size(text: str) -> int:
+    """As the strictest engines count: in UTF-16 units, and two for a line break, as a form sends it."""
+    return len(text.encode("utf-16-le")) // 2 + text.count("\n")
+
+
+def split(post: Post, markup: Markup, limit: int) -> list[Part]:
+    blocks = [block for block in markup.arrange(post.blocks) if block.rows]
+    whole = _part(post, markup, blocks, "")
+    if whole.size <= limit:
+        return [whole]
+    shares = list(_share_out(blocks, markup, limit - _part(post, markup, [], " (9999/9999)").size))
+    return [_part(post, markup, share, f" ({nth}/{len(shares)})") for nth, share in enumerate(shares, 1)]
+
+
+def _part(post: Post, markup: Markup, blocks: list[Block], numbering: str) -> Part:
+    heading = Run(f"{Truncator(post.title).chars(LONGEST_TITLE)} · {post.subject}", "strong")
+    blocks = [
+        Block([row(f"{SWORDS} ", heading, numbering)]),
+        *blocks,
+        Block([row(f"{SWORDS} rpgcombat · {post.mark} {SWORDS}")]),
+    ]
+    return Part("\n\n".join(map(markup.block, blocks)), blocks)
+
+
+def _share_out(blocks: list[Block], markup: Markup, room: int) -> Iterator[list[Block]]:
+    share: list[Block] = []
+    left = room
+    for block in blocks:
+        frame = size(markup.block(replace(block, rows=[])) + "\n\n")
+        begun = False
+        for one in (piece for whole in block.rows for piece in _pieces(whole, block, markup, room - frame)):
+            cost = _cost(one, block, markup)
+            if share and cost + (0 if begun else frame) > left:
+                yield share
+                share, left, begun = [], room, False
+            if not begun:
+                share.append(replace(block, rows=[]))
+                left, begun = left - frame, True
+            share[-1].rows.append(one)
+            left -= cost
+    yield share
+
+
+def _cost(one: Row, block: Block, markup: Markup) -> int:
+    return size(markup.row(block, one) + markup.line_break)
+
+
+def _pieces(whole: Row, block: Block, markup: Markup, room: int) -> Iterator[Row]:
+    """The row itself if a post can hold it; otherwise cut, between two words if possible."""
+    if _cost(whole, block, markup) <= room:
+        yield whole
+        return
+    for runs in (whole.runs, whole.dice):
+        while runs:
+            head, runs = _cut(runs, _longest_start(runs, block, markup, room))
+            yield Row([head])
+
+
+def _longest_start(runs: Runs, block: Block, markup: Markup, room: int) -> int:
+    text = "".join(run.text for run in runs)
+    lengths = range(1, min(len(text), room) + 1)
+    length = bisect_right(lengths, room, key=lambda n: _cost(Row([_cut(runs, n)[0]]), block, markup))
+    if length in (0, len(text)):
+        return len(text)  # 0: a link whose address alone is past the limit
+    return text.rfind(" ", 0, length) + 1 or length
+
+
+def _cut(runs: Runs, length: int) -> tuple[Runs, Runs]:
+    for index, run in enumerate(runs):
+        if length < len(run.text):
+            head, tail = run._replace(text=run.text[:length]), run._replace(text=run.text[length:])
+            return [*runs[:index], head], [tail, *runs[index + 1 :]]
+        length -= len(run.text)
+    return runs, []

@@ -1,0 +1,110 @@
+"""A whole combat as the public may see it. It holds narrated lines, since events know what a veil covers."""
+
+from collections import deque
+from collections.abc import Iterable
+from itertools import groupby
+
+from django.utils.translation import get_language
+
+from rpgcombat.rules.rollers import SealedDie
+from rpgcombat.rules.state import Fighter
+
+from ..audiences import log, roster
+from ..audiences.scene import Scene
+from ..models import Step
+from ..narration.lines import Span, Text
+from . import format
+from .addresses import roll_of
+from .digest import dice_of, digest_of
+
+
+def export(scene: Scene) -> format.Export:
+    state, heading = scene.state, scene.heading
+    dice, counts, undone = dice_of(scene), log.interventions(scene), log.undone_numbers(scene)
+    return format.Export(
+        format=format.FORMAT,
+        title=heading.title,
+        system=scene.system.key,
+        language=get_language() or "",
+        round=state.round,
+        ended=state.ended,
+        undos=counts.undos,
+        gm_changes=counts.changes,
+        seal=heading.seal,
+        secret=heading.secret or None,
+        dice_count=len(dice),
+        digest=digest_of(dice) if state.ended else None,
+        fighters=[_fighter(scene, fighter) for fighter in state.fighters],
+        steps=[_step(scene, step, undone) for step in log.visible_steps(scene).iterator(chunk_size=200)],
+    )
+
+
+def _fighter(scene: Scene, fighter: Fighter) -> format.Fighter:
+    card = roster.card(scene, fighter)
+    gauges = scene.system.gauges(fighter) if card.bars else []
+    return format.Fighter(
+        id=card.id,
+        name=card.name,
+        side=fighter.side,
+        veiled=card.veiled,
+        removed=fighter.removed,
+        health=card.health.text,
+        level=card.level,
+        gauges={gauge.key: format.Gauge(gauge.value, gauge.maximum) for gauge in gauges},
+        marks=[chip.text for chip in card.chips],
+    )
+
+
+def _step(scene: Scene, step: Step, undone: set[int]) -> format.Step:
+    dice = [SealedDie(*die) for die in step.dice]
+    rolls = _Rolls(dice)
+    return format.Step(
+        number=step.number,
+        kind=step.kind,
+        round=step.round,
+        at=step.created_at.replace(microsecond=0),
+        undone=step.number in undone,
+        discards=step.discards,
+        lines=[
+            format.Line(
+                line.round, line.tone, rolls.words(line.sentence), list(map(rolls.words, line.working))
+            )
+            for line in log.lines_of(scene, step)
+        ],
+        # A die's size can come from a veiled sheet, and is of no use without the secret.
+        dice=[format.Die(die.address, die.sides if scene.state.ended else None, die.face) for die in dice],
+    )
+
+
+class _Rolls:
+    """Gives each die that a step's lines show its address, by finding the roll that has those faces."""
+
+    def __init__(self, dice: Iterable[SealedDie]) -> None:
+        self._by_faces: dict[tuple[int, ...], deque[list[str]]] = {}
+        for _, group in groupby(dice, lambda die: roll_of(die.address)):
+            roll = list(group)
+            faces = tuple(die.face for die in roll)
+            self._by_faces.setdefault(faces, deque()).append([die.address for die in roll])
+
+    def words(self, text: Text) -> format.Words:
+        addresses = iter([address for faces in _runs_of_dice(text) for address in self._addresses(faces)])
+        words: format.Words = []
+        for is_die, spans in groupby(text, lambda span: span.kind == "die"):
+            if is_die:
+                words += [format.ShownDie(next(addresses), int(span.text)) for span in spans]
+            else:
+                words.append("".join(span.text for span in spans))
+        return words
+
+    def _addresses(self, faces: tuple[int, ...]) -> list[str | None]:
+        """Rolls with the same faces are taken in order. The last stays: one roll can hit a whole side."""
+        for length in range(len(faces), 0, -1):
+            if rolls := self._by_faces.get(faces[:length]):
+                return [*(rolls.popleft() if len(rolls) > 1 else rolls[0]), *self._addresses(faces[length:])]
+        return [None] * len(faces)
+
+
+def _runs_of_dice(text: Text) -> list[tuple[int, ...]]:
+    spans = (span for span in text if span != Span("text", " "))
+    runs = groupby(spans, lambda span: span.kind == "die")
+    return [tuple(int(span.text) for span in run) for is_die, run in runs if is_die]

@@ -1,0 +1,131 @@
+"""Anyone who has the log's link may open these. All of them show the published step."""
+
+import hashlib
+from typing import Any
+
+import msgspec
+from django.core.cache import cache
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import translation
+from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from rpgcombat.community.access import absolute_url
+from rpgcombat.community.models import Forum
+
+from ..access import combat_logged_at
+from ..audiences import log
+from ..audiences.roster import roster
+from ..audiences.scene import Scene
+from ..views.replies import is_htmx
+from . import card
+from .chart import chart
+from .checking import check
+from .export import export
+from .links import progress
+from .rolls import checked_rolls
+from .summary import summary
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+ROLLS_A_PAGE = 200
+
+
+def _scene(slug: str) -> Scene:
+    return Scene(combat_logged_at(slug), gm=False)
+
+
+def _context(scene: Scene) -> dict[str, Any]:
+    return {"combat": scene.heading, "slug": scene.combat.slug}
+
+
+@require_safe
+def status_card(request: HttpRequest, slug: str, number: int | None = None) -> HttpResponse:
+    """As things stand, or at the end of round `number`."""
+    now = _scene(slug)
+    scene = now if number is None else _at_the_end_of(now, number)
+    with translation.override(Forum.current().language):
+        when = progress(scene) if number is None else _("End of round {round}").format(round=number)
+        content = (scene.heading.title, f"{scene.presenter.name} · {when}", roster(scene).sides)
+        tag = hashlib.sha256(repr(content).encode()).hexdigest()[:32]
+        response = get_conditional_response(request, etag=f'"{tag}"') or HttpResponse(
+            cache.get_or_set(f"card:{tag}", lambda: card.draw(*content), HOUR), content_type="image/png"
+        )
+    assert isinstance(response, HttpResponse)
+    response["ETag"] = f'"{tag}"'
+    # Until the combat ends, an undo can change even a past round.
+    patch_cache_control(response, public=True, max_age=DAY if now.state.ended else HOUR if number else MINUTE)
+    return response
+
+
+def _at_the_end_of(scene: Scene, number: int) -> Scene:
+    if not 0 < number < scene.state.round:
+        raise Http404(_("That round is not over yet."))
+    return Scene(scene.combat, gm=False, step=log.steps_in_force(scene, number, number)[-1])
+
+
+@require_safe
+@never_cache
+def image(request: HttpRequest, slug: str) -> HttpResponse:
+    """The status card, and how to put it in a post."""
+    scene = _scene(slug)
+    rounds = {str(number): number for number in range(scene.state.round - 1, 0, -1)}
+    asked = request.GET.get("round", "")
+    if asked and asked not in rounds:
+        raise Http404(_("That round is not over yet."))
+    path = (
+        reverse("combats:round_card", args=[slug, asked]) if asked else reverse("combats:card", args=[slug])
+    )
+    context = {
+        "rounds": rounds,
+        "asked": asked,
+        "source": f"{path}?step={scene.step.number}",
+        "image_url": absolute_url(request, path),
+        "log_url": absolute_url(request, scene.combat.log_url),
+    }
+    return render(request, "combats/records/image.html", _context(scene) | context)
+
+
+@require_safe
+@never_cache
+def final_summary(request: HttpRequest, slug: str) -> HttpResponse:
+    scene = _scene(slug)
+    context = _context(scene)
+    if scene.state.ended:  # which is final, so the figures are too
+        figures = cache.get_or_set(f"summary:{slug}:{scene.step.pk}", lambda: summary(scene), DAY)
+        assert figures
+        context |= {"summary": figures, "chart": chart(figures)}
+    response = render(
+        request, f"combats/records/{'summary' if is_htmx(request) else 'summary_page'}.html", context
+    )
+    patch_vary_headers(response, ["HX-Request"])
+    return response
+
+
+@require_safe
+@never_cache
+def dice(request: HttpRequest, slug: str) -> HttpResponse:
+    scene = _scene(slug)
+    context = _context(scene) | {"counts": log.interventions(scene)}
+    if scene.state.ended:
+        whole = export(scene)
+        verdict = check(whole)
+        page = Paginator(checked_rolls(whole, verdict), ROLLS_A_PAGE).get_page(request.GET.get("page"))
+        context |= {"verdict": verdict, "page": page}
+    return render(request, "combats/records/dice.html", context)
+
+
+@require_safe
+@never_cache
+def download(request: HttpRequest, slug: str) -> HttpResponse:
+    scene = _scene(slug)
+    content = msgspec.json.format(msgspec.json.encode(export(scene)), indent=1)
+    name = f"{slugify(scene.combat.title) or 'combat'}.json"
+    headers = {"Content-Disposition": content_disposition_header(True, name), "X-Robots-Tag": "noindex"}
+    return HttpResponse(content, content_type="application/json", headers=headers)
