@@ -140,6 +140,8 @@ class Seat(models.Model):
     for_player = models.BooleanField()
     token = models.CharField(max_length=32, unique=True, default=new_token)
     stance = models.CharField(max_length=20, blank=True)
+    # What posts may call the fighter. None until the GM says: its character's previous seat then does.
+    other_names = models.JSONField(null=True, default=None)
 
     # A seat is in reserve when it is marked so and no fighter of the state sits in it.
     reserve = models.BooleanField(default=False)
@@ -185,6 +187,8 @@ class Declaration(models.Model):
     actions = models.JSONField(default=list)
     # Changed after the round's dice were seen: the log says so when it is played.
     amended = models.BooleanField(default=False)
+    # The last line accepted from a post, even if the actions were changed since. Never the whole paste.
+    line = models.TextField(blank=True, default="")
     revision = models.PositiveIntegerField()
     updated_at = models.DateTimeField(auto_now=True)
 
