@@ -45,8 +45,19 @@ class History:
     def _load(self, profile_ids: Iterable[int]) -> None:
         if missing := set(profile_ids) - self._profiles.keys():
             for row in Profile.objects.filter(pk__in=missing).select_related("seat"):
-                self._profiles[row.pk] = self.read_profile(row)
-                self._seats[row.pk] = row.seat
+                self.keep(row)
+
+    def keep(self, row: Profile) -> None:
+        self._profiles[row.pk] = self.read_profile(row)
+        self._seats[row.pk] = row.seat
+
+
+def histories(combats: Iterable[Combat]) -> list[History]:
+    """With the profiles of them all loaded in one query."""
+    found = {combat.pk: History(combat) for combat in combats}
+    for row in Profile.objects.filter(seat__combat__in=found).select_related("seat"):
+        found[row.seat.combat_id].keep(row)
+    return list(found.values())
 
 
 def in_force(step: Step) -> Step:

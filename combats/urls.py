@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from .views import combats, fighters, following, player, rounds
+from .views import combats, fighters, finding, following, house_rules, player, rounds
 
 app_name = "combats"
 
@@ -10,6 +10,7 @@ _dashboard = [
     path("settings/", combats.settings, name="settings"),
     path("end/", combats.end, name="end"),
     path("continue/", combats.carry_on, name="continue"),
+    path("duplicate/", combats.duplicate, name="duplicate"),
     path("open/", rounds.open_round, name="open"),
     path("resolve/", rounds.resolve, name="resolve"),
     path("publish/", rounds.publish, name="publish"),
@@ -29,7 +30,9 @@ _dashboard = [
 ]
 
 urlpatterns = [
-    path("", combats.home, name="home"),
+    path("", finding.home, name="home"),
+    path("combats/", finding.search, name="search"),
+    path("settings/rules/", house_rules.edit, name="house_rules"),
     path("combats/new/", combats.new, name="new"),
     path("combats/<int:pk>/", include(_dashboard)),
     path("play/<slug:token>/", player.play, name="play"),

@@ -1,14 +1,26 @@
-"""A member's combats at a glance, for the home page."""
+"""Combats at a glance: a member's own, what waits for them, and those of a character.
 
+Each function makes the same few queries however many combats there are.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from characters.models import Character
 from equipment.system_names import SYSTEM_NAMES
 from rpgcombat.community.models import Member
+from rpgcombat.rules.state import Fighter, State
 
-from ..models import Combat, Seat
-
-_LISTED = ("title", "system", "ended_at", "round_began_at", "head__round_after")
+from ..history import History, histories
+from ..models import Combat, Declaration, Seat, Step
+from ..services.declaring import why_closed
 
 
 @dataclass(frozen=True)
@@ -20,31 +32,120 @@ class Listed:
     since: datetime
     ended: bool
     fighter: str = ""
+    waits: str = ""
+    """What the member is expected to do."""
+    duplicate: int | None = None
+    """The combat's id, for its GM."""
 
 
-def _listed(combat: Combat, url: str, round_number: int, fighter: str = "") -> Listed:
-    since = combat.ended_at or combat.round_began_at
-    return Listed(
-        combat.title, url, SYSTEM_NAMES[combat.system], round_number, since, bool(combat.ended_at), fighter
+def _listed(combat: Combat, step: Step | None, url: str, **more: Any) -> Listed:
+    assert step
+    since, system = combat.ended_at or combat.round_began_at, SYSTEM_NAMES[combat.system]
+    return Listed(combat.title, url, system, step.round_after, since, bool(combat.ended_at), **more)
+
+
+def _declared(combats: Iterable[Combat]) -> set[int]:
+    """The seats that have a declaration for the present round."""
+    rows = Declaration.objects.filter(seat__combat__in=combats, round=F("seat__combat__head__round_after"))
+    return {seat for seat, actions in rows.values_list("seat", "actions") if actions}
+
+
+def _must_declare(history: History, state: State[Any], fighter: Fighter, declared: set[int]) -> bool:
+    seat = history.seat(fighter)
+    able = fighter.stands and fighter.id not in state.acted and history.system.has_room(state, fighter, ())
+    return seat.for_player and able and seat.pk not in declared
+
+
+def run_by(member: Member, *, ended: bool) -> list[Listed]:
+    combats = Combat.objects.run_by(member).filter(ended_at__isnull=not ended).select_related("head")
+    if ended:
+        combats = combats.defer("head__state", "head__events", "head__dice", "head__plan")
+        return [_listed(one, one.head, one.get_absolute_url(), duplicate=one.pk) for one in combats]
+    declared = _declared(combats)
+    return [
+        _listed(one, one.head, one.get_absolute_url(), duplicate=one.pk, waits=_for_gm(history, declared))
+        for history in histories(combats)
+        for one in [history.combat]
+    ]
+
+
+def _for_gm(history: History, declared: set[int]) -> str:
+    combat = history.combat
+    assert combat.head
+    state = history.state(combat.head)
+    if combat.is_held:
+        return _("Results to publish")
+    if state.question:
+        return "" if history.system.choices(state) else _("A ruling to give")
+    if len({fighter.side for fighter in state.fighters}) < 2:
+        return _("Fighters to add")
+    if len(state.standing_sides()) < 2:
+        return _("Ready to end")
+    if history.system.announces_order and not state.opened:
+        return _("A round to open")
+    if state.round <= combat.replayed_until:
+        return _("A round to play again")
+    if not any(_must_declare(history, state, fighter, declared) for fighter in state.fighters):
+        return _("Everyone has declared")
+    return _("The deadline has passed") if combat.deadline < timezone.now() else ""
+
+
+def _in_public_view(seats: QuerySet[Seat]) -> list[Seat]:
+    """Not those in reserve, undone, or only in a step held back."""
+    found = []
+    for seat in seats.select_related("combat__published").prefetch_related("profiles").order_by("-pk"):
+        step, profiles = seat.combat.published, {profile.pk for profile in seat.profiles.all()}
+        if step and any(fighter["profile_id"] in profiles for fighter in step.state["fighters"]):
+            found.append(seat)
+    return found
+
+
+def played_by(member: Member, *, ended: bool) -> list[Listed]:
+    mine = Seat.objects.filter(character__owner=member, for_player=True, combat__ended_at__isnull=not ended)
+    seats = _in_public_view(mine)
+    running = [] if ended else [seat.combat for seat in seats]
+    declared, by_combat = _declared(running), {one.combat.pk: one for one in histories(running)}
+    return [
+        _listed(
+            seat.combat,
+            seat.combat.published,
+            seat.get_absolute_url(),
+            fighter=seat.name,
+            waits="" if ended else _for_player(by_combat[seat.combat_id], seat, declared),
+        )
+        for seat in seats
+    ]
+
+
+def _for_player(history: History, seat: Seat, declared: set[int]) -> str:
+    combat = history.combat
+    assert combat.published
+    state = history.state(combat.published)
+    fighter = history.fighter_in(seat, state)
+    if not fighter or combat.is_held:
+        return ""
+    if state.question and any(choice.fighter == fighter.id for choice in history.system.choices(state)):
+        return _("A question to answer")
+    closed = why_closed(combat, state, fighter, gm=False)
+    return (
+        _("An action to declare") if not closed and _must_declare(history, state, fighter, declared) else ""
     )
 
 
-def combats_run_by(member: Member) -> list[Listed]:
-    combats = Combat.objects.run_by(member).select_related("head").only(*_LISTED)
-    listed = [
-        _listed(combat, combat.get_absolute_url(), combat.head.round_after)
-        for combat in combats
-        if combat.head
-    ]
-    return sorted(listed, key=lambda one: one.ended)
+def fought_by(character: Character, reader: Member) -> list[Listed]:
+    """A log's address is a secret of sorts: only the character's player and GMs get it."""
+    linked = reader.may_run_combats or reader.pk == character.owner_id
+    combats = dict.fromkeys(seat.combat for seat in _in_public_view(character.seats.all()))
+    return [_listed(combat, combat.published, combat.log_url if linked else "") for combat in combats]
 
 
-def fighters_of(member: Member) -> list[Listed]:
-    """Only those that the public can see in their combat: not in reserve, nor in a step held back."""
-    seats = Seat.objects.filter(character__owner=member, for_player=True).order_by("-pk")
-    listed = []
-    for seat in seats.select_related("combat__published").prefetch_related("profiles"):
-        step, profiles = seat.combat.published, {profile.pk for profile in seat.profiles.all()}
-        if step and any(fighter["profile_id"] in profiles for fighter in step.state["fighters"]):
-            listed.append(_listed(seat.combat, seat.get_absolute_url(), step.round_after, seat.name))
-    return sorted(listed, key=lambda one: one.ended)
+def engaged_elsewhere(combat: Combat) -> dict[int, list[str]]:
+    """By character, the titles of the other combats that have yet to write back to its sheet."""
+    others = Seat.objects.filter(
+        for_player=True, combat__system=combat.system, combat__ended_at=None, combat__flashback=False
+    ).exclude(combat=combat)
+    titles = defaultdict(list)
+    for seat in _in_public_view(others):
+        if seat.character_id:
+            titles[seat.character_id].append(seat.combat.title)
+    return dict(titles)

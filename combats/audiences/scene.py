@@ -19,6 +19,7 @@ class Heading:
     round: int
     ended: bool
     held: bool
+    flashback: bool
     revision: int
     seal: str
     secret: str
@@ -53,6 +54,7 @@ class Scene:
             round=self.state.round,
             ended=self.state.ended,
             held=combat.is_held,
+            flashback=combat.flashback,
             revision=self.revision,
             seal=combat.seal,
             secret=combat.secret if self.state.ended else "",

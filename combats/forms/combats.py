@@ -24,6 +24,8 @@ class _TitleForm(forms.Form):
         assume_scheme="https",
     )
 
+    flashback = forms.BooleanField(label=_("A flashback: it will change no sheet"), required=False)
+
     def __init__(self, data: Any, **kwargs: Any) -> None:
         super().__init__(data, label_suffix="", **kwargs)
 
@@ -64,12 +66,34 @@ class SettingsForm(_TitleForm):
     co_gms = forms.ModelMultipleChoiceField(
         label=_("Co-GMs"), queryset=Member.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
     )
+    gm = forms.ModelChoiceField(
+        label=_("Hand the combat to"),
+        help_text=_("You stay on as a co-GM, which either of you can change later."),
+        queryset=Member.objects.none(),
+        required=False,
+        empty_label="—",
+    )
 
-    def __init__(self, data: Any, combat: Combat) -> None:
+    def __init__(self, data: Any, combat: Combat, member: Member) -> None:
         initial = {name: getattr(combat, name) for name in self.base_fields}
-        super().__init__(data, initial=initial | {"co_gms": combat.co_gms.all()})
-        co_gms, others = self.fields["co_gms"], possible_gms().exclude(pk=combat.gm_id)
-        assert isinstance(co_gms, forms.ModelMultipleChoiceField)
-        co_gms.queryset = others
-        if not others:
-            del self.fields["co_gms"]
+        super().__init__(data, initial=initial | {"co_gms": combat.co_gms.all(), "gm": None})
+        self.combat = combat
+        others = possible_gms().exclude(pk=combat.gm_id)
+        for name in ("co_gms", "gm"):
+            self.fields[name].queryset = others  # type: ignore[attr-defined]
+            if not others or (name == "gm" and member != combat.gm):
+                del self.fields[name]
+        if combat.ended_at:
+            for name in ("days_a_round", "hold_back", "flashback"):
+                del self.fields[name]
+
+    def settings(self) -> dict[str, Any]:
+        settings = {"co_gms": (), **self.cleaned_data}
+        if heir := settings.pop("gm", None):
+            settings |= {"gm": heir, "co_gms": [*settings["co_gms"], self.combat.gm]}
+        return settings
+
+
+class DuplicateForm(forms.Form):
+    title = NameField(label=_("Title"), max_length=120)
+    characters = forms.BooleanField(label=_("With the same characters too"), required=False)

@@ -10,6 +10,7 @@ from equipment.dice_fields import DiceFormField
 from rpgcombat.community.names import NameField
 from rpgcombat.rules.dice import Dice
 
+from ..audiences.overview import engaged_elsewhere
 from ..audiences.scene import Scene
 from ..models import MAX_NAME
 from ..services.roster import OPEN, RESERVE, VEILED, Recruit, recruit
@@ -75,7 +76,16 @@ class CharactersForm(RecruitForm):
         seats = [*map(scene.history.seat, scene.state.present()), *scene.history.reserves(scene.state)]
         seated = [seat.character_id for seat in seats if seat.character_id]
         self.sheets = self.sheets.filter(is_monster=False).exclude(pk__in=seated)
-        self.fields["characters"].queryset = self.sheets  # type: ignore[attr-defined]
+        self.elsewhere = {} if scene.combat.flashback else engaged_elsewhere(scene.combat)
+        field: Any = self.fields["characters"]
+        field.label_from_instance, field.queryset = self._label, self.sheets
+
+    def _label(self, character: Character) -> str:
+        if titles := self.elsewhere.get(character.pk):
+            return _("{name} (⚠ also fighting in: {titles})").format(
+                name=character.name, titles=", ".join(titles)
+            )
+        return character.name
 
     @property
     def has_choices(self) -> bool:

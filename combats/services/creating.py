@@ -15,10 +15,10 @@ from .writing import Author, writing
 
 @transaction.atomic
 def create(
-    gm: Member, title: str, system: str, options: Mapping[str, Any] | None = None, topic_url: str = ""
+    gm: Member, title: str, system: str, options: Mapping[str, Any] | None = None, **settings: Any
 ) -> Combat:
     state = codec.new_state(system_named(system), options or {})
-    combat = Combat.objects.create(gm=gm, title=title, system=system, topic_url=topic_url)
+    combat = Combat.objects.create(gm=gm, title=title, system=system, **settings)
     combat.head = combat.published = Step.objects.create(
         combat=combat,
         number=0,

@@ -31,11 +31,11 @@ class Recruit:
 
 
 def recruit(character: Character, side: str, *, count: int = 1, visibility: str = OPEN) -> Recruit:
-    profile = _profile_now(character)
+    profile = profile_now(character)
     return Recruit(character.name, side, profile, character, not character.is_monster, count, visibility)
 
 
-def _profile_now(character: Character) -> rules.Profile:
+def profile_now(character: Character) -> rules.Profile:
     try:
         return profile_of(character)
     except ValidationError as error:
@@ -110,7 +110,7 @@ def bring_in(combat: Combat, author: Author, seat_id: int) -> None:
     """With its sheet as it is now. The GM's own fighters enter veiled."""
     with writing(combat, author) as write:
         seat = _reserve_seat(write, seat_id)
-        row = _store(seat, _profile_now(seat.character)) if seat.character else seat.profiles.latest("pk")
+        row = _store(seat, profile_now(seat.character)) if seat.character else seat.profiles.latest("pk")
         write.run(_joins(write, [row], (), veiled=not seat.for_player)[0])
 
 
@@ -126,7 +126,7 @@ def refresh(combat: Combat, author: Author, fighter_id: int) -> None:
         seat = write.history.seat(fighter)
         if not seat.character:
             raise DeclinedError(_("This fighter was made on the spot, and has no sheet."))
-        profile = commands.refreshed(fighter.profile, _profile_now(seat.character))
+        profile = commands.refreshed(fighter.profile, profile_now(seat.character))
         if profile == fighter.profile:
             raise DeclinedError(_("Neither the sheet nor its equipment has changed."))
         write.run(commands.Refresh(fighter_id, profile, _store(seat, profile).pk))

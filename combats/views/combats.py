@@ -1,30 +1,22 @@
-"""A combat from its creation to its end, and the list of one's own."""
+"""A combat from its creation to its end, and those made from it."""
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
 
 from ..access import combat_run_by
-from ..audiences import homecoming, overview
+from ..audiences import homecoming
 from ..audiences.scene import Scene
-from ..forms.combats import NewCombatForm, SettingsForm, options_form
-from ..services import creating, ending
+from ..forms.combats import DuplicateForm, NewCombatForm, SettingsForm, options_form
+from ..services import creating, ending, sequels
 from ..services.writing import Author
 from ..systems import PLAYABLE
 from . import replies
 from .replies import posted
-
-
-@require_safe
-def home(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_authenticated:
-        return render(request, "combats/welcome.html")
-    context = {"run": overview.combats_run_by(request.user), "played": overview.fighters_of(request.user)}
-    return render(request, "combats/home.html", context)
 
 
 @gms_only
@@ -44,14 +36,14 @@ def new(request: MemberRequest) -> HttpResponse:
 @members_only
 def settings(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
-    form = SettingsForm(posted(request), combat)
+    form = SettingsForm(posted(request), combat, request.user)
 
     def save(by: Author) -> HttpResponse | None:
-        creating.configure(combat, by, **{"co_gms": (), **form.cleaned_data})
+        creating.configure(combat, by, **form.settings())
         still_mine = request.user == combat.gm or request.user in combat.co_gms.all()
         return None if still_mine else replies.go_to(request, "/")
 
-    return replies.dialog(request, scene, form, save, title=_("Settings"), submit=_("Save"))
+    return replies.dialog(request, scene, form, save, "settings")
 
 
 @members_only
@@ -68,5 +60,25 @@ def end(request: MemberRequest, pk: int) -> HttpResponse:
 def carry_on(request: MemberRequest, pk: int) -> HttpResponse:
     combat = combat_run_by(request.user, pk)
     return replies.command(
-        request, combat, lambda by: replies.go_to(request, ending.carry_on(combat, by).get_absolute_url())
+        request, combat, lambda by: replies.go_to(request, sequels.carry_on(combat, by).get_absolute_url())
+    )
+
+
+@members_only
+def duplicate(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    form = DuplicateForm(posted(request), initial={"title": combat.title}, label_suffix="")
+
+    def copy(by: Author) -> HttpResponse:
+        return replies.go_to(request, sequels.duplicate(combat, by, **form.cleaned_data).get_absolute_url())
+
+    intro = _("A new combat with the same options and the same foes, all whole again.")
+    return replies.dialog(
+        request,
+        scene,
+        form,
+        copy,
+        title=_("Duplicate the encounter"),
+        intro=intro,
+        submit=_("Create the combat"),
     )

@@ -3,7 +3,7 @@ import pytest
 from characters.paliers.models import PaliersSheet
 from combats.audiences import homecoming
 from combats.audiences.scene import Scene
-from combats.services import ending
+from combats.services import sequels
 from combats.services.writing import DeclinedError
 from rpgcombat.rules import commands
 from rpgcombat.rules.paliers.commands import SetEffect
@@ -76,9 +76,9 @@ def test_continuing_makes_one_new_combat_from_the_last_roster(fought):
     fought.decide(commands.Remove(fought["Loup C"].id))
     fought.end()
     seen = fought.by_gm
-    sequel = ending.carry_on(fought.combat, seen)
+    sequel = sequels.carry_on(fought.combat, seen)
     with pytest.raises(DeclinedError, match="moved on"):
-        ending.carry_on(fought.combat, seen)
+        sequels.carry_on(fought.combat, seen)
     fighters = Scene(sequel, gm=True).state.fighters
     assert [(one.name, one.hp, one.veiled) for one in fighters[2:]] == [
         ("Brann", 100, False),

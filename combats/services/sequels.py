@@ -1,0 +1,82 @@
+"""New combats made from an old one: its continuation, or the same encounter afresh."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from rpgcombat.community.models import Member
+from rpgcombat.rules import codec
+from rpgcombat.rules.state import Fighter, State
+
+from ..history import History
+from ..models import Combat, Seat
+from . import creating, roster
+from .writing import Author, DeclinedError, writing
+
+
+@transaction.atomic
+def carry_on(combat: Combat, author: Author) -> Combat:
+    """Characters come from their sheets as they are now; the others, as the combat left them."""
+    assert author.member
+    with writing(combat, author, ended=True) as write:
+        if not write.combat.ended_at:
+            raise DeclinedError(_("End this combat first."))
+        history, state = write.history, write.state
+    title = _("{title} (continued)").format(title=combat.title[:100])
+    sequel = _like(
+        combat, state, author.member, title, topic_url=combat.topic_url, flashback=combat.flashback
+    )
+    sequel.co_gms.set({combat.gm, *combat.co_gms.all()} - {author.member})
+    survivors = [_survivor(history, fighter) for fighter in state.present()]
+    roster.add(sequel, Author(author.member), survivors + _reserves(history, state, characters=True))
+    return sequel
+
+
+@transaction.atomic
+def duplicate(combat: Combat, author: Author, title: str, *, characters: bool) -> Combat:
+    """Everyone starts whole, from their sheet as it is now. Without `characters`, only the GM's fighters."""
+    assert author.member
+    with writing(combat, author, ended=True) as write:
+        history, state = write.history, write.state
+    seats = ((fighter, history.seat(fighter)) for fighter in state.present())
+    recruits = [
+        _afresh(history, seat, one.name, one.side, _visibility(one))
+        for one, seat in seats
+        if characters or not seat.for_player
+    ]
+    copy = _like(combat, state, author.member, title)
+    roster.add(copy, Author(author.member), recruits + _reserves(history, state, characters=characters))
+    return copy
+
+
+def _like(combat: Combat, state: State[Any], gm: Member, title: str, **settings: Any) -> Combat:
+    settings["days_a_round"] = combat.days_a_round
+    return creating.create(gm, title, combat.system, codec.dump_state(state)["options"], **settings)
+
+
+def _visibility(fighter: Fighter) -> str:
+    return roster.VEILED if fighter.veiled else roster.OPEN
+
+
+def _afresh(history: History, seat: Seat, name: str, side: str, visibility: str) -> roster.Recruit:
+    first = history.read_profile(seat.profiles.earliest("pk"))
+    profile = roster.profile_now(seat.character) if seat.character else first
+    return roster.Recruit(name, side, profile, seat.character, seat.for_player, 1, visibility)
+
+
+def _reserves(history: History, state: State[Any], *, characters: bool) -> list[roster.Recruit]:
+    seats = (seat for seat in history.reserves(state) if characters or not seat.for_player)
+    return [_afresh(history, seat, seat.name, seat.side, roster.RESERVE) for seat in seats]
+
+
+def _survivor(history: History, fighter: Fighter) -> roster.Recruit:
+    seat = history.seat(fighter)
+    # A flashback has written nothing to the sheets.
+    if seat.character and seat.for_player and not history.combat.flashback:
+        return _afresh(history, seat, fighter.name, fighter.side, _visibility(fighter))
+    profile = replace(fighter.profile, start=history.system.condition(fighter))
+    return roster.Recruit(
+        fighter.name, fighter.side, profile, seat.character, seat.for_player, 1, _visibility(fighter)
+    )

@@ -1,0 +1,42 @@
+"""The home page, and the list of one's combats."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from rpgcombat.community.access import MemberRequest, members_only
+from rpgcombat.community.names import fold
+
+from ..audiences import overview
+
+A_PAGE = 50
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    member = request.user
+    if not member.is_authenticated:
+        return render(request, "combats/welcome.html")
+    running = [*overview.played_by(member, ended=False), *overview.run_by(member, ended=False)]
+    context = {
+        "waiting": sorted((one for one in running if one.waits), key=lambda one: one.since),
+        "running": [one for one in running if not one.waits],
+    }
+    return render(request, "combats/home.html", context)
+
+
+@require_safe
+@members_only
+def search(request: MemberRequest) -> HttpResponse:
+    query, state = request.GET.get("q", ""), request.GET.get("state", "")
+    words = fold(query[:200]).split()
+    found = [
+        combat
+        for ended in {"running": [False], "ended": [True]}.get(state, [False, True])
+        for source in (overview.played_by, overview.run_by)
+        for combat in source(request.user, ended=ended)
+        if all(word in fold(f"{combat.title} {combat.system} {combat.fighter}") for word in words)
+    ]
+    page = Paginator(found, A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "combats/search.html", {"page": page, "query": query, "state": state})

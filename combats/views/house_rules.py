@@ -1,0 +1,28 @@
+"""Staff choose the options that new combats start with."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from rpgcombat.community.access import MemberRequest, staff_only
+from rpgcombat.community.models import Forum
+
+from ..forms.combats import options_form
+from ..systems import PLAYABLE, presenter_for
+from .replies import posted
+
+
+@staff_only
+def edit(request: MemberRequest) -> HttpResponse:
+    forms = {system: options_form(system, posted(request)) for system in PLAYABLE}
+    if all(form.is_valid() for form in forms.values()):
+        forum = Forum.current()
+        forum.rule_options = {system: form.cleaned_data for system, form in forms.items()}
+        forum.save()
+        messages.success(request, _("New combats will start with these options."))
+        return redirect(request.path)
+    context = {"forms": {presenter_for(system).name: form for system, form in forms.items()}}
+    return render(
+        request, "combats/house_rules.html", context, status=200 if posted(request) is None else 422
+    )

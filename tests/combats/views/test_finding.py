@@ -1,0 +1,132 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from characters.models import Character
+from combats.audiences.scene import Scene
+from combats.models import Combat
+from combats.services import creating, roster
+from combats.services.writing import Author
+from rpgcombat.rules import commands
+from tests.combats.table import Table, text_of
+
+
+@pytest.fixture
+def owned(table, player):
+    Character.objects.filter(name="Brann").update(owner=player)
+    return table
+
+
+def waits(client):
+    return [one.waits for one in client.get("/").context["waiting"]]
+
+
+def test_home_tells_a_player_to_declare_until_they_have(owned, visit, player):
+    assert waits(visit(player)) == ["An action to declare"]
+    owned.declare("Brann", "wait")
+    assert waits(visit(player)) == []
+    assert owned.link("Brann") in visit(player).get("/").text
+    owned.resolve()
+    assert waits(visit(player)) == ["An action to declare"]
+
+
+def test_home_tells_a_gm_what_each_combat_needs(table, visit, gm):
+    browser, seen = visit(gm), []
+    for change in (
+        lambda: None,
+        lambda: Combat.objects.update(round_began_at=timezone.now() - timedelta(days=8)),
+        lambda: [table.declare(name, "free", text="Crie") for name in ("Nightmare", "Éléonore", "Brann")],
+        table.resolve,
+        table.undo,
+        lambda: table.decide(commands.Several(tuple(commands.SetGauge(wolf, "hp", 0) for wolf in (4, 5, 6)))),
+        table.end,
+    ):
+        change()
+        seen.append("".join(waits(browser)))
+    assert seen == [
+        "",
+        "The deadline has passed",
+        "Everyone has declared",
+        "A ruling to give",
+        "A round to play again",
+        "Ready to end",
+        "",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("", ["Les loups du col", "Éboulis"]),
+        ("q=EBOU", ["Éboulis"]),
+        ("state=running", ["Les loups du col"]),
+        ("q=%00zz&page=x", []),
+    ],
+)
+def test_combats_are_found_whatever_the_case_and_accents(table, visit, gm, other_gm, query, found):
+    Table(gm, title="Éboulis").end()
+    Table(other_gm, title="Éboulis d’autrui")
+    assert [one.title for one in visit(gm).get(f"/combats/?{query}").context["page"]] == found
+
+
+def test_lists_make_as_many_queries_for_300_combats_as_for_3(owned, visit, gm, player):
+    recruits = [roster.recruit(owned.sheet("Brann"), "Nous"), roster.recruit(owned.sheet("Loup"), "Eux")]
+    pages = [
+        (visit(member), path)
+        for member in (gm, player)
+        for path in ("/", "/combats/", owned.sheet("Brann").get_absolute_url())
+    ]
+
+    def queries_with(total):
+        for _ in range(total - Combat.objects.count()):
+            roster.add(creating.create(gm, "Duel", "paliers"), Author(gm), recruits)
+        connection.queries_log.clear()
+        with CaptureQueriesContext(connection) as queries:
+            assert {browser.get(path).status_code for browser, path in pages} == {200}
+        return len(queries)
+
+    assert queries_with(3) == queries_with(300)
+
+
+@pytest.mark.parametrize("characters", [False, True])
+def test_an_encounter_is_duplicated_whole_with_its_reserve(table, visit, gm, characters):
+    table.improvise("Ogre", hp=80, visibility="reserve")
+    table.decide(commands.SetGauge(table["Loup A"].id, "hp", 0))
+    table.post(visit(gm), "duplicate", title="Revanche", characters=characters)
+    scene = Scene(Combat.objects.get(title="Revanche"), gm=True)
+    assert [(one.name, one.hp, one.veiled) for one in scene.state.fighters[-3:]] == [
+        (f"Loup {x}", 45, True) for x in "ABC"
+    ]
+    assert len(scene.state.fighters) == 3 + 3 * characters
+    assert [seat.name for seat in scene.history.reserves(scene.state)] == ["Ogre"]
+
+
+def test_a_character_in_another_combat_is_flagged_when_joining_unless_that_is_a_flashback(table, visit, gm):
+    page = Table(gm, title="Ailleurs").url("add", "characters")
+    assert "Brann (⚠ also fighting in: Les loups du col)" in text_of(visit(gm).get(page))
+    table.configure(flashback=True)
+    assert "also fighting" not in text_of(visit(gm).get(page))
+
+
+def test_a_gm_hands_a_combat_over_and_a_co_gm_cannot_take_it(table, visit, gm, other_gm):
+    fields = {"title": "Les loups", "days_a_round": 7}
+    table.post(visit(gm), "settings", gm=other_gm.pk, **fields)
+    assert (table.combat.gm, list(table.combat.co_gms.all())) == (other_gm, [gm])
+    assert table.post(visit(gm), "settings", gm=gm.pk, **fields)["HX-Redirect"] == "/"
+    assert (table.combat.gm, list(table.combat.co_gms.all())) == (other_gm, [])
+
+
+def test_staff_choose_the_options_that_new_combats_start_with(visit, staff, gm):
+    assert visit(gm).get("/settings/rules/").status_code == 403
+    forms = visit(staff).get("/settings/rules/").context["forms"].values()
+    fields = {field.html_name: field.value() for form in forms for field in form}
+    assert (
+        visit(staff).post("/settings/rules/", fields | {"paliers-concentration_percent": "x"}).status_code
+        == 422
+    )
+    visit(staff).post("/settings/rules/", fields | {"paliers-concentration_percent": 50})
+    visit(gm).post("/combats/new/", {"title": "Duel", "system": "paliers"})
+    assert Combat.objects.get().head.state["options"]["concentration_percent"] == 50
