@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, mended where it would serve a site worse than SQLite."""

@@ -1,0 +1,33 @@
+import json
+from typing import Any
+
+import psycopg
+from django.db.backends.postgresql import base, operations
+
+
+class DatabaseOperations(operations.DatabaseOperations):
+    def adapt_json_value(self, value: Any, encoder: type[json.JSONEncoder] | None) -> str:
+        return json.dumps(value, cls=encoder)
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    # JSON is text, as in SQLite, so no query can look inside it. `jsonb` would refuse \u0000, and sort the
+    # keys: a fighter's spells, weapons and items, whose order decides its menu and its default action.
+    data_types = {**base.DatabaseWrapper.data_types, "JSONField": "text"}
+    ops_class = DatabaseOperations
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        """Stands in for CONN_HEALTH_CHECKS, with which the pool waits 1, 2, 4… s between dead connections.
+
+        A restart kills them all, so the first request after it would time out.
+        """
+        connection = super().get_new_connection(conn_params)
+        if not self.pool:
+            return connection
+        try:
+            self.pool.check_connection(connection)
+        except psycopg.OperationalError:
+            self.pool.putconn(connection)
+            self.pool.check()
+            return super().get_new_connection(conn_params)
+        return connection
