@@ -1,21 +1,24 @@
 import errno
 import socket
 from argparse import ArgumentTypeError
-from contextlib import suppress
-from functools import partial
+from contextlib import closing, suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any
 
 import ifaddr
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import DatabaseError
+from django.db import connection
 from django.utils.module_loading import import_string
 
+from rpgcombat import locks
+from rpgcombat.backups import tables
 from rpgcombat.community import links
 from rpgcombat.community.models import Member
 
 Address = IPv4Address | IPv6Address
+
+OPEN_FILES = 65536
 
 
 class Command(BaseCommand):
@@ -31,22 +34,43 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=port_number, default=8000, help="8000 by default")
 
     def handle(self, *args: Any, host: Address | str, port: int, **options: Any) -> None:
+        with tables.explained(), locks.serving():
+            call_command("migrate", interactive=False, verbosity=0)
+            if unknown := tables.unknown(tables.applied_migrations()):
+                raise CommandError(
+                    f"A newer rpgcombat has migrated this database ({unknown[0]}). Upgrade again, or restore "
+                    f"the backup that it made first, in {settings.DATA_DIR / 'backups'}."
+                )
+            self.listen(ip_address(host), port)
+
+    def listen(self, host: Address, port: int) -> None:
         from rpgcombat import server
 
-        host = ip_address(host)
-        try:
-            call_command("migrate", interactive=False, verbosity=0)
-        except DatabaseError as error:
-            raise CommandError(f"Cannot use the database in {settings.DATA_DIR}: {error}.") from error
+        def ready(port: int) -> str:
+            with closing(connection):  # or this thread would keep one of the pool's connections for ever
+                return greeting(host, port)
+
+        allow_many_sockets()
         settings.ALLOWED_HOSTS = allowed_hosts(host)
         try:
-            server.run(import_string(settings.ASGI_APPLICATION), str(host), port, partial(greeting, host))
+            server.run(import_string(settings.ASGI_APPLICATION), str(host), port, ready)
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 raise CommandError(
                     f"Port {port} is already in use. Stop what uses it, or choose another with --port."
                 ) from error
             raise CommandError(f"Cannot listen on {in_url(host)}:{port}: {error.strerror}.") from error
+
+
+def allow_many_sockets() -> None:
+    """Each viewer is an open file, and a process usually starts with room for 1,024."""
+    with suppress(ImportError, ValueError, OSError):  # Windows has no such limit; macOS may refuse
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def address(text: str) -> Address:

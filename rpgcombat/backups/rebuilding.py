@@ -1,0 +1,93 @@
+"""Makes the database anew from a backup: its own tables first, then its rows, then the later migrations."""
+
+import sqlite3
+from collections.abc import Collection
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.core.management import CommandError, call_command
+from django.core.management.color import no_style
+from django.core.management.commands.migrate import Command as PlainMigrate
+from django.db import Error, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.state import ProjectState
+
+from . import tables
+from .archive import Backup
+
+
+def in_postgresql(backup: Backup) -> None:
+    """In place, in one transaction."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(f"DROP TABLE IF EXISTS {tables.quoted(*tables.names(), tables.MIGRATIONS)}")
+        _build(backup)
+
+
+def in_sqlite_file(backup: Backup, draft: Path) -> None:
+    """Aside, since Django cannot run SQLite's migrations inside a transaction."""
+    live = connection.settings_dict["NAME"]
+    connection.close()
+    connection.settings_dict["NAME"] = draft
+    try:
+        _build(backup)
+    finally:
+        connection.close()
+        connection.settings_dict["NAME"] = live
+
+
+def install_sqlite_file(draft: Path) -> None:
+    """In one transaction. Renaming the file would leave it beside the old one's write-ahead log."""
+    live = connection.settings_dict["NAME"]
+    with closing(sqlite3.connect(draft)) as source, closing(sqlite3.connect(live)) as target:
+        source.backup(target)
+
+
+def _build(backup: Backup) -> None:
+    state = _migrate(only=set(backup.manifest.migrations))
+    with transaction.atomic():
+        present = tables.names()
+        if missing := set(present) - backup.manifest.tables.keys():
+            raise CommandError(f"The backup lacks the table {min(missing)}.")
+        for name in present:
+            _fill(backup, name)
+        connection.check_constraints()
+        with connection.cursor() as cursor:
+            models = state.apps.get_models(include_auto_created=True)
+            for statement in connection.ops.sequence_reset_sql(no_style(), models):
+                cursor.execute(statement)
+    _migrate()
+    call_command(PlainMigrate(), interactive=False, verbosity=0)  # adds the starter rows that are new
+
+
+def _migrate(only: Collection[tables.Migration] | None = None) -> ProjectState:
+    """Sends no signal, so it installs no starter row."""
+    executor = MigrationExecutor(connection, _settle)
+    targets = executor.loader.graph.leaf_nodes()
+    plan = [
+        (migration, False)
+        for migration, _ in executor.migration_plan(targets)
+        if only is None or (migration.app_label, migration.name) in only
+    ]
+    state = executor.migrate(targets, plan)
+    state.clear_delayed_apps_cache()
+    return state
+
+
+def _settle(event: str, *details: Any) -> None:
+    """PostgreSQL alters no table whose foreign keys wait to be checked, as after a data migration."""
+    if event == "apply_success" and connection.in_atomic_block:
+        connection.check_constraints()
+
+
+def _fill(backup: Backup, name: str) -> None:
+    table = backup.manifest.tables[name]
+    if different := set(table.columns) ^ set(tables.columns(name)):
+        raise CommandError(f"The backup's table {name} does not fit its migrations: see {min(different)}.")
+    try:
+        count = tables.fill(name, table.columns, backup.rows(name))
+    except (Error, msgspec.DecodeError, ValueError, OverflowError) as error:
+        raise CommandError(f"Cannot restore the table {name}: {str(error).strip()}.") from error
+    if count != table.rows:
+        raise CommandError(f"The backup's table {name} has {count} rows instead of {table.rows}.")

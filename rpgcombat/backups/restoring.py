@@ -1,0 +1,93 @@
+"""Puts a backup in the place of a site. All that can be refused comes before the first change."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import DatabaseError, IntegrityError, connection
+
+from ..community.models import Member
+from . import archive, automatic, rebuilding, tables
+
+DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+
+
+def restore(backup: archive.Backup, *, replace: bool) -> Path | None:
+    """Returns where the former site is kept, if there was one."""
+    with tempfile.TemporaryDirectory(prefix=".restoring-", dir=settings.DATA_DIR) as name:
+        staged = Path(name)
+        backup.unpack_files(staged)
+        former, damaged = _keep_former(replace=replace)
+        try:
+            if connection.vendor == "postgresql":
+                rebuilding.in_postgresql(backup)
+            else:
+                rebuilding.in_sqlite_file(backup, staged / "database")
+        except (CommandError, IntegrityError) as error:
+            if former:
+                former.unlink()
+            raise CommandError(f"{str(error).strip().removesuffix('.')}. Nothing was changed.") from error
+        if damaged:
+            former = _set_damaged_site_aside()
+        if connection.vendor == "sqlite":
+            rebuilding.install_sqlite_file(staged / "database")
+        _install_files(staged)
+    if former and not damaged:
+        automatic.thin_out(former, "before-restore-*.zip")
+    return former
+
+
+def _keep_former(*, replace: bool) -> tuple[Path | None, bool]:
+    """Its backup, and whether it is too damaged to have one."""
+    try:
+        if not replace and (_has_accounts() or _uploads()):
+            raise CommandError(
+                "This site already has data. Add --replace to overwrite it; it will be backed up first."
+            )
+        if not tables.applied_migrations() and not _uploads():
+            return None, False
+        archive.write(file := automatic.path_for("before-restore-{now}.zip"))
+    except DatabaseError as error:
+        if not getattr(error.__cause__, "sqlite_errorname", "").startswith(DAMAGED):
+            raise
+        if not replace:
+            raise CommandError(
+                f"This site's database is damaged ({error}). Add --replace to set it aside."
+            ) from error
+        return None, True
+    return file, False
+
+
+def _has_accounts() -> bool:
+    """The starter rows that `migrate` installs are nobody's work."""
+    return Member._meta.db_table in tables.names() and Member.objects.exists()
+
+
+def _uploads() -> list[Path]:
+    return list(Path(settings.MEDIA_ROOT).glob("*"))
+
+
+def _set_damaged_site_aside() -> Path:
+    (aside := automatic.path_for("damaged-{now}")).mkdir()
+    database = Path(connection.settings_dict["NAME"])
+    shutil.copy(settings.DATA_DIR / archive.SECRET_KEY, aside)
+    if _uploads():
+        shutil.copytree(settings.MEDIA_ROOT, aside / archive.UPLOADS)
+    for file in list(database.parent.glob(f"{database.name}*")):
+        shutil.move(file, aside)
+    return aside
+
+
+def _install_files(staged: Path) -> None:
+    """The uploads folder itself stays, since it may be a link or a mount."""
+    (staged / archive.SECRET_KEY).replace(settings.DATA_DIR / archive.SECRET_KEY)
+    for old in _uploads():
+        if old.is_dir() and not old.is_symlink():
+            shutil.rmtree(old)
+        else:
+            old.unlink()
+    Path(settings.MEDIA_ROOT).mkdir(exist_ok=True)
+    for new in list((staged / archive.UPLOADS).iterdir()):
+        shutil.move(new, settings.MEDIA_ROOT)

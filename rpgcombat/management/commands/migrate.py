@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.apps import apps
+from django.core.management import CommandError
+from django.core.management.commands import migrate
+from django.db.models.signals import pre_migrate
+
+from rpgcombat import locks
+from rpgcombat.backups import automatic, tables
+
+
+class Command(migrate.Command):
+    help = "Brings the database up to date, after backing the site up if there is anything to do."
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        """Django's checks open the database before `handle`, and workers race even for that."""
+        sender = apps.get_app_config("community")  # the signal comes once for each app
+        pre_migrate.connect(self._back_up, sender)
+        try:
+            with tables.explained(), locks.migrating():
+                return super().execute(*args, **options)
+        finally:
+            pre_migrate.disconnect(self._back_up, sender)
+
+    def _back_up(self, plan: list[Any], **details: Any) -> None:
+        if not plan or not tables.applied_migrations():
+            return
+        try:
+            file = automatic.before_migration()
+        except OSError as error:
+            raise CommandError(f"Cannot back the site up, so it was not migrated: {error}.") from error
+        # Not on standard output, which `demo --json` keeps for its JSON.
+        self.stderr.write(f"Backed up to {file} before migrating.", style_func=str)
