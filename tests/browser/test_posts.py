@@ -1,0 +1,78 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+# What a page has on plain HTTP. The test keeps the API aside, to read what was copied.
+PLAIN_HTTP = """
+window.keptClipboard = navigator.clipboard;
+delete Navigator.prototype.clipboard;
+delete window.ClipboardItem;
+"""
+# Safari's rule: a copy must start while the click is being dispatched.
+ONLY_IN_THE_CLICK = """
+let clicking = false;
+addEventListener("click", () => (clicking = true), true);
+addEventListener("click", () => (clicking = false));
+const { write } = Clipboard.prototype, { execCommand } = Document.prototype;
+Clipboard.prototype.write = function (all) { return clicking ? write.call(this, all) : Promise.reject(); };
+Clipboard.prototype.writeText = () => Promise.reject();
+Document.prototype.execCommand = function (name) { return clicking && execCommand.call(this, name); };
+"""
+
+
+@pytest.fixture
+def dashboard(server, open_page):
+    def open_it(script="", **how):
+        demo = json.loads(server.run("demo", "--json").stdout)
+        page = open_page(**how)
+        page.add_init_script(script)
+        page.goto(demo["sign_in"])
+        page.locator("main button").click()
+        page.goto(next(one["gm"] for one in demo["combats"] if one["system"] == "paliers"))
+        page.get_by_role("button", name="Resolve the round").click()
+        expect(page.locator("#agenda h2")).to_have_text("Round 2")
+        return page
+
+    return open_it
+
+
+def clipboard(page):
+    return page.evaluate("(window.keptClipboard ?? navigator.clipboard).readText()")
+
+
+@pytest.mark.parametrize("script", ["", PLAIN_HTTP], ids=["secure", "plain HTTP"])
+def test_one_click_copies_the_last_round_under_safaris_rule(dashboard, script):
+    page = dashboard(script + ONLY_IN_THE_CLICK)
+    page.get_by_role("button", name="Copy for the forum").click()
+
+    expect(page.locator("#post-status")).to_contain_text("The post is on the clipboard.")
+    expect(page.locator(".post-preview")).to_contain_text("Nightmare attend.")
+    assert "[b]Nightmare[/b] attend." in clipboard(page)
+    assert clipboard(page).endswith("⚔ rpgcombat · fin du tour 1 ⚔")
+
+
+def test_a_browser_that_refuses_to_copy_is_not_said_to_have_copied(dashboard):
+    page = dashboard("Clipboard.prototype.write = () => Promise.reject();")
+    page.get_by_role("button", name="Copy a reminder").click()
+    expect(page.locator("#post-status")).to_contain_text("would not copy")
+    page.get_by_role("button", name="Copy", exact=True).click()
+
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert clipboard(page).endswith("⚔ rpgcombat · rappel ⚔")
+
+
+def test_on_a_phone_the_gm_picks_another_format_and_copies_each_part(server, dashboard):
+    page = dashboard(width=360)
+    server.run("shell", "-c", "forum = Forum.current(); forum.post_limit = 900; forum.save()")
+    page.get_by_role("button", name="Copy for the forum").click()
+    expect(page.locator("#post-status")).to_contain_text("Part 1 of")
+    assert "(1/" in clipboard(page)
+
+    page.get_by_label("Format").select_option("Markdown")
+    expect(page.locator(".post-preview.markdown").first).to_be_visible()
+    expect(page.get_by_label("Format")).to_be_focused()
+    page.get_by_role("button", name="Copy part 2").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert clipboard(page).startswith("⚔ **Les loups du col · Tour 1** (2/")
+    assert page.evaluate("dialog.scrollWidth <= dialog.clientWidth")

@@ -1,0 +1,36 @@
+"""Sample fights in any system, played as the rules would propose."""
+
+from characters.samples import sample_sheets
+from combats.services import declaring, playing, roster
+from rpgcombat.rules.commands import Open
+from rpgcombat.rules.state import Answer
+from tests.combats.table import Table
+
+SYSTEMS = ("paliers", "memtis", "kiukuni")
+
+
+def sample_fight(gm, system):
+    """The sample party against its veiled foes, with the first round open."""
+    table = Table(gm, system)
+    party, foes = sample_sheets(system, None)
+    recruits = [roster.recruit(sheet, "Aventuriers") for sheet in party]
+    recruits += [roster.recruit(foe, "Meute", count=count, visibility="veiled") for foe, count in foes]
+    roster.add(table.combat, table.by_gm, recruits)
+    if table.scene().system.announces_order:
+        table.decide(Open())
+    return table
+
+
+def play(table, rounds=1):
+    """Stops early if only one side is left."""
+    for _ in range(rounds):
+        system, state = table.scene().system, table.state
+        if len(state.standing_sides()) < 2:
+            return
+        for fighter in state.standing():
+            if actions := system.propose(state, fighter).actions:
+                declaring.declare(table.combat, table.by_gm, fighter.id, state.round, actions)
+        table.resolve()
+        while table.state.question:
+            choices = system.choices(table.state)
+            playing.answer(table.combat, table.by_gm, Answer(choice=choices[0].key if choices else ""))
