@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 DJANGO := $(BIN)/python -m django
 
-.PHONY: run test check lint messages pins
+.PHONY: run test check lint bench messages pins
 
 # Options go in ARGS: make run ARGS="--host 0.0.0.0"
 run: .venv/.run
@@ -25,6 +25,10 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 	$(DJANGO) makemigrations --check --dry-run --settings tests.settings
 	$(BIN)/python -m tests.check_translations
+
+# See docs/benchmarks.md.
+bench: .venv/.dev
+	$(BIN)/python -m tests.benchmarks.engine
 
 # Adds new strings to the French .po and compiles it. Run it again after translating them.
 messages: .venv/.dev

@@ -4,12 +4,15 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.rules.paliers.figures import TABLES
 
 from ..staff_admin import ForStaff, StaffAdmin
+from .damage_chart import ArmourForm, chart
 from .tables import Family, PaliersEnchantment, PaliersKind, PaliersTier
 
 KIND_COLUMNS: dict[str, list[str]] = {
@@ -93,9 +96,23 @@ class KindAdmin(StaffAdmin):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> Any:
-        return super().render_change_form(
-            request, {**context, "doubt": doubt_about(context["original"])}, *args, **kwargs
-        )
+        kind = context["original"]
+        context = {**context, "doubt": doubt_about(kind)}
+        if kind.family in (Family.WEAPON, Family.ARMOUR):
+            context["chart"] = chart(ArmourForm({"armour": kind.pk} if kind.family == Family.ARMOUR else {}))
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {**(extra_context or {}), "chart": chart(ArmourForm({}))})
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.chart_view)
+        return [path("chart/", view, name="equipment_palierskind_chart"), *super().get_urls()]
+
+    def chart_view(self, request: HttpRequest) -> HttpResponse:
+        context = self.admin_site.each_context(request) | {"opts": self.opts, "title": _("Damage by tier")}
+        context["chart"] = chart(ArmourForm(request.GET))
+        return TemplateResponse(request, "admin/equipment/palierskind/chart_page.html", context)
 
 
 @admin.register(PaliersEnchantment)

@@ -13,8 +13,8 @@ from .state import Action, Plan, Slot, State
 from .system import AnySystem
 
 SAMPLES = 2000
-_FIGHTER_COPIES = 30_000
-"""Each sample copies every fighter, so a crowded combat gets fewer samples."""
+_WORK = 40_000
+"""A crowded combat or a long turn gets fewer samples. Copying a fighter counts 1, and an action 4."""
 _STAND_IN_HP = 100
 
 
@@ -43,7 +43,7 @@ def estimate(
     samples: int | None = None,
 ) -> Estimate:
     """The seed is fixed, so that asking twice gives the same figures."""
-    samples = samples or min(SAMPLES, _FIGHTER_COPIES // len(state.fighters))
+    samples = samples or min(SAMPLES, _WORK // (len(state.fighters) + 4 * len(actions)))
     plan = Plan({fighter_id: tuple(actions)}, dict(stances))
     slots = [slot for slot in system.order(state, plan) if slot.fighter == fighter_id]
     fresh, roller = copier(state), QuickRoller(0)

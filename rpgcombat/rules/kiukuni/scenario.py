@@ -68,7 +68,8 @@ class WeaponEntry(GearEntry, kw_only=True):
             if count > 1:
                 raise ScenarioError(f"{count} `strikes` are named {name!r}")
         strikes = tuple(Strike(**asdict(strike)) for strike in self.strikes)
-        return Weapon(**self.figures() | {"strikes": strikes})
+        figures: dict[str, Any] = self.figures() | {"strikes": strikes}
+        return Weapon(**figures)
 
 
 class ArmourEntry(GearEntry, kw_only=True):

@@ -1,0 +1,89 @@
+"""The odds of the action picked in a declaration form, as far as whoever asks may know them."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from rpgcombat.rules import declaring, odds
+from rpgcombat.rules.state import Action, Fighter
+
+from .. import planning
+from ..audiences.agenda import percent
+from ..audiences.scene import Scene
+from ..forms.declaration import DeclarationForm
+from ..services.declaring import why_closed
+
+_OFTEN = 0.1
+"""Someone other than the target is listed if its HP change this often: a wild spell is not enough."""
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    amount: str
+    heals: bool
+    felled: int
+
+
+@dataclass(frozen=True)
+class Estimate:
+    chance: int | None = None
+    before_defence: bool = False
+    rows: list[Row] = field(default_factory=list)
+    samples: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+def estimate(form: DeclarationForm) -> Estimate:
+    scene, fighter = form.scene, form.fighter
+    if problem := _problem(form):
+        return Estimate(notes=[problem])
+    *before, action = form.cleaned_data["actions"]
+    exact = scene.system.chance(scene.state, fighter, action, before)
+    chance = None if exact is None else percent(exact)
+    target = scene.state.fighter(action.target)
+    defends = bool(scene.system.stances) and scene.system.aims_at(fighter, action) == "enemy"
+    hidden = [one for one in scene.state.present() if one.veiled and not scene.gm and one is not fighter]
+    if target in hidden:
+        return Estimate(
+            chance, defends, notes=[_("This target is veiled: the damage it would take stays secret.")]
+        )
+
+    sampled = _sample(scene, fighter, (*before, action))
+    others = [one for one in scene.state.present() if one is not target and one not in hidden]
+    listed = [target, *(one for one in others if sampled.outcomes[one.id].touched >= _OFTEN)]
+    notes = [_("The actions already declared are counted too.")] if before else []
+    if any(one.side == target.side and one.stands for one in hidden):
+        notes.append(_("Veiled fighters are left out, and so is whatever depends on their sheets."))
+    rows = [_row(one, sampled.outcomes[one.id]) for one in listed]
+    return Estimate(chance, defends, rows, sampled.samples, notes)
+
+
+def _problem(form: DeclarationForm) -> str:
+    scene, fighter = form.scene, form.fighter
+    if closed := why_closed(scene.combat, scene.state, fighter, gm=scene.gm):
+        return closed
+    offer = form.offers.get(form.data.get("action", ""))
+    if offer and not offer.refusal and not offer.aims:
+        return _("This action has no target, so there is nothing to estimate.")
+    if not form.is_valid():
+        return str(next(iter(form.errors.values()))[0])
+    given = form.cleaned_data
+    if not given["actions"] or given.get("drop") is not None:
+        return _("This declaration has changed meanwhile. Check, then retry.")
+    refusal = declaring.check(scene.system, scene.state, fighter, given["actions"])
+    return scene.presenter.refusal_text(refusal) if refusal else ""
+
+
+def _sample(scene: Scene, fighter: Fighter, actions: tuple[Action, ...]) -> odds.Estimate:
+    state = scene.state if scene.gm else odds.without_secrets(scene.system, scene.state, fighter.id)
+    return odds.estimate(scene.system, state, fighter.id, actions, planning.plan_of(scene.intents).stances)
+
+
+def _row(fighter: Fighter, outcome: odds.Outcome) -> Row:
+    amount = abs(outcome.damage)
+    decimals = int(0 < amount < 10)
+    shown = number_format(f"{amount:.{decimals}f}", decimals, force_grouping=True)
+    return Row(fighter.name, shown, outcome.damage < 0, percent(Fraction(outcome.felled)))

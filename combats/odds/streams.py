@@ -1,0 +1,59 @@
+"""What a simulation's page receives: one line of JSON each time it has something new to show."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from functools import partial
+
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from rpgcombat.rules.simulation import DEAD
+
+from ..audiences.scene import Scene
+from . import runs
+from .reports import report
+from .worker import Job, Progress
+
+
+def line(status: str, *, done: bool = True, **more: object) -> str:
+    return json.dumps({"status": status, "done": done, **more}) + "\n"
+
+
+def stream(scene: Scene) -> AsyncGenerator[str]:
+    """Reads the database and the language now, since neither is at hand while the response is sent."""
+    job = runs.job_for(scene)
+    show = partial(_progress_line, scene, job, translation.get_language())
+    busy = line(_("The server is busy with other simulations. Try again in a moment."))
+
+    async def lines() -> AsyncGenerator[str]:
+        try:
+            async with aclosing(runs.follow(job)) as run:
+                async for progress in run:
+                    yield await asyncio.to_thread(show, progress)
+        except runs.BusyError:
+            yield busy
+
+    return lines()
+
+
+def _progress_line(scene: Scene, job: Job, language: str | None, progress: Progress) -> str:
+    fights = progress.tally.fights
+    with translation.override(language):
+        if not progress.done:
+            status = _("Playing…")
+        elif fights < job.fights:
+            status = _("Stopped at the time limit: this fight is a long one to play.")
+        else:
+            status = ngettext("Done: {count} fight played.", "Done: {count} fights played.", fights)
+        shown = number_format(fights, force_grouping=True)
+        context = {
+            "report": report(progress.tally, scene.state, job.leaders),
+            "deadly": DEAD in scene.presenter.statuses,
+        }
+        html = render_to_string("combats/odds/report.html", context)
+    return line(status.format(count=shown), done=progress.done, fights=fights, html=html)

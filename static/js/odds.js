@@ -1,0 +1,60 @@
+// Runs a simulation and shows it as it goes. Dropping the request is what stops it on the server.
+const form = document.getElementById("run");
+const report = document.getElementById("report");
+const [status, progress, button] = ["[role=status]", "progress", "button"].map((part) => form?.querySelector(part));
+let running = null;
+
+async function* linesOf(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk; !(chunk = await reader.read()).done; ) {
+    const lines = (rest + chunk.value).split("\n");
+    rest = lines.pop();
+    yield* lines;
+  }
+}
+
+function say(text) {
+  if (status.textContent !== text) status.textContent = text; // a screen reader repeats whatever is set
+}
+
+/** Returns what is left to say. */
+async function follow(signal) {
+  const response = await fetch(form.action, {
+    method: "POST",
+    body: new FormData(form),
+    headers: { "HX-Request": "true" }, // to be told, rather than redirected, when signed out
+    signal,
+  });
+  if (!response.ok) {
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    return page.querySelector("[data-reason]")?.textContent ?? form.dataset.broken;
+  }
+  let last;
+  for await (const line of linesOf(response)) {
+    last = JSON.parse(line);
+    if (last.html) report.innerHTML = last.html;
+    progress.value = last.fights ?? 0;
+    say(last.status);
+  }
+  return last?.done ? last.status : form.dataset.broken;
+}
+
+async function run() {
+  const { signal } = (running = new AbortController());
+  Object.assign(button, { hidden: false, textContent: button.dataset.cancel });
+  report.replaceChildren();
+  progress.value = 0;
+  say(form.dataset.starting);
+  say(await follow(signal).catch(() => (signal.aborted ? form.dataset.cancelled : form.dataset.broken)));
+  running = null;
+  button.textContent = button.dataset.again;
+}
+
+form?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (running) running.abort();
+  else run();
+});
+addEventListener("pagehide", () => running?.abort());
+if (form) run();

@@ -1,0 +1,29 @@
+import pytest
+
+from combats import samples
+from combats.odds import runs
+from rpgcombat.rules.registry import KEYS
+from tests.combats.table import Table
+
+
+@pytest.fixture(params=KEYS)
+def sample(request, gm):
+    """Each system's sample combat, whose foes are veiled."""
+    table = Table(gm)
+    table.pk = next(one.pk for one in samples.make_samples(gm) if one.system == request.param)
+    return table
+
+
+@pytest.fixture
+def workers(monkeypatch):
+    """The processes that simulations have started."""
+    started, start = [], runs._start
+
+    def noting():
+        started.append(start())
+        return started[-1]
+
+    monkeypatch.setattr(runs, "_start", noting)
+    yield started
+    for process in started:
+        process.kill()
