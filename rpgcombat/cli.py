@@ -9,7 +9,17 @@ from django.core.management import execute_from_command_line
 
 from . import data_folder
 
-WITHOUT_DATA = {"play", "help", "--help", "-h", "version", "--version", "makemessages", "compilemessages"}
+WITHOUT_DATA = {
+    "play",
+    "read",
+    "help",
+    "--help",
+    "-h",
+    "version",
+    "--version",
+    "makemessages",
+    "compilemessages",
+}
 
 
 def main() -> None:

@@ -1,0 +1,174 @@
+"""Whose each statement is, and how far its place in the page lets us trust it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from .clauses import Clause
+from .lexicon import Term
+from .marks import Page
+from .posts import BODY, MARGIN, MAYBE_QUOTED, QUOTED, Line, Post
+from .roster import Roster
+from .sentences import continues, statements_in
+from .statements import Statement, Weight
+from .vocabulary import Role
+
+
+@dataclass(slots=True)
+class Claim:
+    statement: Statement
+    fighters: frozenset[int]
+    """Who may be acting: one fighter if we know."""
+    line: str
+    post: Post
+    place: tuple[int, int]
+    """The numbers of the post and of the line."""
+
+    @property
+    def is_own(self) -> bool:
+        return bool(self.fighters & self.post.fighters)
+
+
+def claims_in(page: Page, roster: Roster) -> Iterator[Claim]:
+    said_by: dict[str, frozenset[int]] = {}
+    for number, post in enumerate(page.posts):
+        claims = list(_PostReading(post, number, roster, said_by).claims())
+        for claim in claims:
+            if number < page.unsure_before:
+                claim.statement.doubt = claim.statement.doubt or "earlier_round"
+        yield from claims
+        if not any(claim.statement.weight > Weight.FAINT for claim in claims if _may_be_own(claim)):
+            yield from _silence(post, number)
+
+
+def _may_be_own(claim: Claim) -> bool:
+    return claim.is_own or not claim.post.fighters
+
+
+def _silence(post: Post, number: int) -> Iterator[Claim]:
+    """A post in which no action was found: the GM should know."""
+    last = next((line.text for line in reversed(post.lines) if line.zone in (BODY, MAYBE_QUOTED)), "")
+    if post.spoiler:
+        yield Claim(Statement(weight=Weight.FORMAL, doubt="spoiler"), post.fighters, last, post, (number, -1))
+    elif post.fighters:
+        yield Claim(Statement(weight=Weight.FAINT, doubt="nothing"), post.fighters, last, post, (number, -1))
+
+
+class _PostReading:
+    def __init__(self, post: Post, number: int, roster: Roster, said_by: dict[str, frozenset[int]]) -> None:
+        self.post, self.number, self.roster, self.said_by = post, number, roster, said_by
+        self.signed: tuple[frozenset[int], int] = (frozenset(), -1)
+        """The last name that stood alone on a line, as a header that we do not know would have it."""
+        self.last_actor: frozenset[int] = frozenset()
+
+    def claims(self) -> Iterator[Claim]:
+        heading: list[Term] = []
+        latest: Claim | None = None
+        for index, (line, terms) in enumerate(self._lines()):
+            if len(terms) in (1, 2) and terms[0].is_fighter and all(t.plays(Role.COLON) for t in terms[1:]):
+                self.signed = (terms[0].fighters, index)
+                self._doubt_the_target(latest, index)
+            statements = statements_in(terms) if terms else []
+            for statement in statements:
+                _doubt_under(heading, statement)
+                fighters = self._actors(statement, index)
+                if self._counts(statement, fighters, line):
+                    self.last_actor = fighters if statement.weight > Weight.FAINT else self.last_actor
+                    latest = Claim(statement, fighters, line.text, self.post, (self.number, index))
+                    yield latest
+            if line.zone == BODY:
+                self.said_by[line.text] = self.post.fighters
+            if not statements or line.text.endswith(":"):
+                heading = terms if line.text.endswith(":") or _round_in(terms) else []
+
+    def _doubt_the_target(self, above: Claim | None, index: int) -> None:
+        """Another's name under "Soin" may be its target, or the next post's author."""
+        if above and above.place[1] == index - 1 and above.fighters != self.signed[0]:
+            last = above.statement.clauses[-1]
+            if last.thing and not last.target and not above.statement.doubt:
+                above.statement.doubt = "which_target"
+
+    def _lines(self) -> list[tuple[Line, list[Term]]]:
+        lines: list[tuple[Line, list[Term]]] = []
+        may_go_on = False
+        for line in self.post.lines:
+            terms = self.roster.lexicon.terms_in(line.text)
+            if may_go_on and lines[-1][0].zone == line.zone and continues(lines[-1][1], terms):
+                above, start = lines.pop()
+                lines.append((replace(above, text=f"{above.text} {line.text}"), start + terms))
+            else:
+                lines.append((line, terms))
+                may_go_on = any(term.verb or term.whole_thing for term in terms)
+        return lines
+
+    def _actors(self, statement: Statement, index: int) -> frozenset[int]:
+        if statement.subject:
+            return statement.subject.fighters
+        signers, signed_at = self.signed
+        if self.post.fighters:
+            return self.post.fighters | (signers - frozenset(self.roster.run_by_gm))
+        if signers and signed_at == index - 1:
+            return signers
+        if guessed := self.last_actor if statement.corrects or statement.ordinal > 1 else signers:
+            # "Action 2" follows "Action 1"; anything else might be another player's.
+            statement.doubt = statement.doubt or ("" if statement.ordinal > 1 else "who")
+        return guessed
+
+    def _counts(self, statement: Statement, fighters: frozenset[int], line: Line) -> bool:
+        """Whether to keep the statement, which may leave with a doubt."""
+        formal = statement.weight == Weight.FORMAL
+        if not formal and fighters and all(one in self.roster.run_by_gm for one in fighters):
+            return False
+        if statement.round is not None and self.roster.round not in (None, statement.round):
+            statement.doubt = "earlier_round"
+        if line.zone == MARGIN:
+            statement.weight, statement.doubt = Weight.FAINT, "margin"
+            return formal and any(clause.arrow for clause in statement.clauses)
+        if line.zone in (QUOTED, MAYBE_QUOTED) and not self._is_past_the_quote(statement, fighters, line):
+            statement.doubt = "quoted"
+            return self._may_be_past_the_quote(statement, fighters, line)
+        if self.post.fighters and fighters and not fighters & self.post.fighters:
+            sides = {self.roster.state.fighter(one).side for one in fighters | self.post.fighters}
+            sure = not statement.doubt and len(sides) == 1
+            statement.weight, statement.doubt = Weight.FAINT, "other_author"
+            return formal or sure
+        return True
+
+    def _is_past_the_quote(self, statement: Statement, fighters: frozenset[int], line: Line) -> bool:
+        """A line that names another fighter than the quoted player's, and was not seen before."""
+        if line.zone == QUOTED or not statement.subject or line.text in self.said_by:
+            return False
+        own = bool(fighters & self.post.fighters)
+        return not fighters & line.quoted and (own or (bool(line.quoted) and not self.post.fighters))
+
+    def _may_be_past_the_quote(self, statement: Statement, fighters: frozenset[int], line: Line) -> bool:
+        if line.text in self.said_by and not fighters & self.said_by[line.text] & self.post.fighters:
+            return False
+        if line.zone == QUOTED and line.quoted:
+            return False
+        if line.zone == QUOTED or (statement.subject and not fighters & self.post.fighters):
+            statement.weight = min(statement.weight, Weight.FAINT)
+        return not (statement.subject and self.post.fighters and not fighters & self.post.fighters)
+
+
+def _round_in(terms: list[Term]) -> int | None:
+    return terms[1].number if len(terms) in (2, 3) and terms[0].plays(Role.ROUND) else None
+
+
+def _doubt_under(heading: list[Term], statement: Statement) -> None:
+    """ "Au tour précédent :" over an action, or "Sorts connus :" over a spell."""
+    if not heading or statement.doubt:
+        return
+    label = all(term.plays(Role.LABEL, Role.CHANGE, Role.COLON) or term.is_fighter for term in heading)
+    if any(term.plays(Role.HEDGE, Role.NOT, Role.CANCEL) for term in heading):
+        statement.doubt = "unclear"
+    elif number := _round_in(heading):
+        statement.round = number
+    elif statement.is_bare and not label:
+        statement.weight, statement.doubt = Weight.FAINT, "story"
+    elif label:
+        statement.weight = Weight.FORMAL
+        statement.corrects |= any(term.plays(Role.CHANGE) for term in heading)
+
+
+def clauses_of(claims: list[Claim]) -> list[Clause]:
+    return [clause for claim in claims for clause in claim.statement.clauses]

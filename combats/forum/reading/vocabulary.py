@@ -1,0 +1,94 @@
+"""The small words of a declaration, in French and English, by the part that they play."""
+
+from enum import Enum, auto
+
+
+class Role(Enum):
+    LABEL = auto()
+    ROUND = auto()
+    CHANGE = auto()
+    CANCEL = auto()
+    ME = auto()
+    SOMEONE = auto()
+    INTENT = auto()
+    ARTICLE = auto()
+    ARROW = auto()
+    ONTO = auto()
+    LINK = auto()
+    ONESELF = auto()
+    FLOURISH = auto()
+    THEN = auto()
+    COMMA = auto()
+    COLON = auto()
+    DASH = auto()
+    BULLET = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    STOP = auto()
+    UNIT = auto()
+    NOT = auto()
+    HEDGE = auto()
+    COURTESY = auto()
+    NOISE = auto()
+
+
+ROLES = {
+    Role.LABEL: "action, actions, mon action, action du tour, résumé, en résumé, récap, hrp, hj, hors rp, "
+    "hors jeu, ooc, rp, combat, déclaration, sort, objet, technique, bref, tldr, summary, my action, spell, "
+    "item, spoiler, ps, ce tour, ce tour-ci, pour ce tour, this round, this turn",
+    Role.ROUND: "tour, round, turn",
+    Role.CHANGE: "edit, édition, edit 2, finalement, en fait, plutôt, correction, rectification, erratum, "
+    "je change, changement, oups, actually, instead, rather, update, oops, je voulais dire, i meant",
+    Role.CANCEL: "annule, annulé, annulée, annuler, annulez, oubliez, ignorez, je retire, change d'avis, "
+    "changé d'avis, change d'action, change de cible, cancel, cancelled, canceled, scratch that, never mind, "
+    "nevermind, changed my mind, ❌, 🚫",
+    Role.ME: "je, j, i",
+    Role.SOMEONE: "il, elle, iel, he, she, they",
+    Role.INTENT: "va, vais, tente de, tente d, essaie de, essaie d, essaye de, essaye d, décide de, "
+    "décide d, choisit de, choisit d, choisis de, choisis d, will, ll, tries to, try to, decides to, donc, "
+    "alors",
+    Role.ARTICLE: "le, la, l, les, un, une, son, sa, ses, mon, ma, mes, the, a, an, his, her, their, my",
+    Role.ARROW: "→, cible, target",
+    Role.ONTO: "sur, contre, à, a, au, vers, en direction de, en direction du, on, onto, at, to, against, "
+    "towards, toward, @, vs",
+    Role.LINK: "de, d, du, avec, en, with, using, by, coup de, coup d, à l'aide de, sort, objet, spell, item",
+    Role.ONESELF: "lui-même, elle-même, soi-même, moi-même, soi, moi, himself, herself, themselves, "
+    "myself, self",
+    Role.FLOURISH: "épée, hache, dague, dagues, lame, arc, arbalète, masse, marteau, bâton, arme, poings, "
+    "mains nues, crocs, griffes, sword, axe, dagger, blade, bow, mace, hammer, staff, weapon, fists, toutes "
+    "ses forces, toutes mes forces, rage, fureur, violemment, férocement, rapidement, aussitôt, sans hésiter, "
+    "à nouveau, de nouveau, encore, aussi, donc, alors, again, too, plutôt, finalement, instead, "
+    "normalement, simplement, ce tour, ce tour-ci, this round, this turn",
+    Role.THEN: "et, puis, ensuite, and, then, +, &",
+    Role.COMMA: ",, ;, /, |, ·",
+    Role.COLON: ":, =",
+    Role.DASH: "-, –, —",
+    Role.BULLET: "•, ◦, ▪",
+    Role.OPEN: "(, [, {",
+    Role.CLOSE: "), ], }",
+    Role.STOP: "., !, ?, …",
+    Role.UNIT: "pm, mp, pa, ap, mana, énergie, energy",
+    Role.NOT: "ne, n, pas, jamais, non, sans, refuse de, refuse d, renonce à, not, t, never, no, cannot, "
+    "nope",
+    Role.HEDGE: "si, s'il, s'ils, sinon, ou, sauf, mais, quand, lorsque, dès que, à moins, à condition, "
+    "au cas, peut-être, éventuellement, précédent, dernier, prochain, suivant, avant, après, hier, exemple, "
+    "ex, rappel, ancien, ancienne, idée, conseil, suggestion, option, blague, plaisante, rigole, if, unless, "
+    "or, else, otherwise, but, when, maybe, perhaps, previous, previously, last, next, earlier, example, old, "
+    'kidding, ?, «, », “, ”, ", ←, <',
+    Role.COURTESY: "désolé, désolée, dsl, pardon, merci, navré, navrée, excusez, bonne chance, bon jeu, "
+    "svp, stp, s'il vous plaît, s'il te plaît, à vous, à toi, sorry, thanks, thank you, please, good luck",
+    Role.NOISE: "(modifié), (edited), xd, :d, :p, :), ;), :(, lol, mdr",
+}
+
+TIMES = {
+    count: f"×{count}, x{count}, x {count}, {count}×, {count}x, {count} fois, {count} times{words}"
+    for count, words in enumerate(
+        ["", ", deux fois, twice", ", trois fois, three times", ", quatre fois, four times", *[""] * 5], 1
+    )
+}
+
+ORDINALS = {
+    1: "première action, 1re action, 1ère action, first action, 1st action",
+    2: "deuxième action, seconde action, 2e action, 2ème action, 2nde action, second action, 2nd action",
+    3: "troisième action, 3e action, 3ème action, third action, 3rd action",
+}

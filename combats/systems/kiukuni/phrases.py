@@ -1,0 +1,72 @@
+"""How players word Kiùkuni actions in their posts: "Estoc → Loup A en visant la tête, puis se repose"."""
+
+from rpgcombat.rules.kiukuni.actions import ATTACKS
+from rpgcombat.rules.kiukuni.state import Action, Fighter
+from rpgcombat.rules.kiukuni.system import SYSTEM
+
+from ...forum.reading.phrasebook import COMMON_VERBS, Aside, Phrasebook, Verb
+
+VERBS = (
+    Verb(
+        "se repose, me repose, se reposer, me reposer, repos, reprend son souffle", "rests, rest", ("rest",)
+    ),
+    Verb("protège, protéger, couvre, défend, défends, garde", "guards, guard, protects, protect", ("guard",)),
+    Verb(
+        "immobilise, immobiliser, maîtrise, maîtriser, entrave, ceinture, retient, retiens",
+        "restrains, restrain, grapples, grapple, pins",
+        ("restrain",),
+    ),
+    # Items do not change hands: to give a potion is to use it on someone.
+    Verb("donne, donner", "gives, give", ("use",)),
+)
+
+# K15. Any other part is read between quotation marks.
+_PARTS = {
+    "la tête": "head",
+    "la gorge": "throat",
+    "le cou": "neck",
+    "les yeux": "eyes",
+    "l'œil": "eye",
+    "le cœur": "heart",
+    "le torse": "chest",
+    "le ventre": "belly",
+    "le dos": "back",
+    "le bras": "arm",
+    "la main": "hand",
+    "la jambe": "leg",
+    "les jambes": "legs",
+    "le genou": "knee",
+    "la patte": "paw",
+    "les pattes": "paws",
+    "l'aile": "wing",
+    "la queue": "tail",
+}
+
+
+def _aiming(french: str, english: str) -> tuple[Aside, Aside]:
+    """Each language's words give the part in that language."""
+    in_french = f"en visant {french}, vise {french}, visant {french}"
+    in_english = f"aiming at the {english}, aiming for the {english}, aims at the {english}"
+    return (
+        Aside(in_french, in_french, "part", ATTACKS, value=french.replace("'", " ").split()[-1]),
+        Aside(in_english, in_english, "part", ATTACKS, value=english),
+    )
+
+
+class KiukuniPhrasebook(Phrasebook):
+    system = SYSTEM
+    verbs = (*COMMON_VERBS, *VERBS)
+    asides = (
+        Aside("en visant, visant, vise", "aiming at, aiming for", "part", ATTACKS),
+        Aside("car, parce que", "because", "text", ATTACKS),
+        *(aside for french, english in _PARTS.items() for aside in _aiming(french, english)),
+    )
+
+    def name_in(self, fighter: Fighter, action: Action) -> str:
+        return action.strike or super().name_in(fighter, action)
+
+    def complement(self, fighter: Fighter, action: Action) -> str:
+        return f"({action.strike})" if action.strike else self.name_in(fighter, action)
+
+
+PHRASEBOOK = KiukuniPhrasebook()

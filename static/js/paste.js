@@ -1,0 +1,93 @@
+// The paste box. The paste stays in this page only, and is sent again when it must be read again.
+const box = document.getElementById("paste-box");
+const field = document.getElementById("paste-text");
+const findings = document.getElementById("paste-findings");
+const page = document.getElementById("live").dataset;
+const MEANINGFUL_STYLE = /line-through|display: ?none|white-space(-collapse)?: ?(pre|break-spaces)/g;
+let paste = null;
+let pastedIn = null;
+let last = "";
+
+/** Browsers write each element's whole style into the clipboard, which is most of its size. */
+function slimmed(html) {
+  return html.replace(/ style="[^"]*"/g, (style) => {
+    const kept = style.match(MEANINGFUL_STYLE);
+    return kept ? ` style="${kept.join(";")}"` : "";
+  });
+}
+
+function keep(text, type) {
+  const file = new File([text], "paste", { type });
+  if (file.size <= box.dataset.limit) {
+    [paste, pastedIn] = [file, page.round];
+    return true;
+  }
+  const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert" });
+  notice.textContent = box.dataset.tooLarge;
+  findings.replaceChildren(notice);
+  return false;
+}
+
+function forget() {
+  paste = null;
+  findings.replaceChildren();
+}
+
+function readKept() {
+  field.value = "";
+  box.requestSubmit();
+}
+
+document.addEventListener("paste", (event) => {
+  const elsewhere = event.target !== field && event.target.closest?.("input, textarea, dialog");
+  if (elsewhere || document.querySelector("dialog[open]")) return;
+  // Into a text being typed, a paste is only a paste.
+  if (event.target === field && field.selectionEnd - field.selectionStart < field.value.trim().length) return;
+  event.preventDefault();
+  const html = event.clipboardData.getData("text/html");
+  const kept = html ? keep(slimmed(html), "text/html") : keep(event.clipboardData.getData("text/plain"), "text/plain");
+  if (kept) readKept();
+});
+
+// A phone's keyboard may insert its clipboard as if it were typed.
+field.addEventListener("input", ({ data, inputType }) => {
+  const atOnce = inputType === "insertFromDrop" || (inputType === "insertText" && data?.length > 30);
+  if (atOnce) box.requestSubmit();
+});
+
+document.getElementById("paste").addEventListener("htmx:configRequest", (event) => {
+  const { elt, verb, formData } = event.detail;
+  if (verb !== "post") return;
+  if (elt === box) {
+    if (field.value && !keep(field.value, "text/plain")) return event.preventDefault();
+    formData.set("last", last);
+  }
+  if (paste) formData.set("paste", paste);
+});
+
+findings.addEventListener("htmx:afterSwap", ({ target }) => {
+  last = findings.querySelector('[name="last"]')?.value || last;
+  if (target === findings) findings.focus({ preventScroll: true });
+});
+
+findings.addEventListener("click", ({ target }) => {
+  if (target.dataset.paste === "again") readKept();
+  if (target.dataset.paste !== "dismiss") return;
+  forget();
+  field.focus();
+});
+
+// Other names change what the paste says.
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
+  const names = document.getElementById("other-names").getAttribute("hx-get");
+  if (paste && xhr.status === 204 && xhr.responseURL.endsWith(names)) readKept();
+});
+
+// The round is set just after the parts are placed.
+document.addEventListener("combat:placed", () =>
+  queueMicrotask(() => {
+    if (paste && pastedIn !== page.round) forget();
+    // A combat that has ended has no controls.
+    box.hidden = !document.querySelector("#agenda .controls");
+  }),
+);

@@ -1,0 +1,104 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+POST = '<p>Message par <b>{}</b> » 03 mars 2026, 21:04</p><div style="color: red; margin: 0">{}</div>'
+PAGE = "".join(
+    POST.format(*post)
+    for post in [
+        ("Éléonore", "Brasier → Loup A"),
+        (
+            "Nightmare",
+            "<blockquote>Brasier → Loup B</blockquote>J'attaque le Loup B<br>"
+            '<span style="color: red; text-decoration: line-through">Attaque → Loup A</span>',
+        ),
+        ("Brann", "Attaque → Loup"),
+    ]
+)
+COPY = """(kinds) => {
+    const fill = (event) => {
+        for (const [type, text] of Object.entries(kinds)) event.clipboardData.setData(type, text);
+        event.preventDefault();
+    };
+    document.addEventListener("copy", fill, { once: true });
+    document.execCommand("copy");
+}"""
+
+
+@pytest.fixture
+def demo(server):
+    return json.loads(server.run("demo", "--json").stdout)
+
+
+@pytest.fixture
+def dashboard(demo, open_page):
+    def opened(system="paliers"):
+        page = open_page()
+        page.goto(demo["sign_in"])
+        page.locator("main button").click()
+        page.goto(sample(demo, system)["gm"])
+        expect(page.locator("#connection")).to_have_attribute("data-state", "live")
+        return page
+
+    return opened
+
+
+def sample(demo, system):
+    return next(combat for combat in demo["combats"] if combat["system"] == system)
+
+
+def paste(page, text, html=None):
+    page.evaluate(COPY, {"text/plain": text} | ({"text/html": html} if html else {}))
+    page.locator("#paste-text").press("Control+V")
+
+
+def test_a_pasted_page_is_checked_and_accepted(dashboard):
+    page = dashboard()
+    findings, agenda = page.locator("#paste-findings"), page.locator("#agenda")
+    paste(page, "not this", PAGE)
+    expect(findings.get_by_role("checkbox", name="Nightmare Attack → Loup B")).to_be_checked()
+    page.locator("#paste-accept").click()
+    expect(agenda.get_by_role("listitem").filter(has_text="read in their post").first).to_be_visible()
+    expect(findings.get_by_role("listitem")).to_have_count(1)
+    findings.get_by_role("radio", name="Attack → Loup B").check()
+    page.locator("#paste-accept").click()
+    expect(findings).to_have_text("1 declaration accepted.")
+    expect(agenda.locator("li", has=page.locator("#edit-3-1"))).to_contain_text("Attack → Loup B")
+
+    paste(page, "not this", PAGE.replace("le Loup B", "la Louve"))
+    expect(findings).to_contain_text("Changed since the last paste, which had: Attack → Loup B")
+    page.locator("#resolve").click()
+    expect(findings).to_be_empty()
+
+
+def test_a_new_name_has_the_paste_read_again_and_too_much_is_refused(dashboard):
+    page = dashboard()
+    findings = page.locator("#paste-findings")
+    page.locator("#paste-text").fill("Kevin — Aujourd’hui à 21:04\nJ'attaque le Loup B")
+    page.locator("#paste-read").click()
+    expect(findings).to_contain_text("Whose action is this?")
+    page.locator("#other-names").click()
+    page.get_by_role("dialog").get_by_label("Nightmare").fill("Kevin")
+    page.get_by_role("dialog").get_by_role("button", name="Save").click()
+    expect(findings.get_by_role("checkbox", name="Nightmare Attack → Loup B")).to_be_checked()
+
+    paste(page, "é" * (1024 * 1024 + 1))
+    expect(findings.get_by_role("alert")).to_contain_text("the limit is 2 MB")
+
+
+@pytest.mark.parametrize("system", ["paliers", "memtis", "kiukuni"])
+def test_the_line_copied_on_a_players_page_is_read_on_the_dashboard(demo, dashboard, open_page, system):
+    player = open_page("fr", width=360)
+    player.goto(sample(demo, system)["player"])
+    player.locator('[name="action"][value="free"]').check()
+    player.locator("#declare-text").fill("grimpe sur le [b]rocher")
+    expect(player.locator("#own-line-text")).to_contain_text("rocher »")
+    player.locator("#own-line button").click()
+    expect(player.locator("#own-line button")).to_contain_text("✓")
+
+    page = dashboard(system)
+    paste(page, player.evaluate("navigator.clipboard.readText()"))
+    page.locator("#paste-accept").click()
+    expect(player.locator("#declaration .notice")).to_contain_text("grimpe sur le [b]rocher")
+    expect(player.locator("#own-line-text")).to_be_visible()
