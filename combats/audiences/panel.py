@@ -67,6 +67,8 @@ class Panel:
     errors: list[Any]
     action_errors: list[Any]
     stances: list[Tile]
+    unsent: list[str]
+    """What was typed in a form that closed meanwhile, to be copied."""
 
 
 def panel(form: DeclarationForm) -> Panel:
@@ -88,6 +90,7 @@ def panel(form: DeclarationForm) -> Panel:
         appends=form.appends,
         actions=[_action_tile(form, key, offer, checked=key == chosen) for key, offer in offers.items()],
         details=_details(form, offers, chosen),
+        unsent=[typed for name in form.details if closed and (typed := form.data.get(name, "").strip())],
         errors=list(form.non_field_errors()),
         action_errors=list(form.errors.get("action", ())),
         stances=[

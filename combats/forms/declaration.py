@@ -56,12 +56,18 @@ class DeclarationForm(forms.Form):
             # The service refuses it, in words.
             given["round"], given["actions"] = given.get("round") or 0, ()
             self.errors.clear()
-        elif given.get("queued") != len(self.declared) and (self.before or given.get("drop") is not None):
+        elif self._is_stale():
             raise forms.ValidationError(_("This declaration has changed meanwhile. Check, then retry."))
         elif given.get("drop") is not None:
             given["actions"] = self.declared[: given["drop"]] + self.declared[given["drop"] + 1 :]
         else:
             given["actions"] = (*self.before, self._chosen(given.get("action", "")))
+
+    def _is_stale(self) -> bool:
+        given = self.cleaned_data
+        if "queued" in self.errors or "drop" in self.errors:  # hidden, so their own errors would go unseen
+            return True
+        return given["queued"] != len(self.declared) and (bool(self.before) or given["drop"] is not None)
 
     def _chosen(self, key: str) -> Action:
         if not (offer := self.offers.get(key)):
