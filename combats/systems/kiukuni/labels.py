@@ -43,7 +43,7 @@ def _blow(fighter: Fighter, action: Action) -> Label:
     notes = [f"{blow.dice} {damage_type(blow.type)}", energy(blow.cost)]
     if blow.spell:
         return Label(profile.spells[blow.spell].name, " · ".join(notes))
-    notes += [_("pierces on {number} or less").format(number=blow.pierce)] if blow.pierce else []
+    notes += [_("armour piercing {number}").format(number=blow.pierce)] if blow.pierce else []
     title = pgettext("action", "Attack") + (f" ({blow.strike})" if blow.strike else "")
     return Label(title, " · ".join(filter(None, [profile.weapon.name, *notes])))
 

@@ -146,7 +146,8 @@ class KiukuniPresenter(Presenter):
             words = _("{actor} aims at {target} ({part}). The GM sets the penalty.")
         actor, target = state.fighter(turn.fighter).name, state.fighter(question.fighter).name
         asked = words.format(actor=actor, target=target, part=question.text)
-        return f"{asked}\n{_('Why: {reason}').format(reason=turn.aimed.text)}" if turn.aimed.text else asked
+        why = _("Why: {reason}").format(reason=turn.aimed.text)
+        return f"{asked}\n{why}" if turn.aimed.text else asked
 
     def answer_form(self, state: State) -> type[AnswerForm]:
         aimed: dict[str, type[AnswerForm]] = {PENALTY: forms.PenaltyForm, EFFECT: forms.EffectForm}
