@@ -8,4 +8,6 @@ pages = get_asgi_application()
 
 from combats.live.consumer import sockets  # noqa: E402  (it needs the apps loaded)
 
-application = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+from .rate_limit import limit_sockets  # noqa: E402
+
+application = ProtocolTypeRouter({"http": pages, "websocket": limit_sockets(sockets)})

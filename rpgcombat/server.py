@@ -15,11 +15,14 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from twisted.internet import reactor as _reactor
 
+from .settings import BODY_LIMIT_MB
+
 reactor: Any = _reactor  # a module that replaces itself with an object
 
-BODY_LIMIT_MB = 12
 BODY_LIMIT = BODY_LIMIT_MB * 1024 * 1024
 LINGER_SECONDS = 60
+BACKLOG = 2048  # after a restart every page reconnects at once, and Twisted queues only 50
+UNREAD_LIMIT = 1024 * 1024
 
 
 class CappedRequest(WebRequest):
@@ -90,6 +93,15 @@ class SiteServer(Server):
         self.failure = getattr(failure.value, "socketError", failure.value)
         self.stop()
 
+    async def handle_reply(self, protocol: Any, message: Any) -> None:
+        """Daphne keeps all that a viewer has not read. Once dropped, its page reconnects and catches up."""
+        if message["type"] == "websocket.send" and protocol.state == protocol.STATE_OPEN:
+            out = protocol.transport
+            if len(out.dataBuffer) - out.offset + out._tempDataLen > UNREAD_LIMIT:
+                protocol.dropConnection(abort=True)
+                return
+        await super().handle_reply(protocol, message)
+
     def kill_all_applications(self) -> Any:
         """Daphne raises KeyError on a connection with no application, and then cancels none of the rest."""
         everyone: dict[Any, Any] = self.connections
@@ -107,9 +119,11 @@ def run(application: Any, host: str, port: int, greeting: Callable[[int], str]) 
         # Printing waits for the signal handlers, so that whoever reads it can stop the server cleanly.
         reactor.callWhenRunning(print, greeting(server.listening_addresses[0][1]), flush=True)
 
+    endpoints = build_endpoint_description_strings(host=host, port=port)
     server = SiteServer(
         application,
-        endpoints=build_endpoint_description_strings(host=host, port=port),
+        endpoints=[f"{one}:backlog={BACKLOG}" for one in endpoints],
+        websocket_handshake_timeout=20,  # the last of a crowd waits for the others
         websocket_timeout=-1,  # by default a socket is closed after a day, and a round may take a week
         action_logger=None,  # no access log: some addresses are private links
         ready_callable=ready,

@@ -1,6 +1,7 @@
 """Django's settings. What a host may set is listed in docs/settings.md."""
 
 import re
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,14 @@ from . import data_folder
 
 env = environ.Env()
 
+
+def _count(name: str, default: int) -> int:
+    text: str = env.str(name, default="").strip() or str(default)
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise ImproperlyConfigured(f"{name} must be a whole number, such as {default}, not {text!r}")
+    return int(text)
+
+
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
@@ -22,7 +31,8 @@ DEBUG = env.bool("RPGCOMBAT_DEBUG", default=False)
 SECRET_KEY = lazy(data_folder.secret_key, str)()
 
 PUBLIC_URL: str = env.str("RPGCOMBAT_URL", default="").strip().rstrip("/").lower()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [*LOCAL_HOSTS]
 if PUBLIC_URL:
     _public = re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?", PUBLIC_URL)
     if not _public:
@@ -33,7 +43,23 @@ if PUBLIC_URL:
     # A browser leaves the usual port out of the origin that it sends.
     PUBLIC_URL = PUBLIC_URL.removesuffix(":443" if PUBLIC_URL.startswith("https:") else ":80")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+
+_https = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+if _https:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and preloading, would bind sites that are not ours, such as the forum itself.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# The path may be a private link. "no-referrer" would also blank the Origin that the CSRF check needs.
+SECURE_REFERRER_POLICY = "strict-origin"
+
+PROXIES = _count("RPGCOMBAT_PROXIES", 1 if _https else 0)  # `serve` has no TLS, so https means a proxy
+RATE_LIMIT = _count("RPGCOMBAT_RATE_LIMIT", 1200)
+BODY_LIMIT_MB = 12
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a form may have several fields for each of 200 fighters
 
 INSTALLED_APPS = [
     "combats",
@@ -47,16 +73,21 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "servestatic",
 ]
 
 MIDDLEWARE = [
+    "rpgcombat.proxy.assume_https",
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "rpgcombat.compression.StaticFiles",
+    "rpgcombat.health.answer_monitors",
+    "rpgcombat.compression.CompressPages",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "rpgcombat.rate_limit.limit_pages",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -64,6 +95,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "rpgcombat.community.middleware.forum_settings",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "rpgcombat.urls"
@@ -107,9 +139,14 @@ DATABASES: dict[str, Any] = {
 if _database_url := env.str("DATABASE_URL", default="").strip():
     if not _database_url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must look like postgresql://user:password@host/name")
-    DATABASES["default"] = env.db_url_config(_database_url) | {"CONN_HEALTH_CHECKS": True}
+    DATABASES["default"] = env.db_url_config(_database_url, engine="rpgcombat.postgresql")
     # Under ASGI each request has its own thread, and so would open its own connection.
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 10, "timeout": 20}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": 10,
+        "timeout": 20,
+        "reconnect_timeout": 3,  # by default, attempts grow minutes apart during an outage
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "community.Member"
@@ -121,6 +158,20 @@ STAFF_APPS = ["combats", "characters", "equipment", "community"]  # the staff gr
 LOGIN_URL = "community:sign_in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # a round may take a week
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# Both at once: by pseudonym alone anyone could shut a member out, and by address alone a whole household.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_USERNAME_FORM_FIELD = "username"
+AXES_USERNAME_CALLABLE = "rpgcombat.community.lockout.pseudonym"
+AXES_LOCKOUT_CALLABLE = "rpgcombat.community.lockout.refusal"
+AXES_CLIENT_IP_CALLABLE = "rpgcombat.proxy.address_of"
+AXES_DISABLE_ACCESS_LOG = True  # it would store the address of each one-time link that signs someone in
+AXES_ENABLE_ADMIN = False
 
 LANGUAGE_CODE = "fr"
 LANGUAGES = [("fr", "Français"), ("en", "English")]
@@ -146,8 +197,17 @@ CONTENT_SECURITY_POLICY = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "rpgcombat.logs.Discreet",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},  # its warnings are every 404
+        "django.security": {"level": "WARNING"},
+        "axes": {"level": "ERROR"},
+    },
 }

@@ -7,10 +7,12 @@ from .community.views import accounts, errors
 urlpatterns = [
     path("", include("combats.urls")),
     path("", include("characters.urls")),
+    path("", include("equipment.reference.urls")),
     path("", include("rpgcombat.community.urls")),
     path("admin/login/", accounts.admin_sign_in),
     path("admin/password_change/", RedirectView.as_view(pattern_name="community:account")),
     path("admin/", admin.site.urls),
+    path("too-large/", errors.too_large),
     path("i18n/", include("django.conf.urls.i18n")),
 ]
 

@@ -72,7 +72,7 @@ def test_migrating_completes_the_staff_group():
     call_command("migrate", verbosity=0)
     granted = set(Group.objects.get(name=staff_group.NAME).permissions.all())
     assert any(each.content_type.app_label == "equipment" for each in granted)
-    django_apps = ["admin", "auth", "contenttypes", "sessions"]
+    django_apps = ["admin", "auth", "axes", "contenttypes", "sessions"]
     assert granted == set(Permission.objects.exclude(content_type__app_label__in=django_apps))
 
 

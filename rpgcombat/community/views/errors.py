@@ -2,6 +2,7 @@
 
 import traceback
 
+from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -15,6 +16,11 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         "too_large": isinstance(exception, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent),
     }
     return HttpResponse(render_to_string("400.html", context), status=400)
+
+
+def too_large(request: HttpRequest) -> HttpResponse:
+    """For a reverse proxy to show when it refuses a body itself."""
+    return HttpResponse(render_to_string("413.html", {"megabytes": settings.BODY_LIMIT_MB}), status=413)
 
 
 @requires_csrf_token

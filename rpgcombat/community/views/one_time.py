@@ -70,7 +70,7 @@ def _sign_in(request: HttpRequest, link: Link, posted: QueryDict | None) -> Http
 
 
 def _enter(request: HttpRequest, member: Member) -> HttpResponse:
-    login(request, member)
+    login(request, member, "django.contrib.auth.backends.ModelBackend")
     return redirect("/")
 
 

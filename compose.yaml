@@ -1,0 +1,19 @@
+# See docs/deployment.md.
+services:
+  site:
+    build: .
+    restart: unless-stopped
+    init: true
+    ports:
+      - "127.0.0.1:8000:8000"
+    environment:
+      RPGCOMBAT_URL: ${RPGCOMBAT_URL:-http://127.0.0.1:8000}
+      RPGCOMBAT_PROXIES: ${RPGCOMBAT_PROXIES:-}
+      RPGCOMBAT_RATE_LIMIT: ${RPGCOMBAT_RATE_LIMIT:-}
+      DATABASE_URL: ${DATABASE_URL:-}
+      REDIS_URL: ${REDIS_URL:-}
+    volumes:
+      - data:/data
+
+volumes:
+  data:
