@@ -1,7 +1,10 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
+
+from tests.browser.test_paste import POST, paste
 
 # What a page has on plain HTTP. The test keeps the API aside, to read what was copied.
 PLAIN_HTTP = """
@@ -76,3 +79,22 @@ def test_on_a_phone_the_gm_picks_another_format_and_copies_each_part(server, das
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert clipboard(page).startswith("⚔ **Les loups du col · Tour 1** (2/")
     assert page.evaluate("dialog.scrollWidth <= dialog.clientWidth")
+
+
+def test_from_a_pasted_page_of_five_posts_to_bbcode_in_four_clicks(dashboard):
+    page = dashboard()
+    posts = [
+        ("Maëlle", "⚔ Les loups du col · Tour 1<br>Brann attaque Loup A<br>⚔ rpgcombat · fin du tour 1 ⚔"),
+        *((name, "Attaque → Louve alpha") for name in ("Nightmare", "Éléonore", "Brann", "Ysée")),
+    ]
+    page.locator("#paste-text").click()
+    paste(page, "", "".join(POST.format(*post) for post in posts))
+    page.locator("#paste-accept").click()
+    expect(page.locator("#agenda")).to_contain_text("4 players of 4 have declared")
+    page.get_by_role("button", name="Resolve the round").click()
+    expect(page.locator("#agenda h2")).to_have_text("Round 3")
+    page.get_by_role("button", name="Copy for the forum").click()
+
+    expect(page.locator("#post-status")).to_contain_text("on the clipboard")
+    assert re.search(r"\[b]Nightmare\[/b] .* \[b]Louve alpha\[/b]", clipboard(page))
+    assert clipboard(page).endswith("⚔ rpgcombat · fin du tour 2 ⚔")
