@@ -1,11 +1,16 @@
 """Columns of numbers whose forms know their bounds, and take a decimal comma in any language."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+
+if TYPE_CHECKING:
+    _Integer = models.IntegerField[Any, Any]  # some columns take NULL
+else:
+    _Integer = models.IntegerField
 
 _BOUNDS = {MinValueValidator: "min_value", MaxValueValidator: "max_value"}
 
@@ -16,7 +21,7 @@ def _bounds(column: "models.Field[Any, Any]") -> dict[str, Any]:
     return {_BOUNDS[type(check)]: check.limit_value for check in reversed(checks) if type(check) in _BOUNDS}
 
 
-class NumberColumn(models.IntegerField):
+class NumberColumn(_Integer):
     def formfield(self, *args: Any, **kwargs: Any) -> Any:
         return super().formfield(*args, **{**kwargs, **_bounds(self)})
 

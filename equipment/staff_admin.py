@@ -71,6 +71,7 @@ class RetiringAdmin(StaffAdmin):
 
 class CatalogueAdmin(RetiringAdmin):
     search_fields = ["name"]
+    change_list_template = "equipment/admin_list.html"
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_staff

@@ -68,7 +68,7 @@ BESTIARY = {
     "molosse": Starter(
         name="Molosse",
         level=2,
-        hp=16,
+        hp=12,
         energy=10,
         strength=4,
         agility=5,
@@ -79,7 +79,7 @@ BESTIARY = {
     "brigand": Starter(
         name="Brigand",
         level=3,
-        hp=22,
+        hp=17,
         energy=12,
         strength=5,
         agility=4,

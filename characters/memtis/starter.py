@@ -85,7 +85,7 @@ BESTIARY = {
     "loup": Starter(
         name="Loup",
         level=8,
-        hp=18,
+        hp=13,
         characteristics=(10, 9, 6, 0, 4),
         columns={"passive_armour": 1, "passive_physical_precision": 10},
         natural=("Crocs", "1d6"),

@@ -443,7 +443,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("dodge", "Dodge"),
                             ("parry", "Parry"),
-                            ("best", "The better chance"),
+                            ("best", "Better chance"),
                             ("never", "Never defend"),
                             ("ask", "Ask me"),
                         ],

@@ -31,7 +31,7 @@ SCORE_NAMES: "dict[Score, StrOrPromise]" = {
 STANCE_NAMES: "dict[Stance, StrOrPromise]" = {
     "dodge": pgettext_lazy("order on a sheet", "Dodge"),
     "parry": pgettext_lazy("order on a sheet", "Parry"),
-    "best": pgettext_lazy("order on a sheet", "The better chance"),
+    "best": pgettext_lazy("order on a sheet", "Better chance"),
     "never": pgettext_lazy("order on a sheet", "Never defend"),
     "ask": pgettext_lazy("order on a sheet", "Ask me"),
 }

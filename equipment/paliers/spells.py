@@ -78,6 +78,10 @@ class PaliersSpell(Remedy):
         return self.school.name if self.school else ""
 
     @property
+    def price(self) -> str:
+        return f"{self.cost} {_('MP')}"
+
+    @property
     def summary(self) -> str:
         return describe_spell(self.as_rule())
 

@@ -17,3 +17,19 @@ def nightmare(party):
 @pytest.fixture
 def wolf(db):
     return Character.objects.get(key="paliers-loup")
+
+
+@pytest.fixture
+def browser(visit, gm):
+    return visit(gm)
+
+
+@pytest.fixture
+def shipped(gm):
+    """`shipped("memtis-loup")` is that monster or sample character, as it is now."""
+
+    def find(key):
+        sample_sheets(key.partition("-")[0], gm)
+        return Character.objects.get(key=key)
+
+    return find

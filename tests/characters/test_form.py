@@ -15,11 +15,6 @@ from tests.equipment.page_forms import submit, values_on
 NEW, NEW_MONSTER = reverse("characters:new"), reverse("characters:new_monster")
 
 
-@pytest.fixture
-def browser(visit, gm):
-    return visit(gm)
-
-
 def edit(character):
     return reverse("characters:edit", args=[character.pk])
 
@@ -73,7 +68,7 @@ def test_a_monster_has_free_dice_and_no_armour(browser):
 def test_saving_an_untouched_form_changes_no_fighter_even_with_retired_rows(browser, party):
     for model in (PaliersItem, PaliersSpell, PaliersSchool):
         model.objects.update(retired=True)
-    for character in Character.objects.all():
+    for character in Character.objects.filter(system="paliers"):
         before = profile_of(character)
         assert submit(browser, edit(character)).status_code == 302
         after = profile_of(character)

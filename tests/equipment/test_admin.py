@@ -3,29 +3,15 @@ from django.contrib import admin
 from django.urls import reverse
 
 from equipment.models import PaliersGear, PaliersItem, PaliersKind, PaliersSchool, PaliersSpell
-from rpgcombat.community.models import Member
 
+from .admin_pages import errors, url
 from .page_forms import submit, values_on
 
 MODELS = [model for model in admin.site._registry if model._meta.app_label in ("equipment", "characters")]
 
 
-@pytest.fixture
-def browser(db, visit):
-    """Staff who are not superusers."""
-    return visit(Member.objects.create_user("Staff", is_staff=True))
-
-
-def url(model, page, *args):
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=args)
-
-
 def table(key):
     return url(PaliersKind, "change", PaliersKind.objects.get(key=key).pk)
-
-
-def errors(response):
-    return response.context["adminform"].form.errors
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -1,4 +1,5 @@
 import pytest
+from django.apps import apps
 from django.core.management import call_command
 from django.utils import translation
 
@@ -6,7 +7,7 @@ from characters.models import Character, PaliersSheet
 from equipment.models import PaliersEnchantment, PaliersItem, PaliersKind, PaliersSpell, PaliersTier
 from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES
 from equipment.paliers.starter_spells import DEADLY, SPELLS
-from equipment.rows import OWN_PREFIX
+from equipment.rows import OWN_PREFIX, CatalogueRow
 from rpgcombat.rules.paliers.effects import EFFECTS
 from rpgcombat.rules.paliers.figures import KINDS, TABLES
 
@@ -54,8 +55,13 @@ def test_deadly_spells_cost_more_than_any_other_and_bosses_are_immune():
     assert {"ko", "stone", "doom"} <= set(PaliersSheet.objects.get(character__name="Louve alpha").immune)
 
 
-def test_every_shipped_row_would_pass_the_admin():
-    for row in [*PaliersItem.objects.all(), *PaliersSpell.objects.all()]:
+@pytest.mark.parametrize(
+    "model",
+    [model for model in apps.get_models() if issubclass(model, CatalogueRow) and not model._meta.proxy],
+)
+def test_every_shipped_row_would_pass_the_admin(model):
+    assert model.objects.exists()
+    for row in model.objects.all():
         row.full_clean()
         assert not row.key.startswith(OWN_PREFIX)
 
