@@ -76,7 +76,7 @@ def test_a_round_not_yet_opened_is_declared_with_all_its_actions(arena):
 
 def test_the_menu_and_the_chance_follow_the_queue(arena):
     menu = SYSTEM.menu(arena.state, arena[HERO], [STEP, BOW])
-    assert sorted(action.to for action in menu if action.do == "move") == [0, 1, 2]
+    assert {action.to for action in menu if action.do == "move"} == {None, 0, 1, 2}
     assert [action.weapon for action in menu if action.do == "switch"] == ["axe"]
     assert [action.spell for action in menu if action.do == "cast"] == ["fire"]
     assert SYSTEM.chance(arena.state, arena[HERO], ATTACK, [BOW]) == Fraction(50, 100)
@@ -86,7 +86,7 @@ def test_finishing_off_and_first_aid_are_offered_once_somebody_is_dying(arena):
     def open_on_the_wolf():
         offers = declaring.offers(SYSTEM, arena.state, arena[HERO], [STEP])
         allowed = [one.action for one in offers for aim in one.aims if aim.target == WOLF and not aim.refusal]
-        return {(action.do, action.finish) for action in allowed}
+        return {(action.do, action.finish) for action in allowed if action.do != "move"}
 
     assert open_on_the_wolf() == {("attack", False), ("cast", False), ("use", False)}
     arena.run(SetGauge(WOLF, "hp", -1))
