@@ -14,6 +14,8 @@ from rpgcombat.community.models import Member
 from rpgcombat.rules import codec
 from rpgcombat.rules.rollers import seal_of
 
+from .columns import JSONText
+
 MAX_NAME = 60
 
 
@@ -113,12 +115,12 @@ class Step(models.Model):
     round_after = models.PositiveIntegerField()
 
     format = models.PositiveSmallIntegerField(default=codec.FORMAT)
-    plan = models.JSONField(default=list)
-    events = models.JSONField(default=list)
-    dice = models.JSONField(default=list)
-    state = models.JSONField()
+    plan = JSONText(default=list)
+    events = JSONText(default=list)
+    dice = JSONText(default=list)
+    state = JSONText()
     # For an undo, the numbers of the steps that it discards.
-    discards = models.JSONField(default=list)
+    discards = JSONText(default=list)
 
     class Meta:
         ordering = ["number"]
@@ -163,7 +165,7 @@ class Profile(models.Model):
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="profiles")
     format = models.PositiveSmallIntegerField(default=codec.FORMAT)
-    content = models.JSONField()
+    content = JSONText()
 
     def __str__(self) -> str:
         return f"Profile {self.pk}"
@@ -184,7 +186,7 @@ class Declaration(models.Model):
     rank = models.PositiveIntegerField(null=True)
     source = models.CharField(max_length=20, choices=Source)
     format = models.PositiveSmallIntegerField(default=codec.FORMAT)
-    actions = models.JSONField(default=list)
+    actions = JSONText(default=list)
     # Changed after the round's dice were seen: the log says so when it is played.
     amended = models.BooleanField(default=False)
     # The last line accepted from a post, even if the actions were changed since. Never the whole paste.

@@ -10,6 +10,7 @@ from msgspec import Struct
 from . import log
 from .agenda import agenda
 from .roster import roster
+from .round_html import round_parts
 from .scene import Scene
 
 
@@ -36,15 +37,6 @@ def shared_parts(scene: Scene) -> dict[str, SafeString]:
     context |= {"slug": scene.combat.slug, "counts": log.interventions(scene)}
     return parts | {
         name: render_to_string(f"combats/log/{name}.html", context) for name in ("seal", "summary")
-    }
-
-
-def round_parts(scene: Scene, first: int, last: int | None = None) -> dict[str, SafeString]:
-    return {
-        f"round-{one.number}": render_to_string(
-            "combats/log/round.html", {"combat": scene.heading, "round": one}
-        )
-        for one in log.rounds(scene, first, last)
     }
 
 

@@ -5,6 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import combats.columns
 import combats.models
 
 
@@ -124,7 +125,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("format", models.PositiveSmallIntegerField(default=1)),
-                ("content", models.JSONField()),
+                ("content", combats.columns.JSONText()),
                 (
                     "seat",
                     models.ForeignKey(
@@ -150,11 +151,11 @@ class Migration(migrations.Migration):
                 ("round", models.PositiveIntegerField()),
                 ("round_after", models.PositiveIntegerField()),
                 ("format", models.PositiveSmallIntegerField(default=1)),
-                ("plan", models.JSONField(default=list)),
-                ("events", models.JSONField(default=list)),
-                ("dice", models.JSONField(default=list)),
-                ("state", models.JSONField()),
-                ("discards", models.JSONField(default=list)),
+                ("plan", combats.columns.JSONText(default=list)),
+                ("events", combats.columns.JSONText(default=list)),
+                ("dice", combats.columns.JSONText(default=list)),
+                ("state", combats.columns.JSONText()),
+                ("discards", combats.columns.JSONText(default=list)),
                 (
                     "author",
                     models.ForeignKey(
@@ -230,7 +231,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("format", models.PositiveSmallIntegerField(default=1)),
-                ("actions", models.JSONField(default=list)),
+                ("actions", combats.columns.JSONText(default=list)),
                 ("amended", models.BooleanField(default=False)),
                 ("revision", models.PositiveIntegerField()),
                 ("updated_at", models.DateTimeField(auto_now=True)),

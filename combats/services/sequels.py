@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
-from msgspec.structs import replace
 
 from rpgcombat.community.models import Member
 from rpgcombat.rules import codec
@@ -76,7 +75,7 @@ def _survivor(history: History, fighter: Fighter) -> roster.Recruit:
     # A flashback has written nothing to the sheets.
     if seat.character and seat.for_player and not history.combat.flashback:
         return _afresh(history, seat, fighter.name, fighter.side, _visibility(fighter))
-    profile = replace(fighter.profile, start=history.system.condition(fighter))
+    profile = history.system.carried_on(fighter)
     return roster.Recruit(
         fighter.name, fighter.side, profile, seat.character, seat.for_player, 1, _visibility(fighter)
     )

@@ -14,6 +14,7 @@ from rpgcombat.community.models import Forum
 
 from ..access import combat_logged_at, combat_run_by, seat_opened_by
 from ..audiences import fragments, log
+from ..audiences.round_html import round_parts
 from ..audiences.scene import Scene
 from ..records.links import link_preview
 
@@ -26,7 +27,7 @@ def _asked_round(request: HttpRequest, name: str) -> int:
 def _live_page(
     scene: Scene, url: str, first: int, last: int | None = None, *, newest_first: bool
 ) -> dict[str, Any]:
-    rounds = list(fragments.round_parts(scene, first, last).items())
+    rounds = list(round_parts(scene, first, last).items())
     return {
         "combat": scene.heading,
         "live_url": url,

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .dice import Dice
 from .events import Event, Ruled
@@ -54,6 +55,10 @@ class System(ABC, Generic[S, F, A]):
     @abstractmethod
     def condition(self, fighter: F) -> Condition:
         """What the fighter would take home if the combat ended now."""
+
+    def carried_on(self, fighter: F) -> Profile:
+        """The profile with which the fighter, as this combat leaves it, joins the next."""
+        return replace(fighter.profile, start=self.condition(fighter))
 
     @abstractmethod
     def gauges(self, fighter: F) -> list[Gauge]:

@@ -32,7 +32,7 @@ class Fighter(state.Fighter, kw_only=True):
     position: int = 0
     weapon: str = ""
     states: list[Borne] = []
-    """In the order they were put on (M4): a list, because a database may reorder an object's keys."""
+    """In the order they were put on (M4)."""
     gifts: dict[str, Item] = {}
     """The definitions of the items that it holds and that its profile may lack."""
 

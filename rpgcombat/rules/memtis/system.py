@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from ..dice import Dice
 from ..refusals import Refusal
 from ..state import Answer, Choice, Condition, Gauge, Plan, Slot
@@ -58,6 +60,15 @@ class Memtis(System[State, Fighter, Action]):
             gauges={"hp": health.hp_afterwards(fighter)},
             effects=tuple(borne.key for borne in effects.lasting(fighter)),
             items=dict(fighter.items),
+        )
+
+    def carried_on(self, fighter: Fighter) -> Profile:
+        """With the definitions of the states put on it and of the items given to it."""
+        return replace(
+            fighter.profile,
+            start=self.condition(fighter),
+            states=fighter.profile.states | {borne.key: borne.effect for borne in effects.lasting(fighter)},
+            items=fighter.gifts | fighter.profile.items,
         )
 
     def gauges(self, fighter: Fighter) -> list[Gauge]:

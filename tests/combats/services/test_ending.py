@@ -5,8 +5,11 @@ from combats.audiences import homecoming
 from combats.audiences.scene import Scene
 from combats.services import sequels
 from combats.services.writing import DeclinedError
+from equipment.memtis.states import all_states
 from rpgcombat.rules import commands
+from rpgcombat.rules.memtis.commands import SetState
 from rpgcombat.rules.paliers.commands import SetEffect
+from tests.combats.table import Table
 
 
 def sheet(name):
@@ -86,3 +89,19 @@ def test_continuing_makes_one_new_combat_from_the_last_roster(fought):
         ("Loup B", 45, True),
     ]
     assert sequel.secret != fought.combat.secret
+
+
+def test_a_memtis_monster_carries_on_with_a_lasting_state_that_its_sheet_never_had(gm):
+    table = Table(gm, "memtis")
+    table.add("Loup")
+    key, curse = next((key, state) for key, state in all_states().items() if state.lasting)
+    table.decide(SetState(1, key, effect=curse))
+    table.end()
+    [wolf] = Scene(sequels.carry_on(table.combat, table.by_gm), gm=True).state.fighters
+    assert [borne.key for borne in wolf.states] == [key]
+
+
+def test_a_flashback_changes_no_sheet(fought):
+    fought.configure(flashback=True)
+    fought.end()
+    assert (sheet("Brann").hp, sheet("Brann").possessions.get(item__key="potion").count) == (133, 2)

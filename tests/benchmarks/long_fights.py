@@ -1,0 +1,39 @@
+"""Combats that last as long as a benchmark needs. Run by `rpgcombat shell`, on the benchmark's own site."""
+
+import json
+
+from django.db import transaction
+from msgspec.structs import replace
+
+from characters.samples import sample_sheets
+from combats.services import creating, playing, roster
+from combats.services.writing import Author
+from rpgcombat.community.models import Member
+
+ENDLESS = 999_999
+
+
+@transaction.atomic
+def fight(gm, fighters, round_number):
+    """The Paliers sample's sheets, all played by the GM, with HP to spare."""
+    party, foes = sample_sheets("paliers", None)
+    recruits = []
+    for index in range(fighters):
+        sheets = [foe for foe, _ in foes] if index % 2 else party
+        one = roster.recruit(sheets[index // 2 % len(sheets)], f"Camp {index % 2}")
+        start = replace(one.profile.start, gauges={"hp": ENDLESS, "mp": 0})
+        profile = replace(one.profile, max_hp=ENDLESS, start=start)
+        recruits.append(
+            roster.Recruit(f"{one.name} {index}", one.side, profile, visibility=("open", "veiled")[index % 2])
+        )
+    combat = creating.create(gm, "Sans fin", "paliers")
+    roster.add(combat, Author(gm), recruits)
+    for _ in range(round_number - 1):
+        playing.resolve(combat, Author(gm))
+    return {"gm": combat.get_absolute_url(), "log": combat.log_url, "revision": combat.revision}
+
+
+def make(wanted):
+    """Prints the addresses of a combat for each (fighters, round)."""
+    gm = Member.objects.get()
+    print(json.dumps([fight(gm, *one) for one in wanted]))
