@@ -1,5 +1,7 @@
 """What a sheet has in every system."""
 
+from typing import Any
+
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
@@ -7,9 +9,12 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from equipment.rows import NameColumn
+from equipment.number_fields import NumberColumn
+from equipment.rows import NameColumn, between
 from equipment.system_names import system_choices
 from rpgcombat.community.names import fold
+
+MAX_XP = 999_999_999
 
 
 class Character(models.Model):
@@ -31,6 +36,14 @@ class Character(models.Model):
         default=False,
         help_text=_("It no longer joins combats. Past ones keep it."),
     )
+    approved = models.BooleanField(
+        pgettext_lazy("sheet", "approved"),
+        default=True,
+        help_text=_("A player's new sheet joins no combat until a game master approves it."),
+    )
+    xp = NumberColumn(pgettext_lazy("sheet", "XP"), default=0, validators=between(0, MAX_XP))
+    portrait = models.CharField(max_length=40, blank=True, editable=False)
+    """The name of its file: see `portraits`."""
     key = models.SlugField(_("key"), max_length=80, unique=True, null=True, blank=True, editable=False)
     """Only shipped monsters and samples have one."""
     revision = models.PositiveIntegerField(default=0, editable=False)
@@ -45,6 +58,11 @@ class Character(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("characters:sheet", args=[self.pk])
+
+    @property
+    def figures(self) -> Any:
+        """Its row in its system's statistics model."""
+        return getattr(self, self.system)
 
     def check_name(self, name: str) -> None:
         """Refuse a new name that could not be told from another sheet's in the same list."""

@@ -44,6 +44,12 @@ class Figures(models.Model):
                 setattr(self, gauge, value)
         super().save(*args, **kwargs)
 
+    def grow(self) -> None:
+        """What a new level does to the other figures: by default, nothing."""
+
+    def cure(self) -> None:
+        """Lift its lasting effects, if the system has any. The caller saves."""
+
     def starting_gauges(self) -> dict[str, int]:
         """A monster joins every combat whole."""
         whole = self.character.is_monster

@@ -35,6 +35,8 @@ def optional_number(label: str, value: int | None, low: int, high: int, help_tex
 class SheetForm(FiguresForm):
     """A whole sheet. A system's subclass names its statistics model in `Meta`, and adds its possessions."""
 
+    Meta: Any
+
     name = NameField(label=_("Name"), max_length=60)
     owner = forms.ModelChoiceField(
         Member.objects.none(), label=_("Played by"), required=False, empty_label="—"

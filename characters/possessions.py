@@ -29,6 +29,10 @@ class Possession(models.Model):
     def __str__(self) -> str:
         return str(self.item)
 
+    @property
+    def counted(self) -> str:
+        return f"{self} × {self.count}" if self.count > 1 else str(self)
+
 
 def set_count(sheet: Any, item: CatalogueRow, count: int) -> None:
     if count:

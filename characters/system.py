@@ -9,7 +9,9 @@ from django.contrib.admin.options import InlineModelAdmin
 from rpgcombat.rules.state import Condition, Profile
 
 from .character import Character
+from .facts import Facts, Subject
 from .forms import SheetForm
+from .loot import LootForm
 
 
 class Starter(Protocol):
@@ -33,6 +35,14 @@ class SheetSystem:
     profile_of: Callable[[Character], Profile]
     write_back: Callable[[Character, Condition, Condition], None]
     """Called with the sheet locked, and never for a monster."""
+    loot_form: type[LootForm]
+    facts: Callable[[Any], Facts]
+    """For the history: what a row of its statistics model has outside its own columns."""
+    labels: Mapping[str, Any]
+    """The words for those facts' places, and for columns that have no name of their own."""
+    name_of: Callable[[Subject], str] = lambda subject: subject.name
+    check_limits: Callable[[Facts, Facts], None] = lambda before, after: None
+    """Raises ValidationError if a character's sheet has gained more than the forum allows."""
     bestiary: Mapping[str, Starter]
     party: Mapping[str, Starter]
     foes: Mapping[str, int]

@@ -12,9 +12,14 @@ from equipment.rows import by_name
 
 from ..character import Character
 from ..forms import optional_number
+from ..loot import LootForm
 from ..outfits import OutfitForm
 from .models import MAX_FIGURE, KiukuniRating, KiukuniSheet
 from .profiles import FIGURES
+
+
+class KiukuniLootForm(LootForm):
+    catalogue = KiukuniItem.objects.select_related("skill")
 
 
 class KiukuniForm(OutfitForm):

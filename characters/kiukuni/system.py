@@ -2,9 +2,9 @@
 
 from ..figures_admin import FiguresInline
 from ..system import SheetSystem
-from . import profiles, starter
+from . import facts, profiles, starter
 from .details import details
-from .forms import KiukuniForm
+from .forms import KiukuniForm, KiukuniLootForm
 from .models import KiukuniSheet
 
 
@@ -20,6 +20,10 @@ SYSTEM = SheetSystem(
     details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
+    loot_form=KiukuniLootForm,
+    facts=facts.facts,
+    labels=facts.LABELS,
+    name_of=facts.name_of,
     bestiary=starter.BESTIARY,
     party=starter.PARTY,
     foes=starter.FOES,

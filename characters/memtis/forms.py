@@ -15,10 +15,15 @@ from rpgcombat.rules.memtis.profile import MAX_FIGURE, SCORES
 
 from ..character import Character
 from ..forms import optional_number
+from ..loot import LootForm
 from ..outfits import OutfitForm
 from .models import MemtisSheet
 
 FIGURES = (*CHARACTERISTICS, "actions", "survival", "search")
+
+
+class MemtisLootForm(LootForm):
+    catalogue = MemtisItem.objects.select_related("family")
 
 
 class MemtisForm(OutfitForm):

@@ -72,6 +72,9 @@ class MemtisSheet(MortalFigures):
             )
         ]
 
+    def cure(self) -> None:
+        self.states.clear()
+
 
 class MemtisMastery(models.Model):
     sheet = models.ForeignKey(MemtisSheet, models.CASCADE, related_name="masteries")

@@ -2,9 +2,9 @@
 
 from ..figures_admin import FiguresInline
 from ..system import SheetSystem
-from . import profiles, starter
+from . import facts, profiles, starter
 from .details import details
-from .forms import FIGURES, MemtisForm
+from .forms import FIGURES, MemtisForm, MemtisLootForm
 from .models import MemtisSheet
 
 
@@ -20,6 +20,9 @@ SYSTEM = SheetSystem(
     details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
+    loot_form=MemtisLootForm,
+    facts=facts.facts,
+    labels=facts.LABELS,
     bestiary=starter.BESTIARY,
     party=starter.PARTY,
     foes=starter.FOES,

@@ -8,6 +8,7 @@ from equipment.number_fields import NumberColumn
 from equipment.paliers.effect_fields import HARMFUL, LASTING, EffectsField
 from equipment.rows import between
 from rpgcombat.rules.paliers.figures import STARTING_HP, STARTING_MP, TIERS
+from rpgcombat.rules.paliers.profile import level_up
 
 from ..character import Character
 from ..figures import MAX_GAUGE, Figures
@@ -37,6 +38,15 @@ class PaliersSheet(Figures):
                 name="paliers_gauges_within_bounds",
             )
         ]
+
+    def grow(self) -> None:
+        """P2."""
+        ko = not self.hp
+        self.hp, self.max_hp = level_up(self.hp, self.max_hp, ko=ko)
+        self.mp, self.max_mp = level_up(self.mp, self.max_mp, ko=ko)
+
+    def cure(self) -> None:
+        self.effects = []
 
 
 class Slot(models.TextChoices):

@@ -2,9 +2,10 @@
 
 from ..figures_admin import FiguresInline
 from ..system import SheetSystem
-from . import profiles, starter
+from . import facts, profiles, rarity, starter
 from .details import details
 from .forms import PaliersForm
+from .loot import PaliersLootForm
 from .models import PaliersSheet
 
 
@@ -20,6 +21,11 @@ SYSTEM = SheetSystem(
     details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
+    loot_form=PaliersLootForm,
+    facts=facts.facts,
+    labels=facts.LABELS,
+    name_of=facts.name_of,
+    check_limits=rarity.check_caps,
     bestiary=starter.BESTIARY,
     party=starter.PARTY,
     foes=starter.FOES,

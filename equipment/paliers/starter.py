@@ -9,6 +9,9 @@ from .starter_items import CONSUMABLES, GEAR, KIND_NAMES, RARITIES, SCHOOL_GEAR,
 from .starter_spells import SCHOOLS, SPELLS
 from .tables import PaliersEnchantment, PaliersKind, PaliersTier
 
+CAPS = {5: 5, 6: 3, 7: 1}
+"""P15."""
+
 
 def install() -> None:
     kinds = add_missing(
@@ -21,7 +24,8 @@ def install() -> None:
     )
     PaliersTier.objects.bulk_create(tiers, ignore_conflicts=True)
     enchantments = (
-        PaliersEnchantment(bonus=bonus, rarity=rarity) for bonus, rarity in enumerate(RARITIES, 1)
+        PaliersEnchantment(bonus=bonus, rarity=rarity, cap=CAPS.get(bonus))
+        for bonus, rarity in enumerate(RARITIES, 1)
     )
     PaliersEnchantment.objects.bulk_create(enchantments, ignore_conflicts=True)
     schools = add_missing(PaliersSchool, {key: {"name": name} for key, name in SCHOOLS.items()})

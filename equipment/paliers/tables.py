@@ -7,6 +7,7 @@ from django.utils.translation import pgettext_lazy
 from rpgcombat.rules.paliers import figures
 
 from ..dice_fields import DiceField, dice_or_none
+from ..number_fields import NumberColumn
 from ..rows import NameColumn, between
 
 
@@ -100,6 +101,15 @@ class PaliersTier(models.Model):
 class PaliersEnchantment(models.Model):
     bonus = models.PositiveSmallIntegerField(_("bonus per die"), primary_key=True, editable=False)
     rarity = NameColumn(_("rarity"), max_length=60, help_text=_("Shown beside the item on sheets."))
+    cap = NumberColumn(
+        _("most that may exist"),
+        null=True,
+        blank=True,
+        validators=between(0, 9999),
+        help_text=_(
+            "On all the characters' sheets together; monsters do not count. Leave empty for no limit."
+        ),
+    )
 
     class Meta:
         ordering = ["bonus"]

@@ -1,0 +1,70 @@
+"""A sheet as a flat set of facts, so that any two moments of it can be compared."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from django.db import models
+from msgspec import Struct
+
+from .character import Character
+
+Value = bool | int | str | None
+CHARACTER_COLUMNS = ("name", "owner", "approved", "retired", "xp", "portrait")
+
+
+class Subject(Struct, frozen=True, omit_defaults=True):
+    """What a fact is about. Stored in histories, with the catalogue's names as they were then."""
+
+    kind: Literal["created", "figure", "listed", "held", "rating"]
+    place: str = ""
+    """A column, or for "held" a slot."""
+    key: str = ""
+    name: str = ""
+    tier: int = 0
+    enchantment: int = 0
+
+
+class Difference(Struct, frozen=True, omit_defaults=True):
+    subject: Subject
+    before: Value = None
+    after: Value = None
+
+
+Facts = dict[Subject, Value]
+
+
+def common_facts(character: Character) -> Facts:
+    """Everything but possessions and ratings, which each system lists."""
+    sheet = character.figures
+    own = [column for column in sheet._meta.fields if not column.primary_key]
+    facts: Facts = {}
+    for name in CHARACTER_COLUMNS:
+        facts.update(_in_column(character, name))
+    for column in (*own, *sheet._meta.many_to_many):
+        facts.update(_in_column(sheet, column.name))
+    return facts
+
+
+def _in_column(row: models.Model, column: str) -> Iterator[tuple[Subject, Value]]:
+    value = getattr(row, column)
+    if isinstance(value, models.Manager):
+        yield from ((Subject("listed", column, one.key, one.name), True) for one in value.all())
+    elif isinstance(value, list):
+        yield from ((Subject("listed", column, key), True) for key in value)
+    else:
+        yield Subject("figure", column), str(value) if isinstance(value, models.Model) else value
+
+
+def possession_facts(sheet: Any) -> Facts:
+    return {
+        Subject("held", held.slot, held.item.key, held.item.name): held.count
+        for held in sheet.possessions.select_related("item").order_by("pk")
+    }
+
+
+def compare(before: Facts, after: Facts) -> list[Difference]:
+    return [
+        Difference(subject, before.get(subject), after.get(subject))
+        for subject in before | after
+        if before.get(subject) != after.get(subject)
+    ]

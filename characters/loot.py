@@ -1,0 +1,69 @@
+"""Something to put in a bag, and the form that asks for it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from equipment.choices import RowField, offered
+
+from .possessions import BAG, MAX_COUNT
+
+
+@dataclass(frozen=True)
+class Loot:
+    item: str
+    """Its key in the system's catalogue."""
+    count: int = 1
+    tier: int = 1
+    enchantment: int = 0
+
+
+class LootForm(forms.Form):
+    """One optional piece of loot. A system's subclass gives its `catalogue`."""
+
+    catalogue: QuerySet[Any]
+
+    def __init__(self, data: QueryDict | None = None, prefix: str | None = None) -> None:
+        super().__init__(data, prefix=prefix, label_suffix="")
+        self.fields["item"] = RowField(
+            offered(self.catalogue), label=pgettext_lazy("loot", "Item"), empty_label="—"
+        )
+        self.fields["count"] = forms.IntegerField(
+            label=pgettext_lazy("loot", "Quantity"),
+            initial=1,
+            min_value=1,
+            max_value=MAX_COUNT,
+            required=False,
+        )
+
+    def loot(self) -> Loot | None:
+        """Of a valid form; None if no item was chosen."""
+        if not self.is_valid() or not (item := self.cleaned_data["item"]):
+            return None
+        return Loot(item.key, self.cleaned_data["count"] or 1)
+
+    @classmethod
+    def give(cls, sheet: Any, loot: Loot) -> None:
+        item = cls.item_of(loot)
+        pile = sheet.possessions.filter(slot=BAG, item=item).first()
+        add_to(pile or sheet.possessions.model(sheet=sheet, item=item, count=0), loot.count)
+
+    @classmethod
+    def item_of(cls, loot: Loot) -> Any:
+        if item := cls.catalogue.filter(key=loot.item).first():
+            return item
+        raise ValidationError(_("The catalogue has no item “{key}”.").format(key=loot.item))
+
+
+def add_to(pile: Any, count: int) -> None:
+    pile.count += count
+    if pile.count > MAX_COUNT:
+        message = _("A bag holds at most {limit} of one item: {item}.")
+        raise ValidationError(message.format(limit=MAX_COUNT, item=pile.item))
+    pile.save()

@@ -1,0 +1,22 @@
+"""Memtis possessions and masteries in a sheet's history."""
+
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+
+from equipment.memtis.labels import SCORE_NAMES
+
+from ..facts import Facts, Subject, possession_facts
+from .models import MemtisSheet
+
+LABELS = {
+    "mastery": _("Weapon masteries"),
+    **{f"passive_{key}": format_lazy("{} · {}", _("Passives"), name) for key, name in SCORE_NAMES.items()},
+    **{f"override_{key}": format_lazy("{} · {}", _("Set value"), name) for key, name in SCORE_NAMES.items()},
+}
+
+
+def facts(sheet: MemtisSheet) -> Facts:
+    return possession_facts(sheet) | {
+        Subject("rating", "mastery", mastery.family.key, mastery.family.name): mastery.bonus
+        for mastery in sheet.masteries.select_related("family")
+    }

@@ -1,0 +1,26 @@
+"""Paliers possessions in a sheet's history."""
+
+from collections import Counter
+
+from django.utils.translation import gettext_lazy as _
+
+from equipment.paliers.labels import EFFECT_NAMES
+
+from ..facts import Facts, Subject
+from .models import PaliersSheet, Slot
+
+LABELS = {Slot.OFF_HAND.value: Slot.OFF_HAND.label, "written": _("spells in the grimoire")}
+
+
+def facts(sheet: PaliersSheet) -> Facts:
+    counts: Counter[Subject] = Counter()
+    for held in sheet.possessions.select_related("item").prefetch_related("spells").order_by("pk"):
+        item = held.item
+        tier = held.tier if item.kind_id else 0
+        counts[Subject("held", held.slot, item.key, item.name, tier, held.enchantment_id or 0)] += held.count
+        counts.update(Subject("listed", "written", spell.key, spell.name) for spell in held.spells.all())
+    return dict(counts.items())
+
+
+def name_of(subject: Subject) -> str:
+    return subject.name or str(EFFECT_NAMES.get(subject.key, subject.key))

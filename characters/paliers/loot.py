@@ -1,0 +1,68 @@
+"""Paliers loot: gear has a tier, and perhaps an enchantment (P12, P14)."""
+
+from dataclasses import replace
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from equipment.models import PaliersEnchantment, PaliersItem
+from equipment.paliers.tables import Family
+from rpgcombat.rules.paliers.figures import TIERS
+
+from ..loot import Loot, LootForm, add_to
+from .models import PaliersPossession, PaliersSheet, Slot
+
+
+def tier_field(required: bool = True) -> forms.Field:
+    choices = [(tier, tier) for tier in TIERS]
+    return forms.TypedChoiceField(
+        label=capfirst(_("tier")), choices=choices, coerce=int, initial=TIERS[0], required=required
+    )
+
+
+def enchantment_field() -> forms.Field:
+    return forms.ModelChoiceField(
+        PaliersEnchantment.objects.all(), label=capfirst(_("enchantment")), required=False, empty_label="—"
+    )
+
+
+def check_enchantable(item: PaliersItem) -> None:
+    if not item.kind or item.kind.family not in (Family.WEAPON, Family.ARMOUR):
+        raise ValidationError(
+            _("{item} cannot be enchanted: only weapons and armours can.").format(item=item)
+        )
+
+
+class PaliersLootForm(LootForm):
+    catalogue = PaliersItem.objects.select_related("kind")
+
+    def __init__(self, data: QueryDict | None = None, prefix: str | None = None) -> None:
+        super().__init__(data, prefix)
+        self.fields["tier"] = tier_field(required=False)
+        self.fields["enchantment"] = enchantment_field()
+
+    def clean_enchantment(self) -> PaliersEnchantment | None:
+        enchantment: PaliersEnchantment | None = self.cleaned_data["enchantment"]
+        if enchantment and (item := self.cleaned_data.get("item")):
+            check_enchantable(item)
+        return enchantment
+
+    def loot(self) -> Loot | None:
+        if not (loot := super().loot()):
+            return None
+        tier, enchantment = self.cleaned_data["tier"], self.cleaned_data["enchantment"]
+        return replace(loot, tier=tier or TIERS[0], enchantment=enchantment.bonus if enchantment else 0)
+
+    @classmethod
+    def give(cls, sheet: PaliersSheet, loot: Loot) -> None:
+        item = cls.item_of(loot)
+        if loot.enchantment:
+            check_enchantable(item)
+        same = {"item": item, "slot": Slot.BAG, "enchantment_id": loot.enchantment or None}
+        if item.kind:
+            same["tier"] = loot.tier
+        pile = sheet.possessions.filter(**same, spells=None).first()
+        add_to(pile or PaliersPossession(sheet=sheet, count=0, **same), loot.count)

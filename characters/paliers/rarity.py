@@ -1,0 +1,43 @@
+"""P15: only so many items of each rarity may exist on the characters' sheets."""
+
+from collections import Counter
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from equipment.models import PaliersEnchantment
+
+from ..facts import Facts
+from .models import PaliersPossession
+
+
+def copies(enchantment: PaliersEnchantment) -> QuerySet[PaliersPossession]:
+    held = PaliersPossession.objects.filter(enchantment=enchantment, sheet__character__is_monster=False)
+    return held.select_related("item", "sheet__character").order_by("pk")
+
+
+def check_caps(before: Facts, after: Facts) -> None:
+    """Only a gain is refused, so a sheet can still be edited after staff have lowered a cap."""
+    if not (gained := _enchanted(after) - _enchanted(before)):
+        return
+    # Writers queue on these rows, so each counts what the one before it has committed.
+    for enchantment in list(PaliersEnchantment.objects.exclude(cap=None).select_for_update(no_key=True)):
+        if enchantment.bonus in gained and enchantment.cap is not None:
+            held = list(copies(enchantment))
+            if sum(piece.count for piece in held) > enchantment.cap:
+                raise ValidationError(_refusal(enchantment, held), code="rarity")
+
+
+def _enchanted(facts: Facts) -> Counter[int]:
+    counts: Counter[int] = Counter()
+    for subject, count in facts.items():
+        if subject.enchantment and isinstance(count, int):
+            counts[subject.enchantment] += count
+    return counts
+
+
+def _refusal(enchantment: PaliersEnchantment, held: list[PaliersPossession]) -> str:
+    holders = ", ".join(f"{piece.sheet} ({piece.counted})" for piece in held)
+    message = _("Too many items at {rarity}: the forum allows {cap}. They would be held by: {holders}.")
+    return message.format(rarity=enchantment, cap=enchantment.cap, holders=holders)
