@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .clauses import Clause
-from .lexicon import Term
+from .lexicon import NAME, Term
 from .marks import Page
 from .posts import BODY, MARGIN, MAYBE_QUOTED, QUOTED, Line, Post
 from .roster import Roster
@@ -31,8 +31,12 @@ class Claim:
 def claims_in(page: Page, roster: Roster) -> Iterator[Claim]:
     said_by: dict[str, frozenset[int]] = {}
     for number, post in enumerate(page.posts):
-        claims = list(_PostReading(post, number, roster, said_by).claims())
+        claims = _PostReading(post, number, roster, said_by).claims()
+        # A stranger who tells of several fighters is most likely the GM.
+        narrates = post.headed and not post.fighters and len({claim.fighters for claim in claims}) > 1
         for claim in claims:
+            if narrates and claim.statement.weight == Weight.STORY:
+                claim.statement.weight, claim.statement.doubt = Weight.FAINT, "story"
             if number < page.unsure_before:
                 claim.statement.doubt = claim.statement.doubt or "earlier_round"
         yield from claims
@@ -60,32 +64,42 @@ class _PostReading:
         """The last name that stood alone on a line, as a header that we do not know would have it."""
         self.last_actor: frozenset[int] = frozenset()
 
-    def claims(self) -> Iterator[Claim]:
+    def claims(self) -> list[Claim]:
+        claims: list[Claim] = []
         heading: list[Term] = []
-        latest: Claim | None = None
+        pointed: dict[int, frozenset[int]] = {}
+        in_speech = False
         for index, (line, terms) in enumerate(self._lines()):
-            if len(terms) in (1, 2) and terms[0].is_fighter and all(t.plays(Role.COLON) for t in terms[1:]):
+            if (
+                len(terms) in (1, 2)
+                and terms[0].is_fighter
+                and all(one.plays(Role.COLON) for one in terms[1:])
+            ):
                 self.signed = (terms[0].fighters, index)
-                self._doubt_the_target(latest, index)
-            statements = statements_in(terms) if terms else []
+                pointed[index - 1] = terms[0].fighters
+            elif 1 < len(terms) < 5 and terms[0].plays(Role.ARROW, Role.ONTO) and terms[-1].is_fighter:
+                pointed[index + 1] = terms[-1].fighters
+            statements = statements_in(terms)
             for statement in statements:
                 _doubt_under(heading, statement)
-                fighters = self._actors(statement, index)
-                if self._counts(statement, fighters, line):
-                    self.last_actor = fighters if statement.weight > Weight.FAINT else self.last_actor
-                    latest = Claim(statement, fighters, line.text, self.post, (self.number, index))
-                    yield latest
+                if in_speech and not any(clause.arrow for clause in statement.clauses):
+                    statement.doubt = statement.doubt or "story"
+                claims += self._claim(statement, line, index)
             if line.zone == BODY:
                 self.said_by[line.text] = self.post.fighters
-            if not statements or line.text.endswith(":"):
-                heading = terms if line.text.endswith(":") or _round_in(terms) else []
+            if _is_heading(line.text, terms) or not statements:
+                heading = terms if _is_heading(line.text, terms) else []
+            in_speech = line.text.rfind("«") > line.text.rfind("»") or (in_speech and "»" not in line.text)
+        for claim in claims:
+            _doubt_the_target(claim, pointed.get(claim.place[1]))
+        return claims
 
-    def _doubt_the_target(self, above: Claim | None, index: int) -> None:
-        """Another's name under "Soin" may be its target, or the next post's author."""
-        if above and above.place[1] == index - 1 and above.fighters != self.signed[0]:
-            last = above.statement.clauses[-1]
-            if last.thing and not last.target and not above.statement.doubt:
-                above.statement.doubt = "which_target"
+    def _claim(self, statement: Statement, line: Line, index: int) -> list[Claim]:
+        fighters = self._actors(statement, index)
+        if not self._counts(statement, fighters, line):
+            return []
+        self.last_actor = fighters if statement.weight > Weight.FAINT else self.last_actor
+        return [Claim(statement, fighters, line.text, self.post, (self.number, index))]
 
     def _lines(self) -> list[tuple[Line, list[Term]]]:
         lines: list[tuple[Line, list[Term]]] = []
@@ -148,6 +162,24 @@ class _PostReading:
         if line.zone == QUOTED or (statement.subject and not fighters & self.post.fighters):
             statement.weight = min(statement.weight, Weight.FAINT)
         return not (statement.subject and self.post.fighters and not fighters & self.post.fighters)
+
+
+def _doubt_the_target(claim: Claim, named_beside: frozenset[int] | None) -> None:
+    """Another's name beside "Soin" may be its target, or the next post's author."""
+    statement, last = claim.statement, claim.statement.clauses[-1]
+    if (
+        named_beside
+        and named_beside != claim.fighters
+        and last.thing
+        and not (statement.doubt or last.target)
+    ):
+        statement.doubt = "which_target"
+        last.target = Term(naming=NAME, fighters=named_beside | claim.fighters)
+
+
+def _is_heading(text: str, terms: list[Term]) -> bool:
+    condition = bool(terms) and terms[0].plays(Role.CONDITION) and text.endswith((",", "...", "…"))
+    return condition or text.endswith(":") or bool(_round_in(terms))
 
 
 def _round_in(terms: list[Term]) -> int | None:

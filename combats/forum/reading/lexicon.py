@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -10,7 +11,7 @@ from rapidfuzz.distance import OSA
 from . import vocabulary
 from .phrasebook import Aside, Phrasebook, Verb
 from .vocabulary import Role
-from .words import Word, keys_in, words_in
+from .words import Word, keys_in, pieces_of, word_for
 
 Phrase = tuple[str, ...]
 
@@ -57,6 +58,15 @@ class Term:
         return not self.roles.isdisjoint(roles) and not self.is_name
 
 
+class _Met(NamedTuple):
+    """A word of the paste, which is looked into only once."""
+
+    key: str
+    typo: bool
+    otherwise: Term | None
+    """What it is if it is in no known phrase."""
+
+
 class Lexicon:
     def __init__(
         self,
@@ -68,7 +78,7 @@ class Lexicon:
     ) -> None:
         self._terms: dict[Phrase, Term] = {}
         self._spellings: set[str] = set()
-        self._corrected: dict[str, str] = {}
+        self._met: dict[str, _Met] = {}
         self._learn_words(phrasebook)
         for name in absent:
             self._learn_fighter(_variants(name), ABSENT, frozenset())
@@ -96,21 +106,27 @@ class Lexicon:
         return frozenset()
 
     def terms_in(self, line: str) -> list[Term]:
-        words = words_in(line)
-        keys = [self._correct(word.key) for word in words]
+        words = [self._met.get(piece) or self._meet(piece) for piece in pieces_of(line)]
+        keys = [word.key for word in words]
         terms, start = [], 0
         while start < len(keys):
-            term, end = self._longest(keys, start)
-            if term and any(keys[n] != words[n].key for n in range(start, end)):
+            term, end = self._longest(keys, start) if keys[start] in self._reach else (None, start + 1)
+            if term and any(word.typo for word in words[start:end]):
                 term = replace(term, typo=True)
-            term = term or self._unlisted(words[start])
-            if term and not term.plays(Role.NOISE):
+            term = term or words[start].otherwise
+            if term and not (term.roles and term.plays(Role.NOISE)):
                 terms.append(term)
             start = end
         return terms
 
+    def _meet(self, piece: str) -> _Met:
+        word = word_for(piece)
+        key = self._correct(word.key)
+        self._met[piece] = _Met(key, key != word.key, self._unlisted(word))
+        return self._met[piece]
+
     def _longest(self, keys: list[str], start: int) -> tuple[Term | None, int]:
-        for end in range(min(start + self._reach.get(keys[start], 0), len(keys)), start, -1):
+        for end in range(min(start + self._reach[keys[start]], len(keys)), start, -1):
             if term := self._terms.get(tuple(keys[start:end])):
                 return term, end
         return None, start + 1
@@ -130,18 +146,12 @@ class Lexicon:
         return term.verb if term else None
 
     def _correct(self, key: str) -> str:
-        if key in self._known or not 3 < len(key) < 40:
+        if key in self._known or len(key) > 40 or not key.isalpha() or _TELLS_APART.fullmatch(key):
             return key
-        if key not in self._corrected:
-            close = []
-            if key.isalpha() and not _TELLS_APART.fullmatch(key) and not self._echo(key):
-                slips = 1 if len(key) < 8 else 2
-                close = process.extract(
-                    key, self._spellings, scorer=OSA.distance, score_cutoff=slips, limit=2
-                )
-            # "Loin" is no slip for "Soin".
-            self._corrected[key] = close[0][0] if len(close) == 1 and close[0][0][0] == key[0] else key
-        return self._corrected[key]
+        slips = 1 if len(key) < 8 else 2
+        close = process.extract(key, self._spellings, scorer=OSA.distance, score_cutoff=slips, limit=2)
+        # "Loin" is no slip for "Soin", nor "attaqua" for "attaque".
+        return close[0][0] if len(close) == 1 and close[0][0][0] == key[0] and not self._echo(key) else key
 
     def _term(self, phrase: Phrase) -> Term:
         return self._terms.setdefault(phrase, Term(" ".join(phrase)))

@@ -17,9 +17,10 @@ _PILE = re.compile(r"([^\w\s\x00-\x7f]{30})[^\w\s\x00-\x7f]++")
 _DROPPING = re.compile(r"\[(/?)(quote|citation|s|strike|del)(?:[= :][^\[\]\n]*+)?\]", re.IGNORECASE)
 _STYLING = re.compile(
     r"\[/?(?:(?P<block>center|left|right|justify|align|list|spoiler|hide|table|t[dhr]|hr|code|h[1-6])"
-    r"|(?P<item>\*)|[biu]|colou?r|size|font|url|su[bp]|img|blur|scroll|mention)(?:[= :][^\[\]\n]*+)?\]",
+    r"|(?P<item>\*)|[biu]|colou?r|size|font|url|su[bp]|blur|scroll|mention)(?:[= :][^\[\]\n]*+)?\]",
     re.IGNORECASE,
 )
+_PICTURE = re.compile(r"\[img[^\[\]]*+\][^\[\]]*+\[/img\]", re.IGNORECASE)
 _STRUCK = re.compile("~~(?:[^~\n]|~(?!~))*+~~|(?:.[\u0335\u0336])+")
 
 
@@ -28,7 +29,7 @@ def without_controls(text: str) -> str:
 
 
 def lines_of(text: str) -> list[str]:
-    text = _STYLING.sub(_unstyled, _without_quotes(text))
+    text = _STYLING.sub(_unstyled, _PICTURE.sub(" ", _without_quotes(text)))
     lines = []
     for line in _STRUCK.sub(" ", text).splitlines():
         # Only now: a zero-width space is what keeps a name such as "[b]" from being a tag.

@@ -9,10 +9,13 @@ from .suspicions import suspected_in
 from .vocabulary import Role
 
 _LONGEST = 400
+_TELLING = {Role.CANCEL, Role.LABEL}
 _EDGES = (Role.OPEN, Role.CLOSE, Role.COLON, Role.DASH, Role.COMMA, Role.ARROW, Role.BULLET, Role.STOP)
 
 
 def statements_in(terms: list[Term]) -> list[Statement]:
+    if not any(one.is_fighter or one.things or one.verb or one.echo or one.roles & _TELLING for one in terms):
+        return []
     sentences = list(_sentences(terms))
     found: list[Statement] = []
     for sentence in sentences:
@@ -27,13 +30,14 @@ def statements_in(terms: list[Term]) -> list[Statement]:
 
 def continues(above: list[Term], terms: list[Term]) -> bool:
     """Whether the line only ends the one above: "Cible : Loup B", "sinon le Loup A", "(s'il est debout)"."""
-    if len(above) > _LONGEST or not 0 < len(terms) < 12 or any(one.verb or one.whole_thing for one in terms):
+    if len(above) > _LONGEST or not 0 < len(terms) < 20 or any(one.verb or one.whole_thing for one in terms):
         return False
     first = next((term for term in terms if not term.plays(Role.OPEN, Role.BULLET, Role.DASH)), terms[0])
-    if terms[0].plays(Role.OPEN) and any(term.plays(Role.HEDGE) and term.key != "?" for term in terms[:3]):
-        return True
-    named = len(terms) < 7 and any(term.is_fighter for term in terms)
-    return named and first.plays(Role.ARROW, Role.ONTO, Role.HEDGE)
+    named, bracketed = any(term.is_fighter for term in terms), terms[0].plays(Role.OPEN)
+    if any(term.plays(Role.CONDITION) for term in terms[: 3 if bracketed else 1]):
+        return named or bracketed
+    points = first.plays(Role.ARROW, Role.ONTO, Role.FOR) or (bracketed and not first.plays(Role.LABEL))
+    return named and len(terms) < 8 and points
 
 
 def _sentences(terms: list[Term]) -> Iterator[list[Term]]:
@@ -54,7 +58,9 @@ def _starts_sentence(terms: list[Term], index: int, start: int) -> bool:
     if before.speech.endswith((".", "!", "?", "…")) and (term.is_fighter or term.plays(Role.ME, Role.LABEL)):
         return True
     if term.plays(Role.OPEN):
-        return len(after) > 1 and after[0].plays(Role.LABEL) and after[1].plays(Role.COLON)
+        return len(after) > 1 and after[0].plays(Role.LABEL, Role.CHANGE) and after[1].plays(Role.COLON)
+    if term.key == "edit":
+        return before.is_name and bool(after) and after[0].plays(Role.COLON)
     # "Brann attaque le Loup A, Nightmare attaque le Loup B"
     if term.naming != NAME or not before.plays(Role.THEN, Role.COMMA) or not (after and after[0].verb):
         return False
@@ -168,3 +174,5 @@ def _weigh(statement: Statement, sentence: list[Term], ending: set[str], *, alon
             statement.weight, statement.doubt = Weight.FAINT, "story"
         elif spoken or opening.plays(Role.SOMEONE) or (nameless and (ending & {"!", "…"} or not alone)):
             statement.doubt = "story"
+        elif alone and not ending and not statement.is_vague:
+            statement.weight = Weight.FORMAL  # a story's sentence would have a full stop

@@ -12,9 +12,10 @@ def suspected_in(sentence: list[Term]) -> list[Statement]:
     verbs = (n for n, term in enumerate(sentence) if (term.verb or term.echo) and not term.is_name)
     arrows = (n for n, term in enumerate(sentence) if n and term.key == "→")
     verb_at = next(verbs, None)
-    lead = sentence[: verb_at if verb_at is not None else next(arrows, 0)]
+    lead = sentence[: verb_at if verb_at is not None else next(arrows, 1)]
     first_person = any(term.plays(Role.ME) for term in lead)
-    subjects = [] if first_person else _subjects(lead)
+    acts = verb_at is not None or any(term.things or term.key == "→" for term in sentence)
+    subjects = _subjects(lead) if acts and not first_person else []
     others = [term for term in sentence if not any(term is subject for subject in subjects)]
     statement = Statement([_gathered(others, sentence, verb_at)], doubt="unclear", first_person=first_person)
     statement.subject = subjects[0] if subjects else None
@@ -60,9 +61,12 @@ def _weigh(statement: Statement, sentence: list[Term], verb_at: int | None) -> b
     elif _is_labelled(sentence) and (named or clause.verb or not statement.corrects):
         statement.weight = Weight.FORMAL
     elif not (named and (clause.verb or statement.corrects)):
-        starts = verb_at is not None and verb_at < 5 and (statement.subject or statement.first_person)
-        statement.weight = Weight.STORY if starts and statement.corrects else Weight.FAINT
-        return bool(starts or (clause.thing and clause.thing.whole_thing))
+        someone = statement.subject or statement.first_person
+        starts = someone and verb_at is not None and verb_at < 5
+        handles = clause.thing and clause.thing.whole_thing
+        likely = (starts and statement.corrects) or (someone and handles)
+        statement.weight = Weight.STORY if likely else Weight.FAINT
+        return bool(starts or handles or (statement.first_person and named))
     return True
 
 

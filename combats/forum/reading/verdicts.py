@@ -64,7 +64,10 @@ def _unsettles(interpreter: Interpreter, later: Claim, verdict: Verdict) -> bool
     if statement.doubt in ("withdrawn", "spoiler"):
         return True
     if statement.weight == Weight.FAINT:
-        return False
+        # "Je m'occupe du Loup B."
+        named = statement.clauses[0].target if elsewhere and statement.first_person and later.is_own else None
+        others = named.fighters - {action.target for queue in queues for action in queue} if named else ()
+        return any(interpreter.state.fighter(one).side != interpreter.fighter.side for one in others)
     outranked = verdict.claims[-1].statement.weight > statement.weight
     if outranked and not (elsewhere or statement.corrects):
         return False
@@ -85,9 +88,10 @@ def _latest(interpreter: Interpreter, sure: list[Claim]) -> Verdict:
     earlier = interpreter.meaning(sure[-1].statement.clauses)
     if earlier.queues == meaning.queues:
         return Verdict(chain, meaning)
-    if _is_no_match_for(chain[0], sure[-1]):
+    verdict = _as_one_turn(interpreter, sure, Verdict(chain, meaning))
+    if not verdict.meaning.doubt and _is_no_match_for(chain[0], sure[-1]):
         return _ask([sure[-1], *chain], "two_actions", meaning.queues, earlier.queues)
-    return _as_one_turn(interpreter, sure, Verdict(chain, meaning))
+    return verdict
 
 
 def _follows(claim: Claim, earlier: Claim) -> bool:

@@ -1,9 +1,9 @@
 """The small words of a declaration, in French and English, by the part that they play."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 
-class Role(Enum):
+class Role(IntEnum):
     LABEL = auto()
     ROUND = auto()
     CHANGE = auto()
@@ -28,6 +28,8 @@ class Role(Enum):
     UNIT = auto()
     NOT = auto()
     HEDGE = auto()
+    CONDITION = auto()
+    FOR = auto()
     COURTESY = auto()
     NOISE = auto()
 
@@ -56,7 +58,8 @@ ROLES = {
     "myself, self",
     Role.FLOURISH: "épée, hache, dague, dagues, lame, arc, arbalète, masse, marteau, bâton, arme, poings, "
     "mains nues, crocs, griffes, sword, axe, dagger, blade, bow, mace, hammer, staff, weapon, fists, toutes "
-    "ses forces, toutes mes forces, rage, fureur, violemment, férocement, rapidement, aussitôt, sans hésiter, "
+    "ses forces, toutes mes forces, rage, fureur, violemment, férocement, rapidement, "
+    "aussitôt, sans hésiter, "
     "à nouveau, de nouveau, encore, aussi, donc, alors, again, too, plutôt, finalement, instead, "
     "normalement, simplement, ce tour, ce tour-ci, this round, this turn",
     Role.THEN: "et, puis, ensuite, and, then, +, &",
@@ -73,8 +76,12 @@ ROLES = {
     Role.HEDGE: "si, s'il, s'ils, sinon, ou, sauf, mais, quand, lorsque, dès que, à moins, à condition, "
     "au cas, peut-être, éventuellement, précédent, dernier, prochain, suivant, avant, après, hier, exemple, "
     "ex, rappel, ancien, ancienne, idée, conseil, suggestion, option, blague, plaisante, rigole, if, unless, "
-    "or, else, otherwise, but, when, maybe, perhaps, previous, previously, last, next, earlier, example, old, "
+    "or, else, otherwise, but, when, maybe, perhaps, previous, previously, last, next, "
+    "earlier, example, old, "
     'kidding, ?, «, », “, ”, ", ←, <',
+    Role.CONDITION: "si, s'il, s'ils, sinon, ou, sauf, à moins, à condition, au cas, if, "
+    "unless, or, otherwise",
+    Role.FOR: "pour, for",
     Role.COURTESY: "désolé, désolée, dsl, pardon, merci, navré, navrée, excusez, bonne chance, bon jeu, "
     "svp, stp, s'il vous plaît, s'il te plaît, à vous, à toi, sorry, thanks, thank you, please, good luck",
     Role.NOISE: "(modifié), (edited), xd, :d, :p, :), ;), :(, lol, mdr",

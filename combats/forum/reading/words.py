@@ -6,10 +6,11 @@ from typing import NamedTuple
 from rpgcombat.community.names import fold
 
 ARROW = "→"
+_SPEECH = re.compile(r'''«[^«»]*+»|“[^“”]*+”|"[^"]*+"''')
+_ARROW = re.compile("[-=–—~]{0,4}>++|[→⇒⇨⇾⟶⟹➔➙➛➜➝➞➟➠➡➢➣➤⮕↦►▶👉]++|:arrow(?:_right)?:")
 _WORD = re.compile(
-    r"""(?P<speech>«[^«»]*+»|“[^“”]*+”|"[^"]*+")
-    | (?P<arrow>[-=–—~]{0,4}>++|[→⇒⇨⇾⟶⟹➔➙➛➜➝➞➟➠➡➢➣➤⮕↦►▶👉]++|:arrow(?:_right)?:)
-    | (?<!\w)[-−]\d++(?!\w) | [^\W_]++ | \.{2,} | (?<!\w)- | -(?!\w) | [^\s'’‘ʼ´`*_\\‑-]""",
+    rf"""[^\W_]++ | {_SPEECH.pattern} | {_ARROW.pattern}
+    | (?<!\w)[-−]\d++(?!\w) | \.\.++ | (?<!\w)- | -(?!\w) | [^\s'’‘ʼ´`*_\\‑-]""",
     re.VERBOSE,
 )
 _LONGEST = 700
@@ -21,19 +22,19 @@ class Word(NamedTuple):
     """What stands between quotation marks, which make one word of it."""
 
 
-def words_in(text: str) -> list[Word]:
-    return [_word(found) for found in _WORD.finditer(text.replace("ʼ", "'"))]
+def pieces_of(text: str) -> list[str]:
+    return _WORD.findall(text.replace("ʼ", "'"))
 
 
 def keys_in(text: str) -> tuple[str, ...]:
-    return tuple(word.key for word in words_in(text))
+    return tuple(word_for(piece).key for piece in pieces_of(text))
 
 
-def _word(found: re.Match[str]) -> Word:
-    text = found[0][:_LONGEST]
-    if found["speech"]:
+def word_for(piece: str) -> Word:
+    text = piece[:_LONGEST]
+    if _SPEECH.fullmatch(piece):
         return Word(f"«{fold(text[1:-1])}»", text[1:-1].strip())
-    if found["arrow"]:
+    if _ARROW.fullmatch(piece):
         return Word(ARROW)
     if text.startswith(("..", "…")):
         return Word("…")

@@ -54,18 +54,10 @@ def test_an_aimed_blow_reads_back_with_its_reason(language):
 @pytest.mark.parametrize(
     "name",
     [
-        "[b]",
-        "[/quote]",
-        "@everyone",
-        ":D",
-        "Si",
-        "Pas de chance",
-        "Dr. No",
-        "Jo « la Hache »",
-        "Soin",
-        "Attaque",
-    ]
-    + ["Loup, le Terrible", "🐺", "Tour 2", "Re: moi", "Haut", "42", "Лев", "> Bob", "Action", "Le Borgne"],
+        *("[b]", "[/quote]", "@everyone", ":D", "Si", "Pas de chance", "Dr. No"),
+        *("Jo « la Hache »", "Soin", "Attaque", "Loup, le Terrible", "🐺", "Tour 2"),
+        *("Re: moi", "Haut", "42", "Лев", "> Bob", "Action", "Le Borgne"),
+    ],
 )
 def test_an_odd_name_reads_back_as_actor_and_as_target(name):
     known = roster()

@@ -80,7 +80,8 @@ def test_a_line_seen_in_the_quoted_players_post_is_the_quote():
 
 
 PHPBB = """<div class="post"><dl class="postprofile"><dt><a title="a > b">{name}</a></dt>
-<dd>Messages : 3</dd></dl><h3><a>Re: Les loups</a></h3><p class="author"><a><span class="sr-only">Message</span></a>
+<dd>Messages : 3</dd></dl>
+<h3><a>Re: Les loups</a></h3><p class="author"><a><span class="sr-only">Message</span></a>
 <span>par <strong><a>{name}</a></strong> &raquo; </span><time>03 mars 2026,
 21:04</time></p><div class="content">{text}</div><div class="signature">J'attaque le Loup A</div></div>"""
 FORUMACTIF = """<tr class="post"><td><span class="name"><strong>{name}</strong></span><br>

@@ -37,6 +37,9 @@ HEAL_BRANN = "Éléonore: cast Soin Brann"
         "Brann attaque → Loup B (le blessé)",
         "Brann attaque → Loup B, désolé je n'ai pas eu le temps",
         "Brann attaque → Loup B :D",
+        "Brann attaque → Loup B[img]axe.png[/img]",
+        "Brann attaque → Loup A EDIT : Brann attaque → Loup B",
+        "Brann attaque → Loup A\nBrann attaque le Loup B",
         "Brann attaque\nCible : Loup B",
         "Brann attaque\n→ Loup B",
         "Brann attaque, cible : Loup B",
@@ -84,6 +87,11 @@ def test_ways_to_say_one_attack(line):
         "Brann n'attaque pas → Loup B",
         "Brann n'attaque que le Loup B",
         "Au tour précédent :\nBrann attaque → Loup B",
+        "Si le Loup A est mort,\nBrann attaque → Loup B",
+        "Si le loup bouge...\nBrann attaque le Loup B",
+        "Brann attaque → Loup A\nSi le Loup A meurt avant, je prends le Loup B",
+        "« Écoutez-moi.\nBrann attaque le Loup A.\nMoi, je reste. »",
+        "Brann prend une potion",
         "Exemple : Brann attaque → Loup B",
         "Brann attaque → Loup B (tour précédent)",
         "Brann attaque → Loup B (annulé)",
@@ -146,6 +154,9 @@ def test_what_declares_nothing_is_left_alone(line):
         ("Soin. Sur Brann.", "Éléonore?"),
         ("Soin, Brann", "Éléonore?"),
         ("Soin pour Brann", "Éléonore?"),
+        ("Je lance Soin.\nPour Brann.", "Éléonore?"),
+        ("Soin\n(c'est pour Brann)", "Éléonore?"),
+        ("Cible : Brann\nSort : Soin", "Éléonore?"),
         ("Soin\nBrann", "Éléonore?"),
         ("Je lance Soin sur elle", "Éléonore?"),
         ("Je lance Soin →", "Éléonore?"),
@@ -178,6 +189,7 @@ def test_in_a_casters_post(text, expected):
         ("EDIT : Loup B", "Brann?"),
         ("Non, plutôt le Loup B.", "Brann?"),
         ("Non, le Loup B.", "Brann?"),
+        ("Ah, il est déjà pris. Je m'occupe du Loup B.", "Brann?"),
         ("J'annule mon action.", "Brann?"),
         ("Je n'attaque plus.", "Brann?"),
         ("Je préfère attaquer le Loup B, tout compte fait", "Brann?"),
@@ -239,7 +251,14 @@ def test_a_name_in_reserve_is_not_a_typo():
 
 
 def test_a_typo_between_two_names_is_not_forgiven():
-    assert outcome("Brann attaque → Loupe A", roster()) == ["Brann?"]
+    assert outcome("Brann attaque → Loupe A") == ["Brann?"]
+
+
+def test_a_strangers_story_of_several_fighters_undoes_no_declaration():
+    page = phpbb(
+        ("Kevin", "Brann attaque → Loup B"), ("Maëlle", "Loup A attaque Ysée.\nBrann attaque le Loup A.")
+    )
+    assert outcome(page) == [ON_B, "Loup A?"]
 
 
 def test_the_gms_fighters_act_only_by_a_formal_line():
