@@ -4,15 +4,14 @@ from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from channels.auth import AuthMiddlewareStack
-from channels.db import database_sync_to_async
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 from django.urls import path, re_path
 
-from ..models import Combat
-from . import feed
+from . import admission, feed
 from .readings import Audience
 
 
@@ -23,33 +22,29 @@ class CombatConsumer(AsyncWebsocketConsumer):
     audience: Audience
     admitted_by: int | str
 
+    async def dispatch(self, message: Any) -> None:
+        """Channels would first queue for the database's thread, which `connect` does only if it must."""
+        await getattr(self, get_handler_name(message))(message)
+
     async def connect(self) -> None:
         if _from_our_pages(self.scope):
-            self.combat_id = await database_sync_to_async(self._admit)(**self.scope["url_route"]["kwargs"])
+            self.combat_id = await self._admit(**self.scope["url_route"]["kwargs"])
         if self.combat_id is None:
             await self.close()  # type: ignore[no-untyped-call]
             return
         await self.accept()  # type: ignore[no-untyped-call]
         feed.watch(self.combat_id, self)
 
-    def _admit(self, pk: int = 0, slug: str = "", token: str = "") -> int | None:
+    async def _admit(self, pk: int = 0, slug: str = "", token: str = "") -> int | None:
         asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
         self.audience = Audience(
             bool(pk), asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
         )
         if pk:
-            user = self.scope["user"]
-            self.admitted_by = user.pk
-            combats = (
-                Combat.objects.run_by(user).filter(pk=pk) if user.is_authenticated else Combat.objects.none()
-            )
-        elif token:
-            self.admitted_by = token
-            combats = Combat.objects.filter(seats__token=token, seats__for_player=True)
-        else:
-            self.admitted_by = slug
-            combats = Combat.objects.filter(slug=slug)
-        return combats.values_list("pk", flat=True).first()
+            self.admitted_by = self.scope["user"].pk
+            return await admission.as_gm(self.scope["user"], pk)
+        self.admitted_by = token or slug
+        return await admission.by_link(slug, token)
 
     async def push(self, message: str) -> None:
         await self.base_send({"type": "websocket.send", "text": message})

@@ -9,18 +9,17 @@ from typing import Protocol
 
 import msgspec
 from channels.db import database_sync_to_async
-from channels.layers import get_channel_layer
+from django.db import InterfaceError, OperationalError
 from msgspec.structs import replace
 
 from ..audiences.fragments import Snapshot
-from .announcements import group_of
+from . import announcements
 from .readings import Audience, read
 
 logger = logging.getLogger(__name__)
 
 CHECK_SECONDS = 3.0
 HEARTBEAT_SECONDS = 15.0
-RESUBSCRIBE_SECONDS = 60.0
 MAX_PUSH_BYTES = 512 * 1024  # Daphne drops the socket for a message past 1 MiB
 WITHDRAWN = 4403
 
@@ -67,32 +66,12 @@ class Feed:
         self.wake = asyncio.Event()
         self._shown: dict[Audience, Snapshot] = {}
         self._last_heartbeat = time.monotonic()
-        self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._run())]
+        self._task = asyncio.create_task(self._run())
+        announcements.follow(combat_id, self.wake.set)
 
     def stop(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-
-    async def _listen(self) -> None:
-        """Subscribes again and again, since a layer forgets its groups when they expire or it restarts."""
-        layer, group = get_channel_layer(), group_of(self.combat_id)
-        while True:
-            try:
-                channel = await layer.new_channel()
-                try:
-                    await layer.group_add(group, channel)
-                    self.wake.set()
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(RESUBSCRIBE_SECONDS):
-                            while await layer.receive(channel):
-                                self.wake.set()
-                finally:
-                    await layer.group_discard(group, channel)
-            except Exception as error:
-                logger.warning(
-                    "Combat %s: no channel layer (%r); checking the database", self.combat_id, error
-                )
-                await asyncio.sleep(CHECK_SECONDS)
+        announcements.unfollow(self.combat_id)
+        self._task.cancel()
 
     async def _run(self) -> None:
         while True:
@@ -102,6 +81,8 @@ class Feed:
             self.wake.clear()
             try:
                 await self._refresh()
+            except (OperationalError, InterfaceError) as error:
+                logger.warning("Combat %s: the database does not answer (%s).", self.combat_id, error)
             except Exception:
                 logger.exception("Combat %s: could not update its viewers; will try again", self.combat_id)
 
