@@ -1,10 +1,11 @@
 """The real `rpgcombat serve`, in its own process, on loopback."""
 
+import copy
 import os
 import re
+import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -13,38 +14,57 @@ from pathlib import Path
 
 from django.conf import settings
 
+from tests.services import PATIENCE, free_port, new_database
+
 ROOT = Path(__file__).resolve().parent.parent
 RPGCOMBAT = [sys.executable, str(ROOT / "manage.py")]
-PATIENCE = 90  # seconds; only a failing test waits so long
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @cache
-def _migrated_folder():
+def _migrated(postgresql):
     """Copying a database is much quicker than migrating one."""
-    server = Server(settings.DATA_DIR / "migrated", migrated=False)
+    folder = settings.DATA_DIR / f"migrated-{secrets.token_hex(4)}"
+    server = Server(folder, migrated=False, postgresql=postgresql)
     server.run("migrate")
-    return server.data
+    return server
 
 
 class Server:
-    """`with Server(folder) as server:` starts and stops it. After `stop()`, `start()` keeps port and data."""
+    """`with Server(folder) as server:` starts and stops it. After `stop()`, `start()` keeps port and data.
 
-    def __init__(self, data, env=None, migrated=True):
+    `postgresql` is the address of a server on which to make its database, or "" for SQLite. Without it, the
+    site uses SQLite, or PostgreSQL and Redis under `tests.on_postgresql`.
+    """
+
+    def __init__(self, data, env=None, migrated=True, postgresql=None):
         self.data = Path(data)
         self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
         self.process = None
+        self.workers = [self]
         self._log = self.data.with_name(self.data.name + ".log")
-        ours = ("RPGCOMBAT_", "DJANGO_", "PYTHONUNBUFFERED")
+        ours = ("RPGCOMBAT_", "DJANGO_", "PYTHONUNBUFFERED", "DATABASE_URL", "REDIS_URL")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+        if postgresql is None:
+            postgresql = os.environ.get("TEST_DATABASE_URL", "")
+            self.env["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
+        if postgresql:
+            copy_of = _migrated(postgresql).env["DATABASE_URL"] if migrated else None
+            self.env["DATABASE_URL"] = new_database(postgresql, copy_of)
         self.env |= {"RPGCOMBAT_DATA": str(self.data), **(env or {})}
         if migrated:
-            shutil.copytree(_migrated_folder(), self.data, dirs_exist_ok=True)
+            shutil.copytree(_migrated(postgresql).data, self.data, dirs_exist_ok=True)
+
+    def twin(self):
+        """Another worker of the same site."""
+        other = copy.copy(self)
+        other.port, other.process, other.env = free_port(), None, dict(self.env)
+        other._log = self._log.with_suffix(f".{other.port}.log")
+        self.workers.append(other)
+        return other
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
 
     @property
     def output(self):

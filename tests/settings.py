@@ -5,7 +5,11 @@ import tempfile
 
 # Tests never touch the data of a real site.
 os.environ["RPGCOMBAT_DATA"] = tempfile.mkdtemp(prefix="rpgcombat-tests-")
-os.environ.pop("RPGCOMBAT_URL", None)
+for name in ("RPGCOMBAT_URL", "DATABASE_URL", "REDIS_URL"):
+    os.environ.pop(name, None)
+# `python -m tests.on_postgresql` sets this one, to a server that it has just made.
+if url := os.environ.get("TEST_DATABASE_URL"):
+    os.environ["DATABASE_URL"] = url
 atexit.register(shutil.rmtree, os.environ["RPGCOMBAT_DATA"], ignore_errors=True)
 
 from rpgcombat.settings import *  # noqa: E402, F403
@@ -14,6 +18,7 @@ from rpgcombat.settings import DATA_DIR, DATABASES  # noqa: E402
 SECRET_KEY = "tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
-# A file, since writers in several threads do not wait for each other on a database in memory.
-DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "tests.sqlite3")}
-DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+if not url:
+    # A file, since writers in several threads do not wait for each other on a database in memory.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "tests.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"

@@ -126,7 +126,7 @@ def test_a_bad_public_address_is_explained(tmp_path, url):
 
 
 def test_a_damaged_database_is_explained(tmp_path):
-    server = Server(tmp_path / "site")
+    server = Server(tmp_path / "site", postgresql="")
     (server.data / "rpgcombat.sqlite3").write_text("not a database, " * 100)
     done = server.run("serve", "--port", "0", check=False)
     assert done.stderr.startswith("CommandError: Cannot use the database in")

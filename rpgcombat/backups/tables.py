@@ -106,8 +106,10 @@ def _plain(value: Any) -> Any:
     match value:
         case datetime():
             return str(value.astimezone(UTC).replace(tzinfo=None) if value.tzinfo else value)
-        case date() | time() | Decimal():
+        case date() | time():
             return str(value)
+        case Decimal():
+            return float(value) if Decimal(str(float(value))) == value else str(value)
         case UUID():
             return value.hex
         case timedelta():

@@ -1,0 +1,45 @@
+"""`python -m tests.hosting.rigged RIG ARGS…` is the `rpgcombat` command, with one thing changed."""
+
+import os
+import resource
+import signal
+import sys
+
+import django
+from django.db.models.signals import post_save
+
+from rpgcombat.cli import main
+
+FATAL_WORDS = "Le plafond s'effondre."
+
+
+def serve(rig):
+    return [sys.executable, "-m", "tests.hosting.rigged", rig.__name__, "serve"]
+
+
+def no_database_check():
+    """A page that is updated all the same was told by an announcement."""
+    from combats.live import feed
+
+    feed.CHECK_SECONDS = 3600
+
+
+def death_between_two_writes():
+    """The step is written, and the combat does not point at it yet."""
+
+    def die(instance, **details):
+        if FATAL_WORDS in str(instance.events):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    post_save.connect(die, "combats.Step", weak=False)
+
+
+def few_open_files():
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "rpgcombat.settings"
+    django.setup()
+    globals()[sys.argv.pop(1)]()
+    main()
