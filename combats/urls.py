@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from .views import combats, fighters, finding, following, house_rules, player, rounds
+from .views import closing, combats, fighters, finding, following, house_rules, player, rounds
 
 app_name = "combats"
 
@@ -8,7 +8,7 @@ _dashboard = [
     path("", following.dashboard, name="dashboard"),
     path("now/", following.dashboard_now, name="dashboard_now"),
     path("settings/", combats.settings, name="settings"),
-    path("end/", combats.end, name="end"),
+    path("end/", closing.end, name="end"),
     path("continue/", combats.carry_on, name="continue"),
     path("duplicate/", combats.duplicate, name="duplicate"),
     path("open/", rounds.open_round, name="open"),

@@ -47,7 +47,7 @@ class RecruitForm(forms.Form):
         side = alike[-1] if alike else _("Adventurers") if self.for_players else _("Foes")
         initial = {"side": side, "visibility": OPEN if self.for_players else VEILED}
         super().__init__(data, initial=initial, label_suffix="")
-        self.sheets = Character.objects.filter(system=self.system, retired=False)
+        self.sheets = Character.objects.filter(system=self.system, retired=False, approved=True)
         self.order_fields([name for name in self.fields if name not in initial])
 
     @property

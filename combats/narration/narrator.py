@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import ngettext, pgettext
 
 from rpgcombat.rules import events
 from rpgcombat.rules.dice import Dice, Roll
@@ -242,6 +242,13 @@ class Narrator(Generic[F]):
 
     def on_narrated(self, event: events.Narrated) -> None:
         self.say("{text}", "story", text=Span("prose", event.text))
+
+    def on_rewarded(self, event: events.Rewarded) -> None:
+        gains = [_("{xp} XP").format(xp=event.xp)] if event.xp else []
+        if event.levels:
+            gains.append(ngettext("{count} level", "{count} levels", event.levels).format(count=event.levels))
+        won = joined((Span("heal", gain) for gain in (*gains, *event.loot)), ", ")
+        self.say(_("{fighter} gains {rewards}."), fighter=self.name(event.fighter), rewards=won)
 
     def on_ended(self, event: events.Ended) -> None:
         self.say(_("The combat is over."), "critical")

@@ -1,20 +1,100 @@
-"""Ending a combat, which is final."""
+"""Ending a combat, which is final: what each sheet takes home is previewed, then applied exactly once."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from characters.fighters import write_back
+from characters.models import Character
+from characters.rewards import Reward, changed_since, settle
+from rpgcombat.community.models import Member
 from rpgcombat.rules import commands
+from rpgcombat.rules.events import Rewarded
+from rpgcombat.rules.rollers import QuickRoller
+from rpgcombat.rules.state import Fighter, State
 
+from ..history import History
 from ..models import Combat
-from .writing import Author, writing
+from .writing import Author, DeclinedError, writing
 
 
-def end(combat: Combat, author: Author) -> None:
-    """The lock, and the refusal of any write to an ended combat, make the sheets change exactly once."""
+@dataclass(frozen=True)
+class Prize:
+    """A reward, and the names of its loot for the log."""
+
+    reward: Reward
+    loot: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Homecoming:
+    name: str
+    changes: list[str]
+    changed_meanwhile: bool
+
+
+def homeward(history: History, state: State[Any]) -> list[tuple[Fighter, Character]]:
+    """Those with a sheet to go back to, even if they left the fight. A flashback has none."""
+    seats = [] if history.combat.flashback else [(one, history.seat(one)) for one in state.fighters]
+    return [(one, seat.character) for one, seat in seats if seat.for_player and seat.character]
+
+
+def fingerprint(homecomings: Sequence[Homecoming]) -> str:
+    return sha256(repr(list(homecomings)).encode()).hexdigest()
+
+
+@transaction.atomic
+def preview(combat: Combat, member: Member, prizes: Mapping[int, Prize]) -> list[Homecoming]:
+    """Does to the sheets what `end` would, then rolls it back."""
+    history = History(combat)
+    assert combat.head
+    if (state := history.state(combat.head)).ended:
+        return []
+    state, _events = commands.execute(history.system, state, commands.End(), QuickRoller())
+    homecomings = _settle(history, state, member, prizes)
+    transaction.set_rollback(True)
+    return homecomings
+
+
+def end(
+    combat: Combat, author: Author, prizes: Mapping[int, Prize] = {}, previewed: str | None = None
+) -> None:
+    """`prizes` are by fighter. Refused unless the sheets change as the `fingerprint` that was `previewed`."""
     with writing(combat, author) as write:
-        write.run(commands.End())
+        won = [(key, prize.reward, prize.loot) for key, prize in prizes.items() if prize.reward != Reward()]
+        write.run(commands.End(tuple(Rewarded(key, one.xp, one.levels, loot) for key, one, loot in won)))
         write.publish()
         write.combat.ended_at = timezone.now()
-        for fighter in write.state.fighters:
-            if (character := write.history.seat(fighter).character) and not write.combat.flashback:
-                write_back(character, fighter.profile.start, write.system.condition(fighter))
+        homecomings = _settle(write.history, write.state, author.member, prizes)
+        if previewed is not None and previewed != fingerprint(homecomings):
+            raise DeclinedError(
+                _("Nothing is applied yet. Check what goes back to the sheets, then confirm.")
+            )
+
+
+def _settle(
+    history: History, state: State[Any], member: Member | None, prizes: Mapping[int, Prize]
+) -> list[Homecoming]:
+    joins = list(history.combat.steps.filter(kind="join").only("combat", "created_at", "state"))
+    found = {}
+    # In the order of the sheets, so that two combats that end at once never wait for each other's locks.
+    for fighter, character in sorted(homeward(history, state), key=lambda pair: pair[1].pk):
+        profiles = set(history.seat(fighter).profiles.values_list("pk", flat=True))
+        joined = next(
+            step for step in joins if any(one["profile_id"] in profiles for one in step.state["fighters"])
+        )
+        meanwhile = changed_since(character, joined.created_at)
+        before, after = fighter.profile.start, history.system.condition(fighter)
+        reward = prizes[fighter.id].reward if fighter.id in prizes else Reward()
+        try:
+            changes = settle(character, before, after, reward, author=member, detail=history.combat.title)
+        except ValidationError as error:
+            problem = _("{name}: {problem}").format(name=fighter.name, problem=" ".join(error.messages))
+            raise DeclinedError(problem) from None
+        found[fighter.id] = Homecoming(fighter.name, changes, meanwhile)
+    return [found[key] for key in sorted(found)]

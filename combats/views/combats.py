@@ -1,6 +1,5 @@
-"""A combat from its creation to its end, and those made from it."""
+"""Creating a combat, its settings, and making another from it."""
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -9,10 +8,9 @@ from django.views.decorators.http import require_POST
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
 
 from ..access import combat_run_by
-from ..audiences import homecoming
 from ..audiences.scene import Scene
 from ..forms.combats import DuplicateForm, NewCombatForm, SettingsForm, options_form
-from ..services import creating, ending, sequels
+from ..services import creating, sequels
 from ..services.writing import Author
 from ..systems import PLAYABLE
 from . import replies
@@ -44,15 +42,6 @@ def settings(request: MemberRequest, pk: int) -> HttpResponse:
         return None if still_mine else replies.go_to(request, "/")
 
     return replies.dialog(request, scene, form, save, "settings")
-
-
-@members_only
-def end(request: MemberRequest, pk: int) -> HttpResponse:
-    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
-    form = forms.Form(posted(request))
-    return replies.dialog(
-        request, scene, form, lambda by: ending.end(combat, by), "end", sheets=homecoming.preview(scene)
-    )
 
 
 @require_POST

@@ -1,10 +1,13 @@
 """The home page, and the list of one's combats."""
 
+from typing import Any
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from characters.models import Character
 from rpgcombat.community.access import MemberRequest, members_only
 from rpgcombat.community.names import fold
 
@@ -19,10 +22,14 @@ def home(request: HttpRequest) -> HttpResponse:
     if not member.is_authenticated:
         return render(request, "combats/welcome.html")
     running = [*overview.played_by(member, ended=False), *overview.run_by(member, ended=False)]
-    context = {
+    context: dict[str, Any] = {
         "waiting": sorted((one for one in running if one.waits), key=lambda one: one.since),
         "running": [one for one in running if not one.waits],
     }
+    if member.may_run_combats:
+        context["to_approve"] = Character.objects.filter(approved=False, retired=False).select_related(
+            "owner"
+        )
     return render(request, "combats/home.html", context)
 
 

@@ -247,6 +247,7 @@ class Narrate(Command, frozen=True):
 
 class End(Command, frozen=True):
     kind = "end"
+    rewards: tuple[events.Rewarded, ...] = ()
 
     def run(self, system: AnySystem, fight: Fight[Any]) -> None:
         state: State[Any] = fight.state
@@ -255,3 +256,4 @@ class End(Command, frozen=True):
         state.turn = state.question = None
         state.queue, state.ended = [], True
         system.finish(fight)
+        fight.events += self.rewards

@@ -132,6 +132,13 @@ class Narrated(Event, frozen=True, tag="narrated"):
     text: str
 
 
+class Rewarded(Event, frozen=True, tag="rewarded"):
+    fighter: int
+    xp: int = 0
+    levels: int = 0
+    loot: tuple[str, ...] = ()
+
+
 class Ended(Event, frozen=True, tag="ended"):
     winner: str
     """The only side left standing, or nothing."""

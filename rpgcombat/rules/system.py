@@ -41,6 +41,8 @@ class System(ABC, Generic[S, F, A]):
     """Whether a round must be opened, and its order shown, before anyone declares."""
     stances: ClassVar[tuple[str, ...]] = ()
     """The standing orders that a fighter can be given."""
+    xp_by_level: ClassVar[bool] = False
+    """Whether the GM may change the XP for a level only, never for one character."""
 
     # Fighters
 
@@ -138,6 +140,10 @@ class System(ABC, Generic[S, F, A]):
 
     def finish(self, fight: Fight[S]) -> None:
         """Play what happens when the combat ends."""
+
+    def experience(self, state: S, fighter: F, base: int) -> int:
+        """What the fighter earns from a combat worth `base` XP."""
+        return base
 
 
 AnySystem = System[Any, Any, Any]

@@ -9,10 +9,11 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (!dialog.contains(detail.elt)) opener = detail.elt.id;
 });
 
-dialog.addEventListener("htmx:afterSwap", () => {
+dialog.addEventListener("htmx:afterSwap", ({ detail }) => {
+  if (detail.target !== dialog) return;
   if (!dialog.open) dialog.showModal();
   const typed = 'form :is(textarea, select, input:not([type="hidden"], [type="radio"], [readonly]))';
-  const first = dialog.querySelector('[aria-invalid="true"]') ?? dialog.querySelector("input:checked[data-switch]");
+  const first = dialog.querySelector('[aria-invalid="true"]') ?? dialog.querySelector("[data-focus], input:checked[data-switch]");
   (first ?? dialog.querySelector(typed) ?? dialog.querySelector("[data-close]")).focus();
   dialog.querySelector(".errorlist, .notice.error")?.scrollIntoView({ block: "nearest" });
 });

@@ -5,7 +5,7 @@ from fractions import Fraction
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from rpgcombat.rules.kiukuni import attacks, checks, gauges
+from rpgcombat.rules.kiukuni import attacks, gauges
 from rpgcombat.rules.kiukuni.attacks import Blow
 from rpgcombat.rules.kiukuni.state import Action, Fighter, State
 
@@ -49,18 +49,16 @@ def _blow(fighter: Fighter, action: Action) -> Label:
 
 
 def against(state: State, fighter: Fighter, action: Action, chance: Fraction, *, gm: bool) -> list[str]:
-    """For a strike or a spell. The exact chance against a veiled fighter would give away its defence."""
+    """For a strike or a spell. Against a veiled fighter, players get the chance to hit only."""
     blow, meant = attacks.blow_of(fighter, action), state.fighter(action.target or fighter.id)
     assert isinstance(blow, Blow)
     target = attacks.receiver(state, fighter, meant)
     notes = [] if target is meant else [_("{guard} steps in").format(guard=target.name)]
+    notes.append(_("{chance} to hit").format(chance=as_percent(percent(chance))))
     if target.veiled and not gm:
-        rate = attacks.HIT_RATE + fighter.profile.skills.get(blow.skill, 0)
-        unopposed = as_percent(percent(checks.chance(min(rate, 100 - state.options.fumble_rate))))
-        return [*notes, _("{chance} to hit, before its defence").format(chance=unopposed)]
+        return notes
     armour, kind = target.profile.armour.against(blow.type), damage_type(blow.type)
     return [
         *notes,
-        _("{chance} to hit").format(chance=as_percent(percent(chance))),
         (_("armour {value} ({type})") if armour else _("no armour ({type})")).format(value=armour, type=kind),
     ]

@@ -10,6 +10,7 @@ from ..refusals import Refusal
 from ..state import Answer, Choice, Condition, Gauge, Plan, Slot
 from ..system import Proposal, System
 from . import checks, defences, effects, events, health, initiative, menus, scores, tactics, turns
+from .experience import experience
 from .profile import STANCES, Profile, Score, Weapon
 from .scenario import Scenario
 from .state import DEATH, Action, Fight, Fighter, Question, State
@@ -27,6 +28,7 @@ class Memtis(System[State, Fighter, Action]):
     event_types = events.EVENTS
     scenario_type = Scenario
     announces_order = True
+    xp_by_level = True
     stances = STANCES
 
     def improvise(self, level: int, hp: int, dice: Dice) -> Profile:
@@ -163,6 +165,11 @@ class Memtis(System[State, Fighter, Action]):
             if fighter.status == "unconscious" and not fighter.removed:
                 fight.tell(events.Woke(fighter.id))
             fighter.hp, fighter.states = health.hp_afterwards(fighter), effects.lasting(fighter)
+
+    def experience(self, state: State, fighter: Fighter, base: int) -> int:
+        """M16. Enemies who fled count too."""
+        enemies = [one.profile.level for one in state.fighters if one.side != fighter.side]
+        return experience(base, fighter.profile.level, enemies)
 
 
 SYSTEM = Memtis()

@@ -1,7 +1,6 @@
 import pytest
 
 from characters.paliers.models import PaliersSheet
-from combats.audiences import homecoming
 from combats.audiences.scene import Scene
 from combats.services import sequels
 from combats.services.writing import DeclinedError
@@ -44,12 +43,6 @@ def test_ending_applies_the_difference_so_an_edit_made_meanwhile_stays(fought):
     PaliersSheet.objects.filter(character__name="Brann").update(hp=50, mp=2, effects=["zombie"])
     fought.end()
     assert (sheet("Brann").hp, sheet("Brann").mp, set(sheet("Brann").effects)) == (17, 0, {"blind", "zombie"})
-
-
-def test_the_preview_says_what_will_go_back_and_changes_nothing(fought):
-    changes = {one.name: one.changes for one in homecoming.preview(fought.scene())}
-    assert changes["Brann"] == ["−33\u00a0HP", "−6\u00a0MP", "−1\u00a0Potion", "now under Blind"]
-    assert sheet("Brann").hp == 133
 
 
 def test_an_ended_combat_refuses_every_write(fought):

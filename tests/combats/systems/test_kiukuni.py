@@ -269,12 +269,11 @@ def test_a_veil_covers_pa_energy_skills_and_armour(gm, visit, opening):
         assert [figure for figure in planted if figure in page] == []
 
 
-def test_the_chance_against_a_veiled_foe_leaves_out_its_defence(gm, visit):
+def test_against_a_veiled_foe_a_player_gets_the_chance_to_hit_only(gm, visit):
     table = begun(seated(gm, foe={"visibility": "veiled", "skills": {"dodge": 93}}))
     assert "37% to hit · armour 11" in text_of(visit(gm).get(table.url("declare", 1), headers=HTMX))
     page = panel(visit(), table, "Aude")
-    assert "Loup Unhurt · 100% to hit, before its defence" in page
-    assert "37%" not in page
+    assert "Loup Unhurt · 37% to hit" in page
     assert "armour 11" not in page
 
 

@@ -1,0 +1,101 @@
+"""The closing screen's rewards: XP, levels and loot."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from characters.rewards import LootForm, Reward, loot_form
+from rpgcombat.rules.state import Fighter
+
+from ..audiences.scene import Scene
+from ..services.ending import Prize, homeward
+from .fields import NumberField
+
+MAX_XP = 9_999_999
+MAX_LEVELS = 20
+MAX_LOOT = 10
+
+
+@dataclass(frozen=True)
+class Share:
+    """One character's part of the form."""
+
+    name: str
+    fields: list[forms.BoundField]
+    loot: list[LootForm]
+    filled: bool
+
+
+class ClosingForm(forms.Form):
+    """Each character's loot has one more row than is filled, so previewing makes room for the next."""
+
+    def __init__(self, data: Any, scene: Scene) -> None:
+        super().__init__(data, label_suffix="")
+        self.system, self.state = scene.system, scene.state
+        self.fighters = [fighter for fighter, _sheet in homeward(scene.history, scene.state)]
+        self.loot = {fighter.id: self._loot_forms(fighter) for fighter in self.fighters}
+        self.common = ["xp"] if self.fighters else []
+        by_level = self.system.xp_by_level
+        label = _("XP that the combat is worth") if by_level else _("XP for each character")
+        hint = _("Each gets more or less by level, whatever they did in the fight.") if by_level else ""
+        self._number("xp", label, MAX_XP, hint)
+        for fighter in sorted(self.fighters, key=lambda one: one.profile.level):
+            name, level = self._own_xp(fighter), fighter.profile.level
+            self._number(
+                name,
+                _("Instead, at level {level}").format(level=level) if by_level else _("XP instead"),
+                MAX_XP,
+            )
+            if by_level and name not in self.common:
+                self.common.append(name)
+            self._number(f"levels_{fighter.id}", _("Levels gained"), MAX_LEVELS)
+
+    def _number(self, name: str, label: str, most: int, hint: str = "") -> None:
+        self.fields[name] = NumberField(
+            label=label, help_text=hint, min_value=0, max_value=most, required=False
+        )
+
+    def _own_xp(self, fighter: Fighter) -> str:
+        return f"xp_level_{fighter.profile.level}" if self.system.xp_by_level else f"xp_{fighter.id}"
+
+    def _loot_forms(self, fighter: Fighter) -> list[LootForm]:
+        prefixes = [f"loot_{fighter.id}_{row}" for row in range(MAX_LOOT)]
+        filled = [prefix for prefix in prefixes if self.data.get(f"{prefix}-item")]
+        spare = [prefix for prefix in prefixes if prefix not in filled][:1]
+        return [
+            loot_form(self.system.key, self.data if one in filled else None, one) for one in filled + spare
+        ]  # type: ignore[arg-type]
+
+    def is_valid(self) -> bool:
+        return super().is_valid() and not any(row.errors for rows in self.loot.values() for row in rows)
+
+    def common_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.common]
+
+    def shares(self) -> list[Share]:
+        shares = []
+        for fighter in self.fighters:
+            names = [
+                name for name in (self._own_xp(fighter), f"levels_{fighter.id}") if name not in self.common
+            ]
+            filled = any(self.data.get(name) for name in names) or self.loot[fighter.id][0].is_bound
+            shares.append(Share(fighter.name, [self[name] for name in names], self.loot[fighter.id], filled))
+        return shares
+
+    def prizes(self) -> dict[int, Prize]:
+        return {fighter.id: self._prize(fighter) for fighter in self.fighters} if self.is_bound else {}
+
+    def _prize(self, fighter: Fighter) -> Prize:
+        given = self.cleaned_data
+        xp = given[self._own_xp(fighter)]
+        if xp is None:
+            xp = self.system.experience(self.state, fighter, given["xp"] or 0)
+        loot, names = [], []
+        for row in self.loot[fighter.id]:
+            if piece := row.loot():
+                name = row.cleaned_data["item"].name + (f" +{piece.enchantment}" if piece.enchantment else "")
+                loot.append(piece)
+                names.append(f"{piece.count} × {name}" if piece.count > 1 else name)
+        return Prize(Reward(xp, given[f"levels_{fighter.id}"] or 0, tuple(loot)), tuple(names))
