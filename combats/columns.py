@@ -6,7 +6,7 @@ import msgspec
 from django.db import models
 
 
-class JSONText(models.Field):  # type: ignore[type-arg]
+class JSONText(models.Field):
     """Holds a list or a dict, which no query looks into."""
 
     empty_strings_allowed = False

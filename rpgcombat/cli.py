@@ -1,5 +1,6 @@
 """The `rpgcombat` command: ours and Django's own, with the data folder made ready."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -9,17 +10,7 @@ from django.core.management import execute_from_command_line
 
 from . import data_folder
 
-WITHOUT_DATA = {
-    "play",
-    "read",
-    "help",
-    "--help",
-    "-h",
-    "version",
-    "--version",
-    "makemessages",
-    "compilemessages",
-}
+WITHOUT_DATA = {"play", "read", "simulate", "verify", "help", "--help", "-h", "version", "--version"}
 
 
 def main() -> None:
@@ -35,7 +26,12 @@ def main() -> None:
             sys.exit(
                 f"Cannot use {data_folder.path()}: {error.strerror}. Set RPGCOMBAT_DATA to another folder."
             )
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # its encoding may lack a name's letters
     try:
         execute_from_command_line()
+    except BrokenPipeError:  # `| head` has had enough, and Python's last flush must not complain either
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
     except KeyboardInterrupt:
         sys.exit(130)

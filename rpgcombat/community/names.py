@@ -5,12 +5,14 @@ from typing import Any
 
 from django import forms
 
+from rpgcombat.rules.text_files import composed
+
 _JOINER = "\u200d"  # holds some emoji together
 
 
 def tidy(name: str) -> str:
     """One line, single spaces, composed accents, and nothing invisible."""
-    spaced = " ".join(unicodedata.normalize("NFC", name).split())
+    spaced = " ".join(composed(name).split())
     visible = (
         char for char in spaced if char == _JOINER or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
     )

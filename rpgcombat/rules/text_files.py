@@ -1,7 +1,15 @@
 """Text as editors really save it."""
 
 import codecs
+import re
 import unicodedata
+
+_PILE = re.compile(r"([^\w\s\x00-\x7f]{30})[^\w\s\x00-\x7f]++")
+
+
+def composed(text: str) -> str:
+    """NFC. Sorting a pile of accents takes quadratic time, so it is cut to thirty, as Unicode suggests."""
+    return unicodedata.normalize("NFC", _PILE.sub(r"\1", text))
 
 
 def decode(content: bytes) -> str:
@@ -15,4 +23,4 @@ def decode(content: bytes) -> str:
             text = content.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = content.decode("cp1252", errors="replace")
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return composed(text.replace("\r\n", "\n").replace("\r", "\n"))

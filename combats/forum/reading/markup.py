@@ -1,7 +1,8 @@
 """A paste as lines, without BBCode and Markdown, nor what they quote or strike out."""
 
 import re
-import unicodedata
+
+from rpgcombat.rules.text_files import composed
 
 # Lines that stand for what markup said. No paste holds them, since its control characters are dropped.
 QUOTE_CUT = "\x01"
@@ -12,8 +13,6 @@ SPOILER = "\x05"
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _INVISIBLE = re.compile("[\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
-# Sorting a long run of accents takes quadratic time, and no word has one.
-_PILE = re.compile(r"([^\w\s\x00-\x7f]{30})[^\w\s\x00-\x7f]++")
 _DROPPING = re.compile(r"\[(/?)(quote|citation|s|strike|del)(?:[= :][^\[\]\n]*+)?\]", re.IGNORECASE)
 _STYLING = re.compile(
     r"\[/?(?:(?P<block>center|left|right|justify|align|list|spoiler|hide|table|t[dhr]|hr|code|h[1-6])"
@@ -33,7 +32,7 @@ def lines_of(text: str) -> list[str]:
     lines = []
     for line in _STRUCK.sub(" ", text).splitlines():
         # Only now: a zero-width space is what keeps a name such as "[b]" from being a tag.
-        line = " ".join(unicodedata.normalize("NFC", _PILE.sub(r"\1", _INVISIBLE.sub("", line))).split())
+        line = " ".join(composed(_INVISIBLE.sub("", line)).split())
         if line.startswith(">>> "):
             lines += [QUOTE_UNCLOSED, line[4:]]
         elif line:

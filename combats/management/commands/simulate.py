@@ -1,6 +1,4 @@
-import io
 import json
-import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
@@ -49,8 +47,6 @@ class Command(BaseCommand):
             line = {"fights": tally.fights, "wins": tally.wins, "draws": tally.draws, "seconds": seconds}
             self.stdout.write(json.dumps(line))
             return
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")  # its encoding may lack a name's letters
         with translation.override(options["language"]):
             self.stdout.write("\n".join([f"# {scenario.title or file}", *in_words(report(tally, state))]))
 
