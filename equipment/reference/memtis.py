@@ -1,0 +1,106 @@
+"""Memtis on the public pages."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
+
+from ..kinds import Kind
+from ..memtis import starter
+from ..memtis.items import MemtisItem
+from ..memtis.spells import MemtisSpell
+from ..memtis.states import MemtisState
+from ..rows import by_name
+from ..wording import signed
+from .shelves import Entry, Group, Shelf
+from .starters import is_starter
+from .system import Reference
+from .tables import Table
+from .terms import Term
+
+# The sword's 1d6 is the one figure that the original rules give.
+_STARTER_ITEMS = {
+    key: row
+    for key, row in (starter.WEAPONS | starter.ARMOURS | starter.CONSUMABLES).items()
+    if key != "epee"
+}
+
+
+def _shelves() -> list[Shelf]:
+    items = _items()
+    spells = by_name(MemtisSpell.objects.filter(retired=False).select_related("state"))
+    moments = dict.fromkeys(spell.heading for spell in sorted(spells, key=lambda spell: spell.defence))
+    book = [Group([_spell(spell) for spell in spells if spell.heading == name], name) for name in moments]
+    states = [Entry(row.name, row.summary, starter=is_starter(row, starter.STATES)) for row in _states()]
+
+    def of(kind: Kind) -> list[Group]:
+        return [Group([_item(item) for item in items if item.kind == kind])]
+
+    return [
+        Shelf("weapons", _("Weapons"), "M7", of(Kind.WEAPON)),
+        Shelf("armours", _("Armours"), "M12", of(Kind.ARMOUR)),
+        Shelf("spells", _("Spells"), "M8", book),
+        Shelf("items", pgettext("shelf", "Items"), "M6", of(Kind.CONSUMABLE)),
+        Shelf("states", pgettext("shelf", "States"), "M4", [Group(states)]),
+    ]
+
+
+def _item(item: MemtisItem) -> Entry:
+    marks = [item.family.name] if item.family else []
+    return Entry(item.name, item.summary, marks, starter=is_starter(item, _STARTER_ITEMS))
+
+
+def _spell(spell: MemtisSpell) -> Entry:
+    terms = [_term(spell.state)] if spell.state else []
+    return Entry(spell.name, spell.summary, [spell.price], terms, is_starter(spell, starter.SPELLS))
+
+
+def _figures() -> dict[str, Any]:
+    items = _items()
+    armours = [[item.name, item.armour] for item in items if item.kind == Kind.ARMOUR]
+    return {
+        "states": [_term(state) for state in _states()],
+        "weapons": _weapons([item for item in items if item.kind == Kind.WEAPON]),
+        "armours": Table("table-armours", _("Armours"), [_("Armour"), _("Damage stopped")], armours),
+    }
+
+
+def _weapons(weapons: list[MemtisItem]) -> Table:
+    columns = [
+        _("Weapon"),
+        _("Damage"),
+        pgettext("column", "Precision"),
+        pgettext("column", "Reach"),
+        pgettext("column", "Family"),
+    ]
+    rows = [
+        [row.name, row.dice, signed(row.precision) if row.precision else 0, row.reach, row.family or "—"]
+        for row in weapons
+    ]
+    return Table("table-weapons", _("Weapons"), columns, rows)
+
+
+def _items() -> list[MemtisItem]:
+    return by_name(MemtisItem.objects.filter(retired=False).select_related("family"))
+
+
+def _states() -> list[MemtisState]:
+    return by_name(MemtisState.objects.filter(retired=False))
+
+
+def _anchor(key: str) -> str:
+    return f"state-{key}"
+
+
+def _term(state: MemtisState) -> Term:
+    return Term(_anchor(state.key), state.name, state.summary, listed=not state.retired)
+
+
+REFERENCE = Reference(
+    key="memtis",
+    letter="M",
+    in_short=gettext_lazy("A d100, and actions to share between attack and defence."),
+    shelves=_shelves,
+    figures=_figures,
+    effect_anchor=_anchor,
+)

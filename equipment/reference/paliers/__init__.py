@@ -1,0 +1,1 @@
+"""Paliers on the public pages."""

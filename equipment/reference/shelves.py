@@ -1,0 +1,79 @@
+"""A system's catalogue as the public reads it: shelves, groups, entries; and searching them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from django.utils.safestring import SafeString
+
+from rpgcombat.community.names import fold
+
+from .terms import Term, explained
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    summary: str = ""
+    marks: Sequence[str] = ()
+    """Its cost, family or skill. Empty ones are not shown."""
+    terms: Sequence[Term] = ()
+    """Those that the summary names."""
+    starter: bool = False
+
+    @property
+    def explained_summary(self) -> SafeString:
+        return explained(self.summary, self.terms)
+
+
+@dataclass(frozen=True)
+class Group:
+    entries: Sequence[Entry]
+    heading: str = ""
+    lines: Sequence[str] = ()
+    """What holds for all its entries."""
+    table: str = ""
+    """The anchor of its table in the rules."""
+
+
+@dataclass(frozen=True)
+class Shelf:
+    anchor: str
+    title: str
+    rule: str
+    groups: Sequence[Group]
+    note: str = ""
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for group in self.groups for entry in group.entries]
+
+
+def search(shelves: Iterable[Shelf], query: str) -> list[Shelf]:
+    """The entries that have every word, in their own text or above it. Nothing empty is returned."""
+    words = set(_plain(query).split())
+
+    def narrowed(group: Group, title: str) -> Group:
+        above = [title, group.heading, *group.lines]
+        return replace(group, entries=[entry for entry in group.entries if _has(entry, above, words)])
+
+    found = []
+    for shelf in shelves:
+        groups = [narrowed(group, shelf.title) for group in shelf.groups]
+        found.append(replace(shelf, groups=[group for group in groups if group.entries]))
+    return [shelf for shelf in found if shelf.groups]
+
+
+def terms_on(shelves: Iterable[Shelf]) -> list[Term]:
+    return list(dict.fromkeys(term for shelf in shelves for entry in shelf.entries for term in entry.terms))
+
+
+def _has(entry: Entry, above: list[str], words: set[str]) -> bool:
+    if not words:
+        return True
+    text = _plain(" ".join([*above, entry.name, entry.summary, *entry.marks]))
+    return all(word in text for word in words)
+
+
+def _plain(text: str) -> str:
+    """Summaries have a true minus sign, which keyboards lack."""
+    return fold(text).replace("−", "-")

@@ -1,0 +1,33 @@
+"""What a rule system gives to the public pages.
+
+Its prose is in `templates/reference/KEY/rules.LANGUAGE.html`, which also receives the forum's `options`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ..system_names import SYSTEM_NAMES
+from .shelves import Shelf
+from .terms import Term
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reference:
+    key: str
+    letter: str
+    """The one that its rules' numbers start with."""
+    in_short: "StrOrPromise"
+    shelves: Callable[[], Sequence[Shelf]]
+    figures: Callable[[], Mapping[str, Any]]
+    """What its prose reads from the catalogue."""
+    terms: Callable[[], Sequence[Term]] = tuple
+    """Those that its prose names as buttons."""
+    effect_anchor: Callable[[str], str] | None = None
+
+    @property
+    def name(self) -> str:
+        return SYSTEM_NAMES[self.key]

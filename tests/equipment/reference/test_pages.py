@@ -1,0 +1,72 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from equipment import models
+from equipment.reference.registry import REFERENCES
+from equipment.system_names import SYSTEM_NAMES
+from tests.equipment.reference.pages import CATALOGUES, RULES, SYSTEMS, main_of
+
+
+def test_every_system_has_its_pages_and_the_menus_addresses_lead_to_them(read):
+    assert list(REFERENCES) == list(SYSTEM_NAMES) == SYSTEMS
+    for name in ("catalogue", "rules"):
+        assert {f"/{name}/{key}/" for key in SYSTEMS} <= set(
+            read(reverse(f"reference:{name}")).values("href")
+        )
+
+
+def test_everyone_reads_the_same_pages(read, visit, staff, player):
+    for path in CATALOGUES + RULES:
+        assert {main_of(visit(member).get(path)).text for member in (staff, player)} == {read(path).text}
+
+
+@pytest.mark.parametrize("path", ["/rules/common/", "/catalogue/dnd/"])
+def test_an_unknown_system_is_not_found(db, visit, path):
+    assert visit().get(path).status_code == 404
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_every_anchor_is_unique_and_every_link_and_button_finds_its_own(read, language):
+    anchors = {path: read(path, language).values("id") for path in CATALOGUES + RULES}
+    for path, own in anchors.items():
+        page = read(path, language)
+        assert len(own) == len(set(own))
+        assert set(page.values("popovertarget")) <= set(own)
+        for target, anchor in (link.split("#") for link in page.values("href") if "#" in link):
+            assert anchor in anchors[target or path]
+
+
+def add_rows(numbers):
+    """Of each sort, with every relation that a page might follow."""
+    trophy = models.PaliersKind.objects.get(key="trophy")
+    for number in numbers:
+        row = {"key": f"row-{number}", "name": f"Le {number}"}
+        school = models.PaliersSchool.objects.create(**row)
+        spell = models.PaliersSpell.objects.create(**row, school=school, cost=1, inflicts=["poison"])
+        models.PaliersItem.objects.create(**row, kind=trophy, school=school, spell=spell)
+        models.MemtisSpell.objects.create(**row, state=models.MemtisState.objects.create(**row))
+        models.MemtisWeapon.objects.create(
+            **row, dice="1d6", family=models.MemtisFamily.objects.create(**row)
+        )
+        skill = models.KiukuniSkill.objects.create(**row)
+        models.KiukuniSpell.objects.create(**row, cost=1, damage="1d6", skill=skill)
+        weapon = models.KiukuniWeapon.objects.create(**row, skill=skill)
+        weapon.strikes.create(name="Taille", type="slashing", dice="1d6")
+
+
+def test_pages_make_as_many_queries_for_3_rows_as_for_300(read):
+    def queries(path):
+        with CaptureQueriesContext(connection) as made:
+            read(path)
+        return len(made)
+
+    for system in ("Paliers", "Memtis", "Kiukuni"):
+        for sort in ("Item", "Spell"):
+            getattr(models, system + sort).objects.update(retired=True)
+    add_rows(range(3))
+    few = {path: queries(path) for path in CATALOGUES + RULES}
+    add_rows(range(3, 300))
+    assert {path: queries(path) for path in few} == few
+    assert all("Le 299" in read(path).entries for path in CATALOGUES)
