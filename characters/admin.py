@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
@@ -13,8 +13,13 @@ from django.utils.translation import gettext_lazy as _
 
 from equipment.staff_admin import RetiringAdmin
 
+from .change import Cause
+from .history import recording
 from .models import Character
+from .paliers import rarity_admin
 from .registry import SYSTEMS
+
+__all__ = ["CharacterAdmin", "rarity_admin"]
 
 
 class CharacterForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -40,14 +45,21 @@ class CharacterForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(Character)
 class CharacterAdmin(RetiringAdmin):
     form = CharacterForm
-    list_display = ["name", "system", "is_monster", "owner", "in_play"]
-    list_filter = ["is_monster", "system", "retired"]
+    list_display = ["name", "system", "is_monster", "owner", "approved", "in_play"]
+    list_filter = ["is_monster", "system", "approved", "retired"]
     list_select_related = ["owner"]
     search_fields = ["name", "owner__username"]
     readonly_fields = ["system", "possessions"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["name", "system", *([] if obj.is_monster else ["owner"]), "retired", "possessions", "seen"]
+        return [
+            "name",
+            "system",
+            *([] if obj.is_monster else ["owner", "xp", "approved"]),
+            "retired",
+            "possessions",
+            "seen",
+        ]
 
     def get_inlines(self, request: HttpRequest, obj: Any = None) -> Any:
         return [SYSTEMS[obj.system].admin_inline]
@@ -63,11 +75,18 @@ class CharacterAdmin(RetiringAdmin):
         return sheets.select_for_update() if saving else sheets
 
     def save_model(self, request: HttpRequest, obj: Character, form: Any, change: bool) -> None:
-        obj.lock()
-        obj.save()
+        """Left to `save_related`, so that the sheet and its figures make one entry in the history."""
 
-    def set_retired(self, queryset: QuerySet[Any], retired: bool) -> int:
-        return queryset.update(retired=retired, revision=F("revision") + 1)
+    def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
+        with recording(form.instance, request.user, Cause.ADMIN):
+            form.instance.save()
+            super().save_related(request, form, formsets, change)
+
+    def set_retired(self, request: Any, queryset: QuerySet[Any], retired: bool) -> int:
+        for character in queryset:
+            with recording(character, request.user, Cause.ADMIN):
+                character.set_retired(retired)
+        return len(queryset)
 
     @admin.display(description=_("Equipment"))
     def possessions(self, character: Character) -> str:

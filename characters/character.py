@@ -14,13 +14,14 @@ from equipment.rows import NameColumn, between
 from equipment.system_names import system_choices
 from rpgcombat.community.names import fold
 
+NAME_LENGTH = 60
 MAX_XP = 999_999_999
 
 
 class Character(models.Model):
     """A player's character or a monster. Its figures are in its system's own model."""
 
-    name = NameColumn(_("name"), max_length=60)
+    name = NameColumn(_("name"), max_length=NAME_LENGTH)
     system = models.CharField(_("rule system"), max_length=20, choices=system_choices)
     is_monster = models.BooleanField(_("monster"), default=False)
     owner = models.ForeignKey(
@@ -63,6 +64,10 @@ class Character(models.Model):
     def figures(self) -> Any:
         """Its row in its system's statistics model."""
         return getattr(self, self.system)
+
+    @property
+    def portrait_url(self) -> str:
+        return reverse("characters:picture", args=[self.portrait]) if self.portrait else ""
 
     def check_name(self, name: str) -> None:
         """Refuse a new name that could not be told from another sheet's in the same list."""

@@ -8,13 +8,14 @@ from django.db.models import Q, QuerySet
 from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
 
 from equipment.choices import RowsField, offered
 from equipment.rows import by_name
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
 
-from .character import Character
+from .character import MAX_XP, NAME_LENGTH, Character
 from .figures import FiguresForm
 from .possessions import MAX_COUNT, set_count
 
@@ -37,7 +38,7 @@ class SheetForm(FiguresForm):
 
     Meta: Any
 
-    name = NameField(label=_("Name"), max_length=60)
+    name = NameField(label=_("Name"), max_length=NAME_LENGTH)
     owner = forms.ModelChoiceField(
         Member.objects.none(), label=_("Played by"), required=False, empty_label="—"
     )
@@ -55,6 +56,7 @@ class SheetForm(FiguresForm):
             self.fields = {name: one for name, one in self.fields.items() if not name.startswith("natural_")}
             members = Member.objects.filter(Q(is_active=True) | Q(pk=character.owner_id))
             self.fields["owner"].queryset = members.order_by("username")  # type: ignore[attr-defined]
+            self.fields["xp"] = optional_number(pgettext("sheet", "XP"), character.xp, 0, MAX_XP)
 
     def offer(self, name: str, rows: QuerySet[Any]) -> None:
         """Show a many-to-many column as boxes to tick."""
@@ -96,16 +98,20 @@ class SheetForm(FiguresForm):
     def retyped(self, changes: dict[str, Any]) -> "SheetForm":
         """An unsent form that holds what was typed in this one, with `changes`."""
         form = type(self)(self.character)
+        form.fields = {name: field for name, field in form.fields.items() if name in self.fields}
         form.initial = {field.name: field.value() for field in self} | changes
         return form
 
     @transaction.atomic
     def store(self) -> bool:
-        """Save a valid form; False if someone else got there first."""
+        """Save a valid form, inside a `recording`; False if someone else got there first."""
         character = self.character
         if character.pk and not character.lock(seen=character.revision):
             return False
-        character.name, character.owner = self.cleaned_data["name"], self.cleaned_data.get("owner")
+        character.name = self.cleaned_data["name"]
+        character.owner = self.cleaned_data.get("owner", character.owner)
+        if "xp" in self.fields and "xp" in self.data:
+            character.xp = self.cleaned_data["xp"] or 0
         character.save()
         self.instance.character = character
         self.save()

@@ -1,10 +1,12 @@
 """What every system's possessions have in common: a slot, a count, and the bag that a combat changes."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.db import models
 from django.db.models import QuerySet
 
+from equipment.kinds import Kind
 from equipment.rows import CatalogueRow, between
 from rpgcombat.rules.state import Condition
 
@@ -18,6 +20,7 @@ class Possession(models.Model):
     """A system's subclass adds `sheet`, whose `related_name` is `possessions`, and `item`."""
 
     item: Any
+    sheet: Any
 
     slot = models.CharField(max_length=10, default=BAG)
     """The bag, or the kind of the item when it is held or worn."""
@@ -32,6 +35,31 @@ class Possession(models.Model):
     @property
     def counted(self) -> str:
         return f"{self} × {self.count}" if self.count > 1 else str(self)
+
+    @property
+    def label(self) -> str:
+        """Enough to tell it from the sheet's other pieces."""
+        return str(self)
+
+    @property
+    def summary(self) -> str:
+        return str(self.item.summary)
+
+    @property
+    def is_gear(self) -> bool:
+        return bool(self.item.kind != Kind.CONSUMABLE)
+
+    @property
+    def likeness(self) -> str:
+        """The same for pieces that can share a pile."""
+        return str(self.item.key)
+
+    def fits(self, slot: str) -> bool:
+        return bool(self.item.kind == slot)
+
+    def maker(self) -> Callable[[str, int], Any]:
+        """Makes piles like this one, given a slot and a count, even once this one is deleted."""
+        return lambda slot, count: self.sheet.possessions.create(item=self.item, slot=slot, count=count)
 
 
 def set_count(sheet: Any, item: CatalogueRow, count: int) -> None:

@@ -11,6 +11,7 @@ from rpgcombat.rules.state import Condition, Profile
 from .character import Character
 from .facts import Facts, Subject
 from .forms import SheetForm
+from .loadouts import LoadoutForm
 from .loot import LootForm
 
 
@@ -31,10 +32,11 @@ class SheetSystem:
     form: type[SheetForm]
     admin_inline: "type[InlineModelAdmin[Any, Any]]"
     details: Callable[[Character], dict[str, Any]]
-    """The context of its `sheet.html`."""
+    """The context of its `sheet.html`, with `scores` and perhaps `figures`, which its BBCode shows too."""
     profile_of: Callable[[Character], Profile]
     write_back: Callable[[Character, Condition, Condition], None]
     """Called with the sheet locked, and never for a monster."""
+    loadout_form: type[LoadoutForm]
     loot_form: type[LootForm]
     facts: Callable[[Any], Facts]
     """For the history: what a row of its statistics model has outside its own columns."""

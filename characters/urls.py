@@ -1,15 +1,22 @@
-from django.urls import path
+from django.urls import path, re_path
 
-from . import views
+from .views import dressing, editing, reading, upkeep
 
 app_name = "characters"
 urlpatterns = [
-    path("characters/", views.list_characters, name="list"),
-    path("characters/new/", views.create, {"monster": False}, name="new"),
-    path("bestiary/", views.list_monsters, name="bestiary"),
-    path("bestiary/new/", views.create, {"monster": True}, name="new_monster"),
-    path("sheets/<int:pk>/", views.show, name="sheet"),
-    path("sheets/<int:pk>/edit/", views.edit, name="edit"),
-    path("sheets/<int:pk>/retire/", views.retire, name="retire"),
-    path("sheets/<int:pk>/restore/", views.restore, name="restore"),
+    path("characters/", reading.list_characters, name="list"),
+    path("characters/new/", editing.create_character, name="new"),
+    path("characters/rest/", upkeep.rest, name="rest"),
+    path("bestiary/", reading.list_monsters, name="bestiary"),
+    path("bestiary/new/", editing.create_monster, name="new_monster"),
+    path("sheets/<int:pk>/", reading.show, name="sheet"),
+    path("sheets/<int:pk>/history/", reading.history, name="history"),
+    path("sheets/<int:pk>/edit/", editing.edit, name="edit"),
+    path("sheets/<int:pk>/loadout/", dressing.loadout, name="loadout"),
+    path("sheets/<int:pk>/portrait/", dressing.portrait, name="portrait"),
+    path("sheets/<int:pk>/approve/", upkeep.approve, name="approve"),
+    path("sheets/<int:pk>/duplicate/", upkeep.duplicate, name="duplicate"),
+    path("sheets/<int:pk>/retire/", upkeep.retire, name="retire"),
+    path("sheets/<int:pk>/restore/", upkeep.restore, name="restore"),
+    re_path(r"^portraits/(?P<name>[0-9a-f]{32})\.webp$", dressing.picture, name="picture"),
 ]

@@ -55,17 +55,17 @@ class RetiringAdmin(StaffAdmin):
 
     @admin.action(description=_("Retire the selected rows"))
     def retire(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        count = self.set_retired(queryset, True)
+        count = self.set_retired(request, queryset, True)
         text = ngettext("{count} row retired.", "{count} rows retired.", count)
         self.message_user(request, text.format(count=count))
 
     @admin.action(description=_("Bring back the selected rows"))
     def restore(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        count = self.set_retired(queryset, False)
+        count = self.set_retired(request, queryset, False)
         text = ngettext("{count} row brought back.", "{count} rows brought back.", count)
         self.message_user(request, text.format(count=count))
 
-    def set_retired(self, queryset: QuerySet[Any], retired: bool) -> int:
+    def set_retired(self, request: HttpRequest, queryset: QuerySet[Any], retired: bool) -> int:
         return queryset.update(retired=retired)
 
 

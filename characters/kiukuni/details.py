@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.translation import pgettext
+
 from equipment.kinds import Kind
 from equipment.kiukuni.summaries import describe_weapon, kilograms
 from equipment.rows import by_name
@@ -9,6 +11,7 @@ from rpgcombat.community.names import fold
 from rpgcombat.rules.kiukuni.potential import action_potential
 
 from ..character import Character
+from ..scores import WorkedScore
 from .models import KiukuniSheet
 from .profiles import FIGURES, outfit_of, profile_of
 
@@ -18,13 +21,16 @@ WORN = (Kind.WEAPON, Kind.ARMOUR, Kind.SHIELD, Kind.EXTRA)
 def details(character: Character) -> dict[str, Any]:
     sheet, outfit, profile = character.kiukuni, outfit_of(character.kiukuni), profile_of(character)
     potential = action_potential(profile)
+    ratings = sorted(sheet.ratings.select_related("skill"), key=lambda one: fold(str(one.skill)))
+    skills = [WorkedScore(str(rating.skill), rating.value) for rating in ratings]
     return {
+        "scores": [WorkedScore(pgettext("sheet", "Action potential"), potential.value), *skills],
         "sheet": sheet,
         "figures": [(KiukuniSheet._meta.get_field(name), getattr(sheet, name)) for name in FIGURES],
         "potential": potential,
         "carried": kilograms(potential.carried),
         "loads": [(load.name, kilograms(load.weight)) for load in potential.loads],
-        "ratings": sorted(sheet.ratings.select_related("skill"), key=lambda one: fold(str(one.skill))),
+        "ratings": ratings,
         "unarmed": None if outfit.one_in(Kind.WEAPON) else describe_weapon(profile.weapon),
         "worn": [item for kind in WORN for item in outfit.all_in(kind)],
         "spells": by_name(sheet.spells.select_related("skill")),

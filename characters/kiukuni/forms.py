@@ -4,6 +4,7 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from equipment.choices import offered
 from equipment.kinds import Kind
@@ -12,6 +13,7 @@ from equipment.rows import by_name
 
 from ..character import Character
 from ..forms import optional_number
+from ..loadouts import LoadoutForm
 from ..loot import LootForm
 from ..outfits import OutfitForm
 from .models import MAX_FIGURE, KiukuniRating, KiukuniSheet
@@ -70,3 +72,11 @@ class KiukuniForm(OutfitForm):
 
 def _names_of(skill: KiukuniSkill) -> tuple[str, str]:
     return f"skill_{skill.key}", f"critical_{skill.key}"
+
+
+class KiukuniLoadoutForm(LoadoutForm):
+    slots = {
+        **{kind.value: kind.label for kind in KiukuniForm.single_slots},
+        Kind.EXTRA.value: gettext_lazy("Worn extras"),
+    }
+    roomy = (Kind.EXTRA,)

@@ -4,7 +4,7 @@ from ..figures_admin import FiguresInline
 from ..system import SheetSystem
 from . import facts, profiles, starter
 from .details import details
-from .forms import KiukuniForm, KiukuniLootForm
+from .forms import KiukuniForm, KiukuniLoadoutForm, KiukuniLootForm
 from .models import KiukuniSheet
 
 
@@ -20,6 +20,7 @@ SYSTEM = SheetSystem(
     details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
+    loadout_form=KiukuniLoadoutForm,
     loot_form=KiukuniLootForm,
     facts=facts.facts,
     labels=facts.LABELS,

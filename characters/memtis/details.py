@@ -1,6 +1,6 @@
 """What the page of a Memtis sheet shows. The rules work out the scores (M2)."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -18,15 +18,10 @@ from rpgcombat.rules.memtis.state import Fighter
 from rpgcombat.rules.memtis.system import SYSTEM
 
 from ..character import Character
+from ..scores import WorkedScore
 from .forms import FIGURES
 from .models import MemtisSheet
 from .profiles import outfit_of, profile_of
-
-
-class WorkedScore(NamedTuple):
-    name: str
-    total: int
-    working: str
 
 
 def details(character: Character) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from rpgcombat.rules.memtis.profile import MAX_FIGURE, SCORES
 
 from ..character import Character
 from ..forms import optional_number
+from ..loadouts import LoadoutForm
 from ..loot import LootForm
 from ..outfits import OutfitForm
 from .models import MemtisSheet
@@ -73,3 +74,7 @@ class MemtisForm(OutfitForm):
                 self.instance.masteries.update_or_create(family=family, defaults={"bonus": bonus})
             else:
                 self.instance.masteries.filter(family=family).delete()
+
+
+class MemtisLoadoutForm(LoadoutForm):
+    slots = {kind.value: kind.label for kind in MemtisForm.single_slots}

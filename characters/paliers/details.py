@@ -9,7 +9,8 @@ from rpgcombat.community.names import fold
 
 from ..character import Character
 from .models import PaliersPossession, Slot
-from .profiles import consumables, gear_of, loadout_of, worn
+from .profiles import gear_of, loadout_of, worn
+from .scores import scores_of
 
 
 def details(character: Character) -> dict[str, Any]:
@@ -18,14 +19,20 @@ def details(character: Character) -> dict[str, Any]:
     armed = any(piece.slot == Slot.WEAPON for piece in pieces)
     spells = [(spell, None) for spell in sheet.spells.select_related("school")]
     granted = [(spell, piece.item) for piece in pieces for spell in _granted_by(piece)]
+    gear = {piece.slot: gear_of(piece) for piece in pieces}
+    book = sorted([*spells, *granted], key=lambda entry: fold(entry[0].name))
+    bag = sheet.possessions.filter(slot=Slot.BAG).select_related("item__kind", "enchantment")
     return {
+        "scores": list(scores_of(loadout_of(sheet, gear))),
         "sheet": sheet,
         "effects": _explained(["ko"] * (not sheet.hp) + sheet.effects),
         "immunities": _explained(sheet.immune),
         "unarmed": None if armed else describe_gear(loadout_of(sheet, {}).weapon),
-        "pieces": [(piece, describe_gear(gear_of(piece))) for piece in pieces],
-        "spells": sorted([*spells, *granted], key=lambda entry: fold(entry[0].name)),
-        "bag": sorted(consumables(sheet), key=lambda held: fold(held.item.name)),
+        "pieces": [(piece, describe_gear(gear[piece.slot])) for piece in pieces],
+        "spells": [
+            (spell, source, _explained(spell.inflicts), _explained(spell.cures)) for spell, source in book
+        ],
+        "bag": sorted(bag, key=lambda held: fold(held.item.name)),
     }
 
 

@@ -8,23 +8,18 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from equipment.choices import RowField, RowsField, offered
-from equipment.models import PaliersEnchantment, PaliersItem, PaliersSchool, PaliersSpell
+from equipment.models import PaliersItem, PaliersSchool, PaliersSpell
 from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import Family
-from rpgcombat.rules.paliers.figures import TIERS
 from rpgcombat.rules.paliers.loadout import Loadout, LoadoutError
 
 from ..character import Character
 from ..forms import SheetForm
 from .levels import one_level_later
-from .models import PaliersPossession, PaliersSheet, Slot
+from .loot import enchantment_field, tier_field
+from .models import OFFERED_IN, PaliersPossession, PaliersSheet, Slot
 from .profiles import consumables, explain, loadout_of, worn
-
-OFFERED_IN = {
-    Slot.WEAPON: [Family.WEAPON],
-    Slot.OFF_HAND: [Family.WEAPON, Family.SHIELD, Family.GRIMOIRE, Family.TROPHY],
-    Slot.ARMOUR: [Family.ARMOUR],
-}
+from .spares import Spares
 
 
 class GearSelect(forms.Select):
@@ -54,6 +49,7 @@ class PaliersForm(SheetForm):
         self._add_magic(pieces.get(Slot.OFF_HAND))
         counts = {held.item_id: held.count for held in consumables(self.instance)} if saved else {}
         self.add_bag(PaliersItem.objects.filter(kind=None), counts)
+        self.spares = Spares(self)
         if not saved and not character.is_monster:
             self.initial[Slot.ARMOUR] = CLOTHES
 
@@ -67,15 +63,8 @@ class PaliersForm(SheetForm):
             empty_label="—",
             widget=GearSelect,
         )
-        self.fields[f"{slot}_tier"] = forms.TypedChoiceField(
-            label=capfirst(_("tier")), choices=[(tier, tier) for tier in TIERS], coerce=int, initial=TIERS[0]
-        )
-        self.fields[f"{slot}_enchantment"] = forms.ModelChoiceField(
-            PaliersEnchantment.objects.all(),
-            label=capfirst(_("enchantment")),
-            required=False,
-            empty_label="—",
-        )
+        self.fields[f"{slot}_tier"] = tier_field()
+        self.fields[f"{slot}_enchantment"] = enchantment_field()
         if piece:
             self.initial = {
                 **self.initial,
@@ -104,6 +93,7 @@ class PaliersForm(SheetForm):
 
     def clean(self) -> None:
         super().clean()
+        self.spares.clean()
         typed = self.cleaned_data
         off_hand = typed.get(Slot.OFF_HAND)
         if typed.get("grimoire_spells") and not (off_hand and off_hand.kind.family == Family.GRIMOIRE):
@@ -133,6 +123,7 @@ class PaliersForm(SheetForm):
 
     def store_possessions(self) -> None:
         super().store_possessions()
+        self.spares.store()
         typed, possessions = self.cleaned_data, self.instance.possessions
         for slot in OFFERED_IN:
             item, tier, enchantment = (typed[name] for name in _names_of(slot))

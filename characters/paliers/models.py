@@ -1,12 +1,17 @@
 """A Paliers sheet's figures and possessions."""
 
+from collections.abc import Callable
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from equipment.models import PaliersEnchantment, PaliersItem, PaliersSchool, PaliersSpell
 from equipment.number_fields import NumberColumn
 from equipment.paliers.effect_fields import HARMFUL, LASTING, EffectsField
-from equipment.rows import between
+from equipment.paliers.summaries import describe_gear
+from equipment.paliers.tables import Family
+from equipment.rows import between, by_name
 from rpgcombat.rules.paliers.figures import STARTING_HP, STARTING_MP, TIERS
 from rpgcombat.rules.paliers.profile import level_up
 
@@ -58,6 +63,13 @@ class Slot(models.TextChoices):
     BAG = BAG, _("Bag")
 
 
+OFFERED_IN = {
+    Slot.WEAPON: [Family.WEAPON],
+    Slot.OFF_HAND: [Family.WEAPON, Family.SHIELD, Family.GRIMOIRE, Family.TROPHY],
+    Slot.ARMOUR: [Family.ARMOUR],
+}
+
+
 class PaliersPossession(Possession):
     sheet = models.ForeignKey(PaliersSheet, models.CASCADE, related_name="possessions")
     item = models.ForeignKey(PaliersItem, models.PROTECT, related_name="possessions")
@@ -76,3 +88,35 @@ class PaliersPossession(Possession):
 
     def __str__(self) -> str:
         return f"{self.item} +{self.enchantment_id}" if self.enchantment_id else str(self.item)
+
+    @property
+    def is_gear(self) -> bool:
+        return self.item.kind_id is not None
+
+    @property
+    def label(self) -> str:
+        if not self.is_gear:
+            return str(self)
+        label = _("{item} (tier {tier})").format(item=self, tier=self.tier)
+        return " · ".join([label, *(spell.name for spell in by_name(self.spells.all()))])
+
+    @property
+    def summary(self) -> str:
+        if not self.is_gear:
+            return self.item.summary
+        return describe_gear(self.item.as_gear(self.tier, self.enchantment_id or 0))
+
+    @property
+    def likeness(self) -> str:
+        spells = sorted(spell.key for spell in self.spells.all())
+        return ":".join([self.item.key, str(self.tier), str(self.enchantment_id or 0), *spells])
+
+    def fits(self, slot: str) -> bool:
+        return self.item.kind is not None and self.item.kind.family in OFFERED_IN[Slot(slot)]
+
+    def maker(self) -> Callable[[str, int], Any]:
+        same = {"item": self.item, "tier": self.tier, "enchantment_id": self.enchantment_id}
+        spells = list(self.spells.all())
+        return lambda slot, count: self.sheet.possessions.create(slot=slot, count=count, **same).spells.set(
+            spells
+        )

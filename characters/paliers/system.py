@@ -5,6 +5,7 @@ from ..system import SheetSystem
 from . import facts, profiles, rarity, starter
 from .details import details
 from .forms import PaliersForm
+from .loadouts import PaliersLoadoutForm
 from .loot import PaliersLootForm
 from .models import PaliersSheet
 
@@ -21,6 +22,7 @@ SYSTEM = SheetSystem(
     details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
+    loadout_form=PaliersLoadoutForm,
     loot_form=PaliersLootForm,
     facts=facts.facts,
     labels=facts.LABELS,

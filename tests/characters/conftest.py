@@ -33,3 +33,18 @@ def shipped(gm):
         return Character.objects.get(key=key)
 
     return find
+
+
+@pytest.fixture
+def mine(nightmare, player):
+    """An approved sheet that belongs to `player`."""
+    nightmare.owner = player
+    nightmare.save()
+    return nightmare
+
+
+@pytest.fixture
+def draft(mine):
+    mine.approved = False
+    mine.save()
+    return mine

@@ -1,6 +1,7 @@
 from django.urls import reverse
 
 from characters.fighters import profile_of
+from characters.history import told
 from tests.equipment.page_forms import submit, values_on
 
 
@@ -26,3 +27,14 @@ def test_the_admin_and_the_site_do_not_overwrite_each_other(visit, staff, nightm
     assert browser.post(on_site, site_values).status_code == 409
     assert "has changed since you opened it" in browser.post(page(nightmare), admin_values).text
     assert profile_of(nightmare).start.gauges["hp"] == 5
+
+
+def test_the_admin_s_edits_are_in_the_history(visit, staff, nightmare):
+    browser = visit(staff)
+    submit(browser, page(nightmare), xp=9, **{"paliers-0-hp": 87, "paliers-0-effects": ["blind"]})
+    action = {"action": "retire", "_selected_action": nightmare.pk}
+    browser.post(reverse("admin:characters_character_changelist"), action)
+    assert [(one.author, one.cause, told(nightmare, one)) for one in nightmare.changes.all()] == [
+        (staff, "admin", ["Retired: no → yes"]),
+        (staff, "admin", ["XP: 0 → 9", "HP: 121 → 87", "Lasting effects: + Blind"]),
+    ]

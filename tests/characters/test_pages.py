@@ -4,7 +4,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from characters.models import Character
+from characters.registry import SYSTEMS
 from equipment.models import PaliersItem, PaliersSpell
+from rpgcombat.community.models import Member
 
 
 def url(name, *args):
@@ -12,35 +14,52 @@ def url(name, *args):
 
 
 @pytest.mark.parametrize(
-    ("method", "route", "sheet", "for_gm", "for_player"),
+    ("method", "route", "sheet", "for_gm", "for_owner", "for_player"),
     [
-        ("get", "list", None, 200, 200),
-        ("get", "bestiary", None, 200, 403),
-        ("get", "sheet", "nightmare", 200, 200),
-        ("get", "sheet", "wolf", 200, 404),
-        ("get", "new", None, 200, 403),
-        ("post", "new", None, 422, 403),
-        ("get", "new_monster", None, 200, 403),
-        ("post", "new_monster", None, 422, 403),
-        ("get", "edit", "nightmare", 200, 403),
-        ("get", "edit", "wolf", 200, 403),
-        ("post", "edit", "nightmare", 409, 403),
-        ("get", "retire", "nightmare", 200, 403),
-        ("post", "retire", "nightmare", 302, 403),
-        ("get", "restore", "nightmare", 405, 403),
-        ("post", "restore", "nightmare", 302, 403),
+        ("get", "list", None, 200, 200, 200),
+        ("get", "bestiary", None, 200, 403, 403),
+        ("get", "sheet", "mine", 200, 200, 200),
+        ("get", "sheet", "wolf", 200, 404, 404),
+        ("get", "history", "mine", 200, 200, 200),
+        ("get", "history", "wolf", 200, 404, 404),
+        ("get", "new", None, 200, 200, 200),
+        ("post", "new", None, 422, 422, 422),
+        ("get", "new_monster", None, 200, 403, 403),
+        ("post", "new_monster", None, 422, 403, 403),
+        ("get", "edit", "mine", 200, 403, 403),
+        ("get", "edit", "draft", 200, 200, 403),
+        ("get", "edit", "wolf", 200, 404, 404),
+        ("post", "edit", "mine", 409, 403, 403),
+        ("post", "edit", "draft", 409, 409, 403),
+        ("get", "loadout", "mine", 200, 200, 403),
+        ("post", "loadout", "mine", 302, 302, 403),
+        ("post", "loadout", "wolf", 302, 404, 404),
+        ("get", "portrait", "mine", 200, 200, 403),
+        ("post", "portrait", "mine", 422, 422, 403),
+        ("post", "portrait", "wolf", 422, 404, 404),
+        ("get", "approve", "draft", 405, 403, 403),
+        ("post", "approve", "draft", 302, 403, 403),
+        ("post", "duplicate", "wolf", 302, 403, 403),
+        ("post", "duplicate", "mine", 404, 403, 403),
+        ("get", "rest", None, 200, 403, 403),
+        ("post", "rest", None, 422, 403, 403),
+        ("get", "retire", "mine", 200, 403, 403),
+        ("post", "retire", "mine", 302, 403, 403),
+        ("get", "restore", "mine", 405, 403, 403),
+        ("post", "restore", "mine", 302, 403, 403),
     ],
 )
 def test_who_may_use_each_route(
-    request, visit, staff, other_gm, player, method, route, sheet, for_gm, for_player
+    request, visit, staff, other_gm, player, method, route, sheet, for_gm, for_owner, for_player
 ):
     path = url(route, request.getfixturevalue(sheet).pk) if sheet else url(route)
-    stranger, *members = (getattr(visit(one), method)(path) for one in (None, player, other_gm, staff))
+    visitors = (None, Member.objects.create_user("Voisin"), player, other_gm, staff)
+    stranger, *members = (getattr(visit(one), method)(path) for one in visitors)
     assert stranger.url == f"{reverse('community:sign_in')}?next={path}"
-    assert [response.status_code for response in members] == [for_player, for_gm, for_gm]
+    assert [response.status_code for response in members] == [for_player, for_owner, for_gm, for_gm]
 
 
-@pytest.mark.parametrize("route", ["sheet", "edit", "retire"])
+@pytest.mark.parametrize("route", ["sheet", "edit", "retire", "history", "loadout", "portrait"])
 def test_an_unknown_sheet_is_not_found(visit, gm, route):
     assert visit(gm).get(url(route, 10**30)).status_code == 404
 
@@ -53,26 +72,61 @@ def test_players_see_characters_and_no_monster(visit, player, party):
     page = visit(player).get(url("list")).text
     assert page.index("Brann") < page.index("Éléonore") < page.index("Nightmare")
     assert "Louve alpha" not in page
-    assert url("new") not in page
+    assert url("rest") not in page
 
 
 def test_an_empty_list_says_what_to_do(visit, gm, player):
     Character.objects.update(retired=True)
     assert "Create a sheet" in visit(gm).get(url("list")).text
     assert "Create a monster" in visit(gm).get(url("bestiary")).text
-    assert "Ask a game master" in visit(player).get(url("list")).text
+    assert "Create your sheet" in visit(player).get(url("list")).text
 
 
-def test_a_list_makes_as_many_queries_for_four_sheets_as_for_none(
-    request, visit, gm, django_assert_num_queries
-):
-    browser = visit(gm)
-    with CaptureQueriesContext(connection) as empty:
-        browser.get(url("list"))
-    expected = len(empty)
-    request.getfixturevalue("party")
-    with django_assert_num_queries(expected):
-        browser.get(url("list"))
+@pytest.mark.parametrize("route", ["list", "bestiary", "rest"])
+def test_a_list_makes_as_many_queries_for_300_sheets_as_for_3(browser, gm, route):
+    def queries_with(more):
+        for number in range(more):
+            system = list(SYSTEMS.values())[number % len(SYSTEMS)]
+            columns = {"system": system.key, "is_monster": route == "bestiary", "owner": gm}
+            character = Character.objects.create(name="Figurant", portrait="a" * 32, **columns)
+            system.form.Meta.model.objects.create(character=character)
+        with CaptureQueriesContext(connection) as queries:
+            shown = browser.get(url(route)).text.count("Figurant")
+        return shown, len(queries)
+
+    few, queries = queries_with(3)
+    assert (few, queries_with(297)) == (3, (300, queries))
+
+
+def test_a_search_ignores_case_and_accents(browser, party):
+    def found(route, **query):
+        return [one.name for one in browser.get(url(route), query).context["active"]]
+
+    assert found("list", q=" ELEO ") == ["Éléonore"]
+    assert found("list", q="maelle ysée") == ["Ysée"]
+    assert found("bestiary", q="alpha", system="paliers") == ["Louve alpha"]
+    assert found("list", system="memtis") == []
+    assert "No sheet matches" in browser.get(url("list"), {"q": "zz\0", "system": "\0"}).text
+
+
+def test_paliers_scores_show_their_working(browser, nightmare, party):
+    def scores(character):
+        return {name: rest for name, *rest in browser.get(character.get_absolute_url()).context["scores"]}
+
+    assert scores(nightmare)["Weapon damage"] == ["3d4+3", "3d4 (Épée longue) +3 (enchantment +1 × 3)"]
+    assert scores(party["Brann"])["Roll to hit"] == ["2d6−1", "2d6 −1 (Armure lourde)"]
+
+
+def test_the_spell_book_explains_effects(browser, party):
+    assert "Loses 2d4 percent of its maximum HP" in browser.get(party["Ysée"].get_absolute_url()).text
+
+
+def test_bbcode_keeps_names_as_text(browser, nightmare):
+    Character.objects.filter(pk=nightmare.pk).update(name="[b]@all :D")
+    bbcode = browser.get(nightmare.get_absolute_url()).context["bbcode"]
+    assert "][\u200bb]@\u200ball :\u200bD[/url]" in bbcode
+    assert "[b]HP[/b]: 121/121" in bbcode
+    assert "[b]Weapon[/b]: Épée longue +1 (tier 3)" in bbcode
 
 
 def test_a_sheet_shows_what_its_gear_and_spells_do(visit, player, nightmare):
@@ -86,7 +140,7 @@ def test_a_sheet_that_a_catalogue_edit_broke_says_so(visit, gm, nightmare):
     assert "more than two hands" in visit(gm).get(nightmare.get_absolute_url()).text
 
 
-@pytest.mark.parametrize("route", ["sheet", "edit"])
+@pytest.mark.parametrize("route", ["sheet", "edit", "loadout"])
 def test_names_stay_text(visit, gm, nightmare, route):
     for model in (Character, PaliersItem, PaliersSpell):
         model.objects.update(name="<i>x")

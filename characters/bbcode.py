@@ -1,0 +1,61 @@
+"""A sheet as BBCode, for a forum profile. It uses only the tags that every engine has."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from equipment.rows import by_name
+from rpgcombat.community.names import fold
+
+from .change_words import labelled
+from .character import Character
+from .possessions import BAG
+from .registry import SYSTEMS
+
+ZERO_WIDTH = "\u200b"
+# What starts a tag, a mention or a smiley, such as [b], @everyone, :D, ;) or 8).
+_LIVE = re.compile(r"\[|[@:;](?!\s)|8(?=-?\))")
+
+
+def escape(text: object) -> str:
+    """Neither a backslash nor &#91; works on every engine."""
+    return _LIVE.sub(rf"\g<0>{ZERO_WIDTH}", str(text))
+
+
+def as_bbcode(character: Character, details: dict[str, Any], site: str) -> str:
+    """`details` are the system's, and `site` is the site's address with no final slash."""
+    sheet = character.figures
+    held = sorted(sheet.possessions.select_related("item"), key=lambda row: fold(row.label))
+    slots = SYSTEMS[character.system].loadout_form.slots
+    figures = [(column.verbose_name, value) for column, value in details.get("figures", ())]
+    scores = [(score.name, score.total) for score in details["scores"]]
+    worn = [(label, _listed(row.label for row in held if row.slot == slot)) for slot, label in slots.items()]
+    spells = _listed(map(str, by_name(sheet.spells.all())))
+    bag = _listed(row.label + f" × {row.count}" * (row.count > 1) for row in held if row.slot == BAG)
+    groups = (_vitals(character), figures, scores, worn, [(_("Spell book"), spells), (_("Bag"), bag)])
+    title = f"[b][url={site}{character.get_absolute_url()}]{escape(character.name)}[/url][/b]"
+    if character.portrait:
+        title = f"[img]{site}{character.portrait_url}[/img]\n{title}"
+    return "\n\n".join(filter(None, [title, *map(_lines, groups)]))
+
+
+def _vitals(character: Character) -> Iterator[tuple[str, object]]:
+    sheet = character.figures
+    yield _("level"), sheet.level
+    if not character.is_monster:
+        yield str(Character._meta.get_field("xp").verbose_name), character.xp
+    for gauge, maximum in sheet.GAUGES.items():
+        yield sheet._meta.get_field(gauge).verbose_name, f"{getattr(sheet, gauge)}/{getattr(sheet, maximum)}"
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(names)
+
+
+def _lines(pairs: Iterable[tuple[Any, object]]) -> str:
+    return "\n".join(
+        labelled(f"[b]{escape(capfirst(label))}[/b]", escape(value)) for label, value in pairs if value != ""
+    )

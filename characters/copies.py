@@ -1,0 +1,47 @@
+"""Copies of rows, and of a whole monster."""
+
+from copy import copy
+from itertools import count
+from typing import Any
+
+from django.db import models
+
+from rpgcombat.community.models import Member
+from rpgcombat.community.names import fold
+
+from .change import Cause
+from .character import NAME_LENGTH, Character
+from .history import recording
+
+
+def duplicate(monster: Character, author: Member) -> Character:
+    twin = Character(
+        name=_free_name(monster), system=monster.system, is_monster=True, portrait=monster.portrait
+    )
+    with recording(twin, author, Cause.COPY, monster.name):
+        twin.save()
+        sheet = monster.figures
+        figures = _copy_of(sheet, character=twin)
+        for relation in sheet._meta.related_objects:
+            for row in getattr(sheet, relation.get_accessor_name()).all():
+                _copy_of(row, sheet=figures)
+    return twin
+
+
+def _copy_of(row: models.Model, **changes: Any) -> Any:
+    twin = copy(row)
+    twin.pk, twin._state.adding = None, True
+    for name, value in changes.items():
+        setattr(twin, name, value)
+    twin.save()
+    for column in row._meta.many_to_many:
+        getattr(twin, column.name).set(getattr(row, column.name).all())
+    return twin
+
+
+def _free_name(monster: Character) -> str:
+    peers = Character.objects.filter(system=monster.system, is_monster=True)
+    taken = {fold(name) for name in peers.values_list("name", flat=True)}
+    marks = (f" ({number})" for number in count(2))
+    names = (monster.name[: NAME_LENGTH - len(mark)].rstrip() + mark for mark in marks)
+    return next(name for name in names if fold(name) not in taken)

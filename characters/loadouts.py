@@ -1,0 +1,74 @@
+"""Choosing what to hold and wear, among what a sheet possesses. The rest goes to the bag."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from rpgcombat.community.names import fold
+
+from .character import Character
+from .possessions import BAG
+
+
+class LoadoutForm(forms.Form):
+    """To store it, build it inside a `recording`, so that it chooses among what the sheet has now."""
+
+    slots: ClassVar[dict[str, Any]]
+    """The label of each."""
+    roomy: ClassVar[tuple[str, ...]] = ()
+    """The slots that take several pieces."""
+
+    def __init__(self, character: Character, data: QueryDict | None = None) -> None:
+        super().__init__(data, label_suffix="")
+        self.sheet = character.figures
+        held = self.sheet.possessions.select_related("item")
+        self._rows = sorted((row for row in held if row.is_gear), key=lambda row: fold(row.label))
+        self.pieces = {row.likeness: row for row in self._rows}
+        self._owned: Counter[str] = Counter()
+        for row in self._rows:
+            self._owned[row.likeness] += row.count
+        for slot, label in self.slots.items():
+            self.fields[slot] = self._field(slot, label)
+
+    def _field(self, slot: str, label: str) -> forms.Field:
+        worn = [row.likeness for row in self._rows if row.slot == slot]
+        choices = [
+            (likeness, row.label)
+            for likeness, row in self.pieces.items()
+            if likeness in worn or row.fits(slot)
+        ]
+        gone = {"invalid_choice": _("The sheet does not have this piece, or no longer.")}
+        options: dict[str, Any] = {"label": label, "required": False, "error_messages": gone}
+        if slot in self.roomy:
+            boxes = forms.CheckboxSelectMultiple
+            return forms.MultipleChoiceField(choices=choices, initial=worn, widget=boxes, **options)
+        return forms.ChoiceField(choices=[("", "—"), *choices], initial=next(iter(worn), ""), **options)
+
+    def chosen(self) -> Iterator[tuple[str, str]]:
+        for slot in self.slots:
+            typed = self.cleaned_data.get(slot) or []
+            yield from ((slot, likeness) for likeness in ([typed] if isinstance(typed, str) else set(typed)))
+
+    def clean(self) -> None:
+        left = self._owned.copy()
+        for slot, likeness in list(self.chosen()):
+            left[likeness] -= 1
+            if left[likeness] < 0:
+                self.add_error(slot, _("The sheet has only one, and it is already in use."))
+
+    def store(self) -> None:
+        if not self.has_changed():
+            return
+        worn = list(self.chosen())
+        spare = self._owned - Counter(likeness for _slot, likeness in worn)
+        places = [(slot, likeness, 1) for slot, likeness in worn]
+        places += [(BAG, likeness, count) for likeness, count in spare.items()]
+        # Emptied first, since two pieces may swap slots.
+        makers = {likeness: row.maker() for likeness, row in self.pieces.items()}
+        self.sheet.possessions.filter(pk__in=[row.pk for row in self._rows]).delete()
+        for slot, likeness, count in places:
+            makers[likeness](slot, count)

@@ -1,0 +1,67 @@
+"""Rest and cures between fights."""
+
+from typing import Any
+
+from django import forms
+from django.db import transaction
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from rpgcombat.community.models import Member
+from rpgcombat.community.names import NameField
+
+from .change import Cause
+from .character import Character
+from .history import recording
+from .search import in_order
+
+
+class RestForm(forms.Form):
+    sheets = forms.MultipleChoiceField(
+        label=_("Who rests"),
+        error_messages={
+            "required": _("Tick at least one sheet."),
+            "invalid_choice": _("One of these sheets is no longer in play. Check the list, then try again."),
+        },
+    )
+    health = forms.BooleanField(label=_("Restore all HP"), initial=True, required=False)
+    reserves = forms.BooleanField(label=_("Restore all MP or energy"), initial=True, required=False)
+    cure = forms.BooleanField(label=_("Lift lasting effects and states"), required=False)
+    note = NameField(label=_("Note for the history"), max_length=120, required=False)
+
+    def __init__(self, data: QueryDict | None, ticked: list[str]) -> None:
+        in_play = in_order(Character.objects.filter(is_monster=False, retired=False, approved=True))
+        self.characters = {str(character.pk): character for character in in_play}
+        initial = {"sheets": list(self.characters) if "all" in ticked else ticked}
+        super().__init__(data, initial=initial, label_suffix="")
+        self.fields["sheets"].choices = list(self.characters.items())  # type: ignore[attr-defined]
+
+    def rows(self) -> list[tuple[Character, bool]]:
+        ticked = self["sheets"].value() or ()
+        return [(character, key in ticked) for key, character in self.characters.items()]
+
+    def clean(self) -> None:
+        if not any(self.cleaned_data.get(name) for name in ("health", "reserves", "cure")):
+            self.add_error(None, _("Tick at least one thing that the rest brings."))
+
+    @transaction.atomic
+    def store(self, author: Member) -> list[tuple[Character, list[str]]]:
+        """Each sheet's changes, in words."""
+        outcome = []
+        for key in sorted(set(self.cleaned_data["sheets"])):  # always locked in the same order
+            character = self.characters[key]
+            with recording(character, author, Cause.REST, self.cleaned_data["note"]) as record:
+                character.refresh_from_db()
+                self._rest(character.figures)
+            outcome.append((character, record.changes))
+        return outcome
+
+    def _rest(self, sheet: Any) -> None:
+        if getattr(sheet, "dead", False):
+            return
+        for gauge, maximum in sheet.GAUGES.items():
+            if self.cleaned_data["health" if gauge == "hp" else "reserves"]:
+                setattr(sheet, gauge, getattr(sheet, maximum))
+        if self.cleaned_data["cure"]:
+            sheet.cure()
+        sheet.save()

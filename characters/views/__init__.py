@@ -1,0 +1,1 @@
+"""The pages of sheets. Each view opens with one of `access`."""

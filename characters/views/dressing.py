@@ -1,0 +1,62 @@
+"""What a player may always change: the portrait and the loadout."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from rpgcombat.community.access import MemberRequest, members_only
+
+from ..change import Cause
+from ..history import recording
+from ..portraits import PortraitForm, path_of, set_portrait, storage
+from ..registry import SYSTEMS
+from .access import require_form, sheet_dressed_by
+
+
+@members_only
+@require_form
+def loadout(request: MemberRequest, pk: int) -> HttpResponse:
+    character = sheet_dressed_by(request.user, pk)
+    form_class = SYSTEMS[character.system].loadout_form
+    if request.method != "POST":
+        return render(
+            request, "characters/loadout.html", {"character": character, "form": form_class(character)}
+        )
+    with recording(character, request.user, Cause.LOADOUT):
+        form = form_class(character, request.POST)
+        if form.is_valid():
+            form.store()
+    if form.errors:
+        return render(request, "characters/loadout.html", {"character": character, "form": form}, status=422)
+    messages.success(request, _("The sheet of {name} is saved.").format(name=character.name))
+    return redirect(character)
+
+
+@members_only
+@require_form
+def portrait(request: MemberRequest, pk: int) -> HttpResponse:
+    character = sheet_dressed_by(request.user, pk)
+    form = PortraitForm(request.POST, request.FILES) if request.method == "POST" else PortraitForm()
+    form.label_suffix = ""
+    removing = "remove" in request.POST
+    if not removing and not form.is_valid():
+        context = {"character": character, "form": form}
+        return render(request, "characters/portrait.html", context, status=422 if form.is_bound else 200)
+    with recording(character, request.user, Cause.EDIT):
+        set_portrait(character, None if removing else form.cleaned_data["picture"])
+    messages.success(request, _("The sheet of {name} is saved.").format(name=character.name))
+    return redirect(character)
+
+
+@require_safe
+def picture(request: HttpRequest, name: str) -> HttpResponse:
+    """For anyone who has the address: forums and public logs show portraits."""
+    try:
+        with storage.open(path_of(name)) as file:
+            content = file.read()
+    except FileNotFoundError:
+        raise Http404 from None
+    headers = {"Cache-Control": "public, max-age=31536000, immutable"}
+    return HttpResponse(content, content_type="image/webp", headers=headers)

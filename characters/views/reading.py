@@ -1,0 +1,80 @@
+"""Lists of sheets, a sheet's page and its history."""
+
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from equipment.system_names import SYSTEM_NAMES
+from rpgcombat.community.access import MemberRequest, absolute_url, gms_only, members_only
+
+from ..bbcode import as_bbcode
+from ..fighters import profile_of
+from ..history import told
+from ..models import Character
+from ..registry import SYSTEMS
+from ..search import search
+from .access import may_dress, may_edit, sheet_read_by
+
+RECENT_CHANGES = 5
+CHANGES_A_PAGE = 50
+
+
+@members_only
+@require_safe
+def list_characters(request: MemberRequest) -> HttpResponse:
+    return _list(request, "characters/list.html", monsters=False)
+
+
+@gms_only
+@require_safe
+def list_monsters(request: MemberRequest) -> HttpResponse:
+    return _list(request, "characters/bestiary.html", monsters=True)
+
+
+def _list(request: MemberRequest, template: str, *, monsters: bool) -> HttpResponse:
+    query, system = request.GET.get("q", ""), request.GET.get("system", "")
+    sheets = search(Character.objects.filter(is_monster=monsters), query, system)
+    context = {
+        "waiting": [one for one in sheets if not one.retired and not one.approved],
+        "active": [one for one in sheets if not one.retired and one.approved],
+        "retired": [one for one in sheets if one.retired],
+    }
+    asked = {"query": query, "system": system, "searching": bool(query or system), "found": len(sheets)}
+    return render(request, template, {**context, **asked, "systems": SYSTEM_NAMES})
+
+
+@members_only
+@require_safe
+def show(request: MemberRequest, pk: int) -> HttpResponse:
+    character = sheet_read_by(request.user, pk)
+    details = SYSTEMS[character.system].details(character)
+    changes = list(character.changes.select_related("author")[: RECENT_CHANGES + 1])
+    context = {
+        **details,
+        "character": character,
+        "may_dress": may_dress(request.user, character),
+        "may_edit": may_edit(request.user, character),
+        "bbcode": as_bbcode(character, details, absolute_url(request, "/").removesuffix("/")),
+        "changes": [(change, told(character, change)) for change in changes[:RECENT_CHANGES]],
+        "more_changes": len(changes) > RECENT_CHANGES,
+    }
+    try:
+        profile_of(character)
+    except ValidationError as error:
+        context["faults"] = error.messages
+    return render(request, "characters/sheet.html", context)
+
+
+@members_only
+@require_safe
+def history(request: MemberRequest, pk: int) -> HttpResponse:
+    character = sheet_read_by(request.user, pk)
+    page = Paginator(character.changes.select_related("author"), CHANGES_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    changes = [(change, told(character, change)) for change in page]
+    return render(
+        request, "characters/history.html", {"character": character, "page": page, "changes": changes}
+    )
