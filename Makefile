@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 DJANGO := $(BIN)/python -m django
 
-.PHONY: run test check lint bench messages pins wheel-check
+.PHONY: run test check lint bench messages pins wheel-check screenshots
 
 # Options go in ARGS: make run ARGS="--host 0.0.0.0"
 run: .venv/.run
@@ -34,6 +34,9 @@ bench: .venv/.dev
 # Installs the wheel in a clean environment, and runs the main job from outside the checkout.
 wheel-check: .venv/.dev
 	$(BIN)/python -m tests.check_wheel
+
+screenshots: .venv/.dev
+	$(BIN)/python -m tests.browser.screenshots
 
 # Adds new strings to the French .po and compiles it. Run it again after translating them.
 messages: .venv/.dev

@@ -30,6 +30,7 @@ class Card:
     veiled: bool
     health: Chip
     chips: list[Chip]
+    portrait: str = ""
     level: int | None = None
     bars: list[Bar] = field(default_factory=list)
 
@@ -82,6 +83,7 @@ def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[
         )
         for gauge in gauges
     ]
+    sheet = scene.history.seat(fighter).character
     return Card(
         id=fighter.id,
         name=fighter.name,
@@ -89,6 +91,7 @@ def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[
         veiled=fighter.veiled,
         health=health(scene, fighter),
         chips=scene.presenter.chips(scene.state, fighter, veiled=hidden),
+        portrait=sheet.portrait_url if sheet else "",
         level=None if hidden else fighter.profile.level,
         bars=bars,
     )

@@ -13,6 +13,8 @@ Tone = Literal["", "critical", "follows", "quiet", "decision", "story"]
 class Span(NamedTuple):
     kind: Kind
     text: str
+    explained_at: str = ""
+    """For an effect, the page of the rules that says what it does."""
 
 
 Text = list[Span]

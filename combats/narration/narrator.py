@@ -8,6 +8,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
+from equipment.reference.addresses import effect_address
 from rpgcombat.rules import events
 from rpgcombat.rules.dice import Dice, Roll
 from rpgcombat.rules.events import Check, Event, Factor, Modifier
@@ -93,8 +94,9 @@ class Narrator(Generic[F]):
         )
         return Span(kind, f"{shown}{NO_BREAK}{self.presenter.units[gauge]}")
 
-    def effect(self, key: str) -> Span:
-        return Span("notable", self.presenter.effect_name(self.state, key))
+    def effect(self, key: str, name: str = "") -> Span:
+        name = name or self.presenter.effect_name(self.state, key)
+        return Span("notable", name, effect_address(self.presenter.system.key, key))
 
     def cause(self, key: str) -> str:
         """What a modifier or a factor is due to."""

@@ -5,7 +5,7 @@ from html import escape
 from django import template
 from django.utils.safestring import SafeString
 
-from ..narration.lines import Kind, Text
+from ..narration.lines import Kind, Span, Text
 from ..narration.narrator import as_percent
 
 register = template.Library()
@@ -23,9 +23,14 @@ _DRESS: dict[Kind, str] = {
 }
 
 
+def _dressed(span: Span) -> str:
+    html = _DRESS[span.kind].format(escape(span.text))
+    return f'<a class="effect" href="{escape(span.explained_at)}">{html}</a>' if span.explained_at else html
+
+
 @register.filter
 def dressed(text: Text) -> SafeString:
-    return SafeString("".join([_DRESS[span.kind].format(escape(span.text)) for span in text]))
+    return SafeString("".join(map(_dressed, text)))
 
 
 @register.filter

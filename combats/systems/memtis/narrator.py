@@ -230,7 +230,7 @@ class MemtisNarrator(Narrator[Fighter]):
 
     # States
 
-    def _under(self, fighter: int, name: str, rounds: int) -> Text:
+    def _under(self, fighter: int, effect: Span, rounds: int) -> Text:
         template = ngettext(
             "{fighter} is under {effect} for {count} round.",
             "{fighter} is under {effect} for {count} rounds.",
@@ -238,19 +238,19 @@ class MemtisNarrator(Narrator[Fighter]):
         )
         if not rounds:
             template = _("{fighter} is under {effect} until the next round.")
-        return fill(template, fighter=self.name(fighter), effect=Span("notable", name), count=rounds)
+        return fill(template, fighter=self.name(fighter), effect=effect, count=rounds)
 
-    def _freed(self, fighter: int, name: str) -> Text:
+    def _freed(self, fighter: int, effect: Span) -> Text:
         template = _("{fighter} is no longer under {effect}.")
-        return fill(template, fighter=self.name(fighter), effect=Span("notable", name))
+        return fill(template, fighter=self.name(fighter), effect=effect)
 
     def on_afflicted(self, event: events.Afflicted) -> None:
-        self.add("{text}", text=self._under(event.target, event.name, event.rounds))
+        self.add("{text}", text=self._under(event.target, self.effect(event.state, event.name), event.rounds))
 
     def on_ticked(self, event: events.Ticked) -> None:
         self.say(
             _("{effect} works on {target}: {amount}."),
-            effect=Span("notable", event.name),
+            effect=self.effect(event.state, event.name),
             target=self.name(event.target),
             amount=self.amount(event.amount if event.heals else -event.amount),
         )
@@ -258,13 +258,13 @@ class MemtisNarrator(Narrator[Fighter]):
             self.work(self.dice(event.roll))
 
     def on_state_ended(self, event: events.StateEnded) -> None:
-        self.say("{text}", "quiet", text=self._freed(event.target, event.name))
+        self.say("{text}", "quiet", text=self._freed(event.target, self.effect(event.state, event.name)))
 
     # The GM
 
     def on_state_set(self, event: events.StateSet) -> None:
-        fighter, name = event.fighter, event.name
-        text = self._under(fighter, name, event.rounds) if event.on else self._freed(fighter, name)
+        fighter, effect = event.fighter, self.effect(event.state, event.name)
+        text = self._under(fighter, effect, event.rounds) if event.on else self._freed(fighter, effect)
         self.say("{text}", "decision", text=text)
 
     def on_placed(self, event: events.Placed) -> None:

@@ -147,7 +147,7 @@ class PaliersNarrator(Narrator[Fighter]):
             "wild": _("a double six: wild"),
         }
         rolled = self.dice(concentration.roll) + self.modifiers(concentration.modifiers)
-        self.work(fill(_("Concentration {roll} {grade}"), roll=rolled, grade=grades[concentration.grade]))
+        self.work(fill(_("Concentration {roll}, {grade}"), roll=rolled, grade=grades[concentration.grade]))
         if self.sees(event.actor) and (event.cost or event.by_trophy):
             self.work(self.cause("trophy") if event.by_trophy else self.amount(-event.cost, "mp").text)
 

@@ -1,16 +1,10 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import assert_accessible
 from tests.equipment.reference.pages import RULES, SYSTEMS
 
 PATHS = ["/catalogue/", "/catalogue/?q=poison", *(f"/catalogue/{key}/" for key in SYSTEMS), *RULES]
-STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
-
-
-def assert_accessible(page):
-    results = Axe().run(page, options={"runOnly": STANDARDS, "resultTypes": ["violations"]})
-    assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
 
 
 @pytest.mark.parametrize(("language", "width", "scheme"), [("fr", 360, "dark"), ("en", 1280, "light")])

@@ -1,0 +1,76 @@
+"""Retakes the pictures in docs/images, from the Paliers sample: `make screenshots`."""
+
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.conftest import QUIET
+from tests.browser.test_paste import POST, paste
+from tests.servers import ROOT, Server
+
+RESULT = POST.format("MJ", "⚔ Tour 1<br>⚔ rpgcombat · fin du tour 1 ⚔")
+POSTS = {
+    "fr": [
+        ("Éléonore", "Soin → Ysée"),
+        ("Nightmare", "J'attaque la Louve alpha"),
+        ("Brann", "Attaque → Loup"),
+    ],
+    "en": [("Éléonore", "Soin → Ysée"), ("Nightmare", "I attack Louve alpha"), ("Brann", "Attack → Loup")],
+}
+
+
+def take(browser, site, language):
+    def page(width, scheme):
+        context = browser.new_context(
+            base_url=site.url,
+            locale=language,
+            viewport={"width": width, "height": 860},
+            color_scheme=scheme,
+            permissions=["clipboard-write"],
+        )
+        return context.new_page()
+
+    def save(shown, name):
+        shown.screenshot(path=ROOT / "docs" / "images" / f"{name}-{language}.png")
+
+    site.run("shell", "--command", f"Forum(name='Les Terres d’Aube', language='{language}').save()")
+    demo = json.loads(site.run("demo", "--json").stdout)
+    gm, phone = page(1440, "dark"), page(360, "light")
+    gm.goto(demo["sign_in"])
+    gm.locator("main button").click()
+    gm.goto(demo["combats"][0]["gm"])
+    gm.locator("#resolve").click()
+    expect(gm.locator("#agenda h2")).to_contain_text("2")
+    phone.goto(demo["combats"][0]["player"])
+    phone.get_by_role("radio", name="Louve alpha").check()
+    expect(phone.locator("#own-line-text")).to_be_visible()
+    save(phone, "player")
+
+    paste(gm, "", RESULT + "".join(POST.format(*post) for post in POSTS[language]))
+    expect(gm.locator("#paste-accept")).to_be_visible()
+    save(gm.locator("#paste"), "paste")
+    gm.locator("#paste").get_by_role("radio").first.check()
+    gm.locator("#paste-accept").click()
+    expect(gm.locator(".plan")).to_contain_text("Soin")
+    gm.reload()
+    expect(gm.locator("#connection")).to_have_attribute("data-state", "live")
+    save(gm, "dashboard")
+    gm.locator("#copy-post").click()
+    expect(gm.locator(".post-preview")).to_be_visible()
+    save(gm.locator("dialog"), "post")
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tests.settings")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(Path(folder) / "site") as server,
+        sync_playwright() as tool,
+    ):
+        chromium = tool.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        for code in POSTS:
+            take(chromium, server, code)

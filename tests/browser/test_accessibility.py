@@ -1,0 +1,72 @@
+"""axe on every page that links lead to, and on every dialog of the dashboard."""
+
+import json
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.accessibility import faults_of
+
+LOOKS = pytest.mark.parametrize(("language", "width", "scheme"), [("fr", 360, "dark"), ("en", 1280, "light")])
+LINKS = "[...document.querySelectorAll('a[href]:not([download], [hx-get])')].map((link) => link.href)"
+# Django's admin is not ours, the rules and the catalogue have their own test, and the rest are files.
+ELSEWHERE = re.compile(r"^/(admin|rules|catalogue)/|\.\w+$|scenario")
+
+
+def unfolded_faults(page):
+    page.evaluate("document.querySelectorAll('main details').forEach((fold) => (fold.open = true))")
+    return faults_of(page)
+
+
+@LOOKS
+def test_every_page_that_staff_can_reach(server, open_page, language, width, scheme):
+    page = open_page(language, width, scheme)
+    page.goto("/")
+    faults = faults_of(page)
+    page.goto(server.first_account_url)
+    faults += faults_of(page)
+    page.locator("[name=username]").fill("Maëlle")
+    for field in page.locator("[type=password]").all():
+        field.fill("un secret tout neuf")
+    page.locator("main button").click()
+    page.wait_for_url(f"{server.url}/")
+    to_visit, seen = ["/", "/sign-in/", "/nowhere/"], set()
+    while to_visit:
+        path = to_visit.pop()
+        kind = re.sub(r"[0-9a-f]{32}|\d+", "N", path)
+        if kind in seen or ELSEWHERE.search(path):
+            continue
+        seen.add(kind)
+        if "text/html" in page.request.get(path).headers["content-type"]:
+            page.goto(path)
+            faults += unfolded_faults(page)
+            to_visit += [urlsplit(link).path for link in page.evaluate(LINKS) if link.startswith(server.url)]
+    assert {"/combats/N/", "/log/N/", "/sheets/N/edit/", "/members/", "/settings/rules/"} <= seen
+    assert faults == []
+
+
+@LOOKS
+@pytest.mark.parametrize("sample", range(3), ids=["paliers", "memtis", "kiukuni"])
+def test_a_combats_pages_and_dialogs(server, open_page, sample, language, width, scheme):
+    demo = json.loads(server.run("demo", "--json").stdout)
+    gm, player = open_page(language, width, scheme), open_page(language, width, scheme)
+    gm.goto(demo["sign_in"])
+    gm.locator("main button").click()
+    gm.goto(demo["combats"][sample]["gm"])
+    gm.locator("#resolve").click()
+    expect(gm.locator("#agenda h2")).to_contain_text("2")
+    player.goto(demo["combats"][sample]["player"])
+    faults = unfolded_faults(gm) + unfolded_faults(player)
+    openers = gm.locator("button[hx-get]:not([id^=edit-]), #fighter-1")
+    for opener in [*openers.all(), gm.locator("[id^=edit-]").first, gm.locator("#end")]:
+        opener.click()
+        expect(gm.get_by_role("dialog")).to_be_visible()
+        faults += unfolded_faults(gm)
+        gm.keyboard.press("Escape")
+    gm.locator("#end").click()
+    gm.locator("dialog .primary").click()
+    expect(gm.locator("#end")).to_have_count(0)
+    player.goto(demo["combats"][sample]["log"])
+    assert faults + unfolded_faults(gm) + unfolded_faults(player) == []
