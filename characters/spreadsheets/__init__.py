@@ -1,0 +1,1 @@
+"""Import and export of sheets, and the pages for every kind of spreadsheet."""

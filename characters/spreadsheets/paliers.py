@@ -1,0 +1,207 @@
+"""The columns of a Paliers sheet."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from equipment.models import PaliersItem, PaliersSpell
+from equipment.paliers.starter_items import CLOTHES
+from equipment.paliers.tables import Family
+from equipment.rows import by_name
+from equipment.spreadsheets.columns import Column, optional
+from equipment.spreadsheets.kind import Values
+from equipment.spreadsheets.vocabulary import Vocabulary
+from rpgcombat.community.names import fold
+from rpgcombat.rules.paliers.figures import TIERS
+from rpgcombat.rules.paliers.loadout import LoadoutError
+
+from ..character import Character
+from ..paliers.loot import check_enchantable
+from ..paliers.models import PaliersPossession, PaliersSheet, Slot
+from ..paliers.profiles import explain, gear_of, loadout_of, worn
+from .entries import BAG_SYNONYMS, counted, read_bag
+from .paliers_pieces import Piece, Pieces, read_tier
+from .sheets import HP, SheetKind
+
+_SLOTS = {
+    Slot.WEAPON: (
+        pgettext_lazy("spreadsheet", "weapon tier"),
+        pgettext_lazy("spreadsheet", "weapon enchantment"),
+        ("arme principale", "main droite", "main hand"),
+    ),
+    Slot.OFF_HAND: (
+        pgettext_lazy("spreadsheet", "off hand tier"),
+        pgettext_lazy("spreadsheet", "off hand enchantment"),
+        ("main gauche", "main secondaire", "arme secondaire", "bouclier", "shield", "offhand"),
+    ),
+    Slot.ARMOUR: (
+        pgettext_lazy("spreadsheet", "armour tier"),
+        pgettext_lazy("spreadsheet", "armour enchantment"),
+        (),
+    ),
+}
+_TIER = ("palier", "tier", "rang")
+_ENCHANTMENT = ("enchantement", "enchantment")
+
+
+def _held(character: Character, slot: Slot) -> list[PaliersPossession]:
+    return [held for held in character.figures.possessions.all() if held.slot == slot]
+
+
+def _slot_columns(slot: Slot, pieces: Pieces) -> list[Column]:
+    tier_label, enchantment_label, synonyms = _SLOTS[slot]
+    keys = item, tier, enchantment = slot.value, f"{slot}_tier", f"{slot}_enchantment"
+
+    def show(character: Character) -> str:
+        return "".join(pieces.show(held.item, held.enchantment_id) for held in _held(character, slot))
+
+    def show_tier(character: Character) -> int | str:
+        return next((held.tier for held in _held(character, slot)), "")
+
+    def beside(words: tuple[str, ...]) -> dict[str, Any]:
+        return {
+            "synonyms": tuple(f"{word} {name}" for word in words for name in synonyms),
+            "after": keys,
+            "short": words,
+        }
+
+    hint = _("Such as “Épée longue +2”, or “Épée longue +2 (tier 3)”.") if slot == Slot.WEAPON else ""
+    return [
+        Column(item, slot.label, pieces.read_or_none, show, synonyms, hint),
+        Column(tier, tier_label, optional(read_tier), show_tier, **beside(_TIER)),
+        Column(
+            enchantment, enchantment_label, optional(pieces.read_enchantment), None, **beside(_ENCHANTMENT)
+        ),
+    ]
+
+
+def _grimoire_column() -> Column:
+    spells = Vocabulary.of_rows(PaliersSpell.objects)
+
+    def show(character: Character) -> str:
+        written = (spell for held in _held(character, Slot.OFF_HAND) for spell in held.spells.all())
+        return spells.join(map(str, by_name(written)))
+
+    return Column("grimoire_spells", _("spells in the grimoire"), spells.get_all, show)
+
+
+def _pile(held: PaliersPossession) -> Piece:
+    return Piece(held.item, held.tier if held.item.kind_id else None, held.enchantment_id)
+
+
+def _bag_column(pieces: Pieces) -> Column:
+    def read_one(text: str) -> Piece:
+        piece = pieces.read(text)
+        if piece.enchantment:
+            check_enchantable(piece.item)
+        if piece.tier and not piece.item.kind:
+            raise ValidationError(_("“{name}” is a consumable, and has no tier.").format(name=piece.item))
+        return Piece(
+            piece.item, (piece.tier or TIERS[0]) if piece.item.kind else None, piece.enchantment or None
+        )
+
+    def show(character: Character) -> str:
+        counts: Counter[str] = Counter()
+        for held in _held(character, Slot.BAG):
+            counts[pieces.show(held.item, held.enchantment_id, _pile(held).tier)] += held.count
+        return pieces.items.join(counted(name, counts[name]) for name in sorted(counts, key=fold))
+
+    hint = _("Items and spare gear, such as: Potion ×3, Dague")
+    return Column(
+        Slot.BAG.value, Slot.BAG.label, lambda text: read_bag(text, read_one), show, BAG_SYNONYMS, hint
+    )
+
+
+def _agreed(in_cell: int | None, values: Values, key: str) -> int | None:
+    if in_cell is not None and values.get(key, in_cell) != in_cell:
+        message = _("This column says {one}, but the item's own cell says {other}. Keep only one of them.")
+        raise ValidationError({key: message.format(one=values[key], other=in_cell)})
+    return values.get(key, in_cell)  # type: ignore[no-any-return]
+
+
+def _store_slot(sheet: PaliersSheet, slot: Slot, values: Values) -> None:
+    held = sheet.possessions.filter(slot=slot).first()
+    piece = values.get(slot, held and Piece(held.item))
+    if not piece:
+        sheet.possessions.filter(slot=slot).delete()
+        stray = [key for key in (f"{slot}_tier", f"{slot}_enchantment") if values.get(key)]
+        if stray and not held:
+            raise ValidationError(
+                dict.fromkeys(stray, _("There is no item for this figure: name one, or erase it."))
+            )
+        return
+    if not piece.item.kind:
+        raise ValidationError({slot.value: _("{item} cannot be held or worn there.").format(item=piece.item)})
+    held = held or PaliersPossession(sheet=sheet, slot=slot)
+    held.item, held.tier = piece.item, _agreed(piece.tier, values, f"{slot}_tier") or held.tier
+    enchantment = _agreed(piece.enchantment, values, f"{slot}_enchantment")
+    if enchantment is not None or slot in values:
+        held.enchantment_id = enchantment or None
+    held.save()
+
+
+def _store_grimoire(sheet: PaliersSheet, values: Values) -> None:
+    held = sheet.possessions.filter(slot=Slot.OFF_HAND).first()
+    if held and held.item.kind and held.item.kind.family == Family.GRIMOIRE:
+        if "grimoire_spells" in values:
+            held.spells.set(values["grimoire_spells"])
+    elif values.get("grimoire_spells"):
+        raise ValidationError({"grimoire_spells": _("The off hand holds no grimoire: erase these spells.")})
+    elif held:
+        held.spells.clear()
+
+
+def _store_bag(sheet: PaliersSheet, wanted: Counter[Piece]) -> None:
+    """What stays is not made anew, so that a spare grimoire keeps its spells."""
+    piles = defaultdict(list)
+    for held in sheet.possessions.filter(slot=Slot.BAG).select_related("item").order_by("pk"):
+        piles[_pile(held)].append(held)
+    for piece in [*piles, *(piece for piece in wanted if piece not in piles)]:
+        left = wanted[piece]
+        rows = piles.get(piece) or [
+            PaliersPossession(
+                sheet=sheet, item=piece.item, tier=piece.tier or TIERS[0], enchantment_id=piece.enchantment
+            )
+        ]
+        for held in rows:
+            held.count = left if held is rows[-1] else min(held.count, left)
+            left -= held.count
+            if held.count:
+                held.save()
+            else:
+                held.delete()
+
+
+class PaliersSheets(SheetKind):
+    system, model = "paliers", PaliersSheet
+    gauges = {"hp": HP, "mp": ("PM", "mana", "points de magie", "points de mana", "magic points")}
+    shown_with = ("school", "spells", "possessions__item", "possessions__spells")
+
+    def own_columns(self) -> list[Column]:
+        pieces = Pieces()
+        return [
+            *(column for slot in _SLOTS for column in _slot_columns(slot, pieces)),
+            *map(self.figure, ("school", "spells")),
+            _grimoire_column(),
+            _bag_column(pieces),
+            self.figure("effects", "effets", "états", "altérations"),
+            self.figure("immune"),
+        ]
+
+    def store_possessions(self, sheet: PaliersSheet, values: Values, is_new: bool) -> None:
+        if is_new and not self.monsters and Slot.ARMOUR not in values:
+            values = {**values, Slot.ARMOUR.value: Piece(PaliersItem.objects.get(key=CLOTHES))}  # P4
+        for slot in _SLOTS:
+            _store_slot(sheet, slot, values)
+        _store_grimoire(sheet, values)
+        if Slot.BAG in values:
+            _store_bag(sheet, values[Slot.BAG])
+        loadout = loadout_of(sheet, {piece.slot: gear_of(piece) for piece in worn(sheet)})
+        try:
+            loadout.check()
+        except LoadoutError as error:
+            cause = "grimoire_spells" if error.fault == "too_many_spells" else error.place
+            raise ValidationError({cause: explain(error, loadout)}) from None

@@ -1,0 +1,1 @@
+"""Reading and writing spreadsheets, and the kinds that hold the catalogue."""

@@ -1,0 +1,55 @@
+"""A kind that holds one of the admin's lists, and is checked by that list's own form."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import ValidationError
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+
+from rpgcombat.community.models import Member
+
+from .columns import Column, field_column
+from .kind import SpreadsheetKind, Values
+
+
+def checked(
+    form_class: Any, row: Model, fields: Sequence[str], values: Values, required: Iterable[str] = ()
+) -> "forms.ModelForm[Any]":
+    """A valid form that holds `row` with `values` typed over it."""
+    typed = forms.model_to_dict(row, fields) | {
+        key: getattr(value, "pk", value) for key, value in values.items()
+    }
+    form = forms.modelform_factory(type(row), form=form_class, fields=fields)(typed, instance=row)
+    for name in required:
+        form.fields[name].required = True
+    if not form.is_valid():
+        raise ValidationError(form.errors.as_data())
+    return form
+
+
+class CatalogueKind(SpreadsheetKind):
+    def __init__(
+        self, system: str, slug: str, noun: object, model: type[Model], **fields: tuple[str, ...]
+    ) -> None:
+        """`fields` are its columns between the name and "retired", each with its synonyms."""
+        super().__init__(system, slug, noun)
+        self.model = model
+        self.fields = {"name": (), **fields, "retired": ()}
+
+    def columns(self) -> list[Column]:
+        return [field_column(self.model, name, *synonyms) for name, synonyms in self.fields.items()]
+
+    def rows(self) -> QuerySet[Any]:
+        related = [name for name in self.fields if self.model._meta.get_field(name).is_relation]
+        rows = admin.site.get_model_admin(self.model).get_queryset(HttpRequest())
+        return rows.select_related(*related) if related else rows
+
+    def prepare(self, row: Any | None, values: Values, author: Member | None) -> Callable[[], Any]:
+        page = admin.site.get_model_admin(self.model)
+        form = checked(
+            page.form, row or self.model(), list(self.fields), values, getattr(page, "required", ())
+        )
+        return lambda: form.save().pk

@@ -1,0 +1,209 @@
+"""A preview is the import itself, rolled back: it cannot differ from what a confirmation does."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import translation
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from rpgcombat.community.models import Member
+from rpgcombat.community.names import fold
+
+from .columns import Column, LeftAlone
+from .grids import Cell, RefusedFileError, Remark, Shown, Unreadable
+from .headers import Finder, Table
+from .kind import SpreadsheetKind
+from .reports import Difference, Outcome, Report
+
+MAX_ERRORS = 100
+
+
+def run(
+    kind: SpreadsheetKind,
+    content: bytes,
+    *,
+    author: Member | None = None,
+    tab: str = "",
+    apply: bool = False,
+    previewed: str | None = None,
+) -> Report:
+    """With `apply`, keep it all if there is no error, and if it still has the fingerprint `previewed`."""
+    columns = kind.columns()
+    try:
+        table = Finder(kind, columns).table_in(content, tab)
+    except RefusedFileError as refusal:
+        return Report(errors=[refusal.remark], tabs=refusal.tabs)
+    report = Report(errors=table.errors, warnings=table.warnings)
+    if not report.errors:
+        with transaction.atomic():
+            _Import(kind, columns, table, report, author).write_all()
+            report.applied = apply and not report.errors and previewed in (None, report.fingerprint)
+            transaction.set_rollback(not report.applied)
+    for remarks in (report.errors, report.warnings):
+        remarks.sort(key=lambda remark: (remark.row or 0, remark.column or 0))
+    if len(report.errors) >= MAX_ERRORS:
+        report.errors[MAX_ERRORS:] = [Remark(_("There may be more errors. Correct these first."))]
+    return report
+
+
+@dataclass
+class _Line:
+    number: int
+    cells: dict[str, Cell]
+    before: dict[str, str] = field(default_factory=dict)
+    write: Callable[[], Any] | None = None
+
+
+def _text(shown: Shown) -> str:
+    return number_format(shown) if isinstance(shown, Decimal) else str(shown)
+
+
+class _Import:
+    def __init__(
+        self,
+        kind: SpreadsheetKind,
+        columns: list[Column],
+        table: Table,
+        report: Report,
+        author: Member | None,
+    ) -> None:
+        self.kind, self.table, self.report, self.author = kind, table, report, author
+        self.columns = {column.key: column for column in columns}
+        self.taken: dict[object, int] = {}
+        self.existing: dict[tuple[str, ...], list[Any]] = defaultdict(list)
+        for row in kind.in_order():
+            self.existing[self._identity(self._shown(row, kind.identity))].append(row)
+
+    def write_all(self) -> None:
+        places = self.table.places
+        lines = [
+            _Line(number, {key: cells[place] if place < len(cells) else "" for key, place in places.items()})
+            for number, cells in self.table.lines().items()
+        ]
+        for line in lines:
+            self._attempt(self._prepare, line)
+        # A line may need what one further down gives up, such as a rare item: it has a second chance.
+        waiting = []
+        for line in lines:
+            if len(waiting) + len(self.report.errors) >= MAX_ERRORS or not self._written(line):
+                waiting.append(line)
+        for line in waiting:
+            self._attempt(self._write, line)
+        self.report.outcomes.sort(key=lambda outcome: outcome.row)
+
+    def _written(self, line: _Line) -> bool:
+        try:
+            self._write(line)
+        except ValidationError:
+            return False
+        return True
+
+    def _attempt(self, step: Callable[[_Line], None], line: _Line) -> None:
+        if len(self.report.errors) >= MAX_ERRORS:
+            return
+        try:
+            step(line)
+        except ValidationError as error:
+            by_key = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
+            for key, messages in by_key.items():
+                self.report.errors += [self._remark(message, line, key) for message in messages]
+
+    def _remark(self, text: str, line: _Line, key: str) -> Remark:
+        if key in self.columns and key not in self.table.places:
+            text = _("{header} (no such column in the file): {text}").format(
+                header=self.columns[key].header, text=text
+            )
+        return self.table.remark(text, line.number, self.table.places.get(key))
+
+    def _shown(self, row: Any, keys: tuple[str, ...] = ()) -> dict[str, str]:
+        return {key: _text(show(row)) for key in keys or self.columns if (show := self.columns[key].show)}
+
+    def _identity(self, values: dict[str, Any]) -> tuple[str, ...]:
+        return tuple(fold(str(values[key])) for key in self.kind.identity)
+
+    def _name(self, shown: dict[str, str]) -> str:
+        return " ".join(shown[key] for key in self.kind.identity)
+
+    def _read(self, line: _Line, keys: list[str]) -> dict[str, Any]:
+        values, errors = {}, {}
+        for key in keys:
+            try:
+                if isinstance(cell := line.cells[key], Unreadable):
+                    raise ValidationError(cell.reason)
+                value = self.columns[key].read(cell)
+                if key in self.kind.identity and (value in ("", None) or isinstance(value, LeftAlone)):
+                    raise ValidationError(_("This cell is empty, but the rest of the row is not."))
+            except ValidationError as error:
+                errors[key] = error.messages
+                continue
+            if not isinstance(value, LeftAlone):
+                values[key] = value
+            elif value.warning:
+                self.report.warnings.append(self._remark(value.warning, line, key))
+        if errors:
+            raise ValidationError(errors)
+        return values
+
+    def _as_exported(self, line: _Line, row: Any) -> bool:
+        for language, _name in settings.LANGUAGES:
+            with translation.override(language):
+                if line.cells.items() <= self._shown(row).items():
+                    return True
+        return False
+
+    def _match(self, line: _Line, identity: tuple[str, ...]) -> Any | None:
+        rows, first = self.existing.get(identity, []), self.kind.identity[0]
+        if len(rows) > 1:
+            rows = [row for row in rows if row not in self.taken and self._as_exported(line, row)]
+            if not rows:
+                message = _(
+                    "This name is ambiguous: the site has it several times. Rename one of them there."
+                )
+                raise ValidationError({first: message})
+        if (other := self.taken.setdefault(rows[0] if rows else identity, line.number)) != line.number:
+            raise ValidationError(
+                {first: _("Row {row} has the same name. Keep only one of them.").format(row=other)}
+            )
+        return rows[0] if rows else None
+
+    def _prepare(self, line: _Line) -> None:
+        identity = self._read(line, list(self.kind.identity))
+        row = self._match(line, self._identity(identity))
+        others = [key for key in line.cells if key not in identity]
+        if row:
+            line.before = self._shown(row)
+            if self._as_exported(line, row):
+                self.report.outcomes.append(Outcome(line.number, self._name(line.before)))
+                return
+        elif len(others) > 1 and not any(line.cells[key] for key in others):
+            text = _("This row has only a name. If it is a heading or a note, remove it.")
+            self.report.warnings.append(Remark(text, line.number))
+        values = self._read(line, others)
+        line.write = self.kind.prepare(row, values if row else identity | values, self.author)
+
+    def _write(self, line: _Line) -> None:
+        if not line.write:
+            return
+        with transaction.atomic():
+            after = self._shown(self.kind.rows().get(pk=line.write()))
+            differences = tuple(
+                Difference(self.columns[key].header, line.before.get(key, ""), text)
+                for key, text in after.items()
+                if text != line.before.get(key, "") and (line.before or self._worth_showing(key, text, line))
+            )
+            transaction.set_rollback(after == line.before)  # leaves no trace in a sheet's history
+        self.report.outcomes.append(Outcome(line.number, self._name(after), not line.before, differences))
+
+    def _worth_showing(self, key: str, text: str, line: _Line) -> bool:
+        """Of a new row: what the file gives, and the figures that it starts with."""
+        if key in self.kind.identity:
+            return False
+        return bool(line.cells.get(key)) or text not in ("0", pgettext("cell", "no"))

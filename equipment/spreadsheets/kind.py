@@ -1,0 +1,67 @@
+"""What each kind of spreadsheet offers. Reading, previewing and exporting need nothing more."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from rpgcombat.community.models import Member
+from rpgcombat.community.names import fold
+
+from ..system_names import SYSTEM_NAMES
+from .columns import Column
+
+Values = Mapping[str, Any]
+"""A row's cells once read, by column key, without those that change nothing."""
+
+
+class SpreadsheetKind(ABC):
+    identity: ClassVar[tuple[str, ...]] = ("name",)
+    """The columns that tell which row a line is about."""
+    for_gms: ClassVar[bool] = False
+
+    def __init__(self, system: str, slug: str, noun: object) -> None:
+        self.key = f"{system}-{slug}"
+        self.system_name = SYSTEM_NAMES[system]
+        self.noun = noun
+
+    @property
+    def title(self) -> str:
+        return str(capfirst(str(self.noun)))
+
+    def __str__(self) -> str:
+        return _("{system}: {kind}").format(system=self.system_name, kind=self.noun)
+
+    def list_url(self) -> str:
+        """Where to see what was imported."""
+        meta = self.rows().model._meta
+        return reverse(f"admin:{meta.app_label}_{meta.model_name}_changelist")
+
+    def open_to(self, member: Member) -> bool:
+        return member.is_staff or (self.for_gms and member.may_run_combats)
+
+    @abstractmethod
+    def columns(self) -> list[Column]:
+        """Made anew for each file, since they remember the catalogue's names."""
+
+    @abstractmethod
+    def rows(self) -> QuerySet[Any]:
+        """With all that the columns show."""
+
+    def in_order(self) -> list[Any]:
+        return sorted(self.rows(), key=lambda row: (fold(str(row)), row.pk))
+
+    def template_rows(self) -> list[Any]:
+        """The rows that a blank template names, for a kind to which none can be added."""
+        return []
+
+    @abstractmethod
+    def prepare(self, row: Any | None, values: Values, author: Member | None) -> Callable[[], Any]:
+        """A function that writes `values` to `row`, or to a new one, and returns its primary key.
+
+        Either step may raise `ValidationError`, by column key. Every line is prepared before any is written.
+        """

@@ -1,0 +1,152 @@
+"""The columns of the Paliers catalogue."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import ValidationError
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from rpgcombat.community.models import Member
+
+from ..paliers.items import PaliersConsumable, PaliersGear
+from ..paliers.spells import PaliersSchool, PaliersSpell
+from ..paliers.tables import PaliersKind, PaliersTier
+from ..paliers.tables_admin import KIND_COLUMNS, TierForm, TierInline
+from .catalogue import CatalogueKind, checked
+from .columns import Column, field_column, field_columns
+from .kind import SpreadsheetKind, Values
+from .vocabulary import Vocabulary
+
+_KIND = ("type", "catégorie", "category", "table")
+
+
+def _kind_column(show: Callable[[Any], str]) -> Column:
+    kinds = Vocabulary((name, kind) for kind in PaliersKind.objects.all() for name in (kind.name, kind.key))
+    return Column("kind", _("kind of gear"), kinds.get_or_none, show, _KIND)
+
+
+def _edit(form_class: Any, row: Model, counting: Sequence[str], values: Values) -> Callable[[], Any]:
+    """Change the figures that count for this kind of gear, and refuse the others."""
+    useless = [
+        key for key, value in values.items() if key not in counting and value and value != getattr(row, key)
+    ]
+    if useless:
+        raise ValidationError(
+            dict.fromkeys(useless, _("This figure does not count for this kind of gear: erase it."))
+        )
+    form = checked(form_class, row, counting, values)
+    return lambda: form.save().pk
+
+
+class Tiers(SpreadsheetKind):
+    """P12, P13: one line for each tier of each kind of gear."""
+
+    identity = ("kind", "number")
+
+    def columns(self) -> list[Column]:
+        return [
+            _kind_column(lambda tier: str(tier.kind)),
+            field_column(PaliersTier, "number", "rang"),
+            field_column(PaliersTier, "dice", "protection"),
+            field_column(PaliersTier, "bonus"),
+            *field_columns(PaliersTier, "to_hit", "concentration", "spells"),
+        ]
+
+    def list_url(self) -> str:
+        return reverse("admin:equipment_palierskind_changelist")
+
+    def rows(self) -> QuerySet[PaliersTier]:
+        return PaliersTier.objects.select_related("kind")
+
+    def in_order(self) -> list[PaliersTier]:
+        return list(self.rows())
+
+    template_rows = in_order
+
+    def prepare(self, row: Any | None, values: Values, author: Member | None) -> Callable[[], Any]:
+        if not row:
+            raise ValidationError({"number": _("Tiers go from 1 to 10.")})
+        _number, *counting = TierInline(PaliersKind, admin.site).get_fields(HttpRequest(), row.kind)
+        return _edit(TierForm, row, counting, values)
+
+
+class GearKinds(SpreadsheetKind):
+    """The figures of a tier table that are the same at every tier."""
+
+    identity = ("kind",)
+
+    def columns(self) -> list[Column]:
+        figures = ("hands", "strikes_again_on", "projectile", "projectile_dice", "projectile_number")
+        return [
+            replace(_kind_column(str), synonyms=(*_KIND, "nom", "name")),
+            *field_columns(PaliersKind, *figures),
+        ]
+
+    def rows(self) -> QuerySet[PaliersKind]:
+        return PaliersKind.objects.all()
+
+    def in_order(self) -> list[PaliersKind]:
+        return list(self.rows())
+
+    template_rows = in_order
+
+    def prepare(self, row: Any, values: Values, author: Member | None) -> Callable[[], Any]:
+        return _edit(forms.ModelForm, row, KIND_COLUMNS[row.family], values)
+
+
+class Gear(CatalogueKind):
+    def columns(self) -> list[Column]:
+        name, _kind, *others = super().columns()
+        return [name, _kind_column(lambda item: str(item.kind)), *others]
+
+
+KINDS: list[SpreadsheetKind] = [
+    Tiers("paliers", "tiers", pgettext_lazy("spreadsheet", "tier tables")),
+    GearKinds("paliers", "gear-kinds", pgettext_lazy("spreadsheet", "kinds of gear")),
+    Gear(
+        "paliers",
+        "gear",
+        pgettext_lazy("spreadsheet", "gear"),
+        PaliersGear,
+        kind=(),
+        hands=(),
+        school=(),
+        spell=("sort",),
+        removes_dice=(),
+    ),
+    CatalogueKind(
+        "paliers",
+        "items",
+        pgettext_lazy("spreadsheet", "items"),
+        PaliersConsumable,
+        heal=(),
+        mp=("PM", "mana"),
+        revive=("réanimation",),
+        cures=(),
+    ),
+    CatalogueKind(
+        "paliers",
+        "spells",
+        pgettext_lazy("spreadsheet", "spells"),
+        PaliersSpell,
+        school=(),
+        cost=("PM", "MP", "mana"),
+        damage=(),
+        element=(),
+        heal=(),
+        revive=("réanimation",),
+        inflicts=("effets", "effects", "inflige"),
+        sure=(),
+        cures=(),
+        area=("zone",),
+        weapon=(),
+    ),
+    CatalogueKind("paliers", "schools", pgettext_lazy("spreadsheet", "schools"), PaliersSchool),
+]

@@ -1,0 +1,56 @@
+"""What an import does, or would do."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from .grids import Remark
+
+
+@dataclass(frozen=True)
+class Difference:
+    header: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    row: int
+    name: str
+    is_new: bool = False
+    differences: tuple[Difference, ...] = ()
+
+
+@dataclass
+class Report:
+    outcomes: list[Outcome] = field(default_factory=list)
+    errors: list[Remark] = field(default_factory=list)
+    warnings: list[Remark] = field(default_factory=list)
+    tabs: tuple[str, ...] = ()
+    """Those among which to choose, if the file cannot be read until one is."""
+    applied: bool = False
+
+    @property
+    def new(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.is_new]
+
+    @property
+    def changed(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.differences and not outcome.is_new]
+
+    @property
+    def unchanged(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if not (outcome.differences or outcome.is_new)]
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs as soon as a preview would."""
+        return hashlib.sha256(ascii(self.outcomes).encode()).hexdigest()
+
+    @property
+    def summary(self) -> str:
+        return _("New: {new}. Changed: {changed}. Unchanged: {unchanged}.").format(
+            new=len(self.new), changed=len(self.changed), unchanged=len(self.unchanged)
+        )

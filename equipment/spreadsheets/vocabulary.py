@@ -1,0 +1,144 @@
+"""Finding what a cell names, in any case, with or without accents, in either language."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.utils import translation
+from django.utils.translation import gettext as _
+from rapidfuzz import fuzz, process
+
+from rpgcombat.community.names import fold
+
+from .cells import is_nothing
+from .grids import brief
+
+Meaning = TypeVar("Meaning")
+Entry = TypeVar("Entry")
+
+_SEPARATOR = re.compile(r"([,;|])")
+_PIECES_IN_A_NAME = 6
+_FEW = 8
+
+
+def in_every_language(label: object) -> list[str]:
+    """A lazy label's texts, the user's first."""
+    texts = [str(label)]
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            texts.append(str(label))
+    return list(dict.fromkeys(texts))
+
+
+def singular(text: str) -> str:
+    return re.sub(r"(?<=\w\w)[sx]\b", "", fold(text).replace("-", " "))
+
+
+def did_you_mean(text: str, names: Mapping[str, str]) -> str:
+    """`names` are by their folded form. The sentence starts with a space, or is empty."""
+    best = process.extractOne(fold(text[:100]), list(names), scorer=fuzz.WRatio, score_cutoff=75)
+    return " " + _("Did you mean “{name}”?").format(name=names[best[0]]) if best else ""
+
+
+class Vocabulary(Generic[Meaning]):
+    def __init__(self, labelled: Iterable[tuple[object, Meaning]], advice: str = "") -> None:
+        """`labelled` is not read until a cell needs it. `advice` says what to do about an unknown name."""
+        self._labelled, self._advice = labelled, advice
+
+    @classmethod
+    def of_rows(cls, rows: Any) -> "Vocabulary[Any]":
+        def labelled() -> Iterable[tuple[object, Any]]:
+            yield from ((row, row) for row in rows.all())
+
+        return Vocabulary(labelled(), _("If it is new, add it to the catalogue first."))
+
+    @cached_property
+    def _entries(self) -> list[tuple[str, Meaning]]:
+        return [(name, meaning) for label, meaning in self._labelled for name in in_every_language(label)]
+
+    @cached_property
+    def _indexes(self) -> list[tuple[Callable[[str], str], dict[str, list[Meaning]]]]:
+        """From the strictest way to compare names to the loosest."""
+        indexes: list[tuple[Callable[[str], str], dict[str, list[Meaning]]]] = [
+            (str, {}),
+            (fold, {}),
+            (singular, {}),
+        ]
+        for plain, index in indexes:
+            for name, meaning in self._entries:
+                if meaning not in index.setdefault(plain(name), []):
+                    index[plain(name)].append(meaning)
+        return indexes
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {fold(name): name for name, _meaning in self._entries}
+
+    @cached_property
+    def _separator(self) -> str:
+        return "\n" if any(_SEPARATOR.search(name) for name in self._names) else ", "
+
+    def find(self, text: str) -> Meaning | None:
+        for plain, index in self._indexes if len(text) < 200 else ():
+            if found := index.get(plain(text)):
+                if len(found) > 1:
+                    message = _("“{text}” is ambiguous: several rows of the catalogue have this name.")
+                    raise ValidationError(message.format(text=brief(text)))
+                return found[0]
+        return None
+
+    def get(self, text: str) -> Meaning:
+        if (meaning := self.find(text)) is None:
+            raise self.unknown(text)
+        return meaning
+
+    def get_or_none(self, text: str) -> Meaning | None:
+        return self.find(text) if is_nothing(text) else self.get(text)
+
+    def unknown(self, text: str) -> ValidationError:
+        message = _("“{text}” is not known here.").format(text=brief(text)) + did_you_mean(text, self._names)
+        if self._advice:
+            return ValidationError(f"{message} {self._advice}")
+        names = {meaning: name for name, meaning in reversed(self._entries)}
+        choices = _("Choose among: {names}.").format(names=", ".join(sorted(names.values(), key=fold)))
+        return ValidationError(f"{message} {choices}")
+
+    def join(self, entries: Iterable[str]) -> str:
+        """One a line if a comma could be part of a name."""
+        return self._separator.join(entries)
+
+    def get_all(self, text: str) -> list[Meaning]:
+        return list(dict.fromkeys(read_list(text, self.get)))
+
+
+def read_list(text: str, read: Callable[[str], Entry]) -> list[Entry]:
+    """Entries on lines, or between commas or semicolons, which may also be part of a name."""
+    entries: list[Entry] = []
+    errors: list[ValidationError] = []
+    for line in text.splitlines():
+        pieces = _SEPARATOR.split(line)
+        while pieces and len(errors) < _FEW:
+            for end in reversed(range(1, min(len(pieces) + 1, 2 * _PIECES_IN_A_NAME), 2)):
+                entry = "".join(pieces[:end]).strip()
+                try:
+                    entries.append(_without_bullet(entry, read))
+                    break
+                except ValidationError as error:
+                    if end == 1 and not is_nothing(entry):
+                        errors.append(error)
+            del pieces[: end + 1]
+    if errors:
+        raise ValidationError(errors)
+    return entries
+
+
+def _without_bullet(entry: str, read: Callable[[str], Entry]) -> Entry:
+    try:
+        return read(entry)
+    except ValidationError:
+        if not entry.startswith(("- ", "• ", "* ")):
+            raise
+        return read(entry[2:].strip())
