@@ -2,12 +2,12 @@
 
 import secrets
 from io import BytesIO
+from typing import IO
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
@@ -51,7 +51,7 @@ class PortraitForm(forms.Form):
             ) from None
 
 
-def _shrunk(upload: UploadedFile) -> bytes:
+def _shrunk(upload: IO[bytes]) -> bytes:
     with Image.open(upload, formats=FORMATS) as source:
         source.draft("RGB", (max(SIZE), max(SIZE)))  # a large JPEG is decoded at a fraction of its size
         if source.width * source.height > MAX_PIXELS:

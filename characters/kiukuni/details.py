@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.formats import number_format
 from django.utils.translation import pgettext
 
 from equipment.kinds import Kind
@@ -24,7 +25,10 @@ def details(character: Character) -> dict[str, Any]:
     ratings = sorted(sheet.ratings.select_related("skill"), key=lambda one: fold(str(one.skill)))
     skills = [WorkedScore(str(rating.skill), rating.value) for rating in ratings]
     return {
-        "scores": [WorkedScore(pgettext("sheet", "Action potential"), potential.value), *skills],
+        "scores": [
+            WorkedScore(pgettext("sheet", "Action potential"), number_format(potential.value)),
+            *skills,
+        ],
         "sheet": sheet,
         "figures": [(KiukuniSheet._meta.get_field(name), getattr(sheet, name)) for name in FIGURES],
         "potential": potential,

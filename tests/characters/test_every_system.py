@@ -2,7 +2,7 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from characters.fighters import profile_of, write_back
+from characters.fighters import profile_of
 from characters.models import Character
 from characters.registry import SYSTEMS
 from characters.samples import sample_sheets
@@ -10,6 +10,7 @@ from equipment.rows import CatalogueRow
 from rpgcombat.rules import codec, commands, registry
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.state import Condition, Plan
+from tests.characters.homecoming import write_back
 from tests.equipment.page_forms import submit, values_on
 
 CATALOGUE = [model for model in apps.get_models() if issubclass(model, CatalogueRow)]

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from characters.fighters import profile_of, write_back
+from characters.fighters import profile_of
 from characters.models import Character, PaliersSheet
 from characters.registry import SYSTEMS
 from characters.samples import sample_sheets
@@ -9,6 +9,7 @@ from equipment.models import PaliersItem, PaliersTier
 from equipment.system_names import SYSTEM_NAMES
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.state import Condition
+from tests.characters.homecoming import write_back
 
 
 def condition(hp=121, mp=60, effects=(), **items):

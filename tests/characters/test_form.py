@@ -4,12 +4,13 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from msgspec.structs import replace
 
-from characters.fighters import profile_of, write_back
+from characters.fighters import profile_of
 from characters.models import Character
 from characters.paliers.forms import PaliersForm
 from equipment.models import PaliersItem, PaliersSchool, PaliersSpell
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.state import Condition
+from tests.characters.homecoming import write_back
 from tests.equipment.page_forms import submit, values_on
 
 NEW, NEW_MONSTER = reverse("characters:new"), reverse("characters:new_monster")

@@ -1,11 +1,12 @@
 import pytest
 from django.urls import reverse
 
-from characters.fighters import profile_of, write_back
+from characters.fighters import profile_of
 from characters.models import Character, MemtisSheet
 from equipment.models import MemtisItem, MemtisState
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.state import Condition
+from tests.characters.homecoming import write_back
 from tests.equipment.page_forms import submit, values_on
 
 NEW = reverse("characters:new") + "?system=memtis"

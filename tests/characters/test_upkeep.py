@@ -119,3 +119,16 @@ def test_of_four_writers_at_once_one_gets_the_last_rare_item(party):
 
     with ThreadPoolExecutor(len(party)) as pool:
         assert sum(pool.map(enchant, party.values())) == 1
+
+
+def test_each_system_s_own_figures_are_told_in_words(browser, gm):
+    warrior, harald = (sample_sheets(key, gm)[0][0] for key in ("memtis", "kiukuni"))
+    submit(browser, edit(warrior), passive_dodge=5, stance="dodge", states=["malediction"], weapon="")
+    submit(browser, edit(harald), critical_dodge=3, colossal="on")
+    assert told(warrior, warrior.changes.get()) == [
+        "Default standing order: Better chance → Dodge",
+        "Passives · Dodge: — → 5",
+        "Weapon: − Épée",
+        "Lasting states: + Malédiction",
+    ]
+    assert told(harald, harald.changes.get()) == ["Colossal: no → yes", "Critical bonus · Dodge: 0 → 3"]

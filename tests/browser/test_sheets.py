@@ -1,0 +1,91 @@
+import json
+from io import BytesIO
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from .accessibility import assert_accessible
+
+
+@pytest.fixture
+def sign_in(server, open_page):
+    def as_gm(**options):
+        page = open_page(**options)
+        page.goto(json.loads(server.run("demo", "--json").stdout)["sign_in"])
+        page.get_by_role("main").get_by_role("button").click()
+        page.goto("/characters/")
+        return page
+
+    return as_gm
+
+
+def follow(page, name):
+    page.get_by_role("main").get_by_role("link", name=name).first.click()
+    page.wait_for_load_state()
+
+
+def save(page):
+    page.get_by_role("button", name="Save").first.click()
+    expect(page.get_by_text("is saved")).to_be_visible()
+
+
+def check(page):
+    page.wait_for_load_state()
+    assert_accessible(page)
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (360, "dark")])
+def test_a_sheet_is_kept_from_its_page(sign_in, width, scheme):
+    page = sign_in(width=width, scheme=scheme)
+    page.get_by_label("Search by name").fill("ELEONORE")
+    page.keyboard.press("Enter")
+    expect(page.locator(".sheets > li")).to_have_count(1)
+    check(page)
+    follow(page, "Éléonore")
+
+    follow(page, "Portrait")
+    Image.radial_gradient("L").resize((800, 1200)).save(picture := BytesIO(), "PNG")
+    upload = {"name": "moi.png", "mimeType": "image/png", "buffer": picture.getvalue()}
+    page.get_by_label("Picture").set_input_files(upload)
+    check(page)
+    save(page)
+    expect(page.get_by_alt_text("Portrait of Éléonore")).to_have_js_property("naturalWidth", 400)
+
+    follow(page, "Edit the sheet")
+    page.get_by_label("HP", exact=True).fill("87")
+    spare = page.get_by_role("group", name="Add spare gear")
+    spare.get_by_label("Add spare gear").select_option("dague")
+    spare.get_by_label("Enchantment").select_option("5")
+    check(page)
+    save(page)
+
+    follow(page, "Change the loadout")
+    page.get_by_label("Weapon").select_option(label="Dague +5 (tier 1)")
+    check(page)
+    save(page)
+
+    follow(page, "Rest and cures")
+    check(page)
+    page.get_by_role("button", name="Grant the rest").click()
+    expect(page.locator(".changes")).to_contain_text("HP: 87 → 121")
+    check(page)
+    page.get_by_role("button", name="Copy the BBCode").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert "[b]Weapon[/b]: Dague +5 (tier 1)" in page.evaluate("navigator.clipboard.readText()")
+
+
+@pytest.mark.parametrize("system", ["paliers", "memtis", "kiukuni"])
+def test_a_monster_is_duplicated_on_a_phone(sign_in, system):
+    page = sign_in(width=360)
+    page.goto(f"/bestiary/?system={system}")
+    check(page)
+    page.locator(".sheets a").first.click()
+    name = page.get_by_role("heading", level=1).inner_text()
+    page.get_by_role("button", name="Duplicate").click()
+    expect(page.get_by_label("Name", exact=True)).to_have_value(f"{name} (2)")
+    check(page)
+    save(page)
+    check(page)
+    follow(page, "Change the loadout")
+    check(page)
