@@ -127,7 +127,7 @@ def test_each_system_s_own_figures_are_told_in_words(browser, gm):
     submit(browser, edit(harald), critical_dodge=3, colossal="on")
     assert told(warrior, warrior.changes.get()) == [
         "Default standing order: Better chance → Dodge",
-        "Passives · Dodge: — → 5",
+        "Passives · dodge: — → 5",
         "Weapon: − Épée",
         "Lasting states: + Malédiction",
     ]
