@@ -30,16 +30,18 @@ _OWN_COLUMNS = ("name", "owner", "xp", "retired")
 
 def _player_column() -> Column:
     members = {member.folded_name: member for member in Member.objects.all()}
+    pseudonyms = {key: member.username for key, member in members.items()}
 
     def read(text: str) -> Member | LeftAlone | None:
         member = members.get(fold(text)) or members.get(fold(text).removeprefix("@"))
         if member or is_nothing(text):
             return member
-        warning = _(
-            "“{name}” has no account yet, so the sheet is imported without this player. "
-            "Once the account exists, choose it on the sheet, or import a file of names and players."
-        ).format(name=brief(text))
-        return LeftAlone(warning + did_you_mean(text, {key: one.username for key, one in members.items()}))
+        warning = _("“{name}” has no account yet.").format(name=brief(text))
+        advice = _(
+            "Sheets are imported without the players who have no account. Once they have one, "
+            "choose it on the sheet, or import a file with two columns, Name and Player."
+        )
+        return LeftAlone(warning + did_you_mean(text, pseudonyms), advice)
 
     synonyms = ("joueur", "joueuse", "joueur/joueuse", "joueur(se)", "pseudo", "membre", "compte", "member")
     hint = _("The pseudonym of the player's account.")
@@ -117,7 +119,7 @@ class SheetKind(SpreadsheetKind):
 
     def prepare(self, row: Character | None, values: Values, author: Member | None) -> Callable[[], Any]:
         def write() -> Any:
-            character = Character(pk=row and row.pk, system=self.system, is_monster=self.monsters)
+            character = Character(pk=row.pk if row else None, system=self.system, is_monster=self.monsters)
             with recording(character, author, cause="import"):
                 if row:
                     character.refresh_from_db()

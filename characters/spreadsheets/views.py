@@ -30,8 +30,8 @@ class UploadForm(forms.Form):
         help_text=gettext_lazy("At most 10,000 rows and 10 MB. Nothing changes until you confirm."),
     )
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, data: Any = None, files: Any = None) -> None:
+        super().__init__(data, files, label_suffix="")
 
     def clean_file(self) -> bytes:
         content: bytes = self.cleaned_data["file"].read(grids.MAX_BYTES + 1)

@@ -15,6 +15,7 @@ _YES = {"oui", "o", "yes", "y", "vrai", "true", "1", "x", "✓", "✔", "☑"}
 _NO = {"non", "n", "no", "faux", "false", "0", "☐"}
 _NOTHING = {"", "-", "–", "—", "/", "aucun", "aucune", "rien", "neant", "none", "n/a"}
 _DATE = re.compile(r"\d{1,4}[/-]\d{1,2}[/-]\d{1,4}( .*)?|\d{1,2}-[^\W\d]{3,5}\.?|[^\W\d]{3,5}\.?-\d{2}")
+_SCIENTIFIC = re.compile(r"[+-]?\d([.,]\d{1,15})?e[+-]?\d\d?", re.ASCII)
 _GROUPED = r"[1-9]\d{0,2}(?P<group>[ ',.])\d{3}(?:(?P=group)\d{3})*"
 _NUMBER = re.compile(
     rf"(?P<sign>[+-]?) ?(?P<whole>{_GROUPED}|\d*)(?:(?!(?P=group))[.,](?P<part>\d+))?(?: ?(?:%|kg))?",
@@ -41,6 +42,8 @@ def refuse_date(text: str) -> None:
 def number(text: str) -> Decimal:
     refuse_date(text)
     plain = fold(unicodedata.normalize("NFKC", text[:50])).replace("−", "-").replace("–", "-")
+    if _SCIENTIFIC.fullmatch(plain):
+        return Decimal(f"{Decimal(plain.replace(',', '.')).normalize():f}")
     match = _NUMBER.fullmatch(plain)
     if not match or not (match["whole"] or match["part"]) or len(text) > 30:
         raise ValidationError(_("“{text}” is not a number.").format(text=brief(text)))

@@ -24,6 +24,8 @@ class LeftAlone:
     """What a cell reads as when it changes nothing."""
 
     warning: str = ""
+    advice: str = ""
+    """Given once, however many cells have a warning."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter
 
+from rpgcombat.community.names import tidy
+
 MAX_ROWS = 10_000
 MAX_BYTES = 10 * 1024 * 1024
 MAX_COLUMNS = 256
@@ -87,7 +89,7 @@ def too_wide(row: int) -> RefusedFileError:
 
 def brief(text: str) -> str:
     """A cell's text, to be quoted in a message."""
-    return Truncator(" ".join(text[:200].split())).chars(60)
+    return Truncator(tidy(text[:200])).chars(60)
 
 
 def guarded(text: str) -> str:

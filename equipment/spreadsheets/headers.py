@@ -28,12 +28,11 @@ _SPELLINGS = {
 
 
 def gist(header: str) -> str:
-    """The same for "PV max", "Max. PV" and "pv_maximum"."""
+    """The same for "PV max", "Max. P.V." and "pv_maximum"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\w)(?=[Mm]ax\b)", " ", header[:100].replace("_", " "))
-    words = [
-        _SPELLINGS.get(word, word) for word in re.findall(r"[^\W_]+\+?", singular(spaced.replace(".", "")))
-    ]
-    return " ".join(sorted([word for word in words if word not in _LITTLE_WORDS] or words))
+    words = re.findall(r"[^\W_]+\+?", re.sub(r"\b(\w)\.(?=\w\b)", r"\1", fold(spaced)))
+    stems = [singular(word) for word in words if word not in _LITTLE_WORDS]
+    return " ".join(sorted(_SPELLINGS.get(stem, stem) for stem in stems or words))
 
 
 def headers_of(column: Column) -> list[str]:

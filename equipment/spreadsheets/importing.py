@@ -1,5 +1,6 @@
 """A preview is the import itself, rolled back: it cannot differ from what a confirmation does."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -24,6 +25,8 @@ from .kind import SpreadsheetKind
 from .reports import Difference, Outcome, Report
 
 MAX_ERRORS = 100
+_TOTAL = re.compile(r"((sous|sub|grand)[ -]?)?(total|totaux|totals|moyenne|average)( general)? ?:?")
+_RULER = re.compile(r"[-–—=_*`~#.]+")
 
 
 def run(
@@ -91,7 +94,7 @@ class _Import:
         for line in lines:
             self._attempt(self._prepare, line)
         # A line may need what one further down gives up, such as a rare item: it has a second chance.
-        waiting = []
+        waiting: list[_Line] = []
         for line in lines:
             if len(waiting) + len(self.report.errors) >= MAX_ERRORS or not self._written(line):
                 waiting.append(line)
@@ -148,6 +151,8 @@ class _Import:
                 values[key] = value
             elif value.warning:
                 self.report.warnings.append(self._remark(value.warning, line, key))
+                if Remark(value.advice) not in self.report.warnings:
+                    self.report.warnings.insert(0, Remark(value.advice))
         if errors:
             raise ValidationError(errors)
         return values
@@ -183,11 +188,23 @@ class _Import:
             if self._as_exported(line, row):
                 self.report.outcomes.append(Outcome(line.number, self._name(line.before)))
                 return
-        elif len(others) > 1 and not any(line.cells[key] for key in others):
-            text = _("This row has only a name. If it is a heading or a note, remove it.")
-            self.report.warnings.append(Remark(text, line.number))
+        elif self._is_decoration(line, others):
+            return
         values = self._read(line, others)
         line.write = self.kind.prepare(row, values if row else identity | values, self.author)
+
+    def _is_decoration(self, line: _Line, others: list[str]) -> bool:
+        """Whether a line that would be new is a total or a ruler. A doubt is a warning."""
+        name = fold(str(line.cells[self.kind.identity[0]]))
+        bare = len(others) > 1 and not any(line.cells[key] for key in others)
+        decoration = bool(_TOTAL.fullmatch(name) or (bare and _RULER.fullmatch(name)))
+        if decoration:
+            text = _("This row looks like a total or a divider, and is not imported.")
+            self.report.warnings.append(Remark(text, line.number))
+        elif bare:
+            text = _("This row has only a name. If it is a heading or a note, remove it.")
+            self.report.warnings.append(Remark(text, line.number))
+        return decoration
 
     def _write(self, line: _Line) -> None:
         if not line.write:

@@ -75,7 +75,7 @@ class Vocabulary(Generic[Meaning]):
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        return {fold(name): name for name, _meaning in self._entries}
+        return {fold(name): name for name, _meaning in reversed(self._entries)}
 
     @cached_property
     def _separator(self) -> str:
