@@ -57,6 +57,7 @@ class Combat(models.Model):
 
     head = models.ForeignKey("Step", models.RESTRICT, null=True, related_name="+", editable=False)
     published = models.ForeignKey("Step", models.RESTRICT, null=True, related_name="+", editable=False)
+    sequel = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+", editable=False)
     hold_back = models.BooleanField(default=False, editable=False)
     flashback = models.BooleanField(default=False, editable=False)
     days_a_round = models.PositiveSmallIntegerField(default=7, editable=False)
@@ -115,12 +116,15 @@ class Step(models.Model):
     round_after = models.PositiveIntegerField()
 
     format = models.PositiveSmallIntegerField(default=codec.FORMAT)
-    plan = JSONText(default=list)
+    # What it played: `actions` and `stances` by fighter, and the `choice` made for a question.
+    plan = JSONText(default=dict)
     events = JSONText(default=list)
     dice = JSONText(default=list)
     state = JSONText()
     # For an undo, the numbers of the steps that it discards.
     discards = JSONText(default=list)
+    # Those of them that were never published and rolled no die: they could give away a reserve or a veil.
+    withheld = JSONText(default=list)
 
     class Meta:
         ordering = ["number"]
@@ -147,7 +151,7 @@ class Seat(models.Model):
 
     # A seat is in reserve when it is marked so and no fighter of the state sits in it.
     reserve = models.BooleanField(default=False)
-    name = models.CharField(max_length=MAX_NAME)
+    name = models.CharField(max_length=MAX_NAME + 20)  # with room for a letter or a number
     side = models.CharField(max_length=MAX_NAME)
 
     class Meta:

@@ -32,15 +32,19 @@ class Intent:
         return () if self.source == Declaration.Source.PROPOSED else self.actions
 
 
-def intents(history: History, state: State[Any], *, propose: bool = True) -> dict[int, Intent]:
+def intents(
+    history: History, state: State[Any], *, propose: bool = True, declared: bool = True
+) -> dict[int, Intent]:
     """By fighter: those who declared, in that order, then the others in roster order (P3)."""
     rows = Declaration.objects.filter(seat__combat=history.combat, round=state.round)
-    by_seat = {row.seat_id: row for row in rows}
+    by_seat = {row.seat_id: row for row in (rows if declared else ())}
     found = []
     for fighter in state.present():
         seat = history.seat(fighter)
         row = by_seat.get(seat.pk)
         actions, reason = codec.load_actions(history.system, row.actions if row else ()), ""
+        if any(action.target > len(state.fighters) for action in actions):
+            actions = ()  # `state` is an earlier one, from before that target came
         if (
             propose
             and not actions

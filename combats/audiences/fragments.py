@@ -22,6 +22,8 @@ class Snapshot(Struct, frozen=True):
     panels: dict[int, str]
     """By fighter, a key that changes when its player's own panel must fetch itself again."""
     first_round: int
+    base: int | None = None
+    """If it holds only the parts that changed, the revision that they changed from."""
 
 
 def shared_parts(scene: Scene) -> dict[str, SafeString]:

@@ -83,7 +83,7 @@ def last_round_played(scene: Scene) -> int:
 
 def rounds(scene: Scene, first: int, last: int | None = None) -> list[RoundLog]:
     """Those of these rounds that have lines. Rounds after the present one hold only what was undone."""
-    last = last or scene.state.round + LIVE_ROUNDS
+    last = last or scene.last_round
     steps, undone = _steps_ending_in(scene, first, last + 1)
     found: dict[int, RoundLog] = {}
     for step in steps:
@@ -102,5 +102,7 @@ def lines_of(scene: Scene, step: Step) -> list[Line]:
         discarded = scene.combat.steps.filter(number__in=step.discards).only("kind", "round", "combat")
         titles = ", ".join(dict.fromkeys(map(step_title, discarded)))
         return [Line(step.round, text_of(_("Undone: {steps}.").format(steps=titles)), "decision")]
+    if step.number in scene.withheld:
+        return [Line(step.round, text_of(_("Undone before it was published, with no die rolled.")), "quiet")]
     state = scene.state if step.pk == scene.step.pk else scene.history.state(step)
     return scene.presenter.narrate(scene.history.events(step), state, step.round, gm=scene.gm)

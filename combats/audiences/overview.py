@@ -20,7 +20,7 @@ from rpgcombat.rules.state import Fighter, State
 
 from ..history import History, histories
 from ..models import Combat, Declaration, Seat, Step
-from ..services.declaring import why_closed
+from ..services.declaring import why_closed, why_closed_to_players
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,8 @@ def _for_gm(history: History, declared: set[int]) -> str:
     if combat.is_held:
         return _("Results to publish")
     if state.question:
-        return "" if history.system.choices(state) else _("A ruling to give")
+        players_may = history.system.choices(state) and not why_closed_to_players(combat, state)
+        return "" if players_may else _("A ruling to give")
     if len({fighter.side for fighter in state.fighters}) < 2:
         return _("Fighters to add")
     if len(state.standing_sides()) < 2:
@@ -122,7 +123,7 @@ def _for_player(history: History, seat: Seat, declared: set[int]) -> str:
     assert combat.published
     state = history.state(combat.published)
     fighter = history.fighter_in(seat, state)
-    if not fighter or combat.is_held:
+    if not fighter or why_closed_to_players(combat, state):
         return ""
     if state.question and any(choice.fighter == fighter.id for choice in history.system.choices(state)):
         return _("A question to answer")

@@ -10,7 +10,7 @@ from rpgcombat.rules import codec, declaring
 from rpgcombat.rules.state import Action
 
 from ..forms.declaration import DeclarationForm
-from ..services.declaring import why_closed
+from ..services.declaring import why_closed, why_closed_to_players
 from .agenda import Prompt, prompt
 from .fragments import panel_key
 from .roster import Card, card, health
@@ -84,7 +84,7 @@ def panel(form: DeclarationForm) -> Panel:
         round=state.round,
         card=card(scene, fighter, own=True, queued=() if fighter.id in state.acted else form.declared),
         closed=closed,
-        prompt=None if scene.gm or scene.combat.is_held else prompt(scene, fighter.id),
+        prompt=None if scene.gm or why_closed_to_players(scene.combat, state) else prompt(scene, fighter.id),
         declared=[presenter.describe(state, fighter, action) for action in form.declared],
         summary="" if closed else presenter.summary(state, fighter, form.declared),
         appends=form.appends,

@@ -16,7 +16,7 @@ _rendered = LocMemCache("rounds", {"TIMEOUT": 24 * 3600, "OPTIONS": {"MAX_ENTRIE
 
 def round_parts(scene: Scene, first: int, last: int | None = None) -> dict[str, SafeString]:
     """By element id, in order."""
-    keys = _keys(scene, first, last or scene.state.round + log.LIVE_ROUNDS)
+    keys = _keys(scene, first, last or scene.last_round)
     html = _rendered.get_many(keys.values())
     if missing := [number for number, key in keys.items() if key not in html]:
         fresh = dict.fromkeys((keys[number] for number in missing), SafeString(""))

@@ -40,7 +40,21 @@ class Scene:
 
     @cached_property
     def intents(self) -> dict[int, planning.Intent]:
-        return planning.intents(self.history, self.state, propose=self.gm)
+        """While results are held back, declarations belong to steps that players have not seen."""
+        behind = self.combat.is_held and self.step.pk == self.combat.published_id
+        return planning.intents(self.history, self.state, propose=self.gm, declared=not behind)
+
+    @cached_property
+    def withheld(self) -> set[int]:
+        """The steps whose content the public never gets: see `Step.withheld`."""
+        undos = self.combat.steps.filter(kind=Step.UNDO, number__lte=self.step.number).order_by()
+        rows = () if self.gm else undos.exclude(withheld=[]).values_list("withheld", flat=True)
+        return {number for numbers in rows for number in numbers}
+
+    @property
+    def last_round(self) -> int:
+        """Of the log: what was undone can lie beyond the present round."""
+        return max(self.state.round, self.combat.replayed_until + 1)
 
     @cached_property
     def heading(self) -> Heading:

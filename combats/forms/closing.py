@@ -33,7 +33,7 @@ class ClosingForm(forms.Form):
 
     def __init__(self, data: Any, scene: Scene) -> None:
         super().__init__(data, label_suffix="")
-        self.system, self.state = scene.system, scene.state
+        self.system, self.state, self._posted = scene.system, scene.state, data
         self.fighters = [fighter for fighter, _sheet in homeward(scene.history, scene.state)]
         self.loot = {fighter.id: self._loot_forms(fighter) for fighter in self.fighters}
         self.common = ["xp"] if self.fighters else []
@@ -65,8 +65,8 @@ class ClosingForm(forms.Form):
         filled = [prefix for prefix in prefixes if self.data.get(f"{prefix}-item")]
         spare = [prefix for prefix in prefixes if prefix not in filled][:1]
         return [
-            loot_form(self.system.key, self.data if one in filled else None, one) for one in filled + spare
-        ]  # type: ignore[arg-type]
+            loot_form(self.system.key, self._posted if one in filled else None, one) for one in filled + spare
+        ]
 
     def is_valid(self) -> bool:
         return super().is_valid() and not any(row.errors for rows in self.loot.values() for row in rows)

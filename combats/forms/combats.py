@@ -78,6 +78,8 @@ class SettingsForm(_TitleForm):
         initial = {name: getattr(combat, name) for name in self.base_fields}
         super().__init__(data, initial=initial | {"co_gms": combat.co_gms.all(), "gm": None})
         self.combat = combat
+        for field in self.fields.values():
+            field.show_hidden_initial = True
         others = possible_gms().exclude(pk=combat.gm_id)
         for name in ("co_gms", "gm"):
             self.fields[name].queryset = others  # type: ignore[attr-defined]
@@ -88,9 +90,10 @@ class SettingsForm(_TitleForm):
                 del self.fields[name]
 
     def settings(self) -> dict[str, Any]:
-        settings = {"co_gms": (), **self.cleaned_data}
+        """Only what was changed here, so as not to put back what a co-GM changed meanwhile."""
+        settings = {name: self.cleaned_data[name] for name in self.changed_data}
         if heir := settings.pop("gm", None):
-            settings |= {"gm": heir, "co_gms": [*settings["co_gms"], self.combat.gm]}
+            settings |= {"gm": heir, "co_gms": [*self.cleaned_data["co_gms"], self.combat.gm]}
         return settings
 
 

@@ -31,7 +31,7 @@ class DeclarationForm(forms.Form):
         super().__init__(data, label_suffix="", auto_id="declare-%s")
         self.scene, self.fighter = scene, fighter
         intent = scene.intents.get(fighter.id)
-        self.declared = intent.declared if intent and (scene.gm or not scene.combat.is_held) else ()
+        self.declared = intent.declared if intent else ()
         self.appends = scene.system.has_room(scene.state, fighter, self.declared)
         self.before = self.declared if self.appends else ()
         # The chooser starts from what it would replace: the player's one action, or the GM's proposal.

@@ -119,6 +119,8 @@ class Feed:
             return f'{{"revision": {now.revision}}}' if beat else ""
         return _message(
             replace(
-                now, parts={key: html for key, html in now.parts.items() if before.parts.get(key) != html}
+                now,
+                base=before.revision,
+                parts={key: html for key, html in now.parts.items() if before.parts.get(key) != html},
             )
         )

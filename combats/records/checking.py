@@ -23,11 +23,11 @@ class Verdict:
     """The rolls at fault, by step."""
 
 
-def roller(export: Export, address: str) -> str:
+def roller(step: Step, address: str) -> str:
     actor = Address.read(address).actor
     if actor == GM:
         return _("the GM")
-    return next((one.name for one in export.fighters if one.id == actor), f"#{actor}")
+    return step.rollers.get(actor, f"#{actor}")
 
 
 def check(export: Export) -> Verdict:
@@ -40,7 +40,7 @@ def check(export: Export) -> Verdict:
         for step, address, fault in _faulty_dice(export):
             wrong.add((step.number, roll_of(address)))
             where = _("Round {round}, step {step}, rolled by {name}, die {address}: {fault}")
-            name = roller(export, address) if address else "?"
+            name = roller(step, address) if address else "?"
             number = Address.read(address).round if address else step.round
             faults.append(
                 where.format(round=number, step=step.number, name=name, address=address or "?", fault=fault)

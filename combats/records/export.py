@@ -14,7 +14,7 @@ from ..audiences.scene import Scene
 from ..models import Step
 from ..narration.lines import Span, Text
 from . import format
-from .addresses import roll_of
+from .addresses import Address, roll_of
 from .digest import dice_of, digest_of
 
 
@@ -57,7 +57,7 @@ def _fighter(scene: Scene, fighter: Fighter) -> format.Fighter:
 
 def _step(scene: Scene, step: Step, undone: set[int]) -> format.Step:
     dice = [SealedDie(*die) for die in step.dice]
-    rolls = _Rolls(dice)
+    rolls, actors = _Rolls(dice), {Address.read(die.address).actor for die in dice}
     return format.Step(
         number=step.number,
         kind=step.kind,
@@ -73,6 +73,7 @@ def _step(scene: Scene, step: Step, undone: set[int]) -> format.Step:
         ],
         # A die's size can come from a veiled sheet, and is of no use without the secret.
         dice=[format.Die(die.address, die.sides if scene.state.ended else None, die.face) for die in dice],
+        rollers={one["id"]: one["name"] for one in step.state["fighters"] if one["id"] in actors},
     )
 
 

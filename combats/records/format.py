@@ -8,7 +8,9 @@ from msgspec import Meta, Struct
 FORMAT = 1
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
-Address = Annotated[str, Meta(pattern=r"^1/[0-9]{1,9}/[0-9]{1,9}/[a-z_]{1,40}(/[0-9]{1,9}){3}\Z")]
+Address = Annotated[
+    str, Meta(pattern=r"^1/[0-9]{1,9}/[0-9]{1,9}/[a-z_]{1,40}(\.[0-9]{1,9})?(/[0-9]{1,9}){3}\Z")
+]
 
 
 class Die(Struct):
@@ -43,6 +45,8 @@ class Step(Struct):
     discards: list[int]
     lines: list[Line]
     dice: list[Die]
+    rollers: dict[int, str] = {}
+    """Names by id, as they were then: the id of an arrival that is undone goes to the next."""
 
 
 class Gauge(Struct):

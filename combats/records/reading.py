@@ -27,7 +27,7 @@ def read_finished(path: Path) -> Export:
         problem = _("This export is in format {found}, and this version of rpgcombat reads format {known}.")
         raise UnreadableError(problem.format(found=number, known=FORMAT))
     try:
-        export = msgspec.convert(content, Export)
+        export = msgspec.convert(content, Export, str_keys=True)
         (export.secret or "").encode()
     except (msgspec.ValidationError, UnicodeError) as error:
         raise UnreadableError(_("This export is damaged: {problem}").format(problem=error)) from None

@@ -25,7 +25,7 @@ def checked_rolls(export: Export, verdict: Verdict) -> list[CheckedRoll]:
         for address, group in groupby(step.dice, lambda die: roll_of(die.address)):
             dice = list(group)
             first, wrong = dice[0], (step.number, address) in verdict.wrong
-            number, name = Address.read(first.address).round, roller(export, first.address)
+            number, name = Address.read(first.address).round, roller(step, first.address)
             faces = [die.face for die in dice]
             rolls.append(CheckedRoll(number, name, address, first.sides, faces, step.undone, wrong))
     return rolls

@@ -32,12 +32,15 @@ def create(
     return combat
 
 
-def configure(combat: Combat, author: Author, co_gms: Iterable[Member], **settings: Any) -> None:
+def configure(
+    combat: Combat, author: Author, co_gms: Iterable[Member] | None = None, **settings: Any
+) -> None:
     """`settings` are fields of the combat that no step records: its title, its topic, its GM."""
     with writing(combat, author, ended=True) as write:
         for name, value in settings.items():
             setattr(write.combat, name, value)
-        write.combat.co_gms.set(member for member in co_gms if member != write.combat.gm)
+        if co_gms is not None:
+            write.combat.co_gms.set(member for member in co_gms if member != write.combat.gm)
         if write.combat.hold_back:
             write.tell_players()
         else:

@@ -15,23 +15,36 @@ from ..models import Combat, Declaration, Seat
 from .writing import Author, DeclinedError, Writing, writing
 
 
+def why_closed_to_players(combat: Combat, state: State[Any]) -> str:
+    """Why no player may declare, give a standing order or answer now; nothing if they may."""
+    if combat.is_held:
+        return _("The GM is writing up the results. Declarations reopen once they are published.")
+    if state.round <= combat.replayed_until:
+        return _(
+            "This round was undone after its dice had been seen, so only the GM may change its declarations."
+        )
+    return ""
+
+
 def why_closed(combat: Combat, state: State[Any], fighter: Fighter, *, gm: bool) -> str:
     """Why this fighter's declaration cannot be changed now; nothing if it can."""
     if state.ended:
         return _("This combat is over: nothing can change any more.")
-    if combat.is_held and not gm:
-        return _("The GM is writing up the results. Declarations reopen once they are published.")
+    if not gm and (closed := why_closed_to_players(combat, state)):
+        return closed
     if fighter.removed:
         return _("That fighter is not in the combat.")
     if system_named(combat.system).announces_order and not state.opened:
         return _("Declarations open when the GM opens the round.")
     if fighter.id in state.acted:
         return _("{name} has already acted in this round.").format(name=fighter.name)
-    if state.round <= combat.replayed_until and not gm:
-        return _(
-            "This round was undone after its dice had been seen, so only the GM may change its declarations."
-        )
     return ""
+
+
+def _admit(write: Writing) -> None:
+    """Before anything else: while results are held back, any other refusal would tell of them."""
+    if write.author.seen is None and (closed := why_closed_to_players(write.combat, write.state)):
+        raise DeclinedError(closed)
 
 
 def declare(
@@ -39,6 +52,7 @@ def declare(
 ) -> None:
     """No actions withdraws the declaration. The author is a GM if it has `seen` a revision."""
     with writing(combat, author) as write:
+        _admit(write)
         by_gm = author.seen is not None
         source = Declaration.Source.GM if by_gm else Declaration.Source.PLAYER
         record(write, fighter_id, round_number, actions, source)
@@ -49,7 +63,7 @@ def record(
 ) -> None:
     combat, state, seen = write.combat, write.state, write.author.seen
     fighter = write.fighter(fighter_id)
-    if round_number != state.round and (seen is not None or not combat.is_held):
+    if round_number != state.round:
         stale = _(
             "This was for round {old}, and we are now in round {new}. Nothing was declared: choose again."
         )
@@ -77,10 +91,9 @@ def record(
 
 def set_stance(combat: Combat, author: Author, fighter_id: int, stance: str) -> None:
     with writing(combat, author) as write:
+        _admit(write)
         if stance not in write.system.stances:
             raise RefusedError("no_such_choice")
-        if author.seen is None and write.state.round <= write.combat.replayed_until:
-            raise DeclinedError(why_closed(write.combat, write.state, write.fighter(fighter_id), gm=False))
         seat = write.history.seat(write.fighter(fighter_id))
         Seat.objects.filter(pk=seat.pk).update(stance=stance)
         if seat.for_player:

@@ -10,6 +10,8 @@ from rpgcombat.rules.state import Answer
 
 from .. import planning
 from ..models import Combat, Declaration
+from .declaring import why_closed_to_players
+from .undoing import PLAYED
 from .writing import Author, DeclinedError, Writing, writing
 
 
@@ -35,7 +37,9 @@ def answer(combat: Combat, author: Author, given: Answer) -> None:
 def choose(combat: Combat, author: Author, fighter_id: int, step_number: int, choice: str) -> None:
     """A player's answer to the question that step `step_number` asked."""
     with writing(combat, author) as write:
-        if write.head.number != step_number or write.combat.is_held:
+        if closed := why_closed_to_players(write.combat, write.state):
+            raise DeclinedError(closed)
+        if write.head.number != step_number:
             raise DeclinedError(_("That question is no longer open."))
         if not any(
             one.key == choice and one.fighter == fighter_id for one in write.system.choices(write.state)
@@ -65,10 +69,22 @@ def _play(write: Writing, *, whole_round: bool = True, answer: Answer | None = N
     state = write.state
     intents = planning.intents(write.history, state)
     _keep_proposals(write, [intent for intent in intents.values() if intent.reason])
-    amended = tuple(key for key, one in intents.items() if one.declaration and one.declaration.amended)
     plan = planning.plan_of(intents)
+    stored = codec.dump(plan)
+    if answer and answer.choice and state.question:
+        stored["choice"] = [state.question.fighter, answer.choice]
+    amended = {key for key, one in intents.items() if one.declaration and one.declaration.amended}
+    answer_amended = False
+    if state.round <= write.combat.replayed_until:
+        played = write.combat.steps.filter(kind__in=PLAYED, round=state.round)
+        earlier = list(played.values_list("plan", flat=True))
+        stances = earlier[0]["stances"] if earlier else {}
+        amended |= {key for key in intents if stances.get(str(key)) != plan.stances.get(key)}
+        answer_amended = "choice" in stored and all(one.get("choice") != stored["choice"] for one in earlier)
     kind = "round" if whole_round and answer is None and not state.acted else "play"
-    write.run(commands.Play(plan, whole_round, answer, amended), kind=kind, plan=plan)
+    write.run(
+        commands.Play(plan, whole_round, answer, tuple(amended), answer_amended), kind=kind, plan=stored
+    )
 
 
 def _keep_proposals(write: Writing, proposed: list[planning.Intent]) -> None:

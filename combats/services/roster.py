@@ -56,7 +56,7 @@ def add(combat: Combat, author: Author, recruits: Sequence[Recruit]) -> None:
         for one in recruits:
             seat = _former_seat(write, one, reserves)
             if seat and (fighter := write.history.fighter_in(seat, write.state)):
-                arrivals.append(commands.Return(fighter.id))
+                arrivals += _return(write, fighter, one)
                 continue
             rows = [_store(_seat(write, one, seat), one.profile) for _copy in range(one.count)]
             if one.visibility != RESERVE:
@@ -74,6 +74,17 @@ def _former_seat(write: Writing, one: Recruit, reserves: list[Seat]) -> Seat | N
     if seat in reserves or (fighter and (not fighter.removed or one.visibility == RESERVE)):
         raise DeclinedError(_("{name} is already in this combat.").format(name=one.name))
     return seat
+
+
+def _return(write: Writing, fighter: rules.Fighter, one: Recruit) -> list[commands.Command]:
+    """With its wounds, but on the side and under the veil now chosen."""
+    side, veiled = (
+        side_named(one.side, (other.side for other in write.state.fighters)),
+        one.visibility == VEILED,
+    )
+    back: list[commands.Command] = [commands.Return(fighter.id)]
+    back += [commands.SetSide(fighter.id, side)] if side != fighter.side else []
+    return back + ([commands.SetVeil(fighter.id, veiled)] if veiled != fighter.veiled else [])
 
 
 def _seat(write: Writing, one: Recruit, former: Seat | None) -> Seat:
@@ -126,7 +137,7 @@ def refresh(combat: Combat, author: Author, fighter_id: int) -> None:
         seat = write.history.seat(fighter)
         if not seat.character:
             raise DeclinedError(_("This fighter was made on the spot, and has no sheet."))
-        profile = commands.refreshed(fighter.profile, profile_now(seat.character))
+        profile = commands.refreshed(write.system, write.state, fighter_id, profile_now(seat.character))
         if profile == fighter.profile:
             raise DeclinedError(_("Neither the sheet nor its equipment has changed."))
         write.run(commands.Refresh(fighter_id, profile, _store(seat, profile).pk))

@@ -15,21 +15,24 @@ from . import creating, roster
 from .writing import Author, DeclinedError, writing
 
 
-@transaction.atomic
 def carry_on(combat: Combat, author: Author) -> Combat:
-    """Characters come from their sheets as they are now; the others, as the combat left them."""
+    """Characters come from their sheets as they are now; the others, as the combat left them. Made once."""
     assert author.member
     with writing(combat, author, ended=True) as write:
         if not write.combat.ended_at:
             raise DeclinedError(_("End this combat first."))
-        history, state = write.history, write.state
+        if not write.combat.sequel:
+            write.combat.sequel = _sequel(write.history, write.state, author.member)
+        return write.combat.sequel
+
+
+def _sequel(history: History, state: State[Any], gm: Member) -> Combat:
+    combat = history.combat
     title = _("{title} (continued)").format(title=combat.title[:100])
-    sequel = _like(
-        combat, state, author.member, title, topic_url=combat.topic_url, flashback=combat.flashback
-    )
-    sequel.co_gms.set({combat.gm, *combat.co_gms.all()} - {author.member})
+    sequel = _like(combat, state, gm, title, topic_url=combat.topic_url, flashback=combat.flashback)
     survivors = [_survivor(history, fighter) for fighter in state.present()]
-    roster.add(sequel, Author(author.member), survivors + _reserves(history, state, characters=True))
+    roster.add(sequel, Author(gm), survivors + _reserves(history, state, characters=True))
+    creating.configure(sequel, Author(gm), [combat.gm, *combat.co_gms.all()], hold_back=combat.hold_back)
     return sequel
 
 

@@ -1,14 +1,15 @@
 """Undo appends a step that goes back along the parents. Nothing is erased."""
 
 from itertools import islice
+from typing import Any
 
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules import codec
+from rpgcombat.rules.state import State
 
-from ..history import lineage
-from ..models import Combat, Declaration, Step
-from .writing import Author, DeclinedError, Writing, writing
+from ..history import History, lineage
+from ..models import Combat, Declaration, Seat, Step
+from .writing import Author, DeclinedError, writing
 
 PLAYED = ("round", "play")
 MAX_STEPS = 250
@@ -35,19 +36,27 @@ def undo(combat: Combat, author: Author, count: int = 1) -> None:
         back_to = discarded[-1].parent
         assert back_to
         state = write.history.state(back_to)
-        seen = [step.round for step in discarded if step.kind in PLAYED]
-        write.combat.replayed_until = max([write.combat.replayed_until, *seen])
-        fewer_fighters = len(state.fighters) < len(write.state.fighters)
-        numbers = [step.number for step in discarded]
-        write.append(Step(parent=back_to, kind=Step.UNDO, round=state.round, discards=numbers), state)
-        if fewer_fighters:
-            _withdraw_orphans(write)
-
-
-def _withdraw_orphans(write: Writing) -> None:
-    """An arrival was undone, so its id is free again: no declaration may go on aiming at it."""
-    for row in Declaration.objects.filter(seat__combat=write.combat, round__gte=write.state.round):
-        actions = codec.load_actions(write.system, row.actions)
-        if any(action.target > len(write.state.fighters) for action in actions):
-            row.actions, row.revision = [], write.combat.revision
+        played = [step for step in discarded if step.kind in PLAYED]
+        combat, published = write.combat, write.combat.published
+        assert published
+        combat.replayed_until = max([combat.replayed_until, *(step.round for step in played)])
+        for row in orphans(write.history, state):
+            row.actions = [one for one in row.actions if one.get("target", 0) <= len(state.fighters)]
+            row.revision = combat.revision
             row.save()
+        for fighter in state.fighters if played else ():
+            stance = played[-1].plan["stances"].get(str(fighter.id), "")
+            if (seat := write.history.seat(fighter)).stance != stance and not fighter.removed:
+                Seat.objects.filter(pk=seat.pk).update(stance=stance)
+        step = Step(parent=back_to, kind=Step.UNDO, round=state.round)
+        step.discards = [one.number for one in discarded]
+        step.withheld = [one.number for one in discarded if one.number > published.number and not one.dice]
+        write.append(step, state)
+
+
+def orphans(history: History, state: State[Any]) -> list[Declaration]:
+    """The declarations that aim at a fighter whom `state` lacks. Its id will go to the next to join."""
+    rows = Declaration.objects.filter(seat__combat=history.combat, round__gte=state.round).select_related(
+        "seat"
+    )
+    return [row for row in rows if any(one.get("target", 0) > len(state.fighters) for one in row.actions)]

@@ -16,7 +16,7 @@ from rpgcombat.rules import codec
 from rpgcombat.rules.commands import Command, execute
 from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.rollers import SealedRoller
-from rpgcombat.rules.state import Fighter, Plan, State
+from rpgcombat.rules.state import Fighter, State
 
 from ..history import History, in_force
 from ..live.announcements import announce
@@ -54,7 +54,7 @@ class Writing:
             raise RefusedError("no_such_fighter")
         return fighter
 
-    def run(self, command: Command, *, kind: str = "", plan: Plan | None = None) -> None:
+    def run(self, command: Command, *, kind: str = "", plan: dict[str, Any] | None = None) -> None:
         """Play the command with the sealed dice, as one step."""
         roller = SealedRoller(self.combat.secret)
         state, events = execute(self.system, self.state, command, roller)
@@ -62,8 +62,7 @@ class Writing:
             parent=in_force(self.head),
             kind=kind or command.kind,
             round=self.state.round,
-            # A list of pairs, since PostgreSQL does not keep the order of keys.
-            plan=codec.dump(list(plan.actions.items())) if plan else [],
+            plan=plan or {},
             events=codec.dump(events),
             dice=codec.dump(roller.rolled),
         )

@@ -79,6 +79,7 @@ def show(
     """A dialog of the dashboard, or the same as a page of its own."""
     frame = "combats/dialogs/frame.html" if is_htmx(request) else "combats/dialogs/page.html"
     sides = list(dict.fromkeys(fighter.side for fighter in scene.state.present()))
+    context.setdefault("revision", scene.revision)
     context |= {"frame": frame, "combat": scene.heading, "sides": sides}
     response = render(request, f"combats/dialogs/{template}.html", context, status=status)
     return with_revision(response, scene.revision)
@@ -98,4 +99,7 @@ def dialog(
             return act(author(request)) or done(request, scene.combat)
         except DeclinedError as error:
             form.add_error(None, str(error))
+    elif form.is_bound:
+        # Still the revision that it was opened at: if it is stale, that has yet to be said.
+        context["revision"] = posted_number(request, "revision")
     return show(request, scene, template, 422 if form.is_bound else 200, form=form, **context)

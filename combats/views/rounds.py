@@ -128,6 +128,8 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
 def undo(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
     steps = [] if scene.state.ended else undoing.reach(scene.step)
+    back_to = steps[0].parent if steps else None
+    orphans = undoing.orphans(scene.history, scene.history.state(back_to)) if back_to else []
     count = posted_number(request, "count") if "count" in request.POST else 1
     return replies.dialog(
         request,
@@ -137,6 +139,7 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
         "undo",
         steps=[{"title": step_title(step), "lines": log.lines_of(scene, step)} for step in steps],
         round=steps[-1].round if steps else None,
+        orphans=list(dict.fromkeys(row.seat.name for row in orphans)),
     )
 
 

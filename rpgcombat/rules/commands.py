@@ -73,10 +73,13 @@ class Play(Command, frozen=True):
     answer: Answer | None = None
     amended: tuple[int, ...] = ()
     """Those whose declaration changed after the round's dice were seen: their turn says so."""
+    answer_amended: bool = False
 
     def run(self, system: AnySystem, fight: Fight[Any]) -> None:
         state: State[Any] = fight.state
         if self.answer is not None:
+            if self.answer_amended and state.question:
+                fight.tell(events.Amended(state.question.fighter))
             self._answer(system, fight, self.answer)
         elif state.question:
             raise RefusedError("question_pending")
@@ -168,9 +171,16 @@ class Return(Command, frozen=True):
         fight.tell(events.Joined(self.fighter))
 
 
-def refreshed(old: Profile, new: Profile) -> Profile:
-    """`new` as a fighter's next profile: it keeps the first one's start, to which the end is compared."""
-    return replace(new, start=replace(old.start, items=new.start.items))
+def refreshed(system: AnySystem, state: State[Any], fighter_id: int, new: Profile) -> Profile:
+    """`new` as a fighter's next profile. It keeps the first one's start, to which the end is compared.
+
+    What a lower maximum takes off a gauge comes off the start too: it was not lost in the fight.
+    """
+    before, after = state.fighter(fighter_id), state.copy().fighter(fighter_id)
+    system.refit(after, new)
+    start = before.profile.start
+    gauges = {key: value + getattr(after, key) - getattr(before, key) for key, value in start.gauges.items()}
+    return replace(new, start=replace(start, gauges=gauges, items=new.start.items))
 
 
 class Refresh(Command, frozen=True):

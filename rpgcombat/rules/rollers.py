@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from .state import State
 
 ADDRESS_FORMAT = 1
+TO_HIT = "hit"
 GM = 0
 """Stands for the GM where a roll names its actor, and for nobody where it names a receiver."""
 
@@ -73,7 +74,8 @@ def sealed_face(secret: str, address: str, sides: int) -> int:
     digest = hmac.digest(secret.encode(), address.encode(), "sha256")
     while (number := int.from_bytes(digest)) >= limit:
         digest = hmac.digest(secret.encode(), digest, "sha256")
-    return number % sides + 1
+    # Scaled rather than a remainder, so that a low roll stays low if the die is corrected to another size.
+    return number // (limit // sides) + 1
 
 
 class SealedRoller:
@@ -86,6 +88,10 @@ class SealedRoller:
     def faces(
         self, state: State[Any], actor: int, purpose: str, receiver: int, count: int, sides: int
     ) -> tuple[int, ...]:
+        # Each blow has its own rolls, or one that is dodged on a replay would pass its damage to the next.
+        blow = state.rolls.get(f"{actor}/{TO_HIT}/{GM}", 0)
+        if blow > 1 and purpose != TO_HIT:
+            purpose = f"{purpose}.{blow}"
         kind = f"{actor}/{purpose}/{receiver}"
         nth = state.rolls[kind] = state.rolls.get(kind, 0) + 1
         addresses = [f"{ADDRESS_FORMAT}/{state.round}/{kind}/{nth}/{die + 1}" for die in range(count)]

@@ -11,6 +11,7 @@ const log = document.getElementById("log").dataset;
 let socket, watchdog, retry;
 let failures = 0;
 let catchingUp = null;
+let again = false;
 
 function apply(snapshot, { whole }) {
   place(snapshot, { whole });
@@ -40,17 +41,22 @@ async function fetchPresent() {
 }
 
 function catchUp() {
+  // An answer already on its way may be from before whatever was just missed.
+  again = Boolean(catchingUp);
   catchingUp ??= fetchPresent()
     .catch(() => connection.state === "live" && drop())
-    .finally(() => (catchingUp = null));
+    .finally(() => {
+      catchingUp = null;
+      if (again) catchUp();
+    });
 }
 
 function receive(snapshot, { first }) {
   const shown = Number(page.revision);
   if (snapshot.revision === shown) return snapshot.panels && refreshPanel(snapshot.panels);
   if (snapshot.revision < shown && !first) return;
-  // A push holds the last few rounds only, and none at all if it was too large.
-  const gap = first || !snapshot.parts || Math.abs(snapshot.round - page.round) > 1;
+  // A push holds what changed since its base, in the last few rounds only, and nothing if it was too large.
+  const gap = snapshot.base !== shown || Math.abs(snapshot.round - page.round) > 1;
   if (snapshot.parts && snapshot.revision > shown) apply(snapshot, { whole: false });
   if (gap) catchUp();
 }

@@ -49,3 +49,9 @@ def test_demo_makes_combats_ready_to_resolve_and_a_link_that_signs_in_once(visit
     late = visit()
     late.post(demo["sign_in"])
     assert late.get(demo["combats"][0]["gm"]).status_code == 302
+
+
+@pytest.mark.parametrize("command", ["play", "simulate"])
+def test_an_output_that_lacks_accents_still_gets_the_report(site, command):
+    site.env["PYTHONIOENCODING"] = "ascii"
+    assert "party" in site.run(command, str(GOOD)).stdout

@@ -56,9 +56,9 @@ def test_the_sealed_test_vector():
     roller.faces(State(round=3), 2, "hit", 0, 2, 6)
     roller.faces(State(round=3), 2, "armour", 5, 1, 100)
     assert roller.rolled == [
-        ("1/3/2/hit/0/1/1", 6, 1),
-        ("1/3/2/hit/0/1/2", 6, 6),
-        ("1/3/2/armour/5/1/1", 100, 96),
+        ("1/3/2/hit/0/1/1", 6, 4),
+        ("1/3/2/hit/0/1/2", 6, 4),
+        ("1/3/2/armour/5/1/1", 100, 14),
     ]
 
 
@@ -77,3 +77,24 @@ def test_sealed_faces_are_even():
     counts = Counter(sealed_face(SECRET, str(address), 6) for address in range(12_000))
     assert sorted(counts) == [1, 2, 3, 4, 5, 6]
     assert sum((count - 2000) ** 2 / 2000 for count in counts.values()) < 20.5  # χ², 5 degrees, p = 0.001
+
+
+def test_a_blow_keeps_its_damage_dice_whether_or_not_the_one_before_did_damage():
+    def last_address(*purposes):
+        state, roller = State(), SealedRoller(SECRET)
+        for purpose in purposes:
+            roller.faces(state, 1, purpose, 0, 1, 6)
+        return roller.rolled[-1].address
+
+    assert (
+        last_address("hit", "damage", "hit", "damage")
+        == last_address("hit", "hit", "damage")
+        == "1/1/1/damage.2/0/1/1"
+    )
+
+
+def test_correcting_the_size_of_a_die_does_not_roll_it_again():
+    assert {sealed_face(SECRET, str(at), 21) - sealed_face(SECRET, str(at), 20) for at in range(200)} == {
+        0,
+        1,
+    }

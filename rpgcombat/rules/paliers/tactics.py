@@ -83,4 +83,5 @@ def _spell_worth(state: State, spell: Spell, strike: float, target: Fighter, ene
 def _would_hinder(key: str, target: Fighter) -> bool:
     effect = effects.EFFECTS[key]
     lacked = not any(part in target.effects for part in effect.parts or (key,))
-    return not effect.helpful and lacked and key not in target.profile.immune
+    # Berserk is harmful, but doubles the blows of whoever it is cast on.
+    return not effect.helpful and not effect.must_attack and lacked and key not in target.profile.immune

@@ -80,7 +80,7 @@ async def test_a_push_holds_only_what_changed_in_each_viewers_language(table, pa
         True,
         True,
     )
-    assert after[0]["revision"] == before[0]["revision"] + 1
+    assert (after[0]["base"], after[0]["revision"]) == (before[0]["revision"], before[0]["revision"] + 1)
     assert [key for key in after[0]["panels"] if after[0]["panels"][key] != before[0]["panels"][key]] == ["3"]
     assert feed._feeds == {}
 

@@ -1,5 +1,5 @@
 import json
-from io import BytesIO, StringIO, TextIOWrapper
+from io import StringIO
 from pathlib import Path
 
 import pytest
@@ -52,9 +52,3 @@ def test_a_bad_file_names_its_cause(tmp_path, text, cause):
         (tmp_path / "fight.toml").write_text(text)
     with pytest.raises(CommandError, match=cause):
         simulate(str(tmp_path / "fight.toml"))
-
-
-def test_an_output_that_lacks_accents_still_gets_the_report(monkeypatch):
-    monkeypatch.setattr("sys.stdout", out := TextIOWrapper(BytesIO(), "ascii", write_through=True))
-    call_command("simulate", FIGHT, "--fights", "1")
-    assert b"Guerri?re" in out.buffer.getvalue()

@@ -30,7 +30,9 @@ def keyed_hash(secret, address):
 
 def test_the_vector_is_right_by_an_independent_implementation():
     secret = VECTOR["secret"]
-    lines = [f"{at} {sides} {int(keyed_hash(secret, at), 16) % sides + 1}\n" for at, sides, _ in DICE]
+    lines = [
+        f"{at} {sides} {int(keyed_hash(secret, at), 16) * sides // 2**256 + 1}\n" for at, sides, _ in DICE
+    ]
 
     assert len(lines) == 4
     assert "".join(lines) in DOC

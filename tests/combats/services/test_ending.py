@@ -75,6 +75,7 @@ def test_continuing_makes_one_new_combat_from_the_last_roster(fought):
     sequel = sequels.carry_on(fought.combat, seen)
     with pytest.raises(DeclinedError, match="moved on"):
         sequels.carry_on(fought.combat, seen)
+    assert sequels.carry_on(fought.combat, fought.by_gm) == sequel
     fighters = Scene(sequel, gm=True).state.fighters
     assert [(one.name, one.hp, one.veiled) for one in fighters[2:]] == [
         ("Brann", 100, False),

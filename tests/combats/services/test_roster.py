@@ -2,7 +2,7 @@ import pytest
 
 from characters.paliers.models import PaliersSheet
 from combats.naming import names_for
-from combats.services import roster
+from combats.services import roster, sequels
 from combats.services.writing import DeclinedError
 from equipment.models import PaliersSpell
 from rpgcombat.rules import commands
@@ -110,3 +110,26 @@ def test_a_combat_has_a_limit_and_names_it(table):
     with pytest.raises(DeclinedError, match="at most 200 fighters"):
         table.improvise("Rat", count=50, visibility="reserve")
     assert table.combat.seats.count() == 156
+
+
+def test_a_lower_maximum_on_a_refreshed_sheet_is_not_taken_home_as_a_wound(table):
+    sheet = PaliersSheet.objects.filter(character__name="Brann")
+    sheet.update(hp=103, max_hp=103)
+    roster.refresh(table.combat, table.by_gm, table["Brann"].id)
+    table.decide(commands.SetGauge(table["Brann"].id, "hp", 100))
+    table.end()
+    assert sheet.get().hp == 100
+
+
+def test_a_character_added_again_takes_the_side_and_the_veil_now_chosen(table):
+    table.decide(commands.Remove(table["Brann"].id))
+    table.add("Brann", side="meute", visibility="veiled")
+    assert (table["Brann"].side, table["Brann"].veiled) == ("Meute", True)
+
+
+def test_the_longest_name_has_room_for_its_letter_in_a_sequel(table):
+    table.improvise("x" * 60, count=2)
+    table.end()
+    seat = sequels.carry_on(table.combat, table.by_gm).seats.last()
+    seat.clean_fields(exclude=["character", "other_names"])
+    assert seat.name == "x" * 60 + " B"

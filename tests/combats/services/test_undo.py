@@ -2,14 +2,16 @@ import pytest
 from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from characters.samples import sample_sheets
 from combats.audiences import log
-from combats.services import roster, undoing
-from combats.services.writing import DeclinedError
+from combats.services import declaring, playing, roster, undoing
+from combats.services.writing import Author, DeclinedError
 from combats.systems import PLAYABLE
 from equipment.models import PaliersItem
 from rpgcombat.rules import commands
+from rpgcombat.rules.state import Answer
 from tests.combats.table import Table
 
 
@@ -137,3 +139,59 @@ def _try(table, move):
     except DeclinedError:
         return []
     return [table.state]
+
+
+def test_the_undo_of_an_arrival_says_whose_actions_go_with_it(table, visit, gm):
+    table.improvise("Ogre")
+    table.declare("Brann", target="Ogre")
+    assert "withdrawn, for: Brann." in visit(gm).get(table.url("undo")).text
+
+
+def test_rounds_undone_long_ago_stay_in_the_log(table, visit):
+    for change in [table.resolve] * 6 + [table.undo] * 6:
+        change()
+    assert 'id="round-6"' in visit().get(table.combat.log_url).text
+
+
+@pytest.fixture
+def duel(gm):
+    """Memtis: the wolf cannot miss Aude."""
+    table = Table(gm, "memtis")
+    table.improvise("Aude", side="Héros", for_player=True)
+    profile = replace(table["Aude"].profile, overrides={"physical_precision": 100})
+    roster.add(table.combat, table.by_gm, [roster.Recruit("Loup", "Meute", profile)])
+    table.decide(commands.Open())
+    table.declare("Loup", target="Aude")
+    return table
+
+
+def amended(table):
+    return sum("after this round's dice had been seen" in line for line in table.log(gm=False))
+
+
+def test_a_replayed_round_has_the_standing_orders_that_it_had_unless_the_log_says_otherwise(duel):
+    declaring.set_stance(duel.combat, Author(), 1, "never")
+    duel.resolve()
+    first = duel.state
+    declaring.set_stance(duel.combat, Author(), 1, "dodge")
+    duel.undo()
+    with pytest.raises(DeclinedError, match="only the GM"):
+        declaring.set_stance(duel.combat, Author(), 1, "dodge")
+    duel.resolve()
+    assert (duel.state, amended(duel)) == (first, 0)
+    duel.undo()
+    declaring.set_stance(duel.combat, duel.by_gm, 1, "dodge")
+    duel.resolve()
+    assert amended(duel) == 1
+
+
+@pytest.mark.parametrize(("again", "marks"), [("dodge", 0), ("parry", 1)])
+def test_a_defence_whose_die_was_seen_is_the_gms_to_answer_and_a_change_is_logged(duel, again, marks):
+    declaring.set_stance(duel.combat, Author(), 1, "ask")
+    duel.resolve()
+    playing.choose(duel.combat, Author(), 1, duel.combat.head.number, "dodge")
+    duel.undo()
+    with pytest.raises(DeclinedError, match="only the GM"):
+        playing.choose(duel.combat, Author(), 1, duel.combat.head.number, "parry")
+    playing.answer(duel.combat, duel.by_gm, Answer(choice=again))
+    assert amended(duel) == marks

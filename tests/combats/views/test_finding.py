@@ -115,7 +115,10 @@ def test_a_gm_hands_a_combat_over_and_a_co_gm_cannot_take_it(table, visit, gm, o
     fields = {"title": "Les loups", "days_a_round": 7}
     table.post(visit(gm), "settings", gm=other_gm.pk, **fields)
     assert (table.combat.gm, list(table.combat.co_gms.all())) == (other_gm, [gm])
-    assert table.post(visit(gm), "settings", gm=gm.pk, **fields)["HX-Redirect"] == "/"
+    assert (
+        table.post(visit(gm), "settings", gm=gm.pk, **fields, **{"initial-co_gms": gm.pk})["HX-Redirect"]
+        == "/"
+    )
     assert (table.combat.gm, list(table.combat.co_gms.all())) == (other_gm, [])
 
 

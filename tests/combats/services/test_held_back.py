@@ -1,0 +1,68 @@
+"""While results are held back, nothing that the GM does reaches players, even through an error."""
+
+import pytest
+
+from combats.services import playing, roster
+from rpgcombat.rules import commands
+from tests.combats.table import text_of
+
+
+@pytest.fixture
+def held(table):
+    table.configure(hold_back=True)
+    return table
+
+
+def public(table, visit):
+    pages = [table.combat.log_url + tail for tail in ("", "now/", "export.json")]
+    return "".join(visit().get(page).text for page in (*pages, table.link("Brann")))
+
+
+def test_a_declaration_aimed_at_a_newcomer_breaks_no_page_and_names_nobody(held, visit):
+    held.improvise("Ogre")
+    held.declare("Brann", target="Ogre", as_gm=True)
+    assert "Ogre" not in public(held, visit)
+
+
+def test_a_player_removed_meanwhile_is_only_told_that_the_gm_is_writing(held, visit):
+    link = held.link("Brann")
+    held.decide(commands.Remove(3))
+    for page, fields in (
+        (link, {"round": 1, "queued": 0, "action": "wait"}),
+        (link + "stance/", {}),
+        (link + "answer/", {}),
+    ):
+        assert "The GM is writing" in visit().post(page, fields).context["declined"]
+
+
+def test_a_slip_undone_before_publishing_gives_nothing_away(held, visit):
+    held.improvise("Assassin", visibility="reserve")
+    roster.bring_in(held.combat, held.by_gm, held.combat.seats.last().pk)
+    held.undo()
+    held.decide(commands.SetVeil(4, veiled=False))
+    held.decide(commands.SetGauge(4, "hp", 7))
+    held.undo()
+    held.undo()
+    playing.publish(held.combat, held.by_gm)
+    assert [secret for secret in ("Assassin", "45 to 7") if secret in public(held, visit)] == []
+    assert "Undone: an arrival" in public(held, visit)
+
+
+def test_a_round_undone_before_publishing_stays_in_the_log(held, visit):
+    held.resolve()
+    held.undo()
+    playing.publish(held.combat, held.by_gm)
+    assert "To hit" in public(held, visit)
+
+
+def test_settings_left_open_never_publish_what_a_co_gm_has_held_back(table, visit, gm):
+    browser = visit(gm)
+    fields = {"title": "Autre titre", "initial-hold_back": "False", "revision": table.combat.revision}
+    table.configure(hold_back=True)
+    table.resolve()
+    for days, message in ((0, "greater than or equal to 1"), (3, "The combat has moved on")):
+        response = table.post(browser, "settings", days_a_round=days, **fields)
+        assert message in text_of(response)
+        fields["revision"] = response.context["revision"]
+    table.post(browser, "settings", days_a_round=3, **fields)
+    assert (table.combat.title, table.combat.is_held) == ("Autre titre", True)
