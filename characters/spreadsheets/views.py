@@ -86,7 +86,8 @@ def preview(request: MemberRequest, key: str, token: UUID) -> HttpResponse:
     )
     if report.applied:
         drafts.discard(request.user, kind, token)
-    outdated = confirmed and not report.applied
+    # The second half of a double click finds its work done, which is no failure.
+    outdated = confirmed and not report.applied and bool(report.errors or report.new or report.changed)
     context = {"kind": kind, "report": report, "outdated": outdated, "form": UploadForm()}
     return render(request, "spreadsheets/preview.html", context, status=409 if outdated else 200)
 

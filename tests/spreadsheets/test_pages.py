@@ -83,6 +83,14 @@ def test_a_confirmation_is_refused_if_it_would_not_do_what_was_previewed(visit, 
     assert sheet("Aude").level == 3
 
 
+def test_a_confirmation_that_finds_its_work_done_is_no_failure(visit, gm):
+    browser = visit(gm)
+    preview = send(browser, "Nom\nAude")
+    load("Nom\nAude")
+    answer = confirm(browser, preview)
+    assert (answer.status_code, "already matches this file" in answer.text) == (200, True)
+
+
 def test_errors_are_shown_in_french_with_nothing_to_confirm(visit, gm):
     text = send(visit(gm, "fr"), "Nom;Arme\nAude;Dagu").text
     assert "Ligne 2, colonne B (Arme)" in text
