@@ -94,11 +94,12 @@ def agenda(scene: Scene) -> Agenda:
     sides = state.standing_sides()
     decided = len(sides) < 2 and len({fighter.side for fighter in state.fighters}) > 1
     undoable = in_force(scene.step) if scene.gm and not state.ended else None
+    finished = state.acted[:-1] if state.turn else state.acted
     return Agenda(
         must_open=must_open,
         asks_how_to_open=state.round == 1 and scene.presenter.opening_form is not None,
         rows=[row for index, slot in enumerate(slots) if (row := _row(scene, index, slot))],
-        acted=[state.fighter(one).name for one in dict.fromkeys(state.acted) if state.fighter(one).stands],
+        acted=[state.fighter(one).name for one in dict.fromkeys(finished) if state.fighter(one).stands],
         players=len(players),
         declared=sum(bool(one.actions) for one in players),
         prompt=prompt(scene),

@@ -1,6 +1,6 @@
 // Parts of a form that depend on a choice, lists put in order, and presses that must count once.
 const SETTLING = 500;
-let pressedAt = -Infinity;
+let settledAt = 0;
 
 /** Show each [data-switched=NAME] only if its data-for lists the checked [data-switch=NAME]. */
 export function showSwitched(root) {
@@ -26,7 +26,7 @@ document.addEventListener("click", ({ target }) => {
 
 // A fast server shows the next round between the two halves of a double click, and the second would play it.
 function settle() {
-  const waiting = performance.now() - pressedAt < SETTLING;
+  const waiting = performance.now() < settledAt;
   for (const button of document.querySelectorAll("[data-once]")) button.ariaDisabled = waiting ? "true" : null;
 }
 
@@ -39,9 +39,10 @@ document.addEventListener(
       event.preventDefault();
       return event.stopPropagation();
     }
-    pressedAt = performance.now();
+    const wait = Number(button.dataset.once) || SETTLING;
+    settledAt = performance.now() + wait;
     settle();
-    setTimeout(settle, SETTLING + 10);
+    setTimeout(settle, wait + 10);
   },
   { capture: true },
 );

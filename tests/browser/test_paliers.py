@@ -32,6 +32,14 @@ def attack(phone, gm, target):
     expect(gm.locator(".plan li").first).to_contain_text(f"Attaque → {target}")
 
 
+def first_account(gm, server):
+    gm.goto(server.first_account_url)
+    gm.get_by_label("Pseudo").fill("Maëlle")
+    for field in gm.locator("[type=password]").all():
+        field.fill("un secret tout neuf")
+    gm.locator("main button").click()
+
+
 def set_up_a_combat(gm):
     gm.get_by_role("link", name="Nouveau combat").click()
     gm.get_by_label("Titre").fill("Embuscade au gué")
@@ -50,11 +58,7 @@ def set_up_a_combat(gm):
 
 def test_from_the_first_account_to_the_end_of_a_fight_across_a_restart(server, open_page):
     gm, phone, reader = open_page("fr"), open_page("fr", width=360), open_page("fr", scheme="dark")
-    gm.goto(server.first_account_url)
-    gm.get_by_label("Pseudo").fill("Maëlle")
-    for field in gm.locator("[type=password]").all():
-        field.fill("un secret tout neuf")
-    gm.locator("main button").click()
+    first_account(gm, server)
     expect(gm.get_by_role("link", name="Les loups du col")).to_be_visible()
     set_up_a_combat(gm)
 
@@ -144,6 +148,21 @@ def test_a_double_click_on_resolve_plays_one_round(sample, delay):
     submit(gm, "Annuler le tour 1")
     in_round(gm, 1)
     expect(gm.locator("#log .undone")).to_have_count(1)
+
+
+@pytest.mark.parametrize("delay", [0, 120])
+def test_a_narration_survives_closing_its_dialog_and_a_double_click_adds_it_once(sample, delay):
+    gm, _ = sample
+    for typed in ("Le vent ", "se lève."):
+        gm.keyboard.press("Escape")
+        gm.get_by_role("button", name="Raconter").click()
+        gm.get_by_label("Ce qui se passe").press("End")
+        gm.keyboard.type(typed)
+    gm.get_by_role("button", name="Ajouter au journal").dblclick(delay=delay)
+    expect(gm.locator("#log .story")).to_have_text(["Le vent se lève."])
+    gm.get_by_role("button", name="Raconter").click()
+    expect(gm.get_by_label("Ce qui se passe")).to_be_empty()
+    in_round(gm, 1)
 
 
 def test_pushes_wipe_nothing_that_is_being_typed(sample):
