@@ -7,6 +7,7 @@ from .community.views import accounts, errors
 urlpatterns = [
     path("", include("combats.urls")),
     path("", include("characters.urls")),
+    path("", include("characters.spreadsheets.urls")),
     path("", include("equipment.reference.urls")),
     path("", include("rpgcombat.community.urls")),
     path("admin/login/", accounts.admin_sign_in),
