@@ -16,13 +16,16 @@ from .possessions import BAG
 from .registry import SYSTEMS
 
 ZERO_WIDTH = "\u200b"
-# What starts a tag, a mention or a smiley, such as [b], @everyone, :D, ;) or 8).
-_LIVE = re.compile(r"\[|[@:;](?!\s)|8(?=-?\))")
+
+
+def defuse(text: str) -> str:
+    """Breaks what starts a mention or a smiley in any format, such as @everyone, :D, ;) or 8)."""
+    return re.sub(r"[@:;](?!\s)|8(?=-?\))", rf"\g<0>{ZERO_WIDTH}", text)
 
 
 def escape(text: object) -> str:
-    """Neither a backslash nor &#91; works on every engine."""
-    return _LIVE.sub(rf"\g<0>{ZERO_WIDTH}", str(text))
+    """Neither a backslash nor &#91; works on every engine. A die, such as [6], is no tag."""
+    return defuse(re.sub(r"\[(?![0-9]+\])", f"[{ZERO_WIDTH}", str(text)))
 
 
 def as_bbcode(character: Character, details: dict[str, Any], site: str) -> str:

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from characters.samples import sample_sheets
 from rpgcombat.community.models import Member
-from rpgcombat.rules.commands import Open
+from rpgcombat.rules.commands import Open, Several
+from rpgcombat.rules.state import State
 
 from .history import History
 from .models import Combat
@@ -21,6 +22,11 @@ def make_samples(member: Member, **signal: Any) -> list[Combat]:
     return [_sample(member, system) for system in PLAYABLE]
 
 
+def _state(combat: Combat) -> State[Any]:
+    assert combat.head
+    return History(combat).state(combat.head)
+
+
 def _sample(gm: Member, system: str) -> Combat:
     presenter, author = presenter_for(system), Author(gm)
     party, foes = sample_sheets(system, None)
@@ -28,10 +34,11 @@ def _sample(gm: Member, system: str) -> Combat:
     recruits = [roster.recruit(character, _("Adventurers")) for character in party]
     recruits += [roster.recruit(foe, _("Foes"), count=count, visibility=roster.VEILED) for foe, count in foes]
     roster.add(combat, author, recruits)
+    if setup := presenter.sample_setup(_state(combat).fighters[len(party) :]):
+        playing.decide(combat, author, Several(tuple(setup)))
     if presenter.system.announces_order:
         playing.decide(combat, author, Open())
-    assert combat.head
-    state = History(combat).state(combat.head)
+    state = _state(combat)
     # The first character is left for the visitor to play.
     for fighter in state.fighters[1 : len(party)]:
         if fighter.stands:

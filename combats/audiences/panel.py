@@ -1,6 +1,7 @@
 """One fighter's own panel: what it has declared, what it may choose, and why not the rest."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from django.forms import BoundField
@@ -10,6 +11,7 @@ from rpgcombat.rules import codec, declaring
 from rpgcombat.rules.state import Action
 
 from ..forms.declaration import DeclarationForm
+from ..narration.narrator import times
 from ..services.declaring import why_closed, why_closed_to_players
 from .agenda import Prompt, prompt
 from .fragments import panel_key
@@ -60,7 +62,12 @@ class Panel:
     closed: str
     prompt: Prompt | None
     declared: list[str]
+    proposed: list[str]
+    """What one of the GM's fighters will do if nothing is declared for it."""
+    adoptable: bool
+    adopts_all: bool
     summary: str
+    caution: str
     appends: bool
     actions: list[ActionTile]
     details: list[DetailField]
@@ -86,7 +93,11 @@ def panel(form: DeclarationForm) -> Panel:
         closed=closed,
         prompt=None if scene.gm or why_closed_to_players(scene.combat, state) else prompt(scene, fighter.id),
         declared=[presenter.describe(state, fighter, action) for action in form.declared],
-        summary="" if closed else presenter.summary(state, fighter, form.declared),
+        proposed=[] if closed else _proposed(form),
+        adoptable=bool(form.adoptable),
+        adopts_all=form.adoptable == form.proposed,
+        summary="" if closed else presenter.summary(state, fighter, form.declared or form.proposed),
+        caution="" if closed else presenter.caution(state, fighter, form.declared or form.proposed, stance),
         appends=form.appends,
         actions=[_action_tile(form, key, offer, checked=key == chosen) for key, offer in offers.items()],
         details=_details(form, offers, chosen),
@@ -106,12 +117,19 @@ def panel(form: DeclarationForm) -> Panel:
     )
 
 
+def _proposed(form: DeclarationForm) -> list[str]:
+    words = (form.scene.presenter.describe(form.scene.state, form.fighter, one) for one in form.proposed)
+    return [times(action, len(list(same))) for action, same in groupby(words)]
+
+
 def _details(form: DeclarationForm, offers: dict[str, declaring.Offer], chosen: str) -> list[DetailField]:
     found: dict[str, DetailField] = {}
     for name, detail in form.details.items():
         if keys := [key for key, offer in offers.items() if offer.action.do in detail.kinds]:
             empty = DetailField([], keys, chosen in keys, detail.fold)
             found.setdefault(detail.fold or name, empty).fields.append(form[name])
+    if keys := [key for key, offer in offers.items() if form.scene.presenter.repeats(offer.action)]:
+        found["times"] = DetailField([form["times"]], keys, chosen in keys, "")
     return list(found.values())
 
 

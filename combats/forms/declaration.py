@@ -1,10 +1,12 @@
 """Choosing a fighter's actions: the same form for its player and for the GM."""
 
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 from msgspec.structs import replace
 
 from rpgcombat.rules import codec, declaring
@@ -20,23 +22,30 @@ def key_of(action: Action) -> str:
 
 
 class DeclarationForm(forms.Form):
-    """Adds an action to those declared if there is room, else replaces the only one; or drops one."""
+    """Adds an action to those declared if there is room, else replaces the only one; or drops one.
+
+    The GM may also adopt what is proposed, to go on from there.
+    """
 
     round = NumberField(widget=forms.HiddenInput)
     queued = NumberField(widget=forms.HiddenInput)
     drop = NumberField(required=False, min_value=0)
+    adopt = forms.BooleanField(required=False)
     action = forms.CharField(required=False)
+    times = NumberField(label=gettext_lazy("How many times"), required=False, min_value=1, max_value=99)
 
     def __init__(self, data: Any, scene: Scene, fighter: Fighter) -> None:
         super().__init__(data, label_suffix="", auto_id="declare-%s")
         self.scene, self.fighter = scene, fighter
         intent = scene.intents.get(fighter.id)
         self.declared = intent.declared if intent else ()
+        self.proposed = intent.actions if intent and scene.gm and not self.declared else ()
         self.appends = scene.system.has_room(scene.state, fighter, self.declared)
         self.before = self.declared if self.appends else ()
         # The chooser starts from what it would replace: the player's one action, or the GM's proposal.
         replaced = intent.actions if intent and (scene.gm or self.declared) and not self.before else ()
         self.current = replaced[0] if replaced else None
+        self.initial["times"] = len(list(takewhile(lambda one: one == self.current, replaced))) or 1
         self.details = scene.presenter.details(scene.state, fighter, gm=scene.gm)
         for name, detail in self.details.items():
             self.fields[name] = detail.field
@@ -50,6 +59,12 @@ class DeclarationForm(forms.Form):
         offers = declaring.offers(self.scene.system, self.scene.state, self.fighter, self.before)
         return {key_of(offer.action): offer for offer in offers}
 
+    @cached_property
+    def adoptable(self) -> tuple[Action, ...]:
+        """As much of the proposal as leaves something to choose."""
+        room = self.scene.system.has_room(self.scene.state, self.fighter, self.proposed)
+        return self.proposed if room else self.proposed[:-1]
+
     def clean(self) -> None:
         given = self.cleaned_data
         if given.get("round") != self.scene.state.round:
@@ -60,13 +75,20 @@ class DeclarationForm(forms.Form):
             raise forms.ValidationError(_("This declaration has changed meanwhile. Check, then retry."))
         elif given.get("drop") is not None:
             given["actions"] = self.declared[: given["drop"]] + self.declared[given["drop"] + 1 :]
+        elif given.get("adopt"):
+            given["actions"] = self.adoptable
         else:
-            given["actions"] = (*self.before, self._chosen(given.get("action", "")))
+            given["actions"] = (*self.before, *self._repeated(self._chosen(given.get("action", ""))))
+        if given.get("drop") is not None or given.get("adopt"):
+            for name in ("times", *self.details):
+                self.errors.pop(name, None)  # they belong to the chooser, which was not used
 
     def _is_stale(self) -> bool:
         given = self.cleaned_data
         if "queued" in self.errors or "drop" in self.errors:  # hidden, so their own errors would go unseen
             return True
+        if given.get("adopt"):
+            return not self.adoptable
         return given["queued"] != len(self.declared) and (bool(self.before) or given["drop"] is not None)
 
     def _chosen(self, key: str) -> Action:
@@ -81,6 +103,25 @@ class DeclarationForm(forms.Form):
             if str(aim.target) == self.data.get(f"target:{key}"):
                 return replace(action, target=aim.target)
         raise forms.ValidationError({"action": _("Choose a target.")})
+
+    def _repeated(self, action: Action) -> list[Action]:
+        scene = self.scene
+        if not scene.presenter.repeats(action):
+            self.errors.pop("times", None)  # it is hidden
+            return [action]
+        actions = [action]
+        while len(actions) < (self.cleaned_data.get("times") or 1):
+            before = (*self.before, *actions)
+            room = scene.system.has_room(scene.state, self.fighter, before)
+            if not room or scene.system.check(scene.state, self.fighter, action, before):
+                words = ngettext(
+                    "This action can be added only once.",
+                    "This action can be added only {count} times.",
+                    len(actions),
+                )
+                raise forms.ValidationError({"times": words.format(count=len(actions))})
+            actions.append(action)
+        return actions
 
     def _details_of(self, action: Action) -> dict[str, Any]:
         values = {}

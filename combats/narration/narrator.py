@@ -30,6 +30,10 @@ def figure(number: int) -> str:
     return str(number).replace("-", "−")
 
 
+def times(action: str, count: int) -> str:
+    return f"{action} ×{NO_BREAK}{count}" if count > 1 else action
+
+
 def percent(chance: Fraction) -> int:
     """Rounded, but never to a certainty that it is not."""
     return int(chance * 100) if chance in (0, 1) else min(max(round(chance * 100), 1), 99)
@@ -55,6 +59,7 @@ class Narrator(Generic[F]):
         self.lines: list[Line] = []
         self.round = 0
         self.previous: Event | None = None
+        self.refused_times = 0
 
     def narrate(self, happened: Iterable[Event], first_round: int) -> list[Line]:
         self.round = first_round
@@ -138,9 +143,9 @@ class Narrator(Generic[F]):
         return text
 
     def at_most(self, label: Part, check: Check, terms: Text | None = None, *, seen: bool = True) -> Text:
-        """A roll that had to stay at or under a number, made of `terms`. Unless `seen`, it is left out."""
-        template = _("{label} {roll} for {number} or less") if seen else "{label} {roll}"
-        text = fill(template, label=label, roll=self.dice(check.roll), number=figure(check.number))
+        """A roll that had to stay at or under a number, made of `terms`. Unless `seen`, it reads "?"."""
+        template, number = _("{label} {roll} for {number} or less"), figure(check.number) if seen else "?"
+        text = fill(template, label=label, roll=self.dice(check.roll), number=number)
         return text_of(text, " (", terms, ")") if terms else text
 
     # Events
@@ -152,9 +157,34 @@ class Narrator(Generic[F]):
         self.say(_("{actor} waits."), "quiet", actor=self.name(event.actor))
 
     def on_refused(self, event: events.Refused) -> None:
-        self.say(_("{actor} cannot do what was declared."), actor=self.name(event.actor))
+        """The same action, refused again at once, is counted on the same line."""
+        last, action = self.previous, self._refused_action(event)
+        again = (
+            isinstance(last, events.Refused)
+            and last.actor == event.actor
+            and self._refused_action(last) == action
+        )
+        self.refused_times = self.refused_times + 1 if again else 1
+        reasons = self.lines.pop().working if again else []
+        named, bare = (
+            _("{actor} cannot do what was declared: {action}."),
+            _("{actor} cannot do what was declared."),
+        )
+        counted = times(action, self.refused_times)
+        self.say(named if action else bare, actor=self.name(event.actor), action=counted)
         if self.sees(event.actor) or event.refusal.code in self.plain_refusals:
-            self.work(self.presenter.refusal_text(event.refusal))
+            reason = text_of(self.presenter.refusal_text(event.refusal))
+            reasons += [] if reason in reasons else [reason]
+        self.lines[-1].working = reasons
+
+    def _refused_action(self, event: events.Refused) -> str:
+        """A veil covers which spell or item it was."""
+        presenter, title = self.presenter, str(self.presenter.kinds.get(event.do, ""))
+        if (event.spell or event.item) and self.sees(event.actor):
+            action = presenter.system.action_type(do=event.do, spell=event.spell, item=event.item)
+            title = presenter.label(self.state, self.state.fighter(event.actor), action).title
+        target = self.state.find(event.target)
+        return f"{title} → {target.name}" if title and target and target.id != event.actor else title
 
     def on_retargeted(self, event: events.Retargeted) -> None:
         self.say(

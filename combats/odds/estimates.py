@@ -54,7 +54,7 @@ def estimate(form: DeclarationForm) -> Estimate:
     sampled = _sample(scene, fighter, (*before, action))
     others = [one for one in scene.state.present() if one is not target and one not in hidden]
     listed = [target, *(one for one in others if sampled.outcomes[one.id].touched >= _OFTEN)]
-    notes = [_("The actions already declared are counted too.")] if before else []
+    notes = [_("The actions already declared are counted too.")] if form.before else []
     if any(one.side == target.side and one.stands for one in hidden):
         notes.append(_("Veiled fighters are left out, and so is whatever depends on their sheets."))
     rows = [_row(one, sampled.outcomes[one.id]) for one in listed]

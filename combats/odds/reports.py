@@ -125,11 +125,18 @@ def _length(tally: Tally) -> str:
         next(length for length, count in zip(lengths, running, strict=True) if count >= share * tally.fights)
         for share in (0.5, 0.9)
     )
-    text = ngettext(
-        "Half of the fights stop within {median} round, and nine in ten within {long}.",
-        "Half of the fights stop within {median} rounds, and nine in ten within {long}.",
-        median,
-    )
+    if median == long:
+        text = ngettext(
+            "Nine fights in ten are over within {long} round.",
+            "Nine fights in ten are over within {long} rounds.",
+            long,
+        )
+    else:
+        text = ngettext(
+            "Half of the fights are over within {median} round, and nine in ten within {long} rounds.",
+            "Half of the fights are over within {median} rounds, and nine in ten within {long} rounds.",
+            median,
+        )
     return text.format(median=median, long=long)
 
 

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from django import forms
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext
+from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
 from equipment.system_names import SYSTEM_NAMES
+from rpgcombat.rules.commands import Command
 from rpgcombat.rules.events import Event
 from rpgcombat.rules.refusals import Refusal
 from rpgcombat.rules.state import Choice, Gauge, Slot, State
@@ -73,6 +74,12 @@ class Presenter(ABC):
     """For those who do not stand."""
     refusals: ClassVar[Words] = {}
     stances: ClassVar[Words] = {}
+    kinds: ClassVar[Words] = {
+        "attack": pgettext_lazy("action", "Attack"),
+        "cast": pgettext_lazy("action", "Spell"),
+        "use": pgettext_lazy("action", "Item"),
+    }
+    """Each kind of action that can be refused, in words that tell nothing of a sheet."""
     reasons: ClassVar[Words] = {
         "weakest": gettext_lazy("the weakest target"),
         "same_target": gettext_lazy("the same target as before"),
@@ -160,6 +167,18 @@ class Presenter(ABC):
     def summary(self, state: Any, fighter: Any, actions: Sequence[Any]) -> str:
         """What a whole declaration leaves over, if that matters."""
         return ""
+
+    def caution(self, state: Any, fighter: Any, actions: Sequence[Any], stance: str) -> str:
+        """What may yet undo this declaration, that its author would not expect."""
+        return ""
+
+    def repeats(self, action: Any) -> bool:
+        """Whether this entry of the menu may be declared several times at once."""
+        return False
+
+    def sample_setup(self, foes: Sequence[Any]) -> list[Command]:
+        """What the GM of the sample combat does before its first round."""
+        return []
 
     def question_text(self, state: Any) -> str:
         """What the round is waiting for. Everyone reads it."""

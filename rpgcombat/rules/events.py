@@ -3,10 +3,15 @@
 Events are stored for ever: never rename a tag or a field, and give every new field a default.
 """
 
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 
 from .dice import Roll
 from .refusals import Refusal
+
+if TYPE_CHECKING:
+    from .state import Action
 
 
 class Modifier(Struct, frozen=True, gc=False):
@@ -56,8 +61,18 @@ class Waited(Event, frozen=True, tag="waited"):
 
 
 class Refused(Event, frozen=True, tag="refused"):
+    """The other fields are the action's own."""
+
     actor: int
     refusal: Refusal
+    do: str = ""
+    target: int = 0
+    spell: str = ""
+    item: str = ""
+
+    @classmethod
+    def of(cls, actor: int, action: "Action", refusal: Refusal) -> "Refused":
+        return cls(actor, refusal, action.do, action.target, action.spell, action.item)
 
 
 class Retargeted(Event, frozen=True, tag="retargeted"):

@@ -56,6 +56,8 @@ def queue(page, action, target=None):
 def set_the_wolf_on(gm, target):
     """In place of what was proposed. One blow, so that no defence is ever short of action points."""
     gm.get_by_role("button", name="Modifier Loup").click()
+    gm.locator("#declaration").get_by_role("radio", name="Attaque").first.check()
+    gm.get_by_label("Combien de fois").fill("1")
     queue(gm, "Attaque", target)
     gm.keyboard.press("Escape")
     expect(gm.locator("#agenda")).to_contain_text("déclaré par le MJ")

@@ -92,8 +92,8 @@ def test_cancelling_leaving_or_stopping_the_server_leaves_no_worker(gm, server):
             time.sleep(0.05)
 
     gm.goto(address)
-    ends_the_worker(gm.get_by_role("button", name="Cancel").click)
-    expect(gm.locator("#run")).to_contain_text("Simulation cancelled.")
+    ends_the_worker(gm.get_by_role("button", name="Stop").click)
+    expect(gm.locator("#run")).to_contain_text("Simulation stopped.")
     expect(gm.locator(".verdict")).to_be_visible()
     gm.get_by_role("button", name="Simulate again").click()
     ends_the_worker(lambda: gm.goto("/"))

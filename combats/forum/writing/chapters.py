@@ -22,6 +22,12 @@ class Chapter:
     left_out: list[Step] = field(default_factory=list)
     """What came before the round, and has already ended another post."""
 
+    @property
+    def bookmarks(self) -> list[int]:
+        """The steps to remember once this is copied: its last turn, and what followed."""
+        turns = [step for step in self.steps if step.kind in PLAYED]
+        return [step.number for step in (*turns[-1:], *self.after)]
+
 
 def _interlude(steps: list[Step]) -> list[Step]:
     return list(takewhile(lambda step: step.kind not in (*PLAYED, "end"), steps))
@@ -54,11 +60,25 @@ def of_round(scene: Scene, number: int, copied: Collection[int], *, repeat: bool
 
 
 def of_ending(scene: Scene, copied: Collection[int], *, repeat: bool = False) -> Chapter:
-    """What followed the last turn."""
-    steps = log.steps_in_force(scene, scene.state.round, scene.state.round)
+    """The rounds played since the last that was copied, and what followed the last turn.
+
+    If nothing is known to have been copied, the GM may be on another browser: only the last round is told.
+    """
+    steps = log.steps_in_force(scene, 1, scene.state.round)
+    turns = [step for step in steps if step.kind in PLAYED]
+    untold = list(takewhile(lambda step: step.number not in copied, reversed(turns)))
+    if not copied or (repeat and not untold):
+        untold = turns[-1:]
     last = list(takewhile(lambda step: step.kind not in PLAYED, reversed(steps)))[::-1]
     left_out = [] if repeat else [step for step in last if step.number in copied]
-    return Chapter([step for step in last if step not in left_out], left_out=left_out)
+    told = {step for step in last if step not in left_out}
+    for number in {step.round for step in untold}:
+        chapter = of_round(scene, number, copied, repeat=repeat)
+        told.update(chapter.steps)
+        left_out += chapter.left_out
+    return Chapter(
+        [step for step in steps if step in told], left_out=left_out if untold else left_out + turns[-1:]
+    )
 
 
 def of_correction(scene: Scene) -> tuple[list[Step], Chapter]:

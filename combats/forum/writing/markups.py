@@ -6,13 +6,10 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from characters import bbcode
 from rpgcombat.community.models import Forum
 
 from .document import Block, Row, Run, Runs, Style, merged
-
-ZERO_WIDTH = "\u200b"
-# What starts a mention or a smiley, such as @everyone, :D, ;) or 8).
-_LIVE = re.compile(r"[@:;](?!\s)|8(?=-?\))")
 
 
 class Markup(ABC):
@@ -28,7 +25,7 @@ class Markup(ABC):
     def line(self, runs: Runs) -> str:
         written = []
         for run in merged(runs):
-            text = _LIVE.sub(rf"\g<0>{ZERO_WIDTH}", self.escape(run.text))
+            text = self.escape(run.text)
             before, words, after = text.partition(text.strip() or text)
             written.append(before + self.dress(run._replace(text=words)) + after if words.strip() else words)
         return "".join(written).strip()
@@ -64,8 +61,7 @@ class BBCode(Markup):
     }
 
     def escape(self, text: str) -> str:
-        """Neither a backslash nor &#91; works on every engine. A die, such as [6], is no tag."""
-        return re.sub(r"\[(?![0-9]+\])", f"[{ZERO_WIDTH}", text)
+        return bbcode.escape(text)
 
     def dress(self, run: Run) -> str:
         return self.TAGS[run.style].format(run.text, url=run.url)
@@ -108,7 +104,7 @@ class Markdown(Markup):
     BOLD = ("strong", "harm", "heal", "magic", "notable")
 
     def escape(self, text: str) -> str:
-        return re.sub(r"[\\`*_~|\[<>#&$]", r"\\\g<0>", text)
+        return bbcode.defuse(re.sub(r"[\\`*_~|\[<>#&$]", r"\\\g<0>", text))
 
     def dress(self, run: Run) -> str:
         text = run.text

@@ -1,7 +1,7 @@
 """The five kinds of post, as players may see the combat at its newest step."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
 from django.urls import reverse
@@ -15,6 +15,7 @@ from ...audiences.scene import Scene
 from ...models import Combat, Step
 from ...narration.lines import Line, Text, fill
 from ...records.digest import dice_of, digest_of
+from ...services.undoing import PLAYED
 from . import chapters, sections
 from .chapters import Chapter
 from .document import Block, Post, Row, row
@@ -93,14 +94,35 @@ class Writer:
 
     def correction(self) -> Draft:
         undos, chapter = chapters.of_correction(self.scene)
-        blocks = [story(self._lines(undos))]
-        blocks[0].rows.append(
-            row(_("What was undone stays in the log, and playing again gives the same dice."))
-        )
+        blocks = self._undone(undos)
         for number, lines in groupby(self._lines(chapter.steps), lambda line: line.round):
             blocks.append(story(lines, _("Round {round}").format(round=number)))
         blocks += [*self._standing([*undos, *chapter.steps][-1]), Block([self._round_link(undos[-1].round)])]
         return self._draft(_("Correction"), pgettext("mark", "correction"), blocks, chapter)
+
+    def _undone(self, undos: list[Step]) -> list[Block]:
+        """A round undone from its first turn is named; anything less is quoted, since it has no name."""
+        state = self.scene.history.state(undos[-1])
+        numbers = {number for undo in undos for number in undo.discards} - set(self.scene.withheld)
+        steps = list(self.combat.steps.filter(number__in=numbers).order_by("number"))
+        whole = [
+            step for step in steps if step.kind in PLAYED and (step.round > state.round or not state.acted)
+        ]
+        void = _("The results of round {round} no longer count.")
+        rounds = [row(void.format(round=number)) for number in sorted({step.round for step in whole})]
+        quoted = [replace(line, working=[]) for line in self._lines(one for one in steps if one not in whole)]
+        sentence = (
+            _("The combat goes back to the middle of round {round}, after the turns of: {names}.")
+            if state.acted
+            else _("The combat goes back to the start of round {round}.")
+        )
+        acted = sections.names(map(state.fighter, dict.fromkeys(state.acted)))
+        back = Row([runs_of(fill(sentence, round=state.round, names=acted))])
+        return [
+            Block(rounds),
+            story(quoted, _("This no longer counts either:") if rounds else _("This no longer counts:")),
+            Block([back, row(_("What was undone stays in the log, and playing again gives the same dice."))]),
+        ]
 
     def closing(self) -> Draft:
         scene, combat = self.scene, self.combat
@@ -116,8 +138,16 @@ class Writer:
             link(_("Check the dice"), self.absolute(reverse("combats:dice", args=[combat.slug]))),
             link(_("The log and its summary"), self.absolute(combat.log_url)),
         ]
-        blocks = [story(self._lines(chapter.steps)), *sections.gauges(scene), Block(proof)]
-        return self._draft(_("The end"), pgettext("mark", "end of the combat"), blocks, chapter)
+        blocks = [*self._last_rounds(chapter), *sections.gauges(scene), Block(proof)]
+        # No post follows, and this one must not change by being opened: it leaves no bookmark.
+        unmarked = Chapter([], left_out=chapter.left_out)
+        return self._draft(_("The end"), pgettext("mark", "end of the combat"), blocks, unmarked)
+
+    def _last_rounds(self, chapter: Chapter) -> list[Block]:
+        played = {step.round for step in chapter.steps if step.kind in PLAYED}
+        titles = {number: _("Round {round}").format(round=number) for number in played}
+        by_title = groupby(self._lines(chapter.steps), lambda line: titles.get(line.round, ""))
+        return [story(lines, title) for title, lines in by_title]
 
     def _draft(self, subject: str, mark: str, blocks: list[Block], chapter: Chapter) -> Draft:
         return Draft(Post(self.combat.title, subject, mark, blocks), chapter)

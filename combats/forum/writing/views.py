@@ -55,7 +55,7 @@ def _write(request: MemberRequest, combat: Combat, asked: dict[str, Any], limit:
         "closing": writer.closing,
     }
     draft = kinds[asked["kind"]]()
-    bookmarks.remember(request, combat, (step.number for step in draft.chapter.after))
+    bookmarks.remember(request, combat, draft.chapter.bookmarks)
     return {
         "parts": split(draft.post, MARKUPS[asked["format"]], limit),
         "can_repeat": asked["repeat"] or bool(draft.chapter.left_out),

@@ -56,7 +56,7 @@ class OpeningForm(tools.ToolForm):
         initial="ordinary",
         widget=forms.RadioSelect({"data-switch": "opening"}),
         choices=[
-            ("ordinary", _("Ordinary: everyone acts, highest PA first")),
+            ("ordinary", _("Ordinary: everyone acts, highest AP first")),
             ("ambush", _("Ambush: one side may get a free round")),
             ("surprise", _("Mutual surprise: only those who roll above the mean act")),
         ],
@@ -168,11 +168,19 @@ class CheckForm(tools.ToolForm):
         return RollCheck(given["fighter"], given["skill"], given["modifier"] or 0, given["reason"], name)
 
 
+class PenaltyField(NumberField):
+    """A penalty of −20 can only mean 20."""
+
+    def to_python(self, value: Any) -> int | None:
+        number = super().to_python(value)
+        return None if number is None else abs(number)
+
+
 class PenaltyForm(tools.AnswerForm):
     """K15, before the roll."""
 
     state: State
-    number = NumberField(label=_("Penalty, taken off the rate to hit"), min_value=0, max_value=MAX_PENALTY)
+    number = PenaltyField(label=_("Penalty, taken off the rate to hit"), min_value=0, max_value=MAX_PENALTY)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -15,7 +15,7 @@ from .narrator import damage_type
 
 
 def energy(count: int) -> str:
-    return f"{count}\u00a0{pgettext('Kiùkuni energy', 'PE')}"
+    return f"{count}\u00a0{pgettext('Kiùkuni energy', 'EP')}"
 
 
 def label(fighter: Fighter, action: Action) -> Label | None:

@@ -1,6 +1,6 @@
 """The sentences for Kiùkuni's events.
 
-A veil covers a fighter's PA, energy, skills and armour, and so every rate that they are part of.
+A veil covers a fighter's AP, energy, skills and armour, and so every rate that they are part of.
 """
 
 from decimal import Decimal
@@ -28,7 +28,7 @@ def decimal(number: Decimal) -> str:
 
 
 def potential(slot: Slot) -> str:
-    return _("PA {value}").format(value=decimal(Decimal(slot.score)))
+    return pgettext("Kiùkuni action potential", "AP {value}").format(value=decimal(Decimal(slot.score)))
 
 
 def damage_type(key: str) -> str:
@@ -99,7 +99,12 @@ class KiukuniNarrator(Narrator[Fighter]):
         if pierce := damage.pierce:
             seen = self.sees(event.actor) and self.sees(event.target)
             terms = self._sum(pierce.number, pierce.difficulty) if seen else None
-            self.work(self.at_most(_("Armour piercing"), pierce, terms, seen=seen))
+            roll = self.at_most(_("Roll to pierce armour"), pierce, terms, seen=seen)
+            self.work(
+                fill(
+                    _("{roll}: {outcome}"), roll=roll, outcome=_("success") if pierce.passed else _("failure")
+                )
+            )
         rolled = self.dice(damage.roll)
         if damage.factors:
             rolled = text_of("(", rolled, ")") if len(rolled) > 1 else rolled
@@ -147,7 +152,7 @@ class KiukuniNarrator(Narrator[Fighter]):
             return
         self.say(_("Order: {names}."), names=joined(map(self._place, event.slots), ", "))
         for fighter in event.winded:
-            self.work(_("{name}: −5 PA, after two actions").format(name=self.name(fighter).text))
+            self.work(_("{name}: −5 AP, after two actions").format(name=self.name(fighter).text))
 
     def _place(self, slot: Slot) -> Text:
         notes = [_("second action")] * bool(slot.nth) + [potential(slot)] * self.sees(slot.fighter)

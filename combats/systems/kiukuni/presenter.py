@@ -29,11 +29,17 @@ class KiukuniPresenter(Presenter):
     tools = {**Presenter.tools, "narrate": forms.NarrateForm, "check": forms.CheckForm}
     tagline = gettext_lazy("d100, action potential, energy, lethal criticals")
     sample_title = gettext_lazy("Trouble at the ford")
-    units = {"hp": gettext_lazy("HP"), "energy": pgettext_lazy("Kiùkuni energy", "PE")}
+    units = {"hp": gettext_lazy("HP"), "energy": pgettext_lazy("Kiùkuni energy", "EP")}
     statuses = {"down": pgettext_lazy("status", "Down"), "dead": pgettext_lazy("status", "Dead")}
+    kinds = {
+        **Presenter.kinds,
+        "rest": pgettext_lazy("action", "Rest"),
+        "guard": pgettext_lazy("action", "Guard"),
+        "restrain": pgettext_lazy("action", "Restrain"),
+    }
     reasons = {**Presenter.reasons, "out_of_energy": gettext_lazy("too little energy to strike")}
     refusals = {
-        "not_enough_energy": gettext_lazy("It takes {number} PE."),
+        "not_enough_energy": gettext_lazy("It takes {number} EP."),
         "unknown_strike": gettext_lazy("The weapon in hand does not strike that way."),
         "cannot_aim": gettext_lazy("Only a strike or a spell can be aimed at a body part."),
         "self_target": gettext_lazy("Not on oneself."),
@@ -61,7 +67,13 @@ class KiukuniPresenter(Presenter):
         if fighter.ward and (ward := state.find(fighter.ward)):
             chips.append(Chip(_("Guards {ward}").format(ward=ward.name), "good", _("Until its next action.")))
         if fighter.winded and fighter.stands:
-            chips.append(Chip(_("−5 PA"), "warn", _("It took two actions last round.")))
+            chips.append(
+                Chip(
+                    pgettext("Kiùkuni action potential", "−5 AP"),
+                    "warn",
+                    _("It took two actions last round."),
+                )
+            )
         if fighter.stands and self.why_idle(state, fighter):
             chips.append(Chip(_("No action this round"), "warn"))
         if fighter.fumbled_in and self.flag(state, fighter):
@@ -130,8 +142,8 @@ class KiukuniPresenter(Presenter):
             return _("Restraint: the first action will be lost")
         if order.count_slots(state, fighter) > 1:
             if sum(action.do != "wait" for action in actions) > 1:
-                return _("Two actions: −5 PA next round")
-            return _("A second action is possible, for −5 PA next round")
+                return _("Two actions: −5 AP next round")
+            return _("A second action is possible, for −5 AP next round")
         return ""
 
     # Aiming

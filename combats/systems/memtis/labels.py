@@ -64,8 +64,12 @@ def _spell(fighter: Fighter, action: Action) -> Label:
 def _move(state: State, fighter: Fighter, to: int | None) -> Label:
     if to is None:
         return Label(_("Close in"), _("One step towards someone, if it is still needed"))
-    title = _("Move to {position}").format(position=figure(to))
+    position = figure(to)
     if to == fighter.position:
-        return Label(title, _("Same place, round an obstacle"))
-    there = [one.name for one in state.standing() if one.position == to and one.id != fighter.id]
-    return Label(title, ", ".join(there[:3]) + "…" * (len(there) > 3))
+        return Label(_("Go round an obstacle"), _("Stay at position {position}").format(position=position))
+    way = to - fighter.position
+    notes = [_("To position {position}").format(position=position)]
+    ahead = [one for one in state.standing() if one.id != fighter.id and (one.position - to) * way >= 0]
+    if nearest := min(ahead, key=lambda one: abs(one.position - to), default=None):
+        notes.append(_("towards {name}").format(name=nearest.name))
+    return Label(_("One step left") if way < 0 else _("One step right"), " · ".join(notes))

@@ -136,7 +136,7 @@ class MemtisNarrator(Narrator[Fighter]):
         elif event.finishing:
             template = _("{actor} strikes {target} on the ground")
         else:
-            template = _("{actor} hits {target}")
+            template = _("{actor} attacks {target}")  # not "hits": a dodge may follow
         self.say("{deed}.", deed=self._deed(template, event.actor, event.target))
         self._work_check(event.name or _("To hit"), event.check, event.actor)
 

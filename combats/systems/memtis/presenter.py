@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import takewhile
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
@@ -7,7 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext, pgettext_lazy
 
 from equipment.memtis.labels import STANCE_NAMES
-from rpgcombat.rules.memtis import checks, defences, scores
+from rpgcombat.rules.commands import Command
+from rpgcombat.rules.memtis import checks, defences, initiative, scores
+from rpgcombat.rules.memtis.commands import Place
 from rpgcombat.rules.memtis.profile import Score
 from rpgcombat.rules.memtis.state import Action, Borne, Defence, Fighter, State
 from rpgcombat.rules.memtis.system import SYSTEM
@@ -20,6 +23,7 @@ from .forms import AdjustForm, OptionsForm, PlaceForm, SearchForm
 from .narrator import MemtisNarrator
 
 MOST_PIPS = 12
+SAMPLE_DISTANCE = 2
 
 
 class MemtisPresenter(Presenter):
@@ -34,6 +38,13 @@ class MemtisPresenter(Presenter):
     statuses = {
         "unconscious": pgettext_lazy("status", "Unconscious"),
         "dead": pgettext_lazy("status", "Dead"),
+    }
+    kinds = {
+        **Presenter.kinds,
+        "move": pgettext_lazy("action", "Move"),
+        "switch": pgettext_lazy("action", "Switch weapon"),
+        "give": pgettext_lazy("action", "Give an item"),
+        "aid": gettext_lazy("First aid"),
     }
     stances = {str(key): name for key, name in STANCE_NAMES.items()}
     refusals = {
@@ -50,6 +61,9 @@ class MemtisPresenter(Presenter):
         "not_an_ally": gettext_lazy("Only for an ally."),
         "not_dying": gettext_lazy("Only for the dying."),
     }
+
+    def sample_setup(self, foes: Sequence[Fighter]) -> list[Command]:
+        return [Place(foe.id, SAMPLE_DISTANCE) for foe in foes]
 
     # Fighters
 
@@ -99,6 +113,15 @@ class MemtisPresenter(Presenter):
     def label(self, state: State, fighter: Fighter, action: Action) -> Label:
         return labels.label(state, fighter, action) or super().label(state, fighter, action)
 
+    def describe(self, state: State, fighter: Fighter, action: Action) -> str:
+        """Within a queue, left and right depend on the moves before."""
+        if action.do == "move" and action.to is not None and not action.target:
+            return _("Move to position {position}").format(position=figure(action.to))
+        return super().describe(state, fighter, action)
+
+    def repeats(self, action: Action) -> bool:
+        return action.do in checks.AIMED or (action.do == "move" and action.to is None)
+
     def after(self, state: State, fighter: Fighter, queued: Sequence[Action]) -> Fighter:
         return checks.after(state, fighter, queued)
 
@@ -118,6 +141,20 @@ class MemtisPresenter(Presenter):
         if not kept:
             return _("Nothing kept for defence")
         return _("Kept for defence: {points}").format(points=labels.points(kept))
+
+    def caution(self, state: State, fighter: Fighter, actions: Sequence[Action], stance: str) -> str:
+        """M5 and M11: a defence is paid at once, from the same points as the turn to come."""
+        if stance == "never" or not any(checks.cost(fighter, action) for action in actions):
+            return ""
+        order = [state.turn.fighter] if state.turn else []
+        order += [slot.fighter for slot in initiative.still_to_play(state)]
+        earlier = set(takewhile(lambda one: one != fighter.id, order))
+        if not any(enemy.id in earlier for enemy in state.enemies(fighter)):
+            return ""
+        return _(
+            "An enemy plays first. Defending before your turn can also use up the AP of these actions, "
+            "and an action that can no longer be paid for is lost. To rule that out, choose “{never}” below."
+        ).format(never=self.stances["never"])
 
     # Defending
 

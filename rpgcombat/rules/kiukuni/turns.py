@@ -34,7 +34,7 @@ def begin(fight: Fight, slot: Slot, declared: Sequence[Action]) -> None:
 def _play(fight: Fight, fighter: Fighter, action: Action) -> None:
     play = _attack if action.do in actions.ATTACKS else _do_something_else
     if refusal := play(fight, fighter, action):
-        fight.tell(Refused(fighter.id, refusal))
+        fight.tell(Refused.of(fighter.id, action, refusal))
 
 
 def _do_something_else(fight: Fight, fighter: Fighter, action: Action) -> Refusal | None:

@@ -53,7 +53,7 @@ def _approach(state: State, fighter: Fighter, move: Action, queued: list[Action]
 
 def _play(fight: Fight, fighter: Fighter, action: Action, plan: Plan) -> None:
     if refusal := checks.why_not(fight.state, fighter, action):
-        fight.tell(Refused(fighter.id, refusal))
+        fight.tell(Refused.of(fighter.id, action, refusal))
         return
     fighter.actions -= checks.cost(fighter, action)
     if action.do in checks.AIMED:

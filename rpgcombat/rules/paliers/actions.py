@@ -29,7 +29,7 @@ def play(fight: Fight, fighter: Fighter, action: Action) -> None:
     if fighter.effects and any(effect.must_attack for effect in effects.borne_by(fighter)):
         action = ATTACK
     if refusal := why_not(fighter, action) or _play(fight, fighter, action):
-        fight.tell(Refused(fighter.id, refusal))
+        fight.tell(Refused.of(fighter.id, action, refusal))
 
 
 def _play(fight: Fight, fighter: Fighter, action: Action) -> Refusal | None:

@@ -187,5 +187,10 @@ def test_the_histogram_groups_long_fights_and_loses_none(table):
         ("2–3", 80, 100),
         ("20", 20, 25),
     ]
-    assert found.length == "Half of the fights stop within 2 rounds, and nine in ten within 20."
+    assert found.length == "Half of the fights are over within 2 rounds, and nine in ten within 20 rounds."
     assert [side.percent for side in found.sides] == [99, 1]
+
+
+def test_fights_of_one_length_are_told_with_one_figure(table):
+    found = report(tally(999, 1, lengths={6: 1000}), table.state)
+    assert found.length == "Nine fights in ten are over within 6 rounds."

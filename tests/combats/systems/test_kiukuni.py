@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from django.utils import translation
+from msgspec.structs import replace
 
 from combats.audiences.agenda import agenda
 from combats.narration.lines import plain
@@ -73,32 +74,32 @@ def panel(client, table, name):
 def test_the_order_is_announced_with_pa_and_second_actions(table, visit):
     assert (
         table.log()[-1]
-        == "Order: Aude (PA 6.00), Brann (PA 3.00), Loup (PA 2.00), Aude (second action, PA 1.50)."
+        == "Order: Aude (AP 6.00), Brann (AP 3.00), Loup (AP 2.00), Aude (second action, AP 1.50)."
     )
     assert "Aude PA 1,50 seconde action" in text_of(visit(language="fr").get(table.link("Aude")))
 
 
 def test_two_actions_cost_five_pa_in_the_next_round(table, visit):
     queue(visit(), table, "Aude", "attack:taille", "Loup")
-    assert "Two actions: −5 PA next round" in text_of(queue(visit(), table, "Aude", "attack:pommeau", "Loup"))
+    assert "Two actions: −5 AP next round" in text_of(queue(visit(), table, "Aude", "attack:pommeau", "Loup"))
     table.resolve()
     assert (table["Loup"].hp, table["Aude"].energy) == (25, 18)
-    assert table.log()[-1] == "Order: Brann (PA 3.00), Loup (PA 2.00), Aude (PA 1.00)."
+    assert table.log()[-1] == "Order: Brann (AP 3.00), Loup (AP 2.00), Aude (AP 1.00)."
 
 
 def test_each_strike_shows_its_type_against_the_targets_armour(table, visit):
     page = panel(visit(), table, "Aude")
-    assert "Attack (taille) Épée · 12 slashing · 1 PE" in page
+    assert "Attack (taille) Épée · 12 slashing · 1 EP" in page
     assert "Loup Unhurt · 100% to hit · armour 11 (slashing)" in page
     assert "Loup Unhurt · 100% to hit · no armour (blunt)" in page
 
 
 def test_without_energy_one_rests(table, visit):
     table.decide(SetGauge(2, "energy", 0))
-    assert "It takes 1 PE." in text_of(queue(visit(), table, "Brann", "attack:taille", "Loup"))
+    assert "It takes 1 EP." in text_of(queue(visit(), table, "Brann", "attack:taille", "Loup"))
     queue(visit(), table, "Brann", "rest")
     table.resolve()
-    assert "Brann rests: +5 PE." in table.log()
+    assert "Brann rests: +5 EP." in table.log()
 
 
 def test_the_ambushed_are_neither_awaited_nor_late_and_are_told_why(gm, visit):
@@ -136,14 +137,15 @@ def test_aiming_takes_both_where_and_why(table, visit, half):
     assert next(iter(half.values())) in response.text
 
 
-def test_the_gm_sets_the_penalty_before_an_aimed_roll_and_the_effect_after(table, visit, gm):
+@pytest.mark.parametrize("penalty", ["20", "-20", "−20"])
+def test_the_gm_sets_the_penalty_before_an_aimed_roll_and_the_effect_after(table, visit, gm, penalty):
     queue(visit(), table, "Brann", "attack:pommeau", "Loup", part="la patte", why="Pour le ralentir.")
     table.resolve()
     asked = text_of(visit(gm).get(table.url("answer"), headers=HTMX))
     assert "Brann aims at Loup (la patte). The GM sets the penalty. Why: Pour le ralentir." in asked
-    assert table.post(visit(gm), "answer", number="-20").status_code == 422
+    assert table.post(visit(gm), "answer", number="-2000").status_code == 422
     assert table["Loup"].hp == 30
-    table.post(visit(gm), "answer", number="20")
+    table.post(visit(gm), "answer", number=penalty)
     assert table["Loup"].hp == 26
     table.post(visit(gm), "answer", text="Il boite.")
     page = text_of(visit().get(table.combat.log_url))
@@ -252,11 +254,11 @@ def test_a_veil_covers_pa_energy_skills_and_armour(gm, visit, opening):
         "7204",
         "1801",
         "lvl 737",
-        "PA 7404",
+        "AP 7404",
         "7606",
         "7707",
         "7808",
-        "919 PE",
+        "919 EP",
         "57 parry",
         "103 or",
     ]
@@ -295,3 +297,15 @@ def test_every_die_of_every_worked_fight_is_shown(language):
         shown = re.findall(r"\[(\d+)]", " ".join(plain(text) for line in lines for text in line.working))
         faces = [face for rolled in (run.scenario.dice or {}).values() for face in rolled]
         assert sorted(map(int, shown)) == sorted(faces), path.name
+
+
+@pytest.mark.parametrize(("pierce", "outcome"), [(1, "failure"), (100, "success")])
+def test_a_veiled_rate_reads_as_a_number_to_roll_under_and_piercing_as_a_roll(gm, visit, pierce, outcome):
+    table = Table(gm, "kiukuni", critical_rate=0, fumble_rate=0)
+    join(table, "Aude", "Héros", weapon=replace(SWORD, pierce=pierce))
+    join(table, "Loup", "Meute", "veiled", armour=Armour(slashing=11))
+    begun(table).declare("Aude", "attack", "Loup")
+    table.resolve()
+    page = text_of(visit().get(table.combat.log_url))
+    assert re.search(r"To hit \d+ for \? or less \(70 \+ 60 skill − \? defence\)", page)
+    assert re.search(rf"Roll to pierce armour \d+ for \? or less: {outcome}", page)

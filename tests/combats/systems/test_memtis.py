@@ -49,8 +49,8 @@ def table(gm):
     return table
 
 
-def queue(client, table, name, action, target=None):
-    fields = {"round": table.state.round, "action": action}
+def queue(client, table, name, action, target=None, **fields):
+    fields |= {"round": table.state.round, "action": action}
     fields["queued"] = len(table.scene().intents[table[name].id].declared)
     fields |= {f"target:{action}": table[target].id} if target else {}
     return client.post(table.link(name), fields, headers=HTMX)

@@ -44,3 +44,12 @@ def test_a_result_is_a_sentence_with_its_dice_and_modifiers_beneath():
         "Aude porte un coup critique à Loup : −5 PV. | Toucher [6] [6] pour 4+ | "
         "Dégâts (29 × 2 critique ÷ 5 Minimum − armure 4) × 1,5 Morphée ÷ 2 Carapace"
     )
+
+
+@pytest.mark.parametrize("system", PLAYABLE)
+def test_every_refused_action_of_the_worked_fights_is_named(system):
+    lines = [
+        line for path in (SCENARIOS / system).glob("*.toml") for line in told(path) if "cannot do" in line
+    ]
+    assert lines
+    assert [line for line in lines if "declared: " not in line] == []

@@ -106,3 +106,8 @@ def test_a_sheet_that_waits_for_approval_is_on_the_gms_home_page_and_joins_no_co
     Character.objects.filter(pk=empty_table.sheet("Brann").pk).update(approved=False)
     assert "Sheets to approve Brann" in text_of(browser.get("/"))
     assert "Brann" not in browser.get(empty_table.url("add", "characters")).text
+
+
+def test_the_preview_has_french_spaces_before_its_colons(table, visit, gm):
+    table.decide(commands.SetGauge(3, "hp", 100))
+    assert "PV\u00a0: 133 → 100" in table.post(visit(gm, language="fr"), "end", preview=1).text

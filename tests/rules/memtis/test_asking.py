@@ -99,7 +99,9 @@ def test_the_turn_goes_on_when_the_fighter_asked_is_removed(arena):
     arena.turn({BEAR: [MAUL, MAUL, Action(do="attack", target=KNIGHT)]}, ASK, hit=[1])
     arena.run(Remove(ELF))
     arena.run(Play(arena.plan, whole_round=False), hit=[1])
-    assert arena.told(Refused) == [Refused(BEAR, Refusal("no_such_fighter"))]
+    assert [(one.actor, one.refusal, one.do) for one in arena.told(Refused)] == [
+        (BEAR, Refusal("no_such_fighter"), "attack")
+    ]
     assert (arena[ELF].hp, arena[KNIGHT].hp) == (20, 15)
 
 

@@ -148,7 +148,8 @@ def test_what_was_undone_is_not_in_a_result(table, copy):
 def test_a_correction_says_what_was_undone_then_what_replaced_it(table, copy):
     table.resolve()
     table.undo()
-    assert "Undone: round 1." in copy(table)
+    assert "The results of round 1 no longer count." in copy(table)
+    assert "The combat goes back to the start of round 1." in copy(table)
     assert "Round 1 will be played again." in copy(table)
 
     table.decide(SetGauge(table["Brann"].id, "mp", 7))
@@ -157,6 +158,45 @@ def test_a_correction_says_what_was_undone_then_what_replaced_it(table, copy):
     correction = copy(table, kind="correction")
     assert "Brann goes from 66 to 7 MP." in correction
     assert correction.count("Brann waits.") == 1
+
+
+def test_a_correction_quotes_what_is_less_than_a_round(table, copy):
+    table.resolve(whole_round=False)
+    table.resolve(whole_round=False)
+    table.decide(SetGauge(table["Brann"].id, "mp", 7))
+    table.undo(2)
+    post = copy(table)
+
+    assert "This no longer counts:\nÉléonore waits.\nGM's decision · Brann goes from 66 to 7 MP.\n" in post
+    assert "goes back to the middle of round 1, after the turns of: Nightmare." in post
+    assert "The results of round" not in post
+
+
+@pytest.mark.parametrize(("posts", "told"), [(0, "3"), (1, "123"), (2, "23"), (3, "3"), (4, "")])
+def test_the_closing_tells_the_rounds_that_were_not_copied(table, copy, posts, told):
+    if posts:
+        copy(table)
+    for number in (1, 2, 3):
+        table.resolve()
+        if number < posts:
+            copy(table)
+    table.end()
+    closing = copy(table)
+
+    assert re.findall(r"^Round (\d)$", closing, re.M) == list(told)
+    assert closing.count("Nightmare waits.") == len(told)
+    assert copy(table) == closing
+    assert "Nightmare waits." in copy(table, repeat="on")
+
+
+def test_the_closing_finishes_a_round_that_was_copied_half_way(table, copy):
+    table.resolve(whole_round=False)
+    copy(table)
+    table.resolve(whole_round=False)
+    table.decide(Narrate("Epilogue"))
+    table.end()
+
+    assert re.findall("Éléonore waits|Epilogue", copy(table)) == ["Éléonore waits", "Epilogue"]
 
 
 def test_each_narration_is_in_the_post_that_is_copied_next_and_in_no_other(table, copy):
