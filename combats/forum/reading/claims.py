@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from .afterthoughts import AFTERTHOUGHTS
 from .clauses import Clause
 from .lexicon import NAME, Term
 from .marks import Page
 from .posts import BODY, MARGIN, MAYBE_QUOTED, QUOTED, Line, Post
+from .receivers import names_no_receiver, receivers_in
 from .roster import Roster
 from .sentences import continues, statements_in
 from .statements import Statement, Weight
@@ -30,10 +32,12 @@ class Claim:
 
 def claims_in(page: Page, roster: Roster) -> Iterator[Claim]:
     said_by: dict[str, frozenset[int]] = {}
+    played_by: dict[str, frozenset[int]] = {}
     for number, post in enumerate(page.posts):
-        claims = _PostReading(post, number, roster, said_by).claims()
+        claims = _PostReading(post, number, roster, said_by, played_by).claims()
+        told_of = {claim.fighters for claim in claims if claim.statement.doubt not in AFTERTHOUGHTS}
         # A stranger who tells of several fighters is most likely the GM.
-        narrates = post.headed and not post.fighters and len({claim.fighters for claim in claims}) > 1
+        narrates = post.headed and not post.fighters and len(told_of) > 1
         for claim in claims:
             if narrates and claim.statement.weight == Weight.STORY:
                 claim.statement.weight, claim.statement.doubt = Weight.FAINT, "story"
@@ -58,7 +62,16 @@ def _silence(post: Post, number: int) -> Iterator[Claim]:
 
 
 class _PostReading:
-    def __init__(self, post: Post, number: int, roster: Roster, said_by: dict[str, frozenset[int]]) -> None:
+    def __init__(
+        self,
+        post: Post,
+        number: int,
+        roster: Roster,
+        said_by: dict[str, frozenset[int]],
+        played_by: dict[str, frozenset[int]],
+    ) -> None:
+        self.played_by = played_by
+        """The last fighter for whom each poster gave an action."""
         self.post, self.number, self.roster, self.said_by = post, number, roster, said_by
         self.signed: tuple[frozenset[int], int] = (frozenset(), -1)
         """The last name that stood alone on a line, as a header that we do not know would have it."""
@@ -69,7 +82,8 @@ class _PostReading:
         heading: list[Term] = []
         pointed: dict[int, frozenset[int]] = {}
         in_speech = False
-        for index, (line, terms) in enumerate(self._lines()):
+        lines = self._lines()
+        for index, (line, terms) in enumerate(lines):
             if (
                 len(terms) in (1, 2)
                 and terms[0].is_fighter
@@ -81,24 +95,46 @@ class _PostReading:
                 pointed[index + 1] = terms[-1].fighters
             statements = statements_in(terms)
             for statement in statements:
+                if statement.doubt in AFTERTHOUGHTS:
+                    claims += [] if in_speech else self._afterthought(statement, line, terms, index)
+                    continue
                 _doubt_under(heading, statement)
                 if in_speech and not any(clause.arrow for clause in statement.clauses):
                     statement.doubt = statement.doubt or "story"
                 claims += self._claim(statement, line, index)
             if line.zone == BODY:
                 self.said_by[line.text] = self.post.fighters
-            if _is_heading(line.text, terms) or not statements:
+            if _is_heading(line.text, terms) or all(one.doubt in AFTERTHOUGHTS for one in statements):
                 heading = terms if _is_heading(line.text, terms) else []
             in_speech = line.text.rfind("«") > line.text.rfind("»") or (in_speech and "»" not in line.text)
         for claim in claims:
             _doubt_the_target(claim, pointed.get(claim.place[1]))
+        if open_ended := list(filter(names_no_receiver, clauses_of(claims))):
+            story = (terms for line, terms in lines if line.zone in (BODY, MAYBE_QUOTED))
+            receivers = receivers_in(story, self.roster)
+            for clause in open_ended:
+                clause.receivers = receivers
         return claims
+
+    def _afterthought(self, statement: Statement, line: Line, terms: list[Term], index: int) -> list[Claim]:
+        post = self.post
+        fighters = post.fighters if len(post.fighters) == 1 else self.played_by.get(post.poster, frozenset())
+        if len(fighters) != 1 or line.zone not in (BODY, MAYBE_QUOTED):
+            return []
+        if self.signed[1] == index and line.text.count("*") != 1:
+            # A friend's name alone signs a post, or heads the next one.
+            sides = {self.roster.state.fighter(one).side for one in fighters | terms[0].fighters}
+            if len(sides) == 1:
+                return []
+        return [Claim(statement, fighters, line.text, post, (self.number, index))]
 
     def _claim(self, statement: Statement, line: Line, index: int) -> list[Claim]:
         fighters = self._actors(statement, index)
         if not self._counts(statement, fighters, line):
             return []
         self.last_actor = fighters if statement.weight > Weight.FAINT else self.last_actor
+        if not statement.doubt:
+            self.played_by[self.post.poster] = fighters
         return [Claim(statement, fighters, line.text, self.post, (self.number, index))]
 
     def _lines(self) -> list[tuple[Line, list[Term]]]:

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from .lexicon import Term
+from .lexicon import PART, Term
 from .phrasebook import Aside, Verb
 from .vocabulary import Role
 
 _BETWEEN = (Role.THEN, Role.COMMA, Role.DASH)
 _SMALL = (Role.ARTICLE, Role.FLOURISH, Role.COLON, Role.OPEN, Role.CLOSE)
+_AFTER_A_TAG = (Role.STOP, Role.CLOSE, Role.COMMA, Role.COURTESY, Role.CHANGE, Role.NOT)
+POINTS = ("pa", "ap")
+KEEPS = ("garde", "gardant", "conserve", "reserve", "keeps", "keep", "keeping", "saves", "save", "saving")
+_NUMERALS = {"deux": 2, "trois": 3, "quatre": 4, "two": 2, "three": 3, "four": 4}
+IN_TURN = ("puis", "ensuite", "then")
 
 
 @dataclass(slots=True)
@@ -21,6 +26,15 @@ class Clause:
     on_oneself: bool = False
     arrow: bool = False
     times: int = 1
+    counted: bool = False
+    """Whether `times` was written."""
+    points: int = 0
+    """The action points that it is said to cost."""
+    kept: int | None = None
+    """Those that it is said to leave."""
+    unsure: bool = False
+    receivers: frozenset[int] = frozenset()
+    """Those for whom the story may mean it, if it names no target."""
     number: int | None = None
     speech: str = ""
     asides: list[tuple[Aside, object]] = field(default_factory=list)
@@ -28,11 +42,22 @@ class Clause:
 
 def clauses_in(terms: list[Term]) -> tuple[list[Clause], list[Term]]:
     """The actions that these terms start with, and the terms left over."""
-    clauses, end = [], 0
+    clauses: list[Clause] = []
+    end = 0
     start = _skip(terms, 0, Role.INTENT, Role.ARROW)
-    while start < len(terms) and (terms[start].verb or terms[start].things):
-        reading = _ClauseReading(terms, start)
-        if not reading.is_whole():
+    while start < len(terms):
+        times = count_at(terms, start)
+        head = terms[start + bool(times)]
+        if head.verb or head.things:
+            clause = Clause(
+                head, head.verb, None if head.verb else head, times=times or 1, counted=bool(times)
+            )
+            reading = _ClauseReading(terms, start + bool(times) + 1, clause)
+            if not reading.is_whole():
+                break
+        elif clauses and (sequel := _same_again(clauses[-1], terms, end, start)):
+            reading = sequel
+        else:
             break
         clauses.append(reading.clause)
         end = reading.position
@@ -42,6 +67,47 @@ def clauses_in(terms: list[Term]) -> tuple[list[Clause], list[Term]]:
     return clauses, terms[end:]
 
 
+def _same_again(last: Clause, terms: list[Term], end: int, start: int) -> "_ClauseReading | None":
+    """ "… puis le Loup B": the action before, on another target."""
+    reading = _ClauseReading(terms, start, Clause(last.head, last.verb, last.thing))
+    named_at = _skip(terms, start, Role.ARROW, Role.ONTO, Role.ARTICLE)
+    if named_at < len(terms) and (tagged := tags_in(terms[named_at - 1 : named_at + 2])):
+        reading.clause.target, reading.position = Term(naming=PART, fighters=tagged), named_at + 1
+    else:
+        tagged = frozenset()
+    if not (last.target and reading.is_whole() and reading.clause.target):
+        return None
+    # "Loup A, Loup B" may be a correction, and "Loup A et Loup B" one blow for both.
+    in_turn = any(term.key in IN_TURN for term in terms[end:start])
+    clear = in_turn or (last.counted and reading.clause.counted)
+    reading.clause.unsure = bool(tagged or last.asides) or not clear
+    return reading
+
+
+def tags_in(terms: list[Term]) -> frozenset[int]:
+    """The fighters called by their letter or number alone: "le B", but not "il l'a vu"."""
+    found: set[int] = set()
+    for place, term in enumerate(terms):
+        if not term.tagged:
+            continue
+        before, after = terms[max(place - 1, 0) : place], terms[place + 1 : place + 2]
+        ends = all(one.times or one.plays(*_AFTER_A_TAG) for one in after)
+        opens = all(one.verb or (one.roles and not one.plays(Role.ROUND, Role.SOMEONE)) for one in before)
+        article = any(one.key in ("le", "la") for one in before) and term.number is None
+        if article or (opens and ends):
+            found |= term.tagged
+    return frozenset(found)
+
+
+def count_at(terms: list[Term], place: int) -> int:
+    """The count that comes before a verb: "3× attaque", "trois attaques"."""
+    if place + 1 >= len(terms) or not terms[place + 1].verb:
+        return 0
+    term, plural = terms[place], terms[place + 1].key in ("attaques", "attacks")
+    number = _NUMERALS.get(term.key) or term.number or 0
+    return term.times or (number if plural and 1 < number < 10 else 0)
+
+
 def _skip(terms: list[Term], position: int, *roles: Role) -> int:
     while position < len(terms) and terms[position].plays(*roles):
         position += 1
@@ -49,10 +115,8 @@ def _skip(terms: list[Term], position: int, *roles: Role) -> int:
 
 
 class _ClauseReading:
-    def __init__(self, terms: list[Term], start: int) -> None:
-        head = terms[start]
-        self.terms, self.position = terms, start + 1
-        self.clause = Clause(head, head.verb, None if head.verb else head)
+    def __init__(self, terms: list[Term], position: int, clause: Clause) -> None:
+        self.terms, self.position, self.clause = terms, position, clause
         self.pending: Role | None = None
         """A preposition that waits for its noun."""
 
@@ -70,6 +134,8 @@ class _ClauseReading:
         if term.speech and clause.verb and clause.verb.does == ("free",) and not clause.speech:
             clause.speech = term.speech
             return True
+        if self._take_kept():
+            return True
         if term.aside and not term.is_name:
             return self._take_aside(term.aside)
         if (term.is_fighter or term.things) and self._take_name(term):
@@ -77,10 +143,22 @@ class _ClauseReading:
             return True
         if term.number is not None:
             return self._take_number(term.number)
-        if term.times and clause.times == 1:
-            clause.times = term.times
+        if term.times and not clause.counted:
+            clause.times, clause.counted = term.times, True
             return True
         return self._take_small_word(term)
+
+    def _take_kept(self) -> bool:
+        """ "… et garde 1 PA"."""
+        start = self.position + self.terms[self.position].plays(*_BETWEEN, Role.LINK)
+        start += any(term.plays(Role.ME) for term in self.terms[start : start + 1])
+        words = self.terms[start : start + 3]
+        if len(words) < 3 or words[0].key not in KEEPS or words[2].key not in POINTS:
+            return False
+        self.clause.kept = 1 if words[1].key in ("un", "one") else words[1].number
+        if self.clause.kept is not None:
+            self.position = start + 2
+        return self.clause.kept is not None
 
     def _take_name(self, term: Term) -> bool:
         clause = self.clause
@@ -108,6 +186,7 @@ class _ClauseReading:
 
     def _take_number(self, number: int) -> bool:
         if self._next().plays(Role.UNIT):  # a cost: "(8 PM)"
+            self.clause.points = number if self._next().key in POINTS else self.clause.points
             self.position += 1
             return True
         if not (self.clause.verb and self.clause.verb.takes_number) or self.clause.number is not None:

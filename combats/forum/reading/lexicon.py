@@ -18,9 +18,11 @@ Phrase = tuple[str, ...]
 NAME, ABSENT, OTHER_NAME, PART, NOBODY = range(5)
 """How a phrase names a fighter. The first way that applies hides the others."""
 
+_MAY_BE_NAMES = {Role.FLOURISH, Role.AGAIN, Role.MISTAKE, Role.PROOFREADING, Role.FILLER, Role.ORDER}
 _NUMBER = re.compile(r"-?[0-9]{1,4}")
 # What tells two monsters apart is never corrected.
 _TELLS_APART = re.compile(r".{0,3}|.*\d.*|[ivxlc]+")
+_TAG = re.compile(r"[a-z]{1,2}|[0-9]{1,3}|[ivx]+")
 _ENDINGS = re.compile(r"(?:e|es|ent|ons|ez|a|ai|ais|ait|aient|ant|er|era|erai|erais|erait|ed|ing)$")
 
 
@@ -32,6 +34,8 @@ class Term:
     roles: set[Role] = field(default_factory=set)
     naming: int = NOBODY
     fighters: frozenset[int] = frozenset()
+    tagged: frozenset[int] = frozenset()
+    """The fighters that this letter or number tells apart."""
     things: frozenset[str] = frozenset()
     """Spells, items and the like, by name."""
     whole_thing: bool = False
@@ -79,16 +83,21 @@ class Lexicon:
         self._terms: dict[Phrase, Term] = {}
         self._spellings: set[str] = set()
         self._met: dict[str, _Met] = {}
+        self._tagged: dict[str, frozenset[int]] = {}
         self._learn_words(phrasebook)
         for name in absent:
             self._learn_fighter(_variants(name), ABSENT, frozenset())
         for fighter, name in names.items():
             self._learn_fighter(_variants(name), NAME, frozenset({fighter}))
             self._learn_fighter(self._parts(name), PART, frozenset({fighter}))
+            if len(keys := keys_in(name)) > 1 and _TAG.fullmatch(keys[-1]):
+                self._tagged[keys[-1]] = self._tagged.get(keys[-1], frozenset()) | {fighter}
             for other in other_names.get(fighter, ()):
                 self._learn_fighter(_variants(other), OTHER_NAME, frozenset({fighter}))
         for name in things:
             self._learn_thing(name)
+        for term in self._terms.values():
+            term.tagged = self._tagged.get(term.key, frozenset())
         self._known = {key for phrase in self._terms for key in phrase}
         self._reach: dict[str, int] = {}
         for phrase in self._terms:
@@ -135,10 +144,11 @@ class Lexicon:
         if word.speech:
             named = self._terms.get(keys_in(word.speech))
             return replace(named if named and named.is_name else Term(word.key), speech=word.speech)
+        tagged = self._tagged.get(word.key, frozenset())
         if _NUMBER.fullmatch(word.key):
-            return Term(word.key, number=int(word.key))
+            return Term(word.key, tagged=tagged, number=int(word.key))
         # Emoji and ornaments say nothing.
-        return Term(word.key, echo=self._echo(word.key)) if word.key[-1].isalnum() else None
+        return Term(word.key, tagged=tagged, echo=self._echo(word.key)) if word.key[-1].isalnum() else None
 
     def _echo(self, key: str) -> Verb | None:
         stem = _ENDINGS.sub("", key) if 4 < len(key) < 20 else key
@@ -173,6 +183,8 @@ class Lexicon:
         for ordinal, forms in vocabulary.ORDINALS.items():
             for term in self._each(forms.split(", ")):
                 term.ordinal = ordinal
+        for term in self._each(form for order in phrasebook.orders for form in order.forms):
+            term.roles.add(Role.ORDER)
         for aside in phrasebook.asides:
             for term in self._each(aside.forms):
                 term.aside = aside
@@ -204,7 +216,7 @@ class Lexicon:
         keys = tuple(key for key in keys_in(name) if key.isalnum())
         for part in (*((key,) for key in keys), *(keys[:end] for end in range(2, len(keys)))):
             last = self._terms.get(part[-1:])
-            if len(part[-1]) > 2 and not (last and last.roles - {Role.FLOURISH}):
+            if len(part[-1]) > 2 and not (last and last.roles - _MAY_BE_NAMES):
                 yield part
 
 

@@ -52,7 +52,29 @@ class Interpreter:
                 instead = self._instead(clauses, index, queues)
                 return Meaning(instead, doubt or "refused", None if doubt else refusal)
             queues = list(dict.fromkeys(longer))[:MAX_ANSWERS]
-        return Meaning(queues, doubt)
+        doubt = doubt or ("which_action" if any(clause.unsure for clause in clauses) else "")
+        return Meaning(queues, doubt) if doubt else self._counted(clauses, queues[0])
+
+    def _counted(self, clauses: Sequence[Clause], queue: Queue) -> Meaning:
+        """ "Attaque (3 PA)" is three attacks, or one by a player who has three points."""
+        said, kept = sum(clause.points for clause in clauses), clauses[-1].kept
+        if not (points := self.phrasebook.points(self.state, self.fighter, queue)):
+            return Meaning([queue])
+        priced = sum(self._price(clause, queue) for clause in clauses if clause.points)
+        adds_up = clauses[-1].points == points[0] or said == priced
+        if adds_up and kept in (None, points[1]):
+            return Meaning([queue])
+        longer = [queue + queue[-1:] * more for more in range(points[1], 0, -1)]
+        longer.sort(key=lambda one: not self._adds_up(one, said, kept))
+        return Meaning([*(one for one in longer if not self.refusal(one)), queue][-MAX_ANSWERS:], "points")
+
+    def _price(self, clause: Clause, queue: Queue) -> int:
+        run = next(iter(self._runs(clause, (), 0)[0]), queue)
+        return (self.phrasebook.points(self.state, self.fighter, run) or (0, 0))[0]
+
+    def _adds_up(self, queue: Queue, said: int, kept: int | None) -> bool:
+        spent, left = self.phrasebook.points(self.state, self.fighter, queue) or (0, 0)
+        return spent == said or left == kept
 
     def refusal(self, queue: Queue) -> Refusal | None:
         return declaring.check(self.system, self.state, self.fighter, queue)
@@ -102,6 +124,7 @@ class Interpreter:
                 fields["text"] = clause.speech
             if all(0 < len(value) <= MAX_TEXT for value in fields.values() if isinstance(value, str)):
                 actions.append(replace(entry.action, **fields))
+                actions += [entry.action] if any(not aside.sure for aside, _value in clause.asides) else []
         return actions, doubt or ("" if len(actions) == 1 else "which_action")
 
     def _entries(self, clause: Clause, before: Queue) -> tuple[list[Entry], str]:
@@ -139,10 +162,14 @@ class Interpreter:
         elif clause.target and clause.target.fighters:
             yield from (replace(action, target=target) for target in sorted(clause.target.fighters))
         elif self._is_on_oneself(action, clause):
-            yield replace(action, target=self.fighter.id)
+            yield from (replace(action, target=one) for one in (*self._receivers(clause), self.fighter.id))
         else:
             aimed = (replace(action, target=other.id) for other in self.state.present())
             yield from (one for one in aimed if not self.is_unusual(one))
+
+    def _receivers(self, clause: Clause) -> list[int]:
+        named = (self.state.fighter(one) for one in sorted(clause.receivers - {self.fighter.id}))
+        return [one.id for one in named if one.side == self.fighter.side]
 
     def _is_on_oneself(self, action: Action, clause: Clause) -> bool:
         helpful = action.do in ("cast", "use") and self.system.aims_at(self.fighter, action) == "friend"
@@ -152,7 +179,8 @@ class Interpreter:
         if not self.system.aims_at(self.fighter, action):
             return "unclear" if clause.target else ""
         if not clause.target:
-            return "" if self._is_on_oneself(action, clause) else "which_target"
+            sure = self._is_on_oneself(action, clause) and not self._receivers(clause)
+            return "" if sure else "which_target"
         if len(clause.target.fighters) != 1:
             return "which_target"
         unusual = self.is_unusual(replace(action, target=min(clause.target.fighters)))

@@ -43,6 +43,8 @@ class Aside(Wording):
     sets: str
     does: tuple[str, ...]
     value: Any = None
+    sure: bool = True
+    """False if the words may be only a turn of phrase."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,8 @@ class Entry:
 ATTACK = Verb(
     "attaque, attaquer, attaques, frappe, frapper, tire, tirer, mord, assaille, s'attaque, m'attaque, atk, "
     "passe à l'attaque, lance une attaque, porte un coup, donne un coup, attaque normale, attaque physique, "
-    "attaque simple, attaque de base",
-    "attacks, attack, strikes, strike, shoots, shoot, bites, stabs, slashes",
+    "attaque simple, attaque de base, atq, tape, cogne",
+    "attacks, attack, strikes, strike, shoots, shoot, bites, stabs, slashes, hits",
     ("attack", "cast"),
 )
 CAST = Verb("lance, lancer, jette, jeter, invoque, incante", "casts, cast, throws", ("cast", "use"))
@@ -83,6 +85,8 @@ class Phrasebook:
     system: ClassVar[AnySystem]
     verbs: ClassVar[tuple[Verb, ...]]
     asides: ClassVar[tuple[Aside, ...]] = ()
+    orders: ClassVar[tuple[Wording, ...]] = ()
+    """Words for what is set on a page, and never from a post."""
 
     def entries(self, state: State[Any], fighter: Any) -> list[Entry]:
         return [Entry(action, self.name_in(fighter, action)) for action in self.system.menu(state, fighter)]
@@ -108,6 +112,10 @@ class Phrasebook:
         next_target: int,
     ) -> list[list[Action]] | None:
         """For a verb whose meaning depends on the state: each run of actions that it may stand for."""
+        return None
+
+    def points(self, state: State[Any], fighter: Any, actions: Sequence[Any]) -> tuple[int, int] | None:
+        """The action points that these spend and leave, if the system has any."""
         return None
 
     def verb_for(self, action: Any) -> Verb:

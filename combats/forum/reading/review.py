@@ -93,12 +93,13 @@ class Review:
         intent = self.scene.intents[fighter.id]
         proposed = () if finding.question else finding.answers[0].actions
         accepted = self._was_accepted(finding, fighter.id)
-        self._note_change(row, fighter, proposed)
+        if finding.answers:
+            self._note_change(row, fighter, proposed)
         if proposed and proposed == comparable(self.roster, fighter, intent.declared):
             row.settled = _("Already declared")
         elif finding.question and accepted:
             row.settled = _("Already answered")
-        elif not finding.answers and intent.declared and intent.source != Declaration.Source.POST:
+        elif not finding.answers and intent.declared:
             row.cautions.append(_("Declared: {action}").format(action=self._words(fighter, intent.declared)))
         elif closed := why_closed(self.scene.combat, self.scene.state, fighter, gm=True):
             row.settled = closed
@@ -112,13 +113,16 @@ class Review:
     def _note_change(self, row: Row, fighter: Fighter, proposed: Queue) -> None:
         intent = self.scene.intents[fighter.id]
         now = self._words(fighter, proposed) or row.line
-        if str(fighter.id) in self.summary:
+        key, line_key = str(fighter.id), f"line {fighter.id}"
+        if key in self.summary:
             return
-        self.summary[str(fighter.id)] = now
-        if self.last and str(fighter.id) in self.last:
-            before = self.last[str(fighter.id)]
+        self.summary |= {key: now, line_key: row.line}
+        if self.last and key in self.last:
+            # One line may be a question in one paste and a proposal in the next.
+            before = now if self.last.get(line_key) == row.line else self.last[key]
         elif intent.declaration and intent.declaration.line:
-            before = now if intent.declaration.line == row.line else intent.declaration.line
+            same = bool(proposed) and proposed == comparable(self.roster, fighter, intent.declared)
+            before = now if same or intent.declaration.line == row.line else intent.declaration.line
         else:
             pasted = any(one.declaration and one.declaration.line for one in self.scene.intents.values())
             row.change = _("New since the last paste") if pasted or self.last is not None else ""

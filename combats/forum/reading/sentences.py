@@ -2,30 +2,56 @@
 
 from collections.abc import Iterator
 
-from .clauses import clauses_in
+from .afterthoughts import afterthought_in
+from .clauses import clauses_in, tags_in
 from .lexicon import NAME, Term
 from .statements import Statement, Weight
 from .suspicions import suspected_in
 from .vocabulary import Role
 
 _LONGEST = 400
-_TELLING = {Role.CANCEL, Role.LABEL}
+_BRIEF = 25
+_TELLING = {Role.CANCEL, Role.LABEL, Role.CHANGE}
 _EDGES = (Role.OPEN, Role.CLOSE, Role.COLON, Role.DASH, Role.COMMA, Role.ARROW, Role.BULLET, Role.STOP)
 
 
 def statements_in(terms: list[Term]) -> list[Statement]:
-    if not any(one.is_fighter or one.things or one.verb or one.echo or one.roles & _TELLING for one in terms):
+    telling = (one.is_fighter or one.things or one.verb or one.echo or one.roles & _TELLING for one in terms)
+    if len(terms) > _BRIEF and not any(telling):
         return []
     sentences = list(_sentences(terms))
     found: list[Statement] = []
-    for sentence in sentences:
+    for sentence in filter(None, sentences):
+        follows = bool(found) and not found[-1].doubt
         if statement := _understood(sentence, alone=len(sentences) == 1):
             found.append(statement)
-            continue
-        if found and not found[-1].doubt and _takes_back(sentence):
-            found[-1].doubt = "unclear"
-        found += suspected_in(sentence)
+        else:
+            if follows and _takes_back(sentence):
+                found[-1].doubt = "unclear"
+            found += _with_its_start(suspected_in(sentence), sentence)
+        # Deep in a paragraph, "Non." and "Encore." are the story's.
+        stands_out = follows or len(terms) <= _BRIEF or any(one.plays(Role.CHANGE) for one in sentence)
+        if stands_out and (not statement or (statement.is_vague and statement.doubt)):
+            found += afterthought_in(sentence)
     return found
+
+
+def story_in(terms: list[Term]) -> Iterator[list[Term]]:
+    """The sentences that are not plainly someone's action."""
+    for sentence in _sentences(terms):
+        statement = _understood(sentence, alone=True)
+        if not statement or not (statement.subject or statement.weight == Weight.FORMAL):
+            yield sentence
+
+
+def _with_its_start(suspected: list[Statement], sentence: list[Term]) -> list[Statement]:
+    """If a sentence starts with several actions, they are its likeliest answer."""
+    if len(suspected) == 1 and len(sentence) <= _LONGEST and suspected[0].doubt == "unclear":
+        start = _read_labels(Statement(), sentence, 0)
+        clauses, _rest = clauses_in(sentence[max(_read_subject(Statement(), sentence, start), start) :])
+        if sum(clause.times for clause in clauses) > 1:
+            suspected[0].clauses = clauses
+    return suspected
 
 
 def continues(above: list[Term], terms: list[Term]) -> bool:
@@ -73,6 +99,8 @@ def _takes_back(sentence: list[Term]) -> bool:
         return False
     if sentence[0].plays(Role.HEDGE) or any(term.plays(Role.CHANGE, Role.CANCEL) for term in sentence):
         return True
+    if sentence[0].is_fighter and len(sentence) > 1 and not (sentence[1].roles or sentence[1].times):
+        return False  # "Ysée sourit."
     return len(sentence) < 6 and any(term.is_fighter or term.plays(Role.NOT, Role.HEDGE) for term in sentence)
 
 
@@ -143,8 +171,10 @@ def _is_comment(rest: list[Term], statement: Statement) -> bool:
     for term in rest:
         if term.is_fighter or term.things or term.verb or term.echo or term.times or term.aside:
             return False
-        if term.plays(Role.HEDGE, Role.CHANGE, Role.CANCEL):
+        if term.plays(Role.HEDGE, Role.CHANGE, Role.CANCEL, Role.OTHER, Role.ORDER, Role.UNIT):
             return False
+    if tags_in(rest) or (rest[0].plays(Role.OPEN) and any(term.plays(Role.AGAIN) for term in rest[:3])):
+        return False
     if any(term.plays(Role.COURTESY) for term in rest[:3]):
         return True
     aimed = all(clause.target and clause.arrow for clause in statement.clauses)

@@ -9,7 +9,7 @@ from .lexicon import Term
 
 class Weight(IntEnum):
     DENIAL = 0
-    """What someone does not do."""
+    """What someone does not do, or an afterthought: nothing without an action before it."""
     FAINT = 1
     """Worth a question only if the fighter has nothing else."""
     STORY = 2
@@ -27,6 +27,8 @@ class Statement:
     """A key of `reader.QUESTIONS`, or nothing if it is sure."""
     first_person: bool = False
     corrects: bool = False
+    is_reminder: bool = False
+    """An afterthought with no word of change, which says nothing new if it names the same target."""
     listed: bool = False
     ordinal: int = 0
     round: int | None = None

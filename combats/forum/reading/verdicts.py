@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from .afterthoughts import AFTERTHOUGHTS, ORDER
+from .amendments import amendment
 from .claims import Claim, clauses_of
 from .meanings import MAX_ANSWERS, Interpreter, Meaning, Queue
+from .receivers import names_no_receiver
 from .statements import Weight
 
 _LOOK_BACK = 12
@@ -17,6 +20,13 @@ class Verdict:
 
 
 def verdicts(interpreter: Interpreter, claims: list[Claim]) -> list[Verdict]:
+    orders = [claim for claim in claims if claim.statement.doubt == ORDER]
+    found = _on_actions(interpreter, [claim for claim in claims if claim.statement.doubt != ORDER])
+    shown = {claim.place for verdict in found if verdict.meaning.doubt for claim in verdict.claims}
+    return [*found, *(Verdict([one], Meaning([], ORDER)) for one in orders[-1:] if one.place not in shown)]
+
+
+def _on_actions(interpreter: Interpreter, claims: list[Claim]) -> list[Verdict]:
     sure = [index for index, claim in enumerate(claims) if not claim.statement.doubt]
     if not sure:
         doubts = [claim for claim in claims if claim.statement.weight > Weight.DENIAL]
@@ -24,7 +34,11 @@ def verdicts(interpreter: Interpreter, claims: list[Claim]) -> list[Verdict]:
     verdict = _latest(interpreter, [claims[index] for index in sure[-_LOOK_BACK:]])
     later = claims[sure[-1] + 1 :]
     for claim in reversed(later):
-        if _unsettles(interpreter, claim, verdict):
+        if claim.statement.doubt in AFTERTHOUGHTS:
+            clauses = clauses_of(verdict.claims)
+            if amended := amendment(interpreter, claim.statement, clauses, verdict.meaning.queues):
+                return [Verdict([*verdict.claims, claim], amended)]
+        elif _unsettles(interpreter, claim, verdict):
             doubted = _doubted(interpreter, claim).meaning
             answers = [] if claim.statement.doubt == "withdrawn" else doubted.queues
             return [_ask([*verdict.claims, claim], doubted.doubt, answers, verdict.meaning.queues)]
@@ -78,6 +92,11 @@ def _latest(interpreter: Interpreter, sure: list[Claim]) -> Verdict:
     chain = [sure.pop()]
     while sure and _follows(chain[0], sure[-1]):
         chain.insert(0, sure.pop())
+    if sure and chain[0].statement.corrects:
+        # "Soin → Brann", then "EDIT : Carapace".
+        targets = [one.target.fighters for one in sure[-1].statement.clauses if one.target]
+        for clause in filter(names_no_receiver, clauses_of(chain)):
+            clause.receivers = clause.receivers.union(*targets)
     meaning = interpreter.meaning(clauses_of(chain))
     if meaning.doubt:
         return _as_one_turn(interpreter, sure, Verdict(chain, meaning)) if sure else Verdict(chain, meaning)
@@ -86,12 +105,21 @@ def _latest(interpreter: Interpreter, sure: list[Claim]) -> Verdict:
     if not sure or chain[0].statement.corrects:
         return Verdict(chain, meaning)
     earlier = interpreter.meaning(sure[-1].statement.clauses)
-    if earlier.queues == meaning.queues:
+    if earlier.queues == meaning.queues and not _may_add_up(chain[0], sure[-1]):
         return Verdict(chain, meaning)
     verdict = _as_one_turn(interpreter, sure, Verdict(chain, meaning))
-    if not verdict.meaning.doubt and _is_no_match_for(chain[0], sure[-1]):
+    if (
+        not verdict.meaning.doubt
+        and earlier.queues != meaning.queues
+        and _is_no_match_for(chain[0], sure[-1])
+    ):
         return _ask([sure[-1], *chain], "two_actions", meaning.queues, earlier.queues)
     return verdict
+
+
+def _may_add_up(claim: Claim, earlier: Claim) -> bool:
+    """The same action twice, unless the story tells it and a line for the GM sums it up."""
+    return claim.post is earlier.post and earlier.statement.weight >= claim.statement.weight
 
 
 def _follows(claim: Claim, earlier: Claim) -> bool:
@@ -121,10 +149,10 @@ def _as_one_turn(interpreter: Interpreter, before: list[Claim], verdict: Verdict
     if last.post is not first.post or apart or first.statement.corrects:
         return verdict
     earlier = interpreter.meaning(last.statement.clauses)
-    if not (earlier.doubt or verdict.meaning.doubt) and set(earlier.queues[0]) <= set(
-        verdict.meaning.queues[0]
-    ):
-        return verdict
+    if not (earlier.doubt or verdict.meaning.doubt):
+        old, new = set(earlier.queues[0]), set(verdict.meaning.queues[0])
+        if old < new or (old == new and not _may_add_up(first, last)):
+            return verdict
     in_post = [claim for claim in before if claim.post is first.post]
     for start in range(len(in_post)):
         claims = [*in_post[start:], *verdict.claims]

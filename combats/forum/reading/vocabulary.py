@@ -32,6 +32,13 @@ class Role(IntEnum):
     FOR = auto()
     COURTESY = auto()
     NOISE = auto()
+    AGAIN = auto()
+    OTHER = auto()
+    MISTAKE = auto()
+    PROOFREADING = auto()
+    FILLER = auto()
+    ORDER = auto()
+    """A standing order, which a post cannot give. Each system has its own."""
 
 
 ROLES = {
@@ -39,8 +46,10 @@ ROLES = {
     "hors jeu, ooc, rp, combat, déclaration, sort, objet, technique, bref, tldr, summary, my action, spell, "
     "item, spoiler, ps, ce tour, ce tour-ci, pour ce tour, this round, this turn",
     Role.ROUND: "tour, round, turn",
-    Role.CHANGE: "edit, édition, edit 2, finalement, en fait, plutôt, correction, rectification, erratum, "
-    "je change, changement, oups, actually, instead, rather, update, oops, je voulais dire, i meant",
+    Role.CHANGE: "edit, édit2, édition, edit 2, finalement, en fait, plutôt, correction, rectification, "
+    "maj, màj, eta, erratum, "
+    "je change, changement, oups, actually, instead, rather, update, oops, je voulais dire, i meant, "
+    "tout compte fait, réflexion faite, au final, on second thought, on second thoughts",
     Role.CANCEL: "annule, annulé, annulée, annuler, annulez, oubliez, ignorez, je retire, change d'avis, "
     "changé d'avis, change d'action, change de cible, cancel, cancelled, canceled, scratch that, never mind, "
     "nevermind, changed my mind, ❌, 🚫",
@@ -61,7 +70,7 @@ ROLES = {
     "ses forces, toutes mes forces, rage, fureur, violemment, férocement, rapidement, "
     "aussitôt, sans hésiter, "
     "à nouveau, de nouveau, encore, aussi, donc, alors, again, too, plutôt, finalement, instead, "
-    "normalement, simplement, ce tour, ce tour-ci, this round, this turn",
+    "au corps à corps, à deux mains, normalement, simplement, ce tour, ce tour-ci, this round, this turn",
     Role.THEN: "et, puis, ensuite, and, then, +, &",
     Role.COMMA: ",, ;, /, |, ·",
     Role.COLON: ":, =",
@@ -85,12 +94,42 @@ ROLES = {
     Role.COURTESY: "désolé, désolée, dsl, pardon, merci, navré, navrée, excusez, bonne chance, bon jeu, "
     "svp, stp, s'il vous plaît, s'il te plaît, à vous, à toi, sorry, thanks, thank you, please, good luck",
     Role.NOISE: "(modifié), (edited), xd, :d, :p, :), ;), :(, lol, mdr",
+    Role.AGAIN: "encore, à nouveau, de nouveau, deuxième fois, seconde fois, troisième fois, 2e fois, "
+    "2ème fois, 3e fois, fois de plus, deuxième coup, second coup, deux coups, trois coups, double, triple, "
+    "doublé, idem, bis, pareil, même chose, rebelote, recommence, remet ça, remets ça, tous mes pa, "
+    "tous ses pa, again, once more, one more, second time, third time, same, ditto, repeat, all my ap",
+    Role.OTHER: "autre, celui, celle, le premier, le second, le deuxième, other, the first one, "
+    "the second one",
+    Role.MISTAKE: "trompé, trompée, mon erreur, par erreur, mince, zut, remplacez, mettez, déjà mort, "
+    "mauvaise cible, mauvais, ravise, laisse tomber, laissez tomber, "
+    "mistake, wrong target, wrong one, already dead, my bad, nvm",
+    Role.PROOFREADING: "faute, fautes, orthographe, ortho, coquille, coquilles, mise en page, mise en forme, "
+    "couleur, couleurs, balise, balises, lien, image, musique, relecture, typo, typos, spelling, grammar, "
+    "formatting, colour, color, link",
+    Role.FILLER: "ah, oh, euh, bon, ben, enfin, c'est, fois, coup, one, time, uh, um, well, make that, "
+    "make it",
 }
+
+# What a story says of someone who needs help or gets it. These are keys: without accents.
+_CARE = """tend tends donne offre glisse verse fiole flacon gourde remede levres soigner soigne guerir aider
+aide secourir sauver proteger protege enveloppe entoure rejoint touche agenouille penche accourt tiens
+blesse blessee blessure blessures plaie plaies sang saigne agonise effondre ecroule souffre poison mourant
+mourante hands gives offers tosses pours vial flask lips heal heals help helps save protect shields touches
+kneels wounded wound wounds hurt bleeds bleeding dying collapses poisoned
+besoin terre inconscient inconsciente evanouit tombe gemit chancelle vacille needs unconscious falls"""
+CARE = frozenset(_CARE.split())
 
 TIMES = {
     count: f"×{count}, x{count}, x {count}, {count}×, {count}x, {count} fois, {count} times{words}"
     for count, words in enumerate(
-        ["", ", deux fois, twice", ", trois fois, three times", ", quatre fois, four times", *[""] * 5], 1
+        [
+            ", une seule fois, once",
+            ", deux fois, twice",
+            ", trois fois, three times, thrice",
+            ", quatre fois, four times",
+            *[""] * 5,
+        ],
+        1,
     )
 }
 

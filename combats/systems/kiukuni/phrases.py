@@ -43,12 +43,18 @@ _PARTS = {
 }
 
 
-def _aiming(french: str, english: str) -> tuple[Aside, Aside]:
+def _aiming(french: str, english: str) -> tuple[Aside, ...]:
     """Each language's words give the part in that language."""
     in_french = f"en visant {french}, vise {french}, visant {french}"
     in_english = f"aiming at the {english}, aiming for the {english}, aims at the {english}"
+    part = french.replace("'", " ").split()[-1]
+    # "À la gorge" may be only the story, and aiming has its price.
+    at = f"à {french}".replace("à les ", "aux ").replace("à le ", "au ") + f", dans {french}"
+    in_the = f"in the {english}, to the {english}, at the {english}"
     return (
-        Aside(in_french, in_french, "part", ATTACKS, value=french.replace("'", " ").split()[-1]),
+        Aside(at, at, "part", ATTACKS, value=part, sure=False),
+        Aside(in_the, in_the, "part", ATTACKS, value=english, sure=False),
+        Aside(in_french, in_french, "part", ATTACKS, value=part),
         Aside(in_english, in_english, "part", ATTACKS, value=english),
     )
 

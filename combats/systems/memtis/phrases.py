@@ -8,7 +8,7 @@ from rpgcombat.rules.memtis.profile import MAX_ACTIONS
 from rpgcombat.rules.memtis.state import Action, Fighter, State
 from rpgcombat.rules.memtis.system import SYSTEM
 
-from ...forum.reading.phrasebook import COMMON_VERBS, Aside, Entry, Phrasebook, Verb
+from ...forum.reading.phrasebook import COMMON_VERBS, Aside, Entry, Phrasebook, Verb, Wording
 
 GO = Verb(
     "va en position, se déplace en position, me déplace en position, vais en position, va en, vais en, "
@@ -53,6 +53,12 @@ class MemtisPhrasebook(Phrasebook):
     system = SYSTEM
     verbs = (*COMMON_VERBS, GO, ADVANCE, RETREAT, MOVE, GO_ROUND, FINISH, GIVE, SWITCH, AID)
     asides = (Aside("pour l'achever", "to finish them off", "finish", ("attack", "cast"), value=True),)
+    orders = (
+        Wording(
+            "défense, parade, pare, parer, parerai, esquive, esquiver, esquiverai, posture, réaction",
+            "defence, defense, parry, parries, dodge, dodges, stance, standing order",
+        ),
+    )
 
     def entries(self, state: Any, fighter: Fighter) -> list[Entry]:
         """The menu leaves out what is of no use as the turn starts, which a later action may still name."""
@@ -98,6 +104,10 @@ class MemtisPhrasebook(Phrasebook):
         if goal and verb is not RETREAT:
             return [[Action(do="move", target=goal)] * steps]
         return [_walk(here, way, steps) for way in _ways(state, fighter, here, verb, target)]
+
+    def points(self, state: Any, fighter: Fighter, actions: Sequence[Action]) -> tuple[int, int]:
+        spent = sum(checks.cost(fighter, action) for action in actions)
+        return spent, checks.after(state, fighter, actions).actions
 
     def verb_for(self, action: Action) -> Verb:
         if action.do == "move":

@@ -85,6 +85,18 @@ def test_pasting_again_shows_what_changed(paste, accept):
     assert "Attack → Loup A New since the last paste" in again
 
 
+def test_the_same_line_and_a_post_with_no_action_are_not_said_to_have_changed(paste, accept):
+    asked = paste(phpbb(("Brann", "Au tour précédent :\nJ'attaque le Loup B")))
+    assert "Some of this was not understood" in text_of(asked)
+    proposed = paste(PAGE, last=sent(asked)["last"])
+    assert "Changed since" not in text_of(proposed)
+    accept(proposed)
+    silent = text_of(paste(phpbb(("Brann", "Il souffle.")), last=sent(proposed)["last"]))
+    assert "No action was found in this post" in silent
+    assert "Declared: Attack → Loup B" in silent
+    assert "since the last paste" not in silent
+
+
 def test_replacing_a_players_own_declaration_is_flagged(table, paste):
     table.declare("Brann", target="Loup A")
     assert "Would replace what was declared on the player's page: Attack → Loup A" in text_of(paste(PAGE))
