@@ -3,6 +3,7 @@ import pytest
 from combats.forms.declaration import DeclarationForm
 from combats.models import Declaration
 from rpgcombat.rules.commands import SetGauge, SetVeil
+from rpgcombat.rules.memtis.commands import Place
 from rpgcombat.rules.paliers.commands import SetEffect
 from tests.combats.table import text_of
 
@@ -38,6 +39,8 @@ def duel(empty_table):
 
 def test_in_every_system_the_gm_gets_figures_and_a_player_only_the_chance_to_hit(sample, visit, gm):
     hero, foe = sample.state.fighters[0].name, sample.state.fighters[-1].name
+    if sample.combat.system == "memtis":
+        sample.decide(Place(sample[foe].id, sample[hero].position))
     fields, before = picked(sample, hero, foe), (sample.combat.revision, Declaration.objects.count())
     told, kept = as_gm(visit(gm), sample, hero, fields), as_player(visit(), sample, hero, fields)
     assert f"{foe} ≈" in text_of(told)
