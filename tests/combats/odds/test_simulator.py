@@ -39,7 +39,7 @@ def test_every_system_is_simulated_from_mid_round_and_nothing_is_written(sample,
     assert (last["done"], last["fights"]) == (True, 20)
     assert last["status"].endswith("20 combats joués.")
     assert all(one.name in last["html"] for one in sample.state.standing())
-    assert ("Meurt" in last["html"]) == (sample.combat.system != "paliers")
+    assert (">Mort<" in last["html"]) == (sample.combat.system != "paliers")
     assert (sample.combat.revision, sample.combat.head.state) == before
 
 
