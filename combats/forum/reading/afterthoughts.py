@@ -47,6 +47,8 @@ def _is_an_order(words: list[Term]) -> bool:
     """ "Défense : parade", "Si on m'attaque, j'esquive"; not "Il esquive une branche"."""
     if len(words) > _SHORT or not any(term.plays(Role.ORDER) for term in words):
         return False
+    if len(words) < 4 and not (words[0].plays(Role.SOMEONE) or any(term.is_fighter for term in words)):
+        return True
     return words[0].plays(Role.ORDER, Role.ME) or any(term.plays(Role.CONDITION, Role.UNIT) for term in words)
 
 

@@ -33,8 +33,11 @@ def _amended(
     said, doubt = statement.clauses[0], statement.doubt
     targets = {action.target for queue in queues for action in queue}
     named = said.target.fighters if said.target else frozenset()
-    if doubt == AMENDED and named and named <= targets and statement.is_reminder:
-        return None
+    if doubt == AMENDED and named and statement.is_reminder:
+        # "Merci Ysée !" after an attack names no new target.
+        sides = {interpreter.state.fighter(one).side for one in targets if one}
+        if not any(interpreter.state.fighter(one).side in sides for one in named - targets):
+            return None
     changed = replace(last, asides=said.asides or last.asides, points=0, kept=None)
     if said.target and named - targets:
         changed.target, changed.on_oneself = replace(said.target, fighters=named - targets), False

@@ -92,7 +92,9 @@ def tags_in(terms: list[Term]) -> frozenset[int]:
             continue
         before, after = terms[max(place - 1, 0) : place], terms[place + 1 : place + 2]
         ends = all(one.times or one.plays(*_AFTER_A_TAG) for one in after)
-        opens = all(one.verb or (one.roles and not one.plays(Role.ROUND, Role.SOMEONE)) for one in before)
+        opens = all(
+            one.verb or (one.roles and not one.plays(Role.ROUND, Role.SOMEONE, Role.LINK)) for one in before
+        )
         article = any(one.key in ("le", "la") for one in before) and term.number is None
         if article or (opens and ends):
             found |= term.tagged

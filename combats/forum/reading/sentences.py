@@ -62,6 +62,8 @@ def continues(above: list[Term], terms: list[Term]) -> bool:
     named, bracketed = any(term.is_fighter for term in terms), terms[0].plays(Role.OPEN)
     if any(term.plays(Role.CONDITION) for term in terms[: 3 if bracketed else 1]):
         return named or bracketed
+    if any(term.key in ("à toi", "a toi", "à vous", "a vous") for term in terms):
+        return False  # "@Nightmare à toi"
     points = first.plays(Role.ARROW, Role.ONTO, Role.FOR) or (bracketed and not first.plays(Role.LABEL))
     return named and len(terms) < 8 and points
 

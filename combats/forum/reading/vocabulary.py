@@ -100,7 +100,8 @@ ROLES = {
     "tous ses pa, again, once more, one more, second time, third time, same, ditto, repeat, all my ap",
     Role.OTHER: "autre, celui, celle, le premier, le second, le deuxième, other, the first one, "
     "the second one",
-    Role.MISTAKE: "trompé, trompée, mon erreur, par erreur, mince, zut, remplacez, mettez, déjà mort, "
+    Role.MISTAKE: "trompé, trompée, mon erreur, par erreur, ah mince, zut, remplacez, "
+    "mettez, déjà mort, "
     "mauvaise cible, mauvais, ravise, laisse tomber, laissez tomber, "
     "mistake, wrong target, wrong one, already dead, my bad, nvm",
     Role.PROOFREADING: "faute, fautes, orthographe, ortho, coquille, coquilles, mise en page, mise en forme, "

@@ -40,6 +40,8 @@ def test_an_amended_target_is_asked_about_and_offered(layout, then):
     [
         *("EDIT : fautes corrigées", "Edit: typos", "EDIT : désolé pour le retard", "A vous !", "A+"),
         *("Finalement, la nuit tombe sur le col.", "Il l'a bien cherché.", "— Non !", "« Non ! »"),
+        *("Merci Ysée !", "PS : bien joué Ysée !", "@Nightmare à toi", "Il y en a."),
+        "Le Loup B, mince et nerveux, tourne autour d'eux.",
         *("Il a plutôt fière allure.", "Encore.", "L'autre rive est loin.", "Brann", "Il respire deux fois."),
     ],
 )
@@ -156,7 +158,15 @@ def test_a_whole_turn_is_read(text, letters):
 
 
 @pytest.mark.parametrize(
-    "order", ["Défense : parade", "Si on me vise, j'esquive", "Stance: dodge", "(parade)"]
+    "order",
+    [
+        "Défense : parade",
+        "Si on me vise, j'esquive",
+        "Stance: dodge",
+        "Ma défense : esquive",
+        "Mode parade",
+        "(parade)",
+    ],
 )
 def test_a_defence_is_said_not_to_be_taken(order):
     action, note = read(phpbb(("Aude", f"attaque Loup B\n{order}")), in_reach()).findings
