@@ -4,6 +4,10 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from equipment.system_names import SYSTEM_NAMES
+from rpgcombat.community.names import fold
 
 from .access import possible_gms
 from .models import Combat
@@ -13,12 +17,24 @@ from .services.writing import Author
 
 @admin.register(Combat)
 class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ["title", "system", "gm", "created_at", "ended_at"]
-    list_filter = ["system", ("gm", admin.RelatedOnlyFieldListFilter)]
+    list_display = ["title", "system_name", "gm", "created_at", "ended_at"]
+    list_filter = [("gm", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["gm"]
     search_fields = ["title", "gm__username"]
     fields = ["title", "gm", "co_gms"]
     view_on_site = False
+
+    @admin.display(description=_("rule system"), ordering="system")
+    def system_name(self, combat: Combat) -> str:
+        return SYSTEM_NAMES[combat.system]
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        """Whatever the accents, which SQLite cannot ignore."""
+        if not (words := fold(search_term).split()):
+            return queryset, False
+        rows = queryset.values_list("pk", "title", "system", "gm__username")
+        found = [pk for pk, *texts in rows if all(word in fold(" ".join(texts)) for word in words)]
+        return queryset.filter(pk__in=found), False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -133,6 +133,16 @@ def _for_player(history: History, seat: Seat, declared: set[int]) -> str:
     )
 
 
+def fighters_names(member: Member) -> dict[int, str]:
+    """For searching: by combat that the member runs, the names of its fighters."""
+    names: dict[int, str] = defaultdict(str)
+    for combat, name in Seat.objects.filter(combat__in=Combat.objects.run_by(member)).values_list(
+        "combat", "name"
+    ):
+        names[combat] += f" {name}"
+    return names
+
+
 def fought_by(character: Character, reader: Member) -> list[Listed]:
     """A log's address is a secret of sorts: only the character's player and GMs get it."""
     linked = reader.may_run_combats or reader.pk == character.owner_id

@@ -45,7 +45,9 @@ class ClosingForm(forms.Form):
             name, level = self._own_xp(fighter), fighter.profile.level
             self._number(
                 name,
-                _("Instead, at level {level}").format(level=level) if by_level else _("XP instead"),
+                _("Other XP for level {level} (optional)").format(level=level)
+                if by_level
+                else _("Other XP (optional)"),
                 MAX_XP,
             )
             if by_level and name not in self.common:
@@ -62,13 +64,23 @@ class ClosingForm(forms.Form):
 
     def _loot_forms(self, fighter: Fighter) -> list[LootForm]:
         prefixes = [f"loot_{fighter.id}_{row}" for row in range(MAX_LOOT)]
-        filled = [prefix for prefix in prefixes if self.data.get(f"{prefix}-item")]
+        filled = [prefix for prefix in prefixes if self._is_filled(prefix)]
         spare = [prefix for prefix in prefixes if prefix not in filled][:1]
         return [
             loot_form(self.system.key, self._posted if one in filled else None, one) for one in filled + spare
         ]
 
+    def _is_filled(self, prefix: str) -> bool:
+        """An untouched row still sends a quantity and a tier of 1."""
+        typed = {
+            name: self.data.get(f"{prefix}-{name}", "") for name in ("item", "enchantment", "count", "tier")
+        }
+        return bool(typed["item"] or typed["enchantment"] or {typed["count"], typed["tier"]} - {"", "1"})
+
     def is_valid(self) -> bool:
+        for row in (row for rows in self.loot.values() for row in rows):
+            if row.is_valid() and not row.loot():
+                row.add_error("item", _("Choose the item."))
         return super().is_valid() and not any(row.errors for rows in self.loot.values() for row in rows)
 
     def common_fields(self) -> list[forms.BoundField]:

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from characters.fighters import profile_of
 from characters.models import Character
 from characters.rewards import Reward, changed_since, settle
 from rpgcombat.community.models import Member
@@ -19,7 +20,8 @@ from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.state import Fighter, State
 
 from ..history import History
-from ..models import Combat
+from ..models import Combat, Step
+from ..systems import presenter_for
 from .writing import Author, DeclinedError, writing
 
 
@@ -36,6 +38,8 @@ class Homecoming:
     name: str
     changes: list[str]
     changed_meanwhile: bool
+    overspent: list[str]
+    """Items used in this combat that the sheet no longer has."""
 
 
 def homeward(history: History, state: State[Any]) -> list[tuple[Fighter, Character]]:
@@ -80,7 +84,11 @@ def end(
 def _settle(
     history: History, state: State[Any], member: Member | None, prizes: Mapping[int, Prize]
 ) -> list[Homecoming]:
-    joins = list(history.combat.steps.filter(kind="join").only("combat", "created_at", "state"))
+    steps = history.combat.steps
+    undone = [
+        number for row in steps.filter(kind=Step.UNDO).values_list("discards", flat=True) for number in row
+    ]
+    joins = list(steps.filter(kind="join").exclude(number__in=undone).only("combat", "created_at", "state"))
     found = {}
     # In the order of the sheets, so that two combats that end at once never wait for each other's locks.
     for fighter, character in sorted(homeward(history, state), key=lambda pair: pair[1].pk):
@@ -91,10 +99,24 @@ def _settle(
         meanwhile = changed_since(character, joined.created_at)
         before, after = fighter.profile.start, history.system.condition(fighter)
         reward = prizes[fighter.id].reward if fighter.id in prizes else Reward()
+        overspent = _overspent(history, state, fighter, character) if meanwhile else []
         try:
             changes = settle(character, before, after, reward, author=member, detail=history.combat.title)
         except ValidationError as error:
             problem = _("{name}: {problem}").format(name=fighter.name, problem=" ".join(error.messages))
             raise DeclinedError(problem) from None
-        found[fighter.id] = Homecoming(fighter.name, changes, meanwhile)
+        found[fighter.id] = Homecoming(fighter.name, changes, meanwhile, overspent)
     return [found[key] for key in sorted(found)]
+
+
+def _overspent(history: History, state: State[Any], fighter: Fighter, character: Character) -> list[str]:
+    try:
+        held = profile_of(character).start.items
+    except ValidationError:  # a sheet that needs correcting can still take its wounds home
+        return []
+    label, use = presenter_for(history.combat.system).label, history.system.action_type
+    return [
+        f"{missing} × {label(state, fighter, use(do='use', item=key)).title}"
+        for key, count in fighter.profile.start.items.items()
+        if (missing := count - fighter.items.get(key, 0) - held.get(key, 0)) > 0
+    ]

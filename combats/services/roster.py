@@ -35,6 +35,10 @@ def recruit(character: Character, side: str, *, count: int = 1, visibility: str 
     return Recruit(character.name, side, profile, character, not character.is_monster, count, visibility)
 
 
+def may_join(character: Character) -> bool:
+    return character.approved and not character.retired
+
+
 def profile_now(character: Character) -> rules.Profile:
     try:
         return profile_of(character)
@@ -121,6 +125,8 @@ def bring_in(combat: Combat, author: Author, seat_id: int) -> None:
     """With its sheet as it is now. The GM's own fighters enter veiled."""
     with writing(combat, author) as write:
         seat = _reserve_seat(write, seat_id)
+        if seat.character and seat.for_player and not may_join(seat.character):
+            raise DeclinedError(_("The sheet of {name} has been retired.").format(name=seat.name))
         row = _store(seat, profile_now(seat.character)) if seat.character else seat.profiles.latest("pk")
         write.run(_joins(write, [row], (), veiled=not seat.for_player)[0])
 

@@ -29,9 +29,9 @@ def carry_on(combat: Combat, author: Author) -> Combat:
 def _sequel(history: History, state: State[Any], gm: Member) -> Combat:
     combat = history.combat
     title = _("{title} (continued)").format(title=combat.title[:100])
-    sequel = _like(combat, state, gm, title, topic_url=combat.topic_url, flashback=combat.flashback)
+    sequel = _like(combat, state, gm, title, topic_url=combat.topic_url)
     survivors = [_survivor(history, fighter) for fighter in state.present()]
-    roster.add(sequel, Author(gm), survivors + _reserves(history, state, characters=True))
+    _fill(sequel, gm, survivors + _reserves(history, state, characters=True))
     creating.configure(sequel, Author(gm), [combat.gm, *combat.co_gms.all()], hold_back=combat.hold_back)
     return sequel
 
@@ -49,13 +49,21 @@ def duplicate(combat: Combat, author: Author, title: str, *, characters: bool) -
         if characters or not seat.for_player
     ]
     copy = _like(combat, state, author.member, title)
-    roster.add(copy, Author(author.member), recruits + _reserves(history, state, characters=characters))
+    _fill(copy, author.member, recruits + _reserves(history, state, characters=characters))
     return copy
 
 
 def _like(combat: Combat, state: State[Any], gm: Member, title: str, **settings: Any) -> Combat:
-    settings["days_a_round"] = combat.days_a_round
+    settings |= {"days_a_round": combat.days_a_round, "flashback": combat.flashback}
     return creating.create(gm, title, combat.system, codec.dump_state(state)["options"], **settings)
+
+
+def _fill(combat: Combat, gm: Member, recruits: list[roster.Recruit]) -> None:
+    """Without the characters whose sheets have been retired since."""
+    kept = [
+        one for one in recruits if not one.for_player or not one.character or roster.may_join(one.character)
+    ]
+    roster.add(combat, Author(gm), kept)
 
 
 def _visibility(fighter: Fighter) -> str:

@@ -38,12 +38,17 @@ def home(request: HttpRequest) -> HttpResponse:
 def search(request: MemberRequest) -> HttpResponse:
     query, state = request.GET.get("q", ""), request.GET.get("state", "")
     words = fold(query[:200]).split()
+    names = overview.fighters_names(request.user) if words else {}
     found = [
         combat
         for ended in {"running": [False], "ended": [True]}.get(state, [False, True])
         for source in (overview.played_by, overview.run_by)
         for combat in source(request.user, ended=ended)
-        if all(word in fold(f"{combat.title} {combat.system} {combat.fighter}") for word in words)
+        if all(
+            word
+            in fold(f"{combat.title} {combat.system} {combat.fighter}{names.get(combat.duplicate or 0, '')}")
+            for word in words
+        )
     ]
     page = Paginator(found, A_PAGE).get_page(request.GET.get("page"))
     return render(request, "combats/search.html", {"page": page, "query": query, "state": state})

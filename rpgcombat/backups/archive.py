@@ -57,15 +57,23 @@ def write(file: Path) -> None:
         Path(draft).unlink(missing_ok=True)
 
 
+def _write_uploads(zipped: ZipFile) -> None:
+    """Those that it does not hold yet."""
+    uploads, written = Path(settings.MEDIA_ROOT), set(zipped.namelist())
+    for folder, _, files in os.walk(uploads, followlinks=True):
+        for upload in (Path(folder, name) for name in sorted(files)):
+            if (member := f"{UPLOADS}/{upload.relative_to(uploads).as_posix()}") not in written:
+                with suppress(FileNotFoundError):
+                    zipped.write(upload, member)
+
+
 def _write_site(zipped: ZipFile) -> None:
+    # On both sides of the rows: a file that they name may be saved just before, or deleted just after.
+    _write_uploads(zipped)
     with tables.snapshot():
         migrations = tables.applied_migrations()
         written = {name: _write_table(zipped, name) for name in tables.names()}
-    # After the rows, so that every file that they name has been saved by now.
-    uploads = Path(settings.MEDIA_ROOT)
-    for upload in sorted(filter(Path.is_file, uploads.rglob("*"))):
-        with suppress(FileNotFoundError):
-            zipped.write(upload, f"{UPLOADS}/{upload.relative_to(uploads).as_posix()}")
+    _write_uploads(zipped)
     zipped.writestr(SECRET_KEY, data_folder.secret_key())
     manifest = Manifest(FORMAT, timezone.now(), migrations, written)
     zipped.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))

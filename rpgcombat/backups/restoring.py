@@ -8,10 +8,11 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, IntegrityError, connection
 
-from ..community.models import Member
 from . import archive, automatic, rebuilding, tables
 
 DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+WORK = ("community_member", "characters_change")
+OWN_KEY = "own-"  # that of a catalogue row that the forum has added
 
 
 def restore(backup: archive.Backup, *, replace: bool) -> Path | None:
@@ -42,7 +43,7 @@ def restore(backup: archive.Backup, *, replace: bool) -> Path | None:
 def _keep_former(*, replace: bool) -> tuple[Path | None, bool]:
     """Its backup, and whether it is too damaged to have one."""
     try:
-        if not replace and (_has_accounts() or _uploads()):
+        if not replace and (_has_work() or _uploads()):
             raise CommandError(
                 "This site already has data. Add --replace to overwrite it; it will be backed up first."
             )
@@ -60,9 +61,13 @@ def _keep_former(*, replace: bool) -> tuple[Path | None, bool]:
     return file, False
 
 
-def _has_accounts() -> bool:
+def _has_work() -> bool:
     """The starter rows that `migrate` installs are nobody's work."""
-    return Member._meta.db_table in tables.names() and Member.objects.exists()
+    return any(
+        tables.holds_rows(name, "" if name in WORK else OWN_KEY)
+        for name in tables.names()
+        if name in WORK or name.startswith("equipment_")
+    )
 
 
 def _uploads() -> list[Path]:

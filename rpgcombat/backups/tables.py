@@ -63,6 +63,8 @@ def snapshot() -> Iterator[None]:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
         return
+    # `columns` makes Django probe this in `atomic`, once; inside the snapshot, that would take the lock too.
+    connection.features.supports_json_field  # noqa: B018
     with connection.cursor() as cursor:
         cursor.execute("BEGIN DEFERRED")  # `atomic` would take the write lock
         try:
@@ -76,6 +78,15 @@ def read(table: str, its_columns: Sequence[str]) -> Iterator[list[Any]]:
         cursor.execute(f"SELECT {quoted(*its_columns)} FROM {quoted(table)} ORDER BY 1")
         while rows := cursor.fetchmany(BATCH):
             yield from ([_plain(value) for value in row] for row in rows)
+
+
+def holds_rows(table: str, key_prefix: str = "") -> bool:
+    if key_prefix and "key" not in columns(table):
+        return False
+    where, values = (f" WHERE {quoted('key')} LIKE %s", [f"{key_prefix}%"]) if key_prefix else ("", [])
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT 1 FROM {quoted(table)}{where} LIMIT 1", values)
+        return cursor.fetchone() is not None
 
 
 def fill(table: str, its_columns: Sequence[str], rows: Iterable[list[Any]]) -> int:

@@ -21,7 +21,9 @@ def tidy(name: str) -> str:
 
 def fold(name: str) -> str:
     """The same for names that differ only by case, accents, apostrophes or spacing."""
-    letters = unicodedata.normalize("NFKD", tidy(name).casefold().replace("’", "'").replace("œ", "oe"))
+    letters = unicodedata.normalize(
+        "NFKD", tidy(name).casefold().replace("’", "'").replace("œ", "oe").replace("æ", "ae")
+    )
     return "".join(char for char in letters if not unicodedata.combining(char) and char != _JOINER)
 
 

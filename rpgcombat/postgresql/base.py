@@ -11,8 +11,8 @@ class DatabaseOperations(operations.DatabaseOperations):
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    # JSON is text, as in SQLite, so no query can look inside it. `jsonb` would refuse \u0000, and sort the
-    # keys: a fighter's spells, weapons and items, whose order decides its menu and its default action.
+    # JSON is text, as in SQLite, so that a site moves between the two unchanged: `jsonb` would sort keys and
+    # refuse \u0000. No query can look inside it.
     data_types = {**base.DatabaseWrapper.data_types, "JSONField": "text"}
     ops_class = DatabaseOperations
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.apps import apps
+from django.conf import settings
 from django.core.management import CommandError
 from django.core.management.commands import migrate
 from django.db.models.signals import pre_migrate
@@ -18,6 +19,11 @@ class Command(migrate.Command):
         pre_migrate.connect(self._back_up, sender)
         try:
             with tables.explained(), locks.migrating():
+                if unknown := tables.unknown(tables.applied_migrations()):
+                    raise CommandError(
+                        f"A newer rpgcombat has migrated this database ({unknown[0]}). Upgrade again, "
+                        f"or restore the backup that it made first, in {settings.DATA_DIR / 'backups'}."
+                    )
                 return super().execute(*args, **options)
         finally:
             pre_migrate.disconnect(self._back_up, sender)

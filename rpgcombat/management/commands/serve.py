@@ -36,11 +36,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: Address | str, port: int, **options: Any) -> None:
         with tables.explained(), locks.serving():
             call_command("migrate", interactive=False, verbosity=0)
-            if unknown := tables.unknown(tables.applied_migrations()):
-                raise CommandError(
-                    f"A newer rpgcombat has migrated this database ({unknown[0]}). Upgrade again, or restore "
-                    f"the backup that it made first, in {settings.DATA_DIR / 'backups'}."
-                )
             self.listen(ip_address(host), port)
 
     def listen(self, host: Address, port: int) -> None:

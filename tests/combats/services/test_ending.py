@@ -99,3 +99,9 @@ def test_a_flashback_changes_no_sheet(fought):
     fought.configure(flashback=True)
     fought.end()
     assert (sheet("Brann").hp, sheet("Brann").possessions.get(item__key="potion").count) == (133, 2)
+
+
+def test_a_retired_character_joins_no_sequel(table):
+    table.end()
+    table.sheet("Brann").set_retired(True)
+    assert "Brann" not in [seat.name for seat in sequels.carry_on(table.combat, table.by_gm).seats.all()]

@@ -73,7 +73,9 @@ def test_loot_past_a_rarity_cap_is_refused_naming_the_holder_and_nothing_ends(ta
     assert (table.state.ended, sheet("Nightmare").xp) == (False, 0)
 
 
-@pytest.mark.parametrize("fields", [{"xp": "beaucoup"}, {"levels_1": "-1"}, {"loot_1_0-item": "999999"}])
+@pytest.mark.parametrize(
+    "fields", [{"xp": "beaucoup"}, {"levels_1": "-1"}, {"loot_1_0-item": "999999"}, {"loot_1_0-count": "3"}]
+)
 def test_a_bad_reward_ends_nothing(table, browser, fields):
     response = close(table, browser, **fields)
     assert (response.status_code, 'class="errorlist"' in response.text, table.state.ended) == (
@@ -111,3 +113,13 @@ def test_a_sheet_that_waits_for_approval_is_on_the_gms_home_page_and_joins_no_co
 def test_the_preview_has_french_spaces_before_its_colons(table, visit, gm):
     table.decide(commands.SetGauge(3, "hp", 100))
     assert "PV\u00a0: 133 → 100" in table.post(visit(gm, language="fr"), "end", preview=1).text
+
+
+def test_an_item_spent_in_two_combats_at_once_is_pointed_out(table, browser, gm):
+    other = Table(gm)
+    other.add("Nightmare")
+    for one in (other, table):
+        one.declare("Nightmare", "use", item="potion")
+        one.resolve()
+    other.end()
+    assert "Used here, but no longer on the sheet: 1 × Potion." in text_of(browser.get(table.url("end")))

@@ -62,6 +62,7 @@ def test_home_tells_a_gm_what_each_combat_needs(table, visit, gm):
     [
         ("", ["Les loups du col", "Éboulis"]),
         ("q=EBOU", ["Éboulis"]),
+        ("q=eleonore", ["Les loups du col"]),
         ("state=running", ["Les loups du col"]),
         ("q=%00zz&page=x", []),
     ],
@@ -95,8 +96,9 @@ def test_lists_make_as_many_queries_for_300_combats_as_for_3(owned, visit, gm, p
 def test_an_encounter_is_duplicated_whole_with_its_reserve(table, visit, gm, characters):
     table.improvise("Ogre", hp=80, visibility="reserve")
     table.decide(commands.SetGauge(table["Loup A"].id, "hp", 0))
+    table.configure(flashback=True)
     table.post(visit(gm), "duplicate", title="Revanche", characters=characters)
-    scene = Scene(Combat.objects.get(title="Revanche"), gm=True)
+    scene = Scene(Combat.objects.get(title="Revanche", flashback=True), gm=True)
     assert [(one.name, one.hp, one.veiled) for one in scene.state.fighters[-3:]] == [
         (f"Loup {x}", 45, True) for x in "ABC"
     ]
@@ -120,6 +122,12 @@ def test_a_gm_hands_a_combat_over_and_a_co_gm_cannot_take_it(table, visit, gm, o
         == "/"
     )
     assert (table.combat.gm, list(table.combat.co_gms.all())) == (other_gm, [])
+
+
+def test_staff_find_a_combat_in_the_admin_whatever_the_accents(table, visit, staff):
+    page = visit(staff).get("/admin/combats/combat/?q=MAELLE")
+    assert [one.title for one in page.context["cl"].result_list] == ["Les loups du col"]
+    assert "Paliers" in page.text
 
 
 def test_staff_choose_the_options_that_new_combats_start_with(visit, staff, gm):
