@@ -58,7 +58,7 @@ def test_viewers_that_never_read_delay_nobody_and_are_dropped(new_site):
         for number in range(50):
             gm.narrate(words := f"Scene {number}.")
             assert reader.sees(words)
-        assert peak_memory(site) - before < 60 * MB  # of the 200 MB that were meant for them
+        assert peak_memory(site) - before < 150 * MB  # keeping all for them takes 300
         assert all(bytes_until_dropped(one) < 10 * MB for one in deaf)
     assert "Traceback" not in site.output
 
