@@ -13,6 +13,7 @@ from .. import planning
 from ..history import in_force
 from ..models import Declaration
 from ..narration.narrator import percent as percent
+from ..narration.narrator import times
 from ..narration.steps import step_title
 from .scene import Scene
 
@@ -142,8 +143,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> Row | None:
 
 
 def _counted(actions: list[str]) -> list[str]:
-    runs = ((action, len(list(run))) for action, run in groupby(actions))
-    return [f"{action} ×\u00a0{count}" if count > 1 else action for action, count in runs]
+    return [times(action, len(list(run))) for action, run in groupby(actions)]
 
 
 def _notes(scene: Scene, intent: planning.Intent, actions: tuple[Action, ...]) -> list[str]:
