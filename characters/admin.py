@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -23,28 +22,16 @@ __all__ = ["CharacterAdmin", "rarity_admin"]
 
 
 class CharacterForm(forms.ModelForm):  # type: ignore[type-arg]
-    seen = forms.CharField(widget=forms.HiddenInput, required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["seen"].initial = self.instance.revision
-
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         self.instance.check_name(name)
         return name
 
-    def clean(self) -> None:
-        super().clean()
-        if self.cleaned_data.get("seen") != str(self.instance.revision):
-            raise ValidationError(
-                _("This sheet has changed since you opened it. Open it again from the list.")
-            )
-
 
 @admin.register(Character)
 class CharacterAdmin(RetiringAdmin):
     form = CharacterForm
+    stale_message = _("This sheet has changed since you opened it. Open it again from the list.")
     list_display = ["name", "system", "is_monster", "owner", "approved", "in_play"]
     list_filter = ["is_monster", "system", "approved", "retired"]
     list_select_related = ["owner"]
@@ -58,21 +45,10 @@ class CharacterAdmin(RetiringAdmin):
             *([] if obj.is_monster else ["owner", "xp", "approved"]),
             "retired",
             "possessions",
-            "seen",
         ]
 
     def get_inlines(self, request: HttpRequest, obj: Any = None) -> Any:
         return [SYSTEMS[obj.system].admin_inline]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Character]:
-        sheets = super().get_queryset(request)
-        saving = (
-            request.method == "POST"
-            and request.resolver_match
-            and "object_id" in request.resolver_match.kwargs
-        )
-        # Django saves in a transaction: nothing can slip in between the form's check and the write.
-        return sheets.select_for_update() if saving else sheets
 
     def save_model(self, request: HttpRequest, obj: Character, form: Any, change: bool) -> None:
         """Left to `save_related`, so that the sheet and its figures make one entry in the history."""

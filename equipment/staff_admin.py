@@ -1,10 +1,13 @@
 """What the admin pages of the catalogue and of sheets have in common."""
 
+import hashlib
 from typing import Any
 
 from django.contrib import admin
+from django.core import serializers
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
@@ -30,9 +33,56 @@ class ForStaff:
         return False
 
 
+def _refusing(form: Any, refusal: ValidationError) -> Any:
+    class Refusing(form):  # type: ignore[misc]
+        def full_clean(self) -> None:
+            super().full_clean()
+            self.add_error(None, refusal)
+
+    return Refusing
+
+
 class StaffAdmin(ForStaff, admin.ModelAdmin):  # type: ignore[type-arg]
+    """A form opened before someone else's edit is refused: saving it would undo that edit."""
+
+    stale_message = _("This row has changed since you opened it. Open it again from the list.")
+
     class Media:
         css = {"all": ["css/sheets-admin.css"]}
+
+    def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except ValidationError as refusal:  # raised while saving, and rolled back: show the form again
+            request.refusal = refusal
+            return super().changeform_view(request, *args, **kwargs)
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        if refusal := getattr(request, "refusal", None):
+            return _refusing(form, refusal)
+        if change and request.method == "POST":
+            # Django saves in a transaction: nothing can slip in between this check and the write.
+            stored = self.model._base_manager.select_for_update(no_key=True).get(pk=obj.pk)
+            if request.POST.get("seen") != self._version(request, stored):
+                return _refusing(form, ValidationError(self.stale_message))
+        return form
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        if row := context["original"]:
+            seen = request.POST.get("seen") if request.method == "POST" else self._version(request, row)
+            context = {**context, "seen": seen}
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def _version(self, request: HttpRequest, row: Any) -> str:
+        """Differs as soon as the row does, or one of those that are edited on its page."""
+        rows, inlined = [row], {inline.model for inline in self.get_inlines(request, row)}
+        for link in row._meta.related_objects:
+            if link.related_model in inlined:
+                rows += link.related_model._base_manager.filter(**{link.field.name: row}).order_by("pk")
+        return hashlib.sha256(serializers.serialize("json", rows).encode()).hexdigest()
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str

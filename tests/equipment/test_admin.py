@@ -150,3 +150,30 @@ def test_rows_are_retired_and_brought_back_from_the_list(browser):
     for action, retired in (("retire", True), ("restore", False)):
         browser.post(url(PaliersSpell, "changelist"), {"action": action, "_selected_action": spell.get().pk})
         assert spell.get().retired is retired
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_no_page_puts_back_what_someone_else_has_changed(model, browser):
+    row = browser.get(url(model, "changelist")).context["cl"].result_list[0]
+    page = url(model, "change", row.pk)
+    opened = values_on(browser.get(page))
+    column = "name" if "name" in opened else "rarity"
+    assert submit(browser, page, **{column: "Premier"}).status_code == 302
+    refused = browser.post(page, opened | {column: "Second"})
+    assert "has changed since you opened it" in refused.text
+    assert values_on(refused)[column] == "Second"
+    assert "has changed since you opened it" in browser.post(page, values_on(refused)).text
+    row.refresh_from_db()
+    assert getattr(row, column) == "Premier"
+
+
+def test_an_edit_to_one_tier_makes_the_whole_page_stale(browser):
+    opened = values_on(browser.get(table("staff")))
+    submit(browser, table("staff"), **{"tiers-3-dice": "9d9"})
+    assert "has changed since you opened it" in browser.post(table("staff"), opened).text
+    assert values_on(browser.get(table("staff")))["tiers-3-dice"] == "9d9"
+
+
+def test_a_form_with_a_mistake_can_be_corrected_and_sent_again(browser):
+    refused = submit(browser, table("staff"), name="Bâtons longs", **{"tiers-3-dice": "?"})
+    assert browser.post(table("staff"), values_on(refused) | {"tiers-3-dice": "9d9"}).status_code == 302

@@ -106,7 +106,7 @@ def test_the_rules_skills_are_translated_and_the_forum_s_are_as_named(browser):
 def test_the_rules_skills_cannot_be_retired(browser):
     dodge = KiukuniSkill.objects.filter(key="dodge")
     browser.post(url(KiukuniSkill, "changelist"), {"action": "retire", "_selected_action": dodge.get().pk})
-    browser.post(url(KiukuniSkill, "change", dodge.get().pk), {"name": "Esquive", "retired": "on"})
+    submit(browser, url(KiukuniSkill, "change", dodge.get().pk), retired="on")
     assert not dodge.get().retired
 
 
