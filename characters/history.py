@@ -15,6 +15,8 @@ from .facts import Difference, Facts, Subject, common_facts, compare
 from .models import Change, Character
 from .registry import SYSTEMS
 
+_APPROVED = Subject("figure", "approved")
+
 
 @dataclass
 class Record:
@@ -42,9 +44,10 @@ def recording(character: Character, author: Member | None, cause: str, detail: s
         yield record
         if character.pk is None:
             return
-        after = _read(character)[1]
-        if not character.is_monster:
-            SYSTEMS[character.system].check_limits(before, after)
+        after = _read(character)[1] if exists else _limited_facts(character)
+        if not character.is_monster and after[_APPROVED]:
+            # A draft counts for nothing, so approving it gains all that it holds.
+            SYSTEMS[character.system].check_limits(before if before.get(_APPROVED) else {}, after)
         record.differences = compare(before, after) if exists else [Difference(Subject("created"))]
         if record.differences:
             character.revision = revision + 1
@@ -56,6 +59,12 @@ def recording(character: Character, author: Member | None, cause: str, detail: s
 def _read(character: Character) -> tuple[int, Facts]:
     stored = Character.objects.select_related("owner", character.system).get(pk=character.pk)
     return stored.revision, common_facts(stored) | SYSTEMS[stored.system].facts(stored.figures)
+
+
+def _limited_facts(character: Character) -> Facts:
+    """All that limits need of a new sheet. Its history only says that it was created."""
+    own = {} if character.is_monster else SYSTEMS[character.system].facts(character.figures)
+    return {_APPROVED: character.approved, **own}
 
 
 def told(character: Character, change: Change) -> list[str]:

@@ -1,4 +1,4 @@
-"""P15: only so many items of each rarity may exist on the characters' sheets."""
+"""P15: only so many items of each rarity may exist on the characters' approved sheets."""
 
 from collections import Counter
 
@@ -13,7 +13,9 @@ from .models import PaliersPossession
 
 
 def copies(enchantment: PaliersEnchantment) -> QuerySet[PaliersPossession]:
-    held = PaliersPossession.objects.filter(enchantment=enchantment, sheet__character__is_monster=False)
+    held = PaliersPossession.objects.filter(
+        enchantment=enchantment, sheet__character__is_monster=False, sheet__character__approved=True
+    )
     return held.select_related("item", "sheet__character").order_by("pk")
 
 

@@ -1,6 +1,7 @@
 """What only GMs do: approve, retire, duplicate, and grant a rest."""
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -21,11 +22,16 @@ from .access import require_form
 @require_POST
 def approve(request: MemberRequest, pk: int) -> HttpResponse:
     character = get_object_or_404(Character, pk=pk)
-    with recording(character, request.user, Cause.APPROVAL):
-        character.refresh_from_db()
-        if request.POST.get("revision") == str(character.revision):
-            character.approved = True
-            character.save(update_fields=["approved"])
+    try:
+        with recording(character, request.user, Cause.APPROVAL):
+            character.refresh_from_db()
+            if request.POST.get("revision") == str(character.revision):
+                character.approved = True
+                character.save(update_fields=["approved"])
+    except ValidationError as error:
+        refusal = _("This sheet cannot be approved as it is. {reason}")
+        messages.error(request, refusal.format(reason=" ".join(error.messages)))
+        return redirect(character)
     if character.approved:
         messages.success(request, _("The sheet of {name} is approved.").format(name=character.name))
     else:
