@@ -1,6 +1,7 @@
 """The columns of a Paliers sheet."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -21,7 +22,7 @@ from rpgcombat.rules.paliers.loadout import LoadoutError
 from ..character import Character
 from ..paliers.loot import check_enchantable
 from ..paliers.models import PaliersPossession, PaliersSheet, Slot
-from ..paliers.profiles import explain, gear_of, loadout_of, worn
+from ..paliers.profiles import explain, loadout_of
 from .entries import BAG_SYNONYMS, counted, read_bag
 from .paliers_pieces import Piece, Pieces, read_tier
 from .sheets import HP, SheetKind
@@ -122,17 +123,21 @@ def _agreed(in_cell: int | None, values: Values, key: str) -> int | None:
     return values.get(key, in_cell)  # type: ignore[no-any-return]
 
 
-def _store_slot(sheet: PaliersSheet, slot: Slot, values: Values) -> None:
-    held = sheet.possessions.filter(slot=slot).first()
+def _in_slot(
+    sheet: PaliersSheet, slot: Slot, had: list[PaliersPossession], values: Values
+) -> PaliersPossession | None:
+    """What the slot now holds, still to be saved. What leaves it is deleted."""
+    held = next((one for one in had if one.slot == slot), None)
     piece = values.get(slot, held and Piece(held.item))
     if not piece:
-        sheet.possessions.filter(slot=slot).delete()
+        if held:
+            held.delete()
         stray = [key for key in (f"{slot}_tier", f"{slot}_enchantment") if values.get(key)]
         if stray and not held:
             raise ValidationError(
                 dict.fromkeys(stray, _("There is no item for this figure: name one, or erase it."))
             )
-        return
+        return None
     if not piece.item.kind:
         raise ValidationError({slot.value: _("{item} cannot be held or worn there.").format(item=piece.item)})
     held = held or PaliersPossession(sheet=sheet, slot=slot)
@@ -140,25 +145,30 @@ def _store_slot(sheet: PaliersSheet, slot: Slot, values: Values) -> None:
     enchantment = _agreed(piece.enchantment, values, f"{slot}_enchantment")
     if enchantment is not None or slot in values:
         held.enchantment_id = enchantment or None
-    held.save()
+    return held
 
 
-def _store_grimoire(sheet: PaliersSheet, values: Values) -> None:
-    held = sheet.possessions.filter(slot=Slot.OFF_HAND).first()
+def _store_grimoire(held: PaliersPossession | None, values: Values, is_new: bool) -> list[PaliersSpell]:
+    """Returns the spells that are written in what the off hand holds."""
     if held and held.item.kind and held.item.kind.family == Family.GRIMOIRE:
         if "grimoire_spells" in values:
             held.spells.set(values["grimoire_spells"])
-    elif values.get("grimoire_spells"):
+        return list(held.spells.select_related("school"))
+    if values.get("grimoire_spells"):
         raise ValidationError({"grimoire_spells": _("The off hand holds no grimoire: erase these spells.")})
-    elif held:
+    if held and not is_new:
         held.spells.clear()
+    return []
 
 
-def _store_bag(sheet: PaliersSheet, wanted: Counter[Piece]) -> None:
-    """What stays is not made anew, so that a spare grimoire keeps its spells."""
+def _in_bag(
+    sheet: PaliersSheet, had: list[PaliersPossession], wanted: Counter[Piece]
+) -> Iterator[PaliersPossession]:
+    """Likewise for the bag. What stays is not made anew, so that a spare grimoire keeps its spells."""
     piles = defaultdict(list)
-    for held in sheet.possessions.filter(slot=Slot.BAG).select_related("item").order_by("pk"):
-        piles[_pile(held)].append(held)
+    for held in had:
+        if held.slot == Slot.BAG:
+            piles[_pile(held)].append(held)
     for piece in [*piles, *(piece for piece in wanted if piece not in piles)]:
         left = wanted[piece]
         rows = piles.get(piece) or [
@@ -170,9 +180,16 @@ def _store_bag(sheet: PaliersSheet, wanted: Counter[Piece]) -> None:
             held.count = left if held is rows[-1] else min(held.count, left)
             left -= held.count
             if held.count:
-                held.save()
+                yield held
             else:
                 held.delete()
+
+
+def _save(possessions: list[PaliersPossession]) -> None:
+    for held in possessions:
+        if held.pk:
+            held.save()
+    PaliersPossession.objects.bulk_create(held for held in possessions if not held.pk)
 
 
 class PaliersSheets(SheetKind):
@@ -194,12 +211,15 @@ class PaliersSheets(SheetKind):
     def store_possessions(self, sheet: PaliersSheet, values: Values, is_new: bool) -> None:
         if is_new and not self.monsters and Slot.ARMOUR not in values:
             values = {**values, Slot.ARMOUR.value: Piece(PaliersItem.objects.get(key=CLOTHES))}  # P4
-        for slot in _SLOTS:
-            _store_slot(sheet, slot, values)
-        _store_grimoire(sheet, values)
-        if Slot.BAG in values:
-            _store_bag(sheet, values[Slot.BAG])
-        loadout = loadout_of(sheet, {piece.slot: gear_of(piece) for piece in worn(sheet)})
+        had = [] if is_new else list(sheet.possessions.select_related("item__kind").order_by("pk"))
+        worn = {slot: held for slot in _SLOTS if (held := _in_slot(sheet, slot, had, values))}
+        _save([*worn.values(), *(_in_bag(sheet, had, values[Slot.BAG]) if Slot.BAG in values else ())])
+        written = {Slot.OFF_HAND: _store_grimoire(worn.get(Slot.OFF_HAND), values, is_new)}
+        gear = {
+            slot.value: held.item.as_gear(held.tier, held.enchantment_id or 0, written.get(slot, ()))
+            for slot, held in worn.items()
+        }
+        loadout = loadout_of(sheet, gear)
         try:
             loadout.check()
         except LoadoutError as error:

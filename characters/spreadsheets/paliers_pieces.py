@@ -34,7 +34,8 @@ def read_tier(text: str) -> int:
 
 class Pieces:
     def __init__(self) -> None:
-        self.items: Vocabulary[PaliersItem] = Vocabulary.of_rows(PaliersItem.objects.select_related("kind"))
+        items = PaliersItem.objects.select_related("kind").prefetch_related("kind__tiers")
+        self.items: Vocabulary[PaliersItem] = Vocabulary.of_rows(items)
         self._bonuses = set(PaliersEnchantment.objects.values_list("bonus", flat=True))
 
     def read_enchantment(self, text: str) -> int:

@@ -21,7 +21,6 @@ from rpgcombat.community.names import fold
 from ..character import Character
 from ..figures import Figures, FiguresForm
 from ..history import recording
-from ..registry import SYSTEMS
 from .gauges import gauge_columns, with_gauges
 
 HP = ("PV", "PDV", "vie", "points de vie", "santé", "hit points", "health", "life")
@@ -117,6 +116,21 @@ class SheetKind(SpreadsheetKind):
         paths = (f"{self.system}__{path}" for path in self.shown_with)
         return sheets.select_related("owner", self.system).prefetch_related(*paths)
 
+    def caution(self, row: Character) -> str:
+        if not row.approved:
+            found = _("“{name}” is a player's sheet that awaits approval.")
+        elif row.key and not row.is_monster:
+            found = _("“{name}” is a sample sheet.")
+        elif row.key and not row.revision:
+            found = _("“{name}” is a monster of the starter bestiary.")
+        else:
+            return ""
+        advice = _(
+            "This row changes it, and it keeps whatever the file does not give. "
+            "To have two sheets, rename one."
+        )
+        return f"{found.format(name=row.name)} {advice}"
+
     def prepare(self, row: Character | None, values: Values, author: Member | None) -> Callable[[], Any]:
         def write() -> Any:
             character = Character(pk=row.pk if row else None, system=self.system, is_monster=self.monsters)
@@ -146,10 +160,13 @@ class SheetKind(SpreadsheetKind):
         ).save()
         for field in self.model._meta.many_to_many:
             if field.name in values:
-                getattr(sheet, field.name).set(values[field.name])
+                listed = getattr(sheet, field.name)
+                if is_new:
+                    listed.add(*values[field.name])
+                else:
+                    listed.set(values[field.name])
         self.store_possessions(sheet, values, is_new)
         if sheet.natural_dice and sheet.possessions.filter(slot="weapon").exists():
             raise ValidationError({"natural_dice": _("Give a monster free dice or a weapon, not both.")})
         if sheet.natural_name and not sheet.natural_dice:
             raise ValidationError({"natural_dice": _("Give this attack its dice, or erase its name.")})
-        SYSTEMS[self.system].profile_of(character)

@@ -23,6 +23,9 @@ from .registry import KINDS
 
 page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 
+# SQLite makes other writes wait, and fail after 20 s. A confirmation has longer, to finish what fitted.
+PREVIEW_SECONDS, CONFIRMATION_SECONDS = 10, 13
+
 
 class UploadForm(forms.Form):
     file = forms.FileField(
@@ -83,11 +86,13 @@ def preview(request: MemberRequest, key: str, token: UUID) -> HttpResponse:
         tab=request.GET.get("tab", ""),
         apply=confirmed,
         previewed=request.POST.get("fingerprint", ""),
+        seconds=CONFIRMATION_SECONDS if confirmed else PREVIEW_SECONDS,
     )
     if report.applied:
         drafts.discard(request.user, kind, token)
     # The second half of a double click finds its work done, which is no failure.
-    outdated = confirmed and not report.applied and bool(report.errors or report.new or report.changed)
+    undone = not report.applied and bool(report.errors or report.new or report.changed)
+    outdated = confirmed and undone and not report.out_of_time
     context = {"kind": kind, "report": report, "outdated": outdated, "form": UploadForm()}
     return render(request, "spreadsheets/preview.html", context, status=409 if outdated else 200)
 

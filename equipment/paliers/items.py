@@ -83,10 +83,11 @@ class PaliersItem(Remedy):
         """`spells` are those written in this copy of a grimoire."""
         if not self.kind:
             raise ValueError(f"{self.key} is a consumable")
+        tiers = {row.number: row for row in self.kind.tiers.all()}  # an import has prefetched them
         return Gear(
             name=self.name,
             kind=self.kind.as_rule(self.hands),
-            tier=self.kind.tiers.get(number=tier).as_rule(),
+            tier=tiers[tier].as_rule(),
             enchantment=enchantment,
             school=self.school.key if self.school else "",
             spells={spell.key: spell.as_rule() for spell in ([self.spell] if self.spell else spells)},

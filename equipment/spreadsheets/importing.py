@@ -1,10 +1,12 @@
 """A preview is the import itself, rolled back: it cannot differ from what a confirmation does."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from time import monotonic
 from typing import Any
 
 from django.conf import settings
@@ -37,8 +39,12 @@ def run(
     tab: str = "",
     apply: bool = False,
     previewed: str | None = None,
+    seconds: float = math.inf,
 ) -> Report:
-    """With `apply`, keep it all if there is no error, and if it still has the fingerprint `previewed`."""
+    """With `apply`, keep it all if there is no error, and if it still has the fingerprint `previewed`.
+
+    It is an error to need more than `seconds`: on SQLite, every other write waits meanwhile.
+    """
     columns = kind.columns()
     try:
         table = Finder(kind, columns).table_in(content, tab)
@@ -47,7 +53,7 @@ def run(
     report = Report(errors=table.errors, warnings=table.warnings)
     if not report.errors:
         with transaction.atomic():
-            _Import(kind, columns, table, report, author).write_all()
+            _Import(kind, columns, table, report, author).write_all(seconds)
             report.applied = apply and not report.errors and previewed in (None, report.fingerprint)
             transaction.set_rollback(not report.applied)
     for remarks in (report.errors, report.warnings):
@@ -63,6 +69,7 @@ class _Line:
     cells: dict[str, Cell]
     before: dict[str, str] = field(default_factory=dict)
     write: Callable[[], Any] | None = None
+    row: Any = None
 
 
 def _text(shown: Shown) -> str:
@@ -79,28 +86,55 @@ class _Import:
         author: Member | None,
     ) -> None:
         self.kind, self.table, self.report, self.author = kind, table, report, author
+        self.start = monotonic()
         self.columns = {column.key: column for column in columns}
         self.taken: dict[object, int] = {}
         self.existing: dict[tuple[str, ...], list[Any]] = defaultdict(list)
         for row in kind.in_order():
             self.existing[self._identity(self._shown(row, kind.identity))].append(row)
 
-    def write_all(self) -> None:
+    def write_all(self, seconds: float) -> None:
         places = self.table.places
         lines = [
             _Line(number, {key: cells[place] if place < len(cells) else "" for key, place in places.items()})
             for number, cells in self.table.lines().items()
         ]
-        for line in lines:
+        # Half of the time is kept for writing, to learn how many rows do fit.
+        for line in self._within(seconds / 2, lines):
             self._attempt(self._prepare, line)
+        lines = [line for line in lines if line.write]
+        self._lock([line.row.pk for line in lines if line.row])
         # A line may need what one further down gives up, such as a rare item: it has a second chance.
         waiting: list[_Line] = []
-        for line in lines:
+        for line in self._within(seconds, lines):
             if len(waiting) + len(self.report.errors) >= MAX_ERRORS or not self._written(line):
                 waiting.append(line)
-        for line in waiting:
+        for line in self._within(seconds, waiting):
             self._attempt(self._write, line)
         self.report.outcomes.sort(key=lambda outcome: outcome.row)
+        if self.report.out_of_time:
+            self.report.errors.append(self._too_long())
+
+    def _within(self, seconds: float, lines: list[_Line]) -> Iterator[_Line]:
+        for line in lines:
+            if monotonic() - self.start > seconds:
+                self.report.out_of_time = True
+                return
+            yield line
+
+    def _too_long(self) -> Remark:
+        text = _(
+            "This file takes too long to import from this page, and would hold up the other members. "
+            "Rows that fitted in the time allowed: {done} of {total}. Split it into smaller files, "
+            "or have it imported on the server with “rpgcombat import {kind}”."
+        )
+        done, total = len(self.report.outcomes), len(self.table.lines())
+        return Remark(text.format(done=done, total=total, kind=self.kind.key))
+
+    def _lock(self, pks: list[Any]) -> None:
+        """In the order that combats lock sheets, whatever the file's: two orders could deadlock."""
+        rows = self.kind.rows().model._base_manager.filter(pk__in=pks).order_by("pk")
+        list(rows.select_for_update(no_key=True).values_list("pk"))
 
     def _written(self, line: _Line) -> bool:
         try:
@@ -184,7 +218,7 @@ class _Import:
         row = self._match(line, self._identity(identity))
         others = [key for key in line.cells if key not in identity]
         if row:
-            line.before = self._shown(row)
+            line.row, line.before = row, self._shown(row)
             if self._as_exported(line, row):
                 self.report.outcomes.append(Outcome(line.number, self._name(line.before)))
                 return
@@ -217,6 +251,8 @@ class _Import:
                 if text != line.before.get(key, "") and (line.before or self._worth_showing(key, text, line))
             )
             transaction.set_rollback(after == line.before)  # leaves no trace in a sheet's history
+        if line.row and differences and (caution := self.kind.caution(line.row)):
+            self.report.warnings.append(self._remark(caution, line, self.kind.identity[0]))
         self.report.outcomes.append(Outcome(line.number, self._name(after), not line.before, differences))
 
     def _worth_showing(self, key: str, text: str, line: _Line) -> bool:

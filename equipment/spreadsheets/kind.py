@@ -59,6 +59,10 @@ class SpreadsheetKind(ABC):
         """The rows that a blank template names, for a kind to which none can be added."""
         return []
 
+    def caution(self, row: Any) -> str:
+        """A warning for a line that changes `row`, if it may only share its name by chance."""
+        return ""
+
     @abstractmethod
     def prepare(self, row: Any | None, values: Values, author: Member | None) -> Callable[[], Any]:
         """A function that writes `values` to `row`, or to a new one, and returns its primary key.

@@ -31,6 +31,7 @@ class Report:
     tabs: tuple[str, ...] = ()
     """Those among which to choose, if the file cannot be read until one is."""
     applied: bool = False
+    out_of_time: bool = False
 
     @property
     def new(self) -> list[Outcome]:

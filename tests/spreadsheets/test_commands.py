@@ -34,8 +34,13 @@ def test_a_new_database_is_migrated_first(file, tmp_path):
         program = [sys.executable, "-c", "from rpgcombat.cli import main; main()"]
         return subprocess.run([*program, *args], env=environment, capture_output=True, encoding="utf-8")
 
+    first = rpgcombat("export", "paliers-monsters", "--language", "en")
+    assert f"no site in {tmp_path / 'new'}, so a new one was just created there" in first.stderr
+    assert "Loup," in first.stdout
     assert rpgcombat("import", "paliers-characters", file).returncode == 0
-    assert rpgcombat("export", "paliers-characters").stdout.splitlines()[1].startswith("Éloïse;;3;")
+    later = rpgcombat("export", "paliers-characters")
+    assert later.stdout.splitlines()[1].startswith("Éloïse;;3;")
+    assert later.stderr == ""
     assert rpgcombat("import", "paliers-tiers", file).returncode == 1
 
 

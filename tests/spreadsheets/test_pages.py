@@ -1,4 +1,5 @@
 import io
+from itertools import count
 
 import openpyxl
 import pytest
@@ -125,3 +126,37 @@ def test_the_template_is_blank_and_in_the_language_of_the_user(visit, gm):
     assert french[0].startswith("\ufeffNom;Joueur;Niveau;")
     tab = openpyxl.load_workbook(io.BytesIO(visit(gm).get(PAGE + "template.xlsx").content)).active
     assert (tab.max_row, tab["A1"].value, tab.column_dimensions["E"].number_format) == (1, "Name", "@")
+
+
+def roll(length):
+    return "Nom;Niveau\n" + "".join(f"N{number};2\n" for number in range(length))
+
+
+def slow_down(monkeypatch, seconds):
+    """Each row takes that long to read, and as long to write."""
+    monkeypatch.setattr("equipment.spreadsheets.importing.monotonic", count(step=seconds).__next__)
+
+
+def test_the_page_stops_a_long_import_and_says_what_fitted(visit, gm, monkeypatch):
+    slow_down(monkeypatch, 1)
+    page = send(visit(gm), roll(30)).text
+    assert "time allowed: 4 of 30. Split it" in page
+    assert "rpgcombat import paliers-characters" in page
+    assert "Confirm the import" not in page
+    assert "Confirm the import" in send(visit(gm), roll(4)).text
+
+
+def test_a_confirmation_that_runs_out_of_time_imports_nothing(visit, gm, monkeypatch):
+    browser = visit(gm)
+    preview = send(browser, roll(30))
+    slow_down(monkeypatch, 1)
+    page = confirm(browser, preview).text
+    assert "time allowed: 6 of 30" in page
+    assert "something changed" not in page
+    assert not Character.objects.filter(name="N0").exists()
+
+
+@pytest.mark.django_db
+def test_away_from_the_page_an_import_takes_the_time_that_it_needs(monkeypatch):
+    slow_down(monkeypatch, 1000)
+    assert len(load(roll(3)).new) == 3

@@ -1,6 +1,7 @@
 import pytest
 
 from characters.models import Character
+from characters.samples import sample_sheets
 from equipment.models import PaliersEnchantment, PaliersSpell
 
 from .files import attempt, bag, errors, held, load, sheet
@@ -202,3 +203,24 @@ def test_sheets_that_share_a_name_cannot_be_told_apart():
     Character.objects.filter(name="Basile").update(name="Aude")
     assert len(load("Nom;Niveau\nAude;3\nAude;2").unchanged) == 2
     assert "the site has it several times" in errors("Nom;Niveau\nAude;4")
+
+
+def test_a_row_that_merges_into_a_sample_or_a_draft_has_a_warning():
+    sample_sheets("paliers", None)
+    load("Nom;Niveau\nAude;1\nBasile;1")
+    Character.objects.filter(name="Aude").update(approved=False)
+    sample, draft = load("Nom;Niveau\nBasile;9\nbrann;9\nAude;9").warnings
+    assert (sample.row, draft.row) == (3, 4)
+    assert "“Brann” is a sample sheet. This row changes it" in str(sample)
+    assert "“Aude” is a player's sheet that awaits approval" in str(draft)
+
+
+def test_a_starter_monster_has_that_warning_until_the_forum_has_changed_it():
+    assert "starter bestiary" in str(load("Nom;Niveau\nLoup;8", "paliers-monsters").warnings[0])
+    assert load("Nom;Niveau\nLoup;9", "paliers-monsters").warnings == []
+
+
+def test_a_new_sheet_takes_few_queries(django_assert_max_num_queries):
+    rows = (f"N{number};Épée longue +2;Dague;Soin, Brasier;Potion ×3, Antidote" for number in range(20))
+    with django_assert_max_num_queries(20 * 28):
+        load("\n".join(["Nom;Arme;Main gauche;Sorts;Sac", *rows]))
