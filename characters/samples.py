@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
+from equipment.installing import give_way
 from equipment.starter import install_catalogue
 from rpgcombat.community.models import Member
 
@@ -39,8 +40,13 @@ def _find_or_make(
 ) -> dict[str, Character]:
     sheets = {}
     for key, starter in starters.items():
+        ours = Character(name=starter.name, system=system.key, **columns)
+        peers = Character.objects.filter(system=system.key, is_monster=ours.is_monster)
+        give_way(ours, peers.values_list("name", flat=True))
+        # A sample character is made on demand, for a combat, so it only takes the suffix.
+        naming = {"name": ours.name, "retired": ours.retired and ours.is_monster}
         sheets[key], new = Character.objects.get_or_create(
-            key=f"{prefix}-{key}", defaults={"name": starter.name, "system": system.key, **columns}
+            key=f"{prefix}-{key}", defaults={"system": system.key, **naming, **columns}
         )
         if new:
             starter.fill(sheets[key])

@@ -3,7 +3,8 @@
 Rows are retired rather than deleted: their keys remain, so they never come back.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
 from typing import Any, TypeVar
 
 from django.apps import AppConfig
@@ -13,6 +14,7 @@ from django.db.models.signals import post_migrate
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from rpgcombat.community.names import fold
 from rpgcombat.rules.dice import Dice
 
 Row = TypeVar("Row", bound=models.Model)
@@ -21,9 +23,21 @@ Row = TypeVar("Row", bound=models.Model)
 def add_missing(model: type[Row], shipped: Mapping[str, Mapping[str, Any]]) -> dict[str, Row]:
     """Returns the shipped rows by key, new or not."""
     rows = model._default_manager
-    present = set(rows.values_list("key", flat=True))
-    rows.bulk_create(model(key=key, **columns) for key, columns in shipped.items() if key not in present)
+    names = dict(rows.values_list("key", "name"))
+    missing = [model(key=key, **columns) for key, columns in shipped.items() if key not in names]
+    for row in missing:
+        give_way(row, names.values())
+    rows.bulk_create(missing)
     return rows.in_bulk(list(shipped), field_name="key")
+
+
+def give_way(row: Any, names: Iterable[str]) -> None:
+    """A name points at one row. If the forum already uses it, ours arrives retired and with a suffix."""
+    taken = set(map(fold, names))
+    if fold(row.name) in taken:
+        suffixes = (f"rpgcombat {number}" if number > 1 else "rpgcombat" for number in count(1))
+        others = (f"{row.name} ({suffix})" for suffix in suffixes)
+        row.name, row.retired = next(name for name in others if fold(name) not in taken), True
 
 
 def columns_of(rule: Struct) -> dict[str, Any]:
