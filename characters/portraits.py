@@ -17,7 +17,8 @@ from .character import Character
 
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 MAX_MEGABYTES = 8
-MAX_PIXELS = 25_000_000
+MAX_PIXELS = 10_000_000
+"""Once decoded, where each takes four bytes however small the file."""
 SIZE = (400, 640)
 
 storage = FileSystemStorage()
@@ -56,7 +57,11 @@ def _shrunk(upload: IO[bytes]) -> bytes:
         source.draft("RGB", (max(SIZE), max(SIZE)))  # a large JPEG is decoded at a fraction of its size
         if source.width * source.height > MAX_PIXELS:
             raise Image.DecompressionBombError
-        picture = ImageOps.exif_transpose(source).convert("RGBA")
+        # Shrunk first, since each later step makes a copy. Palettes and colour keys cannot be resampled.
+        smooth = source.mode in ("RGB", "RGBA", "L", "LA", "CMYK") and "transparency" not in source.info
+        picture = source if smooth else source.convert("RGBA")
+        picture.thumbnail((max(SIZE), max(SIZE)), Image.Resampling.LANCZOS)
+        picture = ImageOps.exif_transpose(picture).convert("RGBA")
     picture.thumbnail(SIZE, Image.Resampling.LANCZOS)
     picture.info.clear()
     picture.save(encoded := BytesIO(), "WEBP", quality=85)

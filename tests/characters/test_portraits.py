@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from PIL import Image
+from PIL import Image, ImageOps
 
 from characters.copies import duplicate
 
@@ -50,7 +50,7 @@ def test_each_format_is_taken(browser, nightmare, format, mode, size):
         (lambda: b"<svg xmlns='http://www.w3.org/2000/svg'/>", "is not a JPEG"),
         (lambda: picture(format="TIFF"), "is not a JPEG"),
         (lambda: picture((500, 500))[:200], "damaged"),
-        (lambda: picture((6000, 6000), mode="1"), "too many pixels"),
+        (lambda: picture((3200, 3200), mode="1"), "too many pixels"),
         (lambda: picture() + bytes(8 * 1024 * 1024), "larger than 8 MB"),
     ],
 )
@@ -68,3 +68,20 @@ def test_a_picture_is_deleted_once_no_sheet_shows_it(browser, gm, wolf, django_c
             send(browser, monster)
         statuses.append(browser.get(address).status_code)
     assert statuses == [200, 404]
+
+
+@pytest.mark.parametrize(
+    ("format", "mode"), [("PNG", "RGBA"), ("PNG", "P"), ("PNG", "I;16"), ("WEBP", "RGB")]
+)
+def test_a_picture_is_shrunk_before_it_is_turned(browser, nightmare, monkeypatch, format, mode):
+    turned, turn = [], ImageOps.exif_transpose
+    monkeypatch.setattr(ImageOps, "exif_transpose", lambda image: turned.append(image.size) or turn(image))
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    send(browser, nightmare, picture((2000, 1000), format, mode, exif=exif))
+    assert turned == [(640, 320)]
+    assert Image.open(BytesIO(browser.get(nightmare.portrait_url).content)).size == (320, 640)
+
+
+def test_a_large_photo_is_taken(browser, nightmare):
+    assert send(browser, nightmare, picture((6000, 4000), "JPEG", "L")).status_code == 302
