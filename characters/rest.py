@@ -48,7 +48,9 @@ class RestForm(forms.Form):
     def store(self, author: Member) -> list[tuple[Character, list[str]]]:
         """Each sheet's changes, in words."""
         outcome = []
-        for key in sorted(set(self.cleaned_data["sheets"])):  # always locked in the same order
+        for key in sorted(
+            set(self.cleaned_data["sheets"]), key=int
+        ):  # locked in the same order as by combats
             character = self.characters[key]
             with recording(character, author, Cause.REST, self.cleaned_data["note"]) as record:
                 character.refresh_from_db()

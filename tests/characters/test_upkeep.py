@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from characters.fighters import profile_of
 from characters.history import recording, told
-from characters.models import Character, MemtisSheet, PaliersPossession, PaliersSheet
+from characters.models import Change, Character, MemtisSheet, PaliersPossession, PaliersSheet
 from characters.registry import SYSTEMS
 from characters.samples import sample_sheets
 from equipment.models import MemtisState
@@ -38,6 +38,14 @@ def test_a_rest_does_only_what_is_ticked_for_whom_is_ticked(browser, nightmare, 
     browser.post(REST, {"sheets": nightmare.pk, "health": "on"})
     assert told(nightmare, nightmare.changes.get()) == ["HP: 1 → 121"]
     assert profile_of(party["Brann"]).start.gauges["hp"] == 1
+
+
+def test_a_rest_locks_sheets_in_the_order_of_their_numbers_as_combats_do(browser):
+    for pk in (1000, 999):
+        character = Character.objects.create(pk=pk, name=f"N{pk}", system="paliers")
+        PaliersSheet.objects.create(character=character, hp=1)
+    browser.post(REST, {"sheets": [1000, 999], "health": "on"})
+    assert [change.character_id for change in Change.objects.order_by("pk")] == [999, 1000]
 
 
 def test_a_rest_does_not_raise_the_dead(browser, gm):
