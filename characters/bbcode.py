@@ -39,7 +39,7 @@ def as_bbcode(character: Character, details: dict[str, Any], site: str) -> str:
     spells = _listed(map(str, by_name(sheet.spells.all())))
     bag = _listed(row.label + f" × {row.count}" * (row.count > 1) for row in held if row.slot == BAG)
     groups = (_vitals(character), figures, scores, worn, [(_("Spell book"), spells), (_("Bag"), bag)])
-    title = f"[b][url={site}{character.get_absolute_url()}]{escape(character.name)}[/url][/b]"
+    title = f"[b]{escape(character.name)}[/b]"
     if character.portrait:
         title = f"[img]{site}{character.portrait_url}[/img]\n{title}"
     return "\n\n".join(filter(None, [title, *map(_lines, groups)]))

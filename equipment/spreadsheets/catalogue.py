@@ -1,5 +1,6 @@
 """A kind that holds one of the admin's lists, and is checked by that list's own form."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from rpgcombat.community.models import Member
 
 from .columns import Column, field_column
 from .kind import SpreadsheetKind, Values
+from .vocabulary import in_every_language
 
 
 def checked(
@@ -40,7 +42,10 @@ class CatalogueKind(SpreadsheetKind):
         self.fields = {"name": (), **fields, "retired": ()}
 
     def columns(self) -> list[Column]:
-        return [field_column(self.model, name, *synonyms) for name, synonyms in self.fields.items()]
+        """The name may be headed by what it names: "Sort", or "Arme" for "armes, armures et accessoires"."""
+        nouns = tuple(re.split(r",| et | and ", noun)[0] for noun in in_every_language(self.noun))
+        fields = self.fields | {"name": nouns}
+        return [field_column(self.model, name, *synonyms) for name, synonyms in fields.items()]
 
     def rows(self) -> QuerySet[Any]:
         related = [name for name in self.fields if self.model._meta.get_field(name).is_relation]

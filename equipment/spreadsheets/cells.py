@@ -16,6 +16,7 @@ _NO = {"non", "n", "no", "faux", "false", "0", "☐"}
 _NOTHING = {"", "-", "–", "—", "/", "aucun", "aucune", "rien", "neant", "none", "n/a"}
 _DATE = re.compile(r"\d{1,4}[/-]\d{1,2}[/-]\d{1,4}( .*)?|\d{1,2}-[^\W\d]{3,5}\.?|[^\W\d]{3,5}\.?-\d{2}")
 _SCIENTIFIC = re.compile(r"[+-]?\d([.,]\d{1,15})?e[+-]?\d\d?", re.ASCII)
+_UNIT = re.compile(r"^(?:niveau|niv|nv|level|lvl|lv)\.? ?(?=\d)|(?<=\d) ?(?:pv|pm|pe|pa|xp|hp|mp)$")
 _GROUPED = r"[1-9]\d{0,2}(?P<group>[ ',.])\d{3}(?:(?P=group)\d{3})*"
 _NUMBER = re.compile(
     rf"(?P<sign>[+-]?) ?(?P<whole>{_GROUPED}|\d*)(?:(?!(?P=group))[.,](?P<part>\d+))?(?: ?(?:%|kg))?",
@@ -42,6 +43,7 @@ def refuse_date(text: str) -> None:
 def number(text: str) -> Decimal:
     refuse_date(text)
     plain = fold(unicodedata.normalize("NFKC", text[:50])).replace("−", "-").replace("–", "-")
+    plain = _UNIT.sub("", plain)
     if _SCIENTIFIC.fullmatch(plain):
         return Decimal(f"{Decimal(plain.replace(',', '.')).normalize():f}")
     match = _NUMBER.fullmatch(plain)

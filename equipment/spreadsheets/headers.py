@@ -84,7 +84,20 @@ class Finder:
             text = _("Only the tab “{tab}” is read, not: {others}.")
             table.warnings.append(Remark(text.format(tab=table.grid.tab, others=", ".join(others))))
         self._place_columns(table)
+        self._refuse_sideways(table)
         return table
+
+    def _refuse_sideways(self, table: Table) -> None:
+        """With one column for each character, "Level" and "HP" would become characters."""
+        names = [
+            cells[place]
+            for cells in table.lines().values()
+            for place in table.places.values()
+            if place < len(cells)
+        ]
+        if len(table.places) == 1 < len(table.headers) and len(self._keys(names)) > 1:
+            message = _("This table runs sideways. Put the headers on one row, and each entry on its own.")
+            raise RefusedFileError(message, table.header_row)
 
     def _column(self, header: Cell) -> Column | None:
         return self.known.get(gist(header)) if header and isinstance(header, str) else None

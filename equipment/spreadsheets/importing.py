@@ -99,6 +99,9 @@ class _Import:
             _Line(number, {key: cells[place] if place < len(cells) else "" for key, place in places.items()})
             for number, cells in self.table.lines().items()
         ]
+        self.has_figures = any(
+            sum(map(bool, line.cells.values())) > len(self.kind.identity) for line in lines
+        )
         # Half of the time is kept for writing, to learn how many rows do fit.
         for line in self._within(seconds / 2, lines):
             self._attempt(self._prepare, line)
@@ -228,17 +231,19 @@ class _Import:
         line.write = self.kind.prepare(row, values if row else identity | values, self.author)
 
     def _is_decoration(self, line: _Line, others: list[str]) -> bool:
-        """Whether a line that would be new is a total or a ruler. A doubt is a warning."""
+        """Whether a line that would be new is a total, a ruler or a heading."""
         name = fold(str(line.cells[self.kind.identity[0]]))
         bare = len(others) > 1 and not any(line.cells[key] for key in others)
         decoration = bool(_TOTAL.fullmatch(name) or (bare and _RULER.fullmatch(name)))
         if decoration:
             text = _("This row looks like a total or a divider, and is not imported.")
             self.report.warnings.append(Remark(text, line.number))
-        elif bare:
-            text = _("This row has only a name. If it is a heading or a note, remove it.")
+        elif heading := bare and self.has_figures:
+            text = _(
+                "This row has only a name, like a heading, and is not imported. To keep it, fill in a cell."
+            )
             self.report.warnings.append(Remark(text, line.number))
-        return decoration
+        return decoration or heading
 
     def _write(self, line: _Line) -> None:
         if not line.write:

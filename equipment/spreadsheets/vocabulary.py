@@ -39,8 +39,13 @@ def singular(text: str) -> str:
 
 def did_you_mean(text: str, names: Mapping[str, str]) -> str:
     """`names` are by their folded form. The sentence starts with a space, or is empty."""
-    best = process.extractOne(fold(text[:100]), list(names), scorer=fuzz.WRatio, score_cutoff=75)
-    return " " + _("Did you mean “{name}”?").format(name=names[best[0]]) if best else ""
+    typed = fold(text[:100])
+    words = set(typed.split())
+    # A typo, or else some of a name's words: a few letters in common say nothing.
+    best = process.extractOne(typed, list(names), scorer=fuzz.token_sort_ratio, score_cutoff=75)
+    wider = [name for name in names if len(typed) > 3 and words <= set(name.split())]
+    found = dict.fromkeys(names[name] for name in ([best[0]] if best and len(wider) < 2 else wider[:3]))
+    return " " + _("Did you mean “{name}”?").format(name=" / ".join(found)) if found else ""
 
 
 class Vocabulary(Generic[Meaning]):

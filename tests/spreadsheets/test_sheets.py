@@ -133,8 +133,35 @@ def test_a_player_with_no_account_is_reported_and_can_be_given_later(player):
     assert sheet("Basile").character.approved
 
 
-def test_a_heading_among_the_rows_is_pointed_out():
-    assert "Row 2. This row has only a name" in str(attempt("Nom;PV;PM\nGuilde;;\nAude;1;1").warnings[0])
+def test_a_heading_among_the_rows_is_pointed_out_and_left_out():
+    report = load("Nom;PV;PM\nGuilde;;\nAude;1;1")
+    assert "Row 2. This row has only a name" in str(report.warnings[0])
+    assert [one.name for one in report.new] == ["Aude"]
+
+
+def test_a_template_filled_with_names_alone_is_imported():
+    assert [one.name for one in load("Nom;PV;PM\nAude;;\nBasile;;").new] == ["Aude", "Basile"]
+
+
+def test_a_table_that_runs_sideways_is_refused():
+    assert "runs sideways" in str(attempt("Nom;Lila;Bob\nNiveau;3;4\nPV;100;120").errors[0])
+
+
+def test_a_number_may_carry_its_unit():
+    load("Nom;Niv.;PV;PM\nAude;Niv. 3;87/121 PV;12PM")
+    assert (sheet("Aude").level, sheet("Aude").hp, sheet("Aude").max_hp, sheet("Aude").mp) == (3, 87, 121, 12)
+
+
+def test_an_unknown_header_gets_no_far_fetched_hint():
+    warnings = attempt("Nom;Or;Nivaeu\nAude;5;1").warnings
+    assert ["Did you mean" in str(warning) for warning in warnings] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("kind", "header"), [("paliers-spells", "Sort;Coût"), ("paliers-items", "Objet;Soins")]
+)
+def test_a_catalogue_names_column_may_be_headed_by_what_it_names(kind, header):
+    assert [one.name for one in load(f"{header}\nNouveauté;12", kind).new] == ["Nouveauté"]
 
 
 def test_a_total_or_a_divider_is_no_character():
