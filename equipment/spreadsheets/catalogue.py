@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -13,6 +14,7 @@ from django.http import HttpRequest
 from rpgcombat.community.models import Member
 
 from .columns import Column, field_column
+from .headers import gist, headers_of
 from .kind import SpreadsheetKind, Values
 from .vocabulary import in_every_language
 
@@ -43,9 +45,10 @@ class CatalogueKind(SpreadsheetKind):
 
     def columns(self) -> list[Column]:
         """The name may be headed by what it names: "Sort", or "Arme" for "armes, armures et accessoires"."""
-        nouns = tuple(re.split(r",| et | and ", noun)[0] for noun in in_every_language(self.noun))
-        fields = self.fields | {"name": nouns}
-        return [field_column(self.model, name, *synonyms) for name, synonyms in fields.items()]
+        name, *others = (field_column(self.model, key, *synonyms) for key, synonyms in self.fields.items())
+        taken = {gist(header) for column in others for header in headers_of(column)}
+        nouns = (re.split(r",| et | and ", noun)[0] for noun in in_every_language(self.noun))
+        return [replace(name, synonyms=tuple(noun for noun in nouns if gist(noun) not in taken)), *others]
 
     def rows(self) -> QuerySet[Any]:
         related = [name for name in self.fields if self.model._meta.get_field(name).is_relation]

@@ -158,10 +158,11 @@ def test_an_unknown_header_gets_no_far_fetched_hint():
 
 
 @pytest.mark.parametrize(
-    ("kind", "header"), [("paliers-spells", "Sort;Coût"), ("paliers-items", "Objet;Soins")]
+    ("kind", "content"),
+    [("paliers-spells", "Sort;Coût;Dégâts\nBrume;5;2d6"), ("paliers-items", "Objet;Soins\nBrume;12")],
 )
-def test_a_catalogue_names_column_may_be_headed_by_what_it_names(kind, header):
-    assert [one.name for one in load(f"{header}\nNouveauté;12", kind).new] == ["Nouveauté"]
+def test_a_catalogue_names_column_may_be_headed_by_what_it_names(kind, content):
+    assert [one.name for one in load(content, kind).new] == ["Brume"]
 
 
 def test_a_total_or_a_divider_is_no_character():
