@@ -44,6 +44,8 @@ class Server:
         self._log = self.data.with_name(self.data.name + ".log")
         ours = ("RPGCOMBAT_", "DJANGO_", "PYTHONUNBUFFERED", "DATABASE_URL", "REDIS_URL")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+        if self.env.pop("PYTHONDONTWRITEBYTECODE", ""):  # or each command would compile the site again
+            self.env["PYTHONPYCACHEPREFIX"] = str(settings.DATA_DIR / "bytecode")
         if postgresql is None:
             postgresql = os.environ.get("TEST_DATABASE_URL", "")
             self.env["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
