@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
@@ -48,3 +49,8 @@ def other_gm(db):
 @pytest.fixture
 def player(db):
     return Member.objects.create_user("Joueuse")
+
+
+def pytest_collection_modifyitems(items):
+    if connection.vendor != "sqlite":
+        items[:] = [item for item in items if not item.get_closest_marker("sqlite_only")]

@@ -69,6 +69,8 @@ def test_a_busy_port_gets_a_clear_message_and_no_link(running):
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
 def test_it_stops_cleanly(tmp_path, how):
+    # Started in the background of a script, the tests ignore Ctrl-C, and so would the server.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with (
         Server(tmp_path / "site") as server,
         connect(server, b"GET /sign-in/ HTTP/1.1\r\nHost: localhost\r\n\r\n"),

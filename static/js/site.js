@@ -40,6 +40,9 @@ document.addEventListener("click", async (event) => {
   setTimeout(() => (button.textContent = button.dataset.label), 2000);
 });
 
+// By now htmx has been through the page, and its buttons work.
+addEventListener("DOMContentLoaded", () => document.documentElement.classList.add("ready"));
+
 document.addEventListener("htmx:configRequest", (event) => {
   // Read at each request: pushed fragments are shared, so they hold no token, and signing in changes it.
   event.detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";

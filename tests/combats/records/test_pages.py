@@ -206,7 +206,7 @@ def ended_after(gm, rounds):
     return table
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="counts SQLite's instructions")
+@pytest.mark.sqlite_only
 def test_opening_or_pushing_the_log_costs_the_same_in_a_long_combat(gm, get):
     def costs(table):
         return database_work(lambda: get(table)), database_work(
