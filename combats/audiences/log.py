@@ -10,7 +10,7 @@ from ..narration.lines import Line, text_of
 from ..narration.steps import step_title
 from .scene import Scene
 
-ROUNDS_A_PAGE = 20
+ROUNDS_A_PAGE = 10
 LIVE_ROUNDS = 3
 GM_CHANGES = ("adjust", "several", "refresh", "remove", "reorder")
 """The kinds of step by which the GM overrules the dice or the rules."""

@@ -73,7 +73,7 @@ def public_log(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _catch_up(request: HttpRequest, scene: Scene) -> HttpResponse:
-    earliest = max(scene.state.round - 2 * log.ROUNDS_A_PAGE, 1)
+    earliest = max(scene.state.round - 4 * log.ROUNDS_A_PAGE, 1)
     first = min(max(_asked_round(request, "from"), earliest), log.first_live_round(scene))
     return HttpResponse(
         msgspec.json.encode(fragments.snapshot(scene, first)), content_type="application/json"
