@@ -59,7 +59,7 @@ def test_a_combats_pages_and_dialogs(server, open_page, sample, language, width,
     expect(gm.locator("#agenda h2")).to_contain_text("2")
     player.goto(demo["combats"][sample]["player"])
     faults = unfolded_faults(gm) + unfolded_faults(player)
-    openers = gm.locator("button[hx-get]:not([id^=edit-]), #fighter-1")
+    openers = gm.locator("button[hx-get]:not([id^=edit-]):visible, #fighter-1")
     for opener in [*openers.all(), gm.locator("[id^=edit-]").first, gm.locator("#end")]:
         opener.click()
         expect(gm.get_by_role("dialog")).to_be_visible()

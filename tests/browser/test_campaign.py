@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.browser.test_paliers import first_account, resolve, submit
+from tests.browser.test_paliers import first_account, gauge_of, resolve, submit
 
 AS_EXCEL_SAVES_IT = (
     "Fiches des Terres d’Aube;;;;;;\r\n\r\n"
@@ -46,7 +46,7 @@ def test_a_french_spreadsheet_is_imported_fights_and_comes_home_with_loot_and_a_
     submit(gm, "Déclarer")
     expect(gm.locator(".plan")).to_contain_text("Potion → Gaël")
     resolve(gm, 1)
-    hp = int(gm.locator("#roster .gauge").first.inner_text().split("/")[0])
+    hp = int(gauge_of(gm, "Éloïse").split("/")[0])
 
     gm.get_by_role("button", name="Terminer…").click()
     gm.get_by_label("XP pour chaque personnage").fill("40")
@@ -61,5 +61,5 @@ def test_a_french_spreadsheet_is_imported_fights_and_comes_home_with_loot_and_a_
 
     gm.get_by_role("link", name="Personnages").click()
     gm.get_by_role("link", name="Éloïse").click()
-    for found in (f"{hp + 12}/133 PV", "Épée longue +2", "Rapière", "0 → 40", "3 → 4", "3 → 2", "La cave"):
+    for found in (f"{hp + 12}/133 PV", "Épée longue +2", "Rapière", "40 XP", "3 → 4", "3 → 2", "La cave"):
         expect(gm.get_by_role("main")).to_contain_text(found)

@@ -25,6 +25,10 @@ def submit(gm, button):
     expect(gm.get_by_role("dialog")).to_be_hidden()
 
 
+def gauge_of(gm, name):
+    return gm.locator("#roster .fighter", has_text=name).locator(".gauge").first.inner_text()
+
+
 def attack(phone, gm, target):
     phone.get_by_role("radio", name="Attaque").check()
     phone.get_by_role("radio", name=target).check()
@@ -98,7 +102,7 @@ def test_from_the_first_account_to_the_end_of_a_fight_across_a_restart(server, o
         attack(phone, gm, standing.first.inner_text())
         resolve(gm, number)
     expect(gm.locator("#agenda")).to_contain_text("Dernier camp debout")
-    hp = gm.locator("#roster .gauge").first.inner_text()
+    hp = gauge_of(gm, "Brann")
     gm.get_by_role("button", name="Terminer le combat…").click()
     submit(gm, "Terminer le combat")
     for page in (gm, phone, reader):
@@ -156,11 +160,13 @@ def test_a_narration_survives_closing_its_dialog_and_a_double_click_adds_it_once
     for typed in ("Le vent ", "se lève."):
         gm.keyboard.press("Escape")
         gm.get_by_role("button", name="Raconter").click()
+        expect(gm.get_by_role("dialog")).to_be_visible()
         gm.get_by_label("Ce qui se passe").press("End")
         gm.keyboard.type(typed)
     gm.get_by_role("button", name="Ajouter au journal").dblclick(delay=delay)
     expect(gm.locator("#log .story")).to_have_text(["Le vent se lève."])
     gm.get_by_role("button", name="Raconter").click()
+    expect(gm.get_by_role("dialog")).to_be_visible()
     expect(gm.get_by_label("Ce qui se passe")).to_be_empty()
     in_round(gm, 1)
 
