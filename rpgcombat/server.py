@@ -3,6 +3,8 @@
 Importing this module installs Twisted's reactor, so only `rpgcombat serve` does.
 """
 
+import os
+import threading
 from collections.abc import Callable
 from io import BytesIO
 from typing import Any
@@ -21,6 +23,7 @@ reactor: Any = _reactor  # a module that replaces itself with an object
 
 BODY_LIMIT = BODY_LIMIT_MB * 1024 * 1024
 LINGER_SECONDS = 60
+SHUTDOWN_SECONDS = 10
 BACKLOG = 2048  # after a restart every page reconnects at once, and Twisted queues only 50
 UNREAD_LIMIT = 1024 * 1024
 
@@ -82,6 +85,13 @@ class CappedFactory(HTTPFactory):
         return protocol
 
 
+def _exit_within(seconds: float) -> None:
+    """A request cut short can leave its thread waiting for ever. Its transaction is then rolled back."""
+    deadline = threading.Timer(seconds, os._exit, [0])
+    deadline.daemon = True
+    deadline.start()
+
+
 class SiteServer(Server):
     failure: OSError | None = None
 
@@ -104,6 +114,7 @@ class SiteServer(Server):
 
     def kill_all_applications(self) -> Any:
         """Daphne raises KeyError on a connection with no application, and then cancels none of the rest."""
+        _exit_within(SHUTDOWN_SECONDS)
         everyone: dict[Any, Any] = self.connections
         self.connections = {key: entry for key, entry in everyone.items() if "application_instance" in entry}
         try:

@@ -156,3 +156,9 @@ def test_the_address_for_a_phone_is_printed_first(db, monkeypatch):
         "  and at http://127.0.0.1:8000/",
     ]
     assert lines[-1].startswith("http://192.168.1.12:8000/link/")
+
+
+def test_it_stops_even_if_a_thread_never_ends(tmp_path):
+    stuck = "import threading as t; t.Thread(target=t.Event().wait).start()"
+    code = f"{stuck}; from rpgcombat.cli import main; main()"
+    assert Server(tmp_path / "site").start([sys.executable, "-c", code, "serve"]).stop() == 0
