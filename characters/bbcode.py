@@ -16,11 +16,20 @@ from .possessions import BAG
 from .registry import SYSTEMS
 
 ZERO_WIDTH = "\u200b"
+_REWRITTEN = re.compile(
+    r"""
+    [@:;](?!\s) | 8(?=-?\))          # a mention or a smiley: @everyone, :D, ;) or 8)
+    | \((?=(?:c|r|tm)\))             # MyBB's symbols: (c), (r) and (tm)
+    | (?<![^\s>])/(?=(?:me|slap)\b)  # MyBB's emotes, at the start of a line or after a >
+    | &(?=\#[0-9])                   # a character's number, which MyBB does not escape: &#169;
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def defuse(text: str) -> str:
-    """Breaks what starts a mention or a smiley in any format, such as @everyone, :D, ;) or 8)."""
-    return re.sub(r"[@:;](?!\s)|8(?=-?\))", rf"\g<0>{ZERO_WIDTH}", text)
+    """Breaks what a forum would rewrite in any format, though it is no tag."""
+    return _REWRITTEN.sub(rf"\g<0>{ZERO_WIDTH}", text)
 
 
 def escape(text: object) -> str:

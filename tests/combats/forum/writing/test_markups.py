@@ -19,6 +19,7 @@ NAMES = [
     *("[b]", "[/quote]", "[/b]x[i]", "[url=http://example.org]x[/url]", "[/td][/table]", "[/spoiler]", "[1]"),
     *("@everyone", "<@123>", ":D", ":smile:", ";)", "8)", "**x**", "_x_", "`x`", "~~x~~", "||x||", "x\\"),
     *("# x", "> x", "- x", "+ x", "1. x", "===", "---", "<b>x</b>", "&amp;", "[x](y)", "![x](y)", "{0}"),
+    *("Loup (C)", "(r)", "(TM)", "/me rit", "/SLAP Brann", "a>/me rit", "&#169;"),
 ]
 PARSER = bbcode.Parser(replace_links=False)
 PARSER.REPLACE_COSMETIC = ()  # its own typography, such as a dash for ---
@@ -61,6 +62,20 @@ def test_names_and_prose_stay_text(format, name):
     assert tags(tricky.text, format) == tags(plain.text, format)
     assert seen(tricky.text, format) == seen(plain.text, format).replace("Zoé", name)
     assert not re.search(r"@\w|:D|:smile:|;\)|8\)", tricky.text)
+
+
+@pytest.mark.parametrize("format", MARKUPS)
+@pytest.mark.parametrize("name", NAMES)
+def test_mybb_finds_no_symbol_emote_or_character_number(format, name):
+    (part,) = split(post_about(name), MARKUPS[format], 60_000)
+
+    assert not re.search(r"(?im)\((c|r|tm)\)|(^|>)/(me|slap) |&#\d+;", part.text)
+
+
+def test_ordinary_brackets_and_slashes_get_no_hidden_space():
+    text = "Loup (A) (critique) 12/30 et/me /mer R&D"
+
+    assert MARKUPS["bbcode"].escape(text) == text
 
 
 def test_forumactif_folds_the_dice_and_sets_the_gauges_in_a_table():
