@@ -203,3 +203,35 @@ class Declaration(models.Model):
 
     def __str__(self) -> str:
         return f"{self.seat}, round {self.round}"
+
+
+class CopiedPost(models.Model):
+    """A post that a GM has copied for the forum, whole or in part: see `forum.writing.news`."""
+
+    EARLIER = "earlier"
+    """The key of the row for all the old rounds of a combat begun before copies were recorded."""
+
+    combat = models.ForeignKey(Combat, models.CASCADE, related_name="copied_posts")
+    # The same for every copy of one post, whoever makes it and in whatever format.
+    key = models.CharField(max_length=64)
+    # Numbers of steps: the one whose gauges it shows, those that it tells, and those that it says are undone.
+    at = models.PositiveIntegerField()
+    tells = JSONText(default=list)
+    retracts = JSONText(default=list)
+
+    # The parts copied so far, for each way in which the post was cut.
+    parts = JSONText(default=dict)
+    complete = models.BooleanField(default=False)
+    # A GM has said that it never reached the forum.
+    withdrawn = models.BooleanField(default=False)
+
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    # None for what is only assumed to have been posted, before copies were recorded.
+    copied_at = models.DateTimeField(null=True, default=timezone.now)
+
+    class Meta:
+        ordering = ["at", "pk"]
+        constraints = [models.UniqueConstraint(fields=["combat", "key"], name="one_row_a_post")]
+
+    def __str__(self) -> str:
+        return f"Post up to step {self.at}"

@@ -1,15 +1,26 @@
-// One click both opens a post's preview, which htmx does, and copies it.
+// One click both opens a post's preview, which htmx does, and copies it. Only a real copy is recorded.
 // Safari allows a copy only while the click is being handled, so neither way below waits for anything first.
+import { sendReceipt } from "./post-receipts.js";
+
 const dialog = document.getElementById("dialog");
 
-/** The first part of the post, in the HTML of its preview. */
-const textIn = (html) => new DOMParser().parseFromString(html, "text/html").getElementById("post-text-1")?.value;
+/** The first part that has not been copied, in the HTML of a preview. */
+function nextPart(html) {
+  const part = new DOMParser().parseFromString(html, "text/html").querySelector(".part[data-next]");
+  if (!part) throw new Error("nothing to copy");
+  return part;
+}
+
+const textOf = (part) => part.querySelector("textarea[id]").value;
+const receiptForm = (part) => part.ownerDocument.getElementById("post-receipt");
 
 /** The clipboard API takes a promise of the text. */
 async function copyWhenItComes(html) {
-  const blob = html.then(textIn).then((text) => (text ? new Blob([text], { type: "text/plain" }) : Promise.reject()));
+  const part = html.then(nextPart);
+  const blob = part.then((found) => new Blob([textOf(found)], { type: "text/plain" }));
   blob.catch(() => {}); // the dialog says why there is nothing to copy
   await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+  return part;
 }
 
 /** On plain HTTP there is only execCommand, which needs the text now: hence a request that blocks. */
@@ -18,8 +29,8 @@ async function copyAtOnce(button) {
   request.open("GET", button.getAttribute("hx-get"), false);
   request.setRequestHeader("HX-Request", "true");
   request.send();
-  const text = textIn(request.responseText);
-  if (!text) throw new Error("nothing to copy");
+  const part = nextPart(request.responseText);
+  const text = textOf(part);
   const field = Object.assign(document.createElement("textarea"), { className: "unseen", value: text, readOnly: true });
   button.after(field);
   field.select();
@@ -28,13 +39,32 @@ async function copyAtOnce(button) {
   field.remove();
   button.focus({ preventScroll: true });
   if (!copied) throw new Error("refused");
+  return part;
 }
 
-function report(copied) {
-  const status = document.getElementById("post-status");
-  if (!status || !document.getElementById("post-text-1")) return;
-  status.className = `notice ${copied ? "success" : "error"}`;
-  status.textContent = copied ? status.dataset.copied : status.dataset.failed;
+function say(status, text, tone) {
+  if (status) Object.assign(status, { className: `notice ${tone}`, textContent: text });
+}
+
+let latest; // only the part that is on the clipboard now speaks in the status line
+
+/** `part` is on the clipboard. It may belong to a document of its own, parsed from the preview's HTML. */
+function noteCopy(part) {
+  const shown = [...document.querySelectorAll(".part")].find((one) => textOf(one) === textOf(part));
+  const status = shown && document.getElementById("post-status");
+  const form = receiptForm(part);
+  latest = part;
+  shown?.querySelector(".part-copied")?.removeAttribute("hidden");
+  say(status, part.dataset.copied, "success");
+  if (!form) return;
+  const fields = { url: form.getAttribute("action"), receipt: form.elements.receipt.value, part: part.dataset.part };
+  status?.removeAttribute("data-outcome");
+  sendReceipt(fields, (outcome) => {
+    if (!status || latest !== part || status.dataset.outcome === outcome) return;
+    status.dataset.outcome = outcome;
+    if (outcome === "recorded") say(status, part.dataset.copied, "success");
+    else say(status, `${part.dataset.copied} ${status.dataset[outcome]}`, "error");
+  });
 }
 
 // htmx fires this inside the click, just before it sends the button's request.
@@ -42,14 +72,32 @@ document.addEventListener("htmx:beforeSend", async ({ detail: { elt, xhr } }) =>
   if (!elt.matches("[data-copies-post]")) return;
   const html = new Promise((resolve) => xhr.addEventListener("loadend", () => resolve(xhr.responseText)));
   const attempt = navigator.clipboard?.write && window.ClipboardItem ? copyWhenItComes(html) : copyAtOnce(elt);
-  const copied = await attempt.then(() => true, () => false);
-  await html;
-  if (xhr.status === 200) report(copied);
+  const part = await attempt.catch(() => null);
+  await html; // the preview must be of the post as it was before this copy
+  if (part) return noteCopy(part);
+  const status = document.getElementById("post-status");
+  if (xhr.status === 200 && document.querySelector(".part")) say(status, status.dataset.failed, "error");
 });
+
+// A part's own button: see site.js.
+document.addEventListener("copied", ({ target }) => target.closest(".part") && noteCopy(target.closest(".part")));
+
+/** Whether the selection goes from the part's first line to its last, in its text or in its preview. */
+function isSelected(part) {
+  const field = part.querySelector("textarea[id]");
+  if (document.activeElement === field) {
+    return field.selectionStart < field.value.indexOf("\n") && field.selectionEnd > field.value.lastIndexOf("\n") + 1;
+  }
+  const { firstElementChild, lastElementChild } = part.querySelector(".post-preview");
+  return [firstElementChild, lastElementChild].every((line) => getSelection().containsNode(line, true));
+}
+
+// A copy by hand. A line taken from the post, to quote it, does not count.
+document.addEventListener("copy", () => [...document.querySelectorAll(".part")].filter(isSelected).forEach(noteCopy));
 
 // Choosing another post redraws the dialog: stay on the field that was changed.
 let changed = "";
-dialog.addEventListener("change", ({ target }) => (changed = target.id.startsWith("post-") ? target.id : ""));
+dialog?.addEventListener("change", ({ target }) => (changed = target.id.startsWith("post-") ? target.id : ""));
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target === dialog && changed) document.getElementById(changed)?.focus();
   if (target === dialog) changed = "";

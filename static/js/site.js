@@ -35,6 +35,7 @@ document.addEventListener("click", async (event) => {
   if (!button) return;
   const source = document.getElementById(button.dataset.copy);
   if (!(await copy(source.value ?? source.textContent, button))) return complain(notices.dataset.copyByHand);
+  source.dispatchEvent(new Event("copied", { bubbles: true }));
   button.dataset.label ??= button.textContent;
   button.textContent = `✓ ${notices.dataset.copied}`;
   setTimeout(() => (button.textContent = button.dataset.label), 2000);

@@ -98,3 +98,112 @@ def test_from_a_pasted_page_of_five_posts_to_bbcode_in_four_clicks(dashboard):
     expect(page.locator("#post-status")).to_contain_text("on the clipboard")
     assert re.search(r"\[b]Nightmare\[/b] .* \[b]Louve alpha\[/b]", clipboard(page))
     assert clipboard(page).endswith("⚔ rpgcombat · fin du tour 2 ⚔")
+
+
+def recording(page):
+    """Waits, on leaving, until the server has recorded a copy."""
+    return page.expect_response(lambda response: response.url.endswith("/copied/") and response.status == 204)
+
+
+def copy_and_close(page):
+    with recording(page):
+        page.locator("#copy-post").click()
+    page.keyboard.press("Escape")
+    return clipboard(page)
+
+
+def resolve(page, number):
+    page.locator("#resolve").click()
+    expect(page.locator("#agenda h2")).to_have_text(f"Round {number + 1}")
+
+
+@pytest.mark.parametrize("script", ["", PLAIN_HTTP], ids=["secure", "plain HTTP"])
+def test_each_copy_gives_what_the_forum_has_not_been_told(dashboard, script):
+    page = dashboard(script)
+    copy_and_close(page)
+    resolve(page, 2)
+    resolve(page, 3)
+    both = copy_and_close(page)
+    assert both.startswith("⚔ [b]Les loups du col · Tours 2 à 3[/b]")
+
+    page.evaluate("(window.keptClipboard ?? navigator.clipboard).writeText('lost')")
+    page.locator("#copy-post").click()
+    expect(page.locator("#post-again")).to_contain_text("already copied this post")
+    expect(page.locator("#post-status")).to_have_text("The post is on the clipboard.")
+    assert clipboard(page) == both
+    page.keyboard.press("Escape")
+
+    page.locator("#undo").click()
+    page.locator("dialog button.primary").click()
+    expect(page.locator("#agenda h2")).to_have_text("Round 3")
+    with recording(page):
+        page.locator("#copy-post").click()
+    assert "Les résultats du tour 3 ne comptent plus." in clipboard(page)
+
+    page.get_by_label("The previous post never reached the forum").check()
+    expect(page.locator(".post-preview")).to_contain_text("fin du tour 2")
+    with recording(page):
+        page.get_by_role("button", name="Copy", exact=True).click()
+    assert clipboard(page).startswith("⚔ [b]Les loups du col · Tour 2[/b]")
+
+
+@pytest.mark.parametrize("where", ["text", "preview"])
+def test_a_refused_copy_does_not_count_and_a_whole_one_by_hand_does(dashboard, where):
+    page = dashboard("Clipboard.prototype.write = () => Promise.reject();")
+    receipts = []
+    page.on("request", lambda request: request.url.endswith("/copied/") and receipts.append(request))
+    page.locator("#copy-post").click()
+    expect(page.locator("#post-status")).to_contain_text("would not copy")
+    page.locator(".post-preview p").nth(1).select_text()
+    page.keyboard.press("Control+c")
+    page.get_by_text("The text to paste").click()
+    assert clipboard(page)
+    assert not receipts
+
+    page.locator("#post-text-1" if where == "text" else ".post-preview").select_text()
+    with recording(page):
+        page.keyboard.press("Control+c")
+    expect(page.locator("#post-status")).to_contain_text("The post is on the clipboard.")
+    assert clipboard(page).strip().endswith("⚔ rpgcombat · fin du tour 1 ⚔")
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_copy_that_the_network_loses_is_recorded_later(dashboard, reloads):
+    page = dashboard()
+    page.route("**/copied/", lambda route: route.abort())
+    page.locator("#copy-post").click()
+    expect(page.locator("#post-status")).to_contain_text("has not recorded this copy yet")
+    with recording(page):
+        page.unroute("**/copied/")
+        if reloads:
+            page.reload()
+    if not reloads:
+        expect(page.locator("#post-status")).to_have_text(
+            "The post is on the clipboard. Paste it on the forum."
+        )
+        page.keyboard.press("Escape")
+
+    resolve(page, 2)
+    assert copy_and_close(page).startswith("⚔ [b]Les loups du col · Tour 2[/b]")
+
+
+def test_the_button_goes_on_to_the_next_part_after_a_reload(server, dashboard):
+    page = dashboard()
+    server.run("shell", "-c", "forum = Forum.current(); forum.post_limit = 900; forum.save()")
+    assert "(1/" in copy_and_close(page)
+    page.reload()
+    page.locator("#copy-post").click()
+
+    expect(page.locator("#post-status")).to_contain_text("Part 2 of")
+    expect(page.locator(".part-copied:visible")).to_have_count(2)
+    assert "(2/" in clipboard(page)
+
+
+def test_the_preview_as_a_page_of_its_own_records_a_copy(dashboard):
+    page = dashboard()
+    page.goto(page.url + "post/")
+    with recording(page):
+        page.get_by_role("button", name="Copy", exact=True).click()
+    page.reload()
+
+    expect(page.locator("#post-again")).to_be_visible()

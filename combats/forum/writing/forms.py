@@ -7,11 +7,12 @@ from django.utils.translation import pgettext_lazy
 from rpgcombat.community.models import Forum
 
 from ...audiences import log
-from ...audiences.scene import Scene
-from ...models import Step
+from ...services.copying import Contents
+from .news import News
 
 KINDS = {
-    "result": pgettext_lazy("post", "Result"),
+    "news": pgettext_lazy("post", "What is new"),
+    "result": pgettext_lazy("post", "One round"),
     "opening": pgettext_lazy("post", "Opening"),
     "reminder": _("Reminder"),
     "correction": _("Correction"),
@@ -20,7 +21,7 @@ KINDS = {
 
 
 class PostForm(forms.Form):
-    """Offers only the posts that the combat has. What is not asked is what the GM most likely wants."""
+    """Offers only the posts that the combat has. Unless asked for another, what is new for the forum."""
 
     kind = forms.ChoiceField(
         label=pgettext_lazy("forum", "Post"),
@@ -32,22 +33,15 @@ class PostForm(forms.Form):
         error_messages={"invalid_choice": _("That round has not been played. Pick another.")},
     )
     format = forms.ChoiceField(label=_("Format"), choices=Forum.PostFormat.choices)
-    repeat = forms.BooleanField(label=_("Repeat what ended the previous post"), required=False)
 
-    def __init__(self, asked: dict[str, Any], scene: Scene, forum: Forum) -> None:
-        played, ended = log.last_round_played(scene), scene.state.ended
-        undone = log.visible_steps(scene).filter(kind=Step.UNDO).exists()
-        offered = {
-            "result": played,
-            "opening": True,
-            "reminder": not ended,
-            "correction": undone,
-            "closing": ended,
-        }
-        likely = "correction" if scene.step.kind == Step.UNDO else "result" if played else "opening"
-        data = {"kind": "closing" if ended else likely, "round": played, "format": forum.post_format} | asked
+    def __init__(self, asked: dict[str, Any], news: News, forum: Forum) -> None:
+        self.news = news
+        played, ended = log.last_round_played(news.scene), news.scene.state.ended
+        offered = {"result": played, "reminder": not ended, "correction": news.correction(), "closing": ended}
+        likely = "result" if "round" in asked else "news"
+        data = {"kind": likely, "round": played, "format": forum.post_format} | asked
         super().__init__(data, label_suffix="", auto_id="post-%s")
-        self._offer("kind", [(kind, label) for kind, label in KINDS.items() if offered[kind]])
+        self._offer("kind", [(kind, label) for kind, label in KINDS.items() if offered.get(kind, True)])
         self._offer("round", [(number, number) for number in range(played, 0, -1)])
         if data["kind"] != "result" or not played:
             del self.fields["round"]
@@ -56,3 +50,16 @@ class PostForm(forms.Form):
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
         field.choices = choices
+
+    def contents(self) -> Contents | None:
+        """None for a reminder, which tells no step."""
+        match self.cleaned_data["kind"]:
+            case "reminder":
+                return None
+            case "result":
+                return self.news.round(self.cleaned_data["round"])
+            case "opening":
+                return self.news.opening()
+            case "correction":
+                return self.news.correction()
+        return self.news.everything()

@@ -1,6 +1,6 @@
-"""The five kinds of post, as players may see the combat at its newest step."""
+"""Writes the posts, as players may see the combat at its newest step. `news` chooses what each one tells."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
@@ -15,65 +15,77 @@ from ...audiences.scene import Scene
 from ...models import Combat, Step
 from ...narration.lines import Line, Text, fill
 from ...records.digest import dice_of, digest_of
+from ...services.copying import Contents
 from ...services.undoing import PLAYED
-from . import chapters, sections
-from .chapters import Chapter
+from . import sections
 from .document import Block, Post, Row, row
+from .news import ARRIVALS, before_first_turn
 from .sections import labelled, link, runs_of, story
 
 
 @dataclass(frozen=True)
-class Draft:
-    post: Post
-    chapter: Chapter
+class Chapter:
+    """A post's `Contents`, read from the database. `then` is the combat as the post leaves it."""
+
+    then: Scene
+    told: list[Step]
+    retracted: list[Step]
+
+    @property
+    def opens(self) -> bool:
+        return any(step.kind == "create" for step in self.told)
+
+    @property
+    def turns(self) -> list[Step]:
+        """Removing the last fighter who had yet to play ends a round too."""
+        return [step for step in self.told if step.kind in PLAYED or step.round_after > step.round]
+
+    def subject(self) -> str:
+        state, turns = self.then.state, self.turns
+        if state.ended:
+            return _("The end")
+        if self.retracted:
+            return _("Correction")
+        if turns and turns[0].round < turns[-1].round:
+            return _("Rounds {first} to {last}").format(first=turns[0].round, last=turns[-1].round)
+        if turns:
+            return _("Round {round}").format(round=turns[0].round)
+        if self.opens:
+            return _("The combat begins")
+        return (_("Round {round}") if state.acted else _("Before round {round}")).format(round=state.round)
+
+    def mark(self) -> str:
+        """The reader drops what players wrote above an opening or a round's end: no other post has those."""
+        state = self.then.state
+        if state.ended:
+            return pgettext("mark", "end of the combat")
+        if any(step.round_after > step.round for step in self.told):
+            return pgettext("mark", "end of round {round}").format(round=state.round - 1)
+        if self.retracted:
+            return pgettext("mark", "correction")
+        if self.opens and not self.turns:
+            return pgettext("mark", "opening")
+        return pgettext("mark", "round {round} under way").format(round=state.round)
 
 
 class Writer:
     """Writes in the active language. `absolute` turns a path into an address."""
 
-    def __init__(
-        self,
-        combat: Combat,
-        absolute: Callable[[str], str],
-        copied: Collection[int] = (),
-        *,
-        repeat: bool = False,
-    ) -> None:
+    def __init__(self, combat: Combat, absolute: Callable[[str], str]) -> None:
         # A GM who holds results back posts them before publishing them.
         self.scene = Scene(combat, gm=False, step=combat.head)
-        self.combat, self.absolute, self.copied, self.repeat = combat, absolute, copied, repeat
+        self.combat, self.absolute = combat, absolute
 
-    def result(self, number: int) -> Draft:
-        chapter = chapters.of_round(self.scene, number, self.copied, repeat=self.repeat)
-        over = self.scene.state.round > number
-        mark = (
-            pgettext("mark", "end of round {round}") if over else pgettext("mark", "round {round} under way")
-        )
-        lines, after = self._lines(chapter.steps), self._lines(chapter.after)
-        # The step that closes a round opens the next; the GM's last words on the round go between the two.
-        opening = [line for line in lines if line.round > number]
-        epilogue = list(takewhile(lambda line: line.tone == "story", after)) if opening else after
+    def post(self, contents: Contents) -> Post:
+        then = Scene(self.combat, gm=False, step=self.combat.steps.get(number=contents.at))
+        chapter = Chapter(then, self._steps(contents.tells), self._steps(contents.retracts))
         blocks = [
-            story([line for line in lines if line.round == number] + epilogue),
-            story(opening + after[len(epilogue) :], _("Start of round {round}").format(round=number + 1)),
-            *self._standing([*chapter.steps, *chapter.after][-1]),
-            Block([self._round_link(number)]),
+            *self._correction(chapter.retracted),
+            *self._story(chapter),
+            *sections.gauges(then),
+            *([self._proof()] if then.state.ended else [self._next_up(then), self._links(chapter)]),
         ]
-        return self._draft(
-            _("Round {round}").format(round=number), mark.format(round=number), blocks, chapter
-        )
-
-    def opening(self) -> Draft:
-        chapter = chapters.of_opening(self.scene)
-        start = chapter.steps + chapter.after
-        told = [step for step in start if step.kind != "join"]
-        seal = [
-            labelled(_("Sealed dice:"), self.combat.seal),
-            row(_("This is the SHA-256 of the secret behind every die. Anyone can check them at the end.")),
-            link(_("Follow the combat in its log"), self.absolute(self.combat.log_url)),
-        ]
-        blocks = [story(self._lines(told)), *self._standing(start[-1]), Block(seal)]
-        return self._draft(_("The combat begins"), pgettext("mark", "opening"), blocks, chapter)
+        return Post(self.combat.title, chapter.subject(), chapter.mark(), blocks)
 
     def late(self) -> Text:
         """The names of the players whom the round is waiting for."""
@@ -85,26 +97,32 @@ class Writer:
             asked = dict.fromkeys(one for one in due if not scene.intents[one].actions)
         return sections.names(state.fighter(one) for one in asked if scene.intents[one].seat.for_player)
 
-    def reminder(self) -> Draft:
+    def reminder(self) -> Post:
         number = self.scene.state.round
         sentence = fill(_("Round {round} is waiting for: {names}."), round=number, names=self.late())
         rows = [Row([runs_of(sentence)]), *self._deadline()]
         rows.append(link(_("Follow the combat in its log"), self.absolute(self.combat.log_url)))
-        return self._draft(_("Reminder"), pgettext("mark", "reminder"), [Block(rows)], Chapter([]))
+        return Post(self.combat.title, _("Reminder"), pgettext("mark", "reminder"), [Block(rows)])
 
-    def correction(self) -> Draft:
-        undos, chapter = chapters.of_correction(self.scene)
-        blocks = self._undone(undos)
-        for number, lines in groupby(self._lines(chapter.steps), lambda line: line.round):
-            blocks.append(story(lines, _("Round {round}").format(round=number)))
-        blocks += [*self._standing([*undos, *chapter.steps][-1]), Block([self._round_link(undos[-1].round)])]
-        return self._draft(_("Correction"), pgettext("mark", "correction"), blocks, chapter)
+    def _steps(self, numbers: list[int]) -> list[Step]:
+        return list(self.combat.steps.filter(number__in=numbers))
 
-    def _undone(self, undos: list[Step]) -> list[Block]:
+    def _lines(self, steps: Iterable[Step]) -> list[Line]:
+        """Not the log's, which hides a step undone before it was published, even if the forum has read it."""
+        history, narrate = self.scene.history, self.scene.presenter.narrate
+        return [
+            line
+            for step in steps
+            for line in narrate(history.events(step), history.state(step), step.round, gm=False)
+        ]
+
+    def _correction(self, steps: list[Step]) -> list[Block]:
         """A round undone from its first turn is named; anything less is quoted, since it has no name."""
-        state = self.scene.history.state(undos[-1])
-        numbers = {number for undo in undos for number in undo.discards} - set(self.scene.withheld)
-        steps = list(self.combat.steps.filter(number__in=numbers).order_by("number"))
+        if not steps:
+            return []
+        earlier = self.combat.steps.filter(number__lt=steps[0].number).exclude(kind=Step.UNDO)
+        back_to = earlier.exclude(number__in=log.undone_numbers(self.scene)).latest("number")
+        state = self.scene.history.state(back_to)
         whole = [
             step for step in steps if step.kind in PLAYED and (step.round > state.round or not state.acted)
         ]
@@ -124,9 +142,49 @@ class Writer:
             Block([back, row(_("What was undone stays in the log, and playing again gives the same dice."))]),
         ]
 
-    def closing(self) -> Draft:
+    def _story(self, chapter: Chapter) -> list[Block]:
+        # The first arrivals are the roster, which every post has.
+        start = before_first_turn(chapter.told) if chapter.opens else []
+        steps = [step for step in chapter.told if step not in start or step.kind not in ARRIVALS]
+        if not chapter.turns:
+            return [story(self._lines(steps), _("Since then:") if chapter.retracted else "")]
+        last = chapter.turns[-1]
+        cut = steps.index(last) + 1
+        lines, after = self._lines(steps[:cut]), self._lines(steps[cut:])
+        # The step that closes a round opens the next; the GM's last words on the round go between the two.
+        opening = [line for line in lines if line.round > last.round]
+        epilogue = list(takewhile(lambda line: line.tone == "story", after)) if opening else after
+        played = (line for line in lines if line.round <= last.round)
+        rounds = {number: list(group) for number, group in groupby(played, lambda line: line.round)}
+        rounds.setdefault(last.round, []).extend(epilogue)
+        ended = chapter.then.state.ended
+        title = _("Round {round}") if len(rounds) > 1 or chapter.retracted or ended else ""
+        next_title = "" if ended else _("Start of round {round}").format(round=last.round + 1)
+        return [
+            *(story(group, title.format(round=number)) for number, group in rounds.items()),
+            story(opening + after[len(epilogue) :], next_title),
+        ]
+
+    def _next_up(self, then: Scene) -> Block:
+        current = then.state.round == self.scene.state.round and not self.scene.state.ended
+        if current and then.state.round <= self.combat.replayed_until and not then.state.acted:
+            return Block([row(_("Round {round} will be played again.").format(round=then.state.round))])
+        due = current and len(then.state.standing_sides()) > 1 and sections.still_to_play(then)
+        return Block(sections.next_up(then) + (self._deadline() if due else []))
+
+    def _links(self, chapter: Chapter) -> Block:
+        """The forum's first post has the seal, even if rounds were played before it."""
+        seal = [
+            labelled(_("Sealed dice:"), self.combat.seal),
+            row(_("This is the SHA-256 of the secret behind every die. Anyone can check them at the end.")),
+        ]
+        if chapter.opens and not chapter.turns:
+            return Block([*seal, link(_("Follow the combat in its log"), self.absolute(self.combat.log_url))])
+        number = chapter.turns[-1].round if chapter.turns else chapter.then.state.round
+        return Block([*(seal if chapter.opens else []), self._round_link(number)])
+
+    def _proof(self) -> Block:
         scene, combat = self.scene, self.combat
-        chapter = chapters.of_ending(scene, self.copied, repeat=self.repeat)
         dice, counts = dice_of(scene), log.interventions(scene)
         rolled = ngettext("{count} die was rolled.", "{count} dice were rolled.", len(dice))
         proof = [
@@ -138,32 +196,7 @@ class Writer:
             link(_("Check the dice"), self.absolute(reverse("combats:dice", args=[combat.slug]))),
             link(_("The log and its summary"), self.absolute(combat.log_url)),
         ]
-        blocks = [*self._last_rounds(chapter), *sections.gauges(scene), Block(proof)]
-        # No post follows, and this one must not change by being opened: it leaves no bookmark.
-        unmarked = Chapter([], left_out=chapter.left_out)
-        return self._draft(_("The end"), pgettext("mark", "end of the combat"), blocks, unmarked)
-
-    def _last_rounds(self, chapter: Chapter) -> list[Block]:
-        played = {step.round for step in chapter.steps if step.kind in PLAYED}
-        titles = {number: _("Round {round}").format(round=number) for number in played}
-        by_title = groupby(self._lines(chapter.steps), lambda line: titles.get(line.round, ""))
-        return [story(lines, title) for title, lines in by_title]
-
-    def _draft(self, subject: str, mark: str, blocks: list[Block], chapter: Chapter) -> Draft:
-        return Draft(Post(self.combat.title, subject, mark, blocks), chapter)
-
-    def _lines(self, steps: Iterable[Step]) -> list[Line]:
-        return [line for step in steps for line in log.lines_of(self.scene, step)]
-
-    def _standing(self, step: Step) -> list[Block]:
-        """Everyone's gauges after this step, and who plays next."""
-        then = Scene(self.combat, gm=False, step=step)
-        current = then.state.round == self.scene.state.round and not self.scene.state.ended
-        if current and then.state.round <= self.combat.replayed_until and not then.state.acted:
-            again = _("Round {round} will be played again.").format(round=then.state.round)
-            return [*sections.gauges(then), Block([row(again)])]
-        due = current and len(then.state.standing_sides()) > 1 and sections.still_to_play(then)
-        return [*sections.gauges(then), Block(sections.next_up(then) + (self._deadline() if due else []))]
+        return Block(proof)
 
     def _deadline(self) -> list[Row]:
         published = self.combat.published

@@ -2,4 +2,7 @@ from django.urls import path
 
 from . import views
 
-urlpatterns = [path("combats/<int:pk>/post/", views.post, name="post")]
+urlpatterns = [
+    path("combats/<int:pk>/post/", views.post, name="post"),
+    path("combats/<int:pk>/post/copied/", views.copied, name="post_copied"),
+]

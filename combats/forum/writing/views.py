@@ -1,11 +1,16 @@
 from functools import partial
 from typing import Any
 
-from django.http import HttpResponse
-from django.shortcuts import render
+import msgspec
+from django.contrib import messages
+from django.core.signing import BadSignature, Signer
+from django.http import HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import translation
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from rpgcombat.community.access import MemberRequest, absolute_url, members_only
 from rpgcombat.community.models import Forum
@@ -13,10 +18,13 @@ from rpgcombat.community.models import Forum
 from ...access import combat_run_by
 from ...audiences.scene import Scene
 from ...models import Combat
-from ...views.replies import is_htmx
-from . import bookmarks
+from ...services import copying
+from ...services.copying import Contents, Receipt
+from ...services.writing import DeclinedError
+from ...views.replies import is_htmx, posted_number
 from .forms import PostForm
 from .markups import MARKUPS
+from .news import News
 from .posts import Writer
 from .splitting import split
 
@@ -25,12 +33,10 @@ from .splitting import split
 @never_cache
 @members_only
 def post(request: MemberRequest, pk: int) -> HttpResponse:
+    """A preview, which records nothing."""
     scene, forum = Scene(combat_run_by(request.user, pk), gm=True), Forum.current()
-    form = PostForm(request.GET.dict(), scene, forum)
-    written = {}
-    if form.is_valid():
-        with translation.override(forum.language):
-            written = _write(request, scene.combat, form.cleaned_data, forum.post_limit)
+    form = PostForm(request.GET.dict(), News(scene, _lost(request)), forum)
+    written = _write(request, form, forum) if form.is_valid() else {}
     frame = "combats/dialogs/frame.html" if is_htmx(request) else "combats/dialogs/page.html"
     context = {
         "frame": frame,
@@ -42,21 +48,66 @@ def post(request: MemberRequest, pk: int) -> HttpResponse:
     return render(request, "combats/posts/dialog.html", context, status=422 if form.errors else 200)
 
 
-def _write(request: MemberRequest, combat: Combat, asked: dict[str, Any], limit: int) -> dict[str, Any]:
-    copied = bookmarks.copied(request, combat)
-    writer = Writer(combat, partial(absolute_url, request), copied, repeat=asked["repeat"])
-    if asked["kind"] == "reminder" and not writer.late():
+@require_POST
+@members_only
+def copied(request: MemberRequest, pk: int) -> HttpResponse:
+    combat = combat_run_by(request.user, pk)
+    try:
+        receipt = msgspec.convert(_signer(combat).unsign_object(request.POST.get("receipt", "")), Receipt)
+        copying.record(combat, request.user, receipt, posted_number(request, "part"))
+    except (BadSignature, DeclinedError):
+        if is_htmx(request):
+            return HttpResponseBadRequest()
+        messages.error(
+            request, _("The server refused to record this copy. Reload the page, then copy again.")
+        )
+        return redirect("combats:post", pk)
+    if is_htmx(request):
+        return HttpResponse(status=204)
+    return redirect(reverse("combats:post", args=[pk], query={"format": receipt.format}))
+
+
+def _signer(combat: Combat) -> Signer:
+    return Signer(salt=f"combats.copied.{combat.slug}")
+
+
+def _lost(request: MemberRequest) -> int | None:
+    """The box belongs to what is new, but is still sent when the GM picks another post."""
+    text = request.GET.get("lost", "") if request.GET.get("kind", "news") == "news" else ""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
+
+
+def _write(request: MemberRequest, form: PostForm, forum: Forum) -> dict[str, Any]:
+    news, contents, format = form.news, form.contents(), form.cleaned_data["format"]
+    combat = news.scene.combat
+    writer = Writer(combat, partial(absolute_url, request))
+    if not contents and not writer.late():
         return {"nobody_late": True}
-    kinds = {
-        "result": lambda: writer.result(asked["round"]),
-        "opening": writer.opening,
-        "reminder": writer.reminder,
-        "correction": writer.correction,
-        "closing": writer.closing,
-    }
-    draft = kinds[asked["kind"]]()
-    bookmarks.remember(request, combat, draft.chapter.bookmarks)
-    return {
-        "parts": split(draft.post, MARKUPS[asked["format"]], limit),
-        "can_repeat": asked["repeat"] or bool(draft.chapter.left_out),
+    with translation.override(forum.language):
+        parts = split(
+            writer.post(contents) if contents else writer.reminder(), MARKUPS[format], forum.post_limit
+        )
+    if not contents:
+        return {"parts": parts, "next_part": 1, "held": combat.is_held}
+    written = {"parts": parts, **_progress(news, contents, format, len(parts))}
+    if form.cleaned_data["kind"] == "news":
+        before = news.before(contents)
+        written["previous"] = news.lost[0] if news.lost else before and before.pk
+    return written
+
+
+def _progress(news: News, contents: Contents, format: str, parts: int) -> dict[str, Any]:
+    """How much of this post has been copied, and what its page sends back when more is."""
+    combat, copy = news.scene.combat, news.copy_of(contents)
+    assert combat.published
+    shown = {"held": contents.at > combat.published.number, "lost": bool(news.lost), "next_part": 1}
+    if not news.is_new(contents):
+        return shown | {"again": True, "copy": copy if copy and copy.complete else None}
+    receipt = Receipt(news.key(contents), contents, format, parts, news.lost)
+    done = copy.parts.get(receipt.cut, []) if copy and copy.key == receipt.key else []
+    return shown | {
+        "receipt": _signer(combat).sign_object(msgspec.to_builtins(receipt), compress=True),
+        "copied_parts": done,
+        "next_part": min(set(range(1, parts + 1)) - set(done), default=1),
+        "repeats_unfinished": news.repeats_unfinished(contents),
     }

@@ -1,4 +1,3 @@
-import html
 import re
 from datetime import UTC, datetime
 
@@ -11,40 +10,9 @@ from rpgcombat.rules.memtis.commands import Place
 from tests.combats.records.fights import SYSTEMS, play, sample_fight
 from tests.combats.table import text_of
 
-HTMX = {"HX-Request": "true"}
+from .desk import HTMX
 
-
-@pytest.fixture(autouse=True)
-def forum(db):
-    forum = Forum(language="en")
-    forum.save()
-    return forum
-
-
-@pytest.fixture
-def parts(visit, gm):
-    browser = visit(gm)
-
-    def fetch(table, **asked):
-        response = browser.get(table.url("post"), asked, headers=HTMX)
-        assert response.status_code == 200
-        return [
-            html.unescape(text)
-            for text in re.findall(r"<textarea[^>]*>(.*?)</textarea>", response.text, re.S)
-        ]
-
-    return fetch
-
-
-@pytest.fixture
-def copy(parts):
-    """The one post that the GM gets, without its tags."""
-
-    def fetch(table, **asked):
-        (text,) = parts(table, **asked)
-        return re.sub(r"\[/?(b|i|color)\b[^]]*]|\u200b", "", text).replace("\u00a0", " ")
-
-    return fetch
+pytestmark = pytest.mark.usefixtures("forum")
 
 
 def test_only_the_combats_gms_get_its_posts(table, visit, gm, other_gm, player):
@@ -99,8 +67,9 @@ def test_no_post_gives_away_a_veil_a_reserve_a_link_or_the_secret(gm, parts, sys
     table.improvise("Assassin", side="Guilde", visibility="reserve")
     table.decide(SetGauge(table["Ogre"].id, "hp", 6007))
     play(table, 2)
+    running = parts(table, format=format)
     table.undo()
-    running = [
+    running += [
         post
         for kind in ("opening", "result", "correction")
         for post in parts(table, kind=kind, format=format)
@@ -145,25 +114,28 @@ def test_what_was_undone_is_not_in_a_result(table, copy):
     assert not re.search("Nightmare (hits|misses|lands)|Undone", copy(table))
 
 
-def test_a_correction_says_what_was_undone_then_what_replaced_it(table, copy):
+def test_a_correction_says_what_was_undone_then_what_replaced_it(table, copy, preview):
     table.resolve()
+    copy(table)
     table.undo()
-    assert "The results of round 1 no longer count." in copy(table)
-    assert "The combat goes back to the start of round 1." in copy(table)
-    assert "Round 1 will be played again." in copy(table)
+    assert "The results of round 1 no longer count." in preview(table)
+    assert "The combat goes back to the start of round 1." in preview(table)
+    assert "Round 1 will be played again." in preview(table)
 
     table.decide(SetGauge(table["Brann"].id, "mp", 7))
     table.resolve()
     table.resolve()
     correction = copy(table, kind="correction")
     assert "Brann goes from 66 to 7 MP." in correction
-    assert correction.count("Brann waits.") == 1
+    assert correction.count("Brann waits.") == 2
+    assert correction.endswith("· end of round 2 ⚔")
 
 
 def test_a_correction_quotes_what_is_less_than_a_round(table, copy):
     table.resolve(whole_round=False)
     table.resolve(whole_round=False)
     table.decide(SetGauge(table["Brann"].id, "mp", 7))
+    copy(table)
     table.undo(2)
     post = copy(table)
 
@@ -172,7 +144,7 @@ def test_a_correction_quotes_what_is_less_than_a_round(table, copy):
     assert "The results of round" not in post
 
 
-@pytest.mark.parametrize(("posts", "told"), [(0, "3"), (1, "123"), (2, "23"), (3, "3"), (4, "")])
+@pytest.mark.parametrize(("posts", "told"), [(0, "123"), (1, "123"), (2, "23"), (3, "3"), (4, "")])
 def test_the_closing_tells_the_rounds_that_were_not_copied(table, copy, posts, told):
     if posts:
         copy(table)
@@ -186,7 +158,6 @@ def test_the_closing_tells_the_rounds_that_were_not_copied(table, copy, posts, t
     assert re.findall(r"^Round (\d)$", closing, re.M) == list(told)
     assert closing.count("Nightmare waits.") == len(told)
     assert copy(table) == closing
-    assert "Nightmare waits." in copy(table, repeat="on")
 
 
 def test_the_closing_finishes_a_round_that_was_copied_half_way(table, copy):
@@ -214,13 +185,8 @@ def test_each_narration_is_in_the_post_that_is_copied_next_and_in_no_other(table
     table.end()
 
     assert narrations() == ["Epilogue"]
-    assert narrations(kind="result", round=1) == ["Before 1", "Brann waits", "After 1"]
-    assert narrations(kind="result", round=2, repeat="on") == [
-        "After 1",
-        "Before 2",
-        "Brann waits",
-        "After 2",
-    ]
+    assert narrations(kind="result", round=1) == ["Prologue", "Before 1", "Brann waits"]
+    assert narrations(kind="result", round=2) == ["After 1", "Before 2", "Brann waits", "After 2", "Epilogue"]
 
 
 @pytest.mark.parametrize("system", ["memtis", "kiukuni"])

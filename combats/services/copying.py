@@ -1,0 +1,57 @@
+"""Records that a GM has copied a post for the forum."""
+
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from rpgcombat.community.models import Member
+
+from ..models import Combat
+from .writing import DeclinedError
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a post says, by the numbers of steps: see `CopiedPost`."""
+
+    at: int
+    tells: list[int]
+    retracts: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """A post as one preview showed it. Its page sends this back with each part that is copied."""
+
+    key: str
+    contents: Contents
+    format: str
+    parts: int
+    replaces: list[int]
+    """The ids of the copied posts that, says the GM, never reached the forum."""
+
+    @property
+    def cut(self) -> str:
+        """Parts add up to a whole post only if they were cut in the same way."""
+        return f"{self.format}/{self.parts}"
+
+
+@transaction.atomic
+def record(combat: Combat, member: Member, receipt: Receipt, part: int) -> None:
+    """Only ever adds to what is known, so requests may come twice, late, or in any order."""
+    # The lock of `writing`, without a new revision: no form goes stale, and nothing is announced.
+    Combat.objects.filter(pk=combat.pk).update(revision=F("revision"))
+    contents = receipt.contents
+    # A page can outlive the restoring of an older backup.
+    newest = max(contents.at, *contents.tells, *contents.retracts, 0)
+    if not 1 <= part <= receipt.parts or not combat.steps.filter(number=newest).exists():
+        raise DeclinedError(_("The combat has no such post now. Pick another."))
+    post, _created = combat.copied_posts.get_or_create(
+        key=receipt.key, defaults={"author": member, **vars(contents)}
+    )
+    post.parts[receipt.cut] = sorted({*post.parts.get(receipt.cut, ()), part})
+    post.complete |= len(post.parts[receipt.cut]) == receipt.parts
+    post.save()
+    combat.copied_posts.filter(pk__in=receipt.replaces).update(withdrawn=True)
