@@ -42,8 +42,9 @@ async function copyAtOnce(button) {
   return part;
 }
 
+/** In a child, since htmx resets the class of an element with an id just after a swap. */
 function say(status, text, tone) {
-  if (status) Object.assign(status, { className: `notice ${tone}`, textContent: text });
+  status?.replaceChildren(Object.assign(document.createElement("p"), { className: `notice ${tone}`, textContent: text }));
 }
 
 let latest; // only the part that is on the clipboard now speaks in the status line

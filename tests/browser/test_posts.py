@@ -140,7 +140,7 @@ def test_each_copy_gives_what_the_forum_has_not_been_told(dashboard, script):
         page.locator("#copy-post").click()
     assert "Les résultats du tour 3 ne comptent plus." in clipboard(page)
 
-    page.get_by_label("The previous post never reached the forum").check()
+    page.get_by_label("The post before this one never reached the forum").check()
     expect(page.locator(".post-preview")).to_contain_text("fin du tour 2")
     with recording(page):
         page.get_by_role("button", name="Copy", exact=True).click()
@@ -172,7 +172,7 @@ def test_a_copy_that_the_network_loses_is_recorded_later(dashboard, reloads):
     page = dashboard()
     page.route("**/copied/", lambda route: route.abort())
     page.locator("#copy-post").click()
-    expect(page.locator("#post-status")).to_contain_text("has not recorded this copy yet")
+    expect(page.locator("#post-status .error")).to_contain_text("has not recorded this copy yet")
     with recording(page):
         page.unroute("**/copied/")
         if reloads:

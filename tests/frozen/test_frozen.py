@@ -34,6 +34,9 @@ def read_whole(gm, frozen):
     gm.pages = frozen
     for page in ("gm", "log", "player"):
         assert gm.ask(frozen[page]).status == 200
+    post = gm.ask(frozen["gm"] + "post/")
+    assert post.status == 200
+    assert frozen["ended"] or frozen["seal"] not in post.text  # the forum has had its opening
     export = gm.export()
     assert (export["seal"], export["round"], export["ended"]) == (
         frozen["seal"],
