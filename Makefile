@@ -29,6 +29,7 @@ lint: .venv/.dev
 # See docs/benchmarks.md.
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks.engine
+	$(BIN)/python -m tests.benchmarks.reader
 	$(BIN)/python -m tests.benchmarks.server
 
 # Installs the wheel in a clean environment, and runs the main job from outside the checkout.

@@ -32,6 +32,8 @@ class DeclarationForm(forms.Form):
     drop = NumberField(required=False, min_value=0)
     adopt = forms.BooleanField(required=False)
     action = forms.CharField(required=False)
+    line = forms.CharField(required=False, strip=False, max_length=2000)
+    """That of a pasted post, if this answers a question about it."""
     times = NumberField(label=gettext_lazy("How many times"), required=False, min_value=1, max_value=99)
 
     def __init__(self, data: Any, scene: Scene, fighter: Fighter) -> None:

@@ -48,18 +48,26 @@ def _admit(write: Writing) -> None:
 
 
 def declare(
-    combat: Combat, author: Author, fighter_id: int, round_number: int, actions: Sequence[Action]
+    combat: Combat,
+    author: Author,
+    fighter_id: int,
+    round_number: int,
+    actions: Sequence[Action],
+    line: str = "",
 ) -> None:
-    """No actions withdraws the declaration. The author is a GM if it has `seen` a revision."""
+    """No actions withdraws the declaration. The author is a GM if it has `seen` a revision.
+
+    `line` is that of a post whose question this answers.
+    """
     with writing(combat, author) as write:
         _admit(write)
         by_gm = author.seen is not None
         source = Declaration.Source.GM if by_gm else Declaration.Source.PLAYER
-        record(write, fighter_id, round_number, actions, source)
+        record(write, fighter_id, round_number, actions, source, line)
 
 
 def record(
-    write: Writing, fighter_id: int, round_number: int, actions: Sequence[Action], source: str
+    write: Writing, fighter_id: int, round_number: int, actions: Sequence[Action], source: str, line: str
 ) -> None:
     combat, state, seen = write.combat, write.state, write.author.seen
     fighter = write.fighter(fighter_id)
@@ -84,6 +92,7 @@ def record(
         write.system, row.actions
     )
     row.actions, row.source, row.revision = codec.dump(list(actions)), source, combat.revision
+    row.line = line or row.line
     row.save()
     if seat.for_player and not combat.is_held:
         write.tell_players()
@@ -92,9 +101,13 @@ def record(
 def set_stance(combat: Combat, author: Author, fighter_id: int, stance: str) -> None:
     with writing(combat, author) as write:
         _admit(write)
-        if stance not in write.system.stances:
-            raise RefusedError("no_such_choice")
-        seat = write.history.seat(write.fighter(fighter_id))
-        Seat.objects.filter(pk=seat.pk).update(stance=stance)
-        if seat.for_player:
-            write.tell_players()
+        record_stance(write, fighter_id, stance)
+
+
+def record_stance(write: Writing, fighter_id: int, stance: str) -> None:
+    if stance not in write.system.stances:
+        raise RefusedError("no_such_choice")
+    seat = write.history.seat(write.fighter(fighter_id))
+    Seat.objects.filter(pk=seat.pk).update(stance=stance)
+    if seat.for_player:
+        write.tell_players()

@@ -32,6 +32,9 @@ class Acceptance:
     answers_question: bool = False
     poster: str = ""
     """A pseudonym to remember as one of the fighter's names."""
+    stance: str = ""
+    """A standing order to give, in place of actions."""
+    replaces_stance: str = ""
 
 
 def accept(combat: Combat, author: Author, acceptances: Sequence[Acceptance]) -> None:
@@ -51,21 +54,24 @@ def _check_fresh(write: Writing, one: Acceptance) -> None:
         raise DeclinedError(_("The combat has moved on since this was read, so nothing was declared."))
     fighter = write.fighter(one.fighter)
     rows = Declaration.objects.filter(seat=write.history.seat(fighter), round=one.round)
-    if rows.exclude(revision=one.replaces).exists():
+    restanced = write.history.seat(fighter).stance != one.replaces_stance
+    if restanced if one.stance else rows.exclude(revision=one.replaces).exists():
         changed = _("The declaration of {name} has changed since this was read, so nothing was declared.")
         raise DeclinedError(changed.format(name=fighter.name))
 
 
 def _record(write: Writing, one: Acceptance) -> None:
     fighter = write.fighter(one.fighter)
+    if one.stance:
+        declaring.record_stance(write, fighter.id, one.stance)
+        return
     actions = codec.load_actions(write.system, one.actions)
     try:
-        declaring.record(write, fighter.id, one.round, actions, Declaration.Source.POST)
+        declaring.record(write, fighter.id, one.round, actions, Declaration.Source.POST, one.line)
     except RefusedError as error:
         reason = presenter_for(write.combat.system).refusal_text(error.refusal)
         raise DeclinedError(_("{name}: {reason}").format(name=fighter.name, reason=reason)) from None
     seat = write.history.seat(fighter)
-    Declaration.objects.filter(seat=seat, round=one.round).update(line=one.line)
     names = other_names([seat])[seat.pk]
     if 0 < len(one.poster) <= MAX_NAME and fold(one.poster) not in map(fold, names):
         Seat.objects.filter(pk=seat.pk).update(other_names=[*names, one.poster][-MAX_OTHER_NAMES:])

@@ -62,9 +62,10 @@ def declare(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
     form = DeclarationForm(posted(request), scene, replies.fighter_in(scene, fighter_id))
     declined = ""
     if form.is_valid():
+        given = form.cleaned_data
         try:
             declaring.declare(
-                combat, author(request), fighter_id, form.cleaned_data["round"], form.cleaned_data["actions"]
+                combat, author(request), fighter_id, given["round"], given["actions"], given["line"]
             )
         except DeclinedError as error:
             declined = str(error)

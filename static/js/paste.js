@@ -83,6 +83,20 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
   if (paste && xhr.status === 204 && xhr.responseURL.endsWith(names)) readKept();
 });
 
+// A declaration made by hand answers the questions about that fighter.
+const questionsFor = (path) => [...findings.querySelectorAll("[data-declare]")].filter((row) => row.dataset.declare === path);
+
+document.addEventListener("htmx:configRequest", ({ detail: { verb, path, formData } }) => {
+  const line = questionsFor(path)[0]?.querySelector("blockquote");
+  if (verb === "post" && line && !formData.has("drop")) formData.set("line", line.textContent);
+});
+
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig: { verb, path, formData } } }) => {
+  if (verb !== "post" || xhr.status >= 300 || formData.has("drop") || !questionsFor(path).length) return;
+  for (const row of questionsFor(path)) row.remove();
+  if (!findings.querySelector(".findings li:not(.settled)")) forget();
+});
+
 // The round is set just after the parts are placed.
 document.addEventListener("combat:placed", () =>
   queueMicrotask(() => {

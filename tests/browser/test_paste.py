@@ -102,3 +102,17 @@ def test_the_line_copied_on_a_players_page_is_read_on_the_dashboard(demo, dashbo
     page.locator("#paste-accept").click()
     expect(player.locator("#declaration .notice")).to_contain_text("grimpe sur le [b]rocher")
     expect(player.locator("#own-line-text")).to_be_visible()
+
+
+def test_a_question_goes_away_once_it_is_declared_by_hand(dashboard):
+    page = dashboard()
+    findings = page.locator("#paste-findings")
+    paste(page, "not this", PAGE.replace("Brann", "Nightmare"))
+    expect(findings.locator(".asks")).to_have_count(1)
+    findings.get_by_role("button", name="Declare…").click()
+    page.get_by_role("dialog").locator('[name="action"][value="wait"]').check()
+    page.get_by_role("dialog").get_by_role("button", name="Declare", exact=True).click()
+    expect(findings.locator(".asks")).to_have_count(0)
+    expect(findings.get_by_role("checkbox", name="Éléonore Brasier → Loup A")).to_be_checked()
+    paste(page, "not this", PAGE.replace("Brann", "Nightmare"))
+    expect(findings).to_contain_text("Already answered")

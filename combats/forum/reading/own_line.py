@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from rpgcombat.community.names import tidy
 from rpgcombat.rules.state import Action, Fighter
 
-from .meanings import Queue
-from .reader import Answer, read
+from .reader import read
+from .results import Answer, Queue
 from .roster import Roster
 
 # A zero-width space keeps these from being a tag, a smiley, a mention or a strike.
@@ -28,7 +28,7 @@ def own_line(roster: Roster, fighter: Fighter, actions: Sequence[Action], langua
     # A name may look like the start of a quote or of a header.
     for wording in (line, f"Action : {line}"):
         findings = read(wording, roster).findings
-        if [(one.question, one.answers) for one in findings] == [("", [Answer(fighter.id, queue)])]:
+        if [(one.doubt, one.answers) for one in findings] == [(None, [Answer(fighter.id, queue)])]:
             return wording
     return ""
 

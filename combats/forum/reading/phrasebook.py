@@ -12,31 +12,32 @@ from typing import Any, ClassVar
 from rpgcombat.rules.state import Action, State
 from rpgcombat.rules.system import AnySystem
 
+from .text.words import VOCABULARY
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Wording:
     """Ways to say one thing, between commas. The first of each language is the one that we write."""
 
     fr: str
     en: str
 
-    @property
-    def forms(self) -> list[str]:
-        return f"{self.fr}, {self.en}".split(", ")
-
     def written(self, language: str) -> str:
         return (self.fr if language.startswith("fr") else self.en).split(", ")[0]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verb(Wording):
+    """Given in the third person of the present: the reader conjugates it."""
+
     does: tuple[str, ...]
     """The kind of action that it means, then those that it may mean with a spell's or an item's name."""
     sets: Mapping[str, Any] = field(default_factory=dict)
-    takes_number: bool = False
+    weak: bool = False
+    """Stories use it in other senses, so it counts only if little else is said."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Aside(Wording):
     """Words that set a field of the action: to `value`, or else to what follows in quotation marks."""
 
@@ -53,66 +54,58 @@ class Entry:
 
     action: Action
     name: str = ""
+    heals: bool = False
+    area: bool = False
 
 
-ATTACK = Verb(
-    "attaque, attaquer, attaques, frappe, frapper, tire, tirer, mord, assaille, s'attaque, m'attaque, atk, "
-    "passe à l'attaque, lance une attaque, porte un coup, donne un coup, attaque normale, attaque physique, "
-    "attaque simple, attaque de base, atq, tape, cogne",
-    "attacks, attack, strikes, strike, shoots, shoot, bites, stabs, slashes, hits",
-    ("attack", "cast"),
-)
-CAST = Verb("lance, lancer, jette, jeter, invoque, incante", "casts, cast, throws", ("cast", "use"))
-USE = Verb(
-    "utilise, utiliser, emploie, se sert, me sers, fait boire, fais boire, applique, active",
-    "uses, use",
-    ("use", "cast", "attack"),
-)
-DRINK = Verb("boit, bois, boire, avale, consomme", "drinks, drink, quaffs", ("use",))
-HEAL = Verb("soigne, soigner, se soigne, me soigne, guérit", "heals, heal", ("cast", "use"))
-WAIT = Verb(
-    "passe son tour, passe mon tour, passer son tour, passer mon tour, passe le tour, passe, attend, "
-    "attends, attendre, patiente, ne fait rien, ne fais rien",
-    "skips this turn, waits, wait, passes, pass, does nothing, do nothing, skips his turn, skips her turn, "
-    "skips their turn, skip my turn, passes his turn, passes her turn, pass my turn",
-    ("wait",),
-)
-FREE = Verb("tente, improvise", "tries, attempts, try", ("free",))
-COMMON_VERBS = (ATTACK, CAST, USE, DRINK, HEAL, WAIT, FREE)
+@dataclass(frozen=True)
+class Move:
+    """What was said with a verb whose meaning depends on where the fighters stand."""
+
+    verb: Verb
+    number: int | None
+    times: int
+    target: int
+    next_target: int
+
+
+_VERBS = VOCABULARY["verbs"]
+ATTACK = Verb(**_VERBS["attack"], does=("attack", "cast"))
+RUSH = Verb(**_VERBS["rush"], does=("attack", "cast", "use"), weak=True)
+CAST = Verb(**_VERBS["cast"], does=("cast", "use"))
+USE = Verb(**_VERBS["use"], does=("use", "cast", "attack"))
+DRINK = Verb(**_VERBS["drink"], does=("use",), weak=True)
+HEAL = Verb(**_VERBS["heal"], does=("cast", "use"))
+WAIT = Verb(**_VERBS["wait"], does=("wait",))
+PASS = Verb(**_VERBS["pass"], does=("wait",), weak=True)
+FREE = Verb(**_VERBS["free"], does=("free",))
+COMMON_VERBS = (ATTACK, RUSH, CAST, USE, DRINK, HEAL, WAIT, PASS, FREE)
+GIVE_TO_USE = Verb(**_VERBS["give_to_use"], does=("use", "cast"))
+"""Where items do not change hands, to give a potion is to use it on someone."""
 
 
 class Phrasebook:
     system: ClassVar[AnySystem]
     verbs: ClassVar[tuple[Verb, ...]]
+    """Of two verbs with the same wording, the later counts."""
     asides: ClassVar[tuple[Aside, ...]] = ()
-    orders: ClassVar[tuple[Wording, ...]] = ()
-    """Words for what is set on a page, and never from a post."""
+    stances: ClassVar[Mapping[str, Wording]] = {}
 
     def entries(self, state: State[Any], fighter: Any) -> list[Entry]:
-        return [Entry(action, self.name_in(fighter, action)) for action in self.system.menu(state, fighter)]
+        return [self.entry(fighter, action) for action in self.system.menu(state, fighter)]
 
-    def name_in(self, fighter: Any, action: Any) -> str:
-        """The name of what the action uses, if it must be said."""
+    def entry(self, fighter: Any, action: Any) -> Entry:
         owned = fighter.profile.spells.get(action.spell) or fighter.profile.items.get(action.item)
-        return str(owned.name if owned else action.spell or action.item)
+        name = owned.name if owned else action.spell or action.item
+        return Entry(action, name, bool(getattr(owned, "heal", None)), getattr(owned, "area", False))
 
     def wielded(self, state: State[Any], fighter: Any, before: Sequence[Any]) -> list[str]:
         """The names of what an attack would be made with."""
         return [fighter.profile.weapon.name]
 
-    def spelt_out(
-        self,
-        state: State[Any],
-        fighter: Any,
-        before: Sequence[Any],
-        verb: Verb,
-        number: int | None,
-        times: int,
-        target: int,
-        next_target: int,
-    ) -> list[list[Action]] | None:
-        """For a verb whose meaning depends on the state: each run of actions that it may stand for."""
-        return None
+    def moves(self, state: State[Any], fighter: Any, before: Sequence[Any], move: Move) -> list[list[Action]]:
+        """For a verb that does `move`: each run of actions that it may stand for."""
+        return []
 
     def points(self, state: State[Any], fighter: Any, actions: Sequence[Any]) -> tuple[int, int] | None:
         """The action points that these spend and leave, if the system has any."""
@@ -123,7 +116,7 @@ class Phrasebook:
 
     def complement(self, fighter: Any, action: Any) -> str:
         """What we write between the verb and the target."""
-        return self.name_in(fighter, action)
+        return self.entry(fighter, action).name
 
     def for_scenario(self, state: State[Any], fighter: Any, actions: Sequence[Any]) -> list[Action]:
         """The same actions, as a scenario file would have them."""

@@ -1,5 +1,7 @@
 """What a paste is read against: the fighters as they are now, and the names that they go by."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,9 +9,12 @@ from typing import Any
 
 from rpgcombat.rules.state import State
 
-from .lexicon import Lexicon
-from .meanings import Interpreter
+from .actions.interpreter import Interpreter
 from .phrasebook import Phrasebook, phrasebook_for
+from .text import patterns
+from .text.lexicon import Lexicon
+from .text.terms import Role, Term
+from .text.words import keys_in
 
 
 @dataclass
@@ -18,10 +23,21 @@ class Roster:
     state: State[Any]
     round: int | None = None
     """None if any round's posts will do."""
+    undone_until: int = 0
+    """The last round that was played, then undone."""
+    title: str = ""
+    slug: str = ""
     other_names: Mapping[int, Sequence[str]] = field(default_factory=dict)
     reserve: Collection[str] = ()
     """Known only so that they are not taken for a typo."""
     run_by_gm: Collection[int] = ()
+    gms: Collection[str] = ()
+    """Their pseudonyms."""
+
+    @property
+    def players(self) -> list[int]:
+        """Empty in a scenario, which does not say who plays whom."""
+        return [one for one in self.interpreters if one not in self.run_by_gm] if self.gms else []
 
     @cached_property
     def phrasebook(self) -> Phrasebook:
@@ -34,12 +50,48 @@ class Roster:
     @cached_property
     def lexicon(self) -> Lexicon:
         things = {entry.name for one in self.interpreters.values() for entry in one.entries}
+        names: dict[str, frozenset[int]] = defaultdict(frozenset)
+        for name in [*self.reserve, *(fighter.name for fighter in self.state.fighters if fighter.removed)]:
+            names[name] = frozenset()
+        taken = {keys_in(fighter.name) for fighter in self.state.present()}
         for fighter in self.state.present():
             things.update(self.phrasebook.wielded(self.state, fighter, ()))
-        return Lexicon(
-            self.phrasebook,
-            names={fighter.id: fighter.name for fighter in self.state.present()},
-            other_names=self.other_names,
-            absent=[*self.reserve, *(fighter.name for fighter in self.state.fighters if fighter.removed)],
-            things=sorted(things - {""}),
+            others = (one for one in self.other_names.get(fighter.id, ()) if keys_in(one) not in taken)
+            for name in (fighter.name, *others):
+                names[name] |= {fighter.id}
+        return Lexicon(self.phrasebook, names, sorted(things - {""}))
+
+    @cached_property
+    def telling(self) -> re.Pattern[str]:
+        """Finds what a post's message holds, and its frame does not."""
+        present = self.state.present()
+        foes = (one.name for one in present if one.id in self.run_by_gm or one.side != present[0].side)
+        return re.compile(
+            "|".join(["rpgcombat ?·|→|mon tour|son tour", *map(re.escape, foes)]), re.IGNORECASE
         )
+
+    def authors(self, name: str) -> frozenset[int]:
+        """The fighters for whom a poster of this name speaks. No typo is forgiven in a pseudonym."""
+        return (
+            self.lexicon.fighters.exactly(re.sub(r" ?[\[(].*[\])]$", "", name) or name)
+            if len(name) < 100
+            else frozenset()
+        )
+
+    def terms_in(self, line: str, authors: frozenset[int]) -> list[Term]:
+        """As these fighters' player means them. If none is known, any fighter may be the author."""
+        own = [self.interpreters[one] for one in authors or self.interpreters]
+        kinds = {entry.name: entry.action.do for one in own for entry in one.entries}
+        terms = self.lexicon.terms_in(line)
+        for term in terms:
+            owned = {kinds[name] for name in term.things if name in kinds}
+            foe = authors and term.has(Role.NAME) and not term.fighters & own[0].friends
+            cues = {
+                Role.OWNED: owned,
+                Role.GEAR: "switch" in owned,
+                Role.FOE: foe,
+                Role.SELF: term.fighters & authors,
+            }
+            term.roles |= {role for role, holds in cues.items() if holds}
+        patterns.apply(terms)
+        return terms

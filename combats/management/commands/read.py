@@ -13,6 +13,7 @@ from rpgcombat.rules.scenario import ScenarioError
 from rpgcombat.rules.text_files import decode
 
 from ...forum.reading import reader
+from ...forum.reading.results import Answer, Finding
 from ...forum.reading.roster import Roster
 
 
@@ -30,13 +31,18 @@ class Command(BaseCommand):
         with translation.override(options["language"]):
             paste, roster = _paste_in(file), _roster_of(options["scenario"])
             reading = reader.read(paste, roster, is_html=file.suffix.lower() in (".html", ".htm"))
-        proposals = [finding.answers[0] for finding in reading.findings if not finding.question]
-        questions = [_question(roster, finding) for finding in reading.findings if finding.question]
+            questions = [_question(roster, finding) for finding in reading.findings if finding.doubt]
+        proposals = [finding.answers[0] for finding in reading.findings if not finding.doubt]
         printed = {
             "actions": [keys for proposal in proposals for keys in _actions(roster, proposal)],
             "questions": [*({"question": text, "answers": []} for text in reading.warnings), *questions],
         }
-        self.stdout.write(json.dumps(printed))
+        defences = [
+            {"by": roster.state.fighter(one.fighter).name, "defence": one.stance}
+            for one in proposals
+            if one.stance
+        ]
+        self.stdout.write(json.dumps(printed | ({"defences": defences} if defences else {})))
 
 
 def _roster_of(path: Path) -> Roster:
@@ -61,7 +67,7 @@ def _paste_in(path: Path) -> str:
     return text
 
 
-def _actions(roster: Roster, answer: reader.Answer) -> list[dict[str, Any]]:
+def _actions(roster: Roster, answer: Answer) -> list[dict[str, Any]]:
     fighter, actions = roster.state.fighter(answer.fighter), []
     for action in roster.phrasebook.for_scenario(roster.state, fighter, answer.actions):
         keys = {"by": fighter.name, **codec.dump(action)}
@@ -71,10 +77,10 @@ def _actions(roster: Roster, answer: reader.Answer) -> list[dict[str, Any]]:
     return actions
 
 
-def _question(roster: Roster, finding: reader.Finding) -> dict[str, Any]:
+def _question(roster: Roster, finding: Finding) -> dict[str, Any]:
     return {
         **({"by": roster.state.fighter(finding.fighter).name} if finding.fighter else {}),
         "line": finding.line,
-        "question": finding.question,
-        "answers": [_actions(roster, answer) for answer in finding.answers],
+        "question": finding.question(roster.system),
+        "answers": [_actions(roster, answer) for answer in finding.answers if answer.actions],
     }

@@ -4,20 +4,17 @@ from rpgcombat.rules.kiukuni.actions import ATTACKS
 from rpgcombat.rules.kiukuni.state import Action, Fighter
 from rpgcombat.rules.kiukuni.system import SYSTEM
 
-from ...forum.reading.phrasebook import COMMON_VERBS, Aside, Phrasebook, Verb
+from ...forum.reading.phrasebook import COMMON_VERBS, GIVE_TO_USE, Aside, Entry, Phrasebook, Verb
 
 VERBS = (
+    Verb("se repose, repos, reprend son souffle, récupère", "rests, catches his breath", ("rest",)),
+    Verb("protège, couvre, défend, garde, protection", "guards, protects, covers, shields", ("guard",)),
     Verb(
-        "se repose, me repose, se reposer, me reposer, repos, reprend son souffle", "rests, rest", ("rest",)
-    ),
-    Verb("protège, protéger, couvre, défend, défends, garde", "guards, guard, protects, protect", ("guard",)),
-    Verb(
-        "immobilise, immobiliser, maîtrise, maîtriser, entrave, ceinture, retient, retiens",
-        "restrains, restrain, grapples, grapple, pins",
+        "immobilise, immobilisation, maîtrise, entrave, ceinture, retient, retiens, agrippe",
+        "restrains, grapples, pins",
         ("restrain",),
     ),
-    # Items do not change hands: to give a potion is to use it on someone.
-    Verb("donne, donner", "gives, give", ("use",)),
+    GIVE_TO_USE,
 )
 
 # K15. Any other part is read between quotation marks.
@@ -68,11 +65,11 @@ class KiukuniPhrasebook(Phrasebook):
         *(aside for french, english in _PARTS.items() for aside in _aiming(french, english)),
     )
 
-    def name_in(self, fighter: Fighter, action: Action) -> str:
-        return action.strike or super().name_in(fighter, action)
+    def entry(self, fighter: Fighter, action: Action) -> Entry:
+        return Entry(action, action.strike) if action.strike else super().entry(fighter, action)
 
     def complement(self, fighter: Fighter, action: Action) -> str:
-        return f"({action.strike})" if action.strike else self.name_in(fighter, action)
+        return f"({action.strike})" if action.strike else super().complement(fighter, action)
 
 
 PHRASEBOOK = KiukuniPhrasebook()

@@ -8,43 +8,37 @@ from rpgcombat.rules.memtis.profile import MAX_ACTIONS
 from rpgcombat.rules.memtis.state import Action, Fighter, State
 from rpgcombat.rules.memtis.system import SYSTEM
 
-from ...forum.reading.phrasebook import COMMON_VERBS, Aside, Entry, Phrasebook, Verb, Wording
+from ...forum.reading.phrasebook import COMMON_VERBS, Aside, Entry, Move, Phrasebook, Verb, Wording
 
 GO = Verb(
-    "va en position, se déplace en position, me déplace en position, vais en position, va en, vais en, "
-    "se déplace en, me déplace en, avance en, recule en, avance en position, recule en position",
-    "moves to position, move to position, goes to position, moves to, move to",
+    "va en position, va en, vais en, se déplace en, avance en, recule en, position, case",
+    "moves to position, moves to, square",
     ("move",),
-    takes_number=True,
+    weak=True,
 )
 ADVANCE = Verb(
-    "avance, avancer, s'avance, m'avance, approche, s'approche, m'approche, s'approche de, s'approche du, "
-    "m'approche de, m'approche du, se rapproche, se rapproche de, se rapproche du, avance d'un pas",
-    "advances, advance, approaches, approach, moves forward, move forward, steps forward, closes in",
+    "avance, s'avance, approche, s'approche, se rapproche, avance d'un pas, fait un pas, va au contact, "
+    "vais au contact, rejoint, court, un pas",
+    "advances, approaches, moves forward, moves up, steps forward, steps up, closes in, closes",
     ("move",),
-    takes_number=True,
 )
 RETREAT = Verb(
-    "recule, reculer, s'éloigne, m'éloigne, s'éloigne de, s'éloigne du, recule d'un pas",
-    "retreats, retreat, moves back, move back, steps back, step back, backs away",
-    ("move",),
-    takes_number=True,
+    "recule, s'éloigne, recule d'un pas, recul", "retreats, moves back, steps back, backs away", ("move",)
 )
-MOVE = Verb("se déplace, me déplace, se déplacer, déplacement, bouge", "moves, move", ("move",))
+MOVE = Verb("se déplace, déplacement, bouge", "moves", ("move",))
 GO_ROUND = Verb(
     "contourne l'obstacle, contourne un obstacle", "goes round the obstacle, rounds the obstacle", ("move",)
 )
-FINISH = Verb("achève, achever", "finishes off, finish off, finishes", ("attack", "cast"), {"finish": True})
-GIVE = Verb("donne, donner, tend, tends", "gives, give, hands", ("give",))
+FINISH = Verb("achève, coup de grâce", "finishes off, finishes", ("attack", "cast"), {"finish": True})
+GIVE = Verb("donne, tend, file", "gives, gave, hands", ("give",))
 SWITCH = Verb(
-    "dégaine, dégainer, s'équipe, m'équipe, équipe, change d'arme, change d'arme pour, changer d'arme, "
-    "prend en main",
-    "switches to, switch to, draws, draw, equips, equip, switches weapon, switches weapons",
+    "dégaine, s'équipe, équipe, change d'arme, change d'arme pour, prend en main, sors, switch, sort son",
+    "switches to, draws, equips, switches weapon, switches weapons, swaps to",
     ("switch",),
 )
 AID = Verb(
     "porte secours, secourt, secours, secourir, premiers secours, premiers soins, stabilise",
-    "gives first aid, give first aid, first aid, stabilises, stabilizes",
+    "gives first aid, first aid, stabilises, stabilizes",
     ("aid",),
 )
 
@@ -53,44 +47,36 @@ class MemtisPhrasebook(Phrasebook):
     system = SYSTEM
     verbs = (*COMMON_VERBS, GO, ADVANCE, RETREAT, MOVE, GO_ROUND, FINISH, GIVE, SWITCH, AID)
     asides = (Aside("pour l'achever", "to finish them off", "finish", ("attack", "cast"), value=True),)
-    orders = (
-        Wording(
-            "défense, parade, pare, parer, parerai, esquive, esquiver, esquiverai, posture, réaction",
-            "defence, defense, parry, parries, dodge, dodges, stance, standing order",
+    stances = {
+        "parry": Wording("parade, pare", "parries"),
+        "dodge": Wording("esquive", "dodges"),
+        "best": Wording("au mieux, meilleure chance, la meilleure", "best chance, best defence, best odds"),
+        "never": Wording(
+            "aucune défense, pas de défense, défense : aucune, défense : jamais, "
+            "ne se défend pas, ne se défend jamais, se défend jamais",
+            "no defence, no defense, never defends",
         ),
-    )
+        "ask": Wording("me demander, demandez-moi, demande-moi", "ask me"),
+    }
 
     def entries(self, state: Any, fighter: Fighter) -> list[Entry]:
         """The menu leaves out what is of no use as the turn starts, which a later action may still name."""
         actions = [one for one in SYSTEM.menu(state, fighter) if one.do not in ("move", "switch", "aid")]
         actions += [Action(do="switch", weapon=key) for key in fighter.profile.weapons]
-        return [
-            Entry(one, self.name_in(fighter, one)) for one in [*actions, Action(do="aid")] if not one.finish
-        ]
+        return [self.entry(fighter, one) for one in [*actions, Action(do="aid")] if not one.finish]
 
-    def name_in(self, fighter: Fighter, action: Action) -> str:
+    def entry(self, fighter: Fighter, action: Action) -> Entry:
         if weapon := fighter.profile.weapons.get(action.weapon):
-            return weapon.name or action.weapon
+            return Entry(action, weapon.name or action.weapon)
         gift = fighter.gifts.get(action.item)
-        return gift.name if gift else super().name_in(fighter, action)
+        return Entry(action, gift.name, bool(gift.heal)) if gift else super().entry(fighter, action)
 
     def wielded(self, state: Any, fighter: Fighter, before: Sequence[Action]) -> list[str]:
         return [checks.after(state, fighter, before).in_hand.name]
 
-    def spelt_out(
-        self,
-        state: Any,
-        fighter: Fighter,
-        before: Sequence[Action],
-        verb: Verb,
-        number: int | None,
-        times: int,
-        target: int,
-        next_target: int,
-    ) -> list[list[Any]] | None:
+    def moves(self, state: Any, fighter: Fighter, before: Sequence[Action], move: Move) -> list[list[Any]]:
         """M6: a move is one distance, so going further takes several."""
-        if verb.does != ("move",):
-            return None
+        verb, number, times, target = move.verb, move.number, move.times, move.target
         here = checks.after(state, fighter, before).position
         if verb is GO_ROUND or (verb is GO and number == here):
             return [[Action(do="move", to=here)] * times]
@@ -100,7 +86,7 @@ class MemtisPhrasebook(Phrasebook):
         steps = min(times * (1 if number is None else number), MAX_ACTIONS + 1)
         if steps < 1:
             return []
-        goal = target or (next_target if verb is ADVANCE and next_target != fighter.id else 0)
+        goal = target or (move.next_target if verb is not MOVE and move.next_target != fighter.id else 0)
         if goal and verb is not RETREAT:
             return [[Action(do="move", target=goal)] * steps]
         return [_walk(here, way, steps) for way in _ways(state, fighter, here, verb, target)]
@@ -115,7 +101,8 @@ class MemtisPhrasebook(Phrasebook):
         return FINISH if action.do == "attack" and action.finish else super().verb_for(action)
 
     def complement(self, fighter: Fighter, action: Action) -> str:
-        return str(action.to) if action.do == "move" and not action.target else self.name_in(fighter, action)
+        to_a_place = action.do == "move" and not action.target
+        return str(action.to) if to_a_place else super().complement(fighter, action)
 
     def for_scenario(self, state: Any, fighter: Fighter, actions: Sequence[Action]) -> list[Any]:
         """There, a move says where it leads."""

@@ -1,5 +1,6 @@
 """Reading a paste against the rosters of tests/posts/, with the outcome in a few words."""
 
+import tomllib
 from pathlib import Path
 
 from combats.forum.reading.reader import read
@@ -8,6 +9,10 @@ from rpgcombat.rules import codec, scenario_runs
 
 POSTS = Path(__file__).parents[3] / "posts"
 FILES = {"paliers": "roster.toml", "memtis": "memtis.toml", "kiukuni": "kiukuni.toml"}
+
+
+def cases_in(path):
+    return tomllib.loads(path.read_text(encoding="utf-8"))["cases"]
 
 
 def roster(system="paliers", **known):
@@ -32,7 +37,7 @@ def outcome(paste, against=None, is_html=False):
     state = against.state
     return [
         f"{state.fighter(one.fighter).name if one.fighter else ''}?"
-        if one.question
+        if one.doubt
         else words(state, one.answers[0])
         for one in read(paste, against, is_html=is_html).findings
     ]
@@ -40,7 +45,7 @@ def outcome(paste, against=None, is_html=False):
 
 def answers(paste, against=None):
     against = against or roster()
-    [question] = [one for one in read(paste, against).findings if one.question]
+    [question] = [one for one in read(paste, against).findings if one.doubt]
     return [words(against.state, answer) for answer in question.answers]
 
 

@@ -1,7 +1,6 @@
 import json
 import os
 import subprocess
-import tomllib
 from io import StringIO
 
 import pytest
@@ -11,9 +10,9 @@ from combats.forum.reading.reader import MAX_BYTES
 from rpgcombat.rules import scenario_runs
 from tests.servers import RPGCOMBAT
 
-from .pastes import POSTS
+from .pastes import POSTS, cases_in
 
-CASES = tomllib.loads((POSTS / "cases.toml").read_text(encoding="utf-8"))["cases"]
+CASES = [*cases_in(POSTS / "cases.toml"), *cases_in(POSTS / "layouts.toml")]
 ATTACK = [{"by": "Éléonore", "do": "attack", "target": "Loup A"}]
 
 
@@ -55,6 +54,12 @@ def test_the_actions_can_be_played_as_a_scenarios(run):
     )
     scenario = scenario_runs.parse(f"{(POSTS / 'memtis.toml').read_text(encoding='utf-8')}[[rounds]]{tables}")
     assert [action.do for action in scenario.plans()[0].actions[1]] == ["move", "attack", "attack", "move"]
+
+
+def test_a_defence_is_printed_apart_from_the_actions(run):
+    printed = run("Aude recule, défense : parade", scenario="memtis.toml")
+    assert printed["actions"] == [{"by": "Aude", "do": "move", "to": -1}]
+    assert printed["defences"] == [{"by": "Aude", "defence": "parry"}]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

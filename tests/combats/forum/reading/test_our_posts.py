@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from combats.forum.reading.dashboard.review import roster_of
 from combats.forum.reading.reader import read
-from combats.forum.reading.review import roster_of
 from rpgcombat.community.models import Forum
 from rpgcombat.rules.commands import Narrate
 

@@ -19,13 +19,17 @@ def allowed(known, fighter, before=()):
         action = replace(offer.action, text=TEXT) if offer.action.do == "free" else offer.action
         if not offer.refusal and not offer.aims:
             yield (*before, action)
-        yield from ((*before, replace(action, target=aim.target)) for aim in offer.aims if not aim.refusal)
+        yield from (
+            (*before, replace(action, target=aim.target))
+            for aim in offer.aims
+            if aim.usual and not aim.refusal
+        )
 
 
 def read_back(known, fighter, line):
     story = f"Il lève les yeux vers le col.\n\n{line}"
     [finding] = read(phpbb(("Kevin", story)), known).findings
-    assert (finding.fighter, finding.question) == (fighter.id, "")
+    assert (finding.fighter, finding.doubt) == (fighter.id, None)
     return finding.answers[0].actions
 
 
@@ -40,7 +44,7 @@ def test_every_choice_and_pair_of_choices_reads_back_exactly(system, language):
                 assert line, queue
                 assert read_back(known, fighter, line) == queue, line
                 count += 1
-    assert count > 50
+    assert count > 20
 
 
 @pytest.mark.parametrize("language", ["fr", "en"])
@@ -72,6 +76,11 @@ def test_the_line_is_the_forums_own_form():
     known, attack = roster(), [Action(do="attack", target=5)]
     assert own_line(known, known.state.fighter(1), attack, "fr") == "Nightmare attaque → Monstre A"
     assert own_line(known, known.state.fighter(1), attack, "en") == "Nightmare attacks → Monstre A"
+
+
+def test_no_line_is_offered_for_a_blow_at_a_friend():
+    known = roster()
+    assert own_line(known, known.state.fighter(1), [Action(do="attack", target=3)], "fr") == ""
 
 
 def test_no_line_is_offered_that_would_be_misread():

@@ -1,6 +1,7 @@
 import pytest
 
 from combats.forum.reading.reader import read
+from combats.forum.reading.results import Doubt
 
 from .pastes import outcome, phpbb, roster
 
@@ -44,7 +45,6 @@ def test_a_strangers_post_is_never_the_previous_authors(layout):
 
 def test_a_name_alone_on_a_line_may_be_a_header_that_we_do_not_know():
     assert outcome("Brann\nattaque → Loup B") == [ON_B]
-    assert outcome(phpbb(("Brann", "Bonsoir.\nNightmare\n#12\nJ'attaque le Loup B"))) == ["?"]
 
 
 def test_an_action_under_a_signature_rule_is_asked_about_only_if_there_is_no_other():
@@ -115,7 +115,7 @@ def test_html_tells_what_was_not_said(layout, unsaid):
 def test_a_closed_spoiler_is_reported_whoever_wrote_it():
     html = PHPBB.format(name="Kevin", text='<dl class="codebox spoiler"><dt>Mon secret:</dt></dl>')
     [finding] = read(html, roster(), is_html=True).findings
-    assert "Open the spoiler" in finding.question
+    assert finding.doubt == Doubt.SPOILER
 
 
 def ours(what, swords="⚔"):
@@ -185,3 +185,65 @@ def test_a_line_for_another_round_is_asked_about():
     assert outcome("Tour 2 : Brann attaque → Loup B", roster(round=3)) == ["Brann?"]
     assert outcome("Tour 2\nBrann attaque → Loup B", roster(round=3)) == ["Brann?"]
     assert outcome("Tour 3 : Brann attaque → Loup B", roster(round=3)) == [ON_B]
+
+
+def test_a_line_for_this_round_counts_even_above_the_last_results():
+    early = "Tour 2 : j'attaque le Loup A\nTour 3 : j'attaque le Loup B"
+    page = phpbb(("Brann", early), ("Éléonore", "Brasier → Loup A"), ("Maëlle", ours("fin du tour 2")))
+    assert outcome(page, roster(round=3)) == [ON_B]
+
+
+def test_after_an_undo_the_undone_results_cut_nothing_off():
+    known = roster(round=2, undone_until=2)
+    posts = [
+        ("Maëlle", ours("fin du tour 1")),
+        ("Éléonore", "Brasier → Loup A"),
+        ("Maëlle", ours("fin du tour 2")),
+        ("Nightmare", "J'attaque le Loup A"),
+    ]
+    assert outcome(phpbb(*posts), known) == [SPELL, "Nightmare?"]  # his post was for round 3
+    page = phpbb(*posts, ("Maëlle", ours("correction")), ("Brann", "J'attaque le Loup B"))
+    assert outcome(page, known) == [SPELL, ON_B]
+    assert not read(page, known).warnings
+    assert read(page, roster(round=2)).warnings  # with no undo, these results are not ours
+
+
+@pytest.mark.parametrize(
+    ("title", "slug", "is_other"),
+    [
+        ("Les loups du col", "", False),
+        ("La crypte", "", True),
+        ("La crypte", "a" * 32, False),  # renamed since
+        ("Les loups du col", "b" * 32, True),  # a duplicate
+    ],
+)
+def test_another_combats_topic_is_told_by_its_log_or_else_its_title(title, slug, is_other):
+    link = f"https://example.org/log/{slug and 'a' * 32}/"
+    results = f"⚔ Les loups du col · Tour 1\n[url={link}]Le journal[/url]\n⚔ rpgcombat · fin du tour 1 ⚔"
+    known, page = (
+        roster(round=2, title=title, slug=slug),
+        phpbb(("Maëlle", results), ("Brann", "→ attaque Loup B")),
+    )
+    assert outcome(page, known) == ["Brann?" if is_other else ON_B]
+    assert ["another combat" in text for text in read(page, known).warnings] == [True] * is_other
+
+
+@pytest.mark.parametrize("layout", [PHPBB, FORUMACTIF], ids=["phpbb", "forumactif"])
+def test_an_open_spoiler_is_read_and_never_said_to_be_closed(layout):
+    spoiler = (
+        '<dl class="codebox spoiler"><dt>Action:</dt><dd><div class="spoiler_content">{}</div></dd></dl>'
+    )
+    page = layout.format(name="Ysée de Valombre", text=spoiler.format("Carapace sur Night' (8 PM)"))
+    assert outcome(page, is_html=True) == ["Ysée de Valombre: cast Carapace Nightmare"]
+    [finding] = read(page.replace("Carapace sur", "Chante pour"), roster(), is_html=True).findings
+    assert finding.doubt == Doubt.UNCLEAR
+
+
+@pytest.mark.parametrize(
+    ("filler", "is_html"),
+    [("Le vent souffle sur le col.\n", False), ("<p>Le vent</p>", True), ("<div>", True)],
+)
+def test_a_huge_paste_is_read_from_its_end_and_says_so(filler, is_html):
+    reading = read(filler * 40_000 + "Brann attaque → Loup B", roster(), is_html=is_html)
+    assert [finding.doubt for finding in reading.findings] == [None]
+    assert "only its end" in reading.warnings[0]

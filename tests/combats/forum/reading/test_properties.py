@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from combats.forum.reading import vocabulary
-from combats.forum.reading.reader import MAX_LINE, read
+from combats.forum.reading.reader import read
+from combats.forum.reading.results import MAX_LINE
+from combats.forum.reading.text.words import VOCABULARY
 from rpgcombat.rules import declaring
 
 from .pastes import FILES, outcome, roster
@@ -33,7 +34,7 @@ def pastes(known):
     names = [fighter.name for fighter in known.state.fighters]
     verbs = [verb.written("fr") for verb in known.phrasebook.verbs]
     things = [entry.name for one in known.interpreters.values() for entry in one.entries if entry.name]
-    small = [form for forms in vocabulary.ROLES.values() for form in forms.split(", ")[:3]]
+    small = [form for forms in VOCABULARY["roles"].values() for form in forms.split(", ")[:3]]
     word = st.one_of(*map(st.sampled_from, (names, verbs, things, small, MARKUP)), st.text(max_size=4))
     action = st.tuples(*map(st.sampled_from, (names, verbs, ["", *things], ["→", ""], names)))
     line = st.one_of(st.lists(word, max_size=7), action, st.tuples(st.sampled_from(MARKUP))).map(" ".join)
@@ -51,7 +52,7 @@ def test_whatever_is_pasted_only_allowed_actions_of_present_fighters_are_offered
     @given(pastes(known), st.booleans())
     def check(paste, is_html):
         for finding in read(paste, known, is_html=is_html).findings:
-            assert finding.question or len(finding.answers) == 1
+            assert finding.doubt or len(finding.answers) == 1
             for answer in finding.answers:
                 offered.append(answer)
                 assert {answer.fighter, *(one.target for one in answer.actions if one.target)} <= present
@@ -65,13 +66,13 @@ def test_whatever_is_pasted_only_allowed_actions_of_present_fighters_are_offered
 @given(
     st.text(st.characters(categories=["Ll"], max_codepoint=122), min_size=5, max_size=9), st.integers(0, 4)
 )
-def test_an_unknown_word_in_a_sentence_is_never_passed_over(word, place):
+def test_an_unknown_word_is_no_obstacle(word, place):
     parts = ["Brann", "attaque", "le", "Loup B"]
-    parts.insert(place, f"zq{word}")
-    assert all(found.endswith("?") for found in outcome(" ".join(parts)))
+    parts.insert(place, f"zq{word}x")
+    assert outcome(" ".join(parts)) == ["Brann: attack Loup B"]
 
 
-def test_only_the_ends_of_a_long_line_are_kept():
+def test_only_the_end_of_a_long_line_is_kept():
     [finding] = read("Le vent souffle. " * 500 + "Brann attaque → Loup B", roster()).findings
     assert len(finding.line) <= MAX_LINE + 1
     assert finding.line.endswith("Brann attaque → Loup B")

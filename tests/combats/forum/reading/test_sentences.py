@@ -32,6 +32,20 @@ HEAL_BRANN = "Éléonore: cast Soin Brann"
         "Brann attaque « Loup B »",
         "Brann attque → Lopu B",
         "Brann will attack Loup B",
+        "Brann attaque → Loup B si possible",
+        "Brann attaque → Loup B, sinon Loup A",
+        "Brann attaque → Loup B\nsinon le Loup A",
+        "Brann attaque → Loup B\n(seulement s'il est encore debout)",
+        "Brann a attaqué le Loup B",
+        "Brann attaqua le Loup B.",
+        "Brann attacked Loup B",
+        "Brann attaque le Loup B, ou le Loup A s'il est mort",
+        "Brann attacks Loup B, or Loup A if it is dead",
+        "Brann attaque → Loup B\nSi le Loup B meurt avant, je prends le Loup A",
+        "Du coup Brann colle un énorme coup de hache dans les côtes du Loup B",
+        "Brann attaque le Loup B, qui vient de mordre Ysée",
+        "Brann attaque le Loup B pour protéger Ysée",
+        "Brann attacks Wolf B",
         "[Action : Brann attaque le Loup B]",
         "Tour 3 : Brann attaque → Loup B",
         "Le vent hurle. Brann attaque le Loup B. Le sang gicle sur la neige du col.",
@@ -63,11 +77,7 @@ def test_ways_to_say_one_attack(line):
     [
         "Si le Loup A bouge, Brann attaque le Loup B",
         "Brann attaque le Loup B s'il approche",
-        "Brann attaque → Loup B si possible",
         "Brann attaque → Loup B (sauf s'il fuit)",
-        "Brann attaque → Loup B, sinon Loup A",
-        "Brann attaque → Loup B\nsinon le Loup A",
-        "Brann attaque → Loup B\n(seulement s'il est encore debout)",
         "Brann attaque → Loup B. Enfin non.",
         "Brann attaque → Loup B ou Loup A",
         "Brann attaque → Loup A et B",
@@ -77,10 +87,7 @@ def test_ways_to_say_one_attack(line):
         "Brann attaque → Loup B ?",
         "Est-ce que Brann attaque le Loup B ?",
         "Brann attaquerait bien le Loup B",
-        "Brann a attaqué le Loup B",
         "Brann attaquait le Loup B",
-        "Brann attaqua le Loup B.",
-        "Brann attacked Loup B",
         "If it moves, Brann attacks Loup B",
         "Brann fait semblant d'attaquer le Loup B",
         "Brann attaque le Loup B du regard",
@@ -92,14 +99,10 @@ def test_ways_to_say_one_attack(line):
         "Au tour précédent :\nBrann attaque → Loup B",
         "Si le Loup A est mort,\nBrann attaque → Loup B",
         "Si le loup bouge...\nBrann attaque le Loup B",
-        "Brann attaque → Loup A\nSi le Loup A meurt avant, je prends le Loup B",
-        "« Écoutez-moi.\nBrann attaque le Loup A.\nMoi, je reste. »",
-        "Brann prend une potion",
         "Exemple : Brann attaque → Loup B",
         "Brann attaque → Loup B (tour précédent)",
         "Brann attaque → Loup B (annulé)",
         "Brann, attaque le Loup B !",
-        "— Brann attaque le Loup B, dit-elle.",
         "Brann attaque → Monstre B",
         "Brann attaque → Monstre AC",
         "Brann attaque → Loup 2",
@@ -116,6 +119,9 @@ def test_ways_to_say_one_attack(line):
         "Brann utilise la potion de Nightmare",
         "Brann utilise Antidote",
         "Brann attend Nightmare",
+        "Brann refuse d'attaquer le Loup A.",
+        "Brann attaque → Nightmare",
+        "Brann attaque le Loup B si le Loup A est mort",
         "[quote]Brann attaque → Loup B",
         "Brann attaque → Loup B[/quote]",
     ],
@@ -128,13 +134,14 @@ def test_what_is_not_certain_is_asked(line):
     "line",
     [
         "Brann n'attaque jamais le Loup A.",
-        "Brann refuse d'attaquer le Loup A.",
         "Brann doesn't attack Loup A.",
         "« Brann attaque le Loup A ! » crie-t-elle.",
         '"Attaque le Loup A !"',
         "Brann regarde le Loup A, puis Éléonore.",
         "La meilleure défense, c'est l'attaque.",
         "PV : 50/50",
+        "« Écoutez-moi.\nBrann attaque le Loup A.\nMoi, je reste. »",
+        "— Brann attaque le Loup B, dit-elle.",
         "",
     ],
 )
@@ -154,22 +161,26 @@ def test_what_declares_nothing_is_left_alone(line):
         ("Je lance Soin sur moi", "Éléonore: cast Soin"),
         ("J'attaque le Loup A avec Brasier", "Éléonore: cast Brasier Loup A"),
         ("Grand Brasier -> la Louve", "Éléonore: cast Grand brasier Louve alpha"),
-        ("Soin. Sur Brann.", "Éléonore?"),
-        ("Soin, Brann", "Éléonore?"),
-        ("Soin pour Brann", "Éléonore?"),
-        ("Je lance Soin.\nPour Brann.", "Éléonore?"),
-        ("Soin\n(c'est pour Brann)", "Éléonore?"),
-        ("Cible : Brann\nSort : Soin", "Éléonore?"),
+        ("Soin. Sur Brann.", HEAL_BRANN),
+        ("Soin, Brann", HEAL_BRANN),
+        ("Soin pour Brann", HEAL_BRANN),
+        ("Je lance Soin.\nPour Brann.", HEAL_BRANN),
+        ("Soin\n(c'est pour Brann)", HEAL_BRANN),
+        ("Cible : Brann\nSort : Soin", HEAL_BRANN),
         ("Soin\nBrann", "Éléonore?"),
         ("Je lance Soin sur elle", "Éléonore?"),
         ("Je lance Soin →", "Éléonore?"),
         ("Je lance Soin sur le Loup A", "Éléonore?"),
-        ("Je soigne Brann", "Éléonore?"),
+        ("Je soigne Brann", HEAL_BRANN),
         ("Loin.", "Éléonore?"),
         ("Soif", "Éléonore?"),
-        ("Petit brasier → Loup A", "Éléonore?"),
+        ("Petit brasier → Loup A", "Éléonore: cast Brasier Loup A"),
+        ("Gros brasier → Loup A", "Éléonore?"),
+        ("Soin sur Night'", "Éléonore: cast Soin Nightmare"),
+        ("Soin sur Léo", "Éléonore?"),
         ("Sorts connus :\nSoin", "Éléonore?"),
-        ("Elle attaque le Loup A.", "Éléonore?"),
+        ("Elle attaque le Loup A.", "Éléonore: attack Loup A"),
+        ("Brann bondit par-dessus la souche. Il attaque le Loup A.", "Éléonore?"),
         ("Le Loup A attaque Brann.", "Éléonore?"),
         ("Elle se tait. J'attends. Rien ne vient.", "Éléonore?"),
     ],
@@ -189,10 +200,10 @@ def test_in_a_casters_post(text, expected):
         ("EDIT : fautes corrigées", ON_A),
         ("Je n'attaque pas le Loup B, promis.", ON_A),
         ("J'attends.", "Brann?"),
-        ("EDIT : Loup B", "Brann?"),
-        ("Non, plutôt le Loup B.", "Brann?"),
-        ("Non, le Loup B.", "Brann?"),
-        ("Ah, il est déjà pris. Je m'occupe du Loup B.", "Brann?"),
+        ("EDIT : Loup B", ON_B),
+        ("Non, plutôt le Loup B.", ON_B),
+        ("Non, le Loup B.", ON_B),
+        ("Ah, il est déjà pris. Je m'occupe du Loup B.", ON_B),
         ("J'annule mon action.", "Brann?"),
         ("Je n'attaque plus.", "Brann?"),
         ("Je préfère attaquer le Loup B, tout compte fait", "Brann?"),
@@ -211,7 +222,7 @@ def test_the_story_after_a_summary_does_not_replace_it():
 
 
 def test_an_edit_with_no_name_is_about_the_last_fighter():
-    assert answers("Brann attaque → Loup A\nEDIT : attaque → Loup B") == [ON_B, ON_A]
+    assert outcome("Brann attaque → Loup A\nEDIT : attaque → Loup B") == [ON_B]
 
 
 def test_two_fighters_on_one_line():
@@ -234,7 +245,10 @@ def test_questions_come_with_their_likely_answers():
     assert answers("Brann lance Brasier → Loup A") == [ON_A]
     assert answers("Brann boit une potion et attaque le Loup B") == ["Brann: use Potion", ON_B]
     assert answers("Brasier → Loup A") == ["Éléonore: cast Brasier Loup A"]
-    assert answers("Éléonore soigne Brann") == [HEAL_BRANN]
+    assert answers("Ysée protège Brann") == [
+        "Ysée de Valombre: cast Carapace Brann",
+        "Ysée de Valombre: cast Soin Brann",
+    ]
 
 
 def test_other_names_stand_for_the_author_the_actor_and_the_target():
@@ -257,11 +271,11 @@ def test_a_typo_between_two_names_is_not_forgiven():
     assert outcome("Brann attaque → Loupe A") == ["Brann?"]
 
 
-def test_a_strangers_story_of_several_fighters_undoes_no_declaration():
+def test_a_strangers_story_replaces_no_declaration_unasked():
     page = phpbb(
         ("Kevin", "Brann attaque → Loup B"), ("Maëlle", "Loup A attaque Ysée.\nBrann attaque le Loup A.")
     )
-    assert outcome(page) == [ON_B, "Loup A?"]
+    assert outcome(page, roster(run_by_gm={7})) == ["Brann?"]
 
 
 def test_the_gms_fighters_act_only_by_a_formal_line():

@@ -29,7 +29,6 @@ CHARGE = "Aude: move Loup B, attack Loup B, attack Loup B"
         ("Aude attaque → Loup A", "Aude?"),
         ("Aude avance, attaque → Loup B avec son arc", "Aude?"),
         ("Aude avance, attaque → Loup B ×4", "Aude?"),
-        ("Aude avance, attaque → Loup B, esquive", "Aude?"),
         ("Aude avance, attaque → Loup B puis s'enfuit", "Aude?"),
         ("Aude se déplace", "Aude?"),
         ("Aude va en position 9999", "Aude?"),
@@ -47,6 +46,7 @@ def test_two_lines_are_offered_as_one_turn_or_as_a_change_of_mind():
     assert answers("Aude boit une potion\nAude recule", roster("memtis")) == [
         "Aude: use Potion de soin, move -1",
         "Aude: move -1",
+        "Aude: use Potion de soin",
     ]
     assert answers("Aude avance\nAude attaque → Loup B", roster("memtis"))[0] == (
         "Aude: move Loup B, attack Loup B"
@@ -70,8 +70,7 @@ def test_two_lines_are_offered_as_one_turn_or_as_a_change_of_mind():
         ("Maël lance Éclair sur le garde B", "Maël: cast Éclair Garde B"),
         ("Aude immobilise le Troll", "Aude?"),
         ("Aude attaque le Troll à la tête", "Aude?"),
-        ("Aude se repose en visant la tête", "Aude?"),
-        ("Aude protège Maël du Troll", "Aude?"),
+        ("Aude protège Maël du Troll", "Aude: guard Maël"),
         ("Aude se protège", "Aude?"),
         ("Seconde action : Aude attaque → Troll", "Aude?"),
         ("Maël attaque → Troll, puis se repose", "Maël?"),

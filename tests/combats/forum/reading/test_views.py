@@ -86,8 +86,8 @@ def test_pasting_again_shows_what_changed(paste, accept):
 
 
 def test_the_same_line_and_a_post_with_no_action_are_not_said_to_have_changed(paste, accept):
-    asked = paste(phpbb(("Brann", "Au tour précédent :\nJ'attaque le Loup B")))
-    assert "Some of this was not understood" in text_of(asked)
+    asked = paste(phpbb(("Brann", "Tour 7\nJ'attaque le Loup B")))
+    assert "may be for another round" in text_of(asked)
     proposed = paste(PAGE, last=sent(asked)["last"])
     assert "Changed since" not in text_of(proposed)
     accept(proposed)
@@ -252,3 +252,47 @@ def test_the_players_line_tells_nothing_of_results_held_back(table, visit):
     table.resolve()
     table.declare("Brann", target="Loup C", as_gm=True)
     assert visit().post(f"{table.link('Brann')}line/").json() == {"line": "", "hint": ""}
+
+
+def test_a_post_with_no_action_can_be_taken_as_a_free_action(table, paste, accept):
+    shown = paste(phpbb(("Brann", "Le vent se lève.\nHRP : Brann protège Éléonore")))
+    assert "Attack → Éléonore" not in text_of(shown)
+    accept(shown, "Free action: Brann protège Éléonore")
+    assert table.scene().intents[table["Brann"].id].declared[0].text == "Brann protège Éléonore"
+
+
+def test_an_item_that_has_run_out_gets_its_reason_and_no_attack(table, paste):
+    table.improvise("Aude", "Aventuriers", for_player=True)
+    shown = text_of(paste(phpbb(("Aude", "Je bois une gorgée de ma fiole"))))
+    assert "There is none left" in shown
+    assert "Attack →" not in shown
+
+
+def test_an_unknown_poster_gets_a_row_while_a_player_is_missing_but_the_gm_does_not(table, gm, paste, accept):
+    story = "Il escalade la falaise à mains nues."
+    assert story not in text_of(paste(phpbb((gm.username, story))))
+    accept(paste(phpbb(("Kevin", story))), f"Brann: Free action: {story}")
+    assert declared(table) == [("Brann", story, "post")]
+
+
+def test_a_question_settled_by_hand_does_not_come_back(table, visit, gm, paste):
+    page, brann = phpbb(("Brann", "J'attaque le loup")), table["Brann"].id
+    fields = {"round": 1, "queued": 0, "action": "attack", "target:attack": table["Loup A"].id}
+    table.post(visit(gm), "declare", brann, line="J'attaque le loup", **fields)
+    assert "Already answered" in text_of(paste(page))
+
+
+def test_a_defence_is_accepted_with_the_action_unless_it_has_changed_meanwhile(gm, visit):
+    table, browser = Table(gm, "memtis"), visit(gm)
+    table.improvise("Aude", "Héros", for_player=True)
+    table.improvise("Rat")
+    table.decide(Open())
+    page = phpbb(("Aude", "J'attaque le Rat\nDéfense : parade"))
+    shown = table.post(browser, "paste", paste=upload(page))
+    table.post(browser, "stance", table["Aude"].id, stance="dodge")
+    assert table.post(browser, "accept_paste", **sent(shown)).status_code == 409
+    shown = table.post(browser, "paste", paste=upload(page))
+    assert "Would replace the present defence" in text_of(shown)
+    table.post(browser, "accept_paste", **sent(shown))
+    assert (table.seat("Aude").stance, declared(table)) == ("parry", [("Aude", "Attack → Rat", "post")])
+    assert "Already set" in text_of(table.post(browser, "paste", paste=upload(page)))

@@ -1,0 +1,1 @@
+"""Stage 5: the findings as the GM checks and accepts them."""

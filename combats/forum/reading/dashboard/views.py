@@ -1,0 +1,123 @@
+"""The dashboard's paste box, and the line offered on a player's page."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from django_htmx.http import retarget
+
+from rpgcombat.community.access import MemberRequest, members_only
+
+from ....access import combat_run_by, seat_opened_by
+from ....audiences.scene import Scene
+from ....forms.declaration import DeclarationForm
+from ....services import pasting
+from ....services.declaring import why_closed
+from ....services.writing import Author, DeclinedError
+from ....views import replies
+from .. import reader
+from ..own_line import own_line
+from .forms import OtherNamesForm, acceptances_in, last_paste_in, paste_in
+from .review import Review, roster_of, signer
+
+
+@require_POST
+@members_only
+def paste(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat_run_by(request.user, pk), gm=True)
+    try:
+        return _findings(request, scene, _reviewed(request, scene))
+    except DeclinedError as error:
+        return render(request, "combats/paste/refused.html", {"reason": str(error)}, status=422)
+
+
+@require_POST
+@members_only
+def accept(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    try:
+        acceptances = acceptances_in(request, scene)
+        # Each acceptance says what it was read against, which is finer than the page's revision.
+        pasting.accept(combat, Author(request.user, combat.revision), acceptances)
+    except DeclinedError as error:
+        context = {
+            "reason": str(error),
+            "retry": replies.posted_number(request, "round") == scene.state.round,
+        }
+        response = render(request, "combats/paste/refused.html", context, status=409)
+        return replies.with_revision(retarget(response, "#paste-refusal"), combat.revision)
+    scene = Scene(combat, gm=True)
+    try:
+        left = _reviewed(request, scene)
+    except DeclinedError:
+        left = {"rows": []}  # the paste was not sent again
+    open_questions = [row for row in left["rows"] if row.question and not row.settled]
+    return _findings(request, scene, left | {"rows": open_questions, "accepted": len(acceptances)})
+
+
+def _reviewed(request: HttpRequest, scene: Scene) -> dict[str, Any]:
+    text, is_html = paste_in(request)
+    if scene.state.ended:
+        raise DeclinedError(_("This combat is over: nothing can change any more."))
+    if not scene.state.present():
+        raise DeclinedError(_("Add the fighters first, then paste again."))
+    if scene.system.announces_order and not scene.state.opened:
+        raise DeclinedError(_("Open the round first, then paste again."))
+    roster = roster_of(scene)
+    reading = reader.read(text, roster, is_html=is_html)
+    review = Review(scene, roster, reading, last_paste_in(request, scene))
+    last = {"round": scene.state.round, "summary": review.summary}
+    return {
+        "rows": review.rows,
+        "warnings": reading.warnings,
+        "last": signer(scene.combat, "summary").sign_object(last, compress=True),
+    }
+
+
+def _findings(request: HttpRequest, scene: Scene, context: dict[str, Any]) -> HttpResponse:
+    choices = any(row.options and not row.settled for row in context["rows"])
+    context |= {"combat": scene.heading, "choices": choices}
+    return replies.with_revision(render(request, "combats/paste/findings.html", context), scene.revision)
+
+
+@members_only
+def other_names(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    form = OtherNamesForm(replies.posted(request), scene)
+    return replies.dialog(
+        request,
+        scene,
+        form,
+        lambda by: pasting.set_other_names(combat, by, form.names()),
+        title=_("Other names"),
+        intro=_("What posts may call each fighter, between commas: a nickname, the player's forum name.")
+        if form.fields
+        else _("Nobody yet. Add the players' characters, then their foes."),
+        submit=_("Save"),
+    )
+
+
+@require_POST
+@never_cache
+def line(request: HttpRequest, token: str) -> HttpResponse:
+    """For what the declaration form holds; if it names no action, for what is declared."""
+    seat = seat_opened_by(token)
+    scene = Scene(seat.combat, gm=False)
+    fighter = scene.history.fighter_in(seat, scene.state)
+    if not fighter or why_closed(scene.combat, scene.state, fighter, gm=False):
+        return JsonResponse({"line": "", "hint": ""})
+    form = DeclarationForm(request.POST, scene, fighter)
+    actions = form.declared
+    if "action" in request.POST:
+        actions = form.cleaned_data["actions"] if form.is_valid() else ()
+    if not actions:
+        return JsonResponse(
+            {"line": "", "hint": _("Choose an action and its target to get the line to end your post with.")}
+        )
+    text = own_line(roster_of(scene), fighter, actions, get_language() or "")
+    hint = "" if text else _("No line would be read as exactly this. Declare it here instead.")
+    return JsonResponse({"line": text, "hint": hint})

@@ -1,0 +1,1 @@
+"""Stage 4: from all that a page says to one proposal or question for each fighter."""

@@ -1,0 +1,163 @@
+"""Weighs a statement: how much it looks like the action that its player means now, rather than the story."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..actions.interpreter import Interpreter
+from ..actions.statements import Statement
+from ..page.posts import Zone
+from ..phrasebook import PASS
+from ..results import Doubt, Meaning
+from ..text.sentences import Place, Sentence
+from ..text.terms import Role
+
+ENOUGH = 4
+"""The weight of a story's last line, if it names both an action and its target."""
+_ZONES = {Zone.MARGIN: Doubt.MARGIN, Zone.MAYBE_QUOTED: Doubt.QUOTED, Zone.BOX: Doubt.QUOTED}
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    statement: Statement
+    meaning: Meaning
+    weight: int
+
+
+def weigh(
+    interpreter: Interpreter, statement: Statement, every: list[Statement], now: int | None
+) -> Candidate:
+    """`every` is all that is said of the fighter. `now` is the round, if it is known."""
+    post = [one for told in every if told.post is statement.post for one in told.sentences]
+    before = post[: post.index(statement.first)]
+    after = [
+        one for one in post[len(before) :] if one not in statement.sentences and one.line.zone != Zone.MARGIN
+    ]
+    _add_context(statement, before, post)
+    meaning = _meaning(interpreter, statement)
+    weight, doubt = _weight(statement, meaning, after), misplaced(statement, now)
+    if not doubt and not meaning.refusal:
+        doubt = statement.doubt or meaning.doubt or next(_doubts(statement, weight, before, after), None)
+    return Candidate(statement, Meaning(meaning.queues, doubt) if doubt else meaning, weight)
+
+
+def misplaced(statement: Statement, now: int | None) -> Doubt | None:
+    """Why it may not be what the author says for this round."""
+    post, line = statement.post, statement.sentences[-1].line
+    if now and (statement.first.round or post.round) not in (None, now):
+        return Doubt.OTHER_ROUND
+    # People quote before they answer: a box that comes after their own words is a frame.
+    framed = line.zone == Zone.BOX and post.lines[0].zone != Zone.BOX and post.headed
+    # What follows a quote of another player is the author's if it names its fighter, or a spell that it has.
+    signed = statement.named(Role.SUBJECT) == post.fighters or statement.has(Role.OWNED)
+    return (
+        None
+        if framed or (line.zone == Zone.MAYBE_QUOTED and post.quotes_a_player and signed)
+        else _ZONES.get(line.zone)
+    )
+
+
+def _add_context(statement: Statement, before: list[Sentence], post: list[Sentence]) -> None:
+    """A draft with no target may mean someone just named, or someone whom the story cares for."""
+    named = [
+        one.named()
+        for one in before[-3:]
+        if (one.line is statement.first.line or one is before[-1]) and one.named() - statement.post.fighters
+    ]
+    cared = [one for pair in pairwise(post[-30:]) if any(one.has(Role.CARE) for one in pair) for one in pair]
+    for draft in statement.drafts:
+        if draft.has(Role.PRONOUN) and draft.nearby <= statement.post.fighters and named:
+            draft.nearby = named[-1]
+        elif draft.thing and not draft.has(Role.PRONOUN, Role.ONESELF, Role.TURNED):
+            draft.roles |= {Role.NOUN for one in before[-1:] if one.has(Role.CARE) and one.has(Role.PRONOUN)}
+            others = [*cared, *before[-1:] * statement.corrects]
+            friends = (term for one in others for term in one.terms if not term.has(Role.FOE, Role.SELF))
+            draft.nearby |= {fighter for term in friends for fighter in term.fighters}
+
+
+def _meaning(interpreter: Interpreter, statement: Statement) -> Meaning:
+    whole = interpreter.meaning(statement.drafts)
+    # With room for one action only, it may be told twice, or stand beside a passing word.
+    each = [(one, interpreter.meaning([one])) for one in statement.drafts[:6] if whole.doubt]
+    sure = next((meaning for _draft, meaning in each if not meaning.doubt), None)
+    if not sure or interpreter.has_room(sure.queues[0]):
+        return whole
+    same = (
+        one == sure or (not draft.targets and sure.queues[0] in one.queues)
+        for draft, one in each
+        if not draft.has(Role.PASSING)
+    )
+    return sure if all(same) else whole
+
+
+def _weight(statement: Statement, meaning: Meaning, after: list[Sentence]) -> int:
+    drafts, rest = statement.drafts, [one for one in after if not one.is_small_talk]
+    terse = all(one.unknown <= 1 for one in statement.sentences)
+    stated = statement.place >= Place.NOTE
+    cues = [
+        (2, all(one.line is statement.sentences[-1].line for one in rest)),
+        (1, not rest),
+        (2, len(meaning.queues) == 1 or any(draft.targets for draft in drafts)),
+        (2, terse),
+        (1, any(draft.thing for draft in drafts)),
+        (1, statement.asserted.has(Role.SUBJECT, Role.ME)),
+        (1, statement.has(Role.UNIT, Role.POINTS, Role.LABEL)),
+        (4, statement.corrects and (stated or terse)),
+        (-1 if stated or terse else -4, all(draft.has(Role.PASSING) for draft in drafts)),
+        (-1, not any(draft.is_firm or draft.has(Role.WEAPON) for draft in drafts)),
+        (-3, meaning.doubt == Doubt.NOT_OWNED and not stated),
+    ]
+    return statement.place + sum(weight for weight, holds in cues if holds)
+
+
+def _doubts(
+    statement: Statement, weight: int, before: list[Sentence], after: list[Sentence]
+) -> Iterator[Doubt]:
+    first, draft, has_subject = statement.first, statement.drafts[0], statement.has(Role.SUBJECT, Role.ME)
+    if any(
+        one.has(Role.PENDING) and (one.line is first.line or one.place >= max(statement.place, 1))
+        for one in before
+    ):
+        yield Doubt.UNDECIDED
+    in_prose = statement.place < Place.NOTE and any(one.line is first.line for one in before + after)
+    if draft.verb is PASS and (in_prose or (first.unknown > 1 and not has_subject)):
+        yield Doubt.STORY
+    if statement.place >= Place.NOTE:
+        return
+    spoken = (term for one in (*before, first) if one.line is first.line for term in one.terms if term.speech)
+    if not draft.thing and any(term.has(Role.OWNED) for term in spoken):
+        yield Doubt.WHICH_ACTION  # a spell is shouted with the blow
+    if first.unknown > 1 and statement.post.closed_spoiler:
+        yield Doubt.SPOILER
+    # "Nightmare s'élance. Il frappe le Loup A."
+    another = (
+        not has_subject
+        and not draft.thing
+        and any(
+            term.has(Role.SUBJECT) and not term.has(Role.SELF, Role.FOE)
+            for one in before[-1:]
+            for term in one.terms
+        )
+    )
+    # "Le brasier" may be only a fire.
+    idle = not (
+        draft.verb
+        or draft.targets
+        or draft.has(Role.ONESELF, Role.TURNED, Role.PRONOUN)
+        or (draft.thing and draft.thing.has(Role.CAPITAL))
+    )
+    # What is stated for the GM may be something else, that the rules do not know.
+    rival = any(
+        one.place == Place.SUMMARY
+        and not one.is_small_talk
+        and not one.has(Role.HEAD, Role.ARROW, Role.CHANGE)
+        for one in before + after
+    )
+    vague = first.unknown > 1 and (weight < ENOUGH or (idle and statement.place == Place.STORY))
+    if (
+        vague
+        or (another and first.has(Role.SOMEONE, Role.UNKNOWN))
+        or rival
+        or any(one.has(Role.STUNT) for one in after)
+    ):
+        yield Doubt.STORY

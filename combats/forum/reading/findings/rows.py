@@ -1,0 +1,121 @@
+"""One finding for each fighter whose player posted, whatever the post says, and the questions left over."""
+
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from rpgcombat.community.names import fold
+
+from ..actions.statements import Said
+from ..page.posts import RE, Post, Zone
+from ..results import MAX_ANSWERS, Answer, Doubt, Finding, Meaning
+from ..roster import Roster
+from ..text.sentences import Place, Sentence
+from ..text.terms import Role, Term
+from .attribution import Attribution, attribute
+from .choice import choose
+
+MAX_STRAYS = 20
+
+
+def findings_in(posts: list[Post], roster: Roster, gms: set[str]) -> list[Finding]:
+    """In the order of the posts. `gms` are those seen posting for us."""
+    said = attribute(posts, roster)
+    findings = [one for fighter in roster.interpreters for one in _of_fighter(said, posts, roster, fighter)]
+    missing = [one for one in roster.players if all(finding.fighter != one for finding in findings)]
+    staff = {fold(name) for name in (*gms, *roster.gms)}
+    nameless = list(said.nameless.items())[: -3 * MAX_STRAYS : -1]
+    strays = (
+        _stray(roster, post, own, [] if fold(post.poster) in staff else missing) for post, own in nameless
+    )
+    findings += islice(filter(None, strays), MAX_STRAYS)
+    findings.sort(
+        key=lambda one: next(
+            (term.start for told in one.sentences for term in told.terms if one.fighter in term.fighters), 0
+        )
+    )
+    return sorted(
+        findings, key=lambda one: said.order[one.sentences[-1]] if one.sentences else len(said.order)
+    )
+
+
+def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: int) -> Iterator[Finding]:
+    def finding(sentences: list[Sentence], meaning: Meaning) -> Finding:
+        answers = [Answer(fighter, queue) for queue in meaning.queues]
+        return Finding(fighter, sentences, answers, meaning.doubt, meaning.refusal)
+
+    interpreter, own = roster.interpreters[fighter], said.own.get(fighter, [])
+    written = [post for post in posts if post.fighters == {fighter}]
+    choice, ending = choose(interpreter, own, roster.round), _ending(own)
+    if written and written[-1].closed_spoiler and not (choice and choice.sentences[-1].post is written[-1]):
+        yield finding(ending, Meaning(choice.meaning.queues if choice else [], Doubt.SPOILER))
+    elif choice and not (choice.meaning.doubt == Doubt.MARGIN and ending and ending[-1].place >= Place.NOTE):
+        yield finding(*choice)
+    elif written or any(_looks_like_an_action(sentence) for sentence, clauses in own if clauses):
+        queues = interpreter.open_on(frozenset(one for sentence in ending for one in sentence.named()))
+        yield finding(
+            ending, Meaning(queues, Doubt.UNCLEAR if queues and ending[-1].place else Doubt.NOTHING)
+        )
+    yield from islice(_stances(own, fighter), 1)
+    # Another player's word does not undo the fighter's own, but the GM should hear of it.
+    heard = choose(interpreter, said.hearsay.get(fighter, []), roster.round)
+    if heard and not heard.meaning.doubt and not (choice and choice.meaning.queues == heard.meaning.queues):
+        yield finding(heard.sentences, Meaning(heard.meaning.queues, Doubt.OTHER_AUTHOR))
+
+
+def _looks_like_an_action(sentence: Sentence) -> bool:
+    """For a line with no known author: "Brann escagasse le Loup A."."""
+    denied = sentence.has(Role.NOT) and len(sentence.clauses) == 1 and sentence.place < Place.NOTE
+    says_more = sentence.place >= Place.NOTE or (sentence.place and sentence.has(Role.AIMED, Role.VERB))
+    return bool(says_more) and sentence.has(Role.SUBJECT) and not denied and not sentence.has(Role.LOOK)
+
+
+def _ending(said: Said) -> list[Sentence]:
+    """What stands where the last post's action would be."""
+    own = [one for one, _clauses in said if one.post is said[-1][0].post and one.line.zone != Zone.MARGIN]
+    worded = [one for one in own if not one.is_small_talk or one.has(Role.NAME)]
+    return [one for one in worded if one.place == Place.SUMMARY][-3:] or (worded or own)[-1:]
+
+
+def _stances(said: Said, fighter: int) -> Iterator[Finding]:
+    """ "Défense : parade", "si on me vise, j'esquive"; but "elle esquive une branche" is the story."""
+    for sentence, clauses in reversed(said):
+        orders = [
+            one
+            for one in clauses
+            if not one.has(Role.NOT, Role.AIMED, Role.PAST) and one.count(Role.UNKNOWN) < 3
+        ]
+        pairs = (pair for clause in orders for pair in pairwise([*clause.terms, Term()]))
+        stances = dict.fromkeys(
+            term.stance for term, after in pairs if term.stance and not after.has(Role.ARTICLE)
+        )
+        if stances and sentence.place and sentence.line.zone in (Zone.MESSAGE, Zone.SPOILER):
+            doubt = Doubt.WHICH_STANCE if len(stances) > 1 or sentence.has(Role.QUERY, Role.MAYBE) else None
+            yield Finding(fighter, [sentence], [Answer(fighter, stance=one) for one in stances], doubt)
+
+
+def _stray(roster: Roster, post: Post, said: Said, missing: list[int]) -> Finding | None:
+    """A post of nobody that we know: its action is offered to those who could do it as it is said."""
+    fighters = sorted(
+        post.fighters or roster.players or roster.interpreters, key=lambda one: one not in missing
+    )
+    choices = {
+        one: it for one in fighters[:12] if (it := choose(roster.interpreters[one], said[-40:], roster.round))
+    }
+    poster = "" if post.fighters or any(one.has(Role.SUBJECT) for one, _clauses in said) else post.poster
+    whose = sorted(post.fighters) or missing[:MAX_ANSWERS]
+    able = {
+        one: it.meaning
+        for one, it in choices.items()
+        if it.meaning.doubt not in (Doubt.NOT_OWNED, Doubt.REFUSED, Doubt.UNUSUAL)
+    }
+    answers = [Answer(one, queue) for one, meaning in able.items() for queue in meaning.queues][:MAX_ANSWERS]
+    for sentences, meaning in choices.values():
+        aimed = sentences[-1].has(Role.NAME, Role.THING) and sentences[-1].unknown <= 1
+        if aimed or sentences[-1].place >= Place.NOTE or not meaning.doubt:
+            return Finding(0, sentences, answers, Doubt.WHO, poster=poster, whose=whose)
+    if post.closed_spoiler or (
+        post.headed and whose and not RE["advert"].match(post.poster or said[0][0].text)
+    ):
+        doubt = Doubt.SPOILER if post.closed_spoiler else Doubt.WHOSE_POST
+        return Finding(0, _ending(said), [], doubt, poster=poster, whose=whose)
+    return None

@@ -1,0 +1,27 @@
+"""Stage 1: from a paste to posts, found by the page's structure if it has one, or else by its dates."""
+
+from . import html, markup, plain, structure
+from .posts import RE, Authors, Line, Post, Tells, shorten
+
+_MAX_CHARACTERS = 400_000
+
+
+def posts_in(paste: str, authors: Authors, tells: Tells, *, is_html: bool) -> tuple[list[Post], bool]:
+    """Also whether the start was left out, for its length."""
+    found, cut = html.lines_in(paste) if is_html else ([], False)
+    text = "" if is_html else paste.strip()
+    lines = [*found, *map(Line, filter(str.strip, text[-_MAX_CHARACTERS:].splitlines()))]
+    cut |= shorten(lines, _MAX_CHARACTERS)
+    posts, earlier = list[Post](), set[str]()
+    for post in structure.posts_in(found, authors, tells) or plain.posts_in(
+        [one for one in lines if one.text], authors, tells
+    ):
+        # Discord names the author once for several messages, and gives the others only a time.
+        continues = posts and not post.poster and any(RE["stamp"].fullmatch(line.text) for line in post.lines)
+        markup.clean(post, earlier, authors)
+        earlier.update(line.text for line in post.lines)
+        if continues and is_html:
+            posts[-1].lines += post.lines
+        else:
+            posts.append(post)
+    return posts, cut

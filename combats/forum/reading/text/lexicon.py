@@ -1,0 +1,132 @@
+"""Looks a line's words up: first in what the fight knows, then among verbs and small words."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+
+from ..phrasebook import CAST, DRINK, GIVE_TO_USE, HEAL, USE, Phrasebook
+from .clauses import Clause
+from .names import Names
+from .terms import Role, Term
+from .words import VOCABULARY, Phrase, conjugated, key_of, keys_in, pieces_of, speech_in
+
+_LONGEST_PHRASE = 6
+_SPELLINGS = {
+    Role.CAPITAL: re.compile(r"[A-ZÀ-Ý][^A-Z].*"),
+    Role.PARTICIPLE: re.compile(r"\w+ée?( .*)?"),
+    Role.INFINITIVE: re.compile(r"\w+(er|ir|dre|ire)( .*)?"),
+}
+_OTHER_TENSE = re.compile(r"(?P<conditional>\w+[eiudvr]rai(?:s|t|ent))|\w{3,}(?<!f)(?<!retr)ai(?:t|ent)")
+
+
+class Lexicon:
+    def __init__(
+        self, phrasebook: Phrasebook, fighters: Mapping[str, frozenset[int]], things: Iterable[str]
+    ) -> None:
+        """`fighters` is by name, and has none for the names of those who are not in the fight."""
+        self._common = _common_words(phrasebook)
+        small = {phrase[0] for phrase in self._common if len(phrase) == 1}
+        verbs = {keys_in(verb.written(one))[0] for verb in phrasebook.verbs for one in ("fr", "en")}
+        self.fighters = Names(fighters, small)
+        self._things = Names({name: frozenset({name}) for name in things}, small, things=True)
+        self._verbs = Names({key: frozenset({key}) for key in verbs if len(key) > 5}, small)
+
+    def terms_in(self, line: str) -> list[Term]:
+        pieces = pieces_of(line)
+        texts = [piece[0] for piece in pieces]
+        keys, terms, start = list(map(key_of, texts)), list[Term](), 0
+        while start < len(keys):
+            term, end = self._term_at(keys, texts, start, terms[-1] if terms else Term({Role.COLON}))
+            # Emoji, ornaments and lone letters say nothing.
+            if term.roles or (keys[start].isalnum() and len(keys[start]) > 1):
+                text = line[pieces[start].start() : pieces[end - 1].end()]
+                spelt = {role for role, spelling in _SPELLINGS.items() if spelling.fullmatch(text)}
+                roles = (term.roles or {Role.UNKNOWN}) | spelt
+                terms.append(replace(term, roles=roles, text=text, start=pieces[start].start()))
+            start = end
+        return terms
+
+    def _term_at(self, keys: list[str], texts: list[str], start: int, before: Term) -> tuple[Term, int]:
+        if (speech := speech_in(texts[start])) and not self.fighters.exactly(texts[start]):
+            return self._spoken(speech), start + 1
+        ends = range(min(start + _LONGEST_PHRASE, len(keys)), start, -1)
+        end = next((end for end in ends if tuple(keys[start:end]) in self._common), start + 1)
+        term = self._common.get(tuple(keys[start:end])) or Term()
+        thing = self._things.at(keys, texts, start, nicknames=len(keys[start]) > 3)
+        if thing and thing.end >= end:
+            term = term if thing.end == end else Term()
+            roles = {Role.THING, *[Role.WHOLE] * thing.whole, *[Role.COMMON] * bool(term.roles)}
+            term, end = replace(term, roles=term.roles | roles, things=thing.named), thing.end
+        name = self.fighters.at(
+            keys, texts, start, nicknames=texts[start].istitle() or not before.has(Role.ARTICLE)
+        )
+        if name and name.end >= end:
+            # A name spelt like another word counts where names stand.
+            led = before.has(Role.ARROW, Role.ONTO, Role.ARTICLE) and not term.has(Role.WHOLE)
+            if name.end > end or not term.roles or led or (name.whole and before.has(Role.COLON, Role.ARROW)):
+                return Term({Role.NAME}, fighters=name.named), name.end
+        return term if term.roles else self._unlisted(keys[start], before), end
+
+    def _spoken(self, speech: str) -> Term:
+        """A name in quotation marks is a name. Of other speech, we keep a call for help, or a spell."""
+        inner = Clause(terms=self.terms_in(speech[:200]))
+        if len(inner.terms) == 1 and inner.has(Role.NAME, Role.THING):
+            return replace(inner.terms[0], roles=inner.terms[0].roles | {Role.SPEECH}, speech=speech)
+        if inner.has(Role.CARE):
+            return Term({Role.SPEECH, Role.CARE}, fighters=inner.named(), speech=speech)
+        shouted = frozenset(name for term in inner.terms if term.has(Role.WHOLE) for name in term.things)
+        return Term({Role.SPEECH}, things=shouted, speech=speech)
+
+    def _unlisted(self, key: str, before: Term) -> Term:
+        if re.fullmatch(r"-?[0-9]{1,4}|x[1-9]|[1-9]x", key):
+            return Term({Role.TIMES if "x" in key else Role.NUMBER}, number=int(key.strip("x")))
+        if verb := self._common.get((self._verbs.corrected(key) or key.removeprefix("j"),)):  # "jtape"
+            return verb if verb.verb else Term()
+        tense = _OTHER_TENSE.fullmatch(re.sub("ais$", "ait", key) if before.has(Role.ME) else key)
+        if tense and not before.has(Role.ARTICLE):
+            return Term({Role.MAYBE if tense["conditional"] else Role.PAST})
+        return Term()
+
+
+@cache
+def _common_words(phrasebook: Phrasebook) -> dict[Phrase, Term]:
+    words: dict[Phrase, Term] = {}
+
+    def learn(listed: str, *roles: Role) -> Iterator[Term]:
+        for phrase, mood in _phrases(listed):
+            term = words.setdefault(phrase, Term())
+            term.roles |= {*roles, *([Role[mood]] if mood else [])}
+            yield term
+
+    for name, listed in VOCABULARY["roles"].items():
+        list(learn(listed, Role[name]))
+    for verb in phrasebook.verbs:
+        kinds = {
+            Role.WEAK: verb.weak,
+            Role.USING: verb in (CAST, USE, DRINK, GIVE_TO_USE),
+            Role.HEALING: verb is HEAL,
+        }
+        for term in learn(f"fr: {verb.fr} | en: {verb.en}", Role.VERB):
+            term.roles -= {Role.STUNT, Role.PRETEND, *kinds}
+            term.verb, term.roles = verb, term.roles | {role for role, holds in kinds.items() if holds}
+    for role in (Role.NUMBER, Role.TIMES):
+        for count, listed in VOCABULARY[role].items():
+            for term in learn(listed, role):
+                term.number = int(count)
+    for aside in phrasebook.asides:
+        for term in learn(f"{aside.fr}, {aside.en}", Role.AIMING):
+            term.aside = aside
+    for stance, wording in phrasebook.stances.items():
+        for term in learn(f"fr: {wording.fr} | en: {wording.en}", Role.STANCE):
+            term.stance = stance
+    return words
+
+
+def _phrases(listed: str) -> Iterator[tuple[Phrase, str]]:
+    for group in re.split(r" \| (?=(?:fr|en): )", " ".join(listed.split())):
+        language, forms = (group[:2], group[4:]) if group[:4] in ("fr: ", "en: ") else ("", group)
+        for keys in map(keys_in, forms.split(", ")):
+            plain = tuple("a" if key == "à" and len(keys) > 1 else key for key in keys)
+            for phrase in {keys, plain}:
+                yield from conjugated(phrase, language) if language else [(phrase, "")]

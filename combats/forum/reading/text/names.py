@@ -1,0 +1,204 @@
+"""Finds names as players write them: whole, in part, shortened or misspelt."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Generic, NamedTuple, TypeVar
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from .words import VOCABULARY, Phrase, keys_in
+
+T = TypeVar("T")
+
+_TAG = re.compile(r"[a-z]{1,2}|[0-9]{1,3}|[ivx]+")
+"""The letter or number that tells two monsters apart. It is never corrected."""
+_FILLING = frozenset({"de", "d", "du", "des", "la", "le", "l", "the", "of", "n", "no", "°", "#", "numero"})
+_AFTER_A = frozenset(
+    {"avec", "with", "et", "and", "puis", "then", "pour", "qui", "car", "si", "s", "ou", "or", "de", "d"}
+    | {
+        "on",
+        "in",
+        "at",
+        "to",
+        "sinon",
+        "svp",
+        "stp",
+        "du",
+        "en",
+        "parce",
+        "for",
+        "if",
+        "mdr",
+        "lol",
+        "x2",
+        "x3",
+        "mais",
+        "vu",
+        "je",
+    }
+)
+"""After these, a small "a" is a tag. Elsewhere it may be "à", "has" or an article."""
+
+
+class Found(NamedTuple, Generic[T]):
+    named: frozenset[T]
+    end: int
+    whole: bool
+
+
+class Names(Generic[T]):
+    def __init__(
+        self, names: Mapping[str, frozenset[T]], small_words: Collection[str], *, things: bool = False
+    ) -> None:
+        """A name of `things` goes by its initials too, but not by its later words: "feu" is no spell."""
+        self._things = things
+        self._first: set[str] = set()
+        self._small = small_words
+        self._whole: dict[Phrase, frozenset[T]] = {}
+        self._words: dict[str, frozenset[T]] = {}
+        self._tags: dict[str, frozenset[T]] = {}
+        self._corrections: dict[str, str] = {}
+        for name, named in names.items():
+            self._learn(name, named)
+        self._spellings = list(self._words)
+        self._synonyms = {
+            keys_in(other): word
+            for word, others in VOCABULARY["synonyms"].items()
+            for other in others.split(", ")
+            if (word in self._words or word in self._tags) and other not in self._words
+        }
+        self._reach = max(map(len, self._whole), default=0)
+
+    def _learn(self, name: str, named: frozenset[T]) -> None:
+        keys = keys_in(name)
+        words = tuple(key for key in keys if key.isalnum())
+        phrases = {keys, words if len("".join(words)) > 2 else keys}
+        if len(words) > 1 and _TAG.fullmatch(words[-1]):
+            phrases.add((*words[:-2], words[-2] + words[-1]))
+            self._tags[words[-1]] = self._tags.get(words[-1], frozenset()) | named
+        phrases.add(keys_in(re.sub("['’]", "", name)))
+        initials = "".join(word[0] for word in words)
+        if (
+            self._things
+            and len(initials) > 1
+            and initials not in self._small
+            and initials not in _AFTER_A | _FILLING
+        ):
+            phrases.add((initials,))
+        self._first.update([word for word in words if word not in _FILLING][:1])
+        for phrase in phrases - {()}:
+            self._whole[phrase] = self._whole.get(phrase, frozenset()) | named
+        for word in words:
+            if len(word) > 2 and word not in _FILLING:
+                self._words[word] = self._words.get(word, frozenset()) | named
+
+    def exactly(self, name: str) -> frozenset[T]:
+        """Who has this name, or is alone in having it as a part."""
+        keys = keys_in(name)
+        words = tuple(key for key in keys if key.isalnum())
+        if keys in self._whole or words in self._whole:
+            return self._whole.get(keys) or self._whole.get(words, frozenset())
+        part = self._words.get(words[0], frozenset()) if len(words) == 1 else frozenset()
+        return part if len(part) == 1 else frozenset()
+
+    def at(self, keys: list[str], texts: list[str], start: int, *, nicknames: bool) -> Found[T] | None:
+        """The longest name that starts at this word."""
+        whole = self._whole_at(keys, texts, start)
+        word, end = self._word_at(keys, start)
+        named = (
+            self._words.get(word)
+            if word in self._first or not self._things or texts[start].istitle()
+            else None
+        )
+        if named is None and nicknames:
+            named = self._shortened(keys[start])
+        if named is None:
+            return whole or self._tag_at(keys, texts, start)
+        spelt = [word]
+        while (step := self._next_word(keys, texts, end)) and named & step[1] and step[0] not in spelt:
+            spelt, named, end = [*spelt, *keys[end : step[2] - 1], step[0]], named & step[1], step[2]
+        if whole and whole.end >= end:
+            found = whole
+        else:
+            exact = self._whole.get(tuple(spelt)) if self._things or keys[start] != word + "s" else None
+            found = Found(named if exact is None else exact, end, exact is not None)
+        # "Loup C" is not the only wolf left.
+        stray = self._tags and found.end < len(keys) and re.fullmatch("[A-HJ-Z]|[1-9]", texts[found.end])
+        if stray and not found.whole and not _TAG.fullmatch(spelt[-1]):
+            return Found(found.named if len(found.named) > 1 else frozenset(), found.end + 1, False)
+        return found
+
+    def _whole_at(self, keys: list[str], texts: list[str], start: int) -> Found[T] | None:
+        for end in range(min(start + self._reach, len(keys)), start, -1):
+            named = self._whole.get(tuple(keys[start:end]))
+            if named is not None and _may_be_a_tag(keys, texts, end - 1):
+                return Found(named, end, True)
+        return None
+
+    def _word_at(self, keys: list[str], start: int) -> tuple[str, int]:
+        for end in (start + 2, start + 1):
+            if end <= len(keys) and (word := self._synonyms.get(tuple(keys[start:end]))):
+                return word, end
+        return self.corrected(keys[start]) or keys[start], start + 1
+
+    def _next_word(
+        self, keys: list[str], texts: list[str], start: int
+    ) -> tuple[str, frozenset[T], int] | None:
+        for index in range(start, min(start + 3, len(keys))):
+            word, end = self._word_at(keys, index)
+            if word in self._tags and _may_be_a_tag(keys, texts, index):
+                return word, self._tags[word], end
+            if word in self._words:
+                return word, self._words[word], end
+            if keys[index] not in _FILLING:
+                break
+        return None
+
+    def _tag_at(self, keys: list[str], texts: list[str], start: int) -> Found[T] | None:
+        """ "Le B"."""
+        follows = keys[start + 1] if start + 1 < len(keys) else "."
+        is_a_word = keys[start] in self._small and (
+            start == 0 or (follows.isalnum() and follows not in _AFTER_A)
+        )
+        after_article = start > 0 and keys[start - 1] in ("le", "la", "the", "au", "#", "°")
+        if keys[start] in self._tags and (after_article or texts[start].isupper()) and not is_a_word:
+            return (
+                None
+                if keys[start].isdigit() and follows.isalnum()
+                else Found(self._tags[keys[start]], start + 1, False)
+            )
+        return None
+
+    def _shortened(self, key: str) -> frozenset[T] | None:
+        """ "Night" for Nightmare."""
+        if len(key) < 3 or key in self._small:
+            return None
+        found = [
+            named
+            for word, named in self._words.items()
+            if word.startswith(key) and (word in self._first or not self._things)
+        ]
+        return frozenset[T]().union(*found) if found else None
+
+    def corrected(self, key: str) -> str:
+        """The only word of a name that is close to this one, if there is one."""
+        if key in self._words or key in self._small or not 3 < len(key) < 30 or not key.isalpha():
+            return ""
+        if key not in self._corrections:
+            slips = 1 if len(key) < 8 else 2
+            close = process.extract(key, self._spellings, scorer=OSA.distance, score_cutoff=slips, limit=3)
+            # "Loin" and "soif" are no slips for "Soin".
+            words = [
+                word
+                for word, _distance, _index in close
+                if word[0] == key[0] and (len(word) > 4 or key[:-1] == word or sorted(key) == sorted(word))
+            ]
+            plural = key[:-1] if key[-1] in "sx" and key[:-1] in self._words else ""
+            self._corrections[key] = plural or (words[0] if len(words) == 1 else "")
+        return self._corrections[key]
+
+
+def _may_be_a_tag(keys: list[str], texts: list[str], index: int) -> bool:
+    follows = keys[index + 1] if index + 1 < len(keys) else "."
+    return texts[index] != "a" or not follows.isalnum() or follows in _AFTER_A
