@@ -48,7 +48,7 @@ class Draft:
         """Whether its words are too weak to be sure that they mean an action of the rules."""
         if self.verb and self.verb.does == ("wait",):
             wordy = self.verb.weak and self.has(Role.UNKNOWN) and not self.has(Role.LABEL, Role.ROUND)
-            return bool(self.targets) or wordy or self.has(Role.FEIGNED)
+            return bool(self.targets or self.thing) or wordy or self.has(Role.FEIGNED)
         if self.has(Role.WEAPON) and not self.is_firm and not self.has(Role.FEIGNED):
             aimed = self.has(Role.VERB, Role.ONTO, Role.ARROW, Role.TARGET, Role.RECEIVE, Role.WITH)
             return self.has(Role.UNKNOWN) and not aimed
@@ -93,7 +93,7 @@ def drafts_in(clauses: list[Clause]) -> list[Draft]:
 def _complete(last: Draft, draft: Draft, clause: Clause) -> list[Draft]:
     """A clause with no head gives the target or a detail of the last action, or has it done again."""
     is_a_field = Role.TARGET in clause.label or clause.has(Role.TARGET, Role.ARROW)
-    is_plain = is_a_field or not clause.has(Role.UNKNOWN)
+    is_plain = is_a_field or not clause.has(Role.UNKNOWN, Role.PRETEND)
     if not is_plain:
         draft.roles &= {Role.ONESELF, Role.NOUN}
     if last.targets and draft.targets and draft.targets != last.targets:
@@ -187,6 +187,8 @@ def _drafts_of(clause: Clause) -> Iterator[Draft]:
             named = indirect if term.has(Role.INDIRECT) else draft.targets
             named += [term.fighters] * (term.fighters not in named)
         _take_detail(draft, term, following)
+    if draft.thing and Role.TARGET in clause.label:  # in a table, its target has a cell of its own
+        draft.roles.add(Role.NOUN)
     yield replace(draft, targets=draft.targets or (indirect if draft.verb is not DRINK else []))
 
 

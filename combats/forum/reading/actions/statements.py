@@ -143,7 +143,11 @@ def _doubts(statement: Statement, clauses: list[Clause]) -> Iterator[Doubt]:
             one.has(Role.POLITE) for one in main[max(index - 1, 0) : index + 1]
         ):
             yield Doubt.QUESTION
-        if clause.has(Role.STUNT) and clause.is_asserted and index >= min(acts, default=0):
+        if (
+            clause.has(Role.STUNT)
+            and clause.is_asserted
+            and (index >= min(acts, default=0) or not last.is_firm)
+        ):
             yield Doubt.UNCLEAR
         takes_back = clause.has(Role.CHANGE, Role.CANCEL) or (
             clause.has(Role.OTHER_TIME) and clause.link == Role.OPEN

@@ -10,48 +10,42 @@ from ..text.terms import Role
 
 
 def amendment(interpreter: Interpreter, action: Statement, queue: Queue, remark: Statement) -> Meaning | None:
-    sentence, stated, target = remark.first, remark.place >= Place.NOTE, queue[-1].target
-    if remark.has(Role.PENDING) and not remark.has(Role.OTHER_TIME) and remark.post is action.post:
-        return Meaning([queue], Doubt.UNDECIDED) if remark.place or action.place < Place.SUMMARY else None
-    if not remark.clauses or not (
-        remark.place or (remark.corrects and sentence.line is action.sentences[-1].line)
-    ):
+    in_its_post, in_its_line = remark.post is action.post, remark.first.line is action.sentences[-1].line
+    if remark.has(Role.PENDING) and not remark.has(Role.OTHER_TIME) and in_its_post:
+        is_story = remark.place == Place.STORY and action.place == Place.SUMMARY
+        return None if is_story else Meaning([queue], Doubt.UNDECIDED)
+    if not remark.clauses or (remark.place == Place.STORY and not (remark.corrects and in_its_line)):
         return None
     usual = interpreter.usual_targets(queue[-1]) - {one.target for one in queue}
     others = sorted(usual & remark.asserted.named(Role.AIMED) - {interpreter.fighter.id})
     # Those nearest in the roster first, since Loup B is listed beside Loup A.
-    likely = others or sorted(usual, key=lambda one: abs(one - target))[:4]
+    likely = others or sorted(usual, key=lambda one: abs(one - queue[-1].target))[:4]
     changed = interpreter.allowed(_aimed_at(queue, one) for one in likely)
     if remark.has(Role.CANCEL) or _denies(remark, queue):
         return Meaning([queue, *changed], Doubt.WITHDRAWN)
-    if (
-        interpreter.has_room(queue)
-        and remark.has(Role.AGAIN, Role.TIMES)
-        and sentence.count(Role.UNKNOWN) <= 2
-    ):
+    if remark.has(Role.AGAIN, Role.TIMES) and remark.count(Role.UNKNOWN) <= 2 and interpreter.has_room(queue):
         more = [queue + _aimed_at(queue[-1:], one) for one in others] or interpreter.repeated(queue)
         return Meaning(interpreter.allowed([*more, queue]), Doubt.REPEATED)
     if remark.drafts:
         return None
-    starred = sentence.line.text.count("*") == 1
-    brief = sentence.unknown <= (0 if stated else 1)
-    opens = sentence.terms[0].has(Role.CHANGE) and not (
-        remark.has(Role.COURTESY) and not remark.has(Role.NAME)
-    )
-    changes = (opens or (remark.corrects and bool(others))) and (stated or brief)
-    settled = (changes or starred) and len(others) == len(changed) == len(queue) == 1
-    if settled and not sentence.unknown and not remark.has(Role.QUERY, Role.MAYBE, Role.IF):
+    restated = not in_its_post and remark.place == Place.SUMMARY and not remark.first.is_small_talk
+    outdone = action.place < Place.NOTE <= remark.place and remark.has(Role.STUNT)
+    otherwise = Meaning([queue], Doubt.TWO_ACTIONS) if restated or outdone else None
+    return _retargeting(remark, queue, changed, names_one=bool(others)) or otherwise
+
+
+def _retargeting(remark: Statement, queue: Queue, changed: list[Queue], *, names_one: bool) -> Meaning | None:
+    """`changed` is the action on other targets: those that the remark names, if it `names_one`."""
+    sentence, stated = remark.first, remark.place >= Place.NOTE
+    starred, brief = sentence.line.text.count("*") == 1, sentence.unknown <= (0 if stated else 1)
+    proofreads = remark.has(Role.COURTESY) and not remark.has(Role.NAME)
+    opens = sentence.terms[0].has(Role.CHANGE) and not proofreads
+    changes = (opens or (remark.corrects and names_one)) and (stated or brief)
+    is_plain = not sentence.unknown and not remark.has(Role.QUERY, Role.MAYBE, Role.IF)
+    if (changes or starred) and is_plain and names_one and len(changed) == len(queue) == 1:
         return Meaning(changed)
-    if (
-        changes
-        or (others and (brief or starred or remark.has(Role.TARGET)))
-        or (remark.has(Role.OTHER) and brief)
-    ):
-        return Meaning([*changed, queue], Doubt.AMENDED)
-    restated = remark.post is not action.post and remark.place == Place.SUMMARY and not sentence.is_small_talk
-    if restated or (stated and action.place < Place.NOTE and remark.has(Role.STUNT)):
-        return Meaning([queue], Doubt.TWO_ACTIONS)
-    return None
+    hints = (brief or starred or remark.has(Role.TARGET)) if names_one else brief and remark.has(Role.OTHER)
+    return Meaning([*changed, queue], Doubt.AMENDED) if changes or hints else None
 
 
 def _aimed_at(queue: Queue, target: int) -> Queue:

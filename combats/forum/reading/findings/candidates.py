@@ -50,11 +50,8 @@ def misplaced(statement: Statement, now: int | None) -> Doubt | None:
     framed = line.zone == Zone.BOX and post.lines[0].zone != Zone.BOX and post.headed
     # What follows a quote of another player is the author's if it names its fighter, or a spell that it has.
     signed = statement.named(Role.SUBJECT) == post.fighters or statement.has(Role.OWNED)
-    return (
-        None
-        if framed or (line.zone == Zone.MAYBE_QUOTED and post.quotes_a_player and signed)
-        else _ZONES.get(line.zone)
-    )
+    after_a_quote = line.zone == Zone.MAYBE_QUOTED and post.quotes_a_player and signed
+    return None if framed or after_a_quote else _ZONES.get(line.zone)
 
 
 def _add_context(statement: Statement, before: list[Sentence], post: list[Sentence]) -> None:
@@ -82,11 +79,8 @@ def _meaning(interpreter: Interpreter, statement: Statement) -> Meaning:
     sure = next((meaning for _draft, meaning in each if not meaning.doubt), None)
     if not sure or interpreter.has_room(sure.queues[0]):
         return whole
-    same = (
-        one == sure or (not draft.targets and sure.queues[0] in one.queues)
-        for draft, one in each
-        if not draft.has(Role.PASSING)
-    )
+    meant = [(draft, one) for draft, one in each if not draft.has(Role.PASSING)] or each
+    same = (one == sure or (not draft.targets and sure.queues[0] in one.queues) for draft, one in meant)
     return sure if all(same) else whole
 
 
@@ -113,51 +107,49 @@ def _weight(statement: Statement, meaning: Meaning, after: list[Sentence]) -> in
 def _doubts(
     statement: Statement, weight: int, before: list[Sentence], after: list[Sentence]
 ) -> Iterator[Doubt]:
-    first, draft, has_subject = statement.first, statement.drafts[0], statement.has(Role.SUBJECT, Role.ME)
-    if any(
-        one.has(Role.PENDING) and (one.line is first.line or one.place >= max(statement.place, 1))
-        for one in before
-    ):
+    """Those that come from the rest of the post."""
+    first, draft = statement.first, statement.drafts[0]
+    line = [one for one in before + after if one.line is first.line]
+    notes = [one for one in before if one in line or one.place >= max(statement.place, Place.SHORT_LINE)]
+    if any(one.has(Role.PENDING) for one in notes):
         yield Doubt.UNDECIDED
-    in_prose = statement.place < Place.NOTE and any(one.line is first.line for one in before + after)
-    if draft.verb is PASS and (in_prose or (first.unknown > 1 and not has_subject)):
+    is_wordy = first.unknown > 1 and not statement.has(Role.SUBJECT, Role.ME)
+    if draft.verb is PASS and (is_wordy or (line and statement.place < Place.NOTE)):
         yield Doubt.STORY
     if statement.place >= Place.NOTE:
         return
-    spoken = (term for one in (*before, first) if one.line is first.line for term in one.terms if term.speech)
-    if not draft.thing and any(term.has(Role.OWNED) for term in spoken):
+    if not draft.thing and any(
+        term.speech and term.has(Role.OWNED) for one in (first, *line) for term in one.terms
+    ):
         yield Doubt.WHICH_ACTION  # a spell is shouted with the blow
     if first.unknown > 1 and statement.post.closed_spoiler:
         yield Doubt.SPOILER
-    # "Nightmare s'élance. Il frappe le Loup A."
-    another = (
-        not has_subject
-        and not draft.thing
-        and any(
-            term.has(Role.SUBJECT) and not term.has(Role.SELF, Role.FOE)
-            for one in before[-1:]
-            for term in one.terms
-        )
-    )
-    # "Le brasier" may be only a fire.
-    idle = not (
-        draft.verb
-        or draft.targets
-        or draft.has(Role.ONESELF, Role.TURNED, Role.PRONOUN)
-        or (draft.thing and draft.thing.has(Role.CAPITAL))
-    )
-    # What is stated for the GM may be something else, that the rules do not know.
-    rival = any(
-        one.place == Place.SUMMARY
-        and not one.is_small_talk
-        and not one.has(Role.HEAD, Role.ARROW, Role.CHANGE)
-        for one in before + after
-    )
-    vague = first.unknown > 1 and (weight < ENOUGH or (idle and statement.place == Place.STORY))
-    if (
-        vague
-        or (another and first.has(Role.SOMEONE, Role.UNKNOWN))
-        or rival
-        or any(one.has(Role.STUNT) for one in after)
-    ):
+    if first.unknown > 1 and (weight < ENOUGH or _is_idle(statement)):
         yield Doubt.STORY
+    if _is_anothers(statement, before) or any(map(_states_something_else, before + after)):
+        yield Doubt.STORY
+    if any(one.has(Role.STUNT) for one in after):
+        yield Doubt.STORY
+
+
+def _is_idle(statement: Statement) -> bool:
+    """In a story, "le brasier" may be only a fire."""
+    draft = statement.drafts[0]
+    is_used = draft.verb or draft.targets or draft.has(Role.ONESELF, Role.TURNED, Role.PRONOUN)
+    return statement.place == Place.STORY and not (is_used or (draft.thing and draft.thing.has(Role.CAPITAL)))
+
+
+def _is_anothers(statement: Statement, before: list[Sentence]) -> bool:
+    """ "Nightmare s'élance. Il frappe le Loup A." """
+    subjects = (term for one in before[-1:] for term in one.terms if term.has(Role.SUBJECT))
+    is_open = statement.has(Role.SOMEONE, Role.UNKNOWN) and not statement.has(
+        Role.SUBJECT, Role.ME, Role.THING
+    )
+    return is_open and any(not term.has(Role.SELF, Role.FOE) for term in subjects)
+
+
+def _states_something_else(one: Sentence) -> bool:
+    """A summary with no action that the rules know outranks the story."""
+    return one.place == Place.SUMMARY and not (
+        one.is_small_talk or one.has(Role.HEAD, Role.ARROW, Role.CHANGE)
+    )

@@ -88,7 +88,8 @@ def _is_stated(candidates: list[Candidate], boxed: Candidate) -> bool:
 def _adds_nothing(vague: Candidate, sure: Candidate) -> bool:
     """ "OOC: a plain attack" or "I am saving my spell", beside "Brann attacks Loup A"."""
     said, doubt = vague.statement, vague.meaning.doubt
-    aimless = not any(draft.targets for draft in said.drafts) and not said.corrects and not sure.meaning.doubt
+    aimed = any(draft.targets or draft.has(Role.ONESELF) for draft in said.drafts)
+    aimless = not (aimed or said.corrects or sure.meaning.doubt)
     fits = doubt == Doubt.WHICH_TARGET and set(sure.meaning.queues) <= set(vague.meaning.queues)
     chatty = (
         said.first.unknown > 1
@@ -124,8 +125,10 @@ def _competes(interpreter: Interpreter, rival: Candidate, best: Candidate, *, la
         return False
     if sure and not best.meaning.doubt and not this.has(Role.PASSING):
         stated = best.meaning.queues[0][0]
-        if replace(rival.meaning.queues[0][-1], target=stated.target) == stated:
-            return True  # the story strikes one foe, and the summary another
+        # The story strikes one foe and the summary another, or each casts its own spell.
+        spells = all(one.drafts[-1].thing and one.drafts[-1].targets for one in (this, that))
+        if spells or replace(rival.meaning.queues[0][-1], target=stated.target) == stated:
+            return True
     return rival.weight >= best.weight - (4 if this.place >= that.place > Place.STORY else 1)
 
 

@@ -1,6 +1,7 @@
 """Stage 1: from a paste to posts, found by the page's structure if it has one, or else by its dates."""
 
-from . import html, markup, plain, structure
+from . import html, markup, structure
+from .plain import PlainPage
 from .posts import RE, Authors, Line, Post, Tells, shorten
 
 _MAX_CHARACTERS = 400_000
@@ -12,10 +13,9 @@ def posts_in(paste: str, authors: Authors, tells: Tells, *, is_html: bool) -> tu
     text = "" if is_html else paste.strip()
     lines = [*found, *map(Line, filter(str.strip, text[-_MAX_CHARACTERS:].splitlines()))]
     cut |= shorten(lines, _MAX_CHARACTERS)
+    uncut = [line for line in lines if line.text]
     posts, earlier = list[Post](), set[str]()
-    for post in structure.posts_in(found, authors, tells) or plain.posts_in(
-        [one for one in lines if one.text], authors, tells
-    ):
+    for post in structure.posts_in(found, authors, tells) or PlainPage(uncut, authors, tells).posts():
         # Discord names the author once for several messages, and gives the others only a time.
         continues = posts and not post.poster and any(RE["stamp"].fullmatch(line.text) for line in post.lines)
         markup.clean(post, earlier, authors)

@@ -52,7 +52,7 @@ def _date_in(line: HtmlLine) -> Element | None:
 
 def _weight(line: HtmlLine, tells: Tells) -> float:
     """How much it looks like part of a message. A list of the latest topics is nearly all links."""
-    prose = sum(len(text) for text, at in line.pieces if at.link is None)
+    prose = sum(len(text) for text, at in line.pieces if at.link is None and line.zone != Zone.BOX)
     return (prose > 5) * (
         min(prose, 200) / (5 if RE["any_field"].match(line.text) else 1) + 200 * bool(tells(line.text))
     )
@@ -102,7 +102,7 @@ def _alone(
     lines: list[HtmlLine], dates: dict[HtmlLine, Element], weights: dict[HtmlLine, float], authors: Authors
 ) -> list[Roots]:
     """With one post on the page, nothing repeats: it is what holds the best line, a date and a name."""
-    best = max((line for line in lines if line.zone != Zone.BOX), key=weights.__getitem__, default=None)
+    best = max(lines, key=weights.__getitem__, default=None)
     for element in list(best.pieces[0][1].lineage())[1:-1] if best else ():
         inside = lines[element.start : element.stop][:300]
         dated = [line for line in inside if line in dates]

@@ -54,12 +54,16 @@ def clauses_in(terms: list[Term], heading: frozenset[Role]) -> list[Clause]:
             link = next((role for role in _LINKS if term.has(role)), Role.COMMA)
             if any(one.has(*_CONTENT) for one in clauses[-1].terms[-12:]):
                 clauses.append(Clause(link))
-            elif link not in (Role.COMMA, Role.COLON) and clauses[-1].link != Role.IF:
+            elif link not in (Role.COMMA, Role.COLON) and _yields(clauses[-1].link, link):
                 clauses[-1].link = link  # "Mais si…": the stronger word counts
         clauses[-1].terms.append(term)
     _label(clauses, heading)
     _attribute(clauses)
     return clauses
+
+
+def _yields(link: Role, following: Role) -> bool:
+    return link != Role.IF and (link, following) != (Role.CHANGE, Role.ASIDE)  # "non pardon, le Loup B"
 
 
 def _label(clauses: list[Clause], heading: frozenset[Role]) -> None:

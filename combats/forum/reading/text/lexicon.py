@@ -17,6 +17,8 @@ _SPELLINGS = {
     Role.PARTICIPLE: re.compile(r"\w+ée?( .*)?"),
     Role.INFINITIVE: re.compile(r"\w+(er|ir|dre|ire)( .*)?"),
 }
+_KINDS = {HEAL: {Role.HEALING}} | {verb: {Role.USING} for verb in (CAST, USE, DRINK, GIVE_TO_USE)}
+_REPLACED = {Role.STUNT, Role.PRETEND, Role.WEAK, Role.USING, Role.HEALING}
 _OTHER_TENSE = re.compile(r"(?P<conditional>\w+[eiudvr]rai(?:s|t|ent))|\w{3,}(?<!f)(?<!retr)ai(?:t|ent)")
 
 
@@ -81,7 +83,8 @@ class Lexicon:
     def _unlisted(self, key: str, before: Term) -> Term:
         if re.fullmatch(r"-?[0-9]{1,4}|x[1-9]|[1-9]x", key):
             return Term({Role.TIMES if "x" in key else Role.NUMBER}, number=int(key.strip("x")))
-        if verb := self._common.get((self._verbs.corrected(key) or key.removeprefix("j"),)):  # "jtape"
+        corrected = self._verbs.corrected(key) if len(key) > 5 else ""  # "signe" is no slip for "soigne"
+        if verb := self._common.get((corrected or key.removeprefix("j"),)):  # "jtape"
             return verb if verb.verb else Term()
         tense = _OTHER_TENSE.fullmatch(re.sub("ais$", "ait", key) if before.has(Role.ME) else key)
         if tense and not before.has(Role.ARTICLE):
@@ -92,35 +95,31 @@ class Lexicon:
 @cache
 def _common_words(phrasebook: Phrasebook) -> dict[Phrase, Term]:
     words: dict[Phrase, Term] = {}
-
-    def learn(listed: str, *roles: Role) -> Iterator[Term]:
+    for listed, meaning in _meanings(phrasebook):
         for phrase, mood in _phrases(listed):
-            term = words.setdefault(phrase, Term())
-            term.roles |= {*roles, *([Role[mood]] if mood else [])}
-            yield term
-
-    for name, listed in VOCABULARY["roles"].items():
-        list(learn(listed, Role[name]))
-    for verb in phrasebook.verbs:
-        kinds = {
-            Role.WEAK: verb.weak,
-            Role.USING: verb in (CAST, USE, DRINK, GIVE_TO_USE),
-            Role.HEALING: verb is HEAL,
-        }
-        for term in learn(f"fr: {verb.fr} | en: {verb.en}", Role.VERB):
-            term.roles -= {Role.STUNT, Role.PRETEND, *kinds}
-            term.verb, term.roles = verb, term.roles | {role for role, holds in kinds.items() if holds}
-    for role in (Role.NUMBER, Role.TIMES):
-        for count, listed in VOCABULARY[role].items():
-            for term in learn(listed, role):
-                term.number = int(count)
-    for aside in phrasebook.asides:
-        for term in learn(f"{aside.fr}, {aside.en}", Role.AIMING):
-            term.aside = aside
-    for stance, wording in phrasebook.stances.items():
-        for term in learn(f"fr: {wording.fr} | en: {wording.en}", Role.STANCE):
-            term.stance = stance
+            known = words.get(phrase, Term())
+            # A system's verb replaces what the word meant before: in Kiùkuni, to pin is no stunt.
+            roles = (known.roles - _REPLACED if meaning.verb else known.roles) | meaning.roles
+            fields = {
+                name: value
+                for name in ("verb", "aside", "stance", "number")
+                if (value := getattr(meaning, name))
+            }
+            words[phrase] = replace(known, roles=roles | {Role[mood]} if mood else roles, **fields)
     return words
+
+
+def _meanings(phrasebook: Phrasebook) -> Iterator[tuple[str, Term]]:
+    """Each list of words, with what they mean."""
+    yield from ((listed, Term({Role[name]})) for name, listed in VOCABULARY["roles"].items())
+    for role in (Role.NUMBER, Role.TIMES):
+        yield from ((listed, Term({role}, number=int(count))) for count, listed in VOCABULARY[role].items())
+    for verb in phrasebook.verbs:
+        roles = {Role.VERB, Role.WEAK} if verb.weak else {Role.VERB}
+        yield f"fr: {verb.fr} | en: {verb.en}", Term(roles | _KINDS.get(verb, set()), verb=verb)
+    yield from ((f"{one.fr}, {one.en}", Term({Role.AIMING}, aside=one)) for one in phrasebook.asides)
+    for stance, wording in phrasebook.stances.items():
+        yield f"fr: {wording.fr} | en: {wording.en}", Term({Role.STANCE}, stance=stance)
 
 
 def _phrases(listed: str) -> Iterator[tuple[Phrase, str]]:

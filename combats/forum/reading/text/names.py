@@ -13,32 +13,7 @@ T = TypeVar("T")
 
 _TAG = re.compile(r"[a-z]{1,2}|[0-9]{1,3}|[ivx]+")
 """The letter or number that tells two monsters apart. It is never corrected."""
-_FILLING = frozenset({"de", "d", "du", "des", "la", "le", "l", "the", "of", "n", "no", "°", "#", "numero"})
-_AFTER_A = frozenset(
-    {"avec", "with", "et", "and", "puis", "then", "pour", "qui", "car", "si", "s", "ou", "or", "de", "d"}
-    | {
-        "on",
-        "in",
-        "at",
-        "to",
-        "sinon",
-        "svp",
-        "stp",
-        "du",
-        "en",
-        "parce",
-        "for",
-        "if",
-        "mdr",
-        "lol",
-        "x2",
-        "x3",
-        "mais",
-        "vu",
-        "je",
-    }
-)
-"""After these, a small "a" is a tag. Elsewhere it may be "à", "has" or an article."""
+_FILLING, _AFTER_A = (frozenset(VOCABULARY["names"][key].split()) for key in ("filling", "after_a"))
 
 
 class Found(NamedTuple, Generic[T]):
@@ -79,12 +54,8 @@ class Names(Generic[T]):
             self._tags[words[-1]] = self._tags.get(words[-1], frozenset()) | named
         phrases.add(keys_in(re.sub("['’]", "", name)))
         initials = "".join(word[0] for word in words)
-        if (
-            self._things
-            and len(initials) > 1
-            and initials not in self._small
-            and initials not in _AFTER_A | _FILLING
-        ):
+        is_a_word = len(initials) < 2 or initials in self._small or initials in _AFTER_A | _FILLING
+        if self._things and not is_a_word:
             phrases.add((initials,))
         self._first.update([word for word in words if word not in _FILLING][:1])
         for phrase in phrases - {()}:
@@ -106,13 +77,10 @@ class Names(Generic[T]):
         """The longest name that starts at this word."""
         whole = self._whole_at(keys, texts, start)
         word, end = self._word_at(keys, start)
-        named = (
-            self._words.get(word)
-            if word in self._first or not self._things or texts[start].istitle()
-            else None
-        )
+        any_word = texts[start].istitle()  # "Valombre", but not "ombre"
+        named = self._words.get(word) if any_word or word in self._first or not self._things else None
         if named is None and nicknames:
-            named = self._shortened(keys[start])
+            named = self._shortened(keys[start], self._words if any_word else self._first)
         if named is None:
             return whole or self._tag_at(keys, texts, start)
         spelt = [word]
@@ -157,29 +125,26 @@ class Names(Generic[T]):
 
     def _tag_at(self, keys: list[str], texts: list[str], start: int) -> Found[T] | None:
         """ "Le B"."""
-        follows = keys[start + 1] if start + 1 < len(keys) else "."
-        is_a_word = keys[start] in self._small and (
-            start == 0 or (follows.isalnum() and follows not in _AFTER_A)
+        before, key, after = (
+            keys[start - 1] if start else "",
+            keys[start],
+            "".join(keys[start + 1 : start + 2]),
         )
-        after_article = start > 0 and keys[start - 1] in ("le", "la", "the", "au", "#", "°")
-        if keys[start] in self._tags and (after_article or texts[start].isupper()) and not is_a_word:
-            return (
-                None
-                if keys[start].isdigit() and follows.isalnum()
-                else Found(self._tags[keys[start]], start + 1, False)
-            )
-        return None
+        is_a_word = key in self._small and (not before or (after.isalnum() and after not in _AFTER_A))
+        is_shown = before in ("le", "la", "the", "au", "#", "°") or texts[start].isupper()
+        is_a_tag = (
+            key in self._tags and is_shown and not is_a_word and not (key.isdigit() and after.isalnum())
+        )
+        return Found(self._tags[key], start + 1, False) if is_a_tag else None
 
-    def _shortened(self, key: str) -> frozenset[T] | None:
+    def _shortened(self, key: str, words: Collection[str]) -> frozenset[T] | None:
         """ "Night" for Nightmare."""
-        if len(key) < 3 or key in self._small:
-            return None
-        found = [
-            named
-            for word, named in self._words.items()
-            if word.startswith(key) and (word in self._first or not self._things)
-        ]
-        return frozenset[T]().union(*found) if found else None
+        longer = [word for word in words if len(key) > 2 and word.startswith(key) and word in self._words]
+        return (
+            frozenset[T]().union(*map(self._words.__getitem__, longer))
+            if longer and key not in self._small
+            else None
+        )
 
     def corrected(self, key: str) -> str:
         """The only word of a name that is close to this one, if there is one."""

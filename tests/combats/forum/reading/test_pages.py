@@ -247,3 +247,9 @@ def test_a_huge_paste_is_read_from_its_end_and_says_so(filler, is_html):
     reading = read(filler * 40_000 + "Brann attaque → Loup B", roster(), is_html=is_html)
     assert [finding.doubt for finding in reading.findings] == [None]
     assert "only its end" in reading.warnings[0]
+
+
+def test_a_selection_that_starts_within_our_results_shifts_no_author():
+    post = "{}\nMessages : 3\nLun 3 Mar - 21:04\n{}\n"
+    page = f"{ours('fin du tour 1')}\n{post.format('Éléonore', 'Soin')}{post.format('Brann', 'Potion')}"
+    assert outcome(page) == ["Éléonore: cast Soin", "Brann: use Potion"]
