@@ -1,5 +1,6 @@
 """Django's settings. What a host may set is listed in docs/settings.md."""
 
+import os
 import re
 from datetime import timedelta
 from pathlib import Path
@@ -13,6 +14,8 @@ from django.utils.functional import lazy
 from . import data_folder
 
 env = environ.Env()
+# Since lxml is installed, openpyxl would use it: it would bypass defusedxml, and refuse XML comments.
+os.environ["OPENPYXL_LXML"] = "False"
 
 
 def _count(name: str, default: int) -> int:

@@ -202,3 +202,12 @@ def test_columns_that_are_not_read_are_reported():
 
 def test_two_columns_cannot_mean_the_same():
     assert "Row 1, column C (HP). Column B already holds “HP”" in errors("Nom;PV;HP\nAude;1;2")
+
+
+def test_a_workbook_may_hold_xml_comments():
+    with zipfile.ZipFile(io.BytesIO(workbook(HEADER, ROW))) as zipped:
+        members = {name: zipped.read(name) for name in zipped.namelist()}
+    assert b"<sheets>" in members["xl/workbook.xml"]
+    members["xl/workbook.xml"] = members["xl/workbook.xml"].replace(b"<sheets>", b"<sheets><!-- note -->")
+    load(archive(members))
+    assert Character.objects.get().name == "Éloïse"

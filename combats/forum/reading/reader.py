@@ -41,12 +41,11 @@ def read(paste: str, roster: Roster, *, is_html: bool = False) -> Reading:
     findings = findings_in(posts, roster, page.gms)
     if page.other_combat:
         findings = [replace(one, doubt=Doubt.OTHER_COMBAT, refusal=None) for one in findings]
-    warnings = [
-        *_about_rounds(page, roster),
-        *[_("Where one of our own posts starts is unclear, so all above its end was left out.")]
-        * page.overshot,
-        *[_("This paste is very long, so only its end was read.")] * cut,
-    ]
+    warnings = list(_about_rounds(page, roster))
+    if page.overshot:
+        warnings.append(_("Where one of our own posts starts is unclear, so all above its end was left out."))
+    if cut:
+        warnings.append(_("This paste is very long, so only its end was read."))
     if sum(not finding.fighter for finding in findings) >= MAX_STRAYS:
         warnings.append(_("Many actions have no known author. Only the last ones are shown."))
     return Reading(findings, warnings)

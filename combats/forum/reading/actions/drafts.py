@@ -101,8 +101,8 @@ def _complete(last: Draft, draft: Draft, clause: Clause) -> list[Draft]:
             return [replace(last, targets=draft.targets, times=draft.times, roles=set(last.roles))]
         if is_plain and not clause.has(Role.FOE, Role.PREPOSITION):
             last.roles.add(Role.FEIGNED)  # "Joli tir sur le Loup A, Brann"
-        # A second target, which makes it a question.
-        last.targets += draft.targets * (is_plain or (clause.link in _JOINS and not clause.has(Role.LOOK)))
+        if is_plain or (clause.link in _JOINS and not clause.has(Role.LOOK)):
+            last.targets += draft.targets  # a second target, which makes it a question
     elif is_plain or not draft.targets:
         if (
             draft.targets
@@ -110,25 +110,20 @@ def _complete(last: Draft, draft: Draft, clause: Clause) -> list[Draft]:
             and not (last.thing and (is_a_field or clause.link == Role.OPEN))
         ):
             last.roles.add(Role.FEIGNED)  # "Tape sur son bouclier / Cible : Loup A"
-        draft.roles &= {Role.ONESELF, Role.MAGIC, *[Role.NOUN] * is_a_field}
+        draft.roles &= {Role.ONESELF, Role.MAGIC, Role.NOUN} if is_a_field else {Role.ONESELF, Role.MAGIC}
         _merge(last, draft)
     return []
 
 
 def _merge(last: Draft, draft: Draft) -> None:
-    lost = {Role.PRONOUN} if last.thing else set()
-    lost |= (
-        {Role.PASSING}
-        if last.has_head and draft.has_head and Role.PASSING not in last.roles & draft.roles
-        else set()
-    )
+    # In "sort sa potion et la boit", the pronoun is no target.
+    roles = last.roles | (draft.roles - {Role.PRONOUN} if last.thing else draft.roles)
+    if last.has_head and draft.has_head and Role.PASSING not in last.roles & draft.roles:
+        roles.discard(Role.PASSING)
     last.verb, last.thing = _verb_of_both(last.verb, draft.verb), last.thing or draft.thing
     last.targets, last.asides = last.targets or draft.targets, last.asides + draft.asides
     last.times, last.number = max(last.times, draft.times), draft.number if draft.verb else last.number
-    last.roles, last.speech = (
-        (last.roles - (lost - {Role.PRONOUN})) | (draft.roles - lost),
-        last.speech or draft.speech,
-    )
+    last.roles, last.speech = roles, last.speech or draft.speech
 
 
 def _are_one(last: Draft, draft: Draft, link: Role) -> bool:
@@ -180,12 +175,13 @@ def _drafts_of(clause: Clause) -> Iterator[Draft]:
             draft, indirect = Draft(), []
         if term.has(Role.HEAD):
             # What was said before the head is not what it is aimed at.
-            draft.roles -= {Role.NOUN, *[Role.PASSING] * (not term.has(Role.PASSING, Role.THING))}
+            draft.roles -= {Role.NOUN} if term.has(Role.PASSING, Role.THING) else {Role.NOUN, Role.PASSING}
             draft.verb = _verb_of_both(draft.verb, verb) if _agree(draft.verb, verb) else verb
             draft.thing = thing or draft.thing
         if term.has(Role.AIMED) or (term.has(Role.NAME) and draft.moves):
             named = indirect if term.has(Role.INDIRECT) else draft.targets
-            named += [term.fighters] * (term.fighters not in named)
+            if term.fighters not in named:
+                named.append(term.fighters)
         _take_detail(draft, term, following)
     if draft.thing and Role.TARGET in clause.label:  # in a table, its target has a cell of its own
         draft.roles.add(Role.NOUN)

@@ -120,15 +120,15 @@ class Interpreter:
             # Beside a spell's name, the verb is the weaker cue.
             if not fitting and named and (named[0].action.do == "cast" or draft.has(Role.WEAK)):
                 return named[:1], Doubt.WHICH_ACTION if named[0].action.do == "switch" else None
-            return fitting or named, None if len(
-                fitting
-            ) == 1 else Doubt.WHICH_ACTION if named else Doubt.NOT_OWNED
+            if len(fitting) == 1:
+                return fitting, None
+            return fitting or named, Doubt.WHICH_ACTION if named else Doubt.NOT_OWNED
         if does[0] == "attack" or (draft.has(Role.WEAPON) and (verb is CAST or "attack" in does)):
             spells = [one for one in self.entries if one.action.do == "cast" and draft.has(Role.MAGIC)]
             return [attack, *(one for one in spells if self.usual_targets(one.action) == self.foes)], None
         entries = [one for one in self.entries if one.action.do in does and (one.heals or verb is not HEAL)]
         sure = verb is HEAL or does == ("switch",) or not any(entry.name for entry in entries)
-        return entries, Doubt.NOT_OWNED if not entries else None if sure else Doubt.WHICH_ACTION
+        return (entries, None if sure else Doubt.WHICH_ACTION) if entries else ([], Doubt.NOT_OWNED)
 
     def _targets(self, draft: Draft, entry: Entry) -> tuple[list[int], Doubt | None]:
         meant_for, oneself = self.system.aims_at(self.fighter, entry.action), self.fighter.id

@@ -14,7 +14,9 @@ def amendment(interpreter: Interpreter, action: Statement, queue: Queue, remark:
     if remark.has(Role.PENDING) and not remark.has(Role.OTHER_TIME) and in_its_post:
         is_story = remark.place == Place.STORY and action.place == Place.SUMMARY
         return None if is_story else Meaning([queue], Doubt.UNDECIDED)
-    if not remark.clauses or (remark.place == Place.STORY and not (remark.corrects and in_its_line)):
+    if not remark.clauses or (
+        remark.place == Place.STORY and not (remark.corrects and (in_its_line or not in_its_post))
+    ):
         return None
     usual = interpreter.usual_targets(queue[-1]) - {one.target for one in queue}
     others = sorted(usual & remark.asserted.named(Role.AIMED) - {interpreter.fighter.id})
@@ -28,7 +30,13 @@ def amendment(interpreter: Interpreter, action: Statement, queue: Queue, remark:
         return Meaning(interpreter.allowed([*more, queue]), Doubt.REPEATED)
     if remark.drafts:
         return None
-    restated = not in_its_post and remark.place == Place.SUMMARY and not remark.first.is_small_talk
+    opens_a_post = remark.first.line.text == remark.post.lines[0].text and remark.first.terms[0].has(
+        Role.CHANGE
+    )
+    restated = not in_its_post and (
+        remark.place == Place.SUMMARY or (opens_a_post and remark.has(Role.ME, Role.SELF))
+    )
+    restated = restated and not remark.first.is_small_talk
     outdone = action.place < Place.NOTE <= remark.place and remark.has(Role.STUNT)
     otherwise = Meaning([queue], Doubt.TWO_ACTIONS) if restated or outdone else None
     return _retargeting(remark, queue, changed, names_one=bool(others)) or otherwise

@@ -27,7 +27,7 @@ class Attribution:
 def attribute(posts: list[Post], roster: Roster) -> Attribution:
     found = Attribution()
     for post in posts:
-        actor, announced = 0, False
+        actor, announced, before = 0, False, len(found.order)
         for sentence in filter(_counts, sentences_in(post, partial(roster.terms_in, authors=post.fighters))):
             found.order[sentence] = len(found.order)
             # With no author to go by, a sentence that only adds to the one before is about the same fighter.
@@ -46,6 +46,8 @@ def attribute(posts: list[Post], roster: Roster) -> Attribution:
             alone = sentence.named() if len(sentence.terms) - sentence.count(Role.COLON) == 1 else frozenset()
             announced = len(alone) == 1 and (not actor or alone <= roster.interpreters[actor].friends)
             actor = min(alone) if announced else max(list(by_actor)[-1], 0) or actor
+        if post.poster and not post.fighters and len(found.order) == before:  # a closed spoiler, say
+            found.nameless[post] = []
     return found
 
 

@@ -67,7 +67,7 @@ def _add_context(statement: Statement, before: list[Sentence], post: list[Senten
             draft.nearby = named[-1]
         elif draft.thing and not draft.has(Role.PRONOUN, Role.ONESELF, Role.TURNED):
             draft.roles |= {Role.NOUN for one in before[-1:] if one.has(Role.CARE) and one.has(Role.PRONOUN)}
-            others = [*cared, *before[-1:] * statement.corrects]
+            others = cared + before[-1:] if statement.corrects else cared
             friends = (term for one in others for term in one.terms if not term.has(Role.FOE, Role.SELF))
             draft.nearby |= {fighter for term in friends for fighter in term.fighters}
 

@@ -1,7 +1,7 @@
 """One finding for each fighter whose player posted, whatever the post says, and the questions left over."""
 
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 
 from rpgcombat.community.names import fold
 
@@ -10,9 +10,10 @@ from ..page.posts import RE, Post, Zone
 from ..results import MAX_ANSWERS, Answer, Doubt, Finding, Meaning
 from ..roster import Roster
 from ..text.sentences import Place, Sentence
-from ..text.terms import Role, Term
+from ..text.terms import Role
 from .attribution import Attribution, attribute
 from .choice import choose
+from .stances import stance_in
 
 MAX_STRAYS = 20
 
@@ -44,7 +45,7 @@ def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: i
         return Finding(fighter, sentences, answers, meaning.doubt, meaning.refusal)
 
     interpreter, own = roster.interpreters[fighter], said.own.get(fighter, [])
-    written = [post for post in posts if post.fighters == {fighter}]
+    written = [post for post in posts if fighter in post.fighters and post not in said.nameless]
     choice, ending = choose(interpreter, own, roster.round), _ending(own)
     if written and written[-1].closed_spoiler and not (choice and choice.sentences[-1].post is written[-1]):
         yield finding(ending, Meaning(choice.meaning.queues if choice else [], Doubt.SPOILER))
@@ -55,7 +56,8 @@ def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: i
         yield finding(
             ending, Meaning(queues, Doubt.UNCLEAR if queues and ending[-1].place else Doubt.NOTHING)
         )
-    yield from islice(_stances(own, fighter), 1)
+    if stance := stance_in(own, fighter, roster.round):
+        yield stance
     # Another player's word does not undo the fighter's own, but the GM should hear of it.
     heard = choose(interpreter, said.hearsay.get(fighter, []), roster.round)
     if heard and not heard.meaning.doubt and not (choice and choice.meaning.queues == heard.meaning.queues):
@@ -74,23 +76,6 @@ def _ending(said: Said) -> list[Sentence]:
     own = [one for one, _clauses in said if one.post is said[-1][0].post and one.line.zone != Zone.MARGIN]
     worded = [one for one in own if not one.is_small_talk or one.has(Role.NAME)]
     return [one for one in worded if one.place == Place.SUMMARY][-3:] or (worded or own)[-1:]
-
-
-def _stances(said: Said, fighter: int) -> Iterator[Finding]:
-    """ "Défense : parade", "si on me vise, j'esquive"; but "elle esquive une branche" is the story."""
-    for sentence, clauses in reversed(said):
-        orders = [
-            one
-            for one in clauses
-            if not one.has(Role.NOT, Role.AIMED, Role.PAST) and one.count(Role.UNKNOWN) < 3
-        ]
-        pairs = (pair for clause in orders for pair in pairwise([*clause.terms, Term()]))
-        stances = dict.fromkeys(
-            term.stance for term, after in pairs if term.stance and not after.has(Role.ARTICLE)
-        )
-        if stances and sentence.place and sentence.line.zone in (Zone.MESSAGE, Zone.SPOILER):
-            doubt = Doubt.WHICH_STANCE if len(stances) > 1 or sentence.has(Role.QUERY, Role.MAYBE) else None
-            yield Finding(fighter, [sentence], [Answer(fighter, stance=one) for one in stances], doubt)
 
 
 def _stray(roster: Roster, post: Post, said: Said, missing: list[int]) -> Finding | None:

@@ -69,19 +69,12 @@ class _Builder:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._count += 1
-        if self._count + len(self.lines) > _MAX_ELEMENTS or len(self._at.path) > _MAX_DEPTH:
-            raise _TooComplexError
+        self._check()
         self._at = _element(tag, attributes, self._at)
         self._break()
-        self._at.start, alt = len(self.lines), attributes.get("alt", "")
-        if tag == "img":  # forums draw arrows and emoji as images
-            self.data(
-                " → "
-                if alt.lower() in ("arrow", "flèche")
-                else f" {alt} "
-                if len(alt) < 4 or alt[0] == ":"
-                else " "
-            )
+        self._at.start = len(self.lines)
+        if tag == "img":
+            self.data(f" {_pictured(attributes.get('alt', ''))} ")
 
     def end(self, _tag: str) -> None:
         self._break()
@@ -90,8 +83,13 @@ class _Builder:
     def data(self, text: str) -> None:
         for index, piece in enumerate(text.split("\n", 2000) if "keeps_lines" in self._at.style else [text]):
             if index:
+                self._check()
                 self.close()
             self._runs += [] if "hidden" in self._at.style else [(piece, self._at)]
+
+    def _check(self) -> None:
+        if self._count + len(self.lines) > _MAX_ELEMENTS or len(self._at.path) > _MAX_DEPTH:
+            raise _TooComplexError
 
     def _break(self) -> None:
         at = self._at
@@ -124,6 +122,13 @@ class _Builder:
             one.zone = Zone.BOX if one.zone == Zone.MESSAGE else one.zone
 
 
+def _pictured(alt: str) -> str:
+    """Forums draw arrows and emoji as images."""
+    if alt.lower() in ("arrow", "flèche"):
+        return "→"
+    return alt if len(alt) < 4 or alt.startswith(":") else ""
+
+
 def _element(tag: str, attributes: Mapping[str, str], parent: Element) -> Element:
     kind, style = (
         f"{tag} {attributes.get('class', '')[:200].lower()}",
@@ -135,14 +140,10 @@ def _element(tag: str, attributes: Mapping[str, str], parent: Element) -> Elemen
     zone, is_block = parent.zone, RE["block"].match(kind)
     if is_block and RE["signature"].search(kind):
         zone = Zone.MARGIN
-    elif zone == Zone.MESSAGE:
-        zone = (
-            Zone.SPOILER
-            if RE["spoiler"].search(kind)
-            else Zone.BOX
-            if is_block and RE["quote"].search(kind)
-            else zone
-        )
+    elif zone == Zone.MESSAGE and RE["spoiler"].search(kind):
+        zone = Zone.SPOILER
+    elif zone == Zone.MESSAGE and is_block and RE["quote"].search(kind):
+        zone = Zone.BOX
     unseen = ("hidden" in attributes or "display:none" in style) and zone != Zone.SPOILER
     styles = {
         "hidden": unseen or "line-through" in style or RE["hidden"].search(kind),

@@ -15,8 +15,8 @@ def clean(post: Post, earlier: set[str], authors: Authors) -> None:
     lines = list(
         _without_quotes([one for one in map(_without_styles, _without_blocks(post.lines)) if one.text])
     )
-    quoted = (authors(opener[1] or "") for line in lines if (opener := RE["quote_opener"].match(line.text)))
-    post.quotes_a_player = all(one and one != post.fighters for one in quoted)
+    quoted = [authors(opener[1] or "") for line in lines if (opener := RE["quote_opener"].match(line.text))]
+    post.quotes_a_player = bool(quoted) and all(one and one != post.fighters for one in quoted)
     post.lines = list(_own_words(lines, earlier))
     for line, below in pairwise([*post.lines, Line("", Zone.MARGIN)]):
         titled = RE["spoiler_title"].match(line.text) or (
@@ -50,9 +50,8 @@ def _without_blocks(lines: list[Line]) -> list[Line]:
             elif is_quote:
                 found[doubted:], doubted = _moved(found[doubted:], Zone.MAYBE_QUOTED), len(found)
             zone = Zone.SPOILER if in_spoiler and line.zone == Zone.MESSAGE else line.zone
-            found += [Line(f"• {piece}" if tag == "*" else piece, zone, line.bold, links)] * bool(
-                piece.strip()
-            )
+            if piece.strip():
+                found.append(Line(f"• {piece}" if tag == "*" else piece, zone, line.bold, links))
     start = quotes[0][0] if quotes else len(found)
     return found[:start] + _moved(found[start:], Zone.MAYBE_QUOTED)
 
@@ -92,7 +91,9 @@ def _own_words(lines: list[Line], earlier: set[str]) -> Iterator[Line]:
             recognised = True
             continue
         zone, recognised = None if recognised else zone, False
-        if opener := RE["quote_opener"].match(line.text):
+        if edit := RE["edit"].match(line.text):  # people add one below their own signature
+            zone, line.text = None if zone == Zone.MARGIN else zone, f"EDIT : {line.text[edit.end() :]}"
+        elif opener := RE["quote_opener"].match(line.text):
             zone, line.text = zone or Zone.MAYBE_QUOTED, line.text[opener.end() :]
         elif line.zone == Zone.MESSAGE and RE["end_of_message"].match(line.text):
             zone = Zone.MARGIN

@@ -38,7 +38,7 @@ class Page:
             # With no header to go by, a player's own line may start with swords too.
             start = starts[0 if post.headed else -1] if starts else 0
             lines, ours = lines[:start], lines[start:]
-            if line.zone in (Zone.MESSAGE, Zone.MARGIN):
+            if line.zone in (Zone.MESSAGE, Zone.MARGIN) and not self._is_pasted_by_a_player(post, ended):
                 # Its spoiler holds the dice, and whoever posts for us speaks as the GM.
                 post.closed_spoiler, post.fighters = False, frozenset()
                 self.gms.add(post.poster)
@@ -49,6 +49,10 @@ class Page:
                 self._note_quoted(ended, post.lines[index + 1 : index + 100])
         self._keep(post, lines)
 
+    def _is_pasted_by_a_player(self, post: Post, ended: int | None) -> bool:
+        is_old = ended is not None and self.last_results is not None and ended <= self.last_results
+        return is_old and bool(post.fighters) and post.poster not in self.gms
+
     def _keep(self, post: Post, lines: list[Line]) -> None:
         if lines or post.fighters:
             self.posts.append(replace(post, lines=lines, round=self.now and self._round))
@@ -57,7 +61,10 @@ class Page:
         was_other, self.other_combat = self.other_combat, self._is_of_another_combat(ours)
         if was_other and not self.other_combat:  # one topic, and an earlier combat
             self.earlier, self.posts, self.last_results, self._round = [], [], None, None
-        if ended is not None:
+        if self.now and ended is not None and ended == self.last_results:
+            # Posted twice, or undone and played again: the posts in between may be for either round.
+            self.posts, self._round = [replace(post, round=ended) for post in self.posts], ended + 1
+        elif ended is not None:
             self.earlier += [replace(post, round=ended) for post in self.posts]
             self.posts, self.last_results, self._round = [], ended, ended + 1
         elif corrects and self.now and (self._round or 0) > self.now:

@@ -58,7 +58,8 @@ class Lexicon:
         thing = self._things.at(keys, texts, start, nicknames=len(keys[start]) > 3)
         if thing and thing.end >= end:
             term = term if thing.end == end else Term()
-            roles = {Role.THING, *[Role.WHOLE] * thing.whole, *[Role.COMMON] * bool(term.roles)}
+            holds = {Role.THING: True, Role.WHOLE: thing.whole, Role.COMMON: bool(term.roles)}
+            roles = {role for role in holds if holds[role]}
             term, end = replace(term, roles=term.roles | roles, things=thing.named), thing.end
         name = self.fighters.at(
             keys, texts, start, nicknames=texts[start].istitle() or not before.has(Role.ARTICLE)

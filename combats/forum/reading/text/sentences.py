@@ -62,7 +62,10 @@ class Sentence(Span):
 
 def sentences_in(post: Post, terms_in: Callable[[str], list[Term]]) -> Iterator[Sentence]:
     heading, number = frozenset[Role](), None
-    for line in _told(post.lines):
+    lines = list(_told(post.lines))
+    if post.headed and all(line.zone == Zone.MARGIN for line in lines):  # only dialogue: worth a question
+        lines[:0] = [replace(one, zone=Zone.MAYBE_QUOTED) for one in post.lines if one.zone == Zone.MESSAGE]
+    for line in lines:
         bullet = _BULLET.match(line.text)
         terms = terms_in(" " * bullet.end() + line.text[bullet.end() :] if bullet else line.text)
         number = int(numbered[1]) if (numbered := RE["round"].match(line.text)) else number
@@ -82,9 +85,11 @@ def sentences_in(post: Post, terms_in: Callable[[str], list[Term]]) -> Iterator[
 def _told(lines: list[Line]) -> Iterator[Line]:
     """Leaves dialogue out, and joins a line that trails off to the next."""
     speaking, begun = False, ""
-    for line in lines:
+    last_close = max((index for index, line in enumerate(lines) if "»" in line.text), default=0)
+    for index, line in enumerate(lines):
         spoken = speaking or _SPOKEN.match(line.text)
-        speaking = line.text.count("«") > line.text.count("»") or (speaking and "»" not in line.text)
+        opens = line.text.count("«") > line.text.count("»") and index < last_close
+        speaking = opens or (speaking and "»" not in line.text)
         if spoken and not RE["label"].match(line.text) and "→" not in line.text:
             continue
         line, begun = replace(line, text=begun + line.text), ""

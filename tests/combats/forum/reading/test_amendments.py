@@ -66,6 +66,30 @@ def test_prose_and_proofreading_leave_the_action_alone(layout, then):
     assert outcome(layout(then)) == [ON_A]
 
 
+@pytest.mark.parametrize(
+    "then",
+    [
+        "Finalement je change tout, je grimpe sur le rocher",
+        "Finalement, Brann se cache derrière le rocher.",
+        "— Finalement j'attaque le Loup B",
+    ],
+)
+def test_a_second_post_that_changes_its_mind_is_a_question(then):
+    assert outcome(LAYOUTS["two posts"](then)) == ["Brann?"]
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        "--\nEDIT : plutôt le B",
+        "Modifié le 03/03/2026 : j'attaque le Loup B",
+        "« Attention !\nFinalement j'attaque le Loup B",
+    ],
+)
+def test_a_correction_is_not_taken_for_a_signature_a_note_or_speech(then):
+    assert outcome(LAYOUTS["one post"](then)) == [ON_B]
+
+
 def test_an_amendment_keeps_the_spell():
     assert outcome("Éléonore lance Brasier → Loup A\nEDIT : plutôt le B") == ["Éléonore: cast Brasier Loup B"]
     assert outcome("Éléonore lance Soin → Brann\n*Nightmare") == ["Éléonore: cast Soin Nightmare"]
@@ -139,6 +163,7 @@ def attacks(letters):
         ("attaque Loup B\nTrois attaques en tout", "BBB"),
         ("attaque Loup B\nPA utilisés : 3", "BBB"),
         ("attaque Loup B\nJe garde 1 PA", "BBB"),
+        ("attaque Loup B\n1 PA restant", "BBB"),
     ],
 )
 def test_a_repetition_is_never_dropped(text, meant):
@@ -155,6 +180,7 @@ def test_a_repetition_is_never_dropped(text, meant):
         ("attaque Loup B x3 (3 PA)", "BBB"),
         ("attaque Loup B x3\n(3 PA)\nIl me reste 1 PA", "BBB"),
         ("3x attaque Loup B", "BBB"),
+        ("Double attaque sur le Loup B", "BB"),
         ("attaque Loup A puis le B", "AB"),
         ("attaque → Loup B\nEnsuite elle frappe le Loup A au flanc.", "BA"),
         ("attaque Loup B\nPuis le A", "BA"),
@@ -185,6 +211,24 @@ def test_a_defence_is_proposed_beside_the_action(order, stance):
     action, defence = read(phpbb(("Aude", f"attaque Loup B\n{order}")), in_reach()).findings
     assert (action.doubt, defence.doubt, defence.line) == (None, None, order)
     assert [answer.stance for answer in defence.answers] == [stance]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "HRP : belle esquive !",
+        "Maël, pense à la parade",
+        "Elle esquive.",
+        "Tour précédent : parade",
+        "Défense : parade\nEDIT : pas de parade finalement",
+        "Tour 1 : parade",
+    ],
+)
+def test_a_word_about_a_defence_proposes_none(text):
+    known = roster("memtis", round=4)
+    findings = read(phpbb(("Aude", text)), known).findings
+    assert findings
+    assert all(one.doubt for one in findings)
 
 
 def test_two_defences_are_a_question():

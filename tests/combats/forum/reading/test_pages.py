@@ -253,3 +253,22 @@ def test_a_selection_that_starts_within_our_results_shifts_no_author():
     post = "{}\nMessages : 3\nLun 3 Mar - 21:04\n{}\n"
     page = f"{ours('fin du tour 1')}\n{post.format('Éléonore', 'Soin')}{post.format('Brann', 'Potion')}"
     assert outcome(page) == ["Éléonore: cast Soin", "Brann: use Potion"]
+
+
+@pytest.mark.parametrize("text", ["— Attaque sur le Loup A", "Spoiler:"])
+def test_a_strangers_post_has_a_row_although_it_declares_nothing(text):
+    assert outcome(phpbb(("Kevin", text))) == ["?"]
+
+
+def test_a_player_with_two_fighters_has_a_row_for_each():
+    known = roster(other_names={1: ["Zed"], 3: ["Zed"]})
+    page = phpbb(
+        ("Zed", "Brann attaque Loup A\nNightmare escagasse tout le monde dans un grand cri de rage.")
+    )
+    assert outcome(page, known) == ["Brann: attack Loup A", "Nightmare?"]
+
+
+def test_preformatted_lines_count_towards_the_size_of_a_page():
+    reading = read("<pre>" + "abc\n" * 40_000 + "</pre><p>Brann attaque → Loup A", roster(), is_html=True)
+    assert [answer.actions[0].target for one in reading.findings for answer in one.answers] == [7]
+    assert reading.warnings

@@ -3,6 +3,8 @@ import pytest
 from combats.forum.reading.text.patterns import Rule
 from combats.forum.reading.text.terms import Role
 
+from .pastes import outcome, phpbb, roster
+
 
 @pytest.mark.parametrize(
     ("pattern", "holds"),
@@ -26,3 +28,20 @@ def test_a_pattern_looks_at_a_terms_neighbours(pattern, holds):
 def test_a_misspelt_role_is_refused():
     with pytest.raises(KeyError):
         Rule("[NAEM]", "+AIMED")
+
+
+@pytest.mark.parametrize(
+    ("author", "text", "expected"),
+    [
+        ("Nightmare", "Je bois une Potion de Soin", "Nightmare: use Potion"),
+        ("Brann", "Le Loup A venait de tomber que je frappe le Loup B", "Brann: attack Loup B"),
+        ("Brann", "vu que le Loup A saigne Brann attaque le Loup B", "Brann: attack Loup B"),
+        ("Brann", "Brann fonce regarder le Loup A", "Brann?"),
+    ],
+)
+def test_rules_that_the_voices_never_call_on(author, text, expected):
+    assert outcome(phpbb((author, text))) == [expected]
+
+
+def test_another_kind_of_potion_is_a_question():
+    assert outcome(phpbb(("Aude", "Je bois une potion de force")), roster("memtis")) == ["Aude?"]
