@@ -34,11 +34,12 @@ document.addEventListener(
   "click",
   (event) => {
     const button = event.target.closest("[data-once]");
-    if (!button) return;
-    if (button.ariaDisabled) {
+    // Whatever has moved under the pointer meanwhile, the second click is not for it.
+    if (button?.ariaDisabled || (event.detail > 1 && performance.now() < settledAt)) {
       event.preventDefault();
       return event.stopPropagation();
     }
+    if (!button) return;
     const wait = Number(button.dataset.once) || SETTLING;
     settledAt = performance.now() + wait;
     settle();

@@ -5,7 +5,6 @@ const findings = document.getElementById("paste-findings");
 const page = document.getElementById("live").dataset;
 const MEANINGFUL_STYLE = /line-through|display: ?none|white-space(-collapse)?: ?(pre|break-spaces)/g;
 let paste = null;
-let pastedIn = null;
 let last = "";
 
 /** Browsers write each element's whole style into the clipboard, which is most of its size. */
@@ -19,7 +18,7 @@ function slimmed(html) {
 function keep(text, type) {
   const file = new File([text], "paste", { type });
   if (file.size <= box.dataset.limit) {
-    [paste, pastedIn] = [file, page.round];
+    paste = file;
     return true;
   }
   const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert" });
@@ -28,9 +27,9 @@ function keep(text, type) {
   return false;
 }
 
-function forget() {
+function forget(...kept) {
   paste = null;
-  findings.replaceChildren();
+  findings.replaceChildren(...kept);
 }
 
 function readKept() {
@@ -86,9 +85,20 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
 // A declaration made by hand answers the questions about that fighter.
 const questionsFor = (path) => [...findings.querySelectorAll("[data-declare]")].filter((row) => row.dataset.declare === path);
 
+const dialog = document.getElementById("dialog");
+let asked = null; // it outlasts its row, since the dialog may take several actions
+
 document.addEventListener("htmx:configRequest", ({ detail: { verb, path, formData } }) => {
+  if (!dialog.open) asked = null;
   const line = questionsFor(path)[0]?.querySelector("blockquote");
-  if (verb === "post" && line && !formData.has("drop")) formData.set("line", line.textContent);
+  if (line) asked = { path, line: line.textContent };
+  if (verb === "post" && asked?.path === path && !formData.has("drop")) formData.set("line", asked.line);
+});
+
+dialog.addEventListener("htmx:afterSwap", ({ detail }) => {
+  if (asked?.path !== detail.requestConfig.path || dialog.querySelector(".asked")) return;
+  const quote = Object.assign(document.createElement("blockquote"), { className: "asked", textContent: asked.line });
+  dialog.querySelector("#dialog-title").parentElement.after(quote);
 });
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig: { verb, path, formData } } }) => {
@@ -97,10 +107,19 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig: 
   if (!findings.querySelector(".findings li:not(.settled)")) forget();
 });
 
+// Resolving would play the round without what is still waiting here.
+document.addEventListener("htmx:confirm", (event) => {
+  if (!("resolves" in event.target.dataset)) return;
+  const waiting = findings.querySelectorAll('li:has([type="radio"], :checked) b');
+  const names = [...new Set([...waiting].map((name) => name.textContent || "?"))].join(", ");
+  if (names && !confirm(box.dataset.unaccepted.replace("{names}", () => names))) event.preventDefault();
+});
+
 // The round is set just after the parts are placed.
 document.addEventListener("combat:placed", () =>
   queueMicrotask(() => {
-    if (paste && pastedIn !== page.round) forget();
+    const readFor = findings.querySelector('[name="round"]')?.value ?? page.round;
+    if (readFor !== page.round) forget(...findings.querySelectorAll("#paste-refusal > *"));
     // A combat that has ended has no controls.
     box.hidden = !document.querySelector("#agenda .controls");
   }),

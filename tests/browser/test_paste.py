@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -68,8 +69,53 @@ def test_a_pasted_page_is_checked_and_accepted(dashboard):
 
     paste(page, "not this", PAGE.replace("le Loup B", "la Louve"))
     expect(findings).to_contain_text("Changed since the last paste, which had: Attack → Loup B")
+
+    asked = []
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.locator("#resolve").click()
+    assert asked == ["What these players posted has not been accepted: Nightmare. Go on without it?"]
+    expect(page.locator("#live")).to_have_attribute("data-round", "1")
+    page.once("dialog", lambda dialog: dialog.accept())
     page.locator("#resolve").click()
     expect(findings).to_be_empty()
+
+
+def test_the_second_click_on_accept_falls_on_nothing(dashboard):
+    page = dashboard()
+    paste(page, "Nightmare attaque → Loup B")
+    page.locator("#paste-accept").wait_for()
+    # The clock is stopped, so that the second click comes at once however slow the machine.
+    page.evaluate("{ const now = performance.now(); performance.now = () => now; }")
+    page.locator("#paste-accept").click()
+    expect(page.locator("#paste-findings")).to_have_text("1 declaration accepted.")
+    expect(page.locator("#resolve")).to_be_disabled()
+    requests = page.evaluate("""() => {
+        let count = 0;
+        document.addEventListener("htmx:confirm", () => count++);
+        for (const id of ["resolve", "other-names"])
+            document.getElementById(id).dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 }));
+        return count;
+    }""")
+    assert requests == 0
+
+
+def test_an_old_tab_says_that_it_accepts_nothing_and_reads_for_the_present_round(dashboard):
+    fresh = dashboard()
+    old, older = fresh.context.new_page(), fresh.context.new_page()
+    for page in (old, older):
+        page.route_web_socket(re.compile("socket"), lambda _socket: None)
+        page.goto(fresh.url)
+    paste(old, "Nightmare attaque → Loup B")
+    old.locator("#paste-accept").wait_for()
+    fresh.locator("#resolve").click()
+    expect(fresh.locator("#live")).to_have_attribute("data-round", "2")
+
+    old.locator("#paste-accept").click()
+    paste(older, "Nightmare attaque → Louve")
+    for page in (old, older):
+        expect(page.locator("#live")).to_have_attribute("data-round", "2")
+    expect(old.locator("#paste-findings")).to_contain_text("we are now in round 2")
+    expect(older.locator("#paste-findings li")).to_contain_text("Nightmare")
 
 
 def test_a_new_name_has_the_paste_read_again_and_too_much_is_refused(dashboard):
@@ -110,6 +156,7 @@ def test_a_question_goes_away_once_it_is_declared_by_hand(dashboard):
     paste(page, "not this", PAGE.replace("Brann", "Nightmare"))
     expect(findings.locator(".asks")).to_have_count(1)
     findings.get_by_role("button", name="Declare…").click()
+    expect(page.get_by_role("dialog").locator("blockquote")).to_contain_text("Attaque → Loup")
     page.get_by_role("dialog").locator('[name="action"][value="wait"]').check()
     page.get_by_role("dialog").get_by_role("button", name="Declare", exact=True).click()
     expect(findings.locator(".asks")).to_have_count(0)

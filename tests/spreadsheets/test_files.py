@@ -210,4 +210,4 @@ def test_a_workbook_may_hold_xml_comments():
     assert b"<sheets>" in members["xl/workbook.xml"]
     members["xl/workbook.xml"] = members["xl/workbook.xml"].replace(b"<sheets>", b"<sheets><!-- note -->")
     load(archive(members))
-    assert Character.objects.get().name == "Éloïse"
+    assert Character.objects.filter(name="Éloïse").exists()

@@ -107,6 +107,10 @@ class Phrasebook:
         """For a verb that does `move`: each run of actions that it may stand for."""
         return []
 
+    def step_towards(self, target: int) -> Action | None:
+        """The move that brings a target closer, if the system has distances."""
+        return None
+
     def points(self, state: State[Any], fighter: Any, actions: Sequence[Any]) -> tuple[int, int] | None:
         """The action points that these spend and leave, if the system has any."""
         return None

@@ -40,7 +40,7 @@ class Doubt(Enum):
     TWO_ACTIONS = _("Several actions were found. Which counts?")
     SEQUEL = _("This follows another action, which was not found. Is it the only one?")
     WHO = _("Whose action is this?")
-    WHOSE_POST = _("No action was found in this post, and its author is not known. Is it a player's?")
+    WHOSE_POST = _("The author of this post is not known. Is it a player's action?")
     OTHER_AUTHOR = _("This is in another player's post. Does it count?")
     QUOTED = _("This may be part of a quote. Does it count?")
     MARGIN = _("This seems to be in a signature, or outside any post. Does it count?")
@@ -82,6 +82,8 @@ class Finding:
     """The name over the post, if it is no fighter's."""
     whose: Sequence[int] = ()
     """The fighters whose post it may be."""
+    sequel: Sequence[Sentence] = ()
+    """The end of a later post by the same player, which seems to change nothing."""
 
     @property
     def line(self) -> str:
@@ -100,4 +102,6 @@ class Finding:
     @property
     def attempt(self) -> str:
         """The player's words, for a free action."""
-        return Truncator(" ".join(one.text for one in self.sentences).strip()[: MAX_TEXT * 2]).chars(MAX_TEXT)
+        changed = self.doubt in (Doubt.WITHDRAWN, Doubt.AMENDED, Doubt.TWO_ACTIONS)
+        words = (one.text for one in self.sentences if not changed or one.line is self.sentences[-1].line)
+        return Truncator(" ".join(words).strip()[: MAX_TEXT * 2]).chars(MAX_TEXT)

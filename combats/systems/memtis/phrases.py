@@ -91,6 +91,9 @@ class MemtisPhrasebook(Phrasebook):
             return [[Action(do="move", target=goal)] * steps]
         return [_walk(here, way, steps) for way in _ways(state, fighter, here, verb, target)]
 
+    def step_towards(self, target: int) -> Action:
+        return Action(do="move", target=target)
+
     def points(self, state: Any, fighter: Fighter, actions: Sequence[Action]) -> tuple[int, int]:
         spent = sum(checks.cost(fighter, action) for action in actions)
         return spent, checks.after(state, fighter, actions).actions

@@ -10,7 +10,7 @@ from rpgcombat.rules import declaring
 from rpgcombat.rules.refusals import Refusal
 from rpgcombat.rules.state import Action, Fighter, State
 
-from ..phrasebook import CAST, DRINK, HEAL, Entry, Move, Phrasebook
+from ..phrasebook import CAST, DRINK, HEAL, USE, Entry, Move, Phrasebook
 from ..results import MAX_ANSWERS, MAX_TEXT, Doubt, Meaning, Queue
 from ..text.terms import Role
 from .drafts import Draft
@@ -34,7 +34,12 @@ class Interpreter:
                 self._step(draft, before, min(upcoming) if len(upcoming) == 1 else 0) for before in queues
             ]
             if not any(step.queues for step in steps):
-                return changed(steps[0], queues=self.allowed([*queues, *self._instead(draft)]))
+                return changed(
+                    steps[0],
+                    queues=self.allowed(
+                        [*self._closing_in(draft, queues[0]), *queues, *self._instead(draft)]
+                    ),
+                )
             queues, doubt = (
                 self.allowed(one for step in steps for one in step.queues),
                 doubt or steps[0].doubt,
@@ -69,9 +74,17 @@ class Interpreter:
             if target in self.friends or entry.action.do not in ("cast", "use")
         )
 
+    def _closing_in(self, draft: Draft, before: Queue) -> list[Queue]:
+        """The same action after the fewest moves that put its target in reach."""
+        step = self.phrasebook.step_towards(min(draft.targets[0])) if any(draft.targets[:1]) else None
+        tries = (self._step(draft, before + (step,) * count, 0).queues for count in range(1, 4) if step)
+        return next(filter(None, tries), [])
+
     def _instead(self, draft: Draft) -> list[Queue]:
         """The same action alone and once, or on another target, or else a blow on the same target."""
-        for targets in (draft.targets, []):
+        for targets in (
+            (draft.targets, []) if draft.thing or draft.verb not in (CAST, USE) else [draft.targets]
+        ):
             if queues := self._step(
                 changed(draft, targets=targets, times=1, nearby=frozenset()), (), 0
             ).queues:
@@ -128,6 +141,10 @@ class Interpreter:
             return [attack, *(one for one in spells if self.usual_targets(one.action) == self.foes)], None
         entries = [one for one in self.entries if one.action.do in does and (one.heals or verb is not HEAL)]
         sure = verb is HEAL or does == ("switch",) or not any(entry.name for entry in entries)
+        if not sure and any(draft.targets):  # "jette une pierre au Loup B" offers him no potion
+            entries = [
+                one for one in entries if any(self.usual_targets(one.action) & at for at in draft.targets)
+            ]
         return (entries, None if sure else Doubt.WHICH_ACTION) if entries else ([], Doubt.NOT_OWNED)
 
     def _targets(self, draft: Draft, entry: Entry) -> tuple[list[int], Doubt | None]:

@@ -15,7 +15,7 @@ from ....services import pasting
 from ....services.declaring import why_closed
 from ..own_line import comparable
 from ..reader import Reading
-from ..results import Answer, Doubt, Finding, Queue
+from ..results import MAX_LINE, Answer, Doubt, Finding, Queue
 from ..roster import Roster
 
 
@@ -83,6 +83,8 @@ class Review:
         row.options = [self._option(finding, answer) for answer in answers if self._is_open(answer)]
         if fighter:
             self._compare(row, finding, fighter)
+            if later := Truncator(" ".join(one.text for one in finding.sequel)).chars(MAX_LINE):
+                row.cautions.append(_("A later post of this player says: {text}").format(text=later))
         elif any(self._was_accepted(finding, one) for one in self.scene.intents):
             row.settled = _("Already answered")
         elif row.options:
@@ -90,9 +92,11 @@ class Review:
         return row
 
     def _stance_row(self, row: Row, finding: Finding, fighter: Fighter) -> Row:
-        row.is_stance, row.checked = True, True
+        chosen, key = self.scene.intents[fighter.id].seat.stance, f"stance {fighter.id}"
+        self.summary[key] = row.line
+        # Pasting again must not undo what was changed by hand since.
+        row.is_stance, row.checked = True, not (chosen and self.last and self.last.get(key) == row.line)
         row.options = [self._option(finding, answer) for answer in finding.answers]
-        chosen = self.scene.intents[fighter.id].seat.stance
         if not finding.doubt and finding.answers[0].stance == (
             chosen or self.scene.system.default_stance(fighter)
         ):
@@ -195,7 +199,7 @@ class Review:
             label = _("Free action: {text}").format(text=Truncator(label).chars(70))
         if not finding.fighter:
             label = _("{name}: {action}").format(name=intent.fighter.name, action=label)
-            if intent.declared:
+            if intent.declared not in ((), answer.actions):
                 instead = _("{action} (instead of {declared})")
                 label = instead.format(action=label, declared=self._words(intent.fighter, intent.declared))
         return Option(signer(scene.combat, "choice").sign_object(asdict(acceptance), compress=True), label)

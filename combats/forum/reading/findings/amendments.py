@@ -30,16 +30,18 @@ def amendment(interpreter: Interpreter, action: Statement, queue: Queue, remark:
         return Meaning(interpreter.allowed([*more, queue]), Doubt.REPEATED)
     if remark.drafts:
         return None
-    opens_a_post = remark.first.line.text == remark.post.lines[0].text and remark.first.terms[0].has(
-        Role.CHANGE
-    )
-    restated = not in_its_post and (
-        remark.place == Place.SUMMARY or (opens_a_post and remark.has(Role.ME, Role.SELF))
-    )
-    restated = restated and not remark.first.is_small_talk
+    restated = not in_its_post and _restates(remark)
     outdone = action.place < Place.NOTE <= remark.place and remark.has(Role.STUNT)
     otherwise = Meaning([queue], Doubt.TWO_ACTIONS) if restated or outdone else None
     return _retargeting(remark, queue, changed, names_one=bool(others)) or otherwise
+
+
+def _restates(remark: Statement) -> bool:
+    """ "Action : je protège Ysée", "Ah non, je grimpe": a later post, with nothing that the rules know."""
+    if remark.has(Role.COURTESY, Role.UNIT, Role.STOCK):
+        return False
+    is_titled = remark.place == Place.SUMMARY and remark.has(Role.UNKNOWN, Role.STUNT)
+    return is_titled or (remark.corrects and remark.has(Role.ME, Role.SELF))
 
 
 def _retargeting(remark: Statement, queue: Queue, changed: list[Queue], *, names_one: bool) -> Meaning | None:

@@ -1,6 +1,7 @@
 """One finding for each fighter whose player posted, whatever the post says, and the questions left over."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from rpgcombat.community.names import fold
@@ -25,9 +26,12 @@ def findings_in(posts: list[Post], roster: Roster, gms: set[str]) -> list[Findin
     missing = [one for one in roster.players if all(finding.fighter != one for finding in findings)]
     staff = {fold(name) for name in (*gms, *roster.gms)}
     nameless = list(said.nameless.items())[: -3 * MAX_STRAYS : -1]
-    strays = (
-        _stray(roster, post, own, [] if fold(post.poster) in staff else missing) for post, own in nameless
-    )
+
+    def whose(post: Post, own: Said) -> list[int]:
+        declares = any(sentence.place == Place.SUMMARY for sentence, _clauses in own)
+        return [] if fold(post.poster) in staff else missing or (roster.players if declares else [])
+
+    strays = (_stray(roster, post, own, whose(post, own)) for post, own in nameless)
     findings += islice(filter(None, strays), MAX_STRAYS)
     findings.sort(
         key=lambda one: next(
@@ -50,7 +54,8 @@ def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: i
     if written and written[-1].closed_spoiler and not (choice and choice.sentences[-1].post is written[-1]):
         yield finding(ending, Meaning(choice.meaning.queues if choice else [], Doubt.SPOILER))
     elif choice and not (choice.meaning.doubt == Doubt.MARGIN and ending and ending[-1].place >= Place.NOTE):
-        yield finding(*choice)
+        later = [one for one in ending if one.post is not choice.sentences[-1].post and one.post.headed]
+        yield replace(finding(*choice), sequel=later)
     elif written or any(_looks_like_an_action(sentence) for sentence, clauses in own if clauses):
         queues = interpreter.open_on(frozenset(one for sentence in ending for one in sentence.named()))
         yield finding(

@@ -71,7 +71,7 @@ def _label(clauses: list[Clause], heading: frozenset[Role]) -> None:
     label = heading
     for clause, following in pairwise([*clauses, Clause()]):
         opens = clause is clauses[0] and clause.has(Role.OTHER_TIME) and not clause.has(Role.HEAD, Role.NAME)
-        if opens or (following.link == Role.COLON and len(clause.terms) <= 7):
+        if opens or (len(clause.terms) <= 7 and any(term.has(Role.COLON) for term in following.terms[:1])):
             label = frozenset(role for term in clause.terms for role in term.roles)
         elif clause.link == Role.BAR:
             label = frozenset()

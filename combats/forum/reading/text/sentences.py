@@ -45,8 +45,10 @@ class Sentence(Span):
     @property
     def text(self) -> str:
         """Without its label."""
-        label = self.clauses[0] if self.clauses[0].label & {Role.LABEL, Role.CHAT} else Clause()
-        terms = self.terms[len(label.terms) + 1 :] if label.has(Role.LABEL, Role.CHAT) else self.terms
+        first, titles = self.clauses[0], {Role.LABEL, Role.CHAT, Role.ROUND}
+        terms = (
+            self.terms[len(first.terms) + 1 :] if first.label & titles and first.has(*titles) else self.terms
+        )
         return self.line.text[terms[0].start : terms[-1].start + len(terms[-1].text)] if terms else ""
 
     @property
@@ -103,7 +105,8 @@ def _told(lines: list[Line]) -> Iterator[Line]:
 def _is_a_heading(terms: list[Term]) -> bool:
     whole, colon = Clause(terms=terms), bool(terms) and terms[-1].has(Role.COLON)
     speaks = (
-        whole.has(Role.HEAD, Role.NAME, Role.ME, Role.OTHER, Role.CANCEL) or whole.count(Role.COLON) > colon
+        whole.has(Role.HEAD, Role.NAME, Role.ME, Role.OTHER, Role.CANCEL, Role.LEFT)
+        or whole.count(Role.COLON) > colon
     )
     if colon and whole.has(Role.OTHER_TIME) and not speaks:
         return True

@@ -72,6 +72,9 @@ def test_prose_and_proofreading_leave_the_action_alone(layout, then):
         "Finalement je change tout, je grimpe sur le rocher",
         "Finalement, Brann se cache derrière le rocher.",
         "— Finalement j'attaque le Loup B",
+        "Action : je protège Ysée",
+        "Je change d'avis, je grimpe sur le rocher.",
+        "Ah non, changement de plan : je reste près d'Ysée pour la couvrir.",
     ],
 )
 def test_a_second_post_that_changes_its_mind_is_a_question(then):
@@ -88,6 +91,34 @@ def test_a_second_post_that_changes_its_mind_is_a_question(then):
 )
 def test_a_correction_is_not_taken_for_a_signature_a_note_or_speech(then):
     assert outcome(LAYOUTS["one post"](then)) == [ON_B]
+
+
+@pytest.mark.parametrize(
+    ("then", "attempt"),
+    [
+        ("Oubliez mon post, je m'enfuis.", "Oubliez mon post, je m'enfuis."),
+        ("Action : je protège Ysée", "je protège Ysée"),
+        ("HRP : finalement je grimpe", "finalement je grimpe"),
+        ("Tour 2 : je grimpe", "je grimpe"),
+    ],
+)
+def test_the_free_action_is_the_later_line_without_its_title(then, attempt):
+    [question] = read(LAYOUTS["two posts"](then), roster()).findings
+    assert question.attempt == attempt
+
+
+def test_a_later_post_that_changes_nothing_is_shown_beside_the_action():
+    [proposal] = read(LAYOUTS["two posts"]("Il regarde le ciel et soupire."), roster()).findings
+    assert not proposal.doubt
+    assert [one.text for one in proposal.sequel] == ["Il regarde le ciel et soupire."]
+
+
+def test_a_stone_thrown_at_a_foe_offers_a_blow_and_no_potion():
+    assert answers(phpbb(("Brann", "Action : je jette une pierre au Loup B"))) == [ON_B]
+
+
+def test_taking_a_foe_is_not_taking_a_potion():
+    assert outcome(LAYOUTS["two posts"]("Oups, finalement je prends l'autre loup")) == [ON_B]
 
 
 def test_an_amendment_keeps_the_spell():
@@ -229,6 +260,16 @@ def test_a_word_about_a_defence_proposes_none(text):
     findings = read(phpbb(("Aude", text)), known).findings
     assert findings
     assert all(one.doubt for one in findings)
+
+
+@pytest.mark.parametrize("distance", ["de deux cases", "de 2 positions", "deux fois"])
+def test_advancing_by_squares_closes_in_on_the_target(distance):
+    known = in_reach()
+    next(one for one in known.state.fighters if one.name == "Loup A").position = 2
+    meant = "Aude: move Loup A, move Loup A, attack Loup A"
+    assert outcome(phpbb(("Aude", f"J'avance {distance} et j'attaque le loup A.")), known) == [meant]
+    for too_far in ("Action : attaque le Loup A", "J'avance et j'attaque le loup A"):
+        assert answers(phpbb(("Aude", too_far)), known)[0] == meant
 
 
 def test_two_defences_are_a_question():

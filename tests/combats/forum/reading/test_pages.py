@@ -272,3 +272,9 @@ def test_preformatted_lines_count_towards_the_size_of_a_page():
     reading = read("<pre>" + "abc\n" * 40_000 + "</pre><p>Brann attaque → Loup A", roster(), is_html=True)
     assert [answer.actions[0].target for one in reading.findings for answer in one.answers] == [7]
     assert reading.warnings
+
+
+def test_a_strangers_action_has_a_row_although_every_player_has_posted():
+    known = roster(gms=["Maëlle"], run_by_gm=set(range(2, 20)))
+    page = phpbb(("Nightmare", "J'attaque le Loup A"), ("Kevin", "Action : je grimpe sur le rocher"))
+    assert outcome(page, known) == ["Nightmare: attack Loup A", "?"]

@@ -296,3 +296,18 @@ def test_a_defence_is_accepted_with_the_action_unless_it_has_changed_meanwhile(g
     table.post(browser, "accept_paste", **sent(shown))
     assert (table.seat("Aude").stance, declared(table)) == ("parry", [("Aude", "Attack → Rat", "post")])
     assert "Already set" in text_of(table.post(browser, "paste", paste=upload(page)))
+
+
+def test_pasting_again_leaves_a_defence_that_was_changed_by_hand(gm, visit):
+    table, browser = Table(gm, "memtis"), visit(gm)
+    table.improvise("Aude", "Héros", for_player=True)
+    table.improvise("Rat")
+    table.decide(Open())
+    page = phpbb(("Aude", "J'attaque le Rat\nDéfense : parade"), ("Aude", "Elle soupire longuement."))
+    shown = table.post(browser, "paste", paste=upload(page))
+    assert "A later post of this player says: Elle soupire longuement." in text_of(shown)
+    table.post(browser, "accept_paste", **sent(shown))
+    table.post(browser, "stance", table["Aude"].id, stance="dodge")
+    again = table.post(browser, "paste", paste=upload(page), last=sent(shown)["last"])
+    assert "Would replace the present defence" in text_of(again)
+    assert " checked" not in again.text
