@@ -76,11 +76,14 @@ def drafts_in(clauses: list[Clause]) -> list[Draft]:
             last = drafts[-1]
             if not draft.has_head:
                 drafts += _complete(last, draft, clause)
+            elif not last.has_head and _stands_alone(last, draft):
+                drafts[-1] = draft
             elif not last.is_an_action and last.has_head:  # "Je lève ma hache et…"
                 drafts[-1] = replace(draft, roles=draft.roles | (last.roles & {Role.WEAPON}))
             elif _are_one(last, draft, Role.THEN if index else link):
                 _merge(last, draft)
-            elif not (link == Role.PURPOSE and last.is_firm):  # "… pour protéger Ysée"
+            elif not (link == Role.PURPOSE and last.is_firm and (last.targets or not draft.thing)):
+                # Unlike "… pour protéger Ysée", "troque sa Carapace pour un Soin" names a second action.
                 drafts.append(draft)
     drafts = [draft for draft in drafts if draft.is_an_action]
     # "Attaque le Loup A et attend la suite."
@@ -90,10 +93,16 @@ def drafts_in(clauses: list[Clause]) -> list[Draft]:
     return kept if any(one.is_firm for one in drafts) else drafts
 
 
+def _stands_alone(before: Draft, draft: Draft) -> bool:
+    """ "Il rejoint Ysée et boit sa potion", "et se soigne": the friend named before is no target."""
+    is_for_oneself = draft.verb is DRINK or (draft.has(Role.TURNED) and not draft.has(Role.PRONOUN))
+    return bool(before.targets) and (is_for_oneself or (draft.verb is USE and before.has(Role.CARE)))
+
+
 def _complete(last: Draft, draft: Draft, clause: Clause) -> list[Draft]:
     """A clause with no head gives the target or a detail of the last action, or has it done again."""
     is_a_field = Role.TARGET in clause.label or clause.has(Role.TARGET, Role.ARROW)
-    is_plain = is_a_field or not clause.has(Role.UNKNOWN, Role.PRETEND)
+    is_plain = is_a_field or not clause.has(Role.UNKNOWN, Role.PRETEND, Role.LOOK, Role.STUNT, Role.DOWN)
     if not is_plain:
         draft.roles &= {Role.ONESELF, Role.NOUN}
     if last.targets and draft.targets and draft.targets != last.targets:
@@ -110,7 +119,7 @@ def _complete(last: Draft, draft: Draft, clause: Clause) -> list[Draft]:
             and not (last.thing and (is_a_field or clause.link == Role.OPEN))
         ):
             last.roles.add(Role.FEIGNED)  # "Tape sur son bouclier / Cible : Loup A"
-        draft.roles &= {Role.ONESELF, Role.MAGIC, Role.NOUN} if is_a_field else {Role.ONESELF, Role.MAGIC}
+        draft.roles &= {Role.ONESELF, Role.MAGIC, Role.NOUN if is_a_field else Role.CARE}
         _merge(last, draft)
     return []
 

@@ -65,7 +65,9 @@ def _continues(last: Statement, new: Statement) -> bool:
         or not 0 < len(new.clauses) < _MAX_CLAUSES - len(last.clauses)
     ):
         return False
-    if not same_line and Place.STORY in (last.place, new.place):
+    if (not same_line and Place.STORY in (last.place, new.place)) or (
+        old.has(Role.MAYBE) and said.has(Role.VERB)
+    ):
         return False
     main = _main(one.clauses)
     if main != one.clauses and not any(clause.has(Role.HEAD) for clause in main):  # "Sinon, le Loup A."
@@ -118,12 +120,21 @@ def _draft(statement: Statement) -> None:
         statement.drafts = statement.drafts or drafts_in([one for one in clauses if one.is_asserted])
     every = [clause for sentence in statement.sentences for clause in sentence.clauses]
     for draft in statement.drafts:
-        around = [one for one in _main(every) if one.is_asserted or draft.has(Role.PRONOUN)]
+        around = [
+            one
+            for one in _main(every)
+            if draft.has(Role.PRONOUN) or (one.is_asserted and not _turns_away(one))
+        ]
         around = [one for one in around if one.link != Role.PURPOSE or one.has(Role.HEAD)]
         draft.nearby = frozenset(fighter for clause in around for fighter in clause.named())
         if draft.thing and not draft.has(Role.PRONOUN):
             draft.nearby -= {one for other in statement.drafts for named in other.targets for one in named}
     statement.doubt = next(_doubts(statement, every), None) if statement.drafts else None
+
+
+def _turns_away(clause: Clause) -> bool:
+    """ "Le Loup A est mort", "il fuit le Loup A"."""
+    return clause.has(Role.FOE) and clause.has(Role.STUNT, Role.DOWN) and not clause.has(Role.HEAD)
 
 
 def _doubts(statement: Statement, clauses: list[Clause]) -> Iterator[Doubt]:
@@ -162,6 +173,11 @@ def _doubts(statement: Statement, clauses: list[Clause]) -> Iterator[Doubt]:
         # "Saute sur le Loup A pour le monter."
         if after and clause.link in (Role.PURPOSE, Role.AND, Role.THEN) and clause.has(Role.UNKNOWN):
             yield from [] if last.is_firm or last.has(Role.WEAPON) else [Doubt.UNCLEAR]
+    denied = [one for one in main if one.has(Role.NOT) and not one.has(Role.HEAD, Role.UNKNOWN)]
+    if not (last.targets or last.has(Role.ONESELF)) and any(
+        one.has(Role.AIMED, Role.ONESELF) for one in denied
+    ):
+        yield Doubt.WHICH_TARGET  # "Soin, mais pas sur Brann"
     if statement.first.has(Role.SECOND) and len(statement.drafts) == 1:
         yield Doubt.SEQUEL
 

@@ -116,6 +116,9 @@ def _doubts(
     is_wordy = first.unknown > 1 and not statement.has(Role.SUBJECT, Role.ME)
     if draft.verb is PASS and (is_wordy or (line and statement.place < Place.NOTE)):
         yield Doubt.STORY
+    suffered = (one for one in first.clauses if one not in statement.clauses and one.is_asserted)
+    if not draft.thing and any(one.has(Role.FOE) and one.has(Role.OWNED) for one in suffered):
+        yield Doubt.WHICH_ACTION  # "Le Loup A va tâter de mon Brasier, je frappe"
     if statement.place >= Place.NOTE:
         return
     if not draft.thing and any(

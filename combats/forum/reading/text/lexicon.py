@@ -84,7 +84,8 @@ class Lexicon:
     def _unlisted(self, key: str, before: Term) -> Term:
         if re.fullmatch(r"-?[0-9]{1,4}|x[1-9]|[1-9]x", key):
             return Term({Role.TIMES if "x" in key else Role.NUMBER}, number=int(key.strip("x")))
-        corrected = self._verbs.corrected(key) if len(key) > 5 else ""  # "signe" is no slip for "soigne"
+        # "Signe" is no slip for "soigne", and "attaquez" is said to others.
+        corrected = self._verbs.corrected(key) if len(key) > 5 and not key.endswith("ez") else ""
         if verb := self._common.get((corrected or key.removeprefix("j"),)):  # "jtape"
             return verb if verb.verb else Term()
         tense = _OTHER_TENSE.fullmatch(re.sub("ais$", "ait", key) if before.has(Role.ME) else key)

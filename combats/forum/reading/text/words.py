@@ -20,7 +20,14 @@ _WORD = re.compile(
 )
 _STRETCHED = re.compile(r"([aeouAEOU])\1{2,}")
 _SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ", "abcdeffghijklmnopqrstuvwyz")
-_PERSONS = {"se": ["me"], "s": ["m"], "son": ["mon"], "sa": ["ma"], "his": ["her", "their", "my"]}
+_PERSONS = {
+    "se": ["me"],
+    "s": ["m"],
+    "son": ["mon"],
+    "sa": ["ma"],
+    "ses": ["mes"],
+    "his": ["her", "their", "my"],
+}
 
 
 def pieces_of(text: str) -> list[re.Match[str]]:

@@ -45,3 +45,41 @@ def test_rules_that_the_voices_never_call_on(author, text, expected):
 
 def test_another_kind_of_potion_is_a_question():
     assert outcome(phpbb(("Aude", "Je bois une potion de force")), roster("memtis")) == ["Aude?"]
+
+
+@pytest.mark.parametrize("before", ["remercie Ysée pour la carapace", "sourit à Ysée", "rejoint Ysée"])
+def test_a_friend_named_before_drinking_does_not_get_the_potion(before):
+    assert outcome(phpbb(("Brann", f"Brann {before} et boit sa potion."))) == ["Brann: use Potion"]
+
+
+@pytest.mark.parametrize("denial", ["pas sur moi", "pas pour moi", "mais pas sur Brann"])
+def test_saying_whom_it_is_not_for_leaves_the_target_open(denial):
+    assert outcome(phpbb(("Éléonore", f"Soin, {denial}"))) == ["Éléonore?"]
+
+
+@pytest.mark.parametrize(
+    ("author", "text", "expected"),
+    [
+        ("Éléonore", "Elle rejoint Brann et se soigne", "Éléonore: cast Soin"),
+        ("Nightmare", "Nightmare rejoint Ysée et utilise une potion", "Nightmare?"),
+        ("Brann", "Brann fuit le Loup A et attaque", "Brann?"),
+        ("Brann", "Brann laisse le Loup A et attaque", "Brann?"),
+        ("Brann", "Loup A mort, j'attaque", "Brann?"),
+        ("Ysée", "Je troque ma carapace pour un soin. Cible : Brann", "Ysée de Valombre?"),
+    ],
+)
+def test_what_is_named_first_is_not_always_meant(author, text, expected):
+    assert outcome(phpbb((author, text))) == [expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Brann arrête d'attaquer le Loup A", "Brann a peur d'attaquer le Loup A"),
+        *("Impossible d'attaquer le Loup A", "Brann stops attacking Loup A"),
+        *("Attaquez le Loup A !", "Il faut qu'on attaque le Loup A", "Everyone attack Loup A"),
+        "J'attaque le frère du Loup A",
+    ],
+)
+def test_a_verb_and_a_foe_are_not_always_an_attack_on_it(text):
+    assert outcome(phpbb(("Brann", text))) == ["Brann?"]

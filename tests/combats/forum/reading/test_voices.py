@@ -10,6 +10,7 @@ READ_OUTRIGHT = {
     "voices-3": 83,
     "voices-4": 83,
     "voices-5": 78,
+    "voices-6": 75,
     "crypt": 80,
     "traps": 40,
     "memtis": 11,
