@@ -51,7 +51,7 @@ def take(browser, site, language):
     save(phone, "player")
 
     paste(gm, "", RESULT + "".join(POST.format(*post) for post in POSTS[language]))
-    expect(gm.locator("#paste-accept")).to_be_visible()
+    expect(gm.locator("#paste-accept")).to_be_enabled()
     save(gm.locator("#paste"), "paste")
     gm.locator("#paste").get_by_role("radio").first.check()
     gm.locator("#paste-accept").click()

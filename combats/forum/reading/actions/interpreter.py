@@ -134,7 +134,8 @@ class Interpreter:
             if not fitting and named and (named[0].action.do == "cast" or draft.has(Role.WEAK)):
                 return named[:1], Doubt.WHICH_ACTION if named[0].action.do == "switch" else None
             if len(fitting) == 1:
-                return fitting, None
+                heals_not = verb is HEAL and fitting[0].action.do == "cast" and not fitting[0].heals
+                return fitting, Doubt.WHICH_ACTION if heals_not else None
             return fitting or named, Doubt.WHICH_ACTION if named else Doubt.NOT_OWNED
         if does[0] == "attack" or (draft.has(Role.WEAPON) and (verb is CAST or "attack" in does)):
             spells = [one for one in self.entries if one.action.do == "cast" and draft.has(Role.MAGIC)]

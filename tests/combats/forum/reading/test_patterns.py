@@ -64,6 +64,7 @@ def test_saying_whom_it_is_not_for_leaves_the_target_open(denial):
         ("Nightmare", "Nightmare rejoint Ysée et utilise une potion", "Nightmare?"),
         ("Brann", "Brann fuit le Loup A et attaque", "Brann?"),
         ("Brann", "Brann laisse le Loup A et attaque", "Brann?"),
+        ("Ysée", "Carapace, mais je soigne Brann", "Ysée de Valombre?"),
         ("Brann", "Loup A mort, j'attaque", "Brann?"),
         ("Ysée", "Je troque ma carapace pour un soin. Cible : Brann", "Ysée de Valombre?"),
     ],

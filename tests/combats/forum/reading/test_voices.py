@@ -11,6 +11,7 @@ READ_OUTRIGHT = {
     "voices-4": 83,
     "voices-5": 78,
     "voices-6": 75,
+    "voices-7": 81,
     "crypt": 80,
     "traps": 40,
     "memtis": 11,
