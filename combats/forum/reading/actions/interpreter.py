@@ -1,6 +1,6 @@
 """From drafts to the actions of one fighter, checked by the rules (C4)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace as changed
 from typing import Any
 
@@ -74,11 +74,13 @@ class Interpreter:
             if target in self.friends or entry.action.do not in ("cast", "use")
         )
 
-    def _closing_in(self, draft: Draft, before: Queue) -> list[Queue]:
+    def _closing_in(self, draft: Draft, before: Queue) -> Iterator[Queue]:
         """The same action after the fewest moves that put its target in reach."""
-        step = self.phrasebook.step_towards(min(draft.targets[0])) if any(draft.targets[:1]) else None
-        tries = (self._step(draft, before + (step,) * count, 0).queues for count in range(1, 4) if step)
-        return next(filter(None, tries), [])
+        before = () if all(one.do == "move" for one in before) else before
+        for target in sorted(frozenset[int]().union(*draft.targets))[:4]:
+            step, aimed = self.phrasebook.step_towards(target), changed(draft, targets=[frozenset({target})])
+            tries = (self._step(aimed, before + (step,) * count, 0).queues for count in range(1, 4) if step)
+            yield from next(filter(None, tries), [])
 
     def _instead(self, draft: Draft) -> list[Queue]:
         """The same action alone and once, or on another target, or else a blow on the same target."""

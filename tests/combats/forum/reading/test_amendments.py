@@ -272,6 +272,15 @@ def test_advancing_by_squares_closes_in_on_the_target(distance):
         assert answers(phpbb(("Aude", too_far)), known)[0] == meant
 
 
+def test_each_offer_to_close_in_strikes_the_one_approached():
+    known = in_reach()
+    for one in known.state.fighters:
+        one.position = 2 if one.name.startswith("Loup") else 0
+    assert answers(phpbb(("Aude", "J'avance et je tape le loup")), known)[:2] == [
+        f"Aude: move Loup {letter}, move Loup {letter}, attack Loup {letter}" for letter in "AB"
+    ]
+
+
 def test_two_defences_are_a_question():
     _action, defence = read(
         phpbb(("Aude", "attaque Loup B\nDéfense : parade ou esquive")), in_reach()
