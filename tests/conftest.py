@@ -53,4 +53,11 @@ def player(db):
 
 def pytest_collection_modifyitems(items):
     if connection.vendor != "sqlite":
-        items[:] = [item for item in items if not item.get_closest_marker("sqlite_only")]
+        items[:] = [item for item in items if _gains_from_postgresql(item)]
+
+
+def _gains_from_postgresql(item):
+    """Only a test with a database does, or with a temporary folder, where it may start a site."""
+    fixtures = {"db", "transactional_db", "django_db_setup", "tmp_path_factory"}
+    stores = item.get_closest_marker("django_db") or fixtures.intersection(item.fixturenames)
+    return bool(stores) and not item.get_closest_marker("sqlite_only")
