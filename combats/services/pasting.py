@@ -53,11 +53,17 @@ def _check_fresh(write: Writing, one: Acceptance) -> None:
     if one.step != write.head.number:
         raise DeclinedError(_("The combat has moved on since this was read, so nothing was declared."))
     fighter = write.fighter(one.fighter)
-    rows = Declaration.objects.filter(seat=write.history.seat(fighter), round=one.round)
-    restanced = write.history.seat(fighter).stance != one.replaces_stance
-    if restanced if one.stance else rows.exclude(revision=one.replaces).exists():
+    if _has_changed(write.history.seat(fighter), one):
         changed = _("The declaration of {name} has changed since this was read, so nothing was declared.")
         raise DeclinedError(changed.format(name=fighter.name))
+
+
+def _has_changed(seat: Seat, one: Acceptance) -> bool:
+    """A change to just what is accepted does not count: Accept is pressed again when its answer is lost."""
+    if one.stance:
+        return seat.stance not in (one.replaces_stance, one.stance)
+    row = Declaration.objects.filter(seat=seat, round=one.round).exclude(revision=one.replaces).first()
+    return bool(row and row.actions != one.actions)
 
 
 def _record(write: Writing, one: Acceptance) -> None:

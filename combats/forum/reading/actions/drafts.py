@@ -139,7 +139,10 @@ def _are_one(last: Draft, draft: Draft, link: Role) -> bool:
     """ "Fonce sur le Loup A et le frappe", "Attaque / Sort : Brasier"."""
     if _conflict(last, draft) or (last.is_firm and not draft.is_firm and draft.is_unclear):
         return False
-    if link in (Role.OPEN, Role.PURPOSE):
+    # "Pose les mains sur Brann et lui lance un Soin."
+    if link in (Role.OPEN, Role.PURPOSE) or (
+        last.verb is CAST and not last.thing and draft.has(Role.PRONOUN)
+    ):
         return True
     again = (last.thing and draft.thing) or (
         draft.verb and last.verb is draft.verb and (last.targets or not draft.verb.does[1:])

@@ -99,6 +99,7 @@ def _completes(last: Statement, new: Statement, *, close: bool) -> bool:
         explained = (
             part is last
             and close
+            and part.count(Role.AIMED) == 1
             and not said.has(Role.THING, Role.SUBJECT)
             and said.count(Role.UNKNOWN) <= 2
         )
@@ -143,36 +144,8 @@ def _doubts(statement: Statement, clauses: list[Clause]) -> Iterator[Doubt]:
     acts = [index for index, one in enumerate(main) if one.has(Role.HEAD, Role.WEAPON) and one.is_asserted]
     if branch and not (acts and _is_a_fallback(branch, last)):
         yield Doubt.UNDECIDED if branch[0].link == Role.OR else Doubt.CONDITION
-    for index, clause in enumerate(main):
-        after, hedges = (
-            bool(acts) and index > acts[-1],
-            index in acts or clause.count(Role.UNKNOWN) < 2,
-        )
-        if clause.link != Role.ASIDE and (clause.has(Role.PENDING) or (hedges and clause.has(Role.MAYBE))):
-            yield Doubt.UNDECIDED
-        if clause.has(Role.QUERY) and not any(
-            one.has(Role.POLITE) for one in main[max(index - 1, 0) : index + 1]
-        ):
-            yield Doubt.QUESTION
-        if (
-            clause.has(Role.STUNT)
-            and clause.is_asserted
-            and (index >= min(acts, default=0) or not last.is_firm)
-        ):
-            yield Doubt.UNCLEAR
-        takes_back = clause.has(Role.CHANGE, Role.CANCEL) or (
-            clause.has(Role.OTHER_TIME) and clause.link == Role.OPEN
-        )
-        if (
-            after
-            and takes_back
-            and clause.link != Role.ASIDE
-            and any(one.has(Role.AIMED) for one in main[:index])
-        ):
-            yield Doubt.WITHDRAWN
-        # "Saute sur le Loup A pour le monter."
-        if after and clause.link in (Role.PURPOSE, Role.AND, Role.THEN) and clause.has(Role.UNKNOWN):
-            yield from [] if last.is_firm or last.has(Role.WEAPON) else [Doubt.UNCLEAR]
+    for index in range(len(main)):
+        yield from _doubts_of_a_clause(main, index, acts, last)
     denied = [one for one in main if one.has(Role.NOT) and not one.has(Role.HEAD, Role.UNKNOWN)]
     if not (last.targets or last.has(Role.ONESELF)) and any(
         one.has(Role.AIMED, Role.ONESELF) for one in denied
@@ -180,6 +153,30 @@ def _doubts(statement: Statement, clauses: list[Clause]) -> Iterator[Doubt]:
         yield Doubt.WHICH_TARGET  # "Soin, mais pas sur Brann"
     if statement.first.has(Role.SECOND) and len(statement.drafts) == 1:
         yield Doubt.SEQUEL
+
+
+def _doubts_of_a_clause(main: list[Clause], index: int, acts: list[int], last: Draft) -> Iterator[Doubt]:
+    """`acts` are the indexes of the clauses that state the action."""
+    clause = main[index]
+    hedges = clause.has(Role.MAYBE) and (index in acts or clause.count(Role.UNKNOWN) < 2)
+    if clause.link != Role.ASIDE and (clause.has(Role.PENDING) or hedges):
+        yield Doubt.UNDECIDED
+    if clause.has(Role.QUERY) and not any(
+        one.has(Role.POLITE) for one in main[max(index - 1, 0) : index + 1]
+    ):
+        yield Doubt.QUESTION
+    if clause.has(Role.STUNT) and clause.is_asserted and (index >= min(acts, default=0) or not last.is_firm):
+        yield Doubt.UNCLEAR
+    if not acts or index <= acts[-1] or clause.link == Role.ASIDE:
+        return
+    takes_back = clause.has(Role.CHANGE, Role.CANCEL) or (
+        clause.has(Role.OTHER_TIME) and clause.link == Role.OPEN
+    )
+    if takes_back and any(one.has(Role.AIMED) for one in main[:index]):
+        yield Doubt.WITHDRAWN
+    goes_on = clause.link in (Role.PURPOSE, Role.AND, Role.THEN) and clause.has(Role.UNKNOWN)
+    if goes_on and not (last.is_firm or last.has(Role.WEAPON)):
+        yield Doubt.UNCLEAR  # "Saute sur le Loup A pour le monter."
 
 
 def _is_a_fallback(branch: list[Clause], draft: Draft) -> bool:

@@ -33,7 +33,8 @@ def weigh(
     after = [
         one for one in post[len(before) :] if one not in statement.sentences and one.line.zone != Zone.MARGIN
     ]
-    _add_context(statement, before, post)
+    spells = {entry.name for entry in interpreter.entries if entry.action.do == "cast"}
+    _add_context(statement, before, post, spells)
     meaning = _meaning(interpreter, statement)
     weight, doubt = _weight(statement, meaning, after), misplaced(statement, now)
     if not doubt and not meaning.refusal:
@@ -54,22 +55,27 @@ def misplaced(statement: Statement, now: int | None) -> Doubt | None:
     return None if framed or after_a_quote else _ZONES.get(line.zone)
 
 
-def _add_context(statement: Statement, before: list[Sentence], post: list[Sentence]) -> None:
-    """A draft with no target may mean someone just named, or someone whom the story cares for."""
+def _add_context(
+    statement: Statement, before: list[Sentence], post: list[Sentence], spells: set[str]
+) -> None:
+    """A draft with no target may mean someone just named, or a friend whom the post is about."""
     named = [
         one.named()
         for one in before[-3:]
         if (one.line is statement.first.line or one is before[-1]) and one.named() - statement.post.fighters
     ]
     cared = [one for pair in pairwise(post[-30:]) if any(one.has(Role.CARE) for one in pair) for one in pair]
+    elsewhere = [one for one in post[-30:] if one not in statement.sentences]
     for draft in statement.drafts:
         if draft.has(Role.PRONOUN) and draft.nearby <= statement.post.fighters and named:
             draft.nearby = named[-1]
         elif draft.thing and not draft.has(Role.PRONOUN, Role.ONESELF, Role.TURNED):
             draft.roles |= {Role.NOUN for one in before[-1:] if one.has(Role.CARE) and one.has(Role.PRONOUN)}
-            others = cared + before[-1:] if statement.corrects else cared
-            friends = (term for one in others for term in one.terms if not term.has(Role.FOE, Role.SELF))
-            draft.nearby |= {fighter for term in friends for fighter in term.fighters}
+            # One usually drinks a potion oneself, but a spell may well be for any friend in the post.
+            about = cared + elsewhere if draft.thing.things & spells else cared
+            about = about + before[-1:] if statement.corrects else about
+            friends = (term for one in about for term in one.terms if not term.has(Role.FOE, Role.SELF))
+            draft.nearby |= statement.post.quoted.union(*(term.fighters for term in friends))
 
 
 def _meaning(interpreter: Interpreter, statement: Statement) -> Meaning:
@@ -119,11 +125,16 @@ def _doubts(
     suffered = (one for one in first.clauses if one not in statement.clauses and one.is_asserted)
     if not draft.thing and any(one.has(Role.FOE) and one.has(Role.OWNED) for one in suffered):
         yield Doubt.WHICH_ACTION  # "Le Loup A va tâter de mon Brasier, je frappe"
-    if statement.place >= Place.NOTE:
-        return
-    if not draft.thing and any(
-        term.speech and term.has(Role.OWNED) for one in (first, *line) for term in one.terms
-    ):
+    if statement.place < Place.NOTE:
+        yield from _doubts_of_a_story(statement, weight, before, after)
+
+
+def _doubts_of_a_story(
+    statement: Statement, weight: int, before: list[Sentence], after: list[Sentence]
+) -> Iterator[Doubt]:
+    first = statement.first
+    line = (term for one in (*before, first, *after) if one.line is first.line for term in one.terms)
+    if not statement.drafts[0].thing and any(term.speech and term.has(Role.OWNED) for term in line):
         yield Doubt.WHICH_ACTION  # a spell is shouted with the blow
     if first.unknown > 1 and statement.post.closed_spoiler:
         yield Doubt.SPOILER

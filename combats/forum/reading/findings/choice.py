@@ -89,6 +89,7 @@ def _adds_nothing(vague: Candidate, sure: Candidate) -> bool:
     """ "OOC: a plain attack" or "I am saving my spell", beside "Brann attacks Loup A"."""
     said, doubt = vague.statement, vague.meaning.doubt
     aimed = any(draft.targets or draft.has(Role.ONESELF) for draft in said.drafts)
+    aimed |= not doubt and said.asserted.has(Role.AIMED)
     aimless = not (aimed or said.corrects or sure.meaning.doubt)
     fits = doubt == Doubt.WHICH_TARGET and set(sure.meaning.queues) <= set(vague.meaning.queues)
     chatty = (

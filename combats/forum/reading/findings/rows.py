@@ -23,15 +23,15 @@ def findings_in(posts: list[Post], roster: Roster, gms: set[str]) -> list[Findin
     """In the order of the posts. `gms` are those seen posting for us."""
     said = attribute(posts, roster)
     findings = [one for fighter in roster.interpreters for one in _of_fighter(said, posts, roster, fighter)]
-    missing = [one for one in roster.players if all(finding.fighter != one for finding in findings)]
+    silent = [one for one in roster.players if all(finding.fighter != one for finding in findings)]
     staff = {fold(name) for name in (*gms, *roster.gms)}
     nameless = list(said.nameless.items())[: -3 * MAX_STRAYS : -1]
 
-    def whose(post: Post, own: Said) -> list[int]:
+    def likely_authors(post: Post, own: Said) -> list[int]:
         declares = any(sentence.place == Place.SUMMARY for sentence, _clauses in own)
-        return [] if fold(post.poster) in staff else missing or (roster.players if declares else [])
+        return [] if fold(post.poster) in staff else silent or (roster.players if declares else [])
 
-    strays = (_stray(roster, post, own, whose(post, own)) for post, own in nameless)
+    strays = (_stray(roster, post, own, likely_authors(post, own)) for post, own in nameless)
     findings += islice(filter(None, strays), MAX_STRAYS)
     findings.sort(
         key=lambda one: next(
@@ -83,16 +83,16 @@ def _ending(said: Said) -> list[Sentence]:
     return [one for one in worded if one.place == Place.SUMMARY][-3:] or (worded or own)[-1:]
 
 
-def _stray(roster: Roster, post: Post, said: Said, missing: list[int]) -> Finding | None:
+def _stray(roster: Roster, post: Post, said: Said, likely: list[int]) -> Finding | None:
     """A post of nobody that we know: its action is offered to those who could do it as it is said."""
     fighters = sorted(
-        post.fighters or roster.players or roster.interpreters, key=lambda one: one not in missing
+        post.fighters or roster.players or roster.interpreters, key=lambda one: one not in likely
     )
     choices = {
         one: it for one in fighters[:12] if (it := choose(roster.interpreters[one], said[-40:], roster.round))
     }
     poster = "" if post.fighters or any(one.has(Role.SUBJECT) for one, _clauses in said) else post.poster
-    whose = sorted(post.fighters) or missing[:MAX_ANSWERS]
+    whose = sorted(post.fighters) or likely[:MAX_ANSWERS]
     able = {
         one: it.meaning
         for one, it in choices.items()

@@ -12,6 +12,8 @@ _SPACED = re.compile(r"(?<!\S)(?:[^\W\d] ){3,}[^\W\d](?!\S)")
 
 def clean(post: Post, earlier: set[str], authors: Authors) -> None:
     """`earlier` holds the lines of the posts before, which this one may quote."""
+    openers = (RE["quote_opener"].match(one.text) or RE["quote_tag"].search(one.text) for one in post.lines)
+    post.quoted = frozenset(one for opener in openers if opener for one in authors(opener[1] or ""))
     lines = list(
         _without_quotes([one for one in map(_without_styles, _without_blocks(post.lines)) if one.text])
     )

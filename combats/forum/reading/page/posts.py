@@ -49,7 +49,10 @@ class Post:
     headed: bool = True
     """False for text outside any post, which may be by several people."""
     closed_spoiler: bool = False
+    quoted: frozenset[int] = frozenset()
+    """The fighters whose players it quotes."""
     quotes_a_player: bool = False
+    """Whether every quote whose end is not shown is of another player."""
     round: int | None = None
     """The round that it seems to be for, going by our own posts around it."""
 

@@ -90,7 +90,9 @@ def _attribute(clauses: list[Clause]) -> None:
 
 def _carries(subject: Term, clause: Clause) -> bool:
     """ "Brann bondit et frappe", but not "Brann saigne, Soin sur lui"."""
-    if subject.has(Role.ANNOUNCED) or (subject.has(Role.SELF) and not clause.has(Role.ME)):
+    if subject.has(Role.ANNOUNCED):  # "Brann : j'attaque", but not "Brann, lui, saigne, je lance Soin"
+        return not (clause.has(Role.ME) and clause.terms[0].text == ",")
+    if subject.has(Role.SELF) and not clause.has(Role.ME):
         return True
     if clause.has(Role.ME) or any(term.has(Role.ONESELF) or term.text == "moi" for term in clause.terms[:2]):
         return False

@@ -12,7 +12,8 @@ from .terms import Role, Span, Term
 
 _SHORT_LINE = 24
 _BULLET = re.compile(r"(?:[-•◦▪+]|\* |\d[.)/°]|\d ?[-–]|PA \d.{0,5}:|\d PA ?:) ?(?=\D)")
-_SPOKEN = re.compile(r"[—–](?!.*[—–:→>]\W*$)[^→>]*$|-.*(?:[!?]|(?:dit|cria|hurla|lança)\b.*)$")
+_SPEAKER = r"(?:[A-ZÀ-Ý' ]{3,30}(?:,[^.:→]{1,80})?\. )?"  # as in a play: BRANN, à part. —
+_SPOKEN = re.compile(_SPEAKER + r"[—–](?!.*[—–:→>]\W*$)[^→>]*$|-.*(?:[!?]|(?:dit|cria|hurla|lança)\b.*)$")
 _BRACKETED = re.compile(r"[^\w(\[{]*[(\[{].*[)\]}]\W*|(?://|[!/#|]).*")
 _TRAILS_OFF = re.compile(
     r"(?i).{0,200},|(?:si|if|s.il)\b.{0,200}(?::|\.\.\.|…)|.{0,200}(?:exemple|example) ?:"

@@ -127,6 +127,14 @@ def test_stale_proposals_are_refused_whole(table, paste, accept, meanwhile, reas
     assert not Declaration.objects.filter(source="post")
 
 
+def test_accepting_again_after_a_lost_answer_says_what_was_declared(table, paste, accept):
+    shown = paste(PAGE)
+    accept(shown)
+    first = declared(table), list(Declaration.objects.values_list("rank", flat=True))
+    assert "2 declarations accepted" in text_of(accept(shown))
+    assert (declared(table), list(Declaration.objects.values_list("rank", flat=True))) == first
+
+
 def test_another_fighters_declaration_does_not_make_proposals_stale(table, paste, accept):
     shown = paste(PAGE)
     table.declare("Nightmare", "wait")

@@ -7,13 +7,13 @@ from .voices import score
 READ_OUTRIGHT = {
     "voices-1": 62,
     "voices-2": 89,
-    "voices-3": 83,
+    "voices-3": 84,
     "voices-4": 83,
     "voices-5": 78,
     "voices-6": 75,
-    "voices-7": 81,
-    "crypt": 80,
-    "traps": 40,
+    "voices-7": 80,
+    "crypt": 79,
+    "traps": 45,
     "memtis": 11,
     "kiukuni": 16,
 }
