@@ -89,7 +89,7 @@ def _adds_nothing(vague: Candidate, sure: Candidate) -> bool:
     """ "OOC: a plain attack" or "I am saving my spell", beside "Brann attacks Loup A"."""
     said, doubt = vague.statement, vague.meaning.doubt
     aimed = any(draft.targets or draft.has(Role.ONESELF) for draft in said.drafts)
-    aimed |= not doubt and said.asserted.has(Role.AIMED)
+    aimed |= not doubt and said.asserted.has(Role.AIMED, Role.PRONOUN)
     aimless = not (aimed or said.corrects or sure.meaning.doubt)
     fits = doubt == Doubt.WHICH_TARGET and set(sure.meaning.queues) <= set(vague.meaning.queues)
     chatty = (
@@ -121,16 +121,22 @@ def _competes(interpreter: Interpreter, rival: Candidate, best: Candidate, *, la
     if _adds_nothing(rival, best) or (that.corrects and not later):
         return False
     if later:
-        return sure or this.corrects or rival.weight >= best.weight - 1
+        return sure or this.corrects or rival.weight >= best.weight - 1 or _strikes_another(rival, best)
     if not sure and (this.place < Place.NOTE or not any(draft.targets for draft in this.drafts)):
         return False
     if sure and not best.meaning.doubt and not this.has(Role.PASSING):
-        stated = best.meaning.queues[0][0]
-        # The story strikes one foe and the summary another, or each casts its own spell.
-        spells = all(one.drafts[-1].thing and one.drafts[-1].targets for one in (this, that))
-        if spells or replace(rival.meaning.queues[0][-1], target=stated.target) == stated:
+        each_casts = all(one.drafts[-1].thing and one.drafts[-1].targets for one in (this, that))
+        if each_casts or _strikes_another(rival, best):
             return True
     return rival.weight >= best.weight - (4 if this.place >= that.place > Place.STORY else 1)
+
+
+def _strikes_another(rival: Candidate, best: Candidate) -> bool:
+    """The same action on another target: the story strikes one foe, and the summary another."""
+    if len(rival.meaning.queues) != 1 or best.meaning.doubt or rival.statement.has(Role.PASSING):
+        return False
+    stated = best.meaning.queues[0][0]
+    return replace(rival.meaning.queues[0][-1], target=stated.target) == stated
 
 
 def _either(interpreter: Interpreter, first: Candidate, second: Candidate) -> Choice:
