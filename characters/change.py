@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
+from rpgcombat.columns import JSONText
+
 from .character import Character
 
 
@@ -26,7 +28,7 @@ class Change(models.Model):
     cause = models.CharField(max_length=20, choices=Cause)
     detail = models.TextField(blank=True)
     format = models.PositiveSmallIntegerField(default=1)
-    differences = models.JSONField()
+    differences = JSONText()
     """A list of `facts.Difference`."""
 
     class Meta:

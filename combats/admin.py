@@ -6,13 +6,13 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from equipment.system_names import SYSTEM_NAMES
 from rpgcombat.community.names import fold
+from rpgcombat.rules.registry import SYSTEM_NAMES
 
 from .access import possible_gms
 from .models import Combat
 from .services import creating
-from .services.writing import Author
+from .services.locking import Author
 
 
 @admin.register(Combat)

@@ -10,11 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
+from rpgcombat.columns import JSONText
 from rpgcombat.community.models import Member
 from rpgcombat.rules import codec
 from rpgcombat.rules.rollers import seal_of
-
-from .columns import JSONText
 
 MAX_NAME = 60
 
@@ -147,7 +146,7 @@ class Seat(models.Model):
     token = models.CharField(max_length=32, unique=True, default=new_token)
     stance = models.CharField(max_length=20, blank=True)
     # What posts may call the fighter. None until the GM says: its character's previous seat then does.
-    other_names = models.JSONField(null=True, default=None)
+    other_names = JSONText(null=True, default=None)
 
     # A seat is in reserve when it is marked so and no fighter of the state sits in it.
     reserve = models.BooleanField(default=False)
@@ -206,7 +205,7 @@ class Declaration(models.Model):
 
 
 class CopiedPost(models.Model):
-    """A post that a GM has copied for the forum, whole or in part: see `forum.writing.news`."""
+    """A post that a GM has copied for the forum, whole or in part: see `forum.posting.news`."""
 
     EARLIER = "earlier"
     """The key of the row for all the old rounds of a combat begun before copies were recorded."""

@@ -13,7 +13,7 @@ from rpgcombat.rules.state import State
 from .history import History
 from .models import Combat
 from .services import creating, declaring, playing, roster
-from .services.writing import Author
+from .services.locking import Author
 from .systems import PLAYABLE, presenter_for
 
 

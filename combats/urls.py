@@ -42,7 +42,7 @@ urlpatterns = [
     path("log/<slug:slug>/", following.public_log, name="log"),
     path("log/<slug:slug>/now/", following.log_now, name="log_now"),
     path("", include("combats.forum.reading.dashboard.urls")),
-    path("", include("combats.forum.writing.urls")),
+    path("", include("combats.forum.posting.urls")),
     path("", include("combats.records.urls")),
     path("", include("combats.odds.urls")),
 ]

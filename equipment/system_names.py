@@ -1,6 +1,6 @@
-"""The rule systems that have a catalogue and sheets."""
+"""The choices of a sheet's `system` column. A released migration imports them by this path."""
 
-SYSTEM_NAMES: dict[str, str] = {"paliers": "Paliers", "memtis": "Memtis", "kiukuni": "Kiùkuni"}
+from rpgcombat.rules.registry import SYSTEM_NAMES
 
 
 def system_choices() -> list[tuple[str, str]]:

@@ -76,6 +76,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "django.forms",
     "axes",
     "django_htmx",
     "servestatic",
@@ -111,6 +112,7 @@ if REDIS_URL := env.str("REDIS_URL", default="").strip():
         "CONFIG": {"hosts": [REDIS_URL], "prefix": "rpgcombat"},
     }
 
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -13,6 +13,7 @@ from django.db import connection, models
 from django.test.utils import isolate_apps
 
 from rpgcombat.backups import archive, automatic, tables
+from rpgcombat.columns import JSONText
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -109,7 +110,7 @@ KINDS = [
     (models.DurationField(), timedelta(seconds=1, microseconds=2), 1_000_002),
     (models.UUIDField(), UUID(int=255), "0" * 30 + "ff"),
     (models.BinaryField(), b"\0\xff", {"base64": "AP8="}),
-    (models.JSONField(), {"zz": "\0", "a": 1}, '{"zz": "\\u0000", "a": 1}'),
+    (JSONText(), {"zz": "\0", "a": 1}, '{"zz":"\\u0000","a":1}'),
     (models.DecimalField(max_digits=5, decimal_places=2), Decimal("1.10"), 1.1),
 ]
 

@@ -1,11 +1,13 @@
 """Every kind of spreadsheet, by key."""
 
-from equipment.spreadsheets import kiukuni, memtis, paliers
+from equipment.kiukuni import spreadsheets as kiukuni
+from equipment.memtis import spreadsheets as memtis
+from equipment.paliers import spreadsheets as paliers
 from equipment.spreadsheets.kind import SpreadsheetKind
 
-from .kiukuni import KiukuniSheets
-from .memtis import MemtisSheets
-from .paliers import PaliersSheets
+from ..kiukuni.spreadsheets import KiukuniSheets
+from ..memtis.spreadsheets import MemtisSheets
+from ..paliers.spreadsheets import PaliersSheets
 
 KINDS: dict[str, SpreadsheetKind] = {
     kind.key: kind

@@ -8,8 +8,8 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from equipment.system_names import SYSTEM_NAMES
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
+from rpgcombat.rules.registry import SYSTEM_NAMES
 
 from ..change import Cause
 from ..forms import SheetForm

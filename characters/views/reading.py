@@ -6,8 +6,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from equipment.system_names import SYSTEM_NAMES
 from rpgcombat.community.access import MemberRequest, absolute_url, gms_only, members_only
+from rpgcombat.rules.registry import SYSTEM_NAMES
 
 from ..bbcode import as_bbcode
 from ..fighters import profile_of

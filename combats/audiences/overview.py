@@ -14,8 +14,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from equipment.system_names import SYSTEM_NAMES
 from rpgcombat.community.models import Member
+from rpgcombat.rules.registry import SYSTEM_NAMES
 from rpgcombat.rules.state import Fighter, State
 
 from ..history import History, histories

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django import forms
-from django.forms.renderers import DjangoTemplates
-from django.template import loader
 from django.utils.translation import gettext_lazy as _
 
 from equipment.dice_fields import DiceFormField
@@ -26,18 +24,8 @@ if TYPE_CHECKING:
 MAX_PROSE = 10_000
 
 
-class _Renderer(DjangoTemplates):
-    """Django's own does not look in the site's templates, where a form's `template_name` may be."""
-
-    def get_template(self, template_name: str) -> Any:
-        ours = not template_name.startswith("django/")
-        return loader.get_template(template_name) if ours else super().get_template(template_name)
-
-
 class CombatForm(forms.Form):
     """A form whose fields depend on how the combat stands."""
-
-    default_renderer = _Renderer()
 
     def __init__(self, data: Any, presenter: "Presenter", state: State[Any], **kwargs: Any) -> None:
         super().__init__(data, label_suffix="", **kwargs)

@@ -1,1 +1,1 @@
-"""The round trip with the forum: `reading` its posts, and `writing` ours."""
+"""The round trip with the forum: `reading` its posts, and `posting` ours."""

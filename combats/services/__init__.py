@@ -1,1 +1,1 @@
-"""Every write to a combat. Each function is one transaction, which `writing.writing` opens."""
+"""Every write to a combat. Each function is one transaction, which `locking.lock` opens."""

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from rpgcombat.community.models import Member
 
 from ..models import Combat
-from .writing import DeclinedError
+from .locking import DeclinedError
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Receipt:
 @transaction.atomic
 def record(combat: Combat, member: Member, receipt: Receipt, part: int) -> None:
     """Only ever adds to what is known, so requests may come twice, late, or in any order."""
-    # The lock of `writing`, without a new revision: no form goes stale, and nothing is announced.
+    # The lock of `locking.lock`, without a new revision: no form goes stale, and nothing is announced.
     Combat.objects.filter(pk=combat.pk).update(revision=F("revision"))
     contents = receipt.contents
     # A page can outlive the restoring of an older backup.

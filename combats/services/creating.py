@@ -10,7 +10,7 @@ from rpgcombat.rules import codec
 from rpgcombat.rules.registry import system_named
 
 from ..models import Combat, Step
-from .writing import Author, writing
+from .locking import Author, lock
 
 
 @transaction.atomic
@@ -36,7 +36,7 @@ def configure(
     combat: Combat, author: Author, co_gms: Iterable[Member] | None = None, **settings: Any
 ) -> None:
     """`settings` are fields of the combat that no step records: its title, its topic, its GM."""
-    with writing(combat, author, ended=True) as write:
+    with lock(combat, author, ended=True) as write:
         for name, value in settings.items():
             setattr(write.combat, name, value)
         if co_gms is not None:

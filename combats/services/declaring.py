@@ -12,7 +12,7 @@ from rpgcombat.rules.registry import system_named
 from rpgcombat.rules.state import Action, Fighter, State
 
 from ..models import Combat, Declaration, Seat
-from .writing import Author, DeclinedError, Writing, writing
+from .locking import Author, DeclinedError, LockedCombat, lock
 
 
 def why_closed_to_players(combat: Combat, state: State[Any]) -> str:
@@ -41,7 +41,7 @@ def why_closed(combat: Combat, state: State[Any], fighter: Fighter, *, gm: bool)
     return ""
 
 
-def _admit(write: Writing) -> None:
+def _admit(write: LockedCombat) -> None:
     """Before anything else: while results are held back, any other refusal would tell of them."""
     if write.author.seen is None and (closed := why_closed_to_players(write.combat, write.state)):
         raise DeclinedError(closed)
@@ -59,7 +59,7 @@ def declare(
 
     `line` is that of a post whose question this answers.
     """
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         _admit(write)
         by_gm = author.seen is not None
         source = Declaration.Source.GM if by_gm else Declaration.Source.PLAYER
@@ -67,7 +67,7 @@ def declare(
 
 
 def record(
-    write: Writing, fighter_id: int, round_number: int, actions: Sequence[Action], source: str, line: str
+    write: LockedCombat, fighter_id: int, round_number: int, actions: Sequence[Action], source: str, line: str
 ) -> None:
     combat, state, seen = write.combat, write.state, write.author.seen
     fighter = write.fighter(fighter_id)
@@ -99,12 +99,12 @@ def record(
 
 
 def set_stance(combat: Combat, author: Author, fighter_id: int, stance: str) -> None:
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         _admit(write)
         record_stance(write, fighter_id, stance)
 
 
-def record_stance(write: Writing, fighter_id: int, stance: str) -> None:
+def record_stance(write: LockedCombat, fighter_id: int, stance: str) -> None:
     if stance not in write.system.stances:
         raise RefusedError("no_such_choice")
     seat = write.history.seat(write.fighter(fighter_id))

@@ -22,7 +22,7 @@ from rpgcombat.rules.state import Fighter, State
 from ..history import History
 from ..models import Combat, Step
 from ..systems import presenter_for
-from .writing import Author, DeclinedError, writing
+from .locking import Author, DeclinedError, lock
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def end(
     combat: Combat, author: Author, prizes: Mapping[int, Prize] = {}, previewed: str | None = None
 ) -> None:
     """`prizes` are by fighter. Refused unless the sheets change as the `fingerprint` that was `previewed`."""
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         won = [(key, prize.reward, prize.loot) for key, prize in prizes.items() if prize.reward != Reward()]
         write.run(commands.End(tuple(Rewarded(key, one.xp, one.levels, loot) for key, one, loot in won)))
         write.publish()

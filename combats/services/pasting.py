@@ -13,7 +13,7 @@ from rpgcombat.rules.refusals import RefusedError
 from ..models import MAX_NAME, Combat, Declaration, Seat
 from ..systems import presenter_for
 from . import declaring
-from .writing import Author, DeclinedError, Writing, writing
+from .locking import Author, DeclinedError, LockedCombat, lock
 
 MAX_OTHER_NAMES = 10
 
@@ -39,14 +39,14 @@ class Acceptance:
 
 def accept(combat: Combat, author: Author, acceptances: Sequence[Acceptance]) -> None:
     """All or none, in the order given, which is that of the declarations (P3)."""
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         for one in acceptances:
             _check_fresh(write, one)
         for one in acceptances:
             _record(write, one)
 
 
-def _check_fresh(write: Writing, one: Acceptance) -> None:
+def _check_fresh(write: LockedCombat, one: Acceptance) -> None:
     if one.round != write.state.round:
         stale = _("This was read for round {old}, and we are now in round {new}. Paste the page again.")
         raise DeclinedError(stale.format(old=one.round, new=write.state.round))
@@ -66,7 +66,7 @@ def _has_changed(seat: Seat, one: Acceptance) -> bool:
     return bool(row and row.actions != one.actions)
 
 
-def _record(write: Writing, one: Acceptance) -> None:
+def _record(write: LockedCombat, one: Acceptance) -> None:
     fighter = write.fighter(one.fighter)
     if one.stance:
         declaring.record_stance(write, fighter.id, one.stance)
@@ -101,7 +101,7 @@ def other_names(seats: Sequence[Seat]) -> dict[int, list[str]]:
 
 def set_other_names(combat: Combat, author: Author, names: Mapping[int, Sequence[str]]) -> None:
     """`names` is by fighter."""
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         for fighter_id, given in names.items():
             seat = write.history.seat(write.fighter(fighter_id))
             Seat.objects.filter(pk=seat.pk).update(other_names=list(given))

@@ -11,18 +11,18 @@ from rpgcombat.rules.state import Answer
 from .. import planning
 from ..models import Combat, Declaration
 from .declaring import why_closed_to_players
+from .locking import Author, DeclinedError, LockedCombat, lock
 from .undoing import PLAYED
-from .writing import Author, DeclinedError, Writing, writing
 
 
 def decide(combat: Combat, author: Author, command: commands.Command) -> None:
     """C7: any command that needs no plan."""
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         write.run(command)
 
 
 def resolve(combat: Combat, author: Author, *, whole_round: bool = True) -> None:
-    with writing(combat, author, exact=True) as write:
+    with lock(combat, author, exact=True) as write:
         if write.system.announces_order and not write.state.opened:
             raise DeclinedError(_("Open the round first."))
         _play(write, whole_round=whole_round)
@@ -30,13 +30,13 @@ def resolve(combat: Combat, author: Author, *, whole_round: bool = True) -> None
 
 def answer(combat: Combat, author: Author, given: Answer) -> None:
     """The GM may answer for anyone."""
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         _play(write, answer=given)
 
 
 def choose(combat: Combat, author: Author, fighter_id: int, step_number: int, choice: str) -> None:
     """A player's answer to the question that step `step_number` asked."""
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         if closed := why_closed_to_players(write.combat, write.state):
             raise DeclinedError(closed)
         if write.head.number != step_number:
@@ -49,7 +49,7 @@ def choose(combat: Combat, author: Author, fighter_id: int, step_number: int, ch
 
 
 def publish(combat: Combat, author: Author) -> None:
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         if not write.combat.is_held:
             raise DeclinedError(_("Everything is already published."))
         write.publish()
@@ -57,7 +57,7 @@ def publish(combat: Combat, author: Author) -> None:
 
 def reorder(combat: Combat, author: Author, order: Sequence[int]) -> None:
     """`order` indexes the places still to be played. Those left out, of the fallen, go last."""
-    with writing(combat, author, exact=True) as write:
+    with lock(combat, author, exact=True) as write:
         plan = planning.plan_of(planning.intents(write.history, write.state))
         if list(order) == sorted(order) and len(set(order)) == len(order):
             raise RefusedError("no_change")
@@ -65,7 +65,7 @@ def reorder(combat: Combat, author: Author, order: Sequence[int]) -> None:
         write.run(commands.Reorder(plan, (*order, *rest)))
 
 
-def _play(write: Writing, *, whole_round: bool = True, answer: Answer | None = None) -> None:
+def _play(write: LockedCombat, *, whole_round: bool = True, answer: Answer | None = None) -> None:
     state = write.state
     intents = planning.intents(write.history, state)
     _keep_proposals(write, [intent for intent in intents.values() if intent.reason])
@@ -87,7 +87,7 @@ def _play(write: Writing, *, whole_round: bool = True, answer: Answer | None = N
     )
 
 
-def _keep_proposals(write: Writing, proposed: list[planning.Intent]) -> None:
+def _keep_proposals(write: LockedCombat, proposed: list[planning.Intent]) -> None:
     """Stored, so that playing step by step, or again after an undo, changes none of them."""
     Declaration.objects.bulk_create(
         [

@@ -14,7 +14,7 @@ from rpgcombat.rules.refusals import RefusedError
 
 from ..models import Combat, Profile, Seat, new_token
 from ..naming import names_for, side_named
-from .writing import Author, DeclinedError, Writing, writing
+from .locking import Author, DeclinedError, LockedCombat, lock
 
 OPEN, VEILED, RESERVE = "open", "veiled", "reserve"
 
@@ -49,7 +49,7 @@ def profile_now(character: Character) -> rules.Profile:
 
 def add(combat: Combat, author: Author, recruits: Sequence[Recruit]) -> None:
     """All in one step. Those who go in reserve make none."""
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         reserves = write.history.reserves(write.state)
         if (
             len(write.state.fighters) + len(reserves) + sum(one.count for one in recruits)
@@ -69,7 +69,7 @@ def add(combat: Combat, author: Author, recruits: Sequence[Recruit]) -> None:
             write.run(commands.Several(tuple(arrivals)), kind="join")
 
 
-def _former_seat(write: Writing, one: Recruit, reserves: list[Seat]) -> Seat | None:
+def _former_seat(write: LockedCombat, one: Recruit, reserves: list[Seat]) -> Seat | None:
     """A character has one seat in a combat, and so one link, however often it comes and goes."""
     if not one.character or one.character.is_monster:
         return None
@@ -80,7 +80,7 @@ def _former_seat(write: Writing, one: Recruit, reserves: list[Seat]) -> Seat | N
     return seat
 
 
-def _return(write: Writing, fighter: rules.Fighter, one: Recruit) -> list[commands.Command]:
+def _return(write: LockedCombat, fighter: rules.Fighter, one: Recruit) -> list[commands.Command]:
     """With its wounds, but on the side and under the veil now chosen."""
     side, veiled = (
         side_named(one.side, (other.side for other in write.state.fighters)),
@@ -91,7 +91,7 @@ def _return(write: Writing, fighter: rules.Fighter, one: Recruit) -> list[comman
     return back + ([commands.SetVeil(fighter.id, veiled)] if veiled != fighter.veiled else [])
 
 
-def _seat(write: Writing, one: Recruit, former: Seat | None) -> Seat:
+def _seat(write: LockedCombat, one: Recruit, former: Seat | None) -> Seat:
     seat = former or Seat(combat=write.combat, character=one.character, for_player=one.for_player)
     seat.name, seat.side, seat.reserve = one.name, one.side, one.visibility == RESERVE
     seat.save()
@@ -103,7 +103,7 @@ def _store(seat: Seat, profile: rules.Profile) -> Profile:
 
 
 def _joins(
-    write: Writing, rows: list[Profile], earlier: Sequence[commands.Command], *, veiled: bool
+    write: LockedCombat, rows: list[Profile], earlier: Sequence[commands.Command], *, veiled: bool
 ) -> list[commands.Join]:
     """`rows` are copies of one fighter. They get their letters here, as they enter."""
     there = [*write.state.fighters, *(join for join in earlier if isinstance(join, commands.Join))]
@@ -114,7 +114,7 @@ def _joins(
     return [commands.Join(name, side, profile, row.pk, veiled) for name, row in zip(names, rows, strict=True)]
 
 
-def _reserve_seat(write: Writing, seat_id: int) -> Seat:
+def _reserve_seat(write: LockedCombat, seat_id: int) -> Seat:
     for seat in write.history.reserves(write.state):
         if seat.pk == seat_id:
             return seat
@@ -123,7 +123,7 @@ def _reserve_seat(write: Writing, seat_id: int) -> Seat:
 
 def bring_in(combat: Combat, author: Author, seat_id: int) -> None:
     """With its sheet as it is now. The GM's own fighters enter veiled."""
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         seat = _reserve_seat(write, seat_id)
         if seat.character and seat.for_player and not may_join(seat.character):
             raise DeclinedError(_("The sheet of {name} has been retired.").format(name=seat.name))
@@ -133,12 +133,12 @@ def bring_in(combat: Combat, author: Author, seat_id: int) -> None:
 
 def dismiss(combat: Combat, author: Author, seat_id: int) -> None:
     """The seat stays, unused: an undone step may refer to its profile."""
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         Seat.objects.filter(pk=_reserve_seat(write, seat_id).pk).update(reserve=False)
 
 
 def refresh(combat: Combat, author: Author, fighter_id: int) -> None:
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         fighter = write.fighter(fighter_id)
         seat = write.history.seat(fighter)
         if not seat.character:
@@ -150,6 +150,6 @@ def refresh(combat: Combat, author: Author, fighter_id: int) -> None:
 
 
 def replace_link(combat: Combat, author: Author, fighter_id: int) -> None:
-    with writing(combat, author, ended=True) as write:
+    with lock(combat, author, ended=True) as write:
         seat = write.history.seat(write.fighter(fighter_id))
         Seat.objects.filter(pk=seat.pk).update(token=new_token())

@@ -12,13 +12,13 @@ from rpgcombat.rules.state import Fighter, State
 from ..history import History
 from ..models import Combat, Seat
 from . import creating, roster
-from .writing import Author, DeclinedError, writing
+from .locking import Author, DeclinedError, lock
 
 
 def carry_on(combat: Combat, author: Author) -> Combat:
     """Characters come from their sheets as they are now; the others, as the combat left them. Made once."""
     assert author.member
-    with writing(combat, author, ended=True) as write:
+    with lock(combat, author, ended=True) as write:
         if not write.combat.ended_at:
             raise DeclinedError(_("End this combat first."))
         if not write.combat.sequel:
@@ -40,7 +40,7 @@ def _sequel(history: History, state: State[Any], gm: Member) -> Combat:
 def duplicate(combat: Combat, author: Author, title: str, *, characters: bool) -> Combat:
     """Everyone starts whole, from their sheet as it is now. Without `characters`, only the GM's fighters."""
     assert author.member
-    with writing(combat, author, ended=True) as write:
+    with lock(combat, author, ended=True) as write:
         history, state = write.history, write.state
     seats = ((fighter, history.seat(fighter)) for fighter in state.present())
     recruits = [

@@ -9,7 +9,7 @@ from rpgcombat.rules.state import State
 
 from ..history import History, lineage
 from ..models import Combat, Declaration, Seat, Step
-from .writing import Author, DeclinedError, writing
+from .locking import Author, DeclinedError, lock
 
 PLAYED = ("round", "play")
 MAX_STEPS = 250
@@ -29,7 +29,7 @@ def reach(head: Step) -> list[Step]:
 
 
 def undo(combat: Combat, author: Author, count: int = 1) -> None:
-    with writing(combat, author) as write:
+    with lock(combat, author) as write:
         discarded = reach(write.head)[:count]
         if len(discarded) != count or count < 1:
             raise DeclinedError(_("There is nothing to undo."))

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from equipment.system_names import SYSTEM_NAMES
+from rpgcombat.rules.registry import SYSTEM_NAMES
 
 if TYPE_CHECKING:
     from .presenter import Presenter

@@ -11,10 +11,10 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
-from equipment.system_names import SYSTEM_NAMES
 from rpgcombat.rules.commands import Command
 from rpgcombat.rules.events import Event
 from rpgcombat.rules.refusals import Refusal
+from rpgcombat.rules.registry import SYSTEM_NAMES
 from rpgcombat.rules.state import Choice, Gauge, Slot, State
 from rpgcombat.rules.system import AnySystem
 

@@ -11,7 +11,7 @@ from ..access import combat_run_by
 from ..audiences.scene import Scene
 from ..forms.combats import DuplicateForm, NewCombatForm, SettingsForm, options_form
 from ..services import creating, sequels
-from ..services.writing import Author
+from ..services.locking import Author
 from ..systems import PLAYABLE
 from . import replies
 from .replies import posted

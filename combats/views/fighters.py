@@ -12,7 +12,7 @@ from ..audiences.roster import card
 from ..audiences.scene import Scene
 from ..forms.recruits import FORMS
 from ..services import playing, roster
-from ..services.writing import Author
+from ..services.locking import Author
 from . import replies
 from .replies import posted
 

@@ -15,7 +15,7 @@ from ..audiences.scene import Scene
 from ..forms.declaration import DeclarationForm
 from ..models import Seat
 from ..services import declaring, playing
-from ..services.writing import Author, DeclinedError
+from ..services.locking import Author, DeclinedError
 from .following import player_page
 from .replies import is_htmx, posted, posted_number, with_revision
 

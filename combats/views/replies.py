@@ -15,7 +15,7 @@ from rpgcombat.rules.state import Fighter
 
 from ..audiences.scene import Scene
 from ..models import Combat
-from ..services.writing import Author, DeclinedError
+from ..services.locking import Author, DeclinedError
 
 
 def is_htmx(request: HttpRequest) -> bool:

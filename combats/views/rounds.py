@@ -17,7 +17,7 @@ from ..audiences.scene import Scene
 from ..forms.declaration import DeclarationForm
 from ..narration.steps import step_title
 from ..services import declaring, playing, undoing
-from ..services.writing import DeclinedError
+from ..services.locking import DeclinedError
 from . import replies
 from .replies import author, posted, posted_number
 

@@ -8,6 +8,7 @@ from django.db import models
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from rpgcombat.columns import JSONText
 from rpgcombat.rules.paliers.effects import EFFECTS
 
 from .labels import EFFECT_HELP, EFFECT_NAMES
@@ -25,7 +26,7 @@ class EffectBoxes(forms.CheckboxSelectMultiple):
         return option
 
 
-class EffectsField(models.JSONField):
+class EffectsField(JSONText):
     def __init__(self, *args: Any, among: tuple[str, ...] = EVERY, **kwargs: Any) -> None:
         self.among = among
         super().__init__(*args, **{"default": list, "blank": True, **kwargs})

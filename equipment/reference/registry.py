@@ -1,7 +1,8 @@
 """The systems that have public pages, in the order shown."""
 
-from . import kiukuni, memtis
-from .paliers import system as paliers
+from ..kiukuni import reference as kiukuni
+from ..memtis import reference as memtis
+from ..paliers import reference as paliers
 from .system import Reference
 
 REFERENCES: dict[str, Reference] = {

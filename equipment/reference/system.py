@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..system_names import SYSTEM_NAMES
+from rpgcombat.rules.registry import SYSTEM_NAMES
+
 from .shelves import Shelf
 from .terms import Term
 

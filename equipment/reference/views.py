@@ -61,7 +61,7 @@ def _stock(system: Reference, query: str) -> dict[str, Any]:
 
 
 def _prose(folder: str, figures: dict[str, Any]) -> dict[str, Any]:
-    prose = render_to_string(f"reference/{folder}/rules.{get_language()}.html", figures)
+    prose = render_to_string(f"systems/{folder}/rules.{get_language()}.html", figures)
     return {"prose": prose, "chapters": contents(prose)}
 
 

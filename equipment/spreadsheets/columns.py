@@ -10,6 +10,7 @@ from django.db import models
 from django.utils.text import capfirst
 from django.utils.translation import pgettext
 
+from rpgcombat.columns import JSONText
 from rpgcombat.community.names import tidy
 
 from ..dice_fields import DiceField, read_dice
@@ -96,7 +97,7 @@ def _reading(field: Any) -> Reading:
         return _rows(field)
     if field.choices:
         return _choice(field)
-    if isinstance(field, models.JSONField):
+    if isinstance(field, JSONText):
         return _choices(field.formfield().choices)  # type: ignore[union-attr]
     if isinstance(field, models.BooleanField):
         return cells.yes_or_no, _yes_or_no

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import fold
+from rpgcombat.rules.registry import SYSTEM_NAMES
 
-from ..system_names import SYSTEM_NAMES
 from .columns import Column
 
 Values = Mapping[str, Any]

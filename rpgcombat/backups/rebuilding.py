@@ -17,6 +17,13 @@ from django.db.migrations.state import ProjectState
 from . import tables
 from .archive import Backup
 
+# The migrations of format 1 make these columns `jsonb`, and later ones make them text.
+_ONCE_JSONB = {
+    "characters_change": "differences",
+    "combats_seat": "other_names",
+    "community_forum": "rule_options",
+}
+
 
 def in_postgresql(backup: Backup) -> None:
     """In place, in one transaction."""
@@ -85,6 +92,8 @@ def _fill(backup: Backup, name: str) -> None:
     table = backup.manifest.tables[name]
     if different := set(table.columns) ^ set(tables.columns(name)):
         raise CommandError(f"The backup's table {name} does not fit its migrations: see {min(different)}.")
+    if connection.vendor == "postgresql" and _ONCE_JSONB.get(name) in table.columns:
+        tables.make_text(name, _ONCE_JSONB[name])
     try:
         count = tables.fill(name, table.columns, backup.rows(name))
     except (Error, msgspec.DecodeError, ValueError, OverflowError) as error:

@@ -108,6 +108,12 @@ def fill(table: str, its_columns: Sequence[str], rows: Iterable[list[Any]]) -> i
     return count
 
 
+def make_text(table: str, column: str) -> None:
+    """Before filling it, since `jsonb` would change or refuse some of the rows."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"ALTER TABLE {quoted(table)} ALTER COLUMN {quoted(column)} TYPE text")
+
+
 def quoted(*identifiers: str) -> str:
     return ", ".join(map(connection.ops.quote_name, identifiers))
 

@@ -4,7 +4,9 @@ from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.utils.translation import gettext_lazy as _
 
-from .models import Forum, Member, Role
+from rpgcombat.rules.registry import SYSTEM_NAMES
+
+from .models import Forum, Member, Role, every_system
 from .names import NameField
 
 ROLE_HELP = _(
@@ -52,10 +54,22 @@ class JoinForm(Plain, auth_forms.BaseUserCreationForm):  # type: ignore[type-arg
         self.instance.role = role
 
 
+def _systems_field() -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        label=_("Rule systems"),
+        choices=list(SYSTEM_NAMES.items()),
+        initial=every_system,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("The site offers only these. Combats and sheets of another system still open."),
+        error_messages={"required": _("Tick at least one rule system.")},
+    )
+
+
 class FirstAccountForm(JoinForm):
     forum_name = NameField(
         label=_("Name of the forum"), max_length=80, required=False, help_text=_("You can change it later.")
     )
+    systems = _systems_field()
     samples = forms.BooleanField(label=_("Add sample combats to try"), required=False, initial=True)
 
 
@@ -93,7 +107,9 @@ class MemberForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
 
 
 class ForumForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
+    systems = _systems_field()
+
     class Meta:
         model = Forum
-        fields = ["name", "language", "time_zone", "post_format", "post_limit"]
+        fields = ["name", "systems", "language", "time_zone", "post_format", "post_limit"]
         field_classes = {"name": NameField}

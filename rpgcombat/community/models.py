@@ -12,6 +12,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from rpgcombat.columns import JSONText
+from rpgcombat.rules.registry import SYSTEM_NAMES
+
 from . import names, staff_group
 
 
@@ -123,6 +126,10 @@ def time_zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in ["UTC", *sorted(places)]]
 
 
+def every_system() -> list[str]:
+    return list(SYSTEM_NAMES)
+
+
 class Forum(models.Model):
     """The settings that staff choose. There is one row: read it with `Forum.current()`."""
 
@@ -148,7 +155,8 @@ class Forum(models.Model):
         default=60_000,
         validators=[MinValueValidator(500), MaxValueValidator(1_000_000)],
     )
-    rule_options = models.JSONField(default=dict, blank=True)  # a system's key → its options
+    rule_options = JSONText(default=dict, blank=True)  # a system's key → its options
+    systems = JSONText(default=every_system)  # the keys of those that it plays
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_forum")]
@@ -163,3 +171,8 @@ class Forum(models.Model):
     @classmethod
     def current(cls) -> "Forum":
         return cls.objects.first() or cls()
+
+    @property
+    def system_names(self) -> dict[str, str]:
+        """The systems that the site offers, by key. What is stored in another still opens."""
+        return {key: name for key, name in SYSTEM_NAMES.items() if key in self.systems}

@@ -1,21 +1,10 @@
-import json
 from typing import Any
 
 import psycopg
-from django.db.backends.postgresql import base, operations
-
-
-class DatabaseOperations(operations.DatabaseOperations):
-    def adapt_json_value(self, value: Any, encoder: type[json.JSONEncoder] | None) -> str:
-        return json.dumps(value, cls=encoder)
+from django.db.backends.postgresql import base
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    # JSON is text, as in SQLite, so that a site moves between the two unchanged: `jsonb` would sort keys and
-    # refuse \u0000. No query can look inside it.
-    data_types = {**base.DatabaseWrapper.data_types, "JSONField": "text"}
-    ops_class = DatabaseOperations
-
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """Stands in for CONN_HEALTH_CHECKS, with which the pool waits 1, 2, 4… s between dead connections.
 

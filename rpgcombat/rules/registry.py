@@ -1,18 +1,14 @@
-"""Finds the rule systems: each package in this one, with a `system.SYSTEM`."""
+"""The rule systems, in the order in which the site shows them."""
 
-import pkgutil
-from functools import cache
-from importlib import import_module
-from pathlib import Path
-
+from .kiukuni.system import SYSTEM as KIUKUNI
+from .memtis.system import SYSTEM as MEMTIS
+from .paliers.system import SYSTEM as PALIERS
 from .system import AnySystem
 
-KEYS = tuple(module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.ispkg)
+SYSTEMS: dict[str, AnySystem] = {system.key: system for system in (PALIERS, MEMTIS, KIUKUNI)}
+KEYS = tuple(SYSTEMS)
+SYSTEM_NAMES = {key: system.name for key, system in SYSTEMS.items()}
 
 
-@cache
 def system_named(key: str) -> AnySystem:
-    if key not in KEYS:
-        raise KeyError(key)
-    system: AnySystem = import_module(f"{__package__}.{key}.system").SYSTEM
-    return system
+    return SYSTEMS[key]

@@ -29,6 +29,7 @@ class Proposal(Struct, Generic[A], frozen=True):
 
 class System(ABC, Generic[S, F, A]):
     key: ClassVar[str]
+    name: ClassVar[str]
     state_type: type[S]
     """Has an `options` field, whose every option has a default."""
     fighter_type: type[F]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from characters.samples import sample_sheets
 from combats.services import creating, playing, roster
-from combats.services.writing import Author
+from combats.services.locking import Author
 from rpgcombat.community.models import Member
 
 ENDLESS = 999_999

@@ -61,7 +61,7 @@ def test_a_gm_simulates_then_downloads_a_file_that_the_commands_read(gm, server,
 STALEMATE = """
 from combats.models import Combat
 from combats.services import creating, roster
-from combats.services.writing import Author
+from combats.services.locking import Author
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.system import SYSTEM
 gm = Combat.objects.first().gm

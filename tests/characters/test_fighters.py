@@ -6,8 +6,8 @@ from characters.models import Character, PaliersSheet
 from characters.registry import SYSTEMS
 from characters.samples import sample_sheets
 from equipment.models import PaliersItem, PaliersTier
-from equipment.system_names import SYSTEM_NAMES
 from rpgcombat.rules.dice import Dice
+from rpgcombat.rules.registry import SYSTEM_NAMES
 from rpgcombat.rules.state import Condition
 from tests.characters.homecoming import write_back
 

@@ -12,7 +12,7 @@ from combats.audiences.scene import Scene
 from combats.models import Combat
 from combats.narration.lines import plain
 from combats.services import creating, declaring, ending, playing, roster, undoing
-from combats.services.writing import Author
+from combats.services.locking import Author
 from rpgcombat.rules.dice import Dice
 
 

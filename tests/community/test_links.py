@@ -14,6 +14,7 @@ from rpgcombat.community.signals import samples_wanted
 PASSWORD = "un secret tout neuf"
 FORM = {
     "username": " Zoé  la Rouge",
+    "systems": ["paliers", "memtis", "kiukuni"],
     **dict.fromkeys(["password1", "password2", "new_password1", "new_password2"], PASSWORD),
 }
 

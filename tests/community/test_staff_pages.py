@@ -13,6 +13,7 @@ SETTINGS = {
     "time_zone": "America/Toronto",
     "post_format": "forumactif",
     "post_limit": 2000,
+    "systems": ["memtis"],
 }
 
 

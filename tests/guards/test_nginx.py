@@ -128,7 +128,7 @@ def test_a_round_is_resolved_and_pushed_and_no_link_is_logged(nginx):
 
 
 def test_signing_in_works_and_a_forged_address_buys_no_more_guesses(nginx):
-    account = {"username": "Zoé", "password1": PASSWORD, "password2": PASSWORD}
+    account = {"username": "Zoé", "password1": PASSWORD, "password2": PASSWORD, "systems": "paliers"}
     assert nginx.visitor().submit(urlsplit(nginx.server.first_account_url).path, account).status == 302
 
     def sign_in(password, number):

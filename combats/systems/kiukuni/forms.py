@@ -48,7 +48,7 @@ class OpeningForm(tools.ToolForm):
 
     title = _("How does the combat start?")
     submit = _("Open the round")
-    template_name = "combats/kiukuni/opening.html"
+    template_name = "systems/kiukuni/opening.html"
 
     opening = forms.ChoiceField(
         label=_("First round"),

@@ -66,7 +66,7 @@ class PlaceForm(tools.ToolForm):
     """M7. A field left empty moves nobody."""
 
     title = _("Place fighters")
-    template_name = "combats/memtis/place.html"
+    template_name = "systems/memtis/place.html"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -96,7 +96,7 @@ class MemtisPresenter(Presenter):
 
     def board(self, state: State, *, gm: bool) -> SafeString:
         spots = line.spots(state)
-        return render_to_string("combats/memtis/line.html", {"spots": spots}) if spots else SafeString("")
+        return render_to_string("systems/memtis/line.html", {"spots": spots}) if spots else SafeString("")
 
     def score(self, slot: Slot, *, veiled: bool) -> str:
         """A die's face, which no veil covers."""

@@ -37,6 +37,7 @@ def _first_account(request: HttpRequest, link: Link, posted: QueryDict | None) -
     member = form.save()
     forum = Forum.current()
     forum.name = form.cleaned_data["forum_name"] or forum.name
+    forum.systems = form.cleaned_data["systems"]
     forum.language = request.LANGUAGE_CODE
     forum.save()
     if form.cleaned_data["samples"]:

@@ -16,6 +16,7 @@ from .state import EFFECT, PENALTY, Action, Fight, Fighter, State
 
 class Kiukuni(System[State, Fighter, Action]):
     key = "kiukuni"
+    name = "Kiùkuni"
     state_type = State
     fighter_type = Fighter
     action_type = Action

@@ -21,6 +21,7 @@ IMPROVISED: dict[Score, int] = {"physical_precision": 50, "dodge": 25, "parry": 
 
 class Memtis(System[State, Fighter, Action]):
     key = "memtis"
+    name = "Memtis"
     state_type = State
     fighter_type = Fighter
     action_type = Action

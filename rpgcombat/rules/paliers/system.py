@@ -17,6 +17,7 @@ from .state import Fight, Fighter, State
 
 class Paliers(System[State, Fighter, Action]):
     key = "paliers"
+    name = "Paliers"
     state_type = State
     fighter_type = Fighter
     action_type = Action

@@ -97,7 +97,7 @@ async def test_a_reserve_pushes_nothing_to_players_and_leaves_no_gap(table, page
 
 async def test_a_lost_announcement_is_caught_by_the_database_check(table, pages, monkeypatch):
     monkeypatch.setattr(feed, "CHECK_SECONDS", 0.05)
-    monkeypatch.setattr("combats.services.writing.announce", lambda combat_id: None)
+    monkeypatch.setattr("combats.services.locking.announce", lambda combat_id: None)
     async with socket(pages["log"]) as connection:
         await push(connection)
         await sync(table.resolve)()

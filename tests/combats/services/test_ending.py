@@ -3,7 +3,7 @@ import pytest
 from characters.paliers.models import PaliersSheet
 from combats.audiences.scene import Scene
 from combats.services import sequels
-from combats.services.writing import DeclinedError
+from combats.services.locking import DeclinedError
 from equipment.memtis.states import all_states
 from rpgcombat.rules import commands
 from rpgcombat.rules.memtis.commands import SetState

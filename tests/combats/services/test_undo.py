@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from characters.samples import sample_sheets
 from combats.audiences import log
 from combats.services import declaring, playing, roster, undoing
-from combats.services.writing import Author, DeclinedError
+from combats.services.locking import Author, DeclinedError
 from combats.systems import PLAYABLE
 from equipment.models import PaliersItem
 from rpgcombat.rules import commands

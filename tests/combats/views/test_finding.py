@@ -9,7 +9,7 @@ from characters.models import Character
 from combats.audiences.scene import Scene
 from combats.models import Combat
 from combats.services import creating, roster
-from combats.services.writing import Author
+from combats.services.locking import Author
 from rpgcombat.rules import commands
 from tests.combats.table import Table, text_of
 

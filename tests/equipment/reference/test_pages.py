@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from equipment import models
 from equipment.reference.registry import REFERENCES
-from equipment.system_names import SYSTEM_NAMES
+from rpgcombat.rules.registry import SYSTEM_NAMES
 from tests.equipment.reference.pages import CATALOGUES, RULES, SYSTEMS, main_of
 
 

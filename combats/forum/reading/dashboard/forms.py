@@ -13,7 +13,7 @@ from rpgcombat.community.names import fold, tidy
 from ....audiences.scene import Scene
 from ....models import MAX_NAME
 from ....services import pasting
-from ....services.writing import DeclinedError
+from ....services.locking import DeclinedError
 from .. import reader
 from ..text.words import keys_in
 from .review import signer

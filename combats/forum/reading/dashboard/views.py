@@ -17,7 +17,7 @@ from ....audiences.scene import Scene
 from ....forms.declaration import DeclarationForm
 from ....services import pasting
 from ....services.declaring import why_closed
-from ....services.writing import Author, DeclinedError
+from ....services.locking import Author, DeclinedError
 from ....views import replies
 from .. import reader
 from ..own_line import own_line

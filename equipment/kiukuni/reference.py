@@ -7,16 +7,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from ..kinds import Kind
-from ..kiukuni import starter
-from ..kiukuni.items import KiukuniItem
-from ..kiukuni.labels import DAMAGE_TYPES
-from ..kiukuni.spells import KiukuniSpell
-from ..kiukuni.summaries import energy, kilograms
+from ..reference.shelves import Entry, Group, Shelf
+from ..reference.starters import is_starter
+from ..reference.system import Reference
+from ..reference.tables import Table
 from ..rows import by_name
-from .shelves import Entry, Group, Shelf
-from .starters import is_starter
-from .system import Reference
-from .tables import Table
+from . import starter
+from .items import KiukuniItem
+from .labels import DAMAGE_TYPES
+from .spells import KiukuniSpell
+from .summaries import energy, kilograms
 
 _STARTER_SPELLS = {key: {**row, "skill": "magie"} for key, row in starter.SPELLS.items()}
 _STARTER_ITEMS = starter.CONSUMABLES | {

@@ -15,14 +15,14 @@ from django.utils.translation import pgettext_lazy
 
 from rpgcombat.community.models import Member
 
-from ..paliers.items import PaliersConsumable, PaliersGear
-from ..paliers.spells import PaliersSchool, PaliersSpell
-from ..paliers.tables import PaliersKind, PaliersTier
-from ..paliers.tables_admin import KIND_COLUMNS, TierForm, TierInline
-from .catalogue import CatalogueKind, checked
-from .columns import Column, field_column, field_columns
-from .kind import SpreadsheetKind, Values
-from .vocabulary import Vocabulary
+from ..spreadsheets.catalogue import CatalogueKind, checked
+from ..spreadsheets.columns import Column, field_column, field_columns
+from ..spreadsheets.kind import SpreadsheetKind, Values
+from ..spreadsheets.vocabulary import Vocabulary
+from .items import PaliersConsumable, PaliersGear
+from .spells import PaliersSchool, PaliersSpell
+from .tables import PaliersKind, PaliersTier
+from .tables_admin import KIND_COLUMNS, TierForm, TierInline
 
 _KIND = ("type", "catégorie", "category", "table")
 

@@ -4,11 +4,11 @@ from django.utils.translation import pgettext_lazy
 
 from rpgcombat.rules.memtis.profile import SCORES
 
-from ..memtis.items import MemtisArmour, MemtisConsumable, MemtisFamily, MemtisWeapon
-from ..memtis.spells import MemtisSpell
-from ..memtis.states import MemtisState
-from .catalogue import CatalogueKind
-from .kind import SpreadsheetKind
+from ..spreadsheets.catalogue import CatalogueKind
+from ..spreadsheets.kind import SpreadsheetKind
+from .items import MemtisArmour, MemtisConsumable, MemtisFamily, MemtisWeapon
+from .spells import MemtisSpell
+from .states import MemtisState
 
 KINDS: list[SpreadsheetKind] = [
     CatalogueKind(

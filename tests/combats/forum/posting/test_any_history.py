@@ -11,8 +11,8 @@ from combats.audiences import log
 from combats.audiences.scene import Scene
 from combats.narration.lines import plain
 from combats.services import playing
+from combats.services.locking import DeclinedError
 from combats.services.undoing import reach
-from combats.services.writing import DeclinedError
 from rpgcombat.rules.commands import Narrate, Open, SetGauge
 from rpgcombat.rules.state import Answer
 from tests.combats.records.fights import SYSTEMS, play, sample_fight

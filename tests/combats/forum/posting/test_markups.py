@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from combats.forum.writing.document import Block, Post, Row, Run, row
-from combats.forum.writing.markups import MARKUPS
-from combats.forum.writing.sections import story
-from combats.forum.writing.splitting import split
+from combats.forum.posting.document import Block, Post, Row, Run, row
+from combats.forum.posting.markups import MARKUPS
+from combats.forum.posting.sections import story
+from combats.forum.posting.splitting import split
 from combats.narration.lines import Line, Span
 
 NAMES = [

@@ -11,16 +11,16 @@ from django.utils.translation import pgettext_lazy
 
 from rpgcombat.community.models import Member
 
-from ..kiukuni import items
-from ..kiukuni.labels import DAMAGE_TYPES
-from ..kiukuni.rows_admin import Strikes, StrikesInline
-from ..kiukuni.skills import KiukuniSkill
-from ..kiukuni.spells import KiukuniSpell
-from .catalogue import CatalogueKind
-from .columns import Column, field_column
-from .grids import brief
-from .kind import SpreadsheetKind, Values
-from .vocabulary import read_list
+from ..spreadsheets.catalogue import CatalogueKind
+from ..spreadsheets.columns import Column, field_column
+from ..spreadsheets.grids import brief
+from ..spreadsheets.kind import SpreadsheetKind, Values
+from ..spreadsheets.vocabulary import read_list
+from . import items
+from .labels import DAMAGE_TYPES
+from .rows_admin import Strikes, StrikesInline
+from .skills import KiukuniSkill
+from .spells import KiukuniSpell
 
 _STRIKE = re.compile(
     r"(?P<name>.+?)[\s:(]+(?P<dice>\d*d\d+(?: ?[+−-] ?\d+)?|\d+)[\s(]+(?P<type>[^\W\d]+)\)?", re.I

@@ -20,7 +20,7 @@ from ...audiences.scene import Scene
 from ...models import Combat
 from ...services import copying
 from ...services.copying import Contents, Receipt
-from ...services.writing import DeclinedError
+from ...services.locking import DeclinedError
 from ...views.replies import is_htmx, posted_number
 from .forms import PostForm
 from .markups import MARKUPS

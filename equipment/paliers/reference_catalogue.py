@@ -9,20 +9,20 @@ from django.utils.translation import ngettext, pgettext
 from rpgcombat.community.names import fold
 from rpgcombat.rules.paliers.loadout import Gear
 
-from ...installing import columns_of
-from ...paliers.items import PaliersItem
-from ...paliers.spells import PaliersSpell
-from ...paliers.starter_items import CONSUMABLES, GEAR, TROPHY_SPELLS
-from ...paliers.starter_spells import SPELLS
-from ...paliers.summaries import describe_gear
-from ...paliers.tables import Family, PaliersKind
-from ...rows import by_name
-from ...wording import line
-from ..shelves import Entry, Group, Shelf
-from ..starters import is_starter
-from ..terms import Term
-from .effects import term
-from .figures import hands, table_anchor
+from ..installing import columns_of
+from ..reference.shelves import Entry, Group, Shelf
+from ..reference.starters import is_starter
+from ..reference.terms import Term
+from ..rows import by_name
+from ..wording import line
+from .items import PaliersItem
+from .reference_effects import term
+from .reference_figures import hands, table_anchor
+from .spells import PaliersSpell
+from .starter_items import CONSUMABLES, GEAR, TROPHY_SPELLS
+from .starter_spells import SPELLS
+from .summaries import describe_gear
+from .tables import Family, PaliersKind
 
 _STARTER_SPELLS = {key: columns_of(spell) for key, spell in SPELLS.items()}
 _STARTER_ITEMS = {key: columns_of(item) for key, item in CONSUMABLES.items()} | {

@@ -2,8 +2,8 @@
 
 from rpgcombat.rules.paliers.effects import EFFECTS
 
-from ...paliers.labels import EFFECT_HELP, EFFECT_NAMES
-from ..terms import Term
+from ..reference.terms import Term
+from .labels import EFFECT_HELP, EFFECT_NAMES
 
 
 def anchor(key: str) -> str:

@@ -36,7 +36,7 @@ class Author:
     seen: int | None = None
 
 
-class Writing:
+class LockedCombat:
     """A combat under lock, as it is now."""
 
     def __init__(self, combat: Combat, author: Author) -> None:
@@ -94,7 +94,9 @@ class Writing:
 
 
 @contextmanager
-def writing(combat: Combat, author: Author, *, exact: bool = False, ended: bool = False) -> Iterator[Writing]:
+def lock(
+    combat: Combat, author: Author, *, exact: bool = False, ended: bool = False
+) -> Iterator[LockedCombat]:
     """Lock the combat, and on leaving save it and announce the change. Raises `DeclinedError`.
 
     `exact`: even a declaration that the author has not seen makes the form stale.
@@ -109,7 +111,7 @@ def writing(combat: Combat, author: Author, *, exact: bool = False, ended: bool 
             if locked.ended_at and not ended:
                 raise RefusedError("ended")
             _check_seen(locked, author.seen, exact=exact)
-            yield Writing(locked, author)
+            yield LockedCombat(locked, author)
         except RefusedError as error:
             raise DeclinedError(presenter_for(combat.system).refusal_text(error.refusal)) from None
         if author.seen is not None:

@@ -20,12 +20,12 @@ from rpgcombat.rules.paliers.figures import TIERS
 from rpgcombat.rules.paliers.loadout import LoadoutError
 
 from ..character import Character
-from ..paliers.loot import check_enchantable
-from ..paliers.models import PaliersPossession, PaliersSheet, Slot
-from ..paliers.profiles import explain, loadout_of
-from .entries import BAG_SYNONYMS, counted, read_bag
-from .paliers_pieces import Piece, Pieces, read_tier
-from .sheets import HP, SheetKind
+from ..spreadsheets.entries import BAG_SYNONYMS, counted, read_bag
+from ..spreadsheets.sheets import HP, SheetKind
+from .loot import check_enchantable
+from .models import PaliersPossession, PaliersSheet, Slot
+from .profiles import explain, loadout_of
+from .spreadsheet_pieces import Piece, Pieces, read_tier
 
 _SLOTS = {
     Slot.WEAPON: (

@@ -1,7 +1,9 @@
 from django.utils.translation import gettext_lazy as _
 
-from ..system import Reference
-from . import catalogue, effects, figures
+from ..reference.system import Reference
+from . import reference_catalogue as catalogue
+from . import reference_effects as effects
+from . import reference_figures as figures
 
 REFERENCE = Reference(
     key="paliers",

@@ -15,10 +15,10 @@ from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 
 from ..character import Character
-from ..memtis.models import MemtisMastery, MemtisSheet
-from .entries import once_each, read_rating
-from .outfits import OutfitKind
-from .sheets import HP
+from ..spreadsheets.entries import once_each, read_rating
+from ..spreadsheets.outfits import OutfitKind
+from ..spreadsheets.sheets import HP
+from .models import MemtisMastery, MemtisSheet
 
 _ADJUSTMENTS = {"passive": _("{score}: passives"), "override": _("{score}: set value")}
 

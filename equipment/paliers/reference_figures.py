@@ -9,11 +9,11 @@ from django.utils.translation import ngettext, pgettext
 from rpgcombat.rules.paliers.effects import EFFECTS
 from rpgcombat.rules.paliers.figures import STARTING_HP, STARTING_MP, TABLES
 
-from ...paliers.labels import EFFECT_NAMES
-from ...paliers.tables import Family, PaliersEnchantment, PaliersKind
-from ...wording import line, signed
-from ..tables import Table
-from .effects import term
+from ..reference.tables import Table
+from ..wording import line, signed
+from .labels import EFFECT_NAMES
+from .reference_effects import term
+from .tables import Family, PaliersEnchantment, PaliersKind
 
 
 def figures() -> dict[str, Any]:

@@ -6,17 +6,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from ..kinds import Kind
-from ..memtis import starter
-from ..memtis.items import MemtisItem
-from ..memtis.spells import MemtisSpell
-from ..memtis.states import MemtisState
+from ..reference.shelves import Entry, Group, Shelf
+from ..reference.starters import is_starter
+from ..reference.system import Reference
+from ..reference.tables import Table
+from ..reference.terms import Term
 from ..rows import by_name
 from ..wording import signed
-from .shelves import Entry, Group, Shelf
-from .starters import is_starter
-from .system import Reference
-from .tables import Table
-from .terms import Term
+from . import starter
+from .items import MemtisItem
+from .spells import MemtisSpell
+from .states import MemtisState
 
 # The sword's 1d6 is the one figure that the original rules give.
 _STARTER_ITEMS = {

@@ -12,10 +12,10 @@ from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 
 from ..character import Character
-from ..kiukuni.models import KiukuniRating, KiukuniSheet
-from .entries import once_each, read_rating
-from .outfits import OutfitKind
-from .sheets import HP
+from ..spreadsheets.entries import once_each, read_rating
+from ..spreadsheets.outfits import OutfitKind
+from ..spreadsheets.sheets import HP
+from .models import KiukuniRating, KiukuniSheet
 
 _CRITICAL = re.compile(r"\(?\bcrit[a-z]*\.? ?\+?(\d{1,9})\)?$", re.IGNORECASE)
 

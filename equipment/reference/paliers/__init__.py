@@ -1,1 +1,0 @@
-"""Paliers on the public pages."""
