@@ -6,6 +6,7 @@ const page = document.getElementById("live").dataset;
 const MEANINGFUL_STYLE = /line-through|display: ?none|white-space(-collapse)?: ?(pre|break-spaces)/g;
 let paste = null;
 let last = "";
+const choices = new Map(); // what the GM has ticked or unticked, to outlast a new reading
 
 /** Browsers write each element's whole style into the clipboard, which is most of its size. */
 function slimmed(html) {
@@ -15,20 +16,22 @@ function slimmed(html) {
   });
 }
 
+const notice = (textContent) =>
+  Object.assign(document.createElement("p"), { className: "notice error", role: "alert", textContent });
+
 function keep(text, type) {
   const file = new File([text], "paste", { type });
   if (file.size <= box.dataset.limit) {
     paste = file;
     return true;
   }
-  const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert" });
-  notice.textContent = box.dataset.tooLarge;
-  findings.replaceChildren(notice);
+  findings.replaceChildren(notice(box.dataset.tooLarge));
   return false;
 }
 
 function forget(...kept) {
   paste = null;
+  choices.clear();
   findings.replaceChildren(...kept);
 }
 
@@ -64,7 +67,18 @@ document.getElementById("paste").addEventListener("htmx:configRequest", (event) 
   if (paste) formData.set("paste", paste);
 });
 
+/** A row is the same if its fighter and its line are. */
+const rowOf = (input) => [...input.closest("li").querySelectorAll("b, blockquote")].map((part) => part.textContent).join("\n");
+
+findings.addEventListener("change", ({ target }) => {
+  choices.set(rowOf(target), { label: target.labels[0].textContent, checked: target.checked });
+});
+
 findings.addEventListener("htmx:afterSwap", ({ target }) => {
+  for (const input of findings.querySelectorAll("li input")) {
+    const choice = choices.get(rowOf(input));
+    if (choice?.label === input.labels[0].textContent) input.checked = choice.checked;
+  }
   last = findings.querySelector('[name="last"]')?.value || last;
   if (target === findings) findings.focus({ preventScroll: true });
 });
@@ -84,19 +98,27 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
 
 findings.addEventListener("paste:settled", () => forget());
 
-// Resolving would play the round without what is still waiting here.
+/** The names on the rows that would be lost if the round were played now. */
+function waiting() {
+  const names = [...findings.querySelectorAll("li.asks b, li:has(:checked) b")].map((name) => name.textContent || "?");
+  return [...new Set(names)].join(", ");
+}
+
+const naming = (message, names) => message.replace("{names}", () => names);
+
 document.addEventListener("htmx:confirm", (event) => {
-  if (!("resolves" in event.target.dataset)) return;
-  const waiting = findings.querySelectorAll('li:has([type="radio"], :checked) b');
-  const names = [...new Set([...waiting].map((name) => name.textContent || "?"))].join(", ");
-  if (names && !confirm(box.dataset.unaccepted.replace("{names}", () => names))) event.preventDefault();
+  const names = "resolves" in event.target.dataset && waiting();
+  if (names && !confirm(naming(box.dataset.unaccepted, names))) event.preventDefault();
 });
 
 // The round is set just after the parts are placed.
 document.addEventListener("combat:placed", () =>
   queueMicrotask(() => {
     const readFor = findings.querySelector('[name="round"]')?.value ?? page.round;
-    if (readFor !== page.round) forget(...findings.querySelectorAll("#paste-refusal > *"));
+    if (readFor !== page.round) {
+      const [refusals, names] = [findings.querySelectorAll("#paste-refusal > *"), waiting()];
+      forget(...(refusals.length || !names ? refusals : [notice(naming(box.dataset.dropped, names))]));
+    }
     // A combat that has ended has no controls.
     box.hidden = !document.querySelector("#agenda .controls");
   }),

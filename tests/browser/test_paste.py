@@ -163,3 +163,20 @@ def test_a_question_goes_away_once_it_is_declared_by_hand(dashboard):
     expect(findings.get_by_role("checkbox", name="Éléonore Brasier → Loup A")).to_be_checked()
     paste(page, "not this", PAGE.replace("Brann", "Nightmare"))
     expect(findings).to_contain_text("Already answered")
+
+
+def test_choices_outlast_a_new_reading_and_a_round_played_elsewhere_names_those_left_out(dashboard):
+    page = dashboard()
+    findings = page.locator("#paste-findings")
+    paste(page, "", PAGE)
+    findings.get_by_role("checkbox", name="Éléonore").uncheck()
+    findings.get_by_role("radio", name="Attack → Loup B").check()
+    paste(page, "", PAGE.replace("le Loup B", "la Louve"))
+    expect(findings).to_contain_text("Changed since the last paste")
+    expect(findings.get_by_role("checkbox", name="Éléonore")).not_to_be_checked()
+    expect(findings.get_by_role("radio", name="Attack → Loup B")).to_be_checked()
+
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.locator("#resolve").click()
+    expect(findings).to_contain_text("was not accepted here: Nightmare, Brann")

@@ -83,7 +83,7 @@ class Writer:
             *self._correction(chapter.retracted),
             *self._story(chapter),
             *sections.gauges(then),
-            *([self._proof()] if then.state.ended else [self._next_up(then), self._links(chapter)]),
+            *([self._proof()] if then.state.ended else [*self._next_up(chapter), self._links(chapter)]),
         ]
         return Post(self.combat.title, chapter.subject(), chapter.mark(), blocks)
 
@@ -165,12 +165,15 @@ class Writer:
             story(opening + after[len(epilogue) :], next_title),
         ]
 
-    def _next_up(self, then: Scene) -> Block:
+    def _next_up(self, chapter: Chapter) -> list[Block]:
+        then = chapter.then
+        if chapter.retracted and then.state.round < chapter.retracted[0].round:
+            return []  # the correction above has named a later round as the one to play
         current = then.state.round == self.scene.state.round and not self.scene.state.ended
         if current and then.state.round <= self.combat.replayed_until and not then.state.acted:
-            return Block([row(_("Round {round} will be played again.").format(round=then.state.round))])
+            return [Block([row(_("Round {round} will be played again.").format(round=then.state.round))])]
         due = current and len(then.state.standing_sides()) > 1 and sections.still_to_play(then)
-        return Block(sections.next_up(then) + (self._deadline() if due else []))
+        return [Block(sections.next_up(then) + (self._deadline() if due else []))]
 
     def _links(self, chapter: Chapter) -> Block:
         """The forum's first post has the seal, even if rounds were played before it."""

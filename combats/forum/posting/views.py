@@ -100,10 +100,18 @@ def _progress(news: News, contents: Contents, format: str, parts: int) -> dict[s
     """How much of this post has been copied, and what its page sends back when more is."""
     combat, copy = news.scene.combat, news.copy_of(contents)
     assert combat.published
-    shown = {"held": contents.at > combat.published.number, "lost": bool(news.lost), "next_part": 1}
+    shown: dict[str, object] = {
+        "held": contents.at > combat.published.number,
+        "lost": bool(news.lost),
+        "next_part": 1,
+    }
+    key = news.key(contents)
     if not news.is_new(contents):
-        return shown | {"again": True, "copy": copy if copy and copy.complete else None}
-    receipt = Receipt(news.key(contents), contents, format, parts, news.lost)
+        shown |= {"again": True, "copy": copy if copy and copy.complete else None}
+        if not news.lost:
+            return shown
+        key = copy.key if copy else key  # copying it again records that the later posts were lost
+    receipt = Receipt(key, contents, format, parts, news.lost)
     done = copy.parts.get(receipt.cut, []) if copy and copy.key == receipt.key else []
     return shown | {
         "receipt": _signer(combat).sign_object(msgspec.to_builtins(receipt), compress=True),

@@ -97,10 +97,9 @@ class Review:
         # Pasting again must not undo what was changed by hand since.
         row.is_stance, row.checked = True, not (chosen and self.last and self.last.get(key) == row.line)
         row.options = [self._option(finding, answer) for answer in finding.answers]
-        if not finding.doubt and finding.answers[0].stance == (
-            chosen or self.scene.system.default_stance(fighter)
-        ):
-            row.settled = _("Already set")
+        in_force = chosen if finding.doubt else chosen or self.scene.system.default_stance(fighter)
+        if same := [self._option(finding, one) for one in finding.answers if one.stance == in_force]:
+            row.settled, row.options = _("Already set"), same
         elif chosen:
             replaces = _("Would replace the present defence: {stance}")
             row.cautions.append(replaces.format(stance=self.scene.presenter.stances[chosen]))
@@ -128,13 +127,13 @@ class Review:
         intent = self.scene.intents[fighter.id]
         proposed = () if finding.doubt else finding.answers[0].actions
         accepted = bool(intent.declaration and intent.declaration.line == finding.line != "")
-        if finding.doubt != Doubt.NOTHING:
+        if finding.doubt != Doubt.NOTHING and finding.line:
             self._note_change(row, fighter, proposed)
         if proposed and proposed == comparable(self.roster, fighter, intent.declared):
             row.settled = _("Already declared")
         elif finding.doubt and accepted and intent.declared:
-            row.settled = _("Already answered")
-        elif finding.doubt == Doubt.NOTHING and intent.declared:
+            row.settled, proposed = _("Already answered"), intent.declared
+        elif finding.doubt in (Doubt.NOTHING, Doubt.SPOILER) and intent.declared:
             row.cautions.append(_("Declared: {action}").format(action=self._words(fighter, intent.declared)))
         elif closed := why_closed(self.scene.combat, self.scene.state, fighter, gm=True):
             row.settled = closed

@@ -55,8 +55,9 @@ def accept(request: MemberRequest, pk: int) -> HttpResponse:
         left = _reviewed(request, scene)
     except DeclinedError:
         left = {"rows": []}  # the paste was not sent again
-    open_questions = [row for row in left["rows"] if row.question and not row.settled]
-    return _findings(request, scene, left | {"rows": open_questions, "accepted": len(acceptances)})
+    # A row has changed if the page holds a newer paste, whose own reading never arrived.
+    still_open = [row for row in left["rows"] if (row.question or row.change) and not row.settled]
+    return _findings(request, scene, left | {"rows": still_open, "accepted": len(acceptances)})
 
 
 def _reviewed(request: HttpRequest, scene: Scene) -> dict[str, Any]:

@@ -52,7 +52,8 @@ def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: i
     written = [post for post in posts if fighter in post.fighters and post not in said.nameless]
     choice, ending = choose(interpreter, own, roster.round), _ending(own)
     if written and written[-1].closed_spoiler and not (choice and choice.sentences[-1].post is written[-1]):
-        yield finding(ending, Meaning(choice.meaning.queues if choice else [], Doubt.SPOILER))
+        shown = [one for one in ending if one.post is written[-1]]
+        yield finding(shown, Meaning(choice.meaning.queues if choice else [], Doubt.SPOILER))
     elif choice and not (choice.meaning.doubt == Doubt.MARGIN and ending and ending[-1].place >= Place.NOTE):
         later = [one for one in ending if one.post is not choice.sentences[-1].post and one.post.headed]
         yield replace(finding(*choice), sequel=later)

@@ -68,7 +68,7 @@ class Page:
             self.earlier += [replace(post, round=ended) for post in self.posts]
             self.posts, self.last_results, self._round = [], ended, ended + 1
         elif corrects and self.now and (self._round or 0) > self.now:
-            self.posts, self._round = [], self.now
+            self._round = self.now  # the posts above keep the round that they were written for
 
     def _note_quoted(self, ended: int | None, below: list[Line]) -> None:
         """A quote of our post ends with it, and shows that the posts above may be older."""

@@ -200,6 +200,26 @@ def test_a_post_that_never_reached_the_forum_is_told_again_and_not_corrected(ope
     assert (look(opened).text, look(opened).receipt) == (post, None)
 
 
+def test_a_lost_post_is_withdrawn_even_if_nothing_is_left_to_tell(opened, look, copy):
+    opened.resolve()
+    copy(opened)
+    opened.resolve()
+    copy(opened)
+    opened.undo()
+    assert ends(copy(opened, lost=look(opened).previous))[0] == "Round 1"
+    assert ends(look(opened).text)[0] == "Round 1"
+
+
+def test_an_older_round_with_a_correction_names_one_round_to_play(opened, copy):
+    for _ in range(3):
+        opened.resolve()
+    copy(opened, kind="result", round=3)
+    opened.undo()
+    post = copy(opened, kind="result", round=1)
+    assert "goes back to the start of round 3" in post
+    assert "To play in round" not in post
+
+
 def test_rounds_can_be_posted_one_by_one(opened, copy, look):
     for _ in range(3):
         opened.resolve()

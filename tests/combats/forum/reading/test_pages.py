@@ -203,7 +203,9 @@ def test_after_an_undo_the_undone_results_cut_nothing_off():
     ]
     assert outcome(phpbb(*posts), known) == [SPELL, "Nightmare?"]  # his post was for round 3
     page = phpbb(*posts, ("Maëlle", ours("correction")), ("Brann", "J'attaque le Loup B"))
-    assert outcome(page, known) == [SPELL, ON_B]
+    assert outcome(page, known) == [SPELL, "Nightmare?", ON_B]
+    protest = phpbb(*posts, ("Éléonore", "Erreur MJ ! Soin sur Brann"), ("Maëlle", ours("correction")))
+    assert outcome(protest, known) == ["Nightmare?", "Éléonore?"]
     assert not read(page, known).warnings
     assert read(page, roster(round=2)).warnings  # with no undo, these results are not ours
 

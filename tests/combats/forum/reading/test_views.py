@@ -69,7 +69,12 @@ def test_a_question_is_answered_with_the_rest_or_stays_on_the_page(table, paste,
     assert "Brasier" not in text_of(left)
     accept(left, "Attack → Loup C")
     assert declared(table)[2] == ("Nightmare", "Attack → Loup C", "post")
-    assert "Already answered" in text_of(paste(page))
+    assert "Attack → Loup C Already answered" in text_of(paste(page))
+
+
+def test_an_action_that_was_never_shown_is_offered_after_accepting(paste, accept):
+    newer = f"{PAGE}{phpbb(('Nightmare', 'Attaque → Loup C'))}"
+    assert "Nightmare Attack → Loup C" in text_of(accept(paste(PAGE), paste=upload(newer)))
 
 
 def test_pasting_again_shows_what_changed(paste, accept):
@@ -304,6 +309,25 @@ def test_a_defence_is_accepted_with_the_action_unless_it_has_changed_meanwhile(g
     table.post(browser, "accept_paste", **sent(shown))
     assert (table.seat("Aude").stance, declared(table)) == ("parry", [("Aude", "Attack → Rat", "post")])
     assert "Already set" in text_of(table.post(browser, "paste", paste=upload(page)))
+
+
+def test_a_question_about_a_defence_goes_once_it_is_answered(gm, visit):
+    table, browser = Table(gm, "memtis"), visit(gm)
+    table.improvise("Aude", "Héros", for_player=True)
+    table.improvise("Rat")
+    table.decide(Open())
+    page = phpbb(("Aude", "J'attaque le Rat\nDéfense : parade ou esquive"))
+    shown = table.post(browser, "paste", paste=upload(page))
+    left = table.post(browser, "accept_paste", **sent(shown, "Defence: Parry"), paste=upload(page))
+    assert (table.seat("Aude").stance, "Defence" in text_of(left)) == ("parry", False)
+
+
+def test_a_later_closed_spoiler_is_not_taken_for_the_question_that_was_answered(paste, accept):
+    first = ("Brann", "J'attaque")
+    accept(paste(phpbb(first)), "Attack → Loup A")
+    shown = text_of(paste(phpbb(first, ("Brann", "Spoiler:"))))
+    assert "Open the spoiler" in shown
+    assert "Declared: Attack → Loup A" in shown
 
 
 def test_pasting_again_leaves_a_defence_that_was_changed_by_hand(gm, visit):
