@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from equipment.installing import give_way
-from equipment.starter import install_catalogue
+from equipment.registry import install_catalogues
 from rpgcombat.community.models import Member
 
 from .models import Character
@@ -15,7 +15,7 @@ from .system import SheetSystem, Starter
 
 
 def install_bestiary() -> None:
-    install_catalogue()  # monsters carry its rows, and Django may signal this app first
+    install_catalogues()  # monsters carry its rows, and Django may signal this app first
     for system in SYSTEMS.values():
         _monsters(system)
 

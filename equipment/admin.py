@@ -1,8 +1,18 @@
-"""Each system registers its own pages when imported."""
+"""Registers the admin pages of each system's catalogue."""
 
-from .kiukuni import rows_admin as kiukuni
-from .memtis import rows_admin as memtis
-from .paliers import rows_admin as paliers
-from .paliers import tables_admin as paliers_tables
+from django.contrib import admin
+from django.db.models import Model
 
-__all__ = ["kiukuni", "memtis", "paliers", "paliers_tables"]
+from .registry import CATALOGUES
+from .staff_admin import StaffAdmin
+
+for catalogue in CATALOGUES.values():
+    for model, page in catalogue.admin_pages.items():
+        admin.site.register(model, page, system=catalogue.key)
+
+
+def replace_page(model: type[Model], page: type[StaffAdmin]) -> None:
+    """For an app above this one, which knows more about a catalogue's rows than the catalogue does."""
+    (system,) = (key for key, catalogue in CATALOGUES.items() if model in catalogue.admin_pages)
+    admin.site.unregister(model)
+    admin.site.register(model, page, system=system)

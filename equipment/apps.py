@@ -8,6 +8,6 @@ class EquipmentConfig(AppConfig):
 
     def ready(self) -> None:
         from .installing import after_migrating
-        from .starter import install_catalogue
+        from .registry import install_catalogues
 
-        after_migrating(self, install_catalogue)
+        after_migrating(self, install_catalogues)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from django.core.exceptions import ValidationError
 from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
 from django.db import models
-from django.utils.text import slugify
+from django.utils.text import capfirst, slugify
 from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.community.names import NameField, fold
@@ -72,3 +72,12 @@ Row = TypeVar("Row", bound=CatalogueRow)
 def by_name(rows: Iterable[Row]) -> list[Row]:
     """Sorted here, since SQLite puts "Épée" after "Wakizashi"."""
     return sorted(rows, key=lambda row: fold(str(row)))
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def line(parts: Iterable[str]) -> str:
+    """A one-line summary."""
+    return capfirst(" · ".join(parts))

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.names import fold
 
 
@@ -45,10 +46,17 @@ def _refusing(form: Any, refusal: ValidationError) -> Any:
 class StaffAdmin(ForStaff, admin.ModelAdmin):  # type: ignore[type-arg]
     """A form opened before someone else's edit is refused: saving it would undo that edit."""
 
+    system = ""
+    """The key of the rule system that its rows belong to, if any."""
     stale_message = _("This row has changed since you opened it. Open it again from the list.")
 
     class Media:
         css = {"all": ["css/sheets-admin.css"]}
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        """The index and the sidebar list only the forum's systems. The others' pages still open."""
+        listed = not self.system or self.system in forum_of(request).system_names
+        return listed and super().has_module_permission(request)
 
     def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         try:

@@ -2,7 +2,7 @@
 
 from django.utils.translation import pgettext_lazy
 
-from equipment.models import KiukuniSkill
+from equipment.kiukuni.skills import KiukuniSkill
 
 from ..facts import Facts, Subject, possession_facts
 from .models import KiukuniSheet

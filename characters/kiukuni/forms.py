@@ -8,7 +8,9 @@ from django.utils.translation import gettext_lazy
 
 from equipment.choices import offered
 from equipment.kinds import Kind
-from equipment.models import KiukuniItem, KiukuniSkill, KiukuniSpell
+from equipment.kiukuni.items import KiukuniItem
+from equipment.kiukuni.skills import KiukuniSkill
+from equipment.kiukuni.spells import KiukuniSpell
 from equipment.rows import by_name
 
 from ..character import Character

@@ -5,8 +5,10 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from equipment.kinds import Kind
+from equipment.kiukuni.items import KiukuniItem
 from equipment.kiukuni.labels import DAMAGE_TYPES
-from equipment.models import KiukuniItem, KiukuniSkill, KiukuniSpell
+from equipment.kiukuni.skills import KiukuniSkill
+from equipment.kiukuni.spells import KiukuniSpell
 from equipment.number_fields import NumberColumn
 from equipment.rows import between
 from rpgcombat.rules.kiukuni.profile import STARTING_ENERGY

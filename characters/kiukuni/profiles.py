@@ -3,7 +3,7 @@
 from typing import cast
 
 from equipment.kinds import Kind
-from equipment.models import KiukuniItem
+from equipment.kiukuni.items import KiukuniItem
 from equipment.rows import by_name
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.kiukuni.profile import (

@@ -6,7 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from equipment.kinds import Kind
-from equipment.models import KiukuniItem, KiukuniSkill
+from equipment.kiukuni.items import KiukuniItem
+from equipment.kiukuni.skills import KiukuniSkill
 from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list

@@ -5,7 +5,9 @@ The source gives its warrior's Strength, Agility and 8 kg of gear (K1). Every ot
 
 from msgspec import Struct
 
-from equipment.models import KiukuniItem, KiukuniSkill, KiukuniSpell
+from equipment.kiukuni.items import KiukuniItem
+from equipment.kiukuni.skills import KiukuniSkill
+from equipment.kiukuni.spells import KiukuniSpell
 
 from ..character import Character
 from ..outfits import equip

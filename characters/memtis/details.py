@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from equipment.kinds import Kind
 from equipment.memtis.labels import CHARACTERISTICS, SCORE_NAMES
 from equipment.memtis.summaries import describe_weapon
-from equipment.rows import by_name
-from equipment.wording import signed
+from equipment.rows import by_name, signed
 from rpgcombat.community.names import fold
 from rpgcombat.rules.memtis import scores
 from rpgcombat.rules.memtis.profile import SCORES, Profile, Score

@@ -8,8 +8,10 @@ from django.utils.translation import gettext as _
 
 from equipment.choices import offered
 from equipment.kinds import Kind
+from equipment.memtis.items import MemtisFamily, MemtisItem
 from equipment.memtis.labels import CHARACTERISTICS, SCORE_NAMES
-from equipment.models import MemtisFamily, MemtisItem, MemtisSpell, MemtisState
+from equipment.memtis.spells import MemtisSpell
+from equipment.memtis.states import MemtisState
 from equipment.rows import by_name
 from rpgcombat.rules.memtis.profile import MAX_FIGURE, SCORES
 

@@ -4,9 +4,10 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from equipment.memtis.items import MemtisFamily, MemtisItem
 from equipment.memtis.labels import CHARACTERISTICS, STANCE_NAMES
-from equipment.memtis.states import BONUS
-from equipment.models import MemtisFamily, MemtisItem, MemtisSpell, MemtisState
+from equipment.memtis.spells import MemtisSpell
+from equipment.memtis.states import BONUS, MemtisState
 from equipment.number_fields import NumberColumn
 from equipment.rows import between
 from rpgcombat.rules.memtis.profile import MAX_ACTIONS, MAX_FIGURE

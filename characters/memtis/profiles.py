@@ -1,8 +1,9 @@
 """From a sheet to a fighter's profile, and back when the combat ends (M4, M14)."""
 
 from equipment.kinds import Kind
+from equipment.memtis.items import MemtisItem
 from equipment.memtis.labels import CHARACTERISTICS
-from equipment.models import MemtisItem, MemtisState
+from equipment.memtis.states import MemtisState
 from equipment.rows import by_name
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.memtis.profile import SCORES, Profile, Score, Weapon

@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from equipment.kinds import Kind
+from equipment.memtis.items import MemtisFamily, MemtisItem
 from equipment.memtis.labels import SCORE_NAMES
-from equipment.models import MemtisFamily, MemtisItem
 from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list

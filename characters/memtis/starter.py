@@ -6,8 +6,9 @@ Every other figure is a starter value.
 
 from msgspec import Struct
 
+from equipment.memtis.items import MemtisFamily, MemtisItem
 from equipment.memtis.labels import CHARACTERISTICS
-from equipment.models import MemtisFamily, MemtisItem, MemtisSpell
+from equipment.memtis.spells import MemtisSpell
 
 from ..character import Character
 from ..outfits import equip

@@ -8,7 +8,8 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from equipment.choices import RowField, RowsField, offered
-from equipment.models import PaliersItem, PaliersSchool, PaliersSpell
+from equipment.paliers.items import PaliersItem
+from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import Family
 from rpgcombat.rules.paliers.loadout import Loadout, LoadoutError

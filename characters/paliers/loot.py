@@ -8,8 +8,8 @@ from django.http import QueryDict
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from equipment.models import PaliersEnchantment, PaliersItem
-from equipment.paliers.tables import Family
+from equipment.paliers.items import PaliersItem
+from equipment.paliers.tables import Family, PaliersEnchantment
 from rpgcombat.rules.paliers.figures import TIERS
 
 from ..loot import Loot, LootForm, add_to

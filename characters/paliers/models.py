@@ -6,11 +6,12 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from equipment.models import PaliersEnchantment, PaliersItem, PaliersSchool, PaliersSpell
 from equipment.number_fields import NumberColumn
 from equipment.paliers.effect_fields import HARMFUL, LASTING, EffectsField
+from equipment.paliers.items import PaliersItem
+from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from equipment.paliers.summaries import describe_gear
-from equipment.paliers.tables import Family
+from equipment.paliers.tables import Family, PaliersEnchantment
 from equipment.rows import between, by_name
 from rpgcombat.rules.paliers.figures import STARTING_HP, STARTING_MP, TIERS
 from rpgcombat.rules.paliers.profile import level_up

@@ -6,9 +6,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from equipment.models import PaliersItem
 from equipment.paliers.effect_fields import LASTING
-from equipment.paliers.items import bare_hands
+from equipment.paliers.items import PaliersItem, bare_hands
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.loadout import Gear, Loadout, LoadoutError, natural_weapon
 from rpgcombat.rules.paliers.profile import Profile

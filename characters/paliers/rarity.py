@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from equipment.models import PaliersEnchantment
+from equipment.paliers.tables import PaliersEnchantment
 
 from ..facts import Facts
 from .models import PaliersPossession

@@ -5,16 +5,13 @@ from django.utils.html import format_html_join
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 
-from equipment.models import PaliersEnchantment
+from equipment.admin import replace_page
+from equipment.paliers.tables import PaliersEnchantment
 from equipment.paliers.tables_admin import EnchantmentAdmin
 
 from .rarity import copies
 
-# The catalogue cannot import sheets, so its page is completed from here.
-admin.site.unregister(PaliersEnchantment)
 
-
-@admin.register(PaliersEnchantment)
 class RarityAdmin(EnchantmentAdmin):
     list_display = ["bonus", "rarity", "cap", "in_existence", "rare_holders"]
     fields = ["bonus", "rarity", "cap", "in_existence", "holders"]
@@ -34,3 +31,7 @@ class RarityAdmin(EnchantmentAdmin):
     @admin.display(description=_("Holders"))
     def rare_holders(self, enchantment: PaliersEnchantment) -> str:
         return "" if enchantment.cap is None else self.holders(enchantment)
+
+
+# The catalogue cannot import sheets, so its page is completed from here.
+replace_page(PaliersEnchantment, RarityAdmin)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from equipment.wording import signed
+from equipment.rows import signed
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.loadout import Gear, Loadout
 

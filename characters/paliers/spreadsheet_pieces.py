@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from equipment.models import PaliersEnchantment, PaliersItem
+from equipment.paliers.items import PaliersItem
+from equipment.paliers.tables import PaliersEnchantment
 from equipment.spreadsheets.cells import is_nothing, whole_number
 from equipment.spreadsheets.vocabulary import Vocabulary
 from rpgcombat.rules.paliers.figures import TIERS

@@ -8,7 +8,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from equipment.models import PaliersItem, PaliersSpell
+from equipment.paliers.items import PaliersItem
+from equipment.paliers.spells import PaliersSpell
 from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import Family
 from equipment.rows import by_name

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from equipment.models import PaliersItem, PaliersSchool, PaliersSpell
+from equipment.paliers.items import PaliersItem
+from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.starter_spells import DEADLY
 

@@ -12,10 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from rpgcombat.community.names import fold
 
 from ..staff_admin import CatalogueAdmin, ForStaff, KindAdmin
-from .items import KiukuniArmour, KiukuniConsumable, KiukuniExtra, KiukuniShield, KiukuniStrike, KiukuniWeapon
+from .items import KiukuniStrike
 from .labels import DAMAGE_TYPES
 from .skills import RULES_SKILLS, KiukuniSkill
-from .spells import KiukuniSpell
 
 
 class Strikes(forms.BaseInlineFormSet):  # type: ignore[type-arg]
@@ -48,7 +47,6 @@ class StrikesInline(ForStaff, admin.TabularInline):  # type: ignore[type-arg]
         return request.user.is_staff
 
 
-@admin.register(KiukuniWeapon)
 class WeaponAdmin(KindAdmin):
     list_display = ["name", "skill", "what_it_does", "in_play"]
     list_filter = ["retired", ("skill", admin.RelatedOnlyFieldListFilter)]
@@ -62,7 +60,6 @@ class WeaponAdmin(KindAdmin):
         return super().get_queryset(request).prefetch_related("strikes")
 
 
-@admin.register(KiukuniArmour)
 class ArmourAdmin(KindAdmin):
     fieldsets = [
         (None, {"fields": ["name", "weight", "pierce_guard", "retired"]}),
@@ -70,18 +67,15 @@ class ArmourAdmin(KindAdmin):
     ]
 
 
-@admin.register(KiukuniShield, KiukuniExtra)
 class WeightAdmin(KindAdmin):
     list_display = ["name", "weight", "in_play"]
     fields = ["name", "weight", "retired"]
 
 
-@admin.register(KiukuniConsumable)
 class ConsumableAdmin(KindAdmin):
     fields = ["name", "heal", "energy", "retired"]
 
 
-@admin.register(KiukuniSpell)
 class SpellAdmin(CatalogueAdmin):
     list_display = ["name", "skill", "cost", "damage", "in_play"]
     list_filter = ["retired", ("skill", admin.RelatedOnlyFieldListFilter)]
@@ -90,7 +84,6 @@ class SpellAdmin(CatalogueAdmin):
     fields = ["name", "skill", "cost", "damage", "retired"]
 
 
-@admin.register(KiukuniSkill)
 class SkillAdmin(CatalogueAdmin):
     list_display = ["name", "in_play"]
     list_filter = ["retired"]

@@ -9,8 +9,7 @@ from rpgcombat.rules.kiukuni.profile import Spell
 
 from ..dice_fields import DiceField
 from ..number_fields import NumberColumn
-from ..rows import CatalogueRow, between
-from ..wording import line
+from ..rows import CatalogueRow, between, line
 from .skills import KiukuniSkill
 from .summaries import energy
 

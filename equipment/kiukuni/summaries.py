@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.rules.kiukuni.profile import Armour, Item, Strike, Weapon
 
-from ..wording import line
+from ..rows import line
 from .labels import DAMAGE_TYPES
 
 

@@ -10,8 +10,7 @@ from rpgcombat.rules.memtis.profile import MAX_FIGURE, Item, Weapon
 from ..dice_fields import DiceField, dice_or_none
 from ..kinds import Kind, KindedItem
 from ..number_fields import NumberColumn
-from ..rows import CatalogueRow, between
-from ..wording import line
+from ..rows import CatalogueRow, between, line
 from .labels import SCORE_NAMES
 from .states import BONUS
 from .summaries import describe_item, describe_weapon

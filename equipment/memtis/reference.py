@@ -11,8 +11,7 @@ from ..reference.starters import is_starter
 from ..reference.system import Reference
 from ..reference.tables import Table
 from ..reference.terms import Term
-from ..rows import by_name
-from ..wording import signed
+from ..rows import by_name, signed
 from . import starter
 from .items import MemtisItem
 from .spells import MemtisSpell

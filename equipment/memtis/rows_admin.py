@@ -1,19 +1,14 @@
 """The Memtis catalogue in the admin."""
 
 from django import forms
-from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.rules.memtis.profile import SCORES
 
 from ..staff_admin import CatalogueAdmin, KindAdmin
-from .items import MemtisArmour, MemtisConsumable, MemtisFamily, MemtisWeapon
-from .spells import MemtisSpell
-from .states import MemtisState
 
 
-@admin.register(MemtisWeapon)
 class WeaponAdmin(KindAdmin):
     list_display = ["name", "family", "what_it_does", "in_play"]
     list_filter = ["retired", "family"]
@@ -23,17 +18,14 @@ class WeaponAdmin(KindAdmin):
     required = ("dice",)
 
 
-@admin.register(MemtisArmour)
 class ArmourAdmin(KindAdmin):
     fields = ["name", "armour", "retired"]
 
 
-@admin.register(MemtisConsumable)
 class ConsumableAdmin(KindAdmin):
     fields = ["name", "heal", "retired"]
 
 
-@admin.register(MemtisFamily)
 class FamilyAdmin(CatalogueAdmin):
     list_display = ["name", "in_play"]
     list_filter = ["retired"]
@@ -47,7 +39,6 @@ class SpellForm(forms.ModelForm):  # type: ignore[type-arg]
             raise ValidationError(_("This would do nothing. Give it some dice, a state or a defence."))
 
 
-@admin.register(MemtisSpell)
 class SpellAdmin(CatalogueAdmin):
     form = SpellForm
     list_display = ["name", "actions", "what_it_does", "in_play"]
@@ -61,7 +52,6 @@ class SpellAdmin(CatalogueAdmin):
     ]
 
 
-@admin.register(MemtisState)
 class StateAdmin(CatalogueAdmin):
     list_display = ["name", "what_it_does", "in_play"]
     list_filter = ["retired", "lasting"]

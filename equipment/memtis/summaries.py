@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from rpgcombat.rules.memtis.profile import Effect, Item, Spell, Weapon
 
-from ..wording import line, signed
+from ..rows import line, signed
 from .labels import SCORE_NAMES
 
 

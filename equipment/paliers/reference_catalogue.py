@@ -13,8 +13,7 @@ from ..installing import columns_of
 from ..reference.shelves import Entry, Group, Shelf
 from ..reference.starters import is_starter
 from ..reference.terms import Term
-from ..rows import by_name
-from ..wording import line
+from ..rows import by_name, line
 from .items import PaliersItem
 from .reference_effects import term
 from .reference_figures import hands, table_anchor

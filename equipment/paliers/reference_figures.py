@@ -10,7 +10,7 @@ from rpgcombat.rules.paliers.effects import EFFECTS
 from rpgcombat.rules.paliers.figures import STARTING_HP, STARTING_MP, TABLES
 
 from ..reference.tables import Table
-from ..wording import line, signed
+from ..rows import line, signed
 from .labels import EFFECT_NAMES
 from .reference_effects import term
 from .tables import Family, PaliersEnchantment, PaliersKind

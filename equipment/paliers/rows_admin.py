@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -11,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 
 from ..staff_admin import CatalogueAdmin
 from .items import PaliersConsumable, PaliersGear
-from .spells import PaliersSchool, PaliersSpell
 
 
 class GearForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -28,7 +26,6 @@ class RemedyForm(forms.ModelForm):  # type: ignore[type-arg]
             raise ValidationError(_("This would do nothing. Give it some dice, or tick an effect."))
 
 
-@admin.register(PaliersGear)
 class GearAdmin(CatalogueAdmin):
     form = GearForm
     list_display = ["name", "kind", "school", "spell", "in_play"]
@@ -45,7 +42,6 @@ class GearAdmin(CatalogueAdmin):
         return super().get_queryset(request).exclude(kind=None)
 
 
-@admin.register(PaliersConsumable)
 class ConsumableAdmin(CatalogueAdmin):
     form = RemedyForm
     list_display = ["name", "what_it_does", "in_play"]
@@ -56,7 +52,6 @@ class ConsumableAdmin(CatalogueAdmin):
         return super().get_queryset(request).filter(kind=None)
 
 
-@admin.register(PaliersSpell)
 class SpellAdmin(CatalogueAdmin):
     form = RemedyForm
     list_display = ["name", "school", "cost", "what_it_does", "in_play"]
@@ -70,7 +65,6 @@ class SpellAdmin(CatalogueAdmin):
     ]
 
 
-@admin.register(PaliersSchool)
 class SchoolAdmin(CatalogueAdmin):
     list_display = ["name", "in_play"]
     list_filter = ["retired"]

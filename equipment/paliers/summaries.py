@@ -9,7 +9,7 @@ from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.loadout import Gear
 from rpgcombat.rules.paliers.profile import Item, Spell
 
-from ..wording import line, signed
+from ..rows import line, signed
 from .labels import EFFECT_NAMES
 
 

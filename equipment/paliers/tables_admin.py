@@ -13,7 +13,7 @@ from rpgcombat.rules.paliers.figures import TABLES
 
 from ..staff_admin import ForStaff, StaffAdmin
 from .damage_chart import ArmourForm, chart
-from .tables import Family, PaliersEnchantment, PaliersKind, PaliersTier
+from .tables import Family, PaliersKind, PaliersTier
 
 KIND_COLUMNS: dict[str, list[str]] = {
     Family.WEAPON: ["hands", "strikes_again_on", "projectile"],
@@ -79,7 +79,6 @@ class TierInline(ForStaff, admin.TabularInline):  # type: ignore[type-arg]
         return super().get_formset(request, obj, labels=_tier_columns(obj), **kwargs)
 
 
-@admin.register(PaliersKind)
 class KindAdmin(StaffAdmin):
     list_display = ["name", "family", "to_check"]
     list_filter = ["family"]
@@ -115,7 +114,6 @@ class KindAdmin(StaffAdmin):
         return TemplateResponse(request, "admin/equipment/palierskind/chart_page.html", context)
 
 
-@admin.register(PaliersEnchantment)
 class EnchantmentAdmin(StaffAdmin):
     list_display = ["bonus", "rarity"]
     list_display_links = ["bonus", "rarity"]

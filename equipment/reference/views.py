@@ -8,13 +8,13 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
-from rpgcombat.community.models import Forum
+from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.names import tidy
 from rpgcombat.rules import codec
 from rpgcombat.rules.registry import system_named
 
+from ..registry import CATALOGUES
 from .contents import contents
-from .registry import REFERENCES
 from .shelves import search, terms_on
 from .system import Reference
 
@@ -23,7 +23,7 @@ from .system import Reference
 def catalogue(request: HttpRequest) -> HttpResponse:
     """The choice of a system, or a search through them all."""
     query = tidy(request.GET.get("q", ""))
-    found = [_stock(each, query) for each in REFERENCES.values()] if query else []
+    found = [_stock(each, query) for each in _offered(request)] if query else []
     context = {"query": query, "found": found, "count": sum(stock["count"] for stock in found)}
     return _page(request, "reference/catalogue.html", context)
 
@@ -42,16 +42,20 @@ def rules(request: HttpRequest) -> HttpResponse:
 @require_safe
 def system_rules(request: HttpRequest, key: str) -> HttpResponse:
     system = _system(key)
-    state = codec.new_state(system_named(key), Forum.current().rule_options.get(key, {}))
+    state = codec.new_state(system_named(key), forum_of(request).rule_options.get(key, {}))
     figures = {"options": codec.dump_state(state)["options"], **system.figures()}
     context = {"system": system, "terms": system.terms(), **_prose(key, figures)}
     return _page(request, "reference/system_rules.html", context)
 
 
+def _offered(request: HttpRequest) -> list[Reference]:
+    return [CATALOGUES[key].reference for key in forum_of(request).system_names]
+
+
 def _system(key: str) -> Reference:
-    if key not in REFERENCES:
+    if key not in CATALOGUES:
         raise Http404
-    return REFERENCES[key]
+    return CATALOGUES[key].reference
 
 
 def _stock(system: Reference, query: str) -> dict[str, Any]:
@@ -66,4 +70,4 @@ def _prose(folder: str, figures: dict[str, Any]) -> dict[str, Any]:
 
 
 def _page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-    return render(request, template, {"systems": REFERENCES.values(), **context})
+    return render(request, template, {"systems": _offered(request), **context})

@@ -26,6 +26,7 @@ class SpreadsheetKind(ABC):
 
     def __init__(self, system: str, slug: str, noun: object) -> None:
         self.key = f"{system}-{slug}"
+        self.system_key = system
         self.system_name = SYSTEM_NAMES[system]
         self.noun = noun
 

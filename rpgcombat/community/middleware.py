@@ -17,3 +17,8 @@ def forum_settings(get_response: Handler) -> Handler:
             return get_response(request)
 
     return middleware
+
+
+def forum_of(request: HttpRequest) -> Forum:
+    """With no query, once the request has been through `forum_settings`."""
+    return getattr(request, "forum", None) or Forum.current()

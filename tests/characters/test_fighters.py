@@ -5,7 +5,8 @@ from characters.fighters import profile_of
 from characters.models import Character, PaliersSheet
 from characters.registry import SYSTEMS
 from characters.samples import sample_sheets
-from equipment.models import PaliersItem, PaliersTier
+from equipment.paliers.items import PaliersItem
+from equipment.paliers.tables import PaliersTier
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.registry import SYSTEM_NAMES
 from rpgcombat.rules.state import Condition

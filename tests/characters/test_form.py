@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from characters.fighters import profile_of
 from characters.models import Character
 from characters.paliers.forms import PaliersForm
-from equipment.models import PaliersItem, PaliersSchool, PaliersSpell
+from equipment.paliers.items import PaliersItem
+from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.state import Condition
 from tests.characters.homecoming import write_back

@@ -3,7 +3,8 @@ from django.urls import reverse
 
 from characters.fighters import profile_of
 from characters.models import Character, MemtisSheet
-from equipment.models import MemtisItem, MemtisState
+from equipment.memtis.items import MemtisItem
+from equipment.memtis.states import MemtisState
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.state import Condition
 from tests.characters.homecoming import write_back

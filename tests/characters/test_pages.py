@@ -5,7 +5,8 @@ from django.urls import reverse
 
 from characters.models import Character
 from characters.registry import SYSTEMS
-from equipment.models import PaliersItem, PaliersSpell
+from equipment.paliers.items import PaliersItem
+from equipment.paliers.spells import PaliersSpell
 from rpgcombat.community.models import Member
 
 

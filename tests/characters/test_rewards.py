@@ -11,7 +11,7 @@ from characters.models import Character
 from characters.registry import SYSTEMS
 from characters.rewards import Loot, Reward, changed_since, loot_form, settle
 from characters.samples import sample_sheets
-from equipment.models import PaliersEnchantment
+from equipment.paliers.tables import PaliersEnchantment
 
 
 def reward(character, lost=0, **gains):

@@ -11,7 +11,7 @@ from characters.history import recording, told
 from characters.models import Change, Character, MemtisSheet, PaliersPossession, PaliersSheet
 from characters.registry import SYSTEMS
 from characters.samples import sample_sheets
-from equipment.models import MemtisState
+from equipment.memtis.states import MemtisState
 from tests.equipment.page_forms import submit, values_on
 
 REST = "/characters/rest/"

@@ -2,7 +2,9 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
-from equipment.models import PaliersGear, PaliersItem, PaliersKind, PaliersSchool, PaliersSpell
+from equipment.paliers.items import PaliersGear, PaliersItem
+from equipment.paliers.spells import PaliersSchool, PaliersSpell
+from equipment.paliers.tables import PaliersKind
 
 from .admin_pages import errors, url
 from .page_forms import submit, values_on

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from equipment.models import PaliersKind
+from equipment.paliers.tables import PaliersKind
 
 CHART = "admin:equipment_palierskind_chart"
 HITS_AND_CRITICALS = 34 / 36

@@ -4,8 +4,9 @@ import pytest
 from django.core.management import call_command
 from django.utils import translation
 
+from equipment.kiukuni.items import KiukuniArmour, KiukuniExtra, KiukuniItem, KiukuniWeapon
 from equipment.kiukuni.labels import skill_name
-from equipment.models import KiukuniArmour, KiukuniExtra, KiukuniItem, KiukuniSkill, KiukuniWeapon
+from equipment.kiukuni.skills import KiukuniSkill
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.kiukuni.profile import Armour, Strike, Weapon
 

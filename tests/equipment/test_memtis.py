@@ -1,16 +1,9 @@
 import pytest
 from django.utils import translation
 
-from equipment.memtis.states import all_states
-from equipment.models import (
-    MemtisArmour,
-    MemtisConsumable,
-    MemtisFamily,
-    MemtisItem,
-    MemtisSpell,
-    MemtisState,
-    MemtisWeapon,
-)
+from equipment.memtis.items import MemtisArmour, MemtisConsumable, MemtisFamily, MemtisItem, MemtisWeapon
+from equipment.memtis.spells import MemtisSpell
+from equipment.memtis.states import MemtisState, all_states
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.memtis.profile import Effect, Item, Spell, Weapon
 

@@ -4,9 +4,11 @@ from django.core.management import call_command
 from django.utils import translation
 
 from characters.models import Character, PaliersSheet
-from equipment.models import PaliersEnchantment, PaliersItem, PaliersKind, PaliersSpell, PaliersTier
+from equipment.paliers.items import PaliersItem
 from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES
+from equipment.paliers.spells import PaliersSpell
 from equipment.paliers.starter_spells import DEADLY, SPELLS
+from equipment.paliers.tables import PaliersEnchantment, PaliersKind, PaliersTier
 from equipment.rows import OWN_PREFIX, CatalogueRow
 from rpgcombat.rules.paliers.effects import EFFECTS
 from rpgcombat.rules.paliers.figures import KINDS, TABLES

@@ -7,7 +7,7 @@ from characters.paliers.starter import Starter
 from characters.registry import SYSTEMS
 from characters.samples import install_bestiary, sample_sheets
 from equipment.memtis import starter
-from equipment.models import MemtisItem
+from equipment.memtis.items import MemtisItem
 from tests.spreadsheets.files import load
 
 pytestmark = pytest.mark.django_db

@@ -2,7 +2,10 @@ from decimal import Decimal
 
 import pytest
 
-from equipment.models import KiukuniItem, MemtisState, PaliersSpell, PaliersTier
+from equipment.kiukuni.items import KiukuniItem
+from equipment.memtis.states import MemtisState
+from equipment.paliers.spells import PaliersSpell
+from equipment.paliers.tables import PaliersTier
 
 from .files import errors, load
 

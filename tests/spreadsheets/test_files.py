@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from characters.models import Character
-from equipment.models import PaliersSpell
+from equipment.paliers.spells import PaliersSpell
 
 from .files import attempt, errors, held, load, sheet, workbook
 

@@ -2,7 +2,8 @@ import pytest
 
 from characters.models import Character
 from characters.samples import sample_sheets
-from equipment.models import PaliersEnchantment, PaliersSpell
+from equipment.paliers.spells import PaliersSpell
+from equipment.paliers.tables import PaliersEnchantment
 
 from .files import attempt, bag, errors, held, load, sheet
 

@@ -4,7 +4,7 @@ from characters.paliers.models import PaliersSheet
 from combats.naming import names_for
 from combats.services import roster, sequels
 from combats.services.locking import DeclinedError
-from equipment.models import PaliersSpell
+from equipment.paliers.spells import PaliersSpell
 from rpgcombat.rules import commands
 from rpgcombat.rules.paliers.commands import SetEffect
 

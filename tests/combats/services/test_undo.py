@@ -9,7 +9,7 @@ from combats.audiences import log
 from combats.services import declaring, playing, roster, undoing
 from combats.services.locking import Author, DeclinedError
 from combats.systems import PLAYABLE
-from equipment.models import PaliersItem
+from equipment.paliers.items import PaliersItem
 from rpgcombat.rules import commands
 from rpgcombat.rules.state import Answer
 from tests.combats.table import Table

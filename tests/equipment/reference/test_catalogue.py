@@ -1,20 +1,27 @@
 import pytest
 
 from characters.models import Character
-from equipment import models
+from equipment.kiukuni.items import KiukuniItem, KiukuniStrike
+from equipment.kiukuni.spells import KiukuniSpell
+from equipment.memtis.items import MemtisItem
+from equipment.memtis.spells import MemtisSpell
+from equipment.memtis.states import MemtisState
+from equipment.paliers.items import PaliersItem
 from equipment.paliers.labels import EFFECT_HELP
+from equipment.paliers.spells import PaliersSpell
+from equipment.paliers.tables import PaliersTier
 from tests.equipment.reference.pages import CATALOGUES, RULES, SYSTEMS
 
 LISTED = [
-    ("paliers", models.PaliersItem, "rapiere"),
-    ("paliers", models.PaliersItem, "potion"),
-    ("paliers", models.PaliersSpell, "brasier"),
-    ("memtis", models.MemtisItem, "hache"),
-    ("memtis", models.MemtisItem, "armure-de-cuir"),
-    ("memtis", models.MemtisSpell, "soin"),
-    ("kiukuni", models.KiukuniItem, "hache"),
-    ("kiukuni", models.KiukuniItem, "gambison"),
-    ("kiukuni", models.KiukuniSpell, "foudre"),
+    ("paliers", PaliersItem, "rapiere"),
+    ("paliers", PaliersItem, "potion"),
+    ("paliers", PaliersSpell, "brasier"),
+    ("memtis", MemtisItem, "hache"),
+    ("memtis", MemtisItem, "armure-de-cuir"),
+    ("memtis", MemtisSpell, "soin"),
+    ("kiukuni", KiukuniItem, "hache"),
+    ("kiukuni", KiukuniItem, "gambison"),
+    ("kiukuni", KiukuniSpell, "foudre"),
 ]
 
 
@@ -28,7 +35,7 @@ def test_a_retired_row_leaves_every_page(read, system, model, key):
 
 
 def test_a_retired_state_is_unlisted_but_explained_on_the_spell_that_still_puts_it_on(read):
-    models.MemtisState.objects.filter(key="brulure").update(retired=True)
+    MemtisState.objects.filter(key="brulure").update(retired=True)
     page = read("/catalogue/memtis/")
     assert "Brûlure" not in page.entries
     assert "Brûlure" not in read("/rules/memtis/").text
@@ -38,7 +45,7 @@ def test_a_retired_state_is_unlisted_but_explained_on_the_spell_that_still_puts_
 
 def test_nothing_of_the_bestiary_shows(read):
     assert Character.objects.filter(is_monster=True).update(name="Zorglub")
-    assert models.KiukuniItem.objects.filter(key="ecailles").update(name="Peau de Zorglub")
+    assert KiukuniItem.objects.filter(key="ecailles").update(name="Peau de Zorglub")
     for path in CATALOGUES + RULES:
         assert "Zorglub" not in read(path).text
 
@@ -76,16 +83,16 @@ def test_a_fruitless_search_keeps_what_was_typed_and_says_what_to_do(read, query
 
 
 def test_an_empty_catalogue_says_what_to_do(read):
-    for model in (models.MemtisItem, models.MemtisSpell, models.MemtisState):
+    for model in (MemtisItem, MemtisSpell, MemtisState):
         model.objects.update(retired=True)
     assert "Staff can add to it" in read("/catalogue/memtis/").text
     assert read("/rules/memtis/").text.count("Staff can add some") == 3
 
 
 def test_gear_says_what_its_kind_does_and_what_sets_it_apart(read):
-    models.PaliersItem.objects.filter(key="katana").update(hands=1)
-    models.PaliersItem.objects.filter(key="armure-lourde").update(removes_dice=2)
-    models.PaliersTier.objects.filter(kind__key="one_handed", number=10).update(dice="17d4")
+    PaliersItem.objects.filter(key="katana").update(hands=1)
+    PaliersItem.objects.filter(key="armure-lourde").update(removes_dice=2)
+    PaliersTier.objects.filter(kind__key="one_handed", number=10).update(dice="17d4")
     page = read("/catalogue/paliers/")
     assert "Tier 10: 17d4 damage · second strike on 7+" in page.text
     assert "At every tier: 10d10 damage" in page.text
@@ -96,7 +103,7 @@ def test_gear_says_what_its_kind_does_and_what_sets_it_apart(read):
 
 def test_every_effect_of_every_spell_opens_its_explanation(read):
     page = read("/catalogue/paliers/")
-    for spell in models.PaliersSpell.objects.all():
+    for spell in PaliersSpell.objects.all():
         effects = spell.cures + spell.inflicts
         assert page.entries[spell.name].values("popovertarget") == [f"about-effect-{key}" for key in effects]
         assert all(str(EFFECT_HELP[key]) in page[f"about-effect-{key}"].text for key in effects)
@@ -105,7 +112,7 @@ def test_every_effect_of_every_spell_opens_its_explanation(read):
 
 def test_names_typed_by_staff_stay_text(read):
     name = "<i>Feu</i> (a+) & {0}"
-    models.MemtisState.objects.filter(key="brulure").update(name=name)
+    MemtisState.objects.filter(key="brulure").update(name=name)
     assert read("/catalogue/memtis/").entries["Boule de feu"].all("button")[0].text == name
     assert read("/rules/memtis/")["state-brulure"].all("dt")[0].text == name
 
@@ -117,7 +124,7 @@ def starters(read, system):
 
 def test_what_the_original_rules_give_is_no_starter_value(read):
     (paliers, _), (memtis, all_memtis), (kiukuni, all_kiukuni) = (starters(read, key) for key in SYSTEMS)
-    assert set(models.PaliersSpell.objects.values_list("name", flat=True)) <= paliers
+    assert set(PaliersSpell.objects.values_list("name", flat=True)) <= paliers
     assert {"Potion", "Antidote", "Croc de loup", "Plume de phénix"} <= paliers
     assert "Rapière" not in paliers
     assert all_memtis - memtis == {"Épée"}
@@ -127,12 +134,12 @@ def test_what_the_original_rules_give_is_no_starter_value(read):
 @pytest.mark.parametrize(
     ("system", "name", "model", "which", "edit", "shown"),
     [
-        ("paliers", "Brasier", models.PaliersSpell, {"key": "brasier"}, {"cost": 77}, "77 MP"),
-        ("paliers", "Potion", models.PaliersItem, {"key": "potion"}, {"mp": "7d7"}, "7d7 MP"),
-        ("memtis", "Hache", models.MemtisItem, {"key": "hache"}, {"reach": 77}, "reach 77"),
-        ("memtis", "Boule de feu", models.MemtisSpell, {"key": "boule-de-feu"}, {"state": None}, "2d6"),
-        ("kiukuni", "Écu", models.KiukuniItem, {"key": "ecu"}, {"weight": "7.25"}, "7.25 kg"),
-        ("kiukuni", "Arc", models.KiukuniStrike, {"weapon__key": "arc"}, {"dice": "7d7"}, "7d7"),
+        ("paliers", "Brasier", PaliersSpell, {"key": "brasier"}, {"cost": 77}, "77 MP"),
+        ("paliers", "Potion", PaliersItem, {"key": "potion"}, {"mp": "7d7"}, "7d7 MP"),
+        ("memtis", "Hache", MemtisItem, {"key": "hache"}, {"reach": 77}, "reach 77"),
+        ("memtis", "Boule de feu", MemtisSpell, {"key": "boule-de-feu"}, {"state": None}, "2d6"),
+        ("kiukuni", "Écu", KiukuniItem, {"key": "ecu"}, {"weight": "7.25"}, "7.25 kg"),
+        ("kiukuni", "Arc", KiukuniStrike, {"weapon__key": "arc"}, {"dice": "7d7"}, "7d7"),
     ],
 )
 def test_an_edited_row_shows_its_figure_and_is_no_longer_a_starter(

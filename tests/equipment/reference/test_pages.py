@@ -1,16 +1,25 @@
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from equipment import models
-from equipment.reference.registry import REFERENCES
+from equipment import registry
+from equipment.kiukuni.items import KiukuniWeapon
+from equipment.kiukuni.skills import KiukuniSkill
+from equipment.kiukuni.spells import KiukuniSpell
+from equipment.memtis.items import MemtisFamily, MemtisWeapon
+from equipment.memtis.spells import MemtisSpell
+from equipment.memtis.states import MemtisState
+from equipment.paliers.items import PaliersItem
+from equipment.paliers.spells import PaliersSchool, PaliersSpell
+from equipment.paliers.tables import PaliersKind
 from rpgcombat.rules.registry import SYSTEM_NAMES
 from tests.equipment.reference.pages import CATALOGUES, RULES, SYSTEMS, main_of
 
 
 def test_every_system_has_its_pages_and_the_menus_addresses_lead_to_them(read):
-    assert list(REFERENCES) == list(SYSTEM_NAMES) == SYSTEMS
+    assert list(registry.CATALOGUES) == list(SYSTEM_NAMES) == SYSTEMS
     for name in ("catalogue", "rules"):
         assert {f"/{name}/{key}/" for key in SYSTEMS} <= set(
             read(reverse(f"reference:{name}")).values("href")
@@ -40,19 +49,17 @@ def test_every_anchor_is_unique_and_every_link_and_button_finds_its_own(read, la
 
 def add_rows(numbers):
     """Of each sort, with every relation that a page might follow."""
-    trophy = models.PaliersKind.objects.get(key="trophy")
+    trophy = PaliersKind.objects.get(key="trophy")
     for number in numbers:
         row = {"key": f"row-{number}", "name": f"Le {number}"}
-        school = models.PaliersSchool.objects.create(**row)
-        spell = models.PaliersSpell.objects.create(**row, school=school, cost=1, inflicts=["poison"])
-        models.PaliersItem.objects.create(**row, kind=trophy, school=school, spell=spell)
-        models.MemtisSpell.objects.create(**row, state=models.MemtisState.objects.create(**row))
-        models.MemtisWeapon.objects.create(
-            **row, dice="1d6", family=models.MemtisFamily.objects.create(**row)
-        )
-        skill = models.KiukuniSkill.objects.create(**row)
-        models.KiukuniSpell.objects.create(**row, cost=1, damage="1d6", skill=skill)
-        weapon = models.KiukuniWeapon.objects.create(**row, skill=skill)
+        school = PaliersSchool.objects.create(**row)
+        spell = PaliersSpell.objects.create(**row, school=school, cost=1, inflicts=["poison"])
+        PaliersItem.objects.create(**row, kind=trophy, school=school, spell=spell)
+        MemtisSpell.objects.create(**row, state=MemtisState.objects.create(**row))
+        MemtisWeapon.objects.create(**row, dice="1d6", family=MemtisFamily.objects.create(**row))
+        skill = KiukuniSkill.objects.create(**row)
+        KiukuniSpell.objects.create(**row, cost=1, damage="1d6", skill=skill)
+        weapon = KiukuniWeapon.objects.create(**row, skill=skill)
         weapon.strikes.create(name="Taille", type="slashing", dice="1d6")
 
 
@@ -64,7 +71,7 @@ def test_pages_make_as_many_queries_for_3_rows_as_for_300(read):
 
     for system in ("Paliers", "Memtis", "Kiukuni"):
         for sort in ("Item", "Spell"):
-            getattr(models, system + sort).objects.update(retired=True)
+            apps.get_model("equipment", system + sort).objects.update(retired=True)
     add_rows(range(3))
     few = {path: queries(path) for path in CATALOGUES + RULES}
     add_rows(range(3, 300))

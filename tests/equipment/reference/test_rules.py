@@ -3,8 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from equipment import models
+from equipment.kiukuni.items import KiukuniItem
+from equipment.memtis.items import MemtisItem
+from equipment.memtis.states import MemtisState
 from equipment.paliers.labels import EFFECT_HELP
+from equipment.paliers.tables import PaliersEnchantment, PaliersKind, PaliersTier
 from equipment.reference.addresses import effect_address, rule_address
 from rpgcombat.community.models import Forum
 from rpgcombat.rules import codec
@@ -63,7 +66,7 @@ def test_every_effect_and_state_is_explained_at_its_address(read):
     for key in EFFECTS:
         assert effect_address("paliers", key) == f"/rules/paliers/#effect-{key}"
         assert str(EFFECT_HELP[key]) in page[f"effect-{key}"].text
-    state = models.MemtisState.objects.create(name="Gel noir", rounds=7, dodge=-3)
+    state = MemtisState.objects.create(name="Gel noir", rounds=7, dodge=-3)
     path, anchor = effect_address("memtis", state.key).split("#")
     assert read(path)[anchor].text == "Gel noir Dodge −3 · for 7 rounds"
     assert effect_address("kiukuni", "restrained") == "/rules/kiukuni/"
@@ -88,12 +91,12 @@ def test_the_forums_options_are_told_in_words(read, system, option, value, words
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_the_paliers_tables_follow_the_catalogue(read, language):
-    models.PaliersTier.objects.filter(kind__key="heavy", number=3).update(dice="7d7", to_hit=-9)
-    models.PaliersTier.objects.filter(kind__key="light", number=2).update(concentration=4)
-    models.PaliersTier.objects.filter(kind__key="one_handed", number=1).update(dice="1d17")
-    models.PaliersKind.objects.filter(key="two_handed").update(strikes_again_on=11, name="Pesantes")
-    models.PaliersKind.objects.filter(key="pavise").update(projectile_dice="1d20", projectile_number=13)
-    models.PaliersEnchantment.objects.filter(bonus=7).update(rarity="unique", cap=0)
+    PaliersTier.objects.filter(kind__key="heavy", number=3).update(dice="7d7", to_hit=-9)
+    PaliersTier.objects.filter(kind__key="light", number=2).update(concentration=4)
+    PaliersTier.objects.filter(kind__key="one_handed", number=1).update(dice="1d17")
+    PaliersKind.objects.filter(key="two_handed").update(strikes_again_on=11, name="Pesantes")
+    PaliersKind.objects.filter(key="pavise").update(projectile_dice="1d20", projectile_number=13)
+    PaliersEnchantment.objects.filter(bonus=7).update(rarity="unique", cap=0)
     page = read("/rules/paliers/", language)
     assert [row[3] for row in page["table-heavy"].rows] == ["3", "7d7", "−9", "−2"]
     assert page["table-light"].rows[2][1:4] == ["0", "+4", "0"]
@@ -104,9 +107,9 @@ def test_the_paliers_tables_follow_the_catalogue(read, language):
 
 
 def test_the_memtis_and_kiukuni_tables_follow_the_catalogue(read):
-    models.MemtisItem.objects.filter(key="lance").update(dice="7d7", precision=3, reach=9)
-    models.MemtisItem.objects.filter(key="armure-de-cuir").update(armour=17)
-    models.KiukuniItem.objects.filter(key__in=["arc", "gambison"]).update(weight="7.5", blunt=17)
+    MemtisItem.objects.filter(key="lance").update(dice="7d7", precision=3, reach=9)
+    MemtisItem.objects.filter(key="armure-de-cuir").update(armour=17)
+    KiukuniItem.objects.filter(key__in=["arc", "gambison"]).update(weight="7.5", blunt=17)
     memtis, kiukuni = read("/rules/memtis/"), read("/rules/kiukuni/", "fr")
     assert ["Lance", "7d7", "+3", "9", "Armes d’hast"] in memtis["table-weapons"].rows
     assert ["Armure de cuir", "17"] in memtis["table-armours"].rows
@@ -117,5 +120,5 @@ def test_the_memtis_and_kiukuni_tables_follow_the_catalogue(read):
 @pytest.mark.parametrize("kind", ["slow_ranged", "staff"])
 def test_a_doubtful_table_says_so_until_staff_change_it(read, kind):
     assert "probably a slip" in read("/rules/paliers/")[f"table-{kind}"].text
-    models.PaliersTier.objects.filter(kind__key=kind, number=4).update(dice="4d10")
+    PaliersTier.objects.filter(kind__key=kind, number=4).update(dice="4d10")
     assert "probably a slip" not in read("/rules/paliers/")[f"table-{kind}"].text

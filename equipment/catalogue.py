@@ -1,0 +1,24 @@
+"""What a rule system gives to this app. `registry.py` lists one for each system."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Model
+
+from .reference.system import Reference
+from .spreadsheets.kind import SpreadsheetKind
+from .staff_admin import StaffAdmin
+
+
+@dataclass(frozen=True, kw_only=True)
+class Catalogue:
+    reference: Reference
+    """Its public pages."""
+    install: Callable[[], None]
+    """Adds the starter rows that the database lacks, after each `migrate`."""
+    admin_pages: Mapping[type[Model], type[StaffAdmin]]
+    spreadsheets: Sequence[SpreadsheetKind]
+
+    @property
+    def key(self) -> str:
+        return self.reference.key
