@@ -3,8 +3,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 DJANGO := $(BIN)/python -m django
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+WITH_A_SERVER := browser frozen hosting test_serve.py \
+	$(addprefix guards/test_,limits.py logs_and_health.py nginx.py proxy.py)
 
-.PHONY: run test check lint bench messages pins wheel-check screenshots
+.PHONY: run test quick check lint bench messages pins wheel-check screenshots
 
 # Options go in ARGS: make run ARGS="--host 0.0.0.0"
 run: .venv/.run
@@ -13,7 +16,11 @@ run: .venv/.run
 test: .venv/.dev
 	@command -v chromium >/dev/null || $(BIN)/playwright install chromium \
 		|| echo "Chromium could not be installed, so the browser tests will be skipped."
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# The tests that start no server and no browser.
+quick: .venv/.dev
+	$(PYTEST) $(addprefix --ignore tests/,$(WITH_A_SERVER)) $(ARGS)
 
 check: lint
 	@$(MAKE) --no-print-directory test

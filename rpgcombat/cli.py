@@ -1,5 +1,6 @@
 """The `rpgcombat` command: ours and Django's own, with the data folder made ready."""
 
+import gc
 import io
 import os
 import sys
@@ -14,6 +15,7 @@ WITHOUT_DATA = {"play", "read", "simulate", "verify", "help", "--help", "-h", "v
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # by default, Python spends a tenth of the start-up looking for cycles
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rpgcombat.settings")
     try:
         import_module("rpgcombat.settings")  # or Django would call our commands unknown, and not say why

@@ -1,12 +1,12 @@
 """What keeps a site's processes from migrating together, or restoring under a running server."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
+from filelock import ReadWriteLock, Timeout
 
 ADVISORY_KEY = int.from_bytes(b"rpgcomba")
 
@@ -15,7 +15,7 @@ ADVISORY_KEY = int.from_bytes(b"rpgcomba")
 def migrating() -> Iterator[None]:
     """Waits for whoever else is changing or copying the tables."""
     if connection.vendor != "postgresql":
-        with _file_lock("migrating.lock", "EXCLUSIVE"):
+        with _waiting(_file_lock("migrating.lock").acquire_write):
             yield
         return
     with connection.cursor() as cursor:
@@ -30,30 +30,26 @@ def migrating() -> Iterator[None]:
 @contextmanager
 def serving() -> Iterator[None]:
     """Any number of workers may hold this, once a restore has finished."""
-    with _file_lock("serving.lock", "DEFERRED"):
+    with _waiting(_file_lock("serving.lock").acquire_read):
         yield
 
 
 @contextmanager
 def not_serving() -> Iterator[None]:
-    with _file_lock("serving.lock", "EXCLUSIVE", refusal="The site is running. Stop every worker first."):
+    try:
+        held = _file_lock("serving.lock").acquire_write()
+    except Timeout:
+        raise CommandError("The site is running. Stop every worker first.") from None
+    with held:
         yield
 
 
-@contextmanager
-def _file_lock(name: str, mode: str, refusal: str = "") -> Iterator[None]:
-    """An empty SQLite file is a lock that works on every system, and that a killed process lets go of."""
-    file = settings.DATA_DIR / name
-    with closing(sqlite3.connect(file, timeout=0.5, isolation_level=None)) as lock:
-        while True:  # in short waits, since Ctrl-C does not interrupt one
-            try:
-                lock.execute(f"BEGIN {mode}")
-                lock.execute("SELECT * FROM sqlite_master")
-                break
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorname != "SQLITE_BUSY":
-                    raise
-                if refusal:
-                    raise CommandError(refusal) from None
-                lock.rollback()
-        yield
+def _file_lock(name: str) -> ReadWriteLock:
+    return ReadWriteLock(settings.DATA_DIR / name, timeout=0.5, is_singleton=False)
+
+
+def _waiting(acquire: Callable[[], AbstractContextManager[object]]) -> AbstractContextManager[object]:
+    """In short waits, since Ctrl-C does not interrupt one."""
+    while True:
+        with suppress(Timeout):
+            return acquire()

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from django.db import connection
 from django.utils import translation
@@ -5,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from rpgcombat.community.models import Member
 
+gc.set_threshold(20_000)  # as the `rpgcombat` command does
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

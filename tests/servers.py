@@ -1,6 +1,7 @@
 """The real `rpgcombat serve`, in its own process, on loopback."""
 
 import copy
+import json
 import os
 import re
 import secrets
@@ -21,11 +22,14 @@ RPGCOMBAT = [sys.executable, str(ROOT / "manage.py")]
 
 
 @cache
-def _migrated(postgresql):
-    """Copying a database is much quicker than migrating one."""
-    folder = settings.DATA_DIR / f"migrated-{secrets.token_hex(4)}"
-    server = Server(folder, migrated=False, postgresql=postgresql)
-    server.run("migrate")
+def _original(postgresql, demo):
+    """Copying a site is much quicker than migrating one, or adding the samples to it."""
+    folder = settings.DATA_DIR / f"original-{secrets.token_hex(4)}"
+    server = Server(folder, migrated=demo, postgresql=postgresql)
+    if demo:
+        server.demo = server.add_demo()
+    else:
+        server.run("migrate")
     return server
 
 
@@ -34,9 +38,11 @@ class Server:
 
     `postgresql` is the address of a server on which to make its database, or "" for SQLite. Without it, the
     site uses SQLite, or PostgreSQL and Redis under `tests.on_postgresql`.
+
+    With `demo`, it holds the samples, and `server.demo` is what `rpgcombat demo --json` printed.
     """
 
-    def __init__(self, data, env=None, migrated=True, postgresql=None):
+    def __init__(self, data, env=None, migrated=True, postgresql=None, demo=False):
         self.data = Path(data)
         self.port = free_port()
         self.process = None
@@ -49,12 +55,13 @@ class Server:
         if postgresql is None:
             postgresql = os.environ.get("TEST_DATABASE_URL", "")
             self.env["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
+        original = _original(postgresql, demo) if migrated else None
+        self.demo = original and original.demo
         if postgresql:
-            copy_of = _migrated(postgresql).env["DATABASE_URL"] if migrated else None
-            self.env["DATABASE_URL"] = new_database(postgresql, copy_of)
+            self.env["DATABASE_URL"] = new_database(postgresql, original and original.env["DATABASE_URL"])
         self.env |= {"RPGCOMBAT_DATA": str(self.data), **(env or {})}
-        if migrated:
-            shutil.copytree(_migrated(postgresql).data, self.data, dirs_exist_ok=True)
+        if original:
+            shutil.copytree(original.data, self.data, dirs_exist_ok=True)
 
     def twin(self):
         """Another worker of the same site."""
@@ -105,6 +112,9 @@ class Server:
         )
         assert not (check and done.returncode), done.stderr
         return done
+
+    def add_demo(self):
+        return json.loads(self.run("demo", "--json").stdout)
 
     def __enter__(self):
         return self.start()

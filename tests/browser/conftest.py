@@ -32,10 +32,16 @@ def browser():
 
 
 @pytest.fixture
-def server(browser, tmp_path):
-    with Server(tmp_path / "site") as running:
+def server(browser, tmp_path, request):
+    with Server(tmp_path / "site", demo="demo" in request.fixturenames) as running:
         yield running
     assert "Traceback" not in running.output, running.output
+
+
+@pytest.fixture
+def demo(server):
+    """The addresses of the samples, which `server` holds only if this is asked for."""
+    return server.demo
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Retakes the pictures in docs/images, from the Paliers sample: `make screenshots`."""
 
-import json
 import os
 import shutil
 import tempfile
@@ -38,7 +37,7 @@ def take(browser, site, language):
         shown.screenshot(path=ROOT / "docs" / "images" / f"{name}-{language}.png")
 
     site.run("shell", "--command", f"Forum(name='Les Terres d’Aube', language='{language}').save()")
-    demo = json.loads(site.run("demo", "--json").stdout)
+    demo = site.add_demo()
     gm, phone = page(1440, "dark"), page(360, "light")
     gm.goto(demo["sign_in"])
     gm.locator("main button").click()

@@ -1,6 +1,5 @@
 """axe on every page that links lead to, and on every dialog of the dashboard."""
 
-import json
 import re
 from urllib.parse import urlsplit
 
@@ -49,8 +48,7 @@ def test_every_page_that_staff_can_reach(server, open_page, language, width, sch
 
 @LOOKS
 @pytest.mark.parametrize("sample", range(3), ids=["paliers", "memtis", "kiukuni"])
-def test_a_combats_pages_and_dialogs(server, open_page, sample, language, width, scheme):
-    demo = json.loads(server.run("demo", "--json").stdout)
+def test_a_combats_pages_and_dialogs(demo, open_page, sample, language, width, scheme):
     gm, player = open_page(language, width, scheme), open_page(language, width, scheme)
     gm.goto(demo["sign_in"])
     gm.locator("main button").click()

@@ -14,9 +14,9 @@ def hold_the_brigand(gm):
     expect(gm.locator("#agenda")).to_contain_text("Se reposer")
 
 
-def test_from_an_ambush_to_the_end_with_an_aimed_blow(server, open_page):
+def test_from_an_ambush_to_the_end_with_an_aimed_blow(demo, open_page):
     gm, phone = open_page("fr"), open_page("fr", width=360)
-    (link,) = new_combat(server, gm, "Kiùkuni", ["Naïa"], "Brigand", 1)
+    (link,) = new_combat(demo, gm, "Kiùkuni", ["Naïa"], "Brigand", 1)
     phone.goto(link)
     is_live(gm, phone)
 

@@ -1,7 +1,5 @@
 """A whole Memtis combat against the real server: a GM and two players, one of whom asks to be asked."""
 
-import json
-
 from playwright.sync_api import expect
 
 from tests.browser.test_paliers import in_round, is_live, resolve, submit
@@ -9,9 +7,9 @@ from tests.browser.test_paliers import in_round, is_live, resolve, submit
 WARRIOR, MAGE = "Guerrier humain", "Mage elfe"
 
 
-def new_combat(server, gm, system, characters, monster, count):
+def new_combat(demo, gm, system, characters, monster, count):
     """Leaves the GM on the dashboard, and returns each character's link."""
-    gm.goto(json.loads(server.run("demo", "--json").stdout)["sign_in"])
+    gm.goto(demo["sign_in"])
     gm.locator("main button").click()
     gm.get_by_role("link", name="Nouveau combat").click()
     gm.get_by_label("Titre").fill("Le vieux pont")
@@ -75,9 +73,9 @@ def play_until_asked(gm):
     raise AssertionError("The wolf never hit.")
 
 
-def test_from_creation_to_the_end_with_a_question_that_outlives_a_restart(server, open_page):
+def test_from_creation_to_the_end_with_a_question_that_outlives_a_restart(demo, server, open_page):
     gm, warrior, mage = open_page("fr"), open_page("fr", width=360), open_page("fr", width=360, scheme="dark")
-    links = new_combat(server, gm, "Memtis", [WARRIOR, MAGE], "Loup", 1)
+    links = new_combat(demo, gm, "Memtis", [WARRIOR, MAGE], "Loup", 1)
     for page, link in zip((warrior, mage), links, strict=True):
         page.goto(link)
         page.evaluate("window.neverReloaded = true")

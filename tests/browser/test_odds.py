@@ -12,11 +12,6 @@ from tests.servers import PATIENCE
 
 
 @pytest.fixture
-def demo(server):
-    return json.loads(server.run("demo", "--json").stdout)
-
-
-@pytest.fixture
 def gm(open_page, demo):
     page = open_page()
     page.goto(demo["sign_in"])

@@ -1,4 +1,3 @@
-import json
 from urllib.parse import urlsplit
 
 import pytest
@@ -24,8 +23,7 @@ def weigh(page, path):
 
 
 @pytest.mark.parametrize("name", ["gm", "player", "log"])
-def test_a_first_load_is_under_150_kb(server, open_page, name):
-    demo = json.loads(server.run("demo", "--json").stdout)
+def test_a_first_load_is_under_150_kb(demo, open_page, name):
     page = open_page("fr")
     if name == "gm":
         page.goto(demo["sign_in"])

@@ -1,7 +1,5 @@
 """A whole Paliers combat against the real server: a GM, a player on a phone, and a reader."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -116,9 +114,8 @@ def test_from_the_first_account_to_the_end_of_a_fight_across_a_restart(server, o
 
 
 @pytest.fixture
-def sample(server, open_page):
+def sample(demo, open_page):
     """The GM and Nightmare's player, in the Paliers sample."""
-    demo = json.loads(server.run("demo", "--json").stdout)
     gm, phone = open_page("fr"), open_page("fr", width=360)
     gm.goto(demo["sign_in"])
     gm.locator("main button").click()

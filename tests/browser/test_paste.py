@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -25,11 +24,6 @@ COPY = """(kinds) => {
     document.addEventListener("copy", fill, { once: true });
     document.execCommand("copy");
 }"""
-
-
-@pytest.fixture
-def demo(server):
-    return json.loads(server.run("demo", "--json").stdout)
 
 
 @pytest.fixture

@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -25,9 +24,8 @@ Document.prototype.execCommand = function (name) { return clicking && execComman
 
 
 @pytest.fixture
-def dashboard(server, open_page):
+def dashboard(demo, open_page):
     def open_it(script="", **how):
-        demo = json.loads(server.run("demo", "--json").stdout)
         page = open_page(**how)
         page.add_init_script(script)
         page.goto(demo["sign_in"])

@@ -1,10 +1,7 @@
-import json
-
 from playwright.sync_api import expect
 
 
-def test_a_reader_sees_the_summary_arrive_then_checks_the_dice(server, open_page, tmp_path):
-    demo = json.loads(server.run("demo", "--json").stdout)
+def test_a_reader_sees_the_summary_arrive_then_checks_the_dice(server, demo, open_page, tmp_path):
     combat = next(one for one in demo["combats"] if one["system"] == "paliers")
     gm, reader = open_page(), open_page(width=360, scheme="dark")
     gm.goto(demo["sign_in"])

@@ -1,4 +1,3 @@
-import json
 from io import BytesIO
 
 import pytest
@@ -9,10 +8,10 @@ from .accessibility import assert_accessible
 
 
 @pytest.fixture
-def sign_in(server, open_page):
+def sign_in(demo, open_page):
     def as_gm(**options):
         page = open_page(**options)
-        page.goto(json.loads(server.run("demo", "--json").stdout)["sign_in"])
+        page.goto(demo["sign_in"])
         page.get_by_role("main").get_by_role("button").click()
         page.goto("/characters/")
         return page

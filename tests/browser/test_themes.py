@@ -1,6 +1,5 @@
 """Whole topic pages, through the browser's real clipboard."""
 
-import json
 import re
 
 import pytest
@@ -78,7 +77,7 @@ def test_paste_accept_resolve_and_copy_in_six_themes(server, open_page):
     forum, findings = gm.context.new_page(), gm.locator("#paste-findings")
     themes = [theme for theme in THEMES if theme.startswith("custom_") and theme not in UNMARKED_SIGNATURES]
     for theme in themes[:6]:
-        demo = json.loads(server.run("demo", "--json").stdout)
+        demo = server.add_demo()
         gm.goto(demo["sign_in"])
         gm.locator("main button").click()
         gm.goto(sample(demo, "paliers")["gm"])

@@ -1,4 +1,3 @@
-import json
 import logging
 import sqlite3
 from contextlib import closing
@@ -22,7 +21,7 @@ def break_database(server):
 
 
 def test_failures_are_logged_without_their_private_links(server):
-    demo = json.loads(server.run("demo", "--json").stdout)
+    demo = server.add_demo()
     paths = [demo["sign_in"], demo["combats"][0]["player"], demo["combats"][0]["log"]]
     visitor = Visitor(server.port)
     assert visitor.post(paths[0]).status == 403

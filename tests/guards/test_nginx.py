@@ -104,7 +104,7 @@ def nginx(tmp_path):
 
 
 def test_a_round_is_resolved_and_pushed_and_no_link_is_logged(nginx):
-    demo = json.loads(nginx.server.run("demo", "--json").stdout)
+    demo = nginx.server.add_demo()
     combat, gm, player = demo["combats"][0], nginx.visitor(), nginx.visitor()
     upgrade = Visitor(nginx.http, f"http://{HOST}").get(combat["player"])
     assert (upgrade.status, upgrade.headers["Location"]) == (301, SITE + combat["player"])

@@ -38,10 +38,10 @@ def new_site(request, tmp_path_factory):
     """`new_site("postgresql")` is a `Server` that has not started. Its workers are stopped afterwards."""
     sites = []
 
-    def make(database="sqlite", *, migrated=True, redis=None, service="postgresql"):
+    def make(database="sqlite", *, migrated=True, demo=False, redis=None, service="postgresql"):
         url = request.getfixturevalue(service).url if database == "postgresql" else ""
         env = {"REDIS_URL": redis.url} if redis else {}
-        sites.append(Server(tmp_path_factory.mktemp("hosting") / "site", env, migrated, url))
+        sites.append(Server(tmp_path_factory.mktemp("hosting") / "site", env, migrated, url, demo))
         return sites[-1]
 
     yield make

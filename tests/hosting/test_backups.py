@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 
 from rpgcombat.backups.archive import MANIFEST
-from tests.servers import Server
+from tests.servers import ROOT, Server
 
 from .visitors import GM, query
 
@@ -89,14 +89,24 @@ def test_postgresql_keeps_the_order_of_a_fighters_spells_and_items(played, new_s
         rows = query(site, "SELECT CAST(content AS text) FROM combats_profile ORDER BY id")
         return [list(json.loads(text).get(part, ())) for (text,) in rows for part in ("spells", "items")]
 
-    site = new_site("postgresql")
-    site.run("demo")
+    site = new_site("postgresql", demo=True)
     assert menus(site) == menus(played.site)
     assert any(menu != sorted(menu, key=lambda key: (len(key), key)) for menu in menus(site))  # jsonb's order
 
 
+def test_postgresql_restores_the_json_of_format_1_letter_for_letter(new_site):
+    backup, site = ROOT / "tests/frozen/format-1.zip", new_site("postgresql")
+    site.run("restore", backup)
+    found = members(backup)
+    column = json.loads(found[MANIFEST])["tables"]["characters_change"]["columns"].index("differences")
+    rows = next(content for name, content in found.items() if "characters_change" in name)
+    stored = [json.loads(row)[column] for row in rows.splitlines()]
+    assert query(site, "SELECT differences FROM characters_change ORDER BY id") == [(one,) for one in stored]
+    assert any("\\u00" in one for one in stored)  # which jsonb would rewrite
+
+
 def test_a_backup_made_during_play_shows_one_instant(new_site, database):
-    site, done = new_site(database), threading.Event()
+    site, done = new_site(database, demo=True), threading.Event()
     gm = GM(site)
     site.start()
     gm.sign_in()
@@ -161,8 +171,7 @@ def edited(file, name, edit, folder):
 
 
 def test_a_restore_that_fails_half_way_leaves_the_site_as_it_was(played, new_site, database, tmp_path):
-    site = new_site(database)
-    site.run("demo")
+    site = new_site(database, demo=True)
     upload(site, "old.png")
     before = contents(site)
     faults = [

@@ -46,7 +46,7 @@ def play_until_killed(gm, delay):
 
 
 def test_every_acknowledged_step_survives_repeated_kills(new_site, database):
-    site, delays = new_site(database), random.Random(7)
+    site, delays = new_site(database, demo=True), random.Random(7)
     gm = GM(site)
     site.start()
     gm.sign_in()
@@ -67,7 +67,7 @@ def test_every_acknowledged_step_survives_repeated_kills(new_site, database):
 
 
 def test_a_step_killed_half_way_leaves_nothing(new_site, database):
-    site = new_site(database)
+    site = new_site(database, demo=True)
     gm = GM(site)
     site.start(rigged.serve(rigged.death_between_two_writes))
     gm.sign_in().narrate("Tout va bien.")

@@ -46,7 +46,7 @@ def bytes_until_dropped(deaf):
 
 
 def test_viewers_that_never_read_delay_nobody_and_are_dropped(new_site):
-    site = new_site()
+    site = new_site(demo=True)
     gm = GM(site)
     site.start()
     page = gm.sign_in().pages["log"]
@@ -82,7 +82,7 @@ async def all_see(viewers, words):
 
 async def test_a_thousand_viewers_reconnect_at_once_after_a_restart(new_site, database):
     allow_many_sockets()
-    site = new_site(database)
+    site = new_site(database, demo=True)
     gm = GM(site)
     site.start(rigged.serve(rigged.few_open_files))
     gm.sign_in().narrate("Avant.")

@@ -15,7 +15,7 @@ UNCHECKED = rigged.serve(rigged.no_database_check)
 
 
 def test_a_player_on_one_worker_sees_through_redis_what_the_gm_does_on_another(new_site, redis):
-    site = new_site("postgresql", redis=redis)
+    site = new_site("postgresql", redis=redis, demo=True)
     gm, other, cut_off = GM(site), site.twin(), site.twin()
     del cut_off.env["REDIS_URL"]
     for worker in (site, other, cut_off):
@@ -36,7 +36,7 @@ def test_a_player_on_one_worker_sees_through_redis_what_the_gm_does_on_another(n
 
 @pytest.mark.parametrize(("fail", "recover"), [("stop", "start"), ("freeze", "thaw")])
 def test_play_goes_on_without_redis_and_pushes_come_back_with_it(new_site, redis, fail, recover):
-    site = new_site("postgresql", redis=redis)
+    site = new_site("postgresql", redis=redis, demo=True)
     gm = GM(site)
     site.start(UNCHECKED)
     usual, unchecked = site.twin().start(), site.twin().start(UNCHECKED)
@@ -64,7 +64,7 @@ def test_play_goes_on_without_redis_and_pushes_come_back_with_it(new_site, redis
 
 
 def test_a_worker_starts_and_stops_while_redis_hangs(new_site, redis):
-    site = new_site(redis=redis)
+    site = new_site(redis=redis, demo=True)
     redis.freeze()
     gm = GM(site)
     site.start()
@@ -126,7 +126,7 @@ def at_once(site, act, count=50):
 
 
 def test_fifty_writers_on_one_combat_lose_nothing_and_double_nothing(new_site, database):
-    site = new_site(database)
+    site = new_site(database, demo=True)
     gm = GM(site)
     site.start().twin().start()
     before = gm.sign_in().revision

@@ -22,7 +22,7 @@ class GM:
 
     def __init__(self, site):
         self.site = site
-        self.demo = json.loads(site.run("demo", "--json").stdout)
+        self.demo = site.demo or site.add_demo()
         self.pages = self.demo["combats"][0]
         self.cookies = {"csrftoken": CSRF}
 
