@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from wsgiref.headers import Headers
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
@@ -40,7 +41,7 @@ class StaticFiles(ServeStaticMiddleware):
     ServeStatic only sends what was compressed beforehand, and tells versions apart by date and size.
     """
 
-    def add_cache_headers(self, headers: Any, path: str, url: str) -> None:
+    def add_cache_headers(self, headers: Headers, path: str, url: str) -> None:
         # Modules import each other by plain names, so a browser must ask each time. It mostly gets a 304.
         headers["Cache-Control"] = "no-cache"
         headers["ETag"] = _etag(path, Path(path).stat().st_mtime_ns)

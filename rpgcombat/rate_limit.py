@@ -18,13 +18,15 @@ from . import proxy
 logger = logging.getLogger(__name__)
 
 Handler = Callable[[HttpRequest], HttpResponse]
-Application = Callable[[Any, Any, Any], Awaitable[None]]
+Receive = Callable[[], Awaitable[dict[str, object]]]
+Send = Callable[[dict[str, object]], Awaitable[None]]
+Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
 
 WINDOW_SECONDS = 60
 SIGN_IN_COST = 20  # checking a password takes as long as many pages
 
 
-class Tally:
+class RequestCounter:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._spent: Counter[proxy.Address] = Counter()
@@ -48,7 +50,7 @@ class Tally:
         return seconds if before >= limit else 0
 
 
-tally = Tally()
+tally = RequestCounter()
 
 
 def limit_pages(get_response: Handler) -> Handler:
@@ -65,7 +67,7 @@ def limit_pages(get_response: Handler) -> Handler:
 def limit_sockets(sockets: Application) -> Application:
     """Opening a socket counts as a request. A page whose socket is refused tries again by itself."""
 
-    async def application(scope: Any, receive: Any, send: Any) -> None:
+    async def application(scope: dict[str, Any], receive: Receive, send: Send) -> None:
         if tally.wait(proxy.visitor_of_socket(scope)):
             await receive()
             await send({"type": "websocket.close"})

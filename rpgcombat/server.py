@@ -79,7 +79,7 @@ class CappedRequest(WebRequest):
 
 
 class CappedFactory(HTTPFactory):
-    def buildProtocol(self, addr: Any) -> Any:
+    def buildProtocol(self, addr: object) -> Any:
         protocol = super().buildProtocol(addr)
         protocol.requestFactory = CappedRequest
         return protocol
@@ -103,7 +103,7 @@ class SiteServer(Server):
         self.failure = getattr(failure.value, "socketError", failure.value)
         self.stop()
 
-    async def handle_reply(self, protocol: Any, message: Any) -> None:
+    async def handle_reply(self, protocol: Any, message: dict[str, object]) -> None:
         """Daphne keeps all that a viewer has not read. Once dropped, its page reconnects and catches up."""
         if message["type"] == "websocket.send" and protocol.state == protocol.STATE_OPEN:
             out = protocol.transport
@@ -112,10 +112,10 @@ class SiteServer(Server):
                 return
         await super().handle_reply(protocol, message)
 
-    def kill_all_applications(self) -> Any:
+    def kill_all_applications(self) -> object:
         """Daphne raises KeyError on a connection with no application, and then cancels none of the rest."""
         _exit_within(SHUTDOWN_SECONDS)
-        everyone: dict[Any, Any] = self.connections
+        everyone: dict[object, dict[str, object]] = self.connections
         self.connections = {key: entry for key, entry in everyone.items() if "application_instance" in entry}
         try:
             return super().kill_all_applications()
@@ -123,7 +123,7 @@ class SiteServer(Server):
             self.connections = everyone
 
 
-def run(application: Any, host: str, port: int, greeting: Callable[[int], str]) -> None:
+def run(application: object, host: str, port: int, greeting: Callable[[int], str]) -> None:
     """Serves until SIGTERM or Ctrl-C, or raises OSError. Once the port listens, prints `greeting(port)`."""
 
     def ready() -> None:

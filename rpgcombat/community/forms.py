@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import forms as auth_forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.rules.registry import SYSTEM_NAMES
@@ -49,8 +50,8 @@ class JoinForm(Plain, auth_forms.BaseUserCreationForm):  # type: ignore[type-arg
         widgets = {"username": forms.TextInput({"autocomplete": "username"})}
         help_texts = {"username": _("As on the forum. Spaces and accents are welcome.")}
 
-    def __init__(self, *args: Any, role: Role) -> None:
-        super().__init__(*args)
+    def __init__(self, data: QueryDict | None, *, role: Role) -> None:
+        super().__init__(data)
         self.instance.role = role
 
 
@@ -94,16 +95,17 @@ class MemberForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
         field_classes = {"username": NameField}
         help_texts = {"is_active": _("Untick to close the account. Its characters and combats are kept.")}
 
-    def __init__(self, *args: Any, instance: Member, editor: Member) -> None:
-        super().__init__(*args, instance=instance, initial={"role": instance.role})
+    def __init__(self, data: QueryDict | None = None, *, instance: Member, editor: Member) -> None:
+        super().__init__(data, instance=instance, initial={"role": instance.role})
         if instance == editor:  # so that the forum always keeps someone on its staff
             self.fields["role"].disabled = True
             self.fields["role"].help_text = _("Only another staff member can change your role.")
             del self.fields["is_active"]
 
-    def save(self, commit: bool = True) -> Any:
+    def save(self, commit: bool = True) -> Member:
         self.instance.role = Role(self.cleaned_data["role"])
-        return super().save(commit)
+        member: Member = super().save(commit)
+        return member
 
 
 class ForumForm(Plain, forms.ModelForm):  # type: ignore[type-arg]

@@ -28,13 +28,13 @@ class Members(BaseUserManager["Member"]):
     def get_by_natural_key(self, username: str | None) -> "Member":
         return self.get(folded_name=names.fold(username or ""))
 
-    def create_user(self, username: str, password: str | None = None, **fields: Any) -> "Member":
+    def create_user(self, username: str, password: str | None = None, **fields: object) -> "Member":
         member = self.model(username=username, **fields)
         member.set_password(password)
         member.save()
         return member
 
-    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "Member":
+    def create_superuser(self, username: str, password: str | None = None, **fields: object) -> "Member":
         return self.create_user(username, password, is_staff=True, is_superuser=True, **fields)
 
     def staff(self) -> "models.QuerySet[Member]":

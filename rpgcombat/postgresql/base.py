@@ -1,11 +1,9 @@
-from typing import Any
-
 import psycopg
 from django.db.backends.postgresql import base
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+    def get_new_connection(self, conn_params: dict[str, object]) -> object:
         """Stands in for CONN_HEALTH_CHECKS, with which the pool waits 1, 2, 4… s between dead connections.
 
         A restart kills them all, so the first request after it would time out.

@@ -83,7 +83,8 @@ def test_of_eight_people_at_once_one_gets_the_invitation(visit, staff):
 def test_the_first_account_is_staff_and_gm_and_names_the_forum(visit, db, sample_requests):
     earlier, path, browser = links.first_account_path(), links.first_account_path(), visit()
     assert 'id="id_samples" checked' in browser.get(path).text
-    browser.post(path, FORM | {"forum_name": "Les Terres d’Ébène", "samples": "on"})
+    browser.post(path, FORM | {"forum_name": "Les Terres d’Ébène", "samples": "on", "systems": ["memtis"]})
+    assert Forum.current().system_names == {"memtis": "Memtis"}
     member = signed_in(browser)
     assert (member.username, member.is_staff, member.is_gm) == ("Zoé la Rouge", True, True)
     assert member.check_password(PASSWORD)

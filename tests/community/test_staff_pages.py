@@ -94,7 +94,15 @@ def test_the_settings_are_one_row_and_keep_the_rule_options(visit, staff):
 
 @pytest.mark.parametrize(
     ("field", "typed"),
-    [("name", " "), ("language", "de"), ("time_zone", "../x"), ("post_limit", 0), ("post_limit", 10**30)],
+    [
+        ("name", " "),
+        ("systems", []),
+        ("systems", ["chess"]),
+        ("language", "de"),
+        ("time_zone", "../x"),
+        ("post_limit", 0),
+        ("post_limit", 10**30),
+    ],
 )
 def test_a_bad_setting_changes_nothing(visit, staff, field, typed):
     page = visit(staff).post("/settings/", SETTINGS | {field: typed})

@@ -20,7 +20,7 @@ Runs = list[Run]
 
 
 @dataclass(frozen=True)
-class Row:
+class PostRow:
     """One line of a post. Only a table keeps its cells apart."""
 
     cells: list[Runs]
@@ -34,7 +34,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Block:
-    rows: list[Row]
+    rows: list[PostRow]
     title: str = ""
     layout: Literal["lines", "table", "spoiler"] = "lines"
 
@@ -49,8 +49,8 @@ class Post:
     blocks: list[Block]
 
 
-def row(*runs: Run | str) -> Row:
-    return Row([[Run(run) if isinstance(run, str) else run for run in runs]])
+def row(*runs: Run | str) -> PostRow:
+    return PostRow([[Run(run) if isinstance(run, str) else run for run in runs]])
 
 
 def merged(runs: Iterable[Run]) -> Runs:

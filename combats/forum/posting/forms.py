@@ -1,4 +1,4 @@
-from typing import Any
+from collections.abc import Sequence
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -34,7 +34,7 @@ class PostForm(forms.Form):
     )
     format = forms.ChoiceField(label=_("Format"), choices=Forum.PostFormat.choices)
 
-    def __init__(self, asked: dict[str, Any], news: News, forum: Forum) -> None:
+    def __init__(self, asked: dict[str, object], news: News, forum: Forum) -> None:
         self.news = news
         played, ended = log.last_round_played(news.scene), news.scene.state.ended
         offered = {"result": played, "reminder": not ended, "correction": news.correction(), "closing": ended}
@@ -46,7 +46,7 @@ class PostForm(forms.Form):
         if data["kind"] != "result" or not played:
             del self.fields["round"]
 
-    def _offer(self, name: str, choices: list[tuple[Any, Any]]) -> None:
+    def _offer(self, name: str, choices: Sequence[tuple[object, object]]) -> None:
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
         field.choices = choices

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from characters import bbcode
 from rpgcombat.community.models import Forum
 
-from .document import Block, Row, Run, Runs, Style, merged
+from .document import Block, PostRow, Run, Runs, Style, merged
 
 
 class Markup(ABC):
@@ -34,7 +34,7 @@ class Markup(ABC):
         """The blocks in the layouts that this format has."""
         return [replace(block, layout="lines") for block in blocks]
 
-    def row(self, block: Block, row: Row) -> str:
+    def row(self, block: Block, row: PostRow) -> str:
         return self.line_break.join(map(self.line, [row.runs, row.dice] if row.dice else [row.runs]))
 
     def block(self, block: Block) -> str:
@@ -73,16 +73,16 @@ class Forumactif(BBCode):
     def arrange(self, blocks: list[Block]) -> list[Block]:
         arranged = []
         for block in blocks:
-            arranged.append(replace(block, rows=[Row(row.cells) for row in block.rows]))
-            if dice := [Row([self._first_name(row), row.dice]) for row in block.rows if row.dice]:
+            arranged.append(replace(block, rows=[PostRow(row.cells) for row in block.rows]))
+            if dice := [PostRow([self._first_name(row), row.dice]) for row in block.rows if row.dice]:
                 arranged.append(Block(dice, _("The dice"), "spoiler"))
         return arranged
 
     @staticmethod
-    def _first_name(row: Row) -> Runs:
+    def _first_name(row: PostRow) -> Runs:
         return [run for run in row.runs if run.style == "strong"][:1]
 
-    def row(self, block: Block, row: Row) -> str:
+    def row(self, block: Block, row: PostRow) -> str:
         if block.layout != "table":
             return super().row(block, row)
         # The engine gives cells no padding.

@@ -18,7 +18,7 @@ from ...records.digest import dice_of, digest_of
 from ...services.copying import Contents
 from ...services.undoing import PLAYED
 from . import sections
-from .document import Block, Post, Row, row
+from .document import Block, Post, PostRow, row
 from .news import ARRIVALS, before_first_turn
 from .sections import labelled, link, runs_of, story
 
@@ -100,7 +100,7 @@ class Writer:
     def reminder(self) -> Post:
         number = self.scene.state.round
         sentence = fill(_("Round {round} is waiting for: {names}."), round=number, names=self.late())
-        rows = [Row([runs_of(sentence)]), *self._deadline()]
+        rows = [PostRow([runs_of(sentence)]), *self._deadline()]
         rows.append(link(_("Follow the combat in its log"), self.absolute(self.combat.log_url)))
         return Post(self.combat.title, _("Reminder"), pgettext("mark", "reminder"), [Block(rows)])
 
@@ -135,7 +135,7 @@ class Writer:
             else _("The combat goes back to the start of round {round}.")
         )
         acted = sections.names(map(state.fighter, dict.fromkeys(state.acted)))
-        back = Row([runs_of(fill(sentence, round=state.round, names=acted))])
+        back = PostRow([runs_of(fill(sentence, round=state.round, names=acted))])
         return [
             Block(rounds),
             story(quoted, _("This no longer counts either:") if rounds else _("This no longer counts:")),
@@ -201,7 +201,7 @@ class Writer:
         ]
         return Block(proof)
 
-    def _deadline(self) -> list[Row]:
+    def _deadline(self) -> list[PostRow]:
         published = self.combat.published
         if not published or published.round_after != self.scene.state.round:
             return []  # a round's clock starts when it is published
@@ -209,6 +209,6 @@ class Writer:
         when = date_format(deadline, pgettext("date format", "l, F j, g:i a"))
         return [row(_("Deadline: {when} ({zone}).").format(when=when, zone=deadline.tzname()))]
 
-    def _round_link(self, number: int) -> Row:
+    def _round_link(self, number: int) -> PostRow:
         url = self.absolute(f"{self.combat.log_url}?round={number}#round-{number}")
         return link(_("Round {round} in the log").format(round=number), url)

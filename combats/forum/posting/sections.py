@@ -11,7 +11,7 @@ from ...audiences.roster import Bar, Card, roster
 from ...audiences.scene import Scene
 from ...narration.lines import Kind, Line, Span, Text, fill, joined, text_of
 from ...records.blows import tally_for
-from .document import Block, Row, Run, Runs, Style, row
+from .document import Block, PostRow, Run, Runs, Style, row
 
 BAR_WIDTH = 10
 _STYLES: dict[Kind, Style] = {
@@ -34,7 +34,7 @@ def story(lines: Iterable[Line], title: str = "") -> Block:
     return Block([one for line in lines for one in _rows_of(line)], title)
 
 
-def _rows_of(line: Line) -> list[Row]:
+def _rows_of(line: Line) -> list[PostRow]:
     """Prose has its own line breaks, and no tag may span one."""
     leads = {"decision": [Run(_("GM's decision"), "notable"), Run(" · ")], "follows": [Run("↳ ")]}
     rows = [leads.get(line.tone, [])]
@@ -44,7 +44,7 @@ def _rows_of(line: Line) -> list[Row]:
         rows[-1].append(run._replace(text=first))
         rows += [[run._replace(text=text)] for text in others]
     dice = [Run(run.text, "faint") for run in runs_of(joined(line.working, " · "))]
-    return [*(Row([runs]) for runs in rows[:-1]), Row([rows[-1]], dice)]
+    return [*(PostRow([runs]) for runs in rows[:-1]), PostRow([rows[-1]], dice)]
 
 
 def gauges(scene: Scene) -> list[Block]:
@@ -55,12 +55,12 @@ def gauges(scene: Scene) -> list[Block]:
     ]
 
 
-def _gauge(card: Card, place: str) -> Row:
+def _gauge(card: Card, place: str) -> PostRow:
     marks = [f"{bar.value}/{bar.maximum}\u00a0{bar.unit}".replace("-", "−") for bar in card.bars]
     marks += [card.health.text] if not card.bars or not card.stands else []
     marks += filter(None, (place, ", ".join(chip.text for chip in card.chips)))
     bars = [_bar(bar) for bar in card.bars if bar.health]
-    return Row([bars, [Run(card.name, "strong")], [Run(" · ".join(marks))]])
+    return PostRow([bars, [Run(card.name, "strong")], [Run(" · ".join(marks))]])
 
 
 def _bar(bar: Bar) -> Run:
@@ -86,7 +86,7 @@ def names(fighters: Iterable[Fighter]) -> Text:
     return joined((Span("name", fighter.name) for fighter in fighters), ", ")
 
 
-def next_up(scene: Scene) -> list[Row]:
+def next_up(scene: Scene) -> list[PostRow]:
     state = scene.state
     sides = state.standing_sides()
     if state.ended:
@@ -95,7 +95,7 @@ def next_up(scene: Scene) -> list[Row]:
         question = Line(state.round, text_of(Span("prose", scene.presenter.question_text(state))))
         return [*_rows_of(question), row(_("The round is waiting for an answer."))]
     if len(sides) == 1 and len({fighter.side for fighter in state.fighters}) > 1:
-        return [Row([runs_of(fill(_("Last side standing: {side}."), side=Span("name", sides.pop())))])]
+        return [PostRow([runs_of(fill(_("Last side standing: {side}."), side=Span("name", sides.pop())))])]
     if not (fighters := still_to_play(scene)):
         return [row(_("It is up to the GM now."))]
     sentence = (
@@ -103,12 +103,12 @@ def next_up(scene: Scene) -> list[Row]:
         if scene.system.announces_order
         else _("To play in round {round}: {names}.")
     )
-    return [Row([runs_of(fill(sentence, round=state.round, names=names(fighters)))])]
+    return [PostRow([runs_of(fill(sentence, round=state.round, names=names(fighters)))])]
 
 
-def labelled(label: str, value: str) -> Row:
+def labelled(label: str, value: str) -> PostRow:
     return row(f"{label} ", Run(value, "faint"))
 
 
-def link(label: str, url: str) -> Row:
+def link(label: str, url: str) -> PostRow:
     return row(Run(label, "link", url))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from django.utils.text import Truncator
 
-from .document import Block, Post, Row, Run, Runs, row
+from .document import Block, Post, PostRow, Run, Runs, row
 from .markups import Markup
 
 SWORDS = "⚔"
@@ -68,11 +68,11 @@ def _share_out(blocks: list[Block], markup: Markup, room: int) -> Iterator[list[
     yield share
 
 
-def _cost(one: Row, block: Block, markup: Markup) -> int:
+def _cost(one: PostRow, block: Block, markup: Markup) -> int:
     return size(markup.row(block, one) + markup.line_break)
 
 
-def _pieces(whole: Row, block: Block, markup: Markup, room: int) -> Iterator[Row]:
+def _pieces(whole: PostRow, block: Block, markup: Markup, room: int) -> Iterator[PostRow]:
     """The row itself if a post can hold it; otherwise cut, between two words if possible."""
     if _cost(whole, block, markup) <= room:
         yield whole
@@ -80,13 +80,13 @@ def _pieces(whole: Row, block: Block, markup: Markup, room: int) -> Iterator[Row
     for runs in (whole.runs, whole.dice):
         while runs:
             head, runs = _cut(runs, _longest_start(runs, block, markup, room))
-            yield Row([head])
+            yield PostRow([head])
 
 
 def _longest_start(runs: Runs, block: Block, markup: Markup, room: int) -> int:
     text = "".join(run.text for run in runs)
     lengths = range(1, min(len(text), room) + 1)
-    length = bisect_right(lengths, room, key=lambda n: _cost(Row([_cut(runs, n)[0]]), block, markup))
+    length = bisect_right(lengths, room, key=lambda n: _cost(PostRow([_cut(runs, n)[0]]), block, markup))
     if length in (0, len(text)):
         return len(text)  # 0: a link whose address alone is past the limit
     return text.rfind(" ", 0, length) + 1 or length

@@ -1,5 +1,4 @@
 from functools import partial
-from typing import Any
 
 import msgspec
 from django.contrib import messages
@@ -77,7 +76,7 @@ def _lost(request: MemberRequest) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
 
 
-def _write(request: MemberRequest, form: PostForm, forum: Forum) -> dict[str, Any]:
+def _write(request: MemberRequest, form: PostForm, forum: Forum) -> dict[str, object]:
     news, contents, format = form.news, form.contents(), form.cleaned_data["format"]
     combat = news.scene.combat
     writer = Writer(combat, partial(absolute_url, request))
@@ -96,7 +95,7 @@ def _write(request: MemberRequest, form: PostForm, forum: Forum) -> dict[str, An
     return written
 
 
-def _progress(news: News, contents: Contents, format: str, parts: int) -> dict[str, Any]:
+def _progress(news: News, contents: Contents, format: str, parts: int) -> dict[str, object]:
     """How much of this post has been copied, and what its page sends back when more is."""
     combat, copy = news.scene.combat, news.copy_of(contents)
     assert combat.published

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from .findings.rows import MAX_STRAYS, findings_in
 from .page import posts_in
-from .page.posts import RE, Line, Post, shorten
+from .page.posts import RE, PastedLine, Post, shorten
 from .page.rounds import Page
 from .results import Doubt, Finding
 from .roster import Roster
@@ -54,7 +54,7 @@ def read(paste: str, roster: Roster, *, is_html: bool = False) -> Reading:
 def _written_ahead(page: Page, roster: Roster) -> Iterator[Post]:
     """What is for this round although results follow it: they were undone, or a line says "Tour 3"."""
 
-    def is_before(line: Line) -> bool:
+    def is_before(line: PastedLine) -> bool:
         return not (named := RE["round"].match(line.text)) or int(named[1]) != roster.round
 
     for post in page.earlier if roster.round else ():

@@ -1,11 +1,10 @@
 """The paste, what the GM accepts of it, and fighters' other names."""
 
 import re
-from typing import Any
 
 from django import forms
 from django.core import signing
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext as _
 
 from rpgcombat.community.names import fold, tidy
@@ -55,10 +54,10 @@ def acceptances_in(request: HttpRequest, scene: Scene) -> list[pasting.Acceptanc
 
 
 class NamesField(forms.CharField):
-    def to_python(self, value: Any) -> Any:
+    def to_python(self, value: object) -> str:
         return tidy(super().to_python(value) or "")
 
-    def clean(self, value: Any) -> list[str]:
+    def clean(self, value: object) -> list[str]:
         names = {fold(name): name.strip() for name in re.split("[,;]", super().clean(value)) if name.strip()}
         if len(names) > pasting.MAX_OTHER_NAMES or any(len(name) > MAX_NAME for name in names.values()):
             limits = _("Give at most {count} names, of at most {length} characters each.")
@@ -69,7 +68,7 @@ class NamesField(forms.CharField):
 class OtherNamesForm(forms.Form):
     """Two fighters may share another name: a player may have two characters."""
 
-    def __init__(self, data: Any, scene: Scene) -> None:
+    def __init__(self, data: QueryDict | None, scene: Scene) -> None:
         super().__init__(data, label_suffix="", auto_id="names-%s")
         self.fighters = {f"fighter-{fighter.id}": fighter for fighter in scene.state.present()}
         seats = {name: scene.history.seat(fighter) for name, fighter in self.fighters.items()}

@@ -26,7 +26,7 @@ class Option:
 
 
 @dataclass
-class Row:
+class ReviewRow:
     fighter: int
     name: str
     line: str
@@ -73,10 +73,10 @@ class Review:
         self.summary: dict[str, str] = {}
         self.rows = [self._row(finding) for finding in reading.findings]
 
-    def _row(self, finding: Finding) -> Row:
+    def _row(self, finding: Finding) -> ReviewRow:
         fighter = self.scene.state.find(finding.fighter)
         name = fighter.name if fighter else finding.poster
-        row = Row(finding.fighter, name, finding.line, finding.question(self.roster.system))
+        row = ReviewRow(finding.fighter, name, finding.line, finding.question(self.roster.system))
         if fighter and finding.answers and finding.answers[0].stance:
             return self._stance_row(row, finding, fighter)
         answers = dict.fromkeys([*finding.answers, *self._free_actions(finding)])
@@ -91,7 +91,7 @@ class Review:
             row.poster = finding.poster
         return row
 
-    def _stance_row(self, row: Row, finding: Finding, fighter: Fighter) -> Row:
+    def _stance_row(self, row: ReviewRow, finding: Finding, fighter: Fighter) -> ReviewRow:
         chosen, key = self.scene.intents[fighter.id].seat.stance, f"stance {fighter.id}"
         self.summary[key] = row.line
         # Pasting again must not undo what was changed by hand since.
@@ -123,7 +123,7 @@ class Review:
             declaration and declaration.actions and declaration.line and declaration.line == finding.line
         )
 
-    def _compare(self, row: Row, finding: Finding, fighter: Fighter) -> None:
+    def _compare(self, row: ReviewRow, finding: Finding, fighter: Fighter) -> None:
         intent = self.scene.intents[fighter.id]
         proposed = () if finding.doubt else finding.answers[0].actions
         accepted = bool(intent.declaration and intent.declaration.line == finding.line != "")
@@ -144,7 +144,7 @@ class Review:
         if row.settled:
             row.options = [Option("", self._words(fighter, proposed))] if proposed else []
 
-    def _note_change(self, row: Row, fighter: Fighter, proposed: Queue) -> None:
+    def _note_change(self, row: ReviewRow, fighter: Fighter, proposed: Queue) -> None:
         intent = self.scene.intents[fighter.id]
         now = self._words(fighter, proposed) or row.line
         key, line_key = str(fighter.id), f"line {fighter.id}"

@@ -1,6 +1,7 @@
 """The dashboard's paste box, and the line offered on a player's page."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -22,7 +23,16 @@ from ....views import replies
 from .. import reader
 from ..own_line import own_line
 from .forms import OtherNamesForm, acceptances_in, last_paste_in, paste_in
-from .review import Review, roster_of, signer
+from .review import Review, ReviewRow, roster_of, signer
+
+
+@dataclass(frozen=True)
+class _Shown:
+    rows: Sequence[ReviewRow] = ()
+    warnings: Sequence[str] = ()
+    last: str = ""
+    """The signed summary of this paste, which the page sends back with the next."""
+    accepted: int = 0
 
 
 @require_POST
@@ -30,7 +40,7 @@ from .review import Review, roster_of, signer
 def paste(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat_run_by(request.user, pk), gm=True)
     try:
-        return _findings(request, scene, _reviewed(request, scene))
+        return _findings(request, scene, _review(request, scene))
     except DeclinedError as error:
         return render(request, "combats/paste/refused.html", {"reason": str(error)}, status=422)
 
@@ -52,15 +62,15 @@ def accept(request: MemberRequest, pk: int) -> HttpResponse:
         return replies.with_revision(retarget(response, "#paste-refusal"), combat.revision)
     scene = Scene(combat, gm=True)
     try:
-        left = _reviewed(request, scene)
+        left = _review(request, scene)
     except DeclinedError:
-        left = {"rows": []}  # the paste was not sent again
+        left = _Shown()  # the paste was not sent again
     # A row has changed if the page holds a newer paste, whose own reading never arrived.
-    still_open = [row for row in left["rows"] if (row.question or row.change) and not row.settled]
-    return _findings(request, scene, left | {"rows": still_open, "accepted": len(acceptances)})
+    still_open = [row for row in left.rows if (row.question or row.change) and not row.settled]
+    return _findings(request, scene, replace(left, rows=still_open, accepted=len(acceptances)))
 
 
-def _reviewed(request: HttpRequest, scene: Scene) -> dict[str, Any]:
+def _review(request: HttpRequest, scene: Scene) -> _Shown:
     text, is_html = paste_in(request)
     if scene.state.ended:
         raise DeclinedError(_("This combat is over: nothing can change any more."))
@@ -72,16 +82,14 @@ def _reviewed(request: HttpRequest, scene: Scene) -> dict[str, Any]:
     reading = reader.read(text, roster, is_html=is_html)
     review = Review(scene, roster, reading, last_paste_in(request, scene))
     last = {"round": scene.state.round, "summary": review.summary}
-    return {
-        "rows": review.rows,
-        "warnings": reading.warnings,
-        "last": signer(scene.combat, "summary").sign_object(last, compress=True),
-    }
+    return _Shown(
+        review.rows, reading.warnings, signer(scene.combat, "summary").sign_object(last, compress=True)
+    )
 
 
-def _findings(request: HttpRequest, scene: Scene, context: dict[str, Any]) -> HttpResponse:
-    choices = any(row.options and not row.settled for row in context["rows"])
-    context |= {"combat": scene.heading, "choices": choices}
+def _findings(request: HttpRequest, scene: Scene, shown: _Shown) -> HttpResponse:
+    choices = any(row.options and not row.settled for row in shown.rows)
+    context = {**vars(shown), "combat": scene.heading, "choices": choices}
     return replies.with_revision(render(request, "combats/paste/findings.html", context), scene.revision)
 
 

@@ -2,7 +2,7 @@
 
 from . import html, markup, structure
 from .plain import PlainPage
-from .posts import RE, Authors, Line, Post, Tells, shorten
+from .posts import RE, Authors, PastedLine, Post, Tells, shorten
 
 _MAX_CHARACTERS = 400_000
 
@@ -11,7 +11,7 @@ def posts_in(paste: str, authors: Authors, tells: Tells, *, is_html: bool) -> tu
     """Also whether the start was left out, for its length."""
     found, cut = html.lines_in(paste) if is_html else ([], False)
     text = "" if is_html else paste.strip()
-    lines = [*found, *map(Line, filter(str.strip, text[-_MAX_CHARACTERS:].splitlines()))]
+    lines = [*found, *map(PastedLine, filter(str.strip, text[-_MAX_CHARACTERS:].splitlines()))]
     cut |= shorten(lines, _MAX_CHARACTERS)
     uncut = [line for line in lines if line.text]
     posts, earlier = list[Post](), set[str]()

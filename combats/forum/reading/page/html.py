@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from lxml import etree
 
-from .posts import RE, Line, Zone, visible
+from .posts import RE, PastedLine, Zone, visible
 
 # Many times what a real page holds. The parser's time grows with the product of the two.
 _MAX_ELEMENTS, _MAX_DEPTH = 30_000, 150
@@ -41,7 +41,7 @@ class Element:
 
 
 @dataclass(slots=True, eq=False)
-class HtmlLine(Line):
+class HtmlLine(PastedLine):
     pieces: list[tuple[str, Element]] = field(default_factory=list)
     """Its runs of text, each with its element."""
 

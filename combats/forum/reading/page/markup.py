@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from .posts import RE, Authors, Line, Post, Zone, visible
+from .posts import RE, Authors, PastedLine, Post, Zone, visible
 
 _SPACED = re.compile(r"(?<!\S)(?:[^\W\d] ){3,}[^\W\d](?!\S)")
 
@@ -20,7 +20,7 @@ def clean(post: Post, earlier: set[str], authors: Authors) -> None:
     quoted = [authors(opener[1] or "") for line in lines if (opener := RE["quote_opener"].match(line.text))]
     post.quotes_a_player = bool(quoted) and all(one and one != post.fighters for one in quoted)
     post.lines = list(_own_words(lines, earlier))
-    for line, below in pairwise([*post.lines, Line("", Zone.MARGIN)]):
+    for line, below in pairwise([*post.lines, PastedLine("", Zone.MARGIN)]):
         titled = RE["spoiler_title"].match(line.text) or (
             line.zone == Zone.SPOILER and line.text.endswith(":")
         )
@@ -31,9 +31,9 @@ def clean(post: Post, earlier: set[str], authors: Authors) -> None:
         )
 
 
-def _without_blocks(lines: list[Line]) -> list[Line]:
+def _without_blocks(lines: list[PastedLine]) -> list[PastedLine]:
     """Cuts lines at BBCode's block tags, and leaves out what is quoted from someone."""
-    found: list[Line] = []
+    found: list[PastedLine] = []
     quotes: list[tuple[int, bool]] = []  # where each open quote starts, and whether it names an author
     in_spoiler, doubted = False, 0
     for line in lines:
@@ -43,7 +43,7 @@ def _without_blocks(lines: list[Line]) -> list[Line]:
             is_quote = tag.lower() in ("quote", "citation")
             if tag.lower() in ("spoiler", "hide", "ooc", "hrp"):
                 in_spoiler = not closing
-                found += [Line(f"{value}:", Zone.SPOILER)] if value else []
+                found += [PastedLine(f"{value}:", Zone.SPOILER)] if value else []
             elif is_quote and not closing:
                 quotes.append((len(found), bool(value) and not RE["label"].match(value)))
             elif is_quote and quotes:
@@ -53,16 +53,16 @@ def _without_blocks(lines: list[Line]) -> list[Line]:
                 found[doubted:], doubted = _moved(found[doubted:], Zone.MAYBE_QUOTED), len(found)
             zone = Zone.SPOILER if in_spoiler and line.zone == Zone.MESSAGE else line.zone
             if piece.strip():
-                found.append(Line(f"• {piece}" if tag == "*" else piece, zone, line.bold, links))
+                found.append(PastedLine(f"• {piece}" if tag == "*" else piece, zone, line.bold, links))
     start = quotes[0][0] if quotes else len(found)
     return found[:start] + _moved(found[start:], Zone.MAYBE_QUOTED)
 
 
-def _moved(lines: list[Line], zone: Zone) -> list[Line]:
+def _moved(lines: list[PastedLine], zone: Zone) -> list[PastedLine]:
     return [line if line.zone == Zone.MARGIN else replace(line, zone=zone) for line in lines]
 
 
-def _without_styles(line: Line) -> Line:
+def _without_styles(line: PastedLine) -> PastedLine:
     bold = [*line.bold, *(tag or stars for tag, stars in RE["bold"].findall(line.text))]
     # In this order: a zero-width space is what keeps a name such as "[b]" from being a tag.
     text = visible(_SPACED.sub(lambda word: word[0].replace(" ", ""), RE["inline_tag"].sub("", line.text)))
@@ -72,7 +72,7 @@ def _without_styles(line: Line) -> Line:
     return replace(line, text=text, bold=[visible(RE["inline_tag"].sub("", one[:500])) for one in bold[:20]])
 
 
-def _without_quotes(lines: list[Line]) -> Iterator[Line]:
+def _without_quotes(lines: list[PastedLine]) -> Iterator[PastedLine]:
     """A box is a quote if "NAME wrote:" or "NAME:" opens it, or the first stands just above it."""
     runs = [list(run) for _boxed, run in groupby(lines, lambda line: line.zone == Zone.BOX)]
     for run, box in pairwise(runs):
@@ -86,7 +86,7 @@ def _without_quotes(lines: list[Line]) -> Iterator[Line]:
             yield from (first, *rest)
 
 
-def _own_words(lines: list[Line], earlier: set[str]) -> Iterator[Line]:
+def _own_words(lines: list[PastedLine], earlier: set[str]) -> Iterator[PastedLine]:
     zone, recognised = None, False
     for line in lines:
         if zone == Zone.MAYBE_QUOTED and line.text in earlier:

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from .posts import RE, Authors, Line, Post, Tells, Zone, date_in, poster_in, visible
+from .posts import RE, Authors, PastedLine, Post, Tells, Zone, date_in, poster_in, visible
 
 
 class PlainPage:
     """Lines are given by their index. A span is the lines between two headers."""
 
-    def __init__(self, lines: list[Line], authors: Authors, tells: Tells) -> None:
+    def __init__(self, lines: list[PastedLine], authors: Authors, tells: Tells) -> None:
         self.lines, self.authors, self.tells = lines, authors, tells
         self.texts = [visible(line.text) for line in lines]
         self.headers = self._headers()
@@ -115,7 +115,7 @@ class PlainPage:
         for line in self.lines[name : span.stop if ends_span else max([name, *fields]) + 1]:
             line.zone = Zone.MARGIN
 
-    def _message(self, span: range) -> list[Line]:
+    def _message(self, span: range) -> list[PastedLine]:
         """Without the frame, except what ends a message, since a signature may follow."""
         own = {at for at in span if at not in self.frame}
         begun = min((at for at in own if self.lines[at].zone != Zone.MARGIN), default=span.stop)

@@ -34,7 +34,7 @@ class Zone(Enum):
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class PastedLine:
     text: str
     zone: Zone = Zone.MESSAGE
     bold: list[str] = field(default_factory=list)
@@ -43,7 +43,7 @@ class Line:
 
 @dataclass(slots=True, eq=False)
 class Post:
-    lines: list[Line]
+    lines: list[PastedLine]
     poster: str = ""
     fighters: frozenset[int] = frozenset()
     headed: bool = True
@@ -61,7 +61,7 @@ def visible(text: str) -> str:
     return " ".join(composed(RE["invisible"].sub("", text)).split())
 
 
-def shorten(lines: list[Line], room: int) -> bool:
+def shorten(lines: list[PastedLine], room: int) -> bool:
     """Empties the first lines if there is too much to read in a few seconds, and says whether it did."""
     for line in reversed(lines):
         room, line.text = room - len(line.text) - 20, line.text[-room:] if room > 0 else ""

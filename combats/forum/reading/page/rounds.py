@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from rpgcombat.community.names import fold
 
-from .posts import RE, Line, Post, Zone
+from .posts import RE, PastedLine, Post, Zone
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Page:
     _round: int | None = None
 
     def add(self, post: Post) -> None:
-        lines: list[Line] = []
+        lines: list[PastedLine] = []
         for index, line in enumerate(post.lines):
             if not (mark := RE["mark"].fullmatch(line.text)):
                 lines.append(line)
@@ -53,11 +53,11 @@ class Page:
         is_old = ended is not None and self.last_results is not None and ended <= self.last_results
         return is_old and bool(post.fighters) and post.poster not in self.gms
 
-    def _keep(self, post: Post, lines: list[Line]) -> None:
+    def _keep(self, post: Post, lines: list[PastedLine]) -> None:
         if lines or post.fighters:
             self.posts.append(replace(post, lines=lines, round=self.now and self._round))
 
-    def _note(self, ours: list[Line], ended: int | None, *, corrects: bool) -> None:
+    def _note(self, ours: list[PastedLine], ended: int | None, *, corrects: bool) -> None:
         was_other, self.other_combat = self.other_combat, self._is_of_another_combat(ours)
         if was_other and not self.other_combat:  # one topic, and an earlier combat
             self.earlier, self.posts, self.last_results, self._round = [], [], None, None
@@ -70,14 +70,14 @@ class Page:
         elif corrects and self.now and (self._round or 0) > self.now:
             self._round = self.now  # the posts above keep the round that they were written for
 
-    def _note_quoted(self, ended: int | None, below: list[Line]) -> None:
+    def _note_quoted(self, ended: int | None, below: list[PastedLine]) -> None:
         """A quote of our post ends with it, and shows that the posts above may be older."""
         for line in below:
             line.zone = Zone.MESSAGE if line.zone == Zone.MAYBE_QUOTED else line.zone
         for post in self.posts if ended and self.now and ended > (self.last_results or 0) else ():
             post.round = ended
 
-    def _is_of_another_combat(self, ours: list[Line]) -> bool:
+    def _is_of_another_combat(self, ours: list[PastedLine]) -> bool:
         """The log's address settles it, since a combat can be renamed or duplicated. Plain text has none."""
         slugs = {slug for line in ours for link in line.links for slug in RE["log"].findall(link)}
         if slugs and self.slug:

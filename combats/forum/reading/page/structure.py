@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise, takewhile
 
 from .html import Element, HtmlLine
-from .posts import RE, Authors, Line, Post, Tells, Zone, date_in, poster_in
+from .posts import RE, Authors, PastedLine, Post, Tells, Zone, date_in, poster_in
 
 Roots = list[Element]
 """The elements of one post, which are siblings."""
@@ -34,12 +34,12 @@ def posts_in(lines: list[HtmlLine], authors: Authors, tells: Tells) -> list[Post
     # A selection may start in the middle of a post.
     posts = [Post(_margin(lines[: found[0][0].start]), headed=False)]
     for post, frame, poster in zip(placed, frames, posters, strict=True):
-        own: list[Line] = [line for line, path in post if path[: len(message)] == message]
+        own: list[PastedLine] = [line for line, path in post if path[: len(message)] == message]
         posts.append(Post(own + _margin(frame), poster, authors(poster)))
     return posts
 
 
-def _margin(lines: list[HtmlLine]) -> list[Line]:
+def _margin(lines: list[HtmlLine]) -> list[PastedLine]:
     return [
         replace(line, zone=Zone.MARGIN) for line in lines if any(at.link is None for _text, at in line.pieces)
     ]

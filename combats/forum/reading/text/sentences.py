@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import pairwise
 
-from ..page.posts import RE, Line, Post, Zone
+from ..page.posts import RE, PastedLine, Post, Zone
 from .clauses import Clause, clauses_in
 from .terms import Role, Span, Term
 
@@ -36,7 +36,7 @@ class Place(IntEnum):
 @dataclass(eq=False)
 class Sentence(Span):
     post: Post
-    line: Line
+    line: PastedLine
     terms: list[Term]
     clauses: list[Clause]
     place: Place
@@ -85,7 +85,7 @@ def sentences_in(post: Post, terms_in: Callable[[str], list[Term]]) -> Iterator[
         heading = heading if bullet or len(terms) == 1 else frozenset()  # a table comes as one line a cell
 
 
-def _told(lines: list[Line]) -> Iterator[Line]:
+def _told(lines: list[PastedLine]) -> Iterator[PastedLine]:
     """Leaves dialogue out, and joins a line that trails off to the next."""
     speaking, begun = False, ""
     last_close = max((index for index, line in enumerate(lines) if "»" in line.text), default=0)
@@ -100,7 +100,7 @@ def _told(lines: list[Line]) -> Iterator[Line]:
             begun = line.text.rstrip(".…:,") + ", "
         else:
             yield line
-    yield from [Line(begun)] if begun else []
+    yield from [PastedLine(begun)] if begun else []
 
 
 def _is_a_heading(terms: list[Term]) -> bool:
@@ -124,7 +124,7 @@ def _ends_a_sentence(term: Term, following: Term) -> bool:
     return spoke or (term.has(Role.STOP, Role.QUERY) and not following.has(Role.STOP, Role.QUERY))
 
 
-def _place(line: Line, terms: list[Term], heading: frozenset[Role], length: int) -> Place:
+def _place(line: PastedLine, terms: list[Term], heading: frozenset[Role], length: int) -> Place:
     colon = next((index for index, term in enumerate(terms[:8]) if term.has(Role.COLON)), 0)
     title = {role for term in terms[:colon] for role in term.roles} | heading
     if any(term.has(Role.LABEL) and following.has(Role.COMMA) for term, following in pairwise(terms[:3])):
@@ -142,7 +142,7 @@ def _place(line: Line, terms: list[Term], heading: frozenset[Role], length: int)
     return Place.SHORT_LINE if short else Place.STORY
 
 
-def _stress(line: Line, terms: list[Term]) -> Place:
+def _stress(line: PastedLine, terms: list[Term]) -> Place:
     bold = Clause(terms=[term for term in terms if any(term.text in text for text in line.bold)])
     is_stressed = len(bold.terms) > 1 and bold.has(Role.HEAD) and terms[-1].text != "!"
     return Place.SUMMARY if any(term.has(Role.ARROW) for term in terms) else Place(Place.NOTE * is_stressed)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from combats.forum.posting.document import Block, Post, Row, Run, row
+from combats.forum.posting.document import Block, Post, PostRow, Run, row
 from combats.forum.posting.markups import MARKUPS
 from combats.forum.posting.sections import story
 from combats.forum.posting.splitting import split
@@ -50,7 +50,7 @@ def post_about(name):
         Line(1, [Span("prose", f"{name}\n{name}")], "story"),
         Line(1, [Span("prose", f"So:\n{name}\n    {name}")], "decision"),
     ]
-    gauges = Block([Row([[Run("██", "good")], [Run(name, "strong")], [Run(name)]])], name, "table")
+    gauges = Block([PostRow([[Run("██", "good")], [Run(name, "strong")], [Run(name)]])], name, "table")
     return Post(name, "Round 1", "end of round 1", [story(lines), gauges])
 
 
