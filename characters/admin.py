@@ -12,9 +12,9 @@ from django.utils.translation import gettext_lazy as _
 
 from equipment.staff_admin import RetiringAdmin
 
-from .change import Cause
 from .history import recording
 from .models import Character
+from .models.change import Cause
 from .paliers import rarity_admin
 from .registry import SYSTEMS
 

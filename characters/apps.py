@@ -9,6 +9,6 @@ class CharactersConfig(AppConfig):
     def ready(self) -> None:
         from equipment.installing import after_migrating
 
-        from .samples import install_bestiary
+        from .services.samples import install_bestiary
 
         after_migrating(self, install_bestiary)

@@ -11,8 +11,8 @@ from equipment.rows import by_name
 from rpgcombat.community.names import fold
 
 from .change_words import labelled
-from .character import Character
-from .possessions import BAG
+from .models.character import Character
+from .models.possessions import BAG
 from .registry import SYSTEMS
 
 ZERO_WIDTH = "\u200b"

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 
 from equipment.kinds import Kind
 
-from .character import Character
 from .facts import CHARACTER_COLUMNS, Difference, Subject, Value
-from .possessions import BAG
+from .models.character import Character
+from .models.possessions import BAG
 from .system import SheetSystem
 
 

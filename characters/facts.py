@@ -6,7 +6,7 @@ from typing import Any, Literal
 from django.db import models
 from msgspec import Struct
 
-from .character import Character
+from .models.character import Character
 
 Value = bool | int | str | None
 CHARACTER_COLUMNS = ("name", "owner", "approved", "retired", "xp", "portrait")

@@ -13,7 +13,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from PIL import Image, ImageOps
 
-from .character import Character
+from .models.character import Character
 
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 MAX_MEGABYTES = 8

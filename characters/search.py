@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from rpgcombat.community.names import fold
 
-from .character import Character
+from .models.character import Character
 from .registry import SYSTEMS
 
 

@@ -8,11 +8,11 @@ from django.contrib.admin.options import InlineModelAdmin
 
 from rpgcombat.rules.state import Condition, Profile
 
-from .character import Character
 from .facts import Facts, Subject
-from .forms import SheetForm
-from .loadouts import LoadoutForm
-from .loot import LootForm
+from .forms.loadout import LoadoutForm
+from .forms.loot import LootForm
+from .forms.sheet import SheetForm
+from .models.character import Character
 
 
 class Starter(Protocol):

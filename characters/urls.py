@@ -1,22 +1,22 @@
 from django.urls import path, re_path
 
-from .views import dressing, editing, reading, upkeep
+from .views import editing, gm, player, reading
 
 app_name = "characters"
 urlpatterns = [
     path("characters/", reading.list_characters, name="list"),
     path("characters/new/", editing.create_character, name="new"),
-    path("characters/rest/", upkeep.rest, name="rest"),
+    path("characters/rest/", gm.rest, name="rest"),
     path("bestiary/", reading.list_monsters, name="bestiary"),
     path("bestiary/new/", editing.create_monster, name="new_monster"),
     path("sheets/<int:pk>/", reading.show, name="sheet"),
     path("sheets/<int:pk>/history/", reading.history, name="history"),
     path("sheets/<int:pk>/edit/", editing.edit, name="edit"),
-    path("sheets/<int:pk>/loadout/", dressing.loadout, name="loadout"),
-    path("sheets/<int:pk>/portrait/", dressing.portrait, name="portrait"),
-    path("sheets/<int:pk>/approve/", upkeep.approve, name="approve"),
-    path("sheets/<int:pk>/duplicate/", upkeep.duplicate, name="duplicate"),
-    path("sheets/<int:pk>/retire/", upkeep.retire, name="retire"),
-    path("sheets/<int:pk>/restore/", upkeep.restore, name="restore"),
-    re_path(r"^portraits/(?P<name>[0-9a-f]{32})\.webp$", dressing.picture, name="picture"),
+    path("sheets/<int:pk>/loadout/", player.loadout, name="loadout"),
+    path("sheets/<int:pk>/portrait/", player.portrait, name="portrait"),
+    path("sheets/<int:pk>/approve/", gm.approve, name="approve"),
+    path("sheets/<int:pk>/duplicate/", gm.duplicate, name="duplicate"),
+    path("sheets/<int:pk>/retire/", gm.retire, name="retire"),
+    path("sheets/<int:pk>/restore/", gm.restore, name="restore"),
+    re_path(r"^portraits/(?P<name>[0-9a-f]{32})\.webp$", player.picture, name="picture"),
 ]

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from characters.samples import sample_sheets
+from characters.services.samples import sample_sheets
 from rpgcombat.community.models import Member
 from rpgcombat.rules.commands import Open, Several
 from rpgcombat.rules.state import State

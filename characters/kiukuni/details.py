@@ -11,7 +11,7 @@ from equipment.rows import by_name
 from rpgcombat.community.names import fold
 from rpgcombat.rules.kiukuni.potential import action_potential
 
-from ..character import Character
+from ..models.character import Character
 from ..scores import WorkedScore
 from .models import KiukuniSheet
 from .profiles import FIGURES, outfit_of, profile_of

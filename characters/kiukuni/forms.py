@@ -13,11 +13,11 @@ from equipment.kiukuni.skills import KiukuniSkill
 from equipment.kiukuni.spells import KiukuniSpell
 from equipment.rows import by_name
 
-from ..character import Character
-from ..forms import optional_number
-from ..loadouts import LoadoutForm
-from ..loot import LootForm
-from ..outfits import OutfitForm
+from ..forms.loadout import LoadoutForm
+from ..forms.loot import LootForm
+from ..forms.sheet import optional_number
+from ..forms.slots import OutfitForm
+from ..models.character import Character
 from .models import MAX_FIGURE, KiukuniRating, KiukuniSheet
 from .profiles import FIGURES
 

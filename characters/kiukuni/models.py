@@ -13,9 +13,9 @@ from equipment.number_fields import NumberColumn
 from equipment.rows import between
 from rpgcombat.rules.kiukuni.profile import STARTING_ENERGY
 
-from ..character import Character
-from ..figures import MAX_GAUGE, MortalFigures
-from ..possessions import BAG, Possession
+from ..models.character import Character
+from ..models.figures import MAX_GAUGE, MortalFigures
+from ..models.possessions import BAG, Possession
 
 MAX_FIGURE = 999
 FIGURE = between(0, MAX_FIGURE)

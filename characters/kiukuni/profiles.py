@@ -18,10 +18,10 @@ from rpgcombat.rules.kiukuni.profile import (
 )
 from rpgcombat.rules.state import Condition
 
-from ..character import Character
-from ..figures import within
-from ..outfits import Outfit
-from ..possessions import take_bag_home
+from ..forms.slots import Outfit
+from ..models.character import Character
+from ..models.figures import within
+from ..models.possessions import take_bag_home
 from .models import KiukuniSheet
 
 FIGURES = ("strength", "agility", "composure", "initiative_bonus")

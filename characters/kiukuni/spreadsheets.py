@@ -12,10 +12,10 @@ from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 
-from ..character import Character
+from ..models.character import Character
 from ..spreadsheets.entries import once_each, read_rating
-from ..spreadsheets.outfits import OutfitKind
 from ..spreadsheets.sheets import HP
+from ..spreadsheets.slots import OutfitKind
 from .models import KiukuniRating, KiukuniSheet
 
 _CRITICAL = re.compile(r"\(?\bcrit[a-z]*\.? ?\+?(\d{1,9})\)?$", re.IGNORECASE)

@@ -9,8 +9,8 @@ from equipment.kiukuni.items import KiukuniItem
 from equipment.kiukuni.skills import KiukuniSkill
 from equipment.kiukuni.spells import KiukuniSpell
 
-from ..character import Character
-from ..outfits import equip
+from ..forms.slots import equip
+from ..models.character import Character
 from .models import KiukuniSheet
 
 

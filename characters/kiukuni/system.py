@@ -1,6 +1,6 @@
 """Kiùkuni sheets behind the common interface."""
 
-from ..figures_admin import FiguresInline
+from ..forms.inlines import FiguresInline
 from ..system import SheetSystem
 from . import facts, profiles, starter
 from .details import details

@@ -16,7 +16,7 @@ from rpgcombat.rules.memtis.profile import SCORES, Profile, Score
 from rpgcombat.rules.memtis.state import Fighter
 from rpgcombat.rules.memtis.system import SYSTEM
 
-from ..character import Character
+from ..models.character import Character
 from ..scores import WorkedScore
 from .forms import FIGURES
 from .models import MemtisSheet

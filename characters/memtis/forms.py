@@ -15,11 +15,11 @@ from equipment.memtis.states import MemtisState
 from equipment.rows import by_name
 from rpgcombat.rules.memtis.profile import MAX_FIGURE, SCORES
 
-from ..character import Character
-from ..forms import optional_number
-from ..loadouts import LoadoutForm
-from ..loot import LootForm
-from ..outfits import OutfitForm
+from ..forms.loadout import LoadoutForm
+from ..forms.loot import LootForm
+from ..forms.sheet import optional_number
+from ..forms.slots import OutfitForm
+from ..models.character import Character
 from .models import MemtisSheet
 
 FIGURES = (*CHARACTERISTICS, "actions", "survival", "search")

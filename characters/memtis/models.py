@@ -12,9 +12,9 @@ from equipment.number_fields import NumberColumn
 from equipment.rows import between
 from rpgcombat.rules.memtis.profile import MAX_ACTIONS, MAX_FIGURE
 
-from ..character import Character
-from ..figures import MortalFigures
-from ..possessions import BAG, Possession
+from ..models.character import Character
+from ..models.figures import MortalFigures
+from ..models.possessions import BAG, Possession
 
 FIGURE = between(0, MAX_FIGURE)
 

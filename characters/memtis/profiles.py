@@ -10,9 +10,9 @@ from rpgcombat.rules.memtis.profile import SCORES, Profile, Score, Weapon
 from rpgcombat.rules.memtis.state import DEATH
 from rpgcombat.rules.state import Condition
 
-from ..character import Character
-from ..outfits import Outfit
-from ..possessions import take_bag_home
+from ..forms.slots import Outfit
+from ..models.character import Character
+from ..models.possessions import take_bag_home
 from .models import MemtisSheet
 
 NATURAL = "natural"

@@ -7,7 +7,7 @@ from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES
 from equipment.paliers.summaries import describe_gear
 from rpgcombat.community.names import fold
 
-from ..character import Character
+from ..models.character import Character
 from .models import PaliersPossession, Slot
 from .profiles import gear_of, loadout_of, worn
 from .scores import scores_of

@@ -14,8 +14,8 @@ from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import Family
 from rpgcombat.rules.paliers.loadout import Loadout, LoadoutError
 
-from ..character import Character
-from ..forms import SheetForm
+from ..forms.sheet import SheetForm
+from ..models.character import Character
 from .levels import one_level_later
 from .loot import enchantment_field, tier_field
 from .models import OFFERED_IN, PaliersPossession, PaliersSheet, Slot

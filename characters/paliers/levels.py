@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.rules.paliers.profile import level_up
 
-from ..figures import MAX_GAUGE, MAX_LEVEL, FiguresForm
+from ..models.figures import MAX_GAUGE, MAX_LEVEL, FiguresForm
 from .models import PaliersSheet
 
 

@@ -2,7 +2,7 @@
 
 from rpgcombat.rules.paliers.loadout import LoadoutError
 
-from ..loadouts import LoadoutForm
+from ..forms.loadout import LoadoutForm
 from .models import OFFERED_IN
 from .profiles import explain, gear_of, loadout_of
 

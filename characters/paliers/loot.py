@@ -12,7 +12,7 @@ from equipment.paliers.items import PaliersItem
 from equipment.paliers.tables import Family, PaliersEnchantment
 from rpgcombat.rules.paliers.figures import TIERS
 
-from ..loot import Loot, LootForm, add_to
+from ..forms.loot import Loot, LootForm, add_to
 from .models import PaliersPossession, PaliersSheet, Slot
 
 

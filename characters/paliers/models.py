@@ -16,9 +16,9 @@ from equipment.rows import between, by_name
 from rpgcombat.rules.paliers.figures import STARTING_HP, STARTING_MP, TIERS
 from rpgcombat.rules.paliers.profile import level_up
 
-from ..character import Character
-from ..figures import MAX_GAUGE, Figures
-from ..possessions import BAG, Possession
+from ..models.character import Character
+from ..models.figures import MAX_GAUGE, Figures
+from ..models.possessions import BAG, Possession
 
 
 class PaliersSheet(Figures):

@@ -13,9 +13,9 @@ from rpgcombat.rules.paliers.loadout import Gear, Loadout, LoadoutError, natural
 from rpgcombat.rules.paliers.profile import Profile
 from rpgcombat.rules.state import Condition
 
-from ..character import Character
-from ..figures import within
-from ..possessions import take_bag_home
+from ..models.character import Character
+from ..models.figures import within
+from ..models.possessions import take_bag_home
 from .models import PaliersPossession, PaliersSheet, Slot
 
 

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from equipment.choices import RowField, offered
 
-from ..forms import SheetForm, optional_number
-from ..possessions import MAX_COUNT
+from ..forms.sheet import SheetForm, optional_number
+from ..models.possessions import MAX_COUNT
 from .loot import PaliersLootForm
 from .models import Slot
 

@@ -20,7 +20,7 @@ from rpgcombat.community.names import fold
 from rpgcombat.rules.paliers.figures import TIERS
 from rpgcombat.rules.paliers.loadout import LoadoutError
 
-from ..character import Character
+from ..models.character import Character
 from ..spreadsheets.entries import BAG_SYNONYMS, counted, read_bag
 from ..spreadsheets.sheets import HP, SheetKind
 from .loot import check_enchantable

@@ -7,7 +7,7 @@ from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.starter_spells import DEADLY
 
-from ..character import Character
+from ..models.character import Character
 from .models import PaliersSheet, Slot
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from equipment.spreadsheets.kind import SpreadsheetKind
 from rpgcombat.community.models import Forum
 
-from .registry import KINDS
+from .kinds import KINDS
 
 
 def _new_site() -> str:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 
-from ..possessions import MAX_COUNT
+from ..models.possessions import MAX_COUNT
 
 Thing = TypeVar("Thing")
 

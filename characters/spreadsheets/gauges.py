@@ -12,7 +12,7 @@ from equipment.spreadsheets.columns import Column, field_column, optional
 from equipment.spreadsheets.headers import headers_of
 from equipment.spreadsheets.kind import Values
 
-from ..figures import Figures
+from ..models.figures import Figures
 
 
 def _read(text: str) -> tuple[int, ...]:

@@ -18,9 +18,9 @@ from equipment.spreadsheets.vocabulary import did_you_mean
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import fold
 
-from ..character import Character
-from ..figures import Figures, FiguresForm
 from ..history import recording
+from ..models.character import Character
+from ..models.figures import Figures, FiguresForm
 from .gauges import gauge_columns, with_gauges
 
 HP = ("PV", "PDV", "vie", "points de vie", "santé", "hit points", "health", "life")

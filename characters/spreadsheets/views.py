@@ -19,7 +19,7 @@ from equipment.spreadsheets.kind import SpreadsheetKind
 from rpgcombat.community.access import MemberRequest, gms_only
 
 from . import drafts
-from .registry import KINDS
+from .kinds import KINDS
 
 page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 

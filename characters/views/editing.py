@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
 from rpgcombat.rules.registry import SYSTEM_NAMES
 
-from ..change import Cause
-from ..forms import SheetForm
+from ..forms.sheet import SheetForm
 from ..history import recording
 from ..models import Character
+from ..models.change import Cause
 from ..registry import SYSTEMS
 from .access import require_form, sheet_edited_by
 

@@ -10,10 +10,9 @@ from rpgcombat.community.access import MemberRequest, absolute_url, gms_only, me
 from rpgcombat.rules.registry import SYSTEM_NAMES
 
 from ..bbcode import as_bbcode
-from ..fighters import profile_of
 from ..history import told
 from ..models import Character
-from ..registry import SYSTEMS
+from ..registry import SYSTEMS, profile_of
 from ..search import search
 from .access import may_dress, may_edit, sheet_read_by
 

@@ -10,9 +10,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from characters.fighters import profile_of
 from characters.models import Character
-from characters.rewards import Reward, changed_since, settle
+from characters.registry import profile_of
+from characters.rewards import Reward, changed_since
+from characters.services.rewards import settle
 from rpgcombat.community.models import Member
 from rpgcombat.rules import commands
 from rpgcombat.rules.events import Rewarded

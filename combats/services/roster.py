@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from characters.fighters import profile_of
 from characters.models import Character
+from characters.registry import profile_of
 from rpgcombat.rules import codec, commands
 from rpgcombat.rules import state as rules
 from rpgcombat.rules.refusals import RefusedError

@@ -5,7 +5,7 @@ import json
 from django.db import transaction
 from msgspec.structs import replace
 
-from characters.samples import sample_sheets
+from characters.services.samples import sample_sheets
 from combats.services import creating, playing, roster
 from combats.services.locking import Author
 from rpgcombat.community.models import Member

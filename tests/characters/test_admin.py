@@ -1,7 +1,7 @@
 from django.urls import reverse
 
-from characters.fighters import profile_of
 from characters.history import told
+from characters.registry import profile_of
 from tests.equipment.page_forms import submit, values_on
 
 

@@ -2,15 +2,14 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from characters.fighters import profile_of
 from characters.models import Character
-from characters.registry import SYSTEMS
-from characters.samples import sample_sheets
+from characters.registry import SYSTEMS, profile_of
+from characters.services.samples import sample_sheets
 from equipment.rows import CatalogueRow
 from rpgcombat.rules import codec, commands, registry
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.state import Condition, Plan
-from tests.characters.homecoming import write_back
+from tests.characters.combat_end import write_back
 from tests.equipment.page_forms import submit, values_on
 
 CATALOGUE = [model for model in apps.get_models() if issubclass(model, CatalogueRow)]

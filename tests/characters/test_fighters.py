@@ -1,16 +1,15 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from characters.fighters import profile_of
 from characters.models import Character, PaliersSheet
-from characters.registry import SYSTEMS
-from characters.samples import sample_sheets
+from characters.registry import SYSTEMS, profile_of
+from characters.services.samples import sample_sheets
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.tables import PaliersTier
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.registry import SYSTEM_NAMES
 from rpgcombat.rules.state import Condition
-from tests.characters.homecoming import write_back
+from tests.characters.combat_end import write_back
 
 
 def condition(hp=121, mp=60, effects=(), **items):

@@ -4,14 +4,14 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from msgspec.structs import replace
 
-from characters.fighters import profile_of
 from characters.models import Character
 from characters.paliers.forms import PaliersForm
+from characters.registry import profile_of
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.state import Condition
-from tests.characters.homecoming import write_back
+from tests.characters.combat_end import write_back
 from tests.equipment.page_forms import submit, values_on
 
 NEW, NEW_MONSTER = reverse("characters:new"), reverse("characters:new_monster")

@@ -3,12 +3,12 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
-from characters.fighters import profile_of
 from characters.models import Character
+from characters.registry import profile_of
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.kiukuni.profile import BARE_HANDS, NO_ARMOUR, Strike, Weapon
 from rpgcombat.rules.state import Condition
-from tests.characters.homecoming import write_back
+from tests.characters.combat_end import write_back
 from tests.equipment.page_forms import submit, values_on
 
 NEW = reverse("characters:new") + "?system=kiukuni"

@@ -1,13 +1,13 @@
 import pytest
 from django.urls import reverse
 
-from characters.fighters import profile_of
 from characters.models import Character, MemtisSheet
+from characters.registry import profile_of
 from equipment.memtis.items import MemtisItem
 from equipment.memtis.states import MemtisState
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.state import Condition
-from tests.characters.homecoming import write_back
+from tests.characters.combat_end import write_back
 from tests.equipment.page_forms import submit, values_on
 
 NEW = reverse("characters:new") + "?system=memtis"

@@ -1,10 +1,9 @@
 import pytest
 from django.urls import reverse
 
-from characters.fighters import profile_of
 from characters.history import told
 from characters.models import Character
-from characters.registry import SYSTEMS
+from characters.registry import SYSTEMS, profile_of
 from characters.rewards import Loot
 from tests.equipment.page_forms import submit, values_on
 

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from PIL import Image, ImageOps
 
-from characters.copies import duplicate
+from characters.services.copies import duplicate
 
 
 def picture(size=(60, 40), format="PNG", mode="RGB", **options):

@@ -5,12 +5,12 @@ from django.http import QueryDict
 from django.utils import timezone
 from msgspec.structs import replace
 
-from characters.fighters import profile_of
 from characters.history import recording, told
 from characters.models import Character
-from characters.registry import SYSTEMS
-from characters.rewards import Loot, Reward, changed_since, loot_form, settle
-from characters.samples import sample_sheets
+from characters.registry import SYSTEMS, profile_of
+from characters.rewards import Loot, Reward, changed_since, loot_form
+from characters.services.rewards import settle
+from characters.services.samples import sample_sheets
 from equipment.paliers.tables import PaliersEnchantment
 
 

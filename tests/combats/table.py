@@ -6,7 +6,7 @@ import re
 from django.urls import reverse
 
 from characters.models import Character
-from characters.samples import sample_sheets
+from characters.services.samples import sample_sheets
 from combats.audiences import log
 from combats.audiences.scene import Scene
 from combats.models import Combat

@@ -5,7 +5,7 @@ import pytest
 from characters.models import Character
 from characters.paliers.starter import Starter
 from characters.registry import SYSTEMS
-from characters.samples import install_bestiary, sample_sheets
+from characters.services.samples import install_bestiary, sample_sheets
 from equipment.memtis import starter
 from equipment.memtis.items import MemtisItem
 from tests.spreadsheets.files import load

@@ -5,7 +5,7 @@ import io
 import openpyxl
 
 from characters.models import Character
-from characters.spreadsheets.registry import KINDS
+from characters.spreadsheets.kinds import KINDS
 from equipment.spreadsheets import exporting, importing
 
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from characters.registry import SYSTEMS
-from characters.samples import sample_sheets
-from characters.spreadsheets.registry import KINDS
+from characters.services.samples import sample_sheets
+from characters.spreadsheets.kinds import KINDS
 from equipment.spreadsheets import exporting
 
 from .files import attempt

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from characters.models import Character
-from characters.spreadsheets.registry import KINDS
+from characters.spreadsheets.kinds import KINDS
 
 from .files import load, sheet
 from .test_files import two_tabs

@@ -8,8 +8,8 @@ from django.utils import translation
 
 from characters.models import Character
 from characters.registry import SYSTEMS
-from characters.samples import sample_sheets
-from characters.spreadsheets.registry import KINDS
+from characters.services.samples import sample_sheets
+from characters.spreadsheets.kinds import KINDS
 from equipment.spreadsheets import exporting, importing
 from equipment.spreadsheets.headers import gist, headers_of
 

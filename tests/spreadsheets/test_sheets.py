@@ -1,7 +1,7 @@
 import pytest
 
 from characters.models import Character
-from characters.samples import sample_sheets
+from characters.services.samples import sample_sheets
 from equipment.paliers.spells import PaliersSpell
 from equipment.paliers.tables import PaliersEnchantment
 

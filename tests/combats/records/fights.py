@@ -1,6 +1,6 @@
 """Sample fights in any system, played as the rules would propose."""
 
-from characters.samples import sample_sheets
+from characters.services.samples import sample_sheets
 from combats.services import declaring, playing, roster
 from rpgcombat.rules.commands import Open
 from rpgcombat.rules.state import Answer

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from characters.samples import sample_sheets
+from characters.services.samples import sample_sheets
 from combats.audiences import log
 from combats.services import declaring, playing, roster, undoing
 from combats.services.locking import Author, DeclinedError

@@ -1,7 +1,7 @@
 import pytest
 
 from characters.models import Character
-from characters.samples import sample_sheets
+from characters.services.samples import sample_sheets
 from rpgcombat.rules import commands
 from tests.combats.table import Table, text_of
 

@@ -6,11 +6,10 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 from django.urls import reverse
 
-from characters.fighters import profile_of
 from characters.history import recording, told
 from characters.models import Change, Character, MemtisSheet, PaliersPossession, PaliersSheet
-from characters.registry import SYSTEMS
-from characters.samples import sample_sheets
+from characters.registry import SYSTEMS, profile_of
+from characters.services.samples import sample_sheets
 from equipment.memtis.states import MemtisState
 from tests.equipment.page_forms import submit, values_on
 

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.community.names import fold
 
-from .character import Character
-from .possessions import BAG
+from ..models.character import Character
+from ..models.possessions import BAG
 
 
 class LoadoutForm(forms.Form):

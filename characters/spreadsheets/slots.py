@@ -10,8 +10,8 @@ from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary
 
-from ..outfits import Outfit
-from ..possessions import BAG
+from ..forms.slots import Outfit
+from ..models.possessions import BAG
 from .entries import BAG_SYNONYMS, counted, read_bag
 from .sheets import SheetKind
 

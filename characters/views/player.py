@@ -8,8 +8,8 @@ from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import MemberRequest, members_only
 
-from ..change import Cause
 from ..history import recording
+from ..models.change import Cause
 from ..portraits import PortraitForm, path_of, set_portrait, storage
 from ..registry import SYSTEMS
 from .access import require_form, sheet_dressed_by

@@ -11,9 +11,9 @@ from equipment.choices import RowField, RowsField, offered
 from equipment.kinds import Kind, KindedItem
 from rpgcombat.community.names import fold
 
-from .character import Character
-from .forms import SheetForm
-from .possessions import BAG
+from ..models.character import Character
+from ..models.possessions import BAG
+from .sheet import SheetForm
 
 Item = TypeVar("Item", bound=KindedItem)
 

@@ -12,7 +12,7 @@ from django.utils.translation import pgettext_lazy
 
 from equipment.choices import RowField, offered
 
-from .possessions import BAG, MAX_COUNT
+from ..models.possessions import BAG, MAX_COUNT
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from equipment.staff_admin import ForStaff
 
-from .figures import FiguresForm
+from ..models.figures import FiguresForm
 
 
 class FiguresInline(ForStaff, admin.StackedInline):  # type: ignore[type-arg]

@@ -9,9 +9,9 @@ from equipment.installing import give_way
 from equipment.registry import install_catalogues
 from rpgcombat.community.models import Member
 
-from .models import Character
-from .registry import SYSTEMS
-from .system import SheetSystem, Starter
+from ..models import Character
+from ..registry import SYSTEMS
+from ..system import SheetSystem, Starter
 
 
 def install_bestiary() -> None:

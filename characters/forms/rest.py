@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
 
-from .change import Cause
-from .character import Character
-from .history import recording
-from .search import in_order
+from ..history import recording
+from ..models.change import Cause
+from ..models.character import Character
+from ..search import in_order
 
 
 class RestForm(forms.Form):

@@ -9,12 +9,12 @@ from django.views.decorators.http import require_POST
 
 from rpgcombat.community.access import MemberRequest, gms_only
 
-from .. import copies
-from ..change import Cause
 from ..change_words import labelled
+from ..forms.rest import RestForm
 from ..history import recording
 from ..models import Character
-from ..rest import RestForm
+from ..models.change import Cause
+from ..services import copies
 from .access import require_form
 
 

@@ -15,9 +15,9 @@ from equipment.rows import by_name
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
 
-from .character import MAX_XP, NAME_LENGTH, Character
-from .figures import FiguresForm
-from .possessions import MAX_COUNT, set_count
+from ..models.character import MAX_XP, NAME_LENGTH, Character
+from ..models.figures import FiguresForm
+from ..models.possessions import MAX_COUNT, set_count
 
 
 def optional_number(label: str, value: int | None, low: int, high: int, help_text: str = "") -> forms.Field:

@@ -9,9 +9,9 @@ from django.db import models
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import fold
 
-from .change import Cause
-from .character import NAME_LENGTH, Character
-from .history import recording
+from ..history import recording
+from ..models.change import Cause
+from ..models.character import NAME_LENGTH, Character
 
 
 def duplicate(monster: Character, author: Member) -> Character:

@@ -1,4 +1,5 @@
-from characters.rewards import Reward, settle
+from characters.rewards import Reward
+from characters.services.rewards import settle
 
 
 def write_back(character, before, after):

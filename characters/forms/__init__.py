@@ -1,0 +1,1 @@
+"""The forms of sheets. Only `services` calls their `store`."""

@@ -1,0 +1,55 @@
+"""Writing a combat's outcome and rewards to a sheet."""
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from rpgcombat.community.models import Member
+from rpgcombat.rules.state import Condition
+
+from ..history import recording
+from ..models.change import Cause
+from ..models.character import MAX_XP, Character
+from ..models.figures import MAX_GAUGE, MAX_LEVEL
+from ..registry import SYSTEMS
+from ..rewards import Reward
+
+
+def settle(
+    character: Character,
+    before: Condition,
+    after: Condition,
+    reward: Reward,
+    *,
+    author: Member | None,
+    detail: str,
+) -> list[str]:
+    """Apply the combat's difference to the sheet as it is now, then the reward. Monsters take nothing.
+
+    Returns the changes in words. Raises ValidationError, and changes nothing, past a limit.
+    """
+    if character.is_monster:
+        return []
+    system = SYSTEMS[character.system]
+    # A copy, so that a preview that is rolled back leaves the caller's as it was.
+    character = Character.objects.get(pk=character.pk)
+    with recording(character, author, Cause.COMBAT, detail) as record:
+        if before != after:
+            system.write_back(character, before, after)
+        character.refresh_from_db()
+        _progress(character, reward)
+        for loot in reward.loot:
+            system.loot_form.give(character.figures, loot)
+    return record.changes
+
+
+def _progress(character: Character, reward: Reward) -> None:
+    sheet = character.figures
+    character.xp += reward.xp
+    sheet.level += reward.levels
+    for _level in range(min(reward.levels, MAX_LEVEL)):
+        sheet.grow()
+    highest = max(getattr(sheet, maximum) for maximum in sheet.GAUGES.values())
+    if character.xp > MAX_XP or sheet.level > MAX_LEVEL or highest > MAX_GAUGE:
+        raise ValidationError(_("The sheet cannot go any higher."))
+    character.save(update_fields=["xp"])
+    sheet.save()
