@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 
@@ -15,7 +14,12 @@ from rpgcombat.rules.paliers.effects import EFFECTS
 from rpgcombat.rules.registry import system_named
 from tests.equipment.reference.pages import RULES, SYSTEMS
 
-MANUAL = Path(__file__).parents[3] / "docs" / "rules"
+NUMBERING = [
+    ("/rules/", "C", 8),
+    ("/rules/paliers/", "P", 24),
+    ("/rules/memtis/", "M", 16),
+    ("/rules/kiukuni/", "K", 16),
+]
 OTHER_OPTIONS = [
     ("paliers", "retarget", False, "The action is lost."),
     ("paliers", "critical_after_armour", True, "it comes after armour"),
@@ -30,14 +34,12 @@ OTHER_OPTIONS = [
 ]
 
 
-@pytest.mark.parametrize("manual", ["README", *SYSTEMS])
-def test_every_rule_of_the_manual_has_its_anchor_and_its_line_in_the_contents(read, manual):
-    numbers = re.findall(r"\*\*([A-Z]\d+)\b", (MANUAL / f"{manual}.md").read_text(encoding="utf-8"))
-    (path,) = {rule_address(number).split("#")[0] for number in numbers}
+@pytest.mark.parametrize(("path", "letter", "last"), NUMBERING)
+def test_every_rule_has_its_anchor_and_its_line_in_the_contents(read, path, letter, last):
+    numbers = [f"{letter}{number}" for number in range(1, last + 1)]
+    assert {rule_address(number) for number in numbers} == {f"{path}#{number}" for number in numbers}
     page = read(path)
-    assert [anchor for anchor in page.values("id") if re.fullmatch(r"[A-Z]\d+", anchor)] == list(
-        dict.fromkeys(numbers)
-    )
+    assert [anchor for anchor in page.values("id") if re.fullmatch(r"[A-Z]\d+", anchor)] == numbers
     (contents,) = (nav for nav in page.all("nav") if nav.attrs["class"] == "contents")
     assert {f"#{number}" for number in numbers} <= set(contents.values("href"))
 
@@ -53,6 +55,24 @@ def test_both_languages_have_the_same_anchors_tables_rulings_and_links(read, pat
     ]
     for attribute in ("href", "popovertarget"):
         assert sorted(english.values(attribute)) == sorted(french.values(attribute))
+
+
+def outline(page):
+    """Each heading, paragraph and item of the rules, with what a translation must keep of it."""
+    (prose,) = (node for node in page if "prose" in node.attrs.get("class", "").split())
+    return [
+        {
+            "element": (node.tag, node.attrs.get("id"), node.attrs.get("class")),
+            "links": sorted(node.values("href") + node.values("popovertarget")),
+            "figures": set(re.findall(r"\d+", node.text)),
+        }
+        for node in prose.all("h2", "h3", "p", "li", "dt", "dd", "summary")
+    ]
+
+
+@pytest.mark.parametrize("path", RULES)
+def test_each_paragraph_has_the_same_links_effects_and_figures_in_both_languages(read, path):
+    assert outline(read(path)) == outline(read(path, "fr"))
 
 
 @pytest.mark.parametrize("path", RULES)
