@@ -10,10 +10,10 @@ from django.forms.models import ModelChoiceIterator
 
 from rpgcombat.community.names import fold
 
-from .rows import Row, by_name
+from .rows import CatalogueRow, CatalogueRowT, by_name
 
 
-def offered(rows: QuerySet[Row], held: Iterable[int | None] = ()) -> QuerySet[Row]:
+def offered(rows: QuerySet[CatalogueRowT], held: Iterable[int | None] = ()) -> QuerySet[CatalogueRowT]:
     """A retired row is offered only to a sheet that already has it."""
     return rows.filter(Q(retired=False) | Q(pk__in=[pk for pk in held if pk]))
 
@@ -31,7 +31,7 @@ class _UnderHeadings(ModelChoiceIterator):  # type: ignore[type-arg]
 class RowField(forms.ModelChoiceField):  # type: ignore[type-arg]
     iterator = _UnderHeadings
 
-    def __init__(self, rows: QuerySet[Any], **options: Any) -> None:
+    def __init__(self, rows: QuerySet[CatalogueRow], **options: Any) -> None:
         super().__init__(rows, to_field_name="key", required=False, **options)
 
 
@@ -39,5 +39,5 @@ class RowsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
     iterator = _UnderHeadings
     widget = forms.CheckboxSelectMultiple
 
-    def __init__(self, rows: QuerySet[Any], **options: Any) -> None:
+    def __init__(self, rows: QuerySet[CatalogueRow], **options: Any) -> None:
         super().__init__(rows, to_field_name="key", required=False, **options)

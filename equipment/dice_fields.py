@@ -31,11 +31,11 @@ def dice_or_none(text: str) -> dice.Dice | None:
 class DiceFormField(forms.CharField):
     """Cleans to the plain notation: "3D4 + 3" becomes "3d4+3"."""
 
-    def to_python(self, value: Any) -> str:
+    def to_python(self, value: object) -> str:
         text = super().to_python(value)
         return str(read_dice(text)) if text else ""
 
-    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, object]:
         # No `maxlength`: cutting a long paste short would turn it into other dice.
         return {"size": 10, "autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}
 
@@ -45,8 +45,8 @@ class DiceField(models.CharField):
         kwargs.setdefault("max_length", 20)
         super().__init__(*args, **kwargs)
 
-    def clean(self, value: Any, model_instance: models.Model | None) -> Any:
+    def clean(self, value: str, model_instance: models.Model | None) -> object:
         return super().clean(str(read_dice(value)) if value else value, model_instance)
 
-    def formfield(self, *args: Any, **kwargs: Any) -> Any:
+    def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
         return super().formfield(*args, **{**kwargs, "form_class": DiceFormField})

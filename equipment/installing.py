@@ -17,10 +17,10 @@ from msgspec.structs import asdict
 from rpgcombat.community.names import fold
 from rpgcombat.rules.dice import Dice
 
-Row = TypeVar("Row", bound=models.Model)
+ModelT = TypeVar("ModelT", bound=models.Model)
 
 
-def add_missing(model: type[Row], shipped: Mapping[str, Mapping[str, Any]]) -> dict[str, Row]:
+def add_missing(model: type[ModelT], shipped: Mapping[str, Mapping[str, object]]) -> dict[str, ModelT]:
     """Returns the shipped rows by key, new or not."""
     rows = model._default_manager
     names = dict(rows.values_list("key", "name"))
@@ -50,7 +50,7 @@ def columns_of(rule: Struct) -> dict[str, Any]:
 
 
 def after_migrating(app: AppConfig, install: Callable[[], None]) -> None:
-    def receiver(using: str, **details: Any) -> None:
+    def receiver(using: str, **details: object) -> None:
         # `flush` sends this signal too, with no plan.
         if using == DEFAULT_DB_ALIAS and ("plan" not in details or _fully_migrated()):
             with transaction.atomic():

@@ -1,5 +1,6 @@
 """Columns of numbers whose forms know their bounds, and take a decimal comma in any language."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from django import forms
@@ -15,27 +16,32 @@ else:
 _BOUNDS = {MinValueValidator: "min_value", MaxValueValidator: "max_value"}
 
 
-def _bounds(column: "models.Field[Any, Any]") -> dict[str, Any]:
+def _bounds(validators: Sequence[object]) -> dict[str, object]:
     """The column's own validators come before the database's, which are looser."""
-    checks: list[Any] = list(column.validators)
+    checks = [check for check in validators if isinstance(check, MinValueValidator | MaxValueValidator)]
     return {_BOUNDS[type(check)]: check.limit_value for check in reversed(checks) if type(check) in _BOUNDS}
 
 
 class NumberColumn(_Integer):
-    def formfield(self, *args: Any, **kwargs: Any) -> Any:
-        return super().formfield(*args, **{**kwargs, **_bounds(self)})
+    def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
+        return super().formfield(*args, **{**kwargs, **_bounds(self.validators)})
 
 
 class WeightFormField(forms.DecimalField):
     default_error_messages = {"invalid": _("Write a weight in kilograms, such as 2 or 1.5.")}
 
-    def to_python(self, value: Any) -> Any:
+    def to_python(self, value: object) -> Any:
         return super().to_python(value.replace(",", ".") if isinstance(value, str) else value)
 
 
 class WeightColumn(models.DecimalField):
-    def formfield(self, *args: Any, **kwargs: Any) -> Any:
+    def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
         # A text box: a browser's number box takes only the separator of the browser's own language.
         widget = forms.TextInput(attrs={"inputmode": "decimal", "size": 10})
-        options = {"form_class": WeightFormField, "localize": True, "widget": widget, **_bounds(self)}
+        options = {
+            "form_class": WeightFormField,
+            "localize": True,
+            "widget": widget,
+            **_bounds(self.validators),
+        }
         return super().formfield(*args, **{**kwargs, **options})

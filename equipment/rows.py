@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any, TypeVar
 
+from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
 from django.db import models
@@ -21,7 +22,7 @@ def between(low: int, high: int) -> list[BaseValidator]:
 
 
 class NameColumn(models.CharField):
-    def formfield(self, *args: Any, **kwargs: Any) -> Any:
+    def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
         return super().formfield(*args, **{**kwargs, "form_class": NameField})
 
 
@@ -66,10 +67,10 @@ class CatalogueRow(models.Model):
             raise ValidationError({"name": _("Another row has this name, perhaps a retired one.")})
 
 
-Row = TypeVar("Row", bound=CatalogueRow)
+CatalogueRowT = TypeVar("CatalogueRowT", bound=CatalogueRow)
 
 
-def by_name(rows: Iterable[Row]) -> list[Row]:
+def by_name(rows: Iterable[CatalogueRowT]) -> list[CatalogueRowT]:
     """Sorted here, since SQLite puts "Épée" after "Wakizashi"."""
     return sorted(rows, key=lambda row: fold(str(row)))
 

@@ -1,12 +1,13 @@
 """What the admin pages of the catalogue and of sheets have in common."""
 
 import hashlib
-from typing import Any
+from typing import Any, Protocol
 
+from django import forms
 from django.contrib import admin
 from django.core import serializers
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -15,22 +16,32 @@ from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.names import fold
 
 
+class Retirable(Protocol):
+    @property
+    def retired(self) -> bool: ...
+
+
+class Summarised(Protocol):
+    @property
+    def summary(self) -> str: ...
+
+
 class ForStaff:
     """Any staff member may edit, and nobody may delete: sheets and combats point at these rows."""
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.is_staff
 
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_view_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return request.user.is_staff
 
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return request.user.is_staff
 
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return False
 
 
@@ -78,13 +89,13 @@ class StaffAdmin(ForStaff, admin.ModelAdmin):  # type: ignore[type-arg]
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
-    ) -> Any:
+    ) -> HttpResponse:
         if row := context["original"]:
             seen = request.POST.get("seen") if request.method == "POST" else self._version(request, row)
             context = {**context, "seen": seen}
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def _version(self, request: HttpRequest, row: Any) -> str:
+    def _version(self, request: HttpRequest, row: Model) -> str:
         """Differs as soon as the row does, or one of those that are edited on its page."""
         rows, inlined = [row], {inline.model for inline in self.get_inlines(request, row)}
         for link in row._meta.related_objects:
@@ -93,8 +104,8 @@ class StaffAdmin(ForStaff, admin.ModelAdmin):  # type: ignore[type-arg]
         return hashlib.sha256(serializers.serialize("json", rows).encode()).hexdigest()
 
     def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
-    ) -> tuple[QuerySet[Any], bool]:
+        self, request: HttpRequest, queryset: QuerySet[Model], search_term: str
+    ) -> tuple[QuerySet[Model], bool]:
         """Whatever the case and accents: to SQLite, "épée" is not in "Épée"."""
         if not (words := fold(search_term).split()):
             return queryset, False
@@ -108,17 +119,17 @@ class RetiringAdmin(StaffAdmin):
     actions = ["retire", "restore"]
 
     @admin.display(description=_("In play"), boolean=True, ordering="retired")
-    def in_play(self, row: Any) -> bool:
+    def in_play(self, row: Retirable) -> bool:
         return not row.retired
 
     @admin.action(description=_("Retire the selected rows"))
-    def retire(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+    def retire(self, request: HttpRequest, queryset: QuerySet[Model]) -> None:
         count = self.set_retired(request, queryset, True)
         text = ngettext("{count} row retired.", "{count} rows retired.", count)
         self.message_user(request, text.format(count=count))
 
     @admin.action(description=_("Bring back the selected rows"))
-    def restore(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+    def restore(self, request: HttpRequest, queryset: QuerySet[Model]) -> None:
         count = self.set_retired(request, queryset, False)
         text = ngettext("{count} row brought back.", "{count} rows brought back.", count)
         self.message_user(request, text.format(count=count))
@@ -131,13 +142,12 @@ class CatalogueAdmin(RetiringAdmin):
     search_fields = ["name"]
     change_list_template = "equipment/admin_list.html"
 
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return request.user.is_staff
 
     @admin.display(description=_("What it does"))
-    def what_it_does(self, row: Any) -> str:
-        summary: str = row.summary
-        return summary
+    def what_it_does(self, row: Summarised) -> str:
+        return row.summary
 
 
 class KindAdmin(CatalogueAdmin):
@@ -151,7 +161,9 @@ class KindAdmin(CatalogueAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).filter(kind=self.model.KIND)
 
-    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+    def formfield_for_dbfield(
+        self, db_field: Any, request: HttpRequest, **kwargs: object
+    ) -> forms.Field | None:
         if db_field.name in self.required:
             kwargs["required"] = True
         return super().formfield_for_dbfield(db_field, request, **kwargs)

@@ -1,16 +1,13 @@
 """Kiùkuni on the public pages."""
 
-from typing import Any
-
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from ..kinds import Kind
-from ..reference.shelves import Entry, Group, Shelf
+from ..reference.sections import Entry, Group, Section
 from ..reference.starters import is_starter
-from ..reference.system import Reference
-from ..reference.tables import Table
+from ..reference.system import Reference, Table
 from ..rows import by_name
 from . import starter
 from .items import KiukuniItem
@@ -36,7 +33,7 @@ def _items() -> list[KiukuniItem]:
     return by_name(rows.select_related("skill").prefetch_related("strikes"))
 
 
-def _shelves() -> list[Shelf]:
+def _sections() -> list[Section]:
     items = _items()
     spells = [
         Entry(row.name, row.summary, [row.price, row.heading], starter=is_starter(row, _STARTER_SPELLS))
@@ -48,12 +45,12 @@ def _shelves() -> list[Shelf]:
         return [Group([_item(item) for item in items if item.kind == kind])]
 
     return [
-        Shelf("weapons", _("Weapons"), "K8", of(Kind.WEAPON)),
-        Shelf("armours", _("Armours"), "K12", of(Kind.ARMOUR), hides),
-        Shelf("shields", _("Shields"), "K11", of(Kind.SHIELD), _("Its bearer parries instead of dodging.")),
-        Shelf("extras", _("Worn extras"), "K1", of(Kind.EXTRA), _("Their weight lowers action potential.")),
-        Shelf("spells", _("Spells"), "K8", [Group(spells)]),
-        Shelf("items", pgettext("shelf", "Items"), "K16", of(Kind.CONSUMABLE)),
+        Section("weapons", _("Weapons"), "K8", of(Kind.WEAPON)),
+        Section("armours", _("Armours"), "K12", of(Kind.ARMOUR), hides),
+        Section("shields", _("Shields"), "K11", of(Kind.SHIELD), _("Its bearer parries instead of dodging.")),
+        Section("extras", _("Worn extras"), "K1", of(Kind.EXTRA), _("Their weight lowers action potential.")),
+        Section("spells", _("Spells"), "K8", [Group(spells)]),
+        Section("items", pgettext("shelf", "Items"), "K16", of(Kind.CONSUMABLE)),
     ]
 
 
@@ -64,7 +61,7 @@ def _item(item: KiukuniItem) -> Entry:
     return Entry(item.name, item.summary, [str(item.skill or "")], starter=untouched)
 
 
-def _figures() -> dict[str, Any]:
+def _figures() -> dict[str, object]:
     items = _items()
     return {
         "weapons": _weapons([item for item in items if item.kind == Kind.WEAPON]),
@@ -109,6 +106,6 @@ REFERENCE = Reference(
     key="kiukuni",
     letter="K",
     in_short=gettext_lazy("Weight and energy count, armour depends on the blow, and criticals are fearsome."),
-    shelves=_shelves,
+    sections=_sections,
     figures=_figures,
 )

@@ -1,7 +1,5 @@
 """The Kiùkuni catalogue in the admin."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
@@ -12,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from rpgcombat.community.names import fold
 
 from ..staff_admin import CatalogueAdmin, ForStaff, KindAdmin
-from .items import KiukuniStrike
+from .items import KiukuniStrike, KiukuniWeapon
 from .labels import DAMAGE_TYPES
 from .skills import RULES_SKILLS, KiukuniSkill
 
@@ -39,10 +37,10 @@ class StrikesInline(ForStaff, admin.TabularInline):  # type: ignore[type-arg]
     max_num = 12
     classes = ["strikes"]
 
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return request.user.is_staff
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
         """Nothing points at a way to strike: a fighter has its own copy."""
         return request.user.is_staff
 
@@ -56,7 +54,7 @@ class WeaponAdmin(KindAdmin):
     required = ("skill",)
     inlines = [StrikesInline]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[KiukuniWeapon]:
         return super().get_queryset(request).prefetch_related("strikes")
 
 

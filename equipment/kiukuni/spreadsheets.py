@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import Model
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -79,13 +79,13 @@ class Weapons(CatalogueKind):
         *figures, retired = super().columns()
         return [*figures, _strikes_column(), retired]
 
-    def prepare(self, row: Any | None, values: Values, author: Member | None) -> Callable[[], Any]:
+    def prepare(self, row: Model | None, values: Values, author: Member | None) -> Callable[[], int]:
         write = super().prepare(row, values, author)
         if row and "strikes" not in values:
             return write
         strikes = _checked_strikes(values.get("strikes", []))
 
-        def write_with_strikes() -> Any:
+        def write_with_strikes() -> int:
             weapon = items.KiukuniItem.objects.get(pk=write())
             weapon.strikes.all().delete()
             for strike in strikes:

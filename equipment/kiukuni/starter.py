@@ -1,7 +1,5 @@
 """The starter catalogue. The source gives only mail's 11 against slashing: the rest are starter values."""
 
-from typing import Any
-
 from ..installing import add_missing
 from ..kinds import Kind
 from .items import KiukuniItem, KiukuniStrike
@@ -99,8 +97,8 @@ def install() -> None:
     )
 
 
-def _items(skills: dict[str, KiukuniSkill]) -> dict[str, dict[str, Any]]:
-    items: dict[str, dict[str, Any]] = {
+def _items(skills: dict[str, KiukuniSkill]) -> dict[str, dict[str, object]]:
+    items: dict[str, dict[str, object]] = {
         key: {"kind": Kind.WEAPON, "name": name, "skill": skills[skill], "weight": weight, "pierce": pierce}
         for key, (name, skill, weight, pierce) in WEAPONS.items()
     }

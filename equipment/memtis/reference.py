@@ -1,15 +1,12 @@
 """Memtis on the public pages."""
 
-from typing import Any
-
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from ..kinds import Kind
-from ..reference.shelves import Entry, Group, Shelf
+from ..reference.sections import Entry, Group, Section
 from ..reference.starters import is_starter
-from ..reference.system import Reference
-from ..reference.tables import Table
+from ..reference.system import Reference, Table
 from ..reference.terms import Term
 from ..rows import by_name, signed
 from . import starter
@@ -25,7 +22,7 @@ _STARTER_ITEMS = {
 }
 
 
-def _shelves() -> list[Shelf]:
+def _sections() -> list[Section]:
     items = _items()
     spells = by_name(MemtisSpell.objects.filter(retired=False).select_related("state"))
     moments = dict.fromkeys(spell.heading for spell in sorted(spells, key=lambda spell: spell.defence))
@@ -36,11 +33,11 @@ def _shelves() -> list[Shelf]:
         return [Group([_item(item) for item in items if item.kind == kind])]
 
     return [
-        Shelf("weapons", _("Weapons"), "M7", of(Kind.WEAPON)),
-        Shelf("armours", _("Armours"), "M12", of(Kind.ARMOUR)),
-        Shelf("spells", _("Spells"), "M8", book),
-        Shelf("items", pgettext("shelf", "Items"), "M6", of(Kind.CONSUMABLE)),
-        Shelf("states", pgettext("shelf", "States"), "M4", [Group(states)]),
+        Section("weapons", _("Weapons"), "M7", of(Kind.WEAPON)),
+        Section("armours", _("Armours"), "M12", of(Kind.ARMOUR)),
+        Section("spells", _("Spells"), "M8", book),
+        Section("items", pgettext("shelf", "Items"), "M6", of(Kind.CONSUMABLE)),
+        Section("states", pgettext("shelf", "States"), "M4", [Group(states)]),
     ]
 
 
@@ -54,7 +51,7 @@ def _spell(spell: MemtisSpell) -> Entry:
     return Entry(spell.name, spell.summary, [spell.price], terms, is_starter(spell, starter.SPELLS))
 
 
-def _figures() -> dict[str, Any]:
+def _figures() -> dict[str, object]:
     items = _items()
     armours = [[item.name, item.armour] for item in items if item.kind == Kind.ARMOUR]
     return {
@@ -99,7 +96,7 @@ REFERENCE = Reference(
     key="memtis",
     letter="M",
     in_short=gettext_lazy("A d100, and actions to share between attack and defence."),
-    shelves=_shelves,
+    sections=_sections,
     figures=_figures,
     effect_anchor=_anchor,
 )

@@ -1,14 +1,12 @@
 """The starter catalogue. The source gives one figure, the sword's 1d6: all the others are starter values."""
 
-from typing import Any
-
 from ..installing import add_missing
 from ..kinds import Kind
 from .items import MemtisFamily, MemtisItem
 from .spells import MemtisSpell
 from .states import MemtisState
 
-Rows = dict[str, dict[str, Any]]
+Rows = dict[str, dict[str, object]]
 
 FAMILIES = {
     "epees": "Épées",
@@ -83,10 +81,11 @@ def install() -> None:
     families = add_missing(MemtisFamily, {key: {"name": name} for key, name in FAMILIES.items()})
     states = add_missing(MemtisState, STATES)
     add_missing(
-        MemtisSpell, {key: row | {"state": states.get(row.get("state", ""))} for key, row in SPELLS.items()}
+        MemtisSpell,
+        {key: row | {"state": states.get(str(row.get("state", "")))} for key, row in SPELLS.items()},
     )
     items = {
-        key: row | {"kind": kind, "family": families.get(row.get("family", ""))}
+        key: row | {"kind": kind, "family": families.get(str(row.get("family", "")))}
         for kind, rows in ((Kind.WEAPON, WEAPONS), (Kind.ARMOUR, ARMOURS), (Kind.CONSUMABLE, CONSUMABLES))
         for key, row in rows.items()
     }

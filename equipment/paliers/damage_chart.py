@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count, pairwise
-from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -60,7 +59,7 @@ class Curve:
         return list(pairwise(self.points))
 
 
-def chart(form: ArmourForm) -> dict[str, Any]:
+def chart(form: ArmourForm) -> dict[str, object]:
     """A template's context. An invalid choice shows its error, and no figures."""
     if not form.is_valid():
         return {"form": form}

@@ -31,13 +31,13 @@ class EffectsField(JSONText):
         self.among = among
         super().__init__(*args, **{"default": list, "blank": True, **kwargs})
 
-    def validate(self, value: Any, model_instance: models.Model | None) -> None:
+    def validate(self, value: object, model_instance: models.Model | None) -> None:
         super().validate(value, model_instance)
         if not isinstance(value, list) or any(key not in self.among for key in value):
             names = ", ".join(str(EFFECT_NAMES[key]) for key in self.among)
             raise ValidationError(_("Choose among these effects: {names}.").format(names=names))
 
-    def formfield(self, *args: Any, **kwargs: Any) -> Any:
+    def formfield(self, *args: object, **kwargs: object) -> forms.MultipleChoiceField:
         return forms.MultipleChoiceField(
             label=capfirst(self.verbose_name),
             help_text=self.help_text,

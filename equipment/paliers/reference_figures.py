@@ -1,7 +1,6 @@
 """What the rules of Paliers read from the catalogue: tier tables (P12, P13) and rarities (P15)."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
@@ -9,14 +8,14 @@ from django.utils.translation import ngettext, pgettext
 from rpgcombat.rules.paliers.effects import EFFECTS
 from rpgcombat.rules.paliers.figures import STARTING_HP, STARTING_MP, TABLES
 
-from ..reference.tables import Table
+from ..reference.system import Table
 from ..rows import line, signed
 from .labels import EFFECT_NAMES
 from .reference_effects import term
 from .tables import Family, PaliersEnchantment, PaliersKind
 
 
-def figures() -> dict[str, Any]:
+def figures() -> dict[str, object]:
     kinds = {kind.key: kind for kind in PaliersKind.objects.prefetch_related("tiers")}
     terms = {key: term(key) for key in EFFECT_NAMES}
     return {

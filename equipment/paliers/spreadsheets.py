@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -15,6 +15,7 @@ from django.utils.translation import pgettext_lazy
 
 from rpgcombat.community.models import Member
 
+from ..installing import ModelT
 from ..spreadsheets.catalogue import CatalogueKind, checked
 from ..spreadsheets.columns import Column, field_column, field_columns
 from ..spreadsheets.kind import SpreadsheetKind, Values
@@ -32,7 +33,9 @@ def _kind_column(show: Callable[[Any], str]) -> Column:
     return Column("kind", _("kind of gear"), kinds.get_or_none, show, _KIND)
 
 
-def _edit(form_class: Any, row: Model, counting: Sequence[str], values: Values) -> Callable[[], Any]:
+def _edit(
+    form_class: "type[forms.ModelForm[ModelT]]", row: ModelT, counting: Sequence[str], values: Values
+) -> Callable[[], object]:
     """Change the figures that count for this kind of gear, and refuse the others."""
     useless = [
         key for key, value in values.items() if key not in counting and value and value != getattr(row, key)
@@ -70,7 +73,7 @@ class Tiers(SpreadsheetKind):
 
     template_rows = in_order
 
-    def prepare(self, row: Any | None, values: Values, author: Member | None) -> Callable[[], Any]:
+    def prepare(self, row: PaliersTier | None, values: Values, author: Member | None) -> Callable[[], object]:
         if not row:
             raise ValidationError({"number": _("Tiers go from 1 to 10.")})
         _number, *counting = TierInline(PaliersKind, admin.site).get_fields(HttpRequest(), row.kind)
@@ -97,7 +100,7 @@ class GearKinds(SpreadsheetKind):
 
     template_rows = in_order
 
-    def prepare(self, row: Any, values: Values, author: Member | None) -> Callable[[], Any]:
+    def prepare(self, row: PaliersKind, values: Values, author: Member | None) -> Callable[[], object]:
         return _edit(forms.ModelForm, row, KIND_COLUMNS[row.family], values)
 
 

@@ -22,7 +22,7 @@ KIND_COLUMNS: dict[str, list[str]] = {
     Family.GRIMOIRE: ["hands"],
     Family.TROPHY: ["hands"],
 }
-TIER_COLUMNS: dict[str, dict[str, Any]] = {
+TIER_COLUMNS: dict[str, dict[str, object]] = {
     Family.WEAPON: {"dice": _("Damage")},
     Family.ARMOUR: {
         "dice": _("Damage stopped"),
@@ -54,7 +54,7 @@ def doubt_about(kind: PaliersKind) -> str:
     return str(DOUBTS[kind.key]) if as_printed else ""
 
 
-def _tier_columns(kind: PaliersKind) -> dict[str, Any]:
+def _tier_columns(kind: PaliersKind) -> dict[str, object]:
     staff = kind.family == Family.WEAPON and kind.one_school
     return TIER_COLUMNS[kind.family] | ({"bonus": _("Bonus to its school's spells")} if staff else {})
 
@@ -72,8 +72,8 @@ class TierInline(ForStaff, admin.TabularInline):  # type: ignore[type-arg]
     readonly_fields = ["number"]
     classes = ["tiers"]
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["number", *_tier_columns(obj)]
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
+        return ("number", *_tier_columns(obj))
 
     def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
         return super().get_formset(request, obj, labels=_tier_columns(obj), **kwargs)
@@ -84,9 +84,11 @@ class KindAdmin(StaffAdmin):
     list_filter = ["family"]
     search_fields = ["name"]
     inlines = [TierInline]
+    change_form_template = "systems/paliers/admin_tier_table.html"
+    change_list_template = "systems/paliers/admin_tier_tables.html"
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["name", *KIND_COLUMNS[obj.family]]
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
+        return ("name", *KIND_COLUMNS[obj.family])
 
     @admin.display(description=_("To check"))
     def to_check(self, kind: PaliersKind) -> str:
@@ -94,14 +96,16 @@ class KindAdmin(StaffAdmin):
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
-    ) -> Any:
+    ) -> HttpResponse:
         kind = context["original"]
         context = {**context, "doubt": doubt_about(kind)}
         if kind.family in (Family.WEAPON, Family.ARMOUR):
             context["chart"] = chart(ArmourForm({"armour": kind.pk} if kind.family == Family.ARMOUR else {}))
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+    def changelist_view(
+        self, request: HttpRequest, extra_context: dict[str, object] | None = None
+    ) -> HttpResponse:
         return super().changelist_view(request, {**(extra_context or {}), "chart": chart(ArmourForm({}))})
 
     def get_urls(self) -> list[URLPattern]:
@@ -111,7 +115,7 @@ class KindAdmin(StaffAdmin):
     def chart_view(self, request: HttpRequest) -> HttpResponse:
         context = self.admin_site.each_context(request) | {"opts": self.opts, "title": _("Damage by tier")}
         context["chart"] = chart(ArmourForm(request.GET))
-        return TemplateResponse(request, "admin/equipment/palierskind/chart_page.html", context)
+        return TemplateResponse(request, "systems/paliers/admin_chart_page.html", context)
 
 
 class EnchantmentAdmin(StaffAdmin):

@@ -1,14 +1,13 @@
 """Starter values: figures that we made up because the original rules give none."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from ..rows import CatalogueRow
 
 _NOT_FIGURES = {"id", "key", "name", "kind", "retired"}
 
 
-def is_starter(row: CatalogueRow, shipped: Mapping[str, Mapping[str, Any]]) -> bool:
+def is_starter(row: CatalogueRow, shipped: Mapping[str, Mapping[str, object]]) -> bool:
     """Once staff change a figure, the row is the forum's own. `shipped` names related rows by their keys."""
     if row.key not in shipped:
         return False

@@ -1,19 +1,32 @@
 """What a rule system gives to the public pages.
 
-Its prose is in `templates/reference/KEY/rules.LANGUAGE.html`, which also receives the forum's `options`.
+Its prose is in `templates/systems/KEY/rules.LANGUAGE.html`, which also receives the forum's `options`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rpgcombat.rules.registry import SYSTEM_NAMES
 
-from .shelves import Shelf
+from .sections import Section
 from .terms import Term
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table of the rules, drawn from the catalogue."""
+
+    anchor: str
+    caption: str
+    columns: Sequence[object]
+    rows: Sequence[Sequence[object]]
+    """The first cell of each is its heading."""
+    notes: Sequence[str] = ()
+    """Empty ones are not shown."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,8 +35,8 @@ class Reference:
     letter: str
     """The one that its rules' numbers start with."""
     in_short: "StrOrPromise"
-    shelves: Callable[[], Sequence[Shelf]]
-    figures: Callable[[], Mapping[str, Any]]
+    sections: Callable[[], Sequence[Section]]
+    figures: Callable[[], Mapping[str, object]]
     """What its prose reads from the catalogue."""
     terms: Callable[[], Sequence[Term]] = tuple
     """Those that its prose names as buttons."""

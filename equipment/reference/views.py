@@ -1,6 +1,7 @@
 """Anyone may read these pages, signed in or not."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypedDict
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -15,28 +16,45 @@ from rpgcombat.rules.registry import system_named
 
 from ..registry import CATALOGUES
 from .contents import contents
-from .shelves import search, terms_on
+from .sections import Section, search, terms_on
 from .system import Reference
+from .terms import Term
+
+
+class _Listing(TypedDict):
+    """What a search finds in one system's catalogue."""
+
+    system: Reference
+    sections: list[Section]
+    terms: list[Term]
+    count: int
 
 
 @require_safe
 def catalogue(request: HttpRequest) -> HttpResponse:
     """The choice of a system, or a search through them all."""
+    if key := _only_system(request):
+        return system_catalogue(request, key)
     query = tidy(request.GET.get("q", ""))
-    found = [_stock(each, query) for each in _offered(request)] if query else []
-    context = {"query": query, "found": found, "count": sum(stock["count"] for stock in found)}
+    found = [_listing(each, query) for each in _offered(request)] if query else []
+    context = {"query": query, "found": found, "count": sum(listing["count"] for listing in found)}
     return _page(request, "reference/catalogue.html", context)
 
 
 @require_safe
 def system_catalogue(request: HttpRequest, key: str) -> HttpResponse:
     query = tidy(request.GET.get("q", ""))
-    return _page(request, "reference/system_catalogue.html", {"query": query, **_stock(_system(key), query)})
+    return _page(
+        request, "reference/system_catalogue.html", {"query": query, **_listing(_system(key), query)}
+    )
 
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
-    return _page(request, "reference/rules.html", _prose("common", {}))
+    """The choice of a system, and the rules that they share."""
+    if key := _only_system(request):
+        return system_rules(request, key)
+    return _page(request, "reference/rules.html", {"parts": [_prose("common", {})]})
 
 
 @require_safe
@@ -44,12 +62,21 @@ def system_rules(request: HttpRequest, key: str) -> HttpResponse:
     system = _system(key)
     state = codec.new_state(system_named(key), forum_of(request).rule_options.get(key, {}))
     figures = {"options": codec.dump_state(state)["options"], **system.figures()}
-    context = {"system": system, "terms": system.terms(), **_prose(key, figures)}
+    parts = [_prose(key, figures)]
+    if key == _only_system(request):
+        parts.append(_prose("common", {}))
+    context = {"system": system, "terms": system.terms(), "parts": parts}
     return _page(request, "reference/system_rules.html", context)
 
 
 def _offered(request: HttpRequest) -> list[Reference]:
     return [CATALOGUES[key].reference for key in forum_of(request).system_names]
+
+
+def _only_system(request: HttpRequest) -> str | None:
+    """Its key, if the forum plays just one. There is then nothing to choose."""
+    keys = list(forum_of(request).system_names)
+    return keys[0] if len(keys) == 1 else None
 
 
 def _system(key: str) -> Reference:
@@ -58,10 +85,10 @@ def _system(key: str) -> Reference:
     return CATALOGUES[key].reference
 
 
-def _stock(system: Reference, query: str) -> dict[str, Any]:
-    shelves = search(system.shelves(), query)
-    count = sum(len(shelf.entries) for shelf in shelves)
-    return {"system": system, "shelves": shelves, "terms": terms_on(shelves), "count": count}
+def _listing(system: Reference, query: str) -> _Listing:
+    sections = search(system.sections(), query)
+    count = sum(len(section.entries) for section in sections)
+    return {"system": system, "sections": sections, "terms": terms_on(sections), "count": count}
 
 
 def _prose(folder: str, figures: dict[str, Any]) -> dict[str, Any]:
@@ -69,5 +96,5 @@ def _prose(folder: str, figures: dict[str, Any]) -> dict[str, Any]:
     return {"prose": prose, "chapters": contents(prose)}
 
 
-def _page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+def _page(request: HttpRequest, template: str, context: Mapping[str, object]) -> HttpResponse:
     return render(request, template, {"systems": _offered(request), **context})

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from django import forms
 from django.contrib import admin
@@ -13,6 +12,7 @@ from django.http import HttpRequest
 
 from rpgcombat.community.models import Member
 
+from ..installing import ModelT
 from .columns import Column, field_column
 from .headers import gist, headers_of
 from .kind import SpreadsheetKind, Values
@@ -20,8 +20,12 @@ from .vocabulary import in_every_language
 
 
 def checked(
-    form_class: Any, row: Model, fields: Sequence[str], values: Values, required: Iterable[str] = ()
-) -> "forms.ModelForm[Any]":
+    form_class: "type[forms.ModelForm[ModelT]]",
+    row: ModelT,
+    fields: Sequence[str],
+    values: Values,
+    required: Iterable[str] = (),
+) -> "forms.ModelForm[ModelT]":
     """A valid form that holds `row` with `values` typed over it."""
     typed = forms.model_to_dict(row, fields) | {
         key: getattr(value, "pk", value) for key, value in values.items()
@@ -50,12 +54,12 @@ class CatalogueKind(SpreadsheetKind):
         nouns = (re.split(r",| et | and ", noun)[0] for noun in in_every_language(self.noun))
         return [replace(name, synonyms=tuple(noun for noun in nouns if gist(noun) not in taken)), *others]
 
-    def rows(self) -> QuerySet[Any]:
+    def rows(self) -> QuerySet[Model]:
         related = [name for name in self.fields if self.model._meta.get_field(name).is_relation]
         rows = admin.site.get_model_admin(self.model).get_queryset(HttpRequest())
         return rows.select_related(*related) if related else rows
 
-    def prepare(self, row: Any | None, values: Values, author: Member | None) -> Callable[[], Any]:
+    def prepare(self, row: Model | None, values: Values, author: Member | None) -> Callable[[], int]:
         page = admin.site.get_model_admin(self.model)
         form = checked(
             page.form, row or self.model(), list(self.fields), values, getattr(page, "required", ())

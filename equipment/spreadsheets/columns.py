@@ -65,7 +65,7 @@ SYNONYMS = {
 }
 """For the columns of that key, in any kind. The key itself is a header too."""
 
-Reading = tuple[Callable[[str], Any], Callable[[Any], Shown]]
+Reading = tuple[Callable[[str], object], Callable[[Any], Shown]]
 
 
 def field_column(
@@ -110,7 +110,7 @@ def _reading(field: Any) -> Reading:
     return tidy, str
 
 
-def optional(read: Callable[[str], Any], blank: LeftAlone | None = LeftAlone()) -> Callable[[str], Any]:
+def optional(read: Callable[[str], object], blank: LeftAlone | None = LeftAlone()) -> Callable[[str], object]:
     return lambda text: blank if cells.is_nothing(text) else read(text)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from django.utils.translation import gettext as _
 
-from . import csv_files, grids, xlsx_files
+from . import csv_files, grids
 from .grids import Cell, Grid, RefusedFileError
 
 
@@ -12,6 +12,8 @@ def read(content: bytes, known_headers: Callable[[Sequence[Cell]], int]) -> list
     if len(content) > grids.MAX_BYTES:
         raise grids.too_large()
     if content.startswith(b"PK\x03\x04"):
+        from . import xlsx_files  # openpyxl is slow to import, and every command loads this module
+
         return xlsx_files.read(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise RefusedFileError(

@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
-from openpyxl.utils import get_column_letter
 
 from rpgcombat.community.names import tidy
 
@@ -51,9 +50,7 @@ class Remark:
     def place(self) -> str:
         if self.column is None:
             return _("Row {row}").format(row=self.row) if self.row else ""
-        place = _("Row {row}, column {letter}").format(
-            row=self.row, letter=get_column_letter(self.column + 1)
-        )
+        place = _("Row {row}, column {letter}").format(row=self.row, letter=column_letter(self.column))
         return f"{place} ({brief(self.header)})" if self.header else place
 
     def __str__(self) -> str:
@@ -85,6 +82,13 @@ def too_long() -> RefusedFileError:
 
 def too_wide(row: int) -> RefusedFileError:
     return RefusedFileError(_("This row has more than {limit} columns.").format(limit=MAX_COLUMNS), row)
+
+
+def column_letter(place: int) -> str:
+    """As a spreadsheet names the column: A for 0."""
+    from openpyxl.utils import get_column_letter  # slow to import, and every command loads this module
+
+    return get_column_letter(place + 1)
 
 
 def brief(text: str) -> str:

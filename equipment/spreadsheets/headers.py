@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from django.utils.translation import gettext as _
-from openpyxl.utils import get_column_letter
 
 from rpgcombat.community.names import fold
 
@@ -40,7 +39,7 @@ def headers_of(column: Column) -> list[str]:
 
 
 @dataclass
-class Table:
+class FileTable:
     grid: Grid
     header_row: int
     places: dict[str, int] = field(default_factory=dict)
@@ -64,12 +63,12 @@ class Table:
         return Remark(text, row, place, header)
 
 
-class Finder:
+class TableFinder:
     def __init__(self, kind: SpreadsheetKind, columns: list[Column]) -> None:
         self.kind, self.columns = kind, columns
         self.known = {gist(header): column for column in columns for header in headers_of(column)}
 
-    def table_in(self, content: bytes, tab: str = "") -> Table:
+    def table_in(self, content: bytes, tab: str = "") -> FileTable:
         tabs = [grid for grid in files.read(content, lambda cells: len(self._keys(cells))) if grid.rows]
         if not tabs:
             raise RefusedFileError(_("This file is empty."))
@@ -87,7 +86,7 @@ class Finder:
         self._refuse_sideways(table)
         return table
 
-    def _refuse_sideways(self, table: Table) -> None:
+    def _refuse_sideways(self, table: FileTable) -> None:
         """With one column for each character, "Level" and "HP" would become characters."""
         names = [
             cells[place]
@@ -110,8 +109,8 @@ class Finder:
         best = max(rows, key=lambda row: (rows[row] >= set(self.kind.identity), len(rows[row])))
         return best if rows[best] >= set(self.kind.identity) else None
 
-    def _choose(self, tabs: list[Grid], asked: str) -> Table:
-        tables = {grid.tab: Table(grid, row) for grid in tabs if (row := self._header_row(grid))}
+    def _choose(self, tabs: list[Grid], asked: str) -> FileTable:
+        tables = {grid.tab: FileTable(grid, row) for grid in tabs if (row := self._header_row(grid))}
         if not tables:
             needed = ", ".join(column.header for column in self.columns if column.key in self.kind.identity)
             message = _(
@@ -131,7 +130,7 @@ class Finder:
         message = _("Choose the tab to read. These could hold the table: {names}.")
         raise RefusedFileError(message.format(names=", ".join(tables)), tabs=tuple(tables))
 
-    def _place_columns(self, table: Table) -> None:
+    def _place_columns(self, table: FileTable) -> None:
         previous = ""
         for place, header in enumerate(table.headers):
             short = [one for one in self.columns if gist(header) in map(gist, one.short)]
@@ -141,7 +140,7 @@ class Finder:
                 table.places[column.key] = place
             elif column:
                 text = _("Column {letter} already holds “{name}”. Remove or rename one of them.")
-                text = text.format(letter=get_column_letter(table.places[column.key] + 1), name=column.header)
+                text = text.format(letter=grids.column_letter(table.places[column.key]), name=column.header)
                 table.errors.append(table.remark(text, table.header_row, place))
             elif short:
                 text = _("This header is ambiguous here. Write one of these: {names}.")
@@ -156,7 +155,7 @@ class Finder:
         _report_strays(table)
 
 
-def _report_strays(table: Table) -> None:
+def _report_strays(table: FileTable) -> None:
     """Cells under no header."""
     headers, reported = table.headers, set()
     for row, cells in table.lines().items():

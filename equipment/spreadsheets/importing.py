@@ -3,15 +3,15 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from time import monotonic
-from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Model
 from django.utils import translation
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
@@ -22,7 +22,7 @@ from rpgcombat.community.names import fold
 
 from .columns import Column, LeftAlone
 from .grids import Cell, RefusedFileError, Remark, Shown, Unreadable
-from .headers import Finder, Table
+from .headers import FileTable, TableFinder
 from .kind import SpreadsheetKind
 from .reports import Difference, Outcome, Report
 
@@ -47,7 +47,7 @@ def run(
     """
     columns = kind.columns()
     try:
-        table = Finder(kind, columns).table_in(content, tab)
+        table = TableFinder(kind, columns).table_in(content, tab)
     except RefusedFileError as refusal:
         return Report(errors=[refusal.remark], tabs=refusal.tabs)
     report = Report(errors=table.errors, warnings=table.warnings)
@@ -64,12 +64,12 @@ def run(
 
 
 @dataclass
-class _Line:
+class _FileLine:
     number: int
     cells: dict[str, Cell]
     before: dict[str, str] = field(default_factory=dict)
-    write: Callable[[], Any] | None = None
-    row: Any = None
+    write: Callable[[], object] | None = None
+    row: Model | None = None
 
 
 def _text(shown: Shown) -> str:
@@ -81,7 +81,7 @@ class _Import:
         self,
         kind: SpreadsheetKind,
         columns: list[Column],
-        table: Table,
+        table: FileTable,
         report: Report,
         author: Member | None,
     ) -> None:
@@ -89,14 +89,16 @@ class _Import:
         self.start = monotonic()
         self.columns = {column.key: column for column in columns}
         self.taken: dict[object, int] = {}
-        self.existing: dict[tuple[str, ...], list[Any]] = defaultdict(list)
+        self.existing: dict[tuple[str, ...], list[Model]] = defaultdict(list)
         for row in kind.in_order():
             self.existing[self._identity(self._shown(row, kind.identity))].append(row)
 
     def write_all(self, seconds: float) -> None:
         places = self.table.places
         lines = [
-            _Line(number, {key: cells[place] if place < len(cells) else "" for key, place in places.items()})
+            _FileLine(
+                number, {key: cells[place] if place < len(cells) else "" for key, place in places.items()}
+            )
             for number, cells in self.table.lines().items()
         ]
         self.has_figures = any(
@@ -108,7 +110,7 @@ class _Import:
         lines = [line for line in lines if line.write]
         self._lock([line.row.pk for line in lines if line.row])
         # A line may need what one further down gives up, such as a rare item: it has a second chance.
-        waiting: list[_Line] = []
+        waiting: list[_FileLine] = []
         for line in self._within(seconds, lines):
             if len(waiting) + len(self.report.errors) >= MAX_ERRORS or not self._written(line):
                 waiting.append(line)
@@ -118,7 +120,7 @@ class _Import:
         if self.report.out_of_time:
             self.report.errors.append(self._too_long())
 
-    def _within(self, seconds: float, lines: list[_Line]) -> Iterator[_Line]:
+    def _within(self, seconds: float, lines: list[_FileLine]) -> Iterator[_FileLine]:
         for line in lines:
             if monotonic() - self.start > seconds:
                 self.report.out_of_time = True
@@ -134,19 +136,19 @@ class _Import:
         done, total = len(self.report.outcomes), len(self.table.lines())
         return Remark(text.format(done=done, total=total, kind=self.kind.key))
 
-    def _lock(self, pks: list[Any]) -> None:
+    def _lock(self, pks: list[object]) -> None:
         """In the order that combats lock sheets, whatever the file's: two orders could deadlock."""
         rows = self.kind.rows().model._base_manager.filter(pk__in=pks).order_by("pk")
         list(rows.select_for_update(no_key=True).values_list("pk"))
 
-    def _written(self, line: _Line) -> bool:
+    def _written(self, line: _FileLine) -> bool:
         try:
             self._write(line)
         except ValidationError:
             return False
         return True
 
-    def _attempt(self, step: Callable[[_Line], None], line: _Line) -> None:
+    def _attempt(self, step: Callable[[_FileLine], None], line: _FileLine) -> None:
         if len(self.report.errors) >= MAX_ERRORS:
             return
         try:
@@ -156,24 +158,25 @@ class _Import:
             for key, messages in by_key.items():
                 self.report.errors += [self._remark(message, line, key) for message in messages]
 
-    def _remark(self, text: str, line: _Line, key: str) -> Remark:
+    def _remark(self, text: str, line: _FileLine, key: str) -> Remark:
         if key in self.columns and key not in self.table.places:
             text = _("{header} (no such column in the file): {text}").format(
                 header=self.columns[key].header, text=text
             )
         return self.table.remark(text, line.number, self.table.places.get(key))
 
-    def _shown(self, row: Any, keys: tuple[str, ...] = ()) -> dict[str, str]:
+    def _shown(self, row: Model, keys: tuple[str, ...] = ()) -> dict[str, str]:
         return {key: _text(show(row)) for key in keys or self.columns if (show := self.columns[key].show)}
 
-    def _identity(self, values: dict[str, Any]) -> tuple[str, ...]:
+    def _identity(self, values: Mapping[str, object]) -> tuple[str, ...]:
         return tuple(fold(str(values[key])) for key in self.kind.identity)
 
     def _name(self, shown: dict[str, str]) -> str:
         return " ".join(shown[key] for key in self.kind.identity)
 
-    def _read(self, line: _Line, keys: list[str]) -> dict[str, Any]:
-        values, errors = {}, {}
+    def _read(self, line: _FileLine, keys: list[str]) -> dict[str, object]:
+        values: dict[str, object] = {}
+        errors = {}
         for key in keys:
             try:
                 if isinstance(cell := line.cells[key], Unreadable):
@@ -194,14 +197,14 @@ class _Import:
             raise ValidationError(errors)
         return values
 
-    def _as_exported(self, line: _Line, row: Any) -> bool:
+    def _as_exported(self, line: _FileLine, row: Model) -> bool:
         for language, _name in settings.LANGUAGES:
             with translation.override(language):
                 if line.cells.items() <= self._shown(row).items():
                     return True
         return False
 
-    def _match(self, line: _Line, identity: tuple[str, ...]) -> Any | None:
+    def _match(self, line: _FileLine, identity: tuple[str, ...]) -> Model | None:
         rows, first = self.existing.get(identity, []), self.kind.identity[0]
         if len(rows) > 1:
             rows = [row for row in rows if row not in self.taken and self._as_exported(line, row)]
@@ -216,7 +219,7 @@ class _Import:
             )
         return rows[0] if rows else None
 
-    def _prepare(self, line: _Line) -> None:
+    def _prepare(self, line: _FileLine) -> None:
         identity = self._read(line, list(self.kind.identity))
         row = self._match(line, self._identity(identity))
         others = [key for key in line.cells if key not in identity]
@@ -230,7 +233,7 @@ class _Import:
         values = self._read(line, others)
         line.write = self.kind.prepare(row, values if row else identity | values, self.author)
 
-    def _is_decoration(self, line: _Line, others: list[str]) -> bool:
+    def _is_decoration(self, line: _FileLine, others: list[str]) -> bool:
         """Whether a line that would be new is a total, a ruler or a heading."""
         name = fold(str(line.cells[self.kind.identity[0]]))
         bare = len(others) > 1 and not any(line.cells[key] for key in others)
@@ -245,7 +248,7 @@ class _Import:
             self.report.warnings.append(Remark(text, line.number))
         return decoration or heading
 
-    def _write(self, line: _Line) -> None:
+    def _write(self, line: _FileLine) -> None:
         if not line.write:
             return
         with transaction.atomic():
@@ -260,7 +263,7 @@ class _Import:
             self.report.warnings.append(self._remark(caution, line, self.kind.identity[0]))
         self.report.outcomes.append(Outcome(line.number, self._name(after), not line.before, differences))
 
-    def _worth_showing(self, key: str, text: str, line: _Line) -> bool:
+    def _worth_showing(self, key: str, text: str, line: _FileLine) -> bool:
         """Of a new row: what the file gives, and the figures that it starts with."""
         if key in self.kind.identity:
             return False

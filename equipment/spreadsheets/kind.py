@@ -1,10 +1,10 @@
 """What each kind of spreadsheet offers. Reading, previewing and exporting need nothing more."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.urls import reverse
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -50,13 +50,13 @@ class SpreadsheetKind(ABC):
         """Made anew for each file, since they remember the catalogue's names."""
 
     @abstractmethod
-    def rows(self) -> QuerySet[Any]:
+    def rows(self) -> QuerySet[Model]:
         """With all that the columns show."""
 
-    def in_order(self) -> list[Any]:
+    def in_order(self) -> Sequence[Model]:
         return sorted(self.rows(), key=lambda row: (fold(str(row)), row.pk))
 
-    def template_rows(self) -> list[Any]:
+    def template_rows(self) -> Sequence[Model]:
         """The rows that a blank template names, for a kind to which none can be added."""
         return []
 
@@ -65,7 +65,7 @@ class SpreadsheetKind(ABC):
         return ""
 
     @abstractmethod
-    def prepare(self, row: Any | None, values: Values, author: Member | None) -> Callable[[], Any]:
+    def prepare(self, row: Any, values: Values, author: Member | None) -> Callable[[], object]:
         """A function that writes `values` to `row`, or to a new one, and returns its primary key.
 
         Either step may raise `ValidationError`, by column key. Every line is prepared before any is written.

@@ -5,17 +5,20 @@ import unicodedata
 import warnings
 import zipfile
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import IO, Any
+from xml.etree.ElementTree import Element
 
 import openpyxl
 from defusedxml.ElementTree import iterparse
 from django.utils.translation import gettext as _
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import coordinate_to_tuple, get_column_letter, range_boundaries
+from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from . import grids
@@ -32,16 +35,25 @@ def read(content: bytes) -> list[Grid]:
     try:
         _check_archive(content)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
-            book = openpyxl.load_workbook(
-                io.BytesIO(content), read_only=True, data_only=True, keep_links=False
-            )
-            return [_grid(tab) for tab in book.worksheets if tab.sheet_state == "visible"]
+            return list(_visible_tabs(content))
     except RefusedFileError:
         raise
     except Exception as error:  # openpyxl lets every kind through, from zlib's to its own TypeError
         raise RefusedFileError(
             _("This XLSX file is damaged or incomplete. Open it and save it again.")
         ) from error
+
+
+def _visible_tabs(content: bytes) -> Iterator[Grid]:
+    """As `load_workbook` reads them, but its reader also tells where each tab's XML is."""
+    reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    reader.read()
+    paths = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+    for tab in reader.wb.worksheets:
+        if tab.sheet_state == "visible":
+            with reader.archive.open(paths[tab.title]) as source:
+                survey = _survey(source)
+            yield _grid(tab, survey)
 
 
 def _check_archive(content: bytes) -> None:
@@ -66,25 +78,24 @@ class _Survey:
     uncomputed: set[tuple[int, int]] = field(default_factory=set)
 
 
-def _survey(tab: Any) -> _Survey:
+def _survey(source: IO[bytes]) -> _Survey:
     survey, number, filled = _Survey(), 0, 0
-    with tab._get_source() as source:
-        for _event, element in iterparse(source):
-            if element.tag == _MERGE:
-                survey.merges.append(element.attrib["ref"])
-            elif element.tag == _ROW:
-                number = int(element.get("r", number + 1))
-                filled += _survey_row(survey, element, number)
-                element.clear()
-                if filled > grids.MAX_ROWS + grids.HEADER_WITHIN or number > _LAST_ROW:
-                    raise grids.too_long()
+    for _event, element in iterparse(source):
+        if element.tag == _MERGE:
+            survey.merges.append(element.attrib["ref"])
+        elif element.tag == _ROW:
+            number = int(element.get("r", number + 1))
+            filled += _survey_row(survey, element, number)
+            element.clear()
+            if filled > grids.MAX_ROWS + grids.HEADER_WITHIN or number > _LAST_ROW:
+                raise grids.too_long()
     return survey
 
 
-def _survey_row(survey: _Survey, row: Any, number: int) -> bool:
+def _survey_row(survey: _Survey, row: Element, number: int) -> bool:
     column, filled = 0, False
     for cell in row:
-        column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1
+        column = coordinate_to_tuple(place)[1] if (place := cell.get("r")) else column + 1
         if cell.find(_FORMULA) is not None and not cell.findtext(_VALUE):
             if cell.get("t") == "str":  # it gave the empty text
                 continue
@@ -97,8 +108,8 @@ def _survey_row(survey: _Survey, row: Any, number: int) -> bool:
     return filled
 
 
-def _grid(tab: Any) -> Grid:
-    survey, grid = _survey(tab), Grid(tab=tab.title)
+def _grid(tab: Worksheet, survey: _Survey) -> Grid:
+    grid = Grid(tab=tab.title)
     if not survey.height:
         return grid
     uncomputed = Unreadable(
@@ -115,12 +126,12 @@ def _grid(tab: Any) -> Grid:
     return grid
 
 
-def _cell(cell: Any) -> Cell:
+def _cell(cell: openpyxl.cell.Cell | openpyxl.cell.MergedCell) -> Cell:
     value = cell.value
     if value is None:
         return ""
     if cell.data_type == "e":
-        return Unreadable(_("This cell holds the error {error}.").format(error=grids.brief(value)))
+        return Unreadable(_("This cell holds the error {error}.").format(error=grids.brief(str(value))))
     if isinstance(value, date | time | timedelta):
         return Unreadable(made_a_date())
     if isinstance(value, int | float) and not isinstance(value, bool):

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
@@ -26,7 +25,7 @@ UPLOADS = "uploads"
 DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError, msgspec.DecodeError)
 
 
-class Table(msgspec.Struct):
+class SavedTable(msgspec.Struct):
     columns: list[str]
     rows: int = 0
 
@@ -40,7 +39,7 @@ class Header(msgspec.Struct):
 class Manifest(Header):
     made_at: datetime
     migrations: list[tables.Migration]
-    tables: dict[str, Table]
+    tables: dict[str, SavedTable]
 
 
 def write(file: Path) -> None:
@@ -79,8 +78,8 @@ def _write_site(zipped: ZipFile) -> None:
     zipped.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
 
 
-def _write_table(zipped: ZipFile, name: str) -> Table:
-    table = Table(tables.columns(name))
+def _write_table(zipped: ZipFile, name: str) -> SavedTable:
+    table = SavedTable(tables.columns(name))
     with zipped.open(f"tables/{name}.jsonl", "w", force_zip64=True) as member:
         for row in tables.read(name, table.columns):
             member.write(msgspec.json.encode(row) + b"\n")
@@ -110,9 +109,9 @@ class Backup:
         if wrong := zipped.testzip():
             raise BadZipFile(f"wrong checksum for {wrong}")
 
-    def rows(self, table: str) -> Iterator[list[Any]]:
+    def rows(self, table: str) -> Iterator[list[object]]:
         with self._zipped.open(f"tables/{table}.jsonl") as member:
-            yield from (msgspec.json.decode(line, type=list[Any]) for line in member)
+            yield from (msgspec.json.decode(line, type=list[object]) for line in member)
 
     def unpack_files(self, folder: Path) -> None:
         """Leaves `SECRET_KEY` and `UPLOADS` there."""

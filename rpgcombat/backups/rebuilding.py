@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from django.core.management import CommandError, call_command
@@ -82,7 +81,7 @@ def _migrate(only: Collection[tables.Migration] | None = None) -> ProjectState:
     return state
 
 
-def _settle(event: str, *details: Any) -> None:
+def _settle(event: str, *details: object) -> None:
     """PostgreSQL alters no table whose foreign keys wait to be checked, as after a data migration."""
     if event == "apply_success" and connection.in_atomic_block:
         connection.check_constraints()

@@ -13,6 +13,7 @@ from uuid import UUID
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import Error, connection, transaction
+from django.db.backends.utils import CursorWrapper
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -73,7 +74,7 @@ def snapshot() -> Iterator[None]:
             connection.connection.rollback()
 
 
-def read(table: str, its_columns: Sequence[str]) -> Iterator[list[Any]]:
+def read(table: str, its_columns: Sequence[str]) -> Iterator[list[object]]:
     with connection.chunked_cursor() as cursor:
         cursor.execute(f"SELECT {quoted(*its_columns)} FROM {quoted(table)} ORDER BY 1")
         while rows := cursor.fetchmany(BATCH):
@@ -89,7 +90,7 @@ def holds_rows(table: str, key_prefix: str = "") -> bool:
         return cursor.fetchone() is not None
 
 
-def fill(table: str, its_columns: Sequence[str], rows: Iterable[list[Any]]) -> int:
+def fill(table: str, its_columns: Sequence[str], rows: Iterable[list[object]]) -> int:
     """Replaces the table's rows, and counts them. Foreign keys wait for the end of the transaction."""
     marks = ", ".join(["%s"] * len(its_columns))
     count, rows = 0, iter(rows)
@@ -118,7 +119,7 @@ def quoted(*identifiers: str) -> str:
     return ", ".join(map(connection.ops.quote_name, identifiers))
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     """As Django writes it in SQLite, which PostgreSQL reads too."""
     match value:
         case datetime():
@@ -142,7 +143,7 @@ def _stored(value: Any, interval: bool) -> Any:
     return timedelta(microseconds=value) if interval and value is not None else value
 
 
-def _intervals(cursor: Any, table: str) -> set[str]:
+def _intervals(cursor: CursorWrapper, table: str) -> set[str]:
     kinds = connection.introspection.data_types_reverse if connection.vendor == "postgresql" else {}
     described = connection.introspection.get_table_description(cursor, table)
     return {column.name for column in described if kinds.get(column.type_code) == "DurationField"}

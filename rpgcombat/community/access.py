@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
@@ -21,7 +20,7 @@ class MemberRequest(HttpRequest):
 
 def members_only(view: View) -> View:
     @wraps(view)
-    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, *args: object, **kwargs: object) -> HttpResponse:
         if request.user.is_authenticated:
             return view(request, *args, **kwargs)
         if "HX-Request" in request.headers:
@@ -35,7 +34,7 @@ def members_only(view: View) -> View:
 def gms_only(view: View) -> View:
     @members_only
     @wraps(view)
-    def guarded(request: MemberRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def guarded(request: MemberRequest, *args: object, **kwargs: object) -> HttpResponse:
         if not request.user.may_run_combats:
             raise PermissionDenied(_("Only game masters can do this."))
         return view(request, *args, **kwargs)
@@ -46,7 +45,7 @@ def gms_only(view: View) -> View:
 def staff_only(view: View) -> View:
     @members_only
     @wraps(view)
-    def guarded(request: MemberRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def guarded(request: MemberRequest, *args: object, **kwargs: object) -> HttpResponse:
         if not request.user.is_staff:
             raise PermissionDenied(_("Only staff can do this."))
         return view(request, *args, **kwargs)

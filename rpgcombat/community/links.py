@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -86,7 +85,7 @@ def _still_allowed(link: Link) -> bool:
     return link.made_by is None or link.made_by.may_manage(link.member or Member())
 
 
-def _make(purpose: Purpose, **fields: Any) -> str:
+def _make(purpose: Purpose, **fields: object) -> str:
     token = secrets.token_hex(16)  # letters and digits only: forums cut punctuation off the end of a link
     expires_at = timezone.now() + LIFETIMES[purpose]
     Link.objects.create(purpose=purpose, digest=_digest(token), expires_at=expires_at, **fields)

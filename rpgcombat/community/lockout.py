@@ -1,7 +1,6 @@
 """What django-axes asks of us when it counts wrong passwords."""
 
 import logging
-from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -13,13 +12,13 @@ from .forms import SignInForm
 logger = logging.getLogger(__name__)
 
 
-def pseudonym(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+def pseudonym(request: HttpRequest, credentials: dict[str, str | None] | None) -> str:
     """Every spelling that opens an account counts against it."""
     typed = (credentials or request.POST).get("username") or ""
     return names.fold(typed)[:255]  # folding can lengthen a name, and axes' column ends here
 
 
-def refusal(request: HttpRequest, *_: Any) -> HttpResponse:
+def refusal(request: HttpRequest, *_: object) -> HttpResponse:
     # Not the pseudonym: people type their password there by mistake.
     logger.warning(
         "Sign-in from %s refused: too many wrong passwords", getattr(request, "axes_ip_address", "")

@@ -1,7 +1,10 @@
+"""The forum's settings, for each request and its templates."""
+
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
 
 from .models import Forum
 
@@ -22,3 +25,7 @@ def forum_settings(get_response: Handler) -> Handler:
 def forum_of(request: HttpRequest) -> Forum:
     """With no query, once the request has been through `forum_settings`."""
     return getattr(request, "forum", None) or Forum.current()
+
+
+def forum_context(request: HttpRequest) -> dict[str, object]:
+    return {"forum": getattr(request, "forum", None) or SimpleLazyObject(Forum.current)}

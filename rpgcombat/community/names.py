@@ -1,7 +1,6 @@
 """Names as people type or paste them."""
 
 import unicodedata
-from typing import Any
 
 from django import forms
 
@@ -28,5 +27,5 @@ def fold(name: str) -> str:
 
 
 class NameField(forms.CharField):
-    def to_python(self, value: Any) -> str:
+    def to_python(self, value: object) -> str:
         return tidy(super().to_python(value) or "")

@@ -1,7 +1,5 @@
 """The group that lets staff work in the admin without being superusers."""
 
-from typing import Any
-
 from django.apps import AppConfig
 from django.apps.registry import Apps
 from django.conf import settings
@@ -15,7 +13,7 @@ def group() -> Group:
     return Group.objects.get_or_create(name=NAME)[0]
 
 
-def grant_permissions(app_config: AppConfig, apps: Apps | None = None, **kwargs: Any) -> None:
+def grant_permissions(app_config: AppConfig, apps: Apps | None = None, **kwargs: object) -> None:
     """After each migration, so that the group covers new models too."""
     if app_config.label not in settings.STAFF_APPS:
         return

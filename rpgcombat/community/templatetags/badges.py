@@ -1,7 +1,6 @@
 """Avatars and gauges, the same on sheets and in combats."""
 
 import zlib
-from typing import Any
 
 from django import template
 
@@ -10,7 +9,7 @@ HUES = 10
 
 
 @register.inclusion_tag("site/avatar.html")
-def avatar(name: str) -> dict[str, Any]:
+def avatar(name: str) -> dict[str, object]:
     """The first letter; "Loup B" also gets its B, and the colour of the other wolves."""
     first, *rest = name.split() or ["?"]
     mark = rest[-1] if rest and len(rest[-1]) <= 2 and not rest[-1].islower() else ""
@@ -18,7 +17,7 @@ def avatar(name: str) -> dict[str, Any]:
 
 
 @register.inclusion_tag("site/gauge.html")
-def gauge(value: int, maximum: int, unit: str, health: bool = False) -> dict[str, Any]:
+def gauge(value: int, maximum: int, unit: str, health: bool = False) -> dict[str, object]:
     percent = min(max(-(-100 * value // maximum), 0), 100) if maximum else 0
     tone = ("good" if percent > 50 else "warn" if percent > 25 else "bad") if health else "mana"
     return {"value": value, "maximum": maximum, "unit": unit, "percent": percent, "tone": tone}

@@ -1,5 +1,4 @@
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
@@ -15,7 +14,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="such as forum.zip")
 
-    def handle(self, *args: Any, file: Path | str, **options: Any) -> None:
+    def handle(self, *args: object, file: Path | str, **options: object) -> None:
         file = Path(file).expanduser().resolve()
         try:
             _check_destination(file)

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.apps import apps
 from django.conf import settings
 from django.core.management import CommandError
@@ -13,7 +11,7 @@ from rpgcombat.backups import automatic, tables
 class Command(migrate.Command):
     help = "Brings the database up to date, after backing the site up if there is anything to do."
 
-    def execute(self, *args: Any, **options: Any) -> Any:
+    def execute(self, *args: object, **options: object) -> str | None:
         """Django's checks open the database before `handle`, and workers race even for that."""
         sender = apps.get_app_config("community")  # the signal comes once for each app
         pre_migrate.connect(self._back_up, sender)
@@ -28,7 +26,7 @@ class Command(migrate.Command):
         finally:
             pre_migrate.disconnect(self._back_up, sender)
 
-    def _back_up(self, plan: list[Any], **details: Any) -> None:
+    def _back_up(self, plan: list[object], **details: object) -> None:
         if not plan or not tables.applied_migrations():
             return
         try:

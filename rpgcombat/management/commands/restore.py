@@ -1,5 +1,4 @@
 from pathlib import Path
-from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
@@ -15,7 +14,7 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, metavar="FILE", help="made by `rpgcombat backup`")
         parser.add_argument("--replace", action="store_true", help="overwrite a site that has data")
 
-    def handle(self, *args: Any, file: Path | str, replace: bool, **options: Any) -> None:
+    def handle(self, *args: object, file: Path | str, replace: bool, **options: object) -> None:
         try:
             with (
                 archive.opened(Path(file).expanduser()) as backup,

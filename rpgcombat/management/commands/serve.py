@@ -3,7 +3,6 @@ import socket
 from argparse import ArgumentTypeError
 from contextlib import closing, suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from typing import Any
 
 import ifaddr
 from django.conf import settings
@@ -33,7 +32,7 @@ class Command(BaseCommand):
         )
         parser.add_argument("--port", type=port_number, default=8000, help="8000 by default")
 
-    def handle(self, *args: Any, host: Address | str, port: int, **options: Any) -> None:
+    def handle(self, *args: object, host: Address | str, port: int, **options: object) -> None:
         with tables.explained(), locks.serving():
             call_command("migrate", interactive=False, verbosity=0)
             self.listen(ip_address(host), port)

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
@@ -16,7 +14,7 @@ class Command(BaseCommand):
             "pseudonym", help="in quotes if it has spaces; capitals and accents do not matter"
         )
 
-    def handle(self, *args: Any, pseudonym: str, **options: Any) -> None:
+    def handle(self, *args: object, pseudonym: str, **options: object) -> None:
         if Member._meta.db_table not in connection.introspection.table_names():
             raise CommandError(f"There is no site in {settings.DATA_DIR}. Is RPGCOMBAT_DATA right?")
         try:

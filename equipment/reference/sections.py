@@ -1,4 +1,4 @@
-"""A system's catalogue as the public reads it: shelves, groups, entries; and searching them."""
+"""A system's catalogue as the public reads it: sections, groups, entries; and searching them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Section:
     anchor: str
     title: str
     rule: str
@@ -48,7 +48,7 @@ class Shelf:
         return [entry for group in self.groups for entry in group.entries]
 
 
-def search(shelves: Iterable[Shelf], query: str) -> list[Shelf]:
+def search(sections: Iterable[Section], query: str) -> list[Section]:
     """The entries that have every word, in their own text or above it. Nothing empty is returned."""
     words = set(_plain(query).split())
 
@@ -57,14 +57,16 @@ def search(shelves: Iterable[Shelf], query: str) -> list[Shelf]:
         return replace(group, entries=[entry for entry in group.entries if _has(entry, above, words)])
 
     found = []
-    for shelf in shelves:
-        groups = [narrowed(group, shelf.title) for group in shelf.groups]
-        found.append(replace(shelf, groups=[group for group in groups if group.entries]))
-    return [shelf for shelf in found if shelf.groups]
+    for section in sections:
+        groups = [narrowed(group, section.title) for group in section.groups]
+        found.append(replace(section, groups=[group for group in groups if group.entries]))
+    return [section for section in found if section.groups]
 
 
-def terms_on(shelves: Iterable[Shelf]) -> list[Term]:
-    return list(dict.fromkeys(term for shelf in shelves for entry in shelf.entries for term in entry.terms))
+def terms_on(sections: Iterable[Section]) -> list[Term]:
+    return list(
+        dict.fromkeys(term for section in sections for entry in section.entries for term in entry.terms)
+    )
 
 
 def _has(entry: Entry, above: list[str], words: set[str]) -> bool:
