@@ -2,9 +2,9 @@
 
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from msgspec.structs import replace
@@ -36,7 +36,7 @@ class DeclarationForm(forms.Form):
     """That of a pasted post, if this answers a question about it."""
     times = NumberField(label=gettext_lazy("How many times"), required=False, min_value=1, max_value=99)
 
-    def __init__(self, data: Any, scene: Scene, fighter: Fighter) -> None:
+    def __init__(self, data: QueryDict | None, scene: Scene, fighter: Fighter) -> None:
         super().__init__(data, label_suffix="", auto_id="declare-%s")
         self.scene, self.fighter = scene, fighter
         intent = scene.intents.get(fighter.id)
@@ -125,7 +125,7 @@ class DeclarationForm(forms.Form):
             actions.append(action)
         return actions
 
-    def _details_of(self, action: Action) -> dict[str, Any]:
+    def _details_of(self, action: Action) -> dict[str, object]:
         values = {}
         begun = {one.fold for name, one in self.details.items() if one.fold and self.cleaned_data.get(name)}
         for name, detail in self.details.items():

@@ -12,12 +12,12 @@ class NumberField(forms.IntegerField):
 
     widget = forms.TextInput
 
-    def to_python(self, value: Any) -> int | None:
+    def to_python(self, value: object) -> int | None:
         if isinstance(value, str):
             value = "".join(unicodedata.normalize("NFKC", value).split()).replace("−", "-").replace("–", "-")
         return super().to_python(value)
 
-    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, str]:
         # A phone's numeric keypad has no minus sign.
         unsigned = isinstance(self.min_value, int) and self.min_value >= 0
         return {"autocomplete": "off", "inputmode": "numeric" if unsigned else "text"}
@@ -27,11 +27,11 @@ class ProseField(forms.CharField):
     def __init__(self, *, rows: int = 5, **kwargs: Any) -> None:
         super().__init__(widget=forms.Textarea({"rows": rows}), **kwargs)
 
-    def to_python(self, value: Any) -> str:
+    def to_python(self, value: object) -> str:
         text = (super().to_python(value) or "").replace("\r\n", "\n").replace("\r", "\n")
         return "".join(char for char in text if char in "\n\t" or unicodedata.category(char) != "Cc").strip()
 
-    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, str]:
         return {}  # `maxlength` would cut a long paste without a word
 
 

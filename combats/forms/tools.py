@@ -1,37 +1,41 @@
 """The GM's last word (C7): each form becomes a command. A system may add its own."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from equipment.dice_fields import DiceFormField
 from rpgcombat.community.names import NameField
 from rpgcombat.rules.commands import Command, Narrate, RollDice, SetGauge, SetSide, Several
 from rpgcombat.rules.dice import Dice
-from rpgcombat.rules.state import Answer, State
+from rpgcombat.rules.state import Answer, Fighter, State
 
 from ..models import MAX_NAME
 from ..naming import side_named
+from ..narration.words import AnyWords
 from .fields import NumberField, ProseField
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-    from ..systems.presenter import Presenter
-
 MAX_PROSE = 10_000
 
 
 class CombatForm(forms.Form):
-    """A form whose fields depend on how the combat stands."""
+    """A form whose fields depend on how the combat stands. A system's form narrows the type of `state`."""
 
-    def __init__(self, data: Any, presenter: "Presenter", state: State[Any], **kwargs: Any) -> None:
-        super().__init__(data, label_suffix="", **kwargs)
-        self.presenter, self.state = presenter, state
+    def __init__(self, data: QueryDict | None, words: AnyWords, state: State[Fighter]) -> None:
+        super().__init__(data, label_suffix="")
+        self.words, self.state = words, state
+        self.prepare_fields()
 
-    def offer(self, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
+    def prepare_fields(self) -> None:
+        """Fit the fields to the combat."""
+
+    def offer(self, name: str, choices: Iterable[tuple[int | str, "StrOrPromise"]]) -> None:
         """Give a field its choices, or drop it if there are none."""
         field, choices = self.fields[name], list(choices)
         assert isinstance(field, forms.ChoiceField)
@@ -78,13 +82,17 @@ class AdjustForm(ToolForm):
 
     side = NameField(label=_("Move to another side"), max_length=MAX_NAME, required=False)
 
-    def __init__(self, *args: Any, fighter: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(
+        self, data: QueryDict | None, words: AnyWords, state: State[Fighter], *, fighter: Fighter
+    ) -> None:
         self.fighter = fighter
-        self.gauges = [gauge for gauge in self.presenter.system.gauges(fighter) if gauge.maximum]
+        self.gauges = [gauge for gauge in words.system.gauges(fighter) if gauge.maximum]
+        super().__init__(data, words, state)
+
+    def prepare_fields(self) -> None:
         figures: dict[str, forms.Field] = {}
         for gauge in self.gauges:
-            unit = self.presenter.units[gauge.key]
+            unit = self.words.unit(self.state, gauge.key)
             figures[gauge.key] = NumberField(
                 label=_("Set {unit} to").format(unit=unit),
                 required=False,
@@ -96,7 +104,7 @@ class AdjustForm(ToolForm):
             )
             figures[f"{gauge.key}_change"].widget.attrs["placeholder"] = "−5, +10…"
         side = self.fields.pop("side")
-        side.widget.attrs |= {"list": "sides", "placeholder": fighter.side}
+        side.widget.attrs |= {"list": "sides", "placeholder": self.fighter.side}
         self.fields = figures | self.fields | {"side": side}
 
     def clean(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import ClassVar, Generic
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
@@ -12,12 +12,10 @@ from equipment.reference.addresses import effect_address
 from rpgcombat.rules import events
 from rpgcombat.rules.dice import Dice, Roll
 from rpgcombat.rules.events import Check, Event, Factor, Modifier
-from rpgcombat.rules.state import F, State
+from rpgcombat.rules.state import A, F, S
 
 from .lines import Kind, Line, Part, Span, Text, Tone, fill, joined, text_of
-
-if TYPE_CHECKING:
-    from ..systems.presenter import Presenter
+from .words import SystemWords
 
 NO_BREAK = "\u00a0"
 
@@ -43,7 +41,7 @@ def as_percent(number: int) -> str:
     return pgettext("percentage", "{number}%").format(number=number)
 
 
-class Narrator(Generic[F]):
+class Narrator(Generic[S, F, A]):
     """Tells one step's events, each through the method `on_<its kind>`.
 
     `state` is the one after them. Unless `gm`, what a veil covers is left out: see `sees`.
@@ -52,9 +50,9 @@ class Narrator(Generic[F]):
     plain_refusals: ClassVar[tuple[str, ...]] = ("target_down", "no_target")
     """The reasons that tell nothing of the actor's sheet or gauges, and so are given through a veil."""
 
-    def __init__(self, presenter: "Presenter", state: State[Any], *, gm: bool) -> None:
-        self.presenter = presenter
-        self.state: State[F] = state
+    def __init__(self, words: SystemWords[S, F, A], state: S, *, gm: bool) -> None:
+        self.words = words
+        self.state = state
         self.gm = gm
         self.lines: list[Line] = []
         self.round = 0
@@ -97,15 +95,15 @@ class Narrator(Generic[F]):
         kind: Kind = (
             "notable" if not amount else "harm" if amount < 0 else "heal" if gauge == "hp" else "magic"
         )
-        return Span(kind, f"{shown}{NO_BREAK}{self.presenter.units[gauge]}")
+        return Span(kind, f"{shown}{NO_BREAK}{self.words.unit(self.state, gauge)}")
 
     def effect(self, key: str, name: str = "") -> Span:
-        name = name or self.presenter.effect_name(self.state, key)
-        return Span("notable", name, effect_address(self.presenter.system.key, key))
+        name = name or self.words.effect_name(self.state, key)
+        return Span("notable", name, effect_address(self.words.system.key, key))
 
     def cause(self, key: str) -> str:
         """What a modifier or a factor is due to."""
-        return self.presenter.effect_name(self.state, key)
+        return self.words.effect_name(self.state, key)
 
     def dice(self, roll: Roll) -> Text:
         if not roll.faces:
@@ -173,16 +171,16 @@ class Narrator(Generic[F]):
         counted = times(action, self.refused_times)
         self.say(named if action else bare, actor=self.name(event.actor), action=counted)
         if self.sees(event.actor) or event.refusal.code in self.plain_refusals:
-            reason = text_of(self.presenter.refusal_text(event.refusal))
+            reason = text_of(self.words.refusal_text(event.refusal))
             reasons += [] if reason in reasons else [reason]
         self.lines[-1].working = reasons
 
     def _refused_action(self, event: events.Refused) -> str:
         """A veil covers which spell or item it was."""
-        presenter, title = self.presenter, str(self.presenter.kinds.get(event.do, ""))
+        title = self.words.kind_name(self.state, event.do)
         if (event.spell or event.item) and self.sees(event.actor):
-            action = presenter.system.action_type(do=event.do, spell=event.spell, item=event.item)
-            title = presenter.label(self.state, self.state.fighter(event.actor), action).title
+            action = self.words.system.action_type(do=event.do, spell=event.spell, item=event.item)
+            title = self.words.label(self.state, self.state.fighter(event.actor), action).title
         target = self.state.find(event.target)
         return f"{title} → {target.name}" if title and target and target.id != event.actor else title
 
@@ -241,7 +239,7 @@ class Narrator(Generic[F]):
             fighter=self.name(event.fighter),
             before=figure(event.before),
             after=figure(event.after),
-            unit=str(self.presenter.units[event.gauge]),
+            unit=self.words.unit(self.state, event.gauge),
         )
 
     def on_effect_set(self, event: events.EffectSet) -> None:

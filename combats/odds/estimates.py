@@ -20,7 +20,7 @@ _OFTEN = 0.1
 
 
 @dataclass(frozen=True)
-class Row:
+class ExpectedChange:
     name: str
     amount: str
     heals: bool
@@ -31,7 +31,7 @@ class Row:
 class Estimate:
     chance: int | None = None
     before_defence: bool = False
-    rows: list[Row] = field(default_factory=list)
+    rows: list[ExpectedChange] = field(default_factory=list)
     samples: int = 0
     notes: list[str] = field(default_factory=list)
 
@@ -44,7 +44,7 @@ def estimate(form: DeclarationForm) -> Estimate:
     exact = scene.system.chance(scene.state, fighter, action, before)
     chance = None if exact is None else percent(exact)
     target = scene.state.fighter(action.target)
-    defends = bool(scene.system.stances) and scene.system.aims_at(fighter, action) == "enemy"
+    defends = bool(scene.system.stances_in(scene.state)) and scene.system.aims_at(fighter, action) == "enemy"
     hidden = [one for one in scene.state.present() if one.veiled and not scene.gm and one is not fighter]
     if target in hidden:
         return Estimate(
@@ -57,7 +57,7 @@ def estimate(form: DeclarationForm) -> Estimate:
     notes = [_("The actions already declared are counted too.")] if form.before else []
     if any(one.side == target.side and one.stands for one in hidden):
         notes.append(_("Veiled fighters are left out, and so is whatever depends on their sheets."))
-    rows = [_row(one, sampled.outcomes[one.id]) for one in listed]
+    rows = [_expected_change(one, sampled.outcomes[one.id]) for one in listed]
     return Estimate(chance, defends, rows, sampled.samples, notes)
 
 
@@ -82,8 +82,8 @@ def _sample(scene: Scene, fighter: Fighter, actions: tuple[Action, ...]) -> odds
     return odds.estimate(scene.system, state, fighter.id, actions, planning.plan_of(scene.intents).stances)
 
 
-def _row(fighter: Fighter, outcome: odds.Outcome) -> Row:
+def _expected_change(fighter: Fighter, outcome: odds.Outcome) -> ExpectedChange:
     amount = abs(outcome.damage)
     decimals = int(0 < amount < 10)
     shown = number_format(f"{amount:.{decimals}f}", decimals, force_grouping=True)
-    return Row(fighter.name, shown, outcome.damage < 0, percent(Fraction(outcome.felled)))
+    return ExpectedChange(fighter.name, shown, outcome.damage < 0, percent(Fraction(outcome.felled)))

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 from math import ceil
-from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from rpgcombat.rules.simulation import ROUND_LIMIT, Tally
-from rpgcombat.rules.state import State
+from rpgcombat.rules.state import Fighter, State
 
 from ..audiences.agenda import percent
 from ..narration.narrator import as_percent
@@ -55,7 +54,7 @@ class Report:
     risks: list[Risk]
 
 
-def report(tally: Tally, state: State[Any], characters: Collection[int] = ()) -> Report:
+def report(tally: Tally, state: State[Fighter], characters: Collection[int] = ()) -> Report:
     """Of at least one fight."""
     sides = [_share(tally, side, wins) for side, wins in tally.wins.items()]
     risks = [

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from rpgcombat.community.access import MemberRequest, members_only
-from rpgcombat.rules import scenario_writing
+from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.simulation import FIGHTS, ROUND_LIMIT
 
 from .. import planning
@@ -62,7 +62,7 @@ def simulation(request: MemberRequest, pk: int) -> HttpResponse:
         "combat": scene.heading,
         "problem": _why_not_simulate(scene),
         "has_fighters": bool(scene.state.present()),
-        "has_stances": bool(scene.system.stances),
+        "has_stances": bool(scene.system.stances_in(scene.state)),
         "fights": FIGHTS,
         "round_limit": ROUND_LIMIT,
     }
@@ -85,6 +85,6 @@ def run_simulation(request: MemberRequest, pk: int) -> HttpResponse:
 def scenario(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
     stances = planning.plan_of(scene.intents).stances
-    text = scenario_writing.write(scene.system, scene.state, combat.title, stances)
+    text = scenario_runs.write(scene.system, scene.state, combat.title, stances)
     disposition = content_disposition_header(True, f"{slugify(combat.title) or 'combat'}.toml")
     return HttpResponse(text, "application/toml; charset=utf-8", headers={"Content-Disposition": disposition})

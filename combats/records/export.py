@@ -66,7 +66,7 @@ def _step(scene: Scene, step: Step, undone: set[int]) -> format.Step:
         undone=step.number in undone,
         discards=step.discards,
         lines=[
-            format.Line(
+            format.LogLine(
                 line.round, line.tone, rolls.words(line.sentence), list(map(rolls.words, line.working))
             )
             for line in log.lines_of(scene, step)

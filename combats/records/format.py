@@ -29,7 +29,7 @@ class ShownDie(Struct):
 Words = list[str | ShownDie]
 
 
-class Line(Struct):
+class LogLine(Struct):
     round: int
     tone: str
     sentence: Words
@@ -43,7 +43,7 @@ class Step(Struct):
     at: datetime
     undone: bool
     discards: list[int]
-    lines: list[Line]
+    lines: list[LogLine]
     dice: list[Die]
     rollers: dict[int, str] = {}
     """Names by id, as they were then: the id of an arrival that is undone goes to the next."""

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -38,7 +37,7 @@ def read_finished(path: Path) -> Export:
     return export
 
 
-def _json_in(path: Path) -> Any:
+def _json_in(path: Path) -> object:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_MEGABYTES * 2**20 + 1)
@@ -57,9 +56,9 @@ def _json_in(path: Path) -> Any:
         ) from None
 
 
-def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_twins(pairs: list[tuple[str, object]]) -> dict[str, object]:
     """With a key given twice, a person would read one value and the check the other."""
-    found: dict[str, Any] = {}
+    found: dict[str, object] = {}
     for key, value in pairs:
         if key in found:
             raise UnreadableError(

@@ -1,13 +1,12 @@
 """What a combat came to, as the public may see it: damage, criticals, and HP round by round."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from rpgcombat.rules.state import State
+from rpgcombat.rules.state import Fighter, State
 
 from ..audiences import log
 from ..audiences.scene import Scene
-from .blows import Blow, tally_for
+from ..systems.presenter import Blow
 
 
 @dataclass
@@ -34,12 +33,12 @@ class Summary:
 
 def summary(scene: Scene) -> Summary:
     """Reads the whole combat, so it is never part of the log's own page or of a push."""
-    tally, rounds = tally_for(scene.system.key), log.last_round_played(scene)
+    rounds = log.last_round_played(scene)
     records = {fighter.id: Record(fighter.name, fighter.veiled) for fighter in scene.state.fighters}
     start = None
     for step in log.steps_in_force(scene, 1, scene.state.round):
         state = scene.history.state(step)
-        for blow in tally.blows(scene.history.events(step)):
+        for blow in scene.presenter.blows(scene.history.events(step)):
             _count(blow, state, records)
         if step.round_after == 1 and not state.acted and not state.ended:
             start = state
@@ -47,10 +46,10 @@ def summary(scene: Scene) -> Summary:
             _note_hp(step.round, state, records)
     if start:
         _note_hp(0, start, records)
-    return Summary(rounds, list(records.values()), tally.HAS_CRITICALS)
+    return Summary(rounds, list(records.values()), scene.presenter.has_criticals)
 
 
-def _count(blow: Blow, state: State[Any], records: dict[int, Record]) -> None:
+def _count(blow: Blow, state: State[Fighter], records: dict[int, Record]) -> None:
     target = records[blow.target]
     if blow.share_of_maximum and (target.veiled or state.fighter(blow.target).veiled):
         return
@@ -60,7 +59,7 @@ def _count(blow: Blow, state: State[Any], records: dict[int, Record]) -> None:
         records[blow.actor].criticals += blow.critical
 
 
-def _note_hp(number: int, state: State[Any], records: dict[int, Record]) -> None:
+def _note_hp(number: int, state: State[Fighter], records: dict[int, Record]) -> None:
     for fighter in state.present():
         if not fighter.veiled and not records[fighter.id].veiled:
             records[fighter.id].hp[number] = fighter.hp

@@ -1,7 +1,6 @@
 """Anyone who has the log's link may open these. All of them show the published step."""
 
 import hashlib
-from typing import Any
 
 import msgspec
 from django.core.cache import cache
@@ -41,7 +40,7 @@ def _scene(slug: str) -> Scene:
     return Scene(combat_logged_at(slug), gm=False)
 
 
-def _context(scene: Scene) -> dict[str, Any]:
+def _context(scene: Scene) -> dict[str, object]:
     return {"combat": scene.heading, "slug": scene.combat.slug}
 
 

@@ -1,20 +1,17 @@
-"""How each rule system is put into words and forms: a package for each, with a `presenter.PRESENTER`."""
+"""How each rule system is put into words and forms: a package for each, and the registry of presenters."""
 
-import pkgutil
-from functools import cache
-from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import Any
 
-from rpgcombat.rules.registry import SYSTEM_NAMES
+from .kiukuni.presenter import PRESENTER as KIUKUNI
+from .memtis.presenter import PRESENTER as MEMTIS
+from .paliers.presenter import PRESENTER as PALIERS
+from .presenter import AnyPresenter, Presenter
 
-if TYPE_CHECKING:
-    from .presenter import Presenter
+_ALL: tuple[Presenter[Any, Any, Any], ...] = (PALIERS, MEMTIS, KIUKUNI)
 
-_PACKAGES = {module.name for module in pkgutil.iter_modules(__path__) if module.ispkg}
-PLAYABLE = tuple(key for key in SYSTEM_NAMES if key in _PACKAGES)
+PRESENTERS: dict[str, AnyPresenter] = {presenter.system.key: presenter for presenter in _ALL}
+PLAYABLE = tuple(PRESENTERS)
 
 
-@cache
-def presenter_for(key: str) -> "Presenter":
-    presenter: Presenter = import_module(f"{__name__}.{key}.presenter").PRESENTER
-    return presenter
+def presenter_for(key: str) -> AnyPresenter:
+    return PRESENTERS[key]

@@ -1,33 +1,32 @@
 """What the shared pages need from a rule system, beyond its rules."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from django import forms
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
+from django.utils.translation import gettext_lazy
 
 from rpgcombat.rules.commands import Command
 from rpgcombat.rules.events import Event
-from rpgcombat.rules.refusals import Refusal
-from rpgcombat.rules.registry import SYSTEM_NAMES
-from rpgcombat.rules.state import Choice, Gauge, Slot, State
-from rpgcombat.rules.system import AnySystem
+from rpgcombat.rules.state import A, Action, Choice, F, Fighter, Gauge, S, Slot, State
 
 from ..forms.fields import ProseField
 from ..forms.tools import AdjustForm, AnswerForm, NarrateForm, RollForm, RulingForm, ToolForm
+from ..forum.reading.phrasebook import Phrasebook
 from ..narration.lines import Line
 from ..narration.narrator import Narrator, as_percent, percent
-from ..narration.refusals import REFUSALS
+from ..narration.words import SystemWords, Words
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-Words = Mapping[str, "StrOrPromise"]
+NOBODY = 0
+"""The actor of a blow that no fighter dealt."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +35,6 @@ class Chip:
     tone: str = ""
     """`good`, `warn`, `bad` or nothing."""
     help: str = ""
-
-
-@dataclass(frozen=True)
-class Label:
-    """An action in words: its name, and what it uses or costs."""
-
-    title: str
-    detail: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,27 +50,25 @@ class Detail:
     """The title under which it is folded. The fields of a fold are filled in all together, or not at all."""
 
 
-class Presenter(ABC):
-    """`state`, `fighter` and `action` are always of the system's own types."""
+class Blow(NamedTuple):
+    """Damage as the log tells it: even past the HP that were left, which a veil may cover."""
 
-    system: ClassVar[AnySystem]
-    narrator: ClassVar[type[Narrator[Any]]]
+    actor: int
+    target: int
+    amount: int
+    critical: bool = False
+    share_of_maximum: bool = False
+
+
+class Presenter(SystemWords[S, F, A]):
+    """A system's words and forms, for its own types of state, fighter and action."""
+
+    narrator: type[Narrator[S, F, A]]
+    phrasebook: Phrasebook[S, F, A]
     options_form: ClassVar[type[forms.Form]]
     """One field for each option, of the same name."""
     tagline: ClassVar["StrOrPromise"]
     sample_title: ClassVar["StrOrPromise"]
-    units: ClassVar[Words]
-    """By gauge."""
-    statuses: ClassVar[Words]
-    """For those who do not stand."""
-    refusals: ClassVar[Words] = {}
-    stances: ClassVar[Words] = {}
-    kinds: ClassVar[Words] = {
-        "attack": pgettext_lazy("action", "Attack"),
-        "cast": pgettext_lazy("action", "Spell"),
-        "use": pgettext_lazy("action", "Item"),
-    }
-    """Each kind of action that can be refused, in words that tell nothing of a sheet."""
     reasons: ClassVar[Words] = {
         "weakest": gettext_lazy("the weakest target"),
         "same_target": gettext_lazy("the same target as before"),
@@ -91,20 +80,25 @@ class Presenter(ABC):
     opening_form: ClassVar[type[ToolForm] | None] = None
     """Choices to make when the first round opens."""
     tools: ClassVar[Mapping[str, type[ToolForm]]] = {"narrate": NarrateForm, "roll": RollForm}
+    has_criticals: ClassVar[bool] = False
+    """Whether the summary counts critical blows."""
 
     @property
     def name(self) -> str:
-        return str(SYSTEM_NAMES[self.system.key])
+        return self.system.name
 
-    def narrate(
-        self, events: Iterable[Event], state: State[Any], first_round: int, *, gm: bool
-    ) -> list[Line]:
+    def narrate(self, events: Iterable[Event], state: S, first_round: int, *, gm: bool) -> list[Line]:
         return self.narrator(self, state, gm=gm).narrate(events, first_round)
 
-    def refusal_text(self, refusal: Refusal) -> str:
-        return str(self.refusals.get(refusal.code) or REFUSALS[refusal.code]).format(number=refusal.number)
+    def phrasebook_for(self, state: S) -> Phrasebook[S, F, A]:
+        """Override it if the verbs depend on the combat."""
+        return self.phrasebook
 
-    def options_in_words(self, state: Any) -> list[tuple[str, str]]:
+    def blows(self, happened: Iterable[Event]) -> Iterator[Blow]:
+        """The damage among one step's events, for the summary."""
+        return iter(())
+
+    def options_in_words(self, state: S) -> list[tuple[str, str]]:
         words = []
         for name, field in self.options_form.base_fields.items():
             value = getattr(state.options, name)
@@ -114,17 +108,18 @@ class Presenter(ABC):
         return words
 
     @abstractmethod
-    def effect_name(self, state: Any, key: str) -> str: ...
-
-    @abstractmethod
-    def chips(self, state: Any, fighter: Any, *, veiled: bool) -> list[Chip]:
+    def chips(self, state: S, fighter: F, *, veiled: bool) -> list[Chip]:
         """What marks a fighter now. If `veiled`, nothing that comes from its sheet."""
 
-    def board(self, state: Any, *, gm: bool) -> SafeString:
+    def board(self, state: S, *, gm: bool) -> SafeString:
         """HTML for what is not about one fighter, such as where everyone stands."""
         return SafeString("")
 
-    def pips(self, state: Any, fighter: Any, gauge: Gauge, queued: Sequence[Any]) -> list[str]:
+    def whereabouts(self, state: S) -> dict[int, str]:
+        """By fighter, in a few words, what `board` shows and a post cannot draw."""
+        return {}
+
+    def pips(self, state: S, fighter: F, gauge: Gauge, queued: Sequence[A]) -> list[str]:
         """To draw a gauge point by point: each is `kept`, `queued` or `spent`. None draws a bar."""
         return []
 
@@ -132,75 +127,71 @@ class Presenter(ABC):
         """What earned a place in the order. If `veiled`, nothing that comes from the sheet."""
         return slot.score
 
-    def flag(self, state: Any, fighter: Any) -> str:
+    def flag(self, state: S, fighter: F) -> str:
         """What the GM still has to see to for this fighter."""
         return ""
 
-    def why_idle(self, state: Any, fighter: Any) -> str:
+    def why_idle(self, state: S, fighter: F) -> str:
         """Why the fighter has nothing to declare in this round, once it is open."""
         return ""
 
-    def after(self, state: Any, fighter: Any, queued: Sequence[Any]) -> Any:
+    def after(self, state: S, fighter: F, queued: Sequence[A]) -> F:
         """The fighter as these actions would leave it, for the `label` of the next."""
         return fighter
 
-    def label(self, state: Any, fighter: Any, action: Any) -> Label:
-        """A system names its own kinds of action, and leaves these two to this method."""
-        if action.do == "free":
-            return Label(action.text or _("Something else…"), _("The GM will rule"))
-        return Label(pgettext("action", "Wait"))
-
-    def details(self, state: Any, fighter: Any, *, gm: bool) -> dict[str, Detail]:
+    def details(self, state: S, fighter: F, *, gm: bool) -> dict[str, Detail]:
         text = ProseField(label=_("What do you try?"), max_length=500, required=False, rows=2)
         return {"text": Detail(text, ("free",), required=True)}
 
-    def prospects(
-        self, state: Any, fighter: Any, action: Any, chance: Fraction | None, *, gm: bool
-    ) -> list[str]:
+    def prospects(self, state: S, fighter: F, action: A, chance: Fraction | None, *, gm: bool) -> list[str]:
         """What the action can expect of its target. Unless `gm`, nothing that a veil covers."""
         return [] if chance is None else [_("{chance} to hit").format(chance=as_percent(percent(chance)))]
 
-    def stance_help(self, state: Any, fighter: Any, stance: str) -> str:
-        """What a standing order means for this fighter."""
+    def stance_help(self, state: S, fighter: F, stance: str) -> str:
+        """What a stance means for this fighter."""
         return ""
 
-    def summary(self, state: Any, fighter: Any, actions: Sequence[Any]) -> str:
+    def summary(self, state: S, fighter: F, actions: Sequence[A]) -> str:
         """What a whole declaration leaves over, if that matters."""
         return ""
 
-    def caution(self, state: Any, fighter: Any, actions: Sequence[Any], stance: str) -> str:
+    def caution(self, state: S, fighter: F, actions: Sequence[A], stance: str) -> str:
         """What may yet undo this declaration, that its author would not expect."""
         return ""
 
-    def repeats(self, action: Any) -> bool:
+    def repeats(self, action: A) -> bool:
         """Whether this entry of the menu may be declared several times at once."""
         return False
 
-    def sample_setup(self, foes: Sequence[Any]) -> list[Command]:
+    def sample_setup(self, foes: Sequence[F]) -> list[Command]:
         """What the GM of the sample combat does before its first round."""
         return []
 
-    def question_text(self, state: Any) -> str:
+    def question_text(self, state: S) -> str:
         """What the round is waiting for. Everyone reads it."""
         assert state.question
         name = state.fighter(state.question.fighter).name
         return _("{actor} tries: {text}").format(actor=name, text=state.question.text)
 
-    def choice_label(self, state: Any, choice: Choice) -> str:
+    def choice_label(self, state: S, choice: Choice) -> str:
         """For a system whose questions have choices."""
         return choice.key
 
-    def choice_help(self, state: Any, choice: Choice) -> str:
+    def choice_help(self, state: S, choice: Choice) -> str:
         """What the choice costs, and what it does."""
         return ""
 
-    def answer_form(self, state: Any) -> type[AnswerForm]:
+    def answer_form(self, state: S) -> type[AnswerForm]:
         """For a question with no choices."""
         return RulingForm
 
-    def describe(self, state: Any, fighter: Any, action: Any) -> str:
+    def describe(self, state: S, fighter: F, action: A) -> str:
         """ "Attack → Loup B"."""
         title = self.label(state, fighter, action).title
         if action.target and action.target != fighter.id:
             return f"{title} → {state.fighter(action.target).name}"
         return title
+
+
+AnyPresenter = Presenter[State[Fighter], Fighter, Action]
+"""Whichever system's presenter, as shared code sees it."""

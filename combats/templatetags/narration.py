@@ -11,7 +11,7 @@ from ..narration.narrator import as_percent
 register = template.Library()
 register.filter(as_percent)
 
-_DRESS: dict[Kind, str] = {
+_HTML: dict[Kind, str] = {
     "text": "{}",
     "name": "<b>{}</b>",
     "die": '<span class="die">{}</span>',
@@ -23,14 +23,14 @@ _DRESS: dict[Kind, str] = {
 }
 
 
-def _dressed(span: Span) -> str:
-    html = _DRESS[span.kind].format(escape(span.text))
+def _span_html(span: Span) -> str:
+    html = _HTML[span.kind].format(escape(span.text))
     return f'<a class="effect" href="{escape(span.explained_at)}">{html}</a>' if span.explained_at else html
 
 
 @register.filter
 def dressed(text: Text) -> SafeString:
-    return SafeString("".join(map(_dressed, text)))
+    return SafeString("".join(map(_span_html, text)))
 
 
 @register.filter

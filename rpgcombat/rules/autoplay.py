@@ -7,15 +7,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .fight import Fight
-from .state import Answer, State
-from .system import AnySystem
+from .state import A, Answer, F, S
+from .system import System
 
 T = TypeVar("T")
 
 
-def answer_question(system: AnySystem, fight: Fight[Any]) -> None:
+def answer_question(system: System[S, F, A], fight: Fight[S]) -> None:
     """The fighter asked takes its own best chance. The GM's answer is empty: no penalty, no effect."""
-    state: State[Any] = fight.state
+    state = fight.state
     question = state.question
     assert question
     assert state.turn
@@ -45,5 +45,5 @@ def _copier(value: Any) -> Callable[[], Any] | None:
     return lambda: replace(value, **{name: copy() for name, copy in fields})
 
 
-def _can_change(value: Any) -> bool:
+def _can_change(value: object) -> bool:
     return not value.__struct_config__.frozen if isinstance(value, Struct) else isinstance(value, list | dict)

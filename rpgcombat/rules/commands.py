@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from . import events, rounds
 from .dice import Dice
-from .fight import Fight, S
+from .fight import AnyFight, Fight
 from .refusals import RefusedError
 from .rollers import Roller
-from .state import Answer, Fighter, Plan, Profile, State
+from .state import Answer, F, Fighter, Plan, Profile, S, State
 from .system import AnySystem
 
 MAX_FIGHTERS = 200
@@ -21,6 +21,7 @@ class Command(Struct, frozen=True):
     """Stored with each step."""
 
     def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+        """A system's own command takes that system's `Fight`."""
         raise NotImplementedError
 
 
@@ -33,7 +34,7 @@ def execute(system: AnySystem, state: S, command: Command, roller: Roller) -> tu
     return fight.state, fight.events
 
 
-def present(fight: Fight[Any], fighter_id: int) -> Any:
+def present(fight: Fight[State[F]], fighter_id: int) -> F:
     """The fighter that a command names."""
     if fighter := fight.state.find(fighter_id):
         return fighter
@@ -46,7 +47,7 @@ class Several(Command, frozen=True):
     kind = "several"
     commands: tuple[Command, ...]
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
         if not self.commands:
             raise RefusedError("no_change")
         for command in self.commands:
@@ -56,7 +57,7 @@ class Several(Command, frozen=True):
 class Open(Command, frozen=True):
     kind = "open"
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
         if fight.state.opened:
             raise RefusedError("already_open")
         if not fight.state.standing():
@@ -75,8 +76,8 @@ class Play(Command, frozen=True):
     """Those whose declaration changed after the round's dice were seen: their turn says so."""
     answer_amended: bool = False
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        state: State[Any] = fight.state
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
+        state = fight.state
         if self.answer is not None:
             if self.answer_amended and state.question:
                 fight.tell(events.Amended(state.question.fighter))
@@ -91,8 +92,8 @@ class Play(Command, frozen=True):
             rounds.open_next_round(system, fight)
 
     @staticmethod
-    def _answer(system: AnySystem, fight: Fight[Any], answer: Answer) -> None:
-        state: State[Any] = fight.state
+    def _answer(system: AnySystem, fight: AnyFight, answer: Answer) -> None:
+        state = fight.state
         if not state.question or not state.turn:
             raise RefusedError("no_question")
         choices = system.choices(state)
@@ -110,8 +111,8 @@ class Reorder(Command, frozen=True):
     plan: Plan
     order: tuple[int, ...]
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        state: State[Any] = fight.state
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
+        state = fight.state
         slots = system.order(state, self.plan)
         if sorted(self.order) != list(range(len(slots))):
             raise RefusedError("bad_order")
@@ -128,11 +129,11 @@ class Join(Command, frozen=True):
     profile_id: int = 0
     veiled: bool = False
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
         roster = fight.state.fighters
         if len(roster) >= MAX_FIGHTERS:
             raise RefusedError("too_many_fighters", MAX_FIGHTERS)
-        fighter: Fighter = system.enlist(len(roster) + 1, self.name, self.side, self.profile)
+        fighter = system.enlist(len(roster) + 1, self.name, self.side, self.profile)
         fighter.profile_id, fighter.veiled = self.profile_id, self.veiled
         roster.append(fighter)
         fight.tell(events.Joined(fighter.id))
@@ -144,8 +145,8 @@ class Remove(Command, frozen=True):
     kind = "remove"
     fighter: int
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        state: State[Any] = fight.state
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
+        state = fight.state
         present(fight, self.fighter).removed = True
         fight.tell(events.Left(self.fighter))
         state.queue = [slot for slot in state.queue if slot.fighter != self.fighter]
@@ -164,14 +165,14 @@ class Return(Command, frozen=True):
     kind = "join"
     fighter: int
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
         if not any(fighter.id == self.fighter and fighter.removed for fighter in fight.state.fighters):
             raise RefusedError("no_such_fighter")
         fight.state.fighter(self.fighter).removed = False
         fight.tell(events.Joined(self.fighter))
 
 
-def refreshed(system: AnySystem, state: State[Any], fighter_id: int, new: Profile) -> Profile:
+def refreshed(system: AnySystem, state: State[Fighter], fighter_id: int, new: Profile) -> Profile:
     """`new` as a fighter's next profile. It keeps the first one's start, to which the end is compared.
 
     What a lower maximum takes off a gauge comes off the start too: it was not lost in the fight.
@@ -179,7 +180,8 @@ def refreshed(system: AnySystem, state: State[Any], fighter_id: int, new: Profil
     before, after = state.fighter(fighter_id), state.copy().fighter(fighter_id)
     system.refit(after, new)
     start = before.profile.start
-    gauges = {key: value + getattr(after, key) - getattr(before, key) for key, value in start.gauges.items()}
+    was, now = ({gauge.key: gauge.value for gauge in system.gauges(one)} for one in (before, after))
+    gauges = {key: value + now[key] - was[key] for key, value in start.gauges.items()}
     return replace(new, start=replace(start, gauges=gauges, items=new.start.items))
 
 
@@ -191,8 +193,8 @@ class Refresh(Command, frozen=True):
     profile: Profile
     profile_id: int = 0
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        fighter: Fighter = present(fight, self.fighter)
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
+        fighter = present(fight, self.fighter)
         had, has = fighter.profile.start.items, self.profile.start.items
         counts = {
             key: has.get(key, 0) + fighter.items.get(key, 0) - had.get(key, 0) for key in has | fighter.items
@@ -208,7 +210,7 @@ class SetVeil(Command, frozen=True):
     fighter: int
     veiled: bool
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
         present(fight, self.fighter).veiled = self.veiled
         fight.tell(events.VeilSet(self.fighter, self.veiled))
 
@@ -218,7 +220,7 @@ class SetSide(Command, frozen=True):
     fighter: int
     side: str
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
         present(fight, self.fighter).side = self.side
         fight.tell(events.SideSet(self.fighter, self.side))
 
@@ -229,7 +231,7 @@ class SetGauge(Command, frozen=True):
     gauge: str
     value: int
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
         fighter = present(fight, self.fighter)
         gauge = next((gauge for gauge in system.gauges(fighter) if gauge.key == self.gauge), None)
         if gauge is None or not gauge.minimum <= self.value <= gauge.maximum:
@@ -243,7 +245,7 @@ class RollDice(Command, frozen=True):
     dice: Dice
     reason: str = ""
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
         fight.tell(events.Rolled(fight.roll(self.dice, "free"), self.reason))
 
 
@@ -251,7 +253,7 @@ class Narrate(Command, frozen=True):
     kind = "narrate"
     text: str
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
         fight.tell(events.Narrated(self.text))
 
 
@@ -259,8 +261,8 @@ class End(Command, frozen=True):
     kind = "end"
     rewards: tuple[events.Rewarded, ...] = ()
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        state: State[Any] = fight.state
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
+        state = fight.state
         sides = state.standing_sides()
         fight.tell(events.Ended(sides.pop() if len(sides) == 1 else ""))
         state.turn = state.question = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,7 +26,7 @@ class Offer(Struct, frozen=True):
 
 
 def check(
-    system: AnySystem, state: State[Any], fighter: Fighter, actions: Sequence[Action]
+    system: AnySystem, state: State[Fighter], fighter: Fighter, actions: Sequence[Action]
 ) -> Refusal | None:
     """Why this list of actions cannot be declared."""
     for index, action in enumerate(actions):
@@ -42,13 +41,13 @@ def check(
 
 
 def offers(
-    system: AnySystem, state: State[Any], fighter: Fighter, before: Sequence[Action] = ()
+    system: AnySystem, state: State[Fighter], fighter: Fighter, before: Sequence[Action] = ()
 ) -> list[Offer]:
     return [_offer(system, state, fighter, action, before) for action in system.menu(state, fighter, before)]
 
 
 def _offer(
-    system: AnySystem, state: State[Any], fighter: Fighter, action: Action, before: Sequence[Action]
+    system: AnySystem, state: State[Fighter], fighter: Fighter, action: Action, before: Sequence[Action]
 ) -> Offer:
     meant_for = system.aims_at(fighter, action)
     if not meant_for:

@@ -3,15 +3,11 @@
 Events are stored for ever: never rename a tag or a field, and give every new field a default.
 """
 
-from typing import TYPE_CHECKING
-
 from msgspec import Struct
 
 from .dice import Roll
 from .refusals import Refusal
-
-if TYPE_CHECKING:
-    from .state import Action
+from .state import Action
 
 
 class Modifier(Struct, frozen=True, gc=False):
@@ -71,7 +67,7 @@ class Refused(Event, frozen=True, tag="refused"):
     item: str = ""
 
     @classmethod
-    def of(cls, actor: int, action: "Action", refusal: Refusal) -> "Refused":
+    def of(cls, actor: int, action: Action, refusal: Refusal) -> "Refused":
         return cls(actor, refusal, action.do, action.target, action.spell, action.item)
 
 

@@ -9,13 +9,13 @@ from .refusals import Refusal
 from .rollers import GM, Roller
 from .state import F, Fighter, Question, State
 
-S = TypeVar("S", bound=State[Any])
+S_co = TypeVar("S_co", bound=State[Any], covariant=True)
 
 
-class Fight(Generic[S]):
+class Fight(Generic[S_co]):
     __slots__ = ("actor", "events", "roller", "state", "tell")
 
-    def __init__(self, state: S, roller: Roller) -> None:
+    def __init__(self, state: S_co, roller: Roller) -> None:
         self.state = state
         self.roller = roller
         self.events: list[Event] = []
@@ -62,3 +62,7 @@ class Fight(Generic[S]):
                     self.tell(Retargeted(actor.id, target.id, other.id))
                     return other
         return Refusal("target_down")
+
+
+AnyFight = Fight[State[Fighter]]
+"""A fight in whichever system, as shared code sees it."""

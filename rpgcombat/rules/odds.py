@@ -1,7 +1,6 @@
 """What a fighter's turn would do if it were played now, found by playing it many times."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from msgspec import Struct
 
@@ -9,8 +8,8 @@ from .autoplay import answer_question, copier
 from .dice import D6
 from .fight import Fight
 from .rollers import QuickRoller
-from .state import Action, Plan, Slot, State
-from .system import AnySystem
+from .state import A, F, Fighter, Plan, S, Slot, State
+from .system import AnySystem, System
 
 SAMPLES = 2000
 _WORK = 40_000
@@ -35,10 +34,10 @@ class Estimate(Struct, frozen=True):
 
 
 def estimate(
-    system: AnySystem,
-    state: State[Any],
+    system: System[S, F, A],
+    state: S,
     fighter_id: int,
-    actions: Sequence[Action],
+    actions: Sequence[A],
     stances: Mapping[int, str],
     samples: int | None = None,
 ) -> Estimate:
@@ -64,9 +63,9 @@ def estimate(
     return Estimate(samples, means)
 
 
-def _play_alone(system: AnySystem, fight: Fight[Any], slots: list[Slot], plan: Plan) -> None:
+def _play_alone(system: System[S, F, A], fight: Fight[S], slots: list[Slot], plan: Plan) -> None:
     """Someone else's turn may be waiting for an answer: it is set aside."""
-    state: State[Any] = fight.state
+    state = fight.state
     state.turn = state.question = None
     for slot in slots:
         fight.actor = slot.fighter
@@ -78,7 +77,7 @@ def _play_alone(system: AnySystem, fight: Fight[Any], slots: list[Slot], plan: P
                 system.resume_turn(fight, plan)
 
 
-def without_secrets(system: AnySystem, state: State[Any], viewer: int) -> State[Any]:
+def without_secrets(system: AnySystem, state: State[Fighter], viewer: int) -> State[Fighter]:
     """A copy in which every other veiled fighter has the same plain sheet and full gauges.
 
     A blow can reach an open fighter through a veiled one, as under Trouble. Whatever the path, figures
@@ -89,5 +88,5 @@ def without_secrets(system: AnySystem, state: State[Any], viewer: int) -> State[
         if fighter.veiled and fighter.id != viewer:
             system.refit(fighter, plain)
             for gauge in system.gauges(fighter) if fighter.stands else ():
-                setattr(fighter, gauge.key, gauge.maximum)
+                system.store_gauge(fighter, gauge.key, gauge.maximum)
     return public

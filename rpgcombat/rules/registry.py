@@ -1,11 +1,15 @@
 """The rule systems, in the order in which the site shows them."""
 
+from typing import Any
+
 from .kiukuni.system import SYSTEM as KIUKUNI
 from .memtis.system import SYSTEM as MEMTIS
 from .paliers.system import SYSTEM as PALIERS
-from .system import AnySystem
+from .system import AnySystem, System
 
-SYSTEMS: dict[str, AnySystem] = {system.key: system for system in (PALIERS, MEMTIS, KIUKUNI)}
+_ALL: tuple[System[Any, Any, Any], ...] = (PALIERS, MEMTIS, KIUKUNI)
+
+SYSTEMS: dict[str, AnySystem] = {system.key: system for system in _ALL}
 KEYS = tuple(SYSTEMS)
 SYSTEM_NAMES = {key: system.name for key, system in SYSTEMS.items()}
 

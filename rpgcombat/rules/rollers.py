@@ -5,9 +5,9 @@ import hmac
 import random
 from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from .state import State
+from .state import Fighter, State
 
 ADDRESS_FORMAT = 1
 TO_HIT = "hit"
@@ -17,7 +17,7 @@ GM = 0
 
 class Roller(Protocol):
     def faces(
-        self, state: State[Any], actor: int, purpose: str, receiver: int, count: int, sides: int
+        self, state: State[Fighter], actor: int, purpose: str, receiver: int, count: int, sides: int
     ) -> tuple[int, ...]: ...
 
 
@@ -26,7 +26,7 @@ class QuickRoller:
         self._random = random.Random(seed).random
 
     def faces(
-        self, state: State[Any], actor: int, purpose: str, receiver: int, count: int, sides: int
+        self, state: State[Fighter], actor: int, purpose: str, receiver: int, count: int, sides: int
     ) -> tuple[int, ...]:
         draw = self._random
         return tuple([int(draw() * sides) + 1 for _ in range(count)])
@@ -41,7 +41,7 @@ class ScriptedRoller:
         self._left = {purpose: deque(faces) for purpose, faces in script.items()}
 
     def faces(
-        self, state: State[Any], actor: int, purpose: str, receiver: int, count: int, sides: int
+        self, state: State[Fighter], actor: int, purpose: str, receiver: int, count: int, sides: int
     ) -> tuple[int, ...]:
         left = self._left.get(purpose, deque())
         if len(left) < count:
@@ -86,7 +86,7 @@ class SealedRoller:
         self.rolled: list[SealedDie] = []
 
     def faces(
-        self, state: State[Any], actor: int, purpose: str, receiver: int, count: int, sides: int
+        self, state: State[Fighter], actor: int, purpose: str, receiver: int, count: int, sides: int
     ) -> tuple[int, ...]:
         # Each blow has its own rolls, or one that is dodged on a replay would pass its damage to the next.
         blow = state.rolls.get(f"{actor}/{TO_HIT}/{GM}", 0)

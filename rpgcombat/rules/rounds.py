@@ -1,16 +1,15 @@
 """The course of a round, the same in every system: open, play each place, close."""
 
 from collections.abc import Callable
-from typing import Any
 
 from .events import Amended, RoundOpened
-from .fight import Fight
+from .fight import AnyFight
 from .rollers import GM
 from .state import Fighter, Plan, State
 from .system import AnySystem
 
 
-def open_round(system: AnySystem, fight: Fight[Any]) -> None:
+def open_round(system: AnySystem, fight: AnyFight) -> None:
     fight.state.opened = True
     fight.tell(RoundOpened(fight.state.round))
     system.open_round(fight)
@@ -19,7 +18,7 @@ def open_round(system: AnySystem, fight: Fight[Any]) -> None:
 
 def play(
     system: AnySystem,
-    fight: Fight[Any],
+    fight: AnyFight,
     plan: Plan,
     amended: tuple[int, ...] = (),
     before_turn: Callable[[Fighter], None] | None = None,
@@ -28,7 +27,7 @@ def play(
 
     `before_turn` is called for each fighter that stands when its place comes, and may add to `plan`.
     """
-    state: State[Any] = fight.state
+    state = fight.state
     if not state.opened:
         open_round(system, fight)
     state.queue = system.order(state, plan)
@@ -56,20 +55,20 @@ def play(
     return True
 
 
-def anyone_left(state: State[Any]) -> bool:
+def anyone_left(state: State[Fighter]) -> bool:
     return any(state.fighter(slot.fighter).stands for slot in state.queue)
 
 
-def close_round(system: AnySystem, fight: Fight[Any]) -> None:
+def close_round(system: AnySystem, fight: AnyFight) -> None:
     fight.actor = GM
     system.close_round(fight)
-    state: State[Any] = fight.state
+    state = fight.state
     state.round += 1
     state.opened = state.whole_round = False
     state.queue, state.acted, state.rolls = [], [], {}
 
 
-def open_next_round(system: AnySystem, fight: Fight[Any]) -> None:
+def open_next_round(system: AnySystem, fight: AnyFight) -> None:
     """An opening can make the dying bleed, so it waits for the GM once the fight is decided (C6)."""
     if len(fight.state.standing_sides()) > 1:
         open_round(system, fight)

@@ -4,51 +4,39 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from .events import Event
 from .scenario_writing import Writer
-from .state import Action, Plan, Profile, State
+from .state import Action, Options, Plan, Profile
 
 Name = Annotated[str, Meta(min_length=1)]
 Amount = Annotated[int, Meta(ge=0)]
 Positive = Annotated[int, Meta(ge=1)]
 T = TypeVar("T")
+D = TypeVar("D", bound=Struct)
 
 
 class ScenarioError(ValueError):
     pass
 
 
-class Table(Struct, kw_only=True, forbid_unknown_fields=True):
+class StrictTable(Struct, kw_only=True, forbid_unknown_fields=True):
     """A TOML table in which an unknown key is an error."""
 
 
-class FighterEntry(Table, kw_only=True):
+class FighterEntry(StrictTable, kw_only=True):
     name: Name
     side: Name
     level: Positive = 1
-    hp: int
-    max_hp: Positive | None = None
     spells: tuple[str, ...] = ()
     items: dict[str, Amount] = {}
-
-    def maximum(self, gauge: str, lowest: int | None = 0) -> int:
-        """The gauge's `max_` key, which defaults to its value."""
-        value: int = getattr(self, gauge)
-        maximum: int | None = getattr(self, f"max_{gauge}")
-        if maximum is None and gauge == "hp" and value < 1:
-            raise ScenarioError(f"{self.name}: to start with {value} `hp`, give `max_hp`")
-        if maximum is not None and value > maximum:
-            raise ScenarioError(f"{self.name}: `{gauge}` {value} is above `max_{gauge}` {maximum}")
-        if lowest is not None and value < lowest:
-            raise ScenarioError(f"{self.name}: `{gauge}` cannot be below {lowest}")
-        return value if maximum is None else maximum
 
     def stock(self) -> dict[str, int]:
         return {name: count for name, count in self.items.items() if count}
 
 
-class ActionEntry(Table, kw_only=True):
+class ActionEntry(StrictTable, kw_only=True):
     by: str
     do: str
     target: str = ""
@@ -56,17 +44,20 @@ class ActionEntry(Table, kw_only=True):
     item: str = ""
 
 
-class Scenario(Table, kw_only=True):
-    """A system's subclass narrows `fighters` and `rounds`, and adds its `options`, `spells` and `items`."""
+class RoundEntry(StrictTable):
+    actions: Sequence[ActionEntry] = ()
+
+
+class Scenario(StrictTable, kw_only=True):
+    """A system's subclass narrows `options`, `fighters` and `rounds`, and adds its own keys."""
 
     writer: ClassVar[type[Writer]]
 
     system: str
     title: str = ""
-    options: Any = None
+    options: Options = Options()
     fighters: Sequence[FighterEntry]
-    rounds: Sequence[Any] = ()
-    """Each has `actions`, a list of `ActionEntry`."""
+    rounds: Sequence[RoundEntry] = ()
     dice: dict[str, list[int]] | None = None
     expect: dict[str, Any] = {}
 
@@ -76,7 +67,7 @@ class Scenario(Table, kw_only=True):
     def action(self, entry: Any) -> Action:
         raise NotImplementedError
 
-    def result(self, fighter: Any) -> dict[str, Any]:
+    def result(self, fighter: Any) -> dict[str, object]:
         """A fighter's part of the JSON line."""
         raise NotImplementedError
 
@@ -86,7 +77,7 @@ class Scenario(Table, kw_only=True):
     def stances(self) -> dict[int, str]:
         return {}
 
-    def summary(self, state: State[Any], events: Sequence[Event]) -> dict[str, Any]:
+    def summary(self, state: Any, events: Sequence[Event]) -> dict[str, object]:
         """The system's own keys of the JSON line."""
         return {}
 
@@ -109,6 +100,50 @@ class Scenario(Table, kw_only=True):
                 raise ScenarioError(f"round {number}: {error}") from None
             plans.append(Plan(actions, self.stances()))
         return plans
+
+
+class InlineFighterEntry(FighterEntry, kw_only=True):
+    """A fighter of an `InlineScenario`. Each gauge is a key, and its maximum is another."""
+
+    hp: int
+    max_hp: Positive | None = None
+
+    def maximum(self, gauge: str, value: int, maximum: int | None, lowest: int | None = 0) -> int:
+        """Checks the keys `gauge` and `max_gauge`. The maximum defaults to the value."""
+        if maximum is None and gauge == "hp" and value < 1:
+            raise ScenarioError(f"{self.name}: to start with {value} `hp`, give `max_hp`")
+        if maximum is not None and value > maximum:
+            raise ScenarioError(f"{self.name}: `{gauge}` {value} is above `max_{gauge}` {maximum}")
+        if lowest is not None and value < lowest:
+            raise ScenarioError(f"{self.name}: `{gauge}` cannot be below {lowest}")
+        return value if maximum is None else maximum
+
+
+class InlineScenario(Scenario, kw_only=True):
+    """A file that defines its own spells and items. A subclass narrows them to structs with a `name`."""
+
+    item_actions: ClassVar[tuple[str, ...]] = ("use",)
+
+    spells: Mapping[str, Struct] = {}
+    items: Mapping[str, Struct] = {}
+
+    def __post_init__(self) -> None:
+        self.spells, self.items = named(self.spells), named(self.items)
+
+    def check_names(self, entry: ActionEntry) -> None:
+        if entry.do == "cast" or entry.spell:
+            defined("spell", entry.spell, self.spells)
+        if entry.do in self.item_actions or entry.item:
+            defined("item", entry.item, self.items)
+
+
+def named(definitions: Mapping[str, D]) -> dict[str, D]:
+    """Each with its key as its `name`."""
+    return {name: replace(definition, name=name) for name, definition in definitions.items()}
+
+
+def picked(what: str, names: Iterable[str], known: Mapping[str, T]) -> dict[str, T]:
+    return {name: defined(what, name, known) for name in names}
 
 
 def defined(what: str, name: str, known: Mapping[str, T]) -> T:

@@ -1,10 +1,9 @@
-"""Reads a scenario file, plays it, and compares the outcome with what it expects."""
+"""Reads and writes scenario files, plays one, and compares the outcome with what it expects."""
 
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -16,7 +15,8 @@ from .refusals import RefusedError
 from .registry import KEYS, system_named
 from .rollers import QuickRoller, ScriptedRoller, ScriptError
 from .scenario import Scenario, ScenarioError
-from .state import State
+from .state import Fighter, State
+from .system import AnySystem
 from .text_files import decode
 
 MAX_BYTES = 2_000_000
@@ -25,10 +25,10 @@ _COMPARED_WHOLE = "items"
 
 class Run(msgspec.Struct):
     scenario: Scenario
-    state: State[Any]
+    state: State[Fighter]
     events: list[Event]
 
-    def outcome(self) -> dict[str, Any]:
+    def outcome(self) -> dict[str, object]:
         return {
             "fighters": {fighter.name: self.scenario.result(fighter) for fighter in self.state.fighters},
             "refused": sum(isinstance(event, Refused) for event in self.events),
@@ -67,7 +67,12 @@ def parse(text: str) -> Scenario:
     return scenario
 
 
-def starting_state(scenario: Scenario) -> State[Any]:
+def write(system: AnySystem, state: State[Fighter], title: str, stances: Mapping[int, str]) -> str:
+    """A combat's fighters, as they are now, in a file with no rounds."""
+    return system.scenario_type.writer(state, stances).write(system.key, title)
+
+
+def starting_state(scenario: Scenario) -> State[Fighter]:
     system = system_named(scenario.system)
     fight = Fight(codec.new_state(system, codec.dump(scenario.options)), QuickRoller())
     try:
@@ -95,7 +100,7 @@ def run(scenario: Scenario, seed: int | None = None) -> Run:
     return Run(scenario, fight.state, fight.events)
 
 
-def _differences(expected: Any, found: Any, path: tuple[str, ...]) -> Iterator[str]:
+def _differences(expected: object, found: object, path: tuple[str, ...]) -> Iterator[str]:
     whole = len(path) == 3 and path[-1] == _COMPARED_WHOLE
     if isinstance(expected, dict) and isinstance(found, dict) and not whole:
         for key, value in expected.items():

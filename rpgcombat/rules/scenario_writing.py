@@ -8,16 +8,15 @@ import tomli_w
 
 from . import codec
 from .state import Fighter, State
-from .system import AnySystem
 
 
 class Definitions:
     """One of a file's tables of named things. Two that differ but share a name are numbered."""
 
     def __init__(self) -> None:
-        self.table: dict[str, Any] = {}
+        self.table: dict[str, object] = {}
 
-    def name_for(self, key: str, definition: Any, **changes: Any) -> str:
+    def name_for(self, key: str, definition: object, **changes: object) -> str:
         """Adds `definition`, a spell for instance, which a profile holds under `key`."""
         figures = codec.dump(definition) | changes
         name = figures.pop("name", "") or key
@@ -35,7 +34,7 @@ def _numbered(name: str) -> Iterator[str]:
     yield from (f"{name} ({number})" for number in count(2))
 
 
-def given(**keys: Any) -> dict[str, Any]:
+def given(**keys: object) -> dict[str, object]:
     """Without the keys that are zero, false or empty: use it for those that default to that."""
     return {key: value for key, value in keys.items() if value}
 
@@ -43,39 +42,35 @@ def given(**keys: Any) -> dict[str, Any]:
 class Writer:
     """A system's subclass adds its own keys."""
 
-    def __init__(self, state: State[Any], stances: Mapping[int, str]) -> None:
+    def __init__(self, state: State[Fighter], stances: Mapping[int, str]) -> None:
         self.state, self.stances = state, stances
         self.spells, self.items = Definitions(), Definitions()
 
-    def file_keys(self) -> dict[str, Any]:
+    def file_keys(self) -> dict[str, object]:
         """Called once every fighter is written."""
         return given(spells=self.spells.table, items=self.items.table)
 
-    def fighter_keys(self, fighter: Any) -> dict[str, Any]:
+    def fighter_keys(self, fighter: Any) -> dict[str, object]:
+        """All but its name, side and level."""
         raise NotImplementedError
 
-    def stock(self, fighter: Fighter, definitions: Mapping[str, Any]) -> dict[str, int]:
+    def stock(self, fighter: Fighter, definitions: Mapping[str, object]) -> dict[str, int]:
         counts: dict[str, int] = {}
         for key, held in fighter.items.items():
             name = self.items.name_for(key, definitions[key])
             counts[name] = counts.get(name, 0) + held
         return counts
 
+    def write(self, system: str, title: str) -> str:
+        fighters = [
+            {"name": one.name, "side": one.side, "level": one.profile.level, **self.fighter_keys(one)}
+            for one in self.state.present()
+        ]
+        options = codec.dump(self.state.options)
+        return tomli_w.dumps(
+            {"system": system, "title": title, "options": options, "fighters": fighters, **self.file_keys()}
+        )
 
-def write(system: AnySystem, state: State[Any], title: str, stances: Mapping[int, str]) -> str:
-    writer = system.scenario_type.writer(state, stances)
-    fighters = [
-        {
-            "name": fighter.name,
-            "side": fighter.side,
-            "level": fighter.profile.level,
-            "hp": fighter.hp,
-            "max_hp": fighter.profile.max_hp,
-            **writer.fighter_keys(fighter),
-        }
-        for fighter in state.present()
-    ]
-    options = codec.dump_state(state)["options"]
-    return tomli_w.dumps(
-        {"system": system.key, "title": title, "options": options, "fighters": fighters, **writer.file_keys()}
-    )
+
+def hp_keys(fighter: Fighter) -> dict[str, object]:
+    return {"hp": fighter.hp, "max_hp": fighter.profile.max_hp}

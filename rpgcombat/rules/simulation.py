@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from math import sqrt
-from typing import Any
 
 from msgspec import Struct
 
 from . import rounds
 from .autoplay import answer_question, copier
-from .fight import Fight
+from .fight import AnyFight, Fight
 from .rollers import Roller
-from .state import Fighter, Plan, State
+from .state import Action, Fighter, Plan, State
 from .system import AnySystem
 
 FIGHTS = 1000
@@ -50,7 +49,7 @@ class Tally(Struct):
 
 
 class Simulation:
-    """`plan` holds the present round's declarations, and the standing orders for all rounds.
+    """`plan` holds the present round's declarations, and the stances for all rounds.
 
     `leaders` are taken to declare before the others, as players do before the GM (P3).
     """
@@ -58,7 +57,7 @@ class Simulation:
     def __init__(
         self,
         system: AnySystem,
-        state: State[Any],
+        state: State[Fighter],
         roller: Roller,
         plan: Plan | None = None,
         leaders: Sequence[int] = (),
@@ -71,7 +70,7 @@ class Simulation:
     def play(self) -> None:
         """One more fight. Its last round is played out, as a GM would resolve it."""
         fight = Fight(self._fresh(), self._roller)
-        state: State[Any] = fight.state
+        state = fight.state
         declared, fallen, played = self._plan.actions, set[int](), 0
         while len(sides := state.standing_sides()) > 1 and played < ROUND_LIMIT:
             self._play_round(fight, declared, fallen)
@@ -88,7 +87,7 @@ class Simulation:
             tally.falls[fighter.id] += fighter.id in fallen or not fighter.stands
             tally.deaths[fighter.id] += fighter.status == DEAD
 
-    def _play_round(self, fight: Fight[Any], declared: dict[int, tuple[Any, ...]], fallen: set[int]) -> None:
+    def _play_round(self, fight: AnyFight, declared: dict[int, tuple[Action, ...]], fallen: set[int]) -> None:
         system, state = self._system, fight.state
         plan = Plan({one: declared.get(one, ()) for one in (*declared, *self._leaders)}, self._plan.stances)
 

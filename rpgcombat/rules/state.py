@@ -23,7 +23,10 @@ class Profile(Struct, frozen=True, kw_only=True):
 
 
 class Fighter(Struct, kw_only=True):
-    """What moves during a combat. `id` is the place in the roster, from 1."""
+    """What moves during a combat. `id` is the place in the roster, from 1.
+
+    Shared code reads `hp` as the fighter's health. It reaches every gauge through the `System`.
+    """
 
     id: int
     name: str
@@ -70,7 +73,7 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Plan(Struct, frozen=True):
-    """A round's declarations by fighter, in the order they were made, and each fighter's standing order."""
+    """A round's declarations by fighter, in the order they were made, and each fighter's stance."""
 
     actions: dict[int, tuple[Any, ...]] = {}
     stances: dict[int, str] = {}
@@ -112,11 +115,19 @@ class Choice(Struct, frozen=True):
     chance: int | None = None
 
 
+class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A combat's house rules. Every option that a system adds has a default."""
+
+
 F = TypeVar("F", bound=Fighter)
+F_co = TypeVar("F_co", bound=Fighter, covariant=True)
+A = TypeVar("A", bound=Action)
 
 
-class State(Struct, Generic[F], kw_only=True):
-    fighters: list[F] = []
+class State(Struct, Generic[F_co], kw_only=True):
+    """Shared code takes the state of any system as a `State[Fighter]`."""
+
+    fighters: list[F_co] = []
     round: int = 1
     opened: bool = False
     """Whether this round's opening (initiative, for instance) has been played."""
@@ -130,27 +141,28 @@ class State(Struct, Generic[F], kw_only=True):
     rolls: dict[str, int] = {}
     """How many sealed rolls of each kind this round has seen."""
     ended: bool = False
+    options: Options = Options()
 
-    def fighter(self, fighter_id: int) -> F:
+    def fighter(self, fighter_id: int) -> F_co:
         return self.fighters[fighter_id - 1]
 
-    def find(self, fighter_id: int) -> F | None:
+    def find(self, fighter_id: int) -> F_co | None:
         """The fighter with this id, if it is in the combat."""
         if 0 < fighter_id <= len(self.fighters) and not self.fighter(fighter_id).removed:
             return self.fighter(fighter_id)
         return None
 
-    def present(self) -> list[F]:
+    def present(self) -> list[F_co]:
         return [fighter for fighter in self.fighters if not fighter.removed]
 
-    def standing(self) -> list[F]:
+    def standing(self) -> list[F_co]:
         return [fighter for fighter in self.fighters if fighter.stands]
 
-    def enemies(self, of: F) -> list[F]:
+    def enemies(self, of: Fighter) -> list[F_co]:
         """C2: those who stand on another side."""
         return [other for other in self.fighters if other.side != of.side and other.stands]
 
-    def allies(self, of: F) -> list[F]:
+    def allies(self, of: Fighter) -> list[F_co]:
         """C2: the others who stand on the same side."""
         return [
             other for other in self.fighters if other.side == of.side and other is not of and other.stands
@@ -163,6 +175,10 @@ class State(Struct, Generic[F], kw_only=True):
         """A copy that shares only what is frozen."""
         twin: Self = _detach(self)
         return twin
+
+
+S = TypeVar("S", bound=State[Any])
+"""A system's own state. A bound cannot say that its fighters are the `F` beside it."""
 
 
 def _detach(value: Any) -> Any:

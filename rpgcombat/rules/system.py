@@ -3,21 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from .dice import Dice
 from .events import Event, Ruled
-from .fight import Fight, S
+from .fight import Fight
 from .refusals import Refusal
-from .state import Action, Answer, Choice, Condition, F, Gauge, Plan, Profile, Slot
-
-if TYPE_CHECKING:
-    from .scenario import Scenario
-
-A = TypeVar("A", bound=Action)
+from .scenario import Scenario
+from .state import A, Action, Answer, Choice, Condition, F, Fighter, Gauge, Plan, Profile, S, Slot, State
 
 
 class Proposal(Struct, Generic[A], frozen=True):
@@ -31,17 +27,16 @@ class System(ABC, Generic[S, F, A]):
     key: ClassVar[str]
     name: ClassVar[str]
     state_type: type[S]
-    """Has an `options` field, whose every option has a default."""
     fighter_type: type[F]
     action_type: type[A]
     profile_type: ClassVar[type[Profile]]
     event_types: ClassVar[tuple[type[Event], ...]]
-    scenario_type: ClassVar["type[Scenario]"]
+    scenario_type: ClassVar[type[Scenario]]
 
     announces_order: ClassVar[bool] = False
     """Whether a round must be opened, and its order shown, before anyone declares."""
     stances: ClassVar[tuple[str, ...]] = ()
-    """The standing orders that a fighter can be given."""
+    """The stances that a fighter can be given, if they are the same in every combat: see `stances_in`."""
     xp_by_level: ClassVar[bool] = False
     """Whether the GM may change the XP for a level only, never for one character."""
 
@@ -65,22 +60,30 @@ class System(ABC, Generic[S, F, A]):
 
     @abstractmethod
     def gauges(self, fighter: F) -> list[Gauge]:
-        """`hp` first. Each key is also the name of the fighter's field."""
+        """Health first: the gauge that `fighter.hp` follows. The others' keys may differ between combats."""
+
+    @abstractmethod
+    def store_gauge(self, fighter: F, key: str, value: int) -> None:
+        """Write one of `gauges` wherever the fighter keeps it. No rule is played."""
 
     def refit(self, fighter: F, profile: Any) -> None:
         """Give the fighter a new profile, keeping its gauges within the new bounds."""
         fighter.profile = profile
         for gauge in self.gauges(fighter):
-            setattr(fighter, gauge.key, min(gauge.value, gauge.maximum))
+            self.store_gauge(fighter, gauge.key, min(gauge.value, gauge.maximum))
 
     def set_gauge(self, fight: Fight[S], fighter: F, key: str, value: int) -> None:
-        """C7. `value` is within the gauge's bounds."""
-        setattr(fighter, key, value)
+        """C7, with what follows from it, such as a fall. `value` is within the gauge's bounds."""
+        self.store_gauge(fighter, key, value)
 
     # Declaring
 
+    def stances_in(self, state: S) -> tuple[str, ...]:
+        """The stances that a fighter of this combat can be given: how it defends itself unasked."""
+        return self.stances
+
     def default_stance(self, fighter: F) -> str:
-        """The standing order of a fighter that was given none."""
+        """The stance of a fighter that was given none."""
         return ""
 
     @abstractmethod
@@ -147,4 +150,5 @@ class System(ABC, Generic[S, F, A]):
         return base
 
 
-AnySystem = System[Any, Any, Any]
+AnySystem = System[State[Fighter], Fighter, Action]
+"""Whichever system, as shared code sees it. Give it only states, fighters and actions of its own."""

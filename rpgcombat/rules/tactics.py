@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 from .dice import Dice, totals
-from .state import F, State
+from .state import F, Fighter, State
 
 _MOST_FACES = 200
 """Past this many faces in all, counting every way to roll some dice would take too long."""
@@ -23,7 +22,7 @@ def is_low(fighter: F) -> bool:
     return fighter.hp * 3 <= fighter.profile.max_hp
 
 
-def may_play_for_time(state: State[Any]) -> bool:
+def may_play_for_time(state: State[Fighter]) -> bool:
     """Reviving, and spells that do no damage, are for odd rounds: they could otherwise go on for ever."""
     return state.round % 2 == 1
 

@@ -13,7 +13,7 @@ from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.registry import KEYS, system_named
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.scenario import ScenarioError
-from rpgcombat.rules.scenario_writing import write
+from rpgcombat.rules.scenario_runs import write
 
 SCENARIOS = Path(__file__).parent.parent / "scenarios"
 

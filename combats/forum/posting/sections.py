@@ -10,7 +10,6 @@ from rpgcombat.rules.state import Fighter, Plan
 from ...audiences.roster import Bar, Card, roster
 from ...audiences.scene import Scene
 from ...narration.lines import Kind, Line, Span, Text, fill, joined, text_of
-from ...records.blows import tally_for
 from .document import Block, PostRow, Run, Runs, Style, row
 
 BAR_WIDTH = 10
@@ -48,7 +47,7 @@ def _rows_of(line: Line) -> list[PostRow]:
 
 
 def gauges(scene: Scene) -> list[Block]:
-    places = tally_for(scene.system.key).whereabouts(scene.state)
+    places = scene.presenter.whereabouts(scene.state)
     return [
         Block([_gauge(card, places.get(card.id, "")) for card in side.cards], side.name, "table")
         for side in roster(scene).sides

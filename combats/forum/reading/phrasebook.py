@@ -1,16 +1,14 @@
-"""What the reader needs from a rule system: each has a `phrases.PHRASEBOOK`.
+"""What the reader needs from a rule system: its presenter has a `Phrasebook`.
 
 These words are not in the translation catalogue, since both languages are read whatever the page's.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from importlib import import_module
-from typing import Any, ClassVar
+from typing import Generic
 
-from rpgcombat.rules.state import Action, State
-from rpgcombat.rules.system import AnySystem
+from rpgcombat.rules.state import A, Action, F, Fighter, S, State
+from rpgcombat.rules.system import System
 
 from .text.words import VOCABULARY
 
@@ -32,7 +30,7 @@ class Verb(Wording):
 
     does: tuple[str, ...]
     """The kind of action that it means, then those that it may mean with a spell's or an item's name."""
-    sets: Mapping[str, Any] = field(default_factory=dict)
+    sets: Mapping[str, object] = field(default_factory=dict)
     weak: bool = False
     """Stories use it in other senses, so it counts only if little else is said."""
 
@@ -43,7 +41,7 @@ class Aside(Wording):
 
     sets: str
     does: tuple[str, ...]
-    value: Any = None
+    value: str | bool | None = None
     sure: bool = True
     """False if the words may be only a turn of phrase."""
 
@@ -84,50 +82,47 @@ GIVE_TO_USE = Verb(**_VERBS["give_to_use"], does=("use", "cast"))
 """Where items do not change hands, to give a potion is to use it on someone."""
 
 
-class Phrasebook:
-    system: ClassVar[AnySystem]
-    verbs: ClassVar[tuple[Verb, ...]]
+class Phrasebook(Generic[S, F, A]):
+    system: System[S, F, A]
+    verbs: tuple[Verb, ...]
     """Of two verbs with the same wording, the later counts."""
-    asides: ClassVar[tuple[Aside, ...]] = ()
-    stances: ClassVar[Mapping[str, Wording]] = {}
+    asides: tuple[Aside, ...] = ()
+    stances: Mapping[str, Wording] = {}
 
-    def entries(self, state: State[Any], fighter: Any) -> list[Entry]:
+    def entries(self, state: S, fighter: F) -> list[Entry]:
         return [self.entry(fighter, action) for action in self.system.menu(state, fighter)]
 
-    def entry(self, fighter: Any, action: Any) -> Entry:
-        owned = fighter.profile.spells.get(action.spell) or fighter.profile.items.get(action.item)
-        name = owned.name if owned else action.spell or action.item
-        return Entry(action, name, bool(getattr(owned, "heal", None)), getattr(owned, "area", False))
+    def entry(self, fighter: F, action: A) -> Entry:
+        """By default its name is its key. A system looks up the true one, and what the action does."""
+        return Entry(action, action.spell or action.item)
 
-    def wielded(self, state: State[Any], fighter: Any, before: Sequence[Any]) -> list[str]:
+    def wielded(self, state: S, fighter: F, before: Sequence[A]) -> list[str]:
         """The names of what an attack would be made with."""
-        return [fighter.profile.weapon.name]
+        return []
 
-    def moves(self, state: State[Any], fighter: Any, before: Sequence[Any], move: Move) -> list[list[Action]]:
+    def moves(self, state: S, fighter: F, before: Sequence[A], move: Move) -> list[list[A]]:
         """For a verb that does `move`: each run of actions that it may stand for."""
         return []
 
-    def step_towards(self, target: int) -> Action | None:
+    def step_towards(self, target: int) -> A | None:
         """The move that brings a target closer, if the system has distances."""
         return None
 
-    def points(self, state: State[Any], fighter: Any, actions: Sequence[Any]) -> tuple[int, int] | None:
+    def points(self, state: S, fighter: F, actions: Sequence[A]) -> tuple[int, int] | None:
         """The action points that these spend and leave, if the system has any."""
         return None
 
-    def verb_for(self, action: Any) -> Verb:
+    def verb_for(self, action: A) -> Verb:
         return next(verb for verb in self.verbs if verb.does[0] == action.do)
 
-    def complement(self, fighter: Any, action: Any) -> str:
+    def complement(self, fighter: F, action: A) -> str:
         """What we write between the verb and the target."""
         return self.entry(fighter, action).name
 
-    def for_scenario(self, state: State[Any], fighter: Any, actions: Sequence[Any]) -> list[Action]:
+    def for_scenario(self, state: S, fighter: F, actions: Sequence[A]) -> list[A]:
         """The same actions, as a scenario file would have them."""
         return list(actions)
 
 
-@cache
-def phrasebook_for(system: str) -> Phrasebook:
-    phrasebook: Phrasebook = import_module(f"combats.systems.{system}.phrases").PHRASEBOOK
-    return phrasebook
+AnyPhrasebook = Phrasebook[State[Fighter], Fighter, Action]
+"""Whichever system's phrasebook, as the reader sees it."""

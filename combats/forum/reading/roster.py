@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
-from rpgcombat.rules.state import State
+from rpgcombat.rules.state import Fighter, State
 
+from ...systems import presenter_for
 from .actions.interpreter import Interpreter
-from .phrasebook import Phrasebook, phrasebook_for
+from .phrasebook import AnyPhrasebook
 from .text import patterns
 from .text.lexicon import Lexicon
 from .text.terms import Role, Term
@@ -20,7 +20,7 @@ from .text.words import keys_in
 @dataclass
 class Roster:
     system: str
-    state: State[Any]
+    state: State[Fighter]
     round: int | None = None
     """None if any round's posts will do."""
     undone_until: int = 0
@@ -40,8 +40,8 @@ class Roster:
         return [one for one in self.interpreters if one not in self.run_by_gm] if self.gms else []
 
     @cached_property
-    def phrasebook(self) -> Phrasebook:
-        return phrasebook_for(self.system)
+    def phrasebook(self) -> AnyPhrasebook:
+        return presenter_for(self.system).phrasebook_for(self.state)
 
     @cached_property
     def interpreters(self) -> dict[int, Interpreter]:

@@ -3,7 +3,6 @@ import sys
 from argparse import ArgumentParser
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand
@@ -24,13 +23,23 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", metavar="FILE")
-        parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+        parser.add_argument(
+            "--json", dest="as_json", action="store_true", help="print one line of JSON for each file"
+        )
         parser.add_argument("--seed", type=int, help="repeat a run of a file that has no [dice]")
         parser.add_argument("--language", choices=dict(settings.LANGUAGES), default=settings.LANGUAGE_CODE)
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        with translation.override(options["language"]):
-            played = [self._play(file, options["seed"], as_json=options["json"]) for file in options["files"]]
+    def handle(
+        self,
+        *args: object,
+        files: list[str],
+        as_json: bool,
+        seed: int | None,
+        language: str,
+        **options: object,
+    ) -> None:
+        with translation.override(language):
+            played = [self._play(file, seed, as_json=as_json) for file in files]
         if not all(played):
             sys.exit(1)
 
@@ -65,8 +74,10 @@ class Command(BaseCommand):
         write("")
         for fighter in run.state.fighters:
             gauges = presenter.system.gauges(fighter)
-            marks = [f"{gauge.value}/{gauge.maximum} {presenter.units[gauge.key]}" for gauge in gauges]
-            marks += [] if fighter.stands else [str(presenter.statuses[fighter.status])]
+            marks = [
+                f"{gauge.value}/{gauge.maximum} {presenter.unit(run.state, gauge.key)}" for gauge in gauges
+            ]
+            marks += [] if fighter.stands else [presenter.status_name(run.state, fighter)]
             marks += [chip.text for chip in presenter.chips(run.state, fighter, veiled=False)]
             write(f"{fighter.name} ({fighter.side}) · {', '.join(marks)}")
         write("")

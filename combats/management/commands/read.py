@@ -1,7 +1,6 @@
 import json
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
@@ -26,10 +25,9 @@ class Command(BaseCommand):
         parser.add_argument("file", metavar="FILE", type=Path, help="text, or HTML if it ends in .html")
         parser.add_argument("--language", choices=dict(settings.LANGUAGES), default=settings.LANGUAGE_CODE)
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        file = options["file"]
-        with translation.override(options["language"]):
-            paste, roster = _paste_in(file), _roster_of(options["scenario"])
+    def handle(self, *args: object, scenario: Path, file: Path, language: str, **options: object) -> None:
+        with translation.override(language):
+            paste, roster = _paste_in(file), _roster_of(scenario)
             reading = reader.read(paste, roster, is_html=file.suffix.lower() in (".html", ".htm"))
             questions = [_question(roster, finding) for finding in reading.findings if finding.doubt]
         proposals = [finding.answers[0] for finding in reading.findings if not finding.doubt]
@@ -67,7 +65,7 @@ def _paste_in(path: Path) -> str:
     return text
 
 
-def _actions(roster: Roster, answer: Answer) -> list[dict[str, Any]]:
+def _actions(roster: Roster, answer: Answer) -> list[dict[str, object]]:
     fighter, actions = roster.state.fighter(answer.fighter), []
     for action in roster.phrasebook.for_scenario(roster.state, fighter, answer.actions):
         keys = {"by": fighter.name, **codec.dump(action)}
@@ -77,7 +75,7 @@ def _actions(roster: Roster, answer: Answer) -> list[dict[str, Any]]:
     return actions
 
 
-def _question(roster: Roster, finding: Finding) -> dict[str, Any]:
+def _question(roster: Roster, finding: Finding) -> dict[str, object]:
     return {
         **({"by": roster.state.fighter(finding.fighter).name} if finding.fighter else {}),
         "line": finding.line,

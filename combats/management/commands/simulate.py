@@ -2,7 +2,6 @@ import json
 import time
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
@@ -16,7 +15,7 @@ from rpgcombat.rules.registry import system_named
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.scenario import Scenario, ScenarioError
 from rpgcombat.rules.simulation import FIGHTS, Simulation
-from rpgcombat.rules.state import State
+from rpgcombat.rules.state import Fighter, State
 
 from ...narration.narrator import as_percent
 from ...odds.reports import Report, report
@@ -33,21 +32,30 @@ class Command(BaseCommand):
         parser.add_argument("file", metavar="SCENARIO.toml")
         parser.add_argument("--fights", type=fight_count, default=FIGHTS, help=f"{FIGHTS} by default")
         parser.add_argument("--seed", type=int, help="repeat a run")
-        parser.add_argument("--json", action="store_true", help="print one line of JSON")
+        parser.add_argument("--json", dest="as_json", action="store_true", help="print one line of JSON")
         parser.add_argument("--language", choices=dict(settings.LANGUAGES), default=settings.LANGUAGE_CODE)
 
-    def handle(self, *args: Any, file: str, fights: int, seed: int | None, **options: Any) -> None:
+    def handle(
+        self,
+        *args: object,
+        file: str,
+        fights: int,
+        seed: int | None,
+        as_json: bool,
+        language: str,
+        **options: object,
+    ) -> None:
         scenario, state = read(file)
         simulation = Simulation(system_named(scenario.system), state, QuickRoller(seed))
         began = time.perf_counter()
         for _fight in trange(fights, unit="", leave=False, disable=None):  # shown only in a terminal
             simulation.play()
         tally, seconds = simulation.tally, round(time.perf_counter() - began, 4)
-        if options["json"]:
+        if as_json:
             line = {"fights": tally.fights, "wins": tally.wins, "draws": tally.draws, "seconds": seconds}
             self.stdout.write(json.dumps(line))
             return
-        with translation.override(options["language"]):
+        with translation.override(language):
             self.stdout.write("\n".join([f"# {scenario.title or file}", *in_words(report(tally, state))]))
 
 
@@ -57,7 +65,7 @@ def fight_count(text: str) -> int:
     return int(text)
 
 
-def read(file: str) -> tuple[Scenario, State[Any]]:
+def read(file: str) -> tuple[Scenario, State[Fighter]]:
     try:
         scenario = scenario_runs.read(Path(file))
         state = scenario_runs.starting_state(scenario)

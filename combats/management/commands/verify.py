@@ -1,7 +1,6 @@
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand
@@ -20,13 +19,13 @@ class Command(BaseCommand):
         parser.add_argument("file", metavar="EXPORT.json", type=Path)
         parser.add_argument("--language", choices=dict(settings.LANGUAGES), default=settings.LANGUAGE_CODE)
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        with translation.override(options["language"]):
-            faults = self._verify(options["file"])
+    def handle(self, *args: object, file: Path, language: str, **options: object) -> None:
+        with translation.override(language):
+            faults = self._verify(file)
         for fault in faults:
             # A name in the file must not be able to steer the terminal.
             printable = "".join(one if one.isprintable() or one == "\u00a0" else " " for one in fault)
-            self.stderr.write(f"{options['file']}: {printable}")
+            self.stderr.write(f"{file}: {printable}")
         if faults:
             sys.exit(1)
 

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
@@ -11,7 +9,7 @@ from rpgcombat.rules.commands import Command
 from rpgcombat.rules.kiukuni import actions
 from rpgcombat.rules.kiukuni.commands import RESTRAINED, Begin, NarrateFumbles, RollCheck, SetEffect, SetGuard
 from rpgcombat.rules.kiukuni.profile import DEAD
-from rpgcombat.rules.kiukuni.state import Ambush, State, Surprise
+from rpgcombat.rules.kiukuni.state import Ambush, Fighter, State, Surprise
 from rpgcombat.rules.kiukuni.turns import MAX_PENALTY
 
 from ...forms import tools
@@ -74,8 +72,7 @@ class OpeningForm(tools.ToolForm):
         ],
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def prepare_fields(self) -> None:
         self.offer("side", {one.side: one.side for one in self.state.standing()}.items())
 
     def clean(self) -> None:
@@ -91,6 +88,8 @@ class OpeningForm(tools.ToolForm):
 
 
 class AdjustForm(tools.AdjustForm):
+    state: State
+    fighter: Fighter
     put_on = forms.MultipleChoiceField(
         label=_("Mark as"), required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -99,14 +98,14 @@ class AdjustForm(tools.AdjustForm):
     )
     ward = forms.TypedChoiceField(label=_("Guards"), required=False, coerce=int, empty_value=None)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def prepare_fields(self) -> None:
+        super().prepare_fields()
         fighter = self.fighter
         marks = {DEAD: fighter.dead} | ({RESTRAINED: fighter.restrained} if fighter.stands else {})
-        names = {key: self.presenter.effect_name(self.state, key) for key in marks}
+        names = {key: self.words.effect_name(self.state, key) for key in marks}
         self.offer("put_on", [(key, names[key]) for key, on in marks.items() if not on])
         self.offer("take_off", [(key, names[key]) for key, on in marks.items() if on])
-        wards: list[tuple[Any, Any]] = [(0, _("Nobody any more"))] if fighter.ward else []
+        wards: list[tuple[int | str, str]] = [(0, str(_("Nobody any more")))] if fighter.ward else []
         wards += [(one.id, one.name) for one in self.state.allies(fighter) if one.id != fighter.ward]
         self.offer("ward", [("", "—"), *wards] if wards and fighter.stands else [])
 
@@ -130,8 +129,7 @@ class NarrateForm(tools.NarrateForm):
         widget=forms.CheckboxSelectMultiple,
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def prepare_fields(self) -> None:
         fumblers = {one.id: one.name for one in self.state.fumblers()}
         self.offer("fumbles", fumblers.items())
         self.initial["fumbles"] = list(fumblers)
@@ -143,6 +141,7 @@ class NarrateForm(tools.NarrateForm):
 class CheckForm(tools.ToolForm):
     """K16."""
 
+    state: State
     title = _("Free check")
     submit = _("Roll")
     fighter = forms.TypedChoiceField(label=_("Who tries"), coerce=int)
@@ -152,8 +151,7 @@ class CheckForm(tools.ToolForm):
     modifier = modifier_field()
     reason = NameField(label=_("What for (optional)"), max_length=120, required=False)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def prepare_fields(self) -> None:
         fighters = self.state.present()
         self.offer("fighter", [(one.id, one.name) for one in fighters])
         keys = {*RULES_SKILLS, *(key for one in fighters for key in one.profile.skills)}
@@ -171,7 +169,7 @@ class CheckForm(tools.ToolForm):
 class PenaltyField(NumberField):
     """A penalty of −20 can only mean 20."""
 
-    def to_python(self, value: Any) -> int | None:
+    def to_python(self, value: object) -> int | None:
         number = super().to_python(value)
         return None if number is None else abs(number)
 
@@ -182,8 +180,7 @@ class PenaltyForm(tools.AnswerForm):
     state: State
     number = PenaltyField(label=_("Penalty, taken off the rate to hit"), min_value=0, max_value=MAX_PENALTY)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def prepare_fields(self) -> None:
         turn = self.state.turn
         if turn and turn.aimed:
             blow = replace(turn.aimed, target=turn.target)

@@ -10,7 +10,7 @@ from rpgcombat.rules.kiukuni.attacks import Blow
 from rpgcombat.rules.kiukuni.state import Action, Fighter, State
 
 from ...narration.narrator import as_percent, percent
-from ..presenter import Label
+from ...narration.words import Label
 from .narrator import damage_type
 
 

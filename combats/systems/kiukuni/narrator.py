@@ -14,7 +14,7 @@ from equipment.kiukuni.skills import RULES_SKILLS
 from rpgcombat.rules.events import Check, EffectSet, Modifier
 from rpgcombat.rules.kiukuni import events
 from rpgcombat.rules.kiukuni.profile import BRAWLING, DEAD, OBSERVATION
-from rpgcombat.rules.kiukuni.state import Fighter
+from rpgcombat.rules.kiukuni.state import Action, Fighter, State
 from rpgcombat.rules.state import Slot
 
 from ...narration.lines import Span, Text, Tone, fill, joined, text_of
@@ -35,7 +35,7 @@ def damage_type(key: str) -> str:
     return str(DAMAGE_TYPES[key])
 
 
-class KiukuniNarrator(Narrator[Fighter]):
+class KiukuniNarrator(Narrator[State, Fighter, Action]):
     plain_refusals = (*Narrator.plain_refusals, "colossal_target", "not_an_ally", "not_an_enemy")
 
     def cause(self, key: str) -> str:
@@ -262,7 +262,7 @@ class KiukuniNarrator(Narrator[Fighter]):
         else:
             line.sentence = fill(_("{deed}: {outcome}."), deed=line.sentence[:-1], outcome=amount)
         if event.roll.faces:
-            self.work(f"{self.presenter.units[event.gauge]} ", self.dice(event.roll))
+            self.work(f"{self.words.unit(self.state, event.gauge)} ", self.dice(event.roll))
 
     def on_guard_began(self, event: events.GuardBegan) -> None:
         self.say(_("{guard} guards {ward}."), guard=self.name(event.guard), ward=self.name(event.ward))

@@ -1,7 +1,9 @@
 """How players word Kiùkuni actions in their posts: "Estoc → Loup A en visant la tête, puis se repose"."""
 
+from collections.abc import Sequence
+
 from rpgcombat.rules.kiukuni.actions import ATTACKS
-from rpgcombat.rules.kiukuni.state import Action, Fighter
+from rpgcombat.rules.kiukuni.state import Action, Fighter, State
 from rpgcombat.rules.kiukuni.system import SYSTEM
 
 from ...forum.reading.phrasebook import COMMON_VERBS, GIVE_TO_USE, Aside, Entry, Phrasebook, Verb
@@ -56,7 +58,7 @@ def _aiming(french: str, english: str) -> tuple[Aside, ...]:
     )
 
 
-class KiukuniPhrasebook(Phrasebook):
+class KiukuniPhrasebook(Phrasebook[State, Fighter, Action]):
     system = SYSTEM
     verbs = (*COMMON_VERBS, *VERBS)
     asides = (
@@ -66,10 +68,16 @@ class KiukuniPhrasebook(Phrasebook):
     )
 
     def entry(self, fighter: Fighter, action: Action) -> Entry:
-        return Entry(action, action.strike) if action.strike else super().entry(fighter, action)
+        if action.strike:
+            return Entry(action, action.strike)
+        if spell := fighter.profile.spells.get(action.spell):
+            return Entry(action, spell.name)
+        if item := fighter.profile.items.get(action.item):
+            return Entry(action, item.name, heals=bool(item.heal))
+        return super().entry(fighter, action)
+
+    def wielded(self, state: State, fighter: Fighter, before: Sequence[Action]) -> list[str]:
+        return [fighter.profile.weapon.name]
 
     def complement(self, fighter: Fighter, action: Action) -> str:
         return f"({action.strike})" if action.strike else super().complement(fighter, action)
-
-
-PHRASEBOOK = KiukuniPhrasebook()

@@ -1,11 +1,12 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
 from rpgcombat.community.names import NameField
-from rpgcombat.rules.kiukuni import order
+from rpgcombat.rules.events import Event
+from rpgcombat.rules.kiukuni import events, order
 from rpgcombat.rules.kiukuni.actions import ATTACKS
 from rpgcombat.rules.kiukuni.profile import DEAD
 from rpgcombat.rules.kiukuni.state import EFFECT, PENALTY, Action, Ambush, Fighter, State
@@ -15,18 +16,22 @@ from rpgcombat.rules.state import Slot
 from ...forms.fields import ProseField
 from ...forms.tools import AnswerForm
 from ...narration.narrator import as_percent, percent, signed
-from ..presenter import Chip, Detail, Label, Presenter
+from ...narration.words import Label
+from ..presenter import Blow, Chip, Detail, Presenter
 from . import forms, labels
 from .narrator import KiukuniNarrator, potential
+from .phrases import KiukuniPhrasebook
 
 
-class KiukuniPresenter(Presenter):
+class KiukuniPresenter(Presenter[State, Fighter, Action]):
     system = SYSTEM
     narrator = KiukuniNarrator
+    phrasebook = KiukuniPhrasebook()
     options_form = forms.OptionsForm
     adjust_form = forms.AdjustForm
     opening_form = forms.OpeningForm
     tools = {**Presenter.tools, "narrate": forms.NarrateForm, "check": forms.CheckForm}
+    has_criticals = True
     tagline = gettext_lazy("d100, action potential, energy, lethal criticals")
     sample_title = gettext_lazy("Trouble at the ford")
     units = {"hp": gettext_lazy("HP"), "energy": pgettext_lazy("Kiùkuni energy", "EP")}
@@ -164,6 +169,15 @@ class KiukuniPresenter(Presenter):
     def answer_form(self, state: State) -> type[AnswerForm]:
         aimed: dict[str, type[AnswerForm]] = {PENALTY: forms.PenaltyForm, EFFECT: forms.EffectForm}
         return aimed.get(state.question.kind if state.question else "") or super().answer_form(state)
+
+    # Summaries and posts
+
+    def blows(self, happened: Iterable[Event]) -> Iterator[Blow]:
+        for event in happened:
+            if isinstance(event, events.Struck):
+                yield Blow(
+                    event.actor, event.target, event.damage.total if event.damage else 0, event.critical
+                )
 
 
 PRESENTER = KiukuniPresenter()

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
@@ -8,7 +6,7 @@ from rpgcombat.rules.commands import Command, Several
 from rpgcombat.rules.memtis import scores
 from rpgcombat.rules.memtis.commands import Place, Search, SetState
 from rpgcombat.rules.memtis.profile import MAX_FIGURE
-from rpgcombat.rules.memtis.state import Fighter
+from rpgcombat.rules.memtis.state import Fighter, State
 
 from ...forms import tools
 from ...forms.fields import NumberField
@@ -21,7 +19,7 @@ class OptionsForm(forms.Form):
     )
 
 
-def _position_field(label: Any, fighter: Fighter) -> NumberField:
+def _position_field(label: str, fighter: Fighter) -> NumberField:
     field = NumberField(label=label, required=False, min_value=-MAX_FIGURE, max_value=MAX_FIGURE)
     field.widget.attrs["placeholder"] = figure(fighter.position)
     return field
@@ -32,18 +30,19 @@ def _placed(fighter: Fighter, position: int | None) -> list[Command]:
 
 
 class AdjustForm(tools.AdjustForm):
+    fighter: Fighter
     put_on = forms.ChoiceField(label=_("Put on a state"), required=False)
     duration = NumberField(label=_("Duration, if not the usual"), required=False, min_value=1, max_value=99)
     take_off = forms.MultipleChoiceField(
         label=_("Take off"), required=False, widget=forms.CheckboxSelectMultiple
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def prepare_fields(self) -> None:
+        super().prepare_fields()
         self.states = all_states()
         self.offer("put_on", [("", "—"), *((key, effect.name) for key, effect in self.states.items())])
         self.offer("take_off", [(borne.key, borne.effect.name) for borne in self.fighter.states])
-        self.fields["position"] = _position_field(_("Move to position"), self.fighter)
+        self.fields["position"] = _position_field(str(_("Move to position")), self.fighter)
 
     def clean(self) -> None:
         super().clean()
@@ -65,11 +64,11 @@ class AdjustForm(tools.AdjustForm):
 class PlaceForm(tools.ToolForm):
     """M7. A field left empty moves nobody."""
 
+    state: State
     title = _("Place fighters")
     template_name = "systems/memtis/place.html"
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def prepare_fields(self) -> None:
         for fighter in self.state.present():
             self.fields[f"position_{fighter.id}"] = _position_field(fighter.name, fighter)
 
@@ -79,6 +78,7 @@ class PlaceForm(tools.ToolForm):
 
 
 class SearchForm(tools.ToolForm):
+    state: State
     title = _("Search the bodies")
     submit = _("Roll")
     fighters = forms.TypedMultipleChoiceField(
@@ -91,8 +91,7 @@ class SearchForm(tools.ToolForm):
         error_messages={"required": _("Tick at least one character.")},
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def prepare_fields(self) -> None:
         living = (one for one in self.state.present() if not one.dead)
         self.offer(
             "fighters",

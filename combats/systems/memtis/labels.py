@@ -7,7 +7,7 @@ from rpgcombat.rules.memtis.profile import Weapon
 from rpgcombat.rules.memtis.state import Action, Fighter, State
 
 from ...narration.narrator import figure
-from ..presenter import Label
+from ...narration.words import Label
 
 
 def points(count: int) -> str:

@@ -11,13 +11,13 @@ from django.utils.translation import ngettext, pgettext
 from equipment.memtis.labels import CHARACTERISTICS
 from rpgcombat.rules.events import Check, Modifier
 from rpgcombat.rules.memtis import events, scores
-from rpgcombat.rules.memtis.state import Fighter
+from rpgcombat.rules.memtis.state import Action, Fighter, State
 
 from ...narration.lines import Part, Span, Text, fill, joined, text_of
 from ...narration.narrator import Narrator, as_percent, figure
 
 
-class MemtisNarrator(Narrator[Fighter]):
+class MemtisNarrator(Narrator[State, Fighter, Action]):
     plain_refusals = (
         *Narrator.plain_refusals,
         *("target_dead", "target_unconscious", "not_dying", "out_of_reach", "no_such_fighter"),

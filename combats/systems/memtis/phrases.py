@@ -1,7 +1,6 @@
 """How players word Memtis actions in their posts: "avance, attaque Loup B ×2"."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from rpgcombat.rules.memtis import checks
 from rpgcombat.rules.memtis.profile import MAX_ACTIONS
@@ -43,7 +42,7 @@ AID = Verb(
 )
 
 
-class MemtisPhrasebook(Phrasebook):
+class MemtisPhrasebook(Phrasebook[State, Fighter, Action]):
     system = SYSTEM
     verbs = (*COMMON_VERBS, GO, ADVANCE, RETREAT, MOVE, GO_ROUND, FINISH, GIVE, SWITCH, AID)
     asides = (Aside("pour l'achever", "to finish them off", "finish", ("attack", "cast"), value=True),)
@@ -59,7 +58,7 @@ class MemtisPhrasebook(Phrasebook):
         "ask": Wording("me demander, demandez-moi, demande-moi", "ask me"),
     }
 
-    def entries(self, state: Any, fighter: Fighter) -> list[Entry]:
+    def entries(self, state: State, fighter: Fighter) -> list[Entry]:
         """The menu leaves out what is of no use as the turn starts, which a later action may still name."""
         actions = [one for one in SYSTEM.menu(state, fighter) if one.do not in ("move", "switch", "aid")]
         actions += [Action(do="switch", weapon=key) for key in fighter.profile.weapons]
@@ -68,13 +67,20 @@ class MemtisPhrasebook(Phrasebook):
     def entry(self, fighter: Fighter, action: Action) -> Entry:
         if weapon := fighter.profile.weapons.get(action.weapon):
             return Entry(action, weapon.name or action.weapon)
-        gift = fighter.gifts.get(action.item)
-        return Entry(action, gift.name, bool(gift.heal)) if gift else super().entry(fighter, action)
+        profile = fighter.profile
+        owned = (
+            fighter.gifts.get(action.item)
+            or profile.spells.get(action.spell)
+            or profile.items.get(action.item)
+        )
+        return Entry(action, owned.name, heals=bool(owned.heal)) if owned else super().entry(fighter, action)
 
-    def wielded(self, state: Any, fighter: Fighter, before: Sequence[Action]) -> list[str]:
+    def wielded(self, state: State, fighter: Fighter, before: Sequence[Action]) -> list[str]:
         return [checks.after(state, fighter, before).in_hand.name]
 
-    def moves(self, state: Any, fighter: Fighter, before: Sequence[Action], move: Move) -> list[list[Any]]:
+    def moves(
+        self, state: State, fighter: Fighter, before: Sequence[Action], move: Move
+    ) -> list[list[Action]]:
         """M6: a move is one distance, so going further takes several."""
         verb, number, times, target = move.verb, move.number, move.times, move.target
         here = checks.after(state, fighter, before).position
@@ -94,7 +100,7 @@ class MemtisPhrasebook(Phrasebook):
     def step_towards(self, target: int) -> Action:
         return Action(do="move", target=target)
 
-    def points(self, state: Any, fighter: Fighter, actions: Sequence[Action]) -> tuple[int, int]:
+    def points(self, state: State, fighter: Fighter, actions: Sequence[Action]) -> tuple[int, int]:
         spent = sum(checks.cost(fighter, action) for action in actions)
         return spent, checks.after(state, fighter, actions).actions
 
@@ -107,7 +113,7 @@ class MemtisPhrasebook(Phrasebook):
         to_a_place = action.do == "move" and not action.target
         return str(action.to) if to_a_place else super().complement(fighter, action)
 
-    def for_scenario(self, state: Any, fighter: Fighter, actions: Sequence[Action]) -> list[Any]:
+    def for_scenario(self, state: State, fighter: Fighter, actions: Sequence[Action]) -> list[Action]:
         """There, a move says where it leads."""
         return [
             Action(do="move", to=checks.after(state, fighter, actions[:count]).position)
@@ -128,6 +134,3 @@ def _ways(state: State, fighter: Fighter, here: int, verb: Verb, target: int) ->
     if verb not in (ADVANCE, RETREAT) or sides not in ({1}, {-1}):
         return [1, -1]
     return [sides.pop() * (1 if verb is ADVANCE else -1)]
-
-
-PHRASEBOOK = MemtisPhrasebook()

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import takewhile
 
@@ -9,7 +9,8 @@ from django.utils.translation import gettext_lazy, ngettext, pgettext, pgettext_
 
 from equipment.memtis.labels import STANCE_NAMES
 from rpgcombat.rules.commands import Command
-from rpgcombat.rules.memtis import checks, defences, initiative, scores
+from rpgcombat.rules.events import Event
+from rpgcombat.rules.memtis import checks, defences, events, initiative, scores
 from rpgcombat.rules.memtis.commands import Place
 from rpgcombat.rules.memtis.profile import Score
 from rpgcombat.rules.memtis.state import Action, Borne, Defence, Fighter, State
@@ -17,18 +18,21 @@ from rpgcombat.rules.memtis.system import SYSTEM
 from rpgcombat.rules.state import Choice, Gauge, Slot
 
 from ...narration.narrator import as_percent, figure, percent
-from ..presenter import Chip, Label, Presenter
+from ...narration.words import Label
+from ..presenter import NOBODY, Blow, Chip, Presenter
 from . import labels, line
 from .forms import AdjustForm, OptionsForm, PlaceForm, SearchForm
 from .narrator import MemtisNarrator
+from .phrases import MemtisPhrasebook
 
 MOST_PIPS = 12
 SAMPLE_DISTANCE = 2
 
 
-class MemtisPresenter(Presenter):
+class MemtisPresenter(Presenter[State, Fighter, Action]):
     system = SYSTEM
     narrator = MemtisNarrator
+    phrasebook = MemtisPhrasebook()
     options_form = OptionsForm
     adjust_form = AdjustForm
     tools = {**Presenter.tools, "place": PlaceForm, "search": SearchForm}
@@ -204,6 +208,26 @@ class MemtisPresenter(Presenter):
         if defence.spell and (key := defender.profile.spells[defence.spell].state):
             notes.append(defender.profile.states[key].name)
         return " · ".join(notes)
+
+    # Summaries and posts
+
+    def blows(self, happened: Iterable[Event]) -> Iterator[Blow]:
+        for event in happened:
+            match event:
+                case events.Wounded():
+                    yield Blow(event.actor, event.target, event.total)
+                case events.Ticked(heals=False):
+                    yield Blow(NOBODY, event.target, event.amount)
+                case events.Bled():
+                    yield Blow(NOBODY, event.target, 1)  # M13
+                case events.Aided() if not event.check.passed:
+                    yield Blow(NOBODY, event.target, 1)  # M14
+
+    def whereabouts(self, state: State) -> dict[int, str]:
+        """M7. Nothing while everyone is at the same place."""
+        if len({fighter.position for fighter in state.present()}) < 2:
+            return {}
+        return {one.id: _("position {number}").format(number=figure(one.position)) for one in state.present()}
 
 
 PRESENTER = MemtisPresenter()

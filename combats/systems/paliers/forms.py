@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
@@ -7,6 +5,7 @@ from equipment.paliers.labels import EFFECT_NAMES
 from rpgcombat.community.names import fold
 from rpgcombat.rules.commands import Command
 from rpgcombat.rules.paliers.commands import SETTABLE, SetEffect
+from rpgcombat.rules.paliers.state import Fighter
 
 from ...forms import tools
 from ...forms.fields import NumberField, retarget_field
@@ -31,14 +30,15 @@ class OptionsForm(forms.Form):
 
 
 class AdjustForm(tools.AdjustForm):
+    fighter: Fighter
     put_on = forms.ChoiceField(label=_("Put on an effect"), required=False)
     duration = NumberField(label=_("Duration, if not the usual"), required=False, min_value=1, max_value=99)
     take_off = forms.MultipleChoiceField(
         label=_("Take off"), required=False, widget=forms.CheckboxSelectMultiple
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def prepare_fields(self) -> None:
+        super().prepare_fields()
         names = sorted(((key, str(EFFECT_NAMES[key])) for key in SETTABLE), key=lambda pair: fold(pair[1]))
         self.offer("put_on", [("", "—"), *names])
         self.offer("take_off", [pair for pair in names if pair[0] in self.fighter.effects])

@@ -6,13 +6,14 @@ from django.utils.translation import pgettext
 from rpgcombat.rules.events import Check
 from rpgcombat.rules.paliers import events
 from rpgcombat.rules.paliers.effects import EFFECTS
-from rpgcombat.rules.paliers.state import Fighter
+from rpgcombat.rules.paliers.state import Fighter, State
+from rpgcombat.rules.state import Action
 
 from ...narration.lines import Span, Text, fill, text_of
 from ...narration.narrator import Narrator
 
 
-class PaliersNarrator(Narrator[Fighter]):
+class PaliersNarrator(Narrator[State, Fighter, Action]):
     def cause(self, key: str) -> str:
         causes = {
             "armour": pgettext("cause", "armour"),

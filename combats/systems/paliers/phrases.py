@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 
-from rpgcombat.rules.paliers.state import Fighter
+from rpgcombat.rules.paliers.state import Fighter, State
 from rpgcombat.rules.paliers.system import SYSTEM
-from rpgcombat.rules.state import Action, State
+from rpgcombat.rules.state import Action
 
-from ...forum.reading.phrasebook import COMMON_VERBS, GIVE_TO_USE, Phrasebook
+from ...forum.reading.phrasebook import COMMON_VERBS, GIVE_TO_USE, Entry, Phrasebook
 
 
-class PaliersPhrasebook(Phrasebook):
+class PaliersPhrasebook(Phrasebook[State, Fighter, Action]):
     system = SYSTEM
     verbs = (*COMMON_VERBS, GIVE_TO_USE)
 
-    def wielded(self, state: State[Fighter], fighter: Fighter, before: Sequence[Action]) -> list[str]:
+    def entry(self, fighter: Fighter, action: Action) -> Entry:
+        if spell := fighter.profile.spells.get(action.spell):
+            return Entry(action, spell.name, heals=bool(spell.heal), area=spell.area)
+        if item := fighter.profile.items.get(action.item):
+            return Entry(action, item.name, heals=bool(item.heal))
+        return super().entry(fighter, action)
+
+    def wielded(self, state: State, fighter: Fighter, before: Sequence[Action]) -> list[str]:
         return [weapon.name for weapon in (fighter.profile.weapon, fighter.profile.off_hand) if weapon]
-
-
-PHRASEBOOK = PaliersPhrasebook()

@@ -1,24 +1,29 @@
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES
-from rpgcombat.rules.paliers import effects, spells
-from rpgcombat.rules.paliers.state import Fighter
+from rpgcombat.rules.events import Event
+from rpgcombat.rules.paliers import effects, events, spells
+from rpgcombat.rules.paliers.state import Fighter, State
 from rpgcombat.rules.paliers.system import SYSTEM
-from rpgcombat.rules.state import Action, State
+from rpgcombat.rules.state import Action
 
-from ..presenter import Chip, Label, Presenter
+from ...narration.words import Label
+from ..presenter import NOBODY, Blow, Chip, Presenter
 from .forms import AdjustForm, OptionsForm
 from .narrator import PaliersNarrator
+from .phrases import PaliersPhrasebook
 
 
-class PaliersPresenter(Presenter):
+class PaliersPresenter(Presenter[State, Fighter, Action]):
     system = SYSTEM
     narrator = PaliersNarrator
+    phrasebook = PaliersPhrasebook()
     options_form = OptionsForm
     adjust_form = AdjustForm
+    has_criticals = True
     tagline = gettext_lazy("2d6, equipment tiers, 25 effects")
     sample_title = gettext_lazy("The wolves of the pass")
     units = {"hp": gettext_lazy("HP"), "mp": gettext_lazy("MP")}
@@ -30,10 +35,10 @@ class PaliersPresenter(Presenter):
         "ko_clears_it": gettext_lazy("A KO fighter keeps only the effects that persist."),
     }
 
-    def effect_name(self, state: State[Any], key: str) -> str:
+    def effect_name(self, state: State, key: str) -> str:
         return str(EFFECT_NAMES[key])
 
-    def chips(self, state: State[Any], fighter: Fighter, *, veiled: bool) -> list[Chip]:
+    def chips(self, state: State, fighter: Fighter, *, veiled: bool) -> list[Chip]:
         chips = []
         for effect in effects.borne_by(fighter):
             if effect.key != fighter.status:
@@ -43,7 +48,7 @@ class PaliersPresenter(Presenter):
                 chips.append(Chip(text, "good" if effect.helpful else "bad", str(EFFECT_HELP[effect.key])))
         return chips
 
-    def label(self, state: State[Any], fighter: Fighter, action: Action) -> Label:
+    def label(self, state: State, fighter: Fighter, action: Action) -> Label:
         profile = fighter.profile
         if action.do == "attack":
             weapons = [
@@ -71,6 +76,25 @@ class PaliersPresenter(Presenter):
         if spell.area:
             notes.append(_("whole side"))
         return Label(spell.name, " · ".join(notes))
+
+    def blows(self, happened: Iterable[Event]) -> Iterator[Blow]:
+        actor = NOBODY  # what a spell or an item does follows the event that names its user
+        for event in happened:
+            match event:
+                case events.Cast() | events.Used():
+                    actor = event.actor
+                case events.Struck():
+                    yield Blow(
+                        event.actor, event.target, event.damage.total if event.damage else 0, event.critical
+                    )
+                case events.Blasted():
+                    yield Blow(actor, event.target, event.damage.total)
+                case events.Healed(gauge="hp") if event.amount < 0:
+                    yield Blow(actor, event.target, -event.amount)
+                case events.Shared():
+                    yield Blow(NOBODY, event.target, event.amount)
+                case events.Ticked() if event.amount < 0:
+                    yield Blow(NOBODY, event.target, -event.amount, share_of_maximum=True)
 
 
 PRESENTER = PaliersPresenter()

@@ -1,16 +1,13 @@
 """What only a Kiùkuni GM does: choose the opening, call for a check, and set things by hand (C7)."""
 
-from typing import Any
-
 from ..commands import Command, Open, present
 from ..events import EffectSet, Narrated
-from ..fight import Fight
 from ..refusals import RefusedError
 from ..rollers import GM
 from ..system import AnySystem
 from . import checks, events, gauges
 from .profile import DEAD
-from .state import Ambush, Fighter, State, Surprise
+from .state import Ambush, Fight, Surprise
 
 RESTRAINED = "restrained"
 SETTABLE = (RESTRAINED, DEAD)
@@ -22,8 +19,8 @@ class Begin(Command, frozen=True):
     kind = "open"
     opening: Ambush | Surprise | None = None
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        state: State = fight.state
+    def run(self, system: AnySystem, fight: Fight) -> None:
+        state = fight.state
         if state.opened or state.round > 1:
             raise RefusedError("already_begun")
         sides = state.standing_sides()
@@ -45,8 +42,8 @@ class RollCheck(Command, frozen=True):
     reason: str = ""
     name: str = ""
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        fighter: Fighter = present(fight, self.fighter)
+    def run(self, system: AnySystem, fight: Fight) -> None:
+        fighter = present(fight, self.fighter)
         fight.actor = fighter.id
         # As its own receiver, so that a check slipped in after an undo does not move a restraint's die.
         check = checks.roll(fight, checks.skill_rate(fighter, self.skill, self.modifier), "check", fighter)
@@ -61,7 +58,7 @@ class NarrateFumbles(Command, frozen=True):
     text: str
     fighters: tuple[int, ...] = ()
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: Fight) -> None:
         for fighter_id in self.fighters:
             present(fight, fighter_id).fumbled_in = 0
         fight.tell(Narrated(self.text))
@@ -75,8 +72,8 @@ class SetEffect(Command, frozen=True):
     effect: str
     on: bool = True
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        fighter: Fighter = present(fight, self.fighter)
+    def run(self, system: AnySystem, fight: Fight) -> None:
+        fighter = present(fight, self.fighter)
         if self.effect not in SETTABLE:
             raise RefusedError("unknown_effect")
         if self.on == (fighter.dead if self.effect == DEAD else fighter.restrained):
@@ -99,12 +96,12 @@ class SetGuard(Command, frozen=True):
     fighter: int
     ward: int = 0
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        guard: Fighter = present(fight, self.fighter)
+    def run(self, system: AnySystem, fight: Fight) -> None:
+        guard = present(fight, self.fighter)
         if guard.ward == self.ward:
             raise RefusedError("no_change")
         if self.ward:
-            ward: Fighter = present(fight, self.ward)
+            ward = present(fight, self.ward)
             if not (guard.stands and ward.stands):
                 raise RefusedError("target_down")
             if ward is guard or ward.side != guard.side:

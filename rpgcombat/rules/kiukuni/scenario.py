@@ -6,12 +6,12 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from .. import scenario
 from ..dice import Dice
 from ..events import Event
-from ..scenario import Amount, ScenarioError, Table, all_defined, defined
+from ..scenario import Amount, ScenarioError, StrictTable, all_defined, picked
 from ..state import Condition
 from .events import OrderAnnounced
 from .profile import (
@@ -42,7 +42,7 @@ def _kilograms(weight: float) -> Decimal:
     return Decimal(str(weight))
 
 
-class GearEntry(Table, kw_only=True):
+class GearEntry(StrictTable, kw_only=True):
     name: str = ""
     weight: Weight = 0
 
@@ -50,7 +50,7 @@ class GearEntry(Table, kw_only=True):
         return asdict(self) | {"weight": _kilograms(self.weight)}
 
 
-class StrikeEntry(Table, kw_only=True):
+class StrikeEntry(StrictTable, kw_only=True):
     name: str = ""
     type: DamageType
     dice: Dice = Dice.fixed(0)
@@ -80,7 +80,7 @@ class ArmourEntry(GearEntry, kw_only=True):
     pierce_guard: Attribute = 0
 
 
-class FighterEntry(scenario.FighterEntry, kw_only=True):
+class FighterEntry(scenario.InlineFighterEntry, kw_only=True):
     hp: int = STARTING_HP
     energy: int = STARTING_ENERGY
     max_energy: Amount | None = None
@@ -107,11 +107,11 @@ class ActionEntry(scenario.ActionEntry, kw_only=True):
     modifier: Bonus = 0
 
 
-class RoundEntry(Table):
+class RoundEntry(scenario.RoundEntry):
     actions: list[ActionEntry] = []
 
 
-class Scenario(scenario.Scenario, kw_only=True):
+class Scenario(scenario.InlineScenario, kw_only=True):
     writer = Writer
 
     options: Options = Options()
@@ -123,15 +123,17 @@ class Scenario(scenario.Scenario, kw_only=True):
     items: dict[str, Item] = {}
 
     def __post_init__(self) -> None:
-        self.spells = {name: replace(spell, name=name) for name, spell in self.spells.items()}
-        self.items = {name: replace(item, name=name) for name, item in self.items.items()}
+        super().__post_init__()
         if self.ambush and self.surprise:
             raise ScenarioError("a fight opens with `ambush` or `surprise`, not both")
         if self.ambush:
             all_defined("side in `ambush`", [self.ambush], dict.fromkeys(one.side for one in self.fighters))
 
     def profile(self, entry: FighterEntry) -> Profile:
-        max_hp, max_energy = entry.maximum("hp"), entry.maximum("energy")
+        max_hp, max_energy = (
+            entry.maximum("hp", entry.hp, entry.max_hp),
+            entry.maximum("energy", entry.energy, entry.max_energy),
+        )
         try:
             if entry.dead and entry.hp:
                 raise ScenarioError("`dead` goes only with `hp = 0`")
@@ -155,8 +157,8 @@ class Scenario(scenario.Scenario, kw_only=True):
                 armour=Armour(**entry.armour.figures()) if entry.armour else Armour(),
                 shield=Gear(**entry.shield.figures()) if entry.shield else None,
                 extras=(Gear(weight=_kilograms(entry.extra_weight)),) if entry.extra_weight else (),
-                spells={name: defined("spell", name, self.spells) for name in entry.spells},
-                items={name: defined("item", name, self.items) for name in entry.items},
+                spells=picked("spell", entry.spells, self.spells),
+                items=picked("item", entry.items, self.items),
             )
         except ScenarioError as error:
             raise ScenarioError(f"{entry.name}: {error}") from None
@@ -170,10 +172,7 @@ class Scenario(scenario.Scenario, kw_only=True):
                 raise ScenarioError(f"{entry.name}: `guards` names another fighter (K16)")
 
     def action(self, entry: ActionEntry) -> Action:
-        if entry.do == "cast" or entry.spell:
-            defined("spell", entry.spell, self.spells)
-        if entry.do == "use" or entry.item:
-            defined("item", entry.item, self.items)
+        self.check_names(entry)
         return Action(
             do=entry.do,
             target=self.target_of(entry),
@@ -183,9 +182,9 @@ class Scenario(scenario.Scenario, kw_only=True):
             modifier=entry.modifier,
         )
 
-    def result(self, fighter: Fighter) -> dict[str, Any]:
+    def result(self, fighter: Fighter) -> dict[str, object]:
         return {"hp": fighter.hp, "energy": fighter.energy, "status": fighter.status, "items": fighter.items}
 
-    def summary(self, state: Any, events: Sequence[Event]) -> dict[str, Any]:
+    def summary(self, state: State, events: Sequence[Event]) -> dict[str, object]:
         orders = [event.slots for event in events if isinstance(event, OrderAnnounced)]
         return {"orders": [[[state.fighter(one.fighter).name, one.score] for one in each] for each in orders]}

@@ -1,9 +1,7 @@
 """A Kiùkuni fighter in the keys of a scenario file."""
 
-from typing import Any
-
 from .. import codec, scenario_writing
-from ..scenario_writing import given
+from ..scenario_writing import given, hp_keys
 from .profile import NO_ARMOUR, Gear
 from .state import Ambush, Fighter, State, Surprise
 
@@ -11,7 +9,7 @@ from .state import Ambush, Fighter, State, Surprise
 class Writer(scenario_writing.Writer):
     state: State
 
-    def file_keys(self) -> dict[str, Any]:
+    def file_keys(self) -> dict[str, object]:
         """A file starts a new round, so it keeps an opening only if nobody has made use of it yet."""
         opening = None if self.state.acted else self.state.opening
         ambush = (
@@ -21,9 +19,10 @@ class Writer(scenario_writing.Writer):
         )
         return given(ambush=ambush, surprise=isinstance(opening, Surprise)) | super().file_keys()
 
-    def fighter_keys(self, fighter: Fighter) -> dict[str, Any]:
+    def fighter_keys(self, fighter: Fighter) -> dict[str, object]:
         profile, ward = fighter.profile, self.state.find(fighter.ward)
         return {
+            **hp_keys(fighter),
             "energy": fighter.energy,
             "max_energy": profile.max_energy,
             "strength": profile.strength,
@@ -47,5 +46,5 @@ class Writer(scenario_writing.Writer):
         )
 
 
-def _gear(gear: Gear) -> dict[str, Any]:
+def _gear(gear: Gear) -> dict[str, object]:
     return {**codec.dump(gear), "weight": float(gear.weight)}

@@ -13,7 +13,7 @@ PENALTY, EFFECT = "aim_penalty", "aim_effect"
 """K15: the kinds of question that an aimed blow asks the GM. Both concern the blow's target."""
 
 
-class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Options(state.Options, frozen=True, kw_only=True):
     retarget: bool = True
     critical_rate: Percent = 5
     fumble_rate: Percent = 5

@@ -58,6 +58,12 @@ class Kiukuni(System[State, Fighter, Action]):
             Gauge("energy", fighter.energy, fighter.profile.max_energy),
         ]
 
+    def store_gauge(self, fighter: Fighter, key: str, value: int) -> None:
+        if key == "hp":
+            fighter.hp = value
+        else:
+            fighter.energy = value
+
     def refit(self, fighter: Fighter, profile: Profile) -> None:
         """The new PA counts from the next announcement."""
         super().refit(fighter, profile)

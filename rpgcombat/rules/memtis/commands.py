@@ -1,16 +1,13 @@
 """What a Memtis GM does by hand: states and positions (C7), and the search of the bodies (M15)."""
 
-from typing import Any
-
 from ..commands import Command, present
 from ..events import Modifier
-from ..fight import Fight
 from ..refusals import RefusedError
 from ..rollers import GM
 from ..system import AnySystem
 from . import effects, events, scores
 from .profile import MAX_FIGURE, Effect
-from .state import Fighter
+from .state import Fight, Fighter
 
 
 class SetState(Command, frozen=True):
@@ -23,8 +20,8 @@ class SetState(Command, frozen=True):
     effect: Effect | None = None
     rounds: int = 0
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        fighter: Fighter = present(fight, self.fighter)
+    def run(self, system: AnySystem, fight: Fight) -> None:
+        fighter = present(fight, self.fighter)
         if self.on:
             self._put_on(fight, fighter)
         elif borne := fighter.borne(self.state):
@@ -33,7 +30,7 @@ class SetState(Command, frozen=True):
         else:
             raise RefusedError("no_change")
 
-    def _put_on(self, fight: Fight[Any], fighter: Fighter) -> None:
+    def _put_on(self, fight: Fight, fighter: Fighter) -> None:
         borne = fighter.borne(self.state)
         effect = self.effect or (borne.effect if borne else fighter.profile.states.get(self.state))
         if effect is None:
@@ -54,8 +51,8 @@ class Place(Command, frozen=True):
     fighter: int
     position: int
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        fighter: Fighter = present(fight, self.fighter)
+    def run(self, system: AnySystem, fight: Fight) -> None:
+        fighter = present(fight, self.fighter)
         if abs(self.position) > MAX_FIGURE:
             raise RefusedError("out_of_bounds")
         if self.position == fighter.position:
@@ -70,11 +67,11 @@ class Search(Command, frozen=True):
     kind = "roll"
     fighters: tuple[int, ...]
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
+    def run(self, system: AnySystem, fight: Fight) -> None:
         if not self.fighters:
             raise RefusedError("no_such_fighter")
         for fighter_id in dict.fromkeys(self.fighters):
-            fighter: Fighter = present(fight, fighter_id)
+            fighter = present(fight, fighter_id)
             if fighter.dead:
                 raise RefusedError("target_dead")
             fight.actor = fighter.id

@@ -1,16 +1,15 @@
 """The Memtis keys of a scenario file."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from .. import scenario
 from ..dice import Dice
 from ..events import Event
-from ..scenario import ScenarioError, Table, all_defined, defined
+from ..scenario import ScenarioError, StrictTable, all_defined, defined, named, picked
 from ..state import Condition
-from ..state import State as AnyState
 from .events import InitiativeRolled
 from .profile import Actions, Bonus, Effect, Figure, Item, Profile, Score, Spell, Weapon
 from .scenario_writing import UNNAMED_WEAPON, Writer
@@ -21,7 +20,7 @@ class WeaponEntry(Weapon, frozen=True, kw_only=True):
     dice: Dice = Dice.fixed(0)
 
 
-class FighterEntry(scenario.FighterEntry, kw_only=True):
+class FighterEntry(scenario.InlineFighterEntry, kw_only=True):
     hp: int = 20
     strength: Figure = 0
     agility: Figure = 0
@@ -53,7 +52,7 @@ class FighterEntry(scenario.FighterEntry, kw_only=True):
         return {key: Weapon(**asdict(weapon)) for key, weapon in weapons.items()}
 
 
-class DefenceEntry(Table, kw_only=True):
+class DefenceEntry(StrictTable, kw_only=True):
     kind: Literal["dodge", "parry", "none"] | None = None
     by: str = ""
     spell: str = ""
@@ -67,12 +66,13 @@ class ActionEntry(scenario.ActionEntry, kw_only=True):
     defence: DefenceEntry | None = None
 
 
-class RoundEntry(Table):
+class RoundEntry(scenario.RoundEntry):
     actions: list[ActionEntry] = []
 
 
-class Scenario(scenario.Scenario, kw_only=True):
+class Scenario(scenario.InlineScenario, kw_only=True):
     writer = Writer
+    item_actions = ("use", "give")
 
     options: Options = Options()
     fighters: list[FighterEntry]
@@ -82,9 +82,8 @@ class Scenario(scenario.Scenario, kw_only=True):
     states: dict[str, Effect] = {}
 
     def __post_init__(self) -> None:
-        self.spells = {name: replace(spell, name=name) for name, spell in self.spells.items()}
-        self.items = {name: replace(item, name=name) for name, item in self.items.items()}
-        self.states = {name: replace(effect, name=name) for name, effect in self.states.items()}
+        super().__post_init__()
+        self.states = named(self.states)
         for name, spell in self.spells.items():
             try:
                 all_defined("state", [spell.state] if spell.state else [], self.states)
@@ -92,13 +91,13 @@ class Scenario(scenario.Scenario, kw_only=True):
                 raise ScenarioError(f"spell {name!r}: {error}") from None
 
     def profile(self, entry: FighterEntry) -> Profile:
-        max_hp = entry.maximum("hp", lowest=None)
+        max_hp = entry.maximum("hp", entry.hp, entry.max_hp, lowest=None)
         try:
             weapons = entry.weapons()
-            spells = {name: defined("spell", name, self.spells) for name in entry.spells}
-            items = {name: defined("item", name, self.items) for name in entry.items}
+            spells = picked("spell", entry.spells, self.spells)
+            items = picked("item", entry.items, self.items)
             reachable = [*entry.states, *(spell.state for spell in spells.values() if spell.state)]
-            states = {name: defined("state", name, self.states) for name in reachable}
+            states = picked("state", reachable, self.states)
         except ScenarioError as error:
             raise ScenarioError(f"{entry.name}: {error}") from None
         return Profile(
@@ -132,10 +131,7 @@ class Scenario(scenario.Scenario, kw_only=True):
                 borne.rounds = entry.rounds_left.get(borne.key, borne.rounds)
 
     def action(self, entry: ActionEntry) -> Action:
-        if entry.do == "cast" or entry.spell:
-            defined("spell", entry.spell, self.spells)
-        if entry.do in ("use", "give") or entry.item:
-            defined("item", entry.item, self.items)
+        self.check_names(entry)
         if entry.do == "switch" and not entry.weapon:
             raise ScenarioError("a `switch` needs a `weapon`")
         if entry.do == "move" and entry.target and entry.to is None:
@@ -162,7 +158,7 @@ class Scenario(scenario.Scenario, kw_only=True):
             return Defence("spell", entry.spell)
         return Defence("protect", by=self.id_of(entry.by)) if entry.by else Defence(entry.kind)
 
-    def result(self, fighter: Fighter) -> dict[str, Any]:
+    def result(self, fighter: Fighter) -> dict[str, object]:
         return {
             "hp": fighter.hp,
             "status": fighter.status,
@@ -172,6 +168,6 @@ class Scenario(scenario.Scenario, kw_only=True):
             "items": fighter.items,
         }
 
-    def summary(self, state: AnyState[Any], events: Sequence[Event]) -> dict[str, Any]:
+    def summary(self, state: State, events: Sequence[Event]) -> dict[str, object]:
         orders = [event.order for event in events if isinstance(event, InitiativeRolled)]
         return {"orders": [[state.fighter(rank.fighter).name for rank in order] for order in orders]}

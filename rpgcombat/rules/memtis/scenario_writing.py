@@ -1,32 +1,34 @@
 """A Memtis fighter in the keys of a scenario file."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from .. import codec, scenario_writing
-from ..scenario_writing import Definitions, given, unused
-from ..state import State
+from ..scenario_writing import Definitions, given, hp_keys, unused
 from .profile import Profile
-from .state import Fighter
+from .state import Fighter, State
 
 UNNAMED_WEAPON = "weapon"
 _FIGURES = ("strength", "agility", "constitution", "magic", "mental", "armour", "survival")
 
 
 class Writer(scenario_writing.Writer):
-    def __init__(self, state: State[Any], stances: Mapping[int, str]) -> None:
+    def __init__(self, state: State, stances: Mapping[int, str]) -> None:
         super().__init__(state, stances)
         self.states = Definitions()
 
-    def file_keys(self) -> dict[str, Any]:
+    def file_keys(self) -> dict[str, object]:
         return super().file_keys() | given(states=self.states.table)
 
-    def fighter_keys(self, fighter: Fighter) -> dict[str, Any]:
+    def fighter_keys(self, fighter: Fighter) -> dict[str, object]:
         profile = fighter.profile
         stance = self.stances.get(fighter.id) or profile.stance
         left = {self.states.name_for(borne.key, borne.effect): borne.rounds for borne in fighter.states}
         weapons = _weapons(fighter)
-        return {"actions": profile.actions, "defence": "best" if stance == "ask" else stance} | given(
+        return {
+            **hp_keys(fighter),
+            "actions": profile.actions,
+            "defence": "best" if stance == "ask" else stance,
+        } | given(
             **{name: getattr(profile, name) for name in _FIGURES},
             position=fighter.position,
             spells=[self._spell(profile, key) for key in profile.spells],
@@ -46,9 +48,9 @@ class Writer(scenario_writing.Writer):
         return self.spells.name_for(key, spell, **given(state=state))
 
 
-def _weapons(fighter: Fighter) -> dict[str, Any]:
+def _weapons(fighter: Fighter) -> dict[str, object]:
     """By key. A file tells a fighter's weapons apart by their names."""
-    weapons: dict[str, Any] = {}
+    weapons: dict[str, object] = {}
     taken: set[str] = set()
     for key, weapon in fighter.profile.weapons.items():
         taken.add(name := unused(weapon.name or UNNAMED_WEAPON, taken))

@@ -12,7 +12,7 @@ DEATH = -5
 """M13: the HP at or under which a fighter is dead."""
 
 
-class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Options(state.Options, frozen=True, kw_only=True):
     parry_percent: Annotated[int, Meta(ge=0, le=100)] = 80
 
 

@@ -80,6 +80,12 @@ class Memtis(System[State, Fighter, Action]):
             Gauge("actions", fighter.actions, fighter.profile.actions if fighter.hp > 0 else 0),
         ]
 
+    def store_gauge(self, fighter: Fighter, key: str, value: int) -> None:
+        if key == "hp":
+            fighter.hp = value
+        else:
+            fighter.actions = value
+
     def refit(self, fighter: Fighter, profile: Profile) -> None:
         """Spent actions stay spent, and a weapon switched to stays in hand unless the sheet's has changed."""
         old = fighter.profile

@@ -1,15 +1,12 @@
 """C7 for Paliers: the GM sets an effect by hand."""
 
-from typing import Any
-
 from ..commands import Command, present
 from ..events import EffectSet
-from ..fight import Fight
 from ..refusals import RefusedError
 from ..system import AnySystem
 from . import effects
 from .effects import EFFECTS
-from .state import Fighter
+from .state import Fight
 
 SETTABLE = tuple(key for key in EFFECTS if key != "ko")
 """KO is set through HP."""
@@ -24,8 +21,8 @@ class SetEffect(Command, frozen=True):
     on: bool = True
     duration: int = 0
 
-    def run(self, system: AnySystem, fight: Fight[Any]) -> None:
-        fighter: Fighter = present(fight, self.fighter)
+    def run(self, system: AnySystem, fight: Fight) -> None:
+        fighter = present(fight, self.fighter)
         if self.effect not in SETTABLE:
             raise RefusedError("unknown_effect")
         effect = EFFECTS[self.effect]

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from .. import scenario
 from ..dice import Dice
-from ..scenario import Amount, Positive, ScenarioError, Table, all_defined, defined
+from ..scenario import Amount, Positive, ScenarioError, StrictTable, all_defined, defined, picked
 from ..state import Action, Condition
 from .effects import EFFECTS
 from .figures import KINDS, MAX_ENCHANTMENT, STARTING_HP, STARTING_MP, TABLES, TIERS
@@ -17,7 +17,7 @@ from .scenario_writing import Writer
 from .state import Fighter, Options, State
 
 
-class GearEntry(Table, kw_only=True):
+class GearEntry(StrictTable, kw_only=True):
     kind: str = ""
     tier: Annotated[int, Meta(ge=TIERS[0], le=TIERS[-1])] | None = None
     enchantment: Annotated[int, Meta(ge=0, le=MAX_ENCHANTMENT)] = 0
@@ -38,7 +38,7 @@ class ArmourEntry(GearEntry, kw_only=True):
     removes_dice: Amount = 0
 
 
-class Equipment(Table, kw_only=True):
+class Equipment(StrictTable, kw_only=True):
     """Every piece by its own figures, in place of a kind and a tier."""
 
     weapon: Weapon
@@ -61,7 +61,7 @@ class Equipment(Table, kw_only=True):
         return self.grimoire.spells if self.grimoire else ()
 
 
-class FighterEntry(scenario.FighterEntry, kw_only=True):
+class FighterEntry(scenario.InlineFighterEntry, kw_only=True):
     hp: int = STARTING_HP
     mp: int = STARTING_MP
     max_mp: Amount | None = None
@@ -80,11 +80,11 @@ class ActionEntry(scenario.ActionEntry, kw_only=True):
     do: Literal["attack", "cast", "use", "wait"]
 
 
-class RoundEntry(Table):
+class RoundEntry(scenario.RoundEntry):
     actions: list[ActionEntry] = []
 
 
-class Scenario(scenario.Scenario, kw_only=True):
+class Scenario(scenario.InlineScenario, kw_only=True):
     writer = Writer
 
     options: Options = Options()
@@ -94,15 +94,17 @@ class Scenario(scenario.Scenario, kw_only=True):
     items: dict[str, Item] = {}
 
     def __post_init__(self) -> None:
-        self.spells = {name: replace(spell, name=name) for name, spell in self.spells.items()}
-        self.items = {name: replace(item, name=name) for name, item in self.items.items()}
+        super().__post_init__()
         for spell in self.spells.values():
             all_defined("effect", spell.cures + spell.inflicts, EFFECTS)
         for item in self.items.values():
             all_defined("effect", item.cures, EFFECTS)
 
     def profile(self, entry: FighterEntry) -> Profile:
-        max_hp, max_mp = entry.maximum("hp"), entry.maximum("mp")
+        max_hp, max_mp = (
+            entry.maximum("hp", entry.hp, entry.max_hp),
+            entry.maximum("mp", entry.mp, entry.max_mp),
+        )
         try:
             all_defined("effect", entry.effects + entry.immune, EFFECTS)
             profile = self._loadout(entry).profile(
@@ -113,7 +115,7 @@ class Scenario(scenario.Scenario, kw_only=True):
                     gauges={"hp": entry.hp, "mp": entry.mp}, effects=entry.effects, items=entry.stock()
                 ),
                 known=self._spells(entry.spells),
-                items={name: defined("item", name, self.items) for name in entry.items},
+                items=picked("item", entry.items, self.items),
                 immune=entry.immune,
             )
             return self._equipped(profile, entry, entry.equipment) if entry.equipment else profile
@@ -134,7 +136,7 @@ class Scenario(scenario.Scenario, kw_only=True):
             fighter.trophy_spent = entry.trophy_spent
 
     def _spells(self, names: tuple[str, ...]) -> dict[str, Spell]:
-        return {name: defined("spell", name, self.spells) for name in names}
+        return picked("spell", names, self.spells)
 
     def _loadout(self, entry: FighterEntry) -> Loadout:
         off_hand = armour = None
@@ -146,13 +148,10 @@ class Scenario(scenario.Scenario, kw_only=True):
         return Loadout(weapon=_weapon(entry.weapon), off_hand=off_hand, armour=armour, school=entry.school)
 
     def action(self, entry: ActionEntry) -> Action:
-        if entry.do == "cast" or entry.spell:
-            defined("spell", entry.spell, self.spells)
-        if entry.do == "use" or entry.item:
-            defined("item", entry.item, self.items)
+        self.check_names(entry)
         return Action(do=entry.do, target=self.target_of(entry), spell=entry.spell, item=entry.item)
 
-    def result(self, fighter: Fighter) -> dict[str, Any]:
+    def result(self, fighter: Fighter) -> dict[str, object]:
         return {
             "hp": fighter.hp,
             "mp": fighter.mp,

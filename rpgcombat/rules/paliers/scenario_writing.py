@@ -1,16 +1,14 @@
 """A Paliers fighter in the keys of a scenario file."""
 
-from typing import Any
-
 from .. import codec, scenario_writing
-from ..scenario_writing import given
+from ..scenario_writing import given, hp_keys
 from .state import Fighter
 
 _PIECES = ("weapon", "off_hand", "shield", "grimoire", "trophy", "armour")
 
 
 class Writer(scenario_writing.Writer):
-    def fighter_keys(self, fighter: Fighter) -> dict[str, Any]:
+    def fighter_keys(self, fighter: Fighter) -> dict[str, object]:
         """Equipment goes by its figures: a kind and a tier would mean the shipped ones, not the forum's."""
         profile = fighter.profile
         names = {key: self.spells.name_for(key, spell) for key, spell in profile.spells.items()}
@@ -19,7 +17,7 @@ class Writer(scenario_writing.Writer):
             equipment["grimoire"]["spells"] = [names[key] for key in profile.grimoire.spells]
         if profile.trophy and profile.trophy.spell:
             equipment["trophy"]["spell"] = names[profile.trophy.spell]
-        return {"mp": fighter.mp, "max_mp": profile.max_mp} | given(
+        return {**hp_keys(fighter), "mp": fighter.mp, "max_mp": profile.max_mp} | given(
             spells=[names[key] for key in profile.known],
             immune=profile.immune,
             effects=list(fighter.effects),

@@ -2,13 +2,11 @@
 
 from typing import Literal
 
-from msgspec import Struct
-
 from .. import fight, state
 from .profile import Percent, Profile
 
 
-class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Options(state.Options, frozen=True, kw_only=True):
     retarget: bool = True
     critical_after_armour: bool = False
     armour_stops_spells: bool = True

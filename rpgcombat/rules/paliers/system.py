@@ -60,6 +60,12 @@ class Paliers(System[State, Fighter, Action]):
             Gauge("mp", fighter.mp, fighter.profile.max_mp),
         ]
 
+    def store_gauge(self, fighter: Fighter, key: str, value: int) -> None:
+        if key == "hp":
+            fighter.hp = value
+        else:
+            fighter.mp = value
+
     def set_gauge(self, fight: Fight, fighter: Fighter, key: str, value: int) -> None:
         if key == "hp" and value == 0 and fighter.hp:
             effects.knock_out(fight, fighter)

@@ -2,9 +2,10 @@ import re
 
 import pytest
 
-from combats.records.blows import Blow, tally_for
 from combats.records.chart import chart
 from combats.records.summary import Record, Summary, summary
+from combats.systems import presenter_for
+from combats.systems.presenter import Blow
 from rpgcombat.rules.commands import Open, SetVeil
 from rpgcombat.rules.dice import Roll
 from rpgcombat.rules.events import Check
@@ -96,7 +97,7 @@ def test_a_paliers_spell_is_its_casters_and_shared_harm_is_nobodys():
         events.Struck(2, 1, "main", Check(roll, 4, True), None, critical=True),
     ]
 
-    assert list(tally_for("paliers").blows(happened)) == [
+    assert list(presenter_for("paliers").blows(happened)) == [
         Blow(1, 2, 7),
         Blow(0, 3, 3),
         Blow(1, 2, 4),

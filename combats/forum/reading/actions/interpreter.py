@@ -10,7 +10,7 @@ from rpgcombat.rules import declaring
 from rpgcombat.rules.refusals import Refusal
 from rpgcombat.rules.state import Action, Fighter, State
 
-from ..phrasebook import CAST, DRINK, HEAL, USE, Entry, Move, Phrasebook
+from ..phrasebook import CAST, DRINK, HEAL, USE, AnyPhrasebook, Entry, Move
 from ..results import MAX_ANSWERS, MAX_TEXT, Doubt, Meaning, Queue
 from ..text.terms import Role
 from .drafts import Draft
@@ -19,7 +19,7 @@ _MAX_TRIES = 100
 
 
 class Interpreter:
-    def __init__(self, phrasebook: Phrasebook, state: State[Any], fighter: Fighter) -> None:
+    def __init__(self, phrasebook: AnyPhrasebook, state: State[Any], fighter: Fighter) -> None:
         self.phrasebook, self.system, self.state, self.fighter = phrasebook, phrasebook.system, state, fighter
         self.entries = phrasebook.entries(state, fighter)
         self.friends = frozenset(one.id for one in state.present() if one.side == fighter.side)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 
-from ..phrasebook import CAST, DRINK, GIVE_TO_USE, HEAL, USE, Phrasebook
+from ..phrasebook import CAST, DRINK, GIVE_TO_USE, HEAL, USE, AnyPhrasebook
 from .clauses import Clause
 from .names import Names
 from .terms import Role, Term
@@ -24,7 +24,7 @@ _OTHER_TENSE = re.compile(r"(?P<conditional>\w+[eiudvr]rai(?:s|t|ent))|\w{3,}(?<
 
 class Lexicon:
     def __init__(
-        self, phrasebook: Phrasebook, fighters: Mapping[str, frozenset[int]], things: Iterable[str]
+        self, phrasebook: AnyPhrasebook, fighters: Mapping[str, frozenset[int]], things: Iterable[str]
     ) -> None:
         """`fighters` is by name, and has none for the names of those who are not in the fight."""
         self._common = _common_words(phrasebook)
@@ -95,7 +95,7 @@ class Lexicon:
 
 
 @cache
-def _common_words(phrasebook: Phrasebook) -> dict[Phrase, Term]:
+def _common_words(phrasebook: AnyPhrasebook) -> dict[Phrase, Term]:
     words: dict[Phrase, Term] = {}
     for listed, meaning in _meanings(phrasebook):
         for phrase, mood in _phrases(listed):
@@ -111,7 +111,7 @@ def _common_words(phrasebook: Phrasebook) -> dict[Phrase, Term]:
     return words
 
 
-def _meanings(phrasebook: Phrasebook) -> Iterator[tuple[str, Term]]:
+def _meanings(phrasebook: AnyPhrasebook) -> Iterator[tuple[str, Term]]:
     """Each list of words, with what they mean."""
     yield from ((listed, Term({Role[name]})) for name, listed in VOCABULARY["roles"].items())
     for role in (Role.NUMBER, Role.TIMES):
