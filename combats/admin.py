@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -12,7 +15,8 @@ from rpgcombat.rules.registry import SYSTEM_NAMES
 from .access import possible_gms
 from .models import Combat
 from .services import creating
-from .services.locking import Author
+from .services.authors import Staff
+from .services.locking import DeclinedError
 
 
 @admin.register(Combat)
@@ -28,7 +32,9 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def system_name(self, combat: Combat) -> str:
         return SYSTEM_NAMES[combat.system]
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Combat], search_term: str
+    ) -> tuple[QuerySet[Combat], bool]:
         """Whatever the accents, which SQLite cannot ignore."""
         if not (words := fold(search_term).split()):
             return queryset, False
@@ -47,8 +53,12 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             return db_field.formfield(queryset=possible_gms())
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
-    def save_model(self, request: Any, obj: Combat, form: Any, change: bool) -> None:
-        creating.configure(obj, Author(request.user), **form.cleaned_data)
+    def save_model(self, request: HttpRequest, obj: Combat, form: forms.BaseForm, change: bool) -> None:
+        assert request.user.is_authenticated
+        try:
+            creating.configure(obj, Staff(request.user), **form.cleaned_data)
+        except DeclinedError as error:
+            raise PermissionDenied(str(error)) from None
 
-    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+    def save_related(self, request: HttpRequest, form: object, formsets: object, change: bool) -> None:
         """`save_model` has set the co-GMs."""

@@ -1,14 +1,36 @@
 """Reads stored steps back into the rules' own types. History is read, never recomputed."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from rpgcombat.rules import codec
 from rpgcombat.rules import state as rules
 from rpgcombat.rules.events import Event
 from rpgcombat.rules.registry import system_named
 
-from .models import Combat, Profile, Seat, Step
+from .models import Combat, Declaration, Profile, Seat, Step, StepKind, StoredPlan
+
+
+class NewerFormatError(PermissionDenied):
+    """A row was stored by a later release. Pages show the message, as for any `PermissionDenied`."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            _("This combat was saved by a newer version of rpgcombat. The site must be updated to open it.")
+        )
+
+
+def is_readable(row: Step | Profile | Declaration) -> bool:
+    return row.format <= codec.FORMAT
+
+
+def check_format(row: Step | Profile | Declaration) -> None:
+    """Call it before looking into the row's JSON, which in a later format could be misread."""
+    if not is_readable(row):
+        raise NewerFormatError
 
 
 class History:
@@ -20,26 +42,38 @@ class History:
         self._profiles: dict[int, rules.Profile] = {}
         self._seats: dict[int, Seat] = {}
 
-    def state(self, step: Step) -> rules.State[Any]:
+    def state(self, step: Step) -> rules.State[rules.Fighter]:
+        check_format(step)
         self._load(fighter["profile_id"] for fighter in step.state["fighters"])
         return codec.load_state(self.system, step.state, self._profiles)
 
     def events(self, step: Step) -> list[Event]:
+        check_format(step)
         return codec.load_events(self.system, step.events)
+
+    def plan(self, step: Step) -> StoredPlan:
+        """`step` is of a kind that is `PLAYED`."""
+        check_format(step)
+        return codec.load(step.plan, StoredPlan)
+
+    def actions(self, row: Declaration) -> tuple[rules.Action, ...]:
+        check_format(row)
+        return codec.load_actions(self.system, row.actions)
 
     def seat(self, fighter: rules.Fighter) -> Seat:
         self._load([fighter.profile_id])
         return self._seats[fighter.profile_id]
 
-    def fighter_in(self, seat: Seat, state: rules.State[Any]) -> rules.Fighter | None:
+    def fighter_in(self, seat: Seat, state: rules.State[rules.Fighter]) -> rules.Fighter | None:
         """The fighter that sits there, even if it was removed."""
         return next((fighter for fighter in state.fighters if self.seat(fighter).pk == seat.pk), None)
 
-    def reserves(self, state: rules.State[Any]) -> list[Seat]:
+    def reserves(self, state: rules.State[rules.Fighter]) -> list[Seat]:
         seated = {self.seat(fighter).pk for fighter in state.fighters}
         return [seat for seat in self.combat.seats.filter(reserve=True) if seat.pk not in seated]
 
     def read_profile(self, row: Profile) -> rules.Profile:
+        check_format(row)
         return codec.load(row.content, self.system.profile_type)
 
     def _load(self, profile_ids: Iterable[int]) -> None:
@@ -56,13 +90,20 @@ def histories(combats: Iterable[Combat]) -> list[History]:
     """With the profiles of them all loaded in one query."""
     found = {combat.pk: History(combat) for combat in combats}
     for row in Profile.objects.filter(seat__combat__in=found).select_related("seat__character"):
-        found[row.seat.combat_id].keep(row)
+        if is_readable(row):  # if not, only its own combat is refused, when that is read
+            found[row.seat.combat_id].keep(row)
     return list(found.values())
 
 
 def in_force(step: Step) -> Step:
     """The step whose state this one has: itself, or the one that an undo went back to."""
-    return step.parent if step.kind == Step.UNDO and step.parent else step
+    return step.parent if step.kind == StepKind.UNDO and step.parent else step
+
+
+def undone_among(steps: QuerySet[Step]) -> set[int]:
+    """The numbers of the steps that the undos among `steps` discarded."""
+    undos = steps.filter(kind=StepKind.UNDO)
+    return {number for discards in undos.values_list("discards", flat=True) for number in discards}
 
 
 def lineage(step: Step) -> Iterator[Step]:

@@ -8,14 +8,17 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from msgspec import Struct
 
 from characters.models import Character
 from rpgcombat.columns import JSONText
 from rpgcombat.community.models import Member
 from rpgcombat.rules import codec
 from rpgcombat.rules.rollers import seal_of
+from rpgcombat.rules.state import Action
 
 MAX_NAME = 60
+MAX_SEAT_NAME = MAX_NAME + 20  # with room for a letter or a number
 
 
 def new_token() -> str:
@@ -99,23 +102,54 @@ class Combat(models.Model):
         return self.published_id != self.head_id
 
 
+class StepKind(models.TextChoices):
+    """The values are stored and exported. A command's `kind` must be one of them."""
+
+    CREATE = "create"
+    JOIN = "join"
+    OPEN = "open"
+    ROUND = "round"  # a whole round, played at once
+    PLAY = "play"  # a turn, an answer, or the rest of a round
+    REORDER = "reorder"
+    ADJUST = "adjust"
+    SEVERAL = "several"
+    REFRESH = "refresh"
+    REMOVE = "remove"
+    ROLL = "roll"
+    NARRATE = "narrate"
+    UNDO = "undo"
+    END = "end"
+
+
+PLAYED = (StepKind.ROUND, StepKind.PLAY)
+"""The kinds of step that play turns. Only they have a plan."""
+
+
+class StoredPlan(Struct, frozen=True, omit_defaults=True):
+    """What a step played, by fighter."""
+
+    actions: dict[int, tuple[Action, ...]]
+    """Stored whole, for the record. They are read back with only the fields that all systems share."""
+    stances: dict[int, str]
+    choice: tuple[int, str] | None = None
+    """If the step answered a question with a choice: the fighter whom it concerned, and that choice."""
+
+
 class Step(models.Model):
     """One command, what happened, and the state after it. Never changed once stored."""
-
-    UNDO = "undo"
 
     combat = models.ForeignKey(Combat, models.CASCADE, related_name="steps")
     number = models.PositiveIntegerField()
     # For an undo, the step that it goes back to. No undo is ever a parent.
     parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
-    kind = models.CharField(max_length=20)
+    kind = models.CharField(max_length=20)  # a `StepKind`
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     round = models.PositiveIntegerField()
     round_after = models.PositiveIntegerField()
 
     format = models.PositiveSmallIntegerField(default=codec.FORMAT)
-    # What it played: `actions` and `stances` by fighter, and the `choice` made for a question.
+    # A `StoredPlan`, or empty if the step played no turn.
     plan = JSONText(default=dict)
     events = JSONText(default=list)
     dice = JSONText(default=list)
@@ -138,7 +172,7 @@ class Step(models.Model):
 
 
 class Seat(models.Model):
-    """What a fighter has outside the state: its sheet, its link, its standing order, its place in reserve."""
+    """What a fighter has outside the state: its sheet, its link, its stance, its place in reserve."""
 
     combat = models.ForeignKey(Combat, models.CASCADE, related_name="seats")
     character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="seats")
@@ -150,7 +184,7 @@ class Seat(models.Model):
 
     # A seat is in reserve when it is marked so and no fighter of the state sits in it.
     reserve = models.BooleanField(default=False)
-    name = models.CharField(max_length=MAX_NAME + 20)  # with room for a letter or a number
+    name = models.CharField(max_length=MAX_SEAT_NAME)
     side = models.CharField(max_length=MAX_NAME)
 
     class Meta:

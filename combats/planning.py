@@ -1,9 +1,7 @@
 """A round's plan: what was declared, and what is proposed for the GM's own fighters."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from rpgcombat.rules import codec
 from rpgcombat.rules.state import Action, Fighter, Plan, State
 
 from .history import History
@@ -33,7 +31,7 @@ class Intent:
 
 
 def intents(
-    history: History, state: State[Any], *, propose: bool = True, declared: bool = True
+    history: History, state: State[Fighter], *, propose: bool = True, declared: bool = True
 ) -> dict[int, Intent]:
     """By fighter: those who declared, in that order, then the others in roster order (P3)."""
     rows = Declaration.objects.filter(seat__combat=history.combat, round=state.round)
@@ -42,7 +40,7 @@ def intents(
     for fighter in state.present():
         seat = history.seat(fighter)
         row = by_seat.get(seat.pk)
-        actions, reason = codec.load_actions(history.system, row.actions if row else ()), ""
+        actions, reason = history.actions(row) if row else (), ""
         if any(action.target > len(state.fighters) for action in actions):
             actions = ()  # `state` is an earlier one, from before that target came
         if (

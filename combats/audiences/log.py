@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
-from ..models import Step
+from ..history import undone_among
+from ..models import Step, StepKind
 from ..narration.lines import Line, text_of
 from ..narration.steps import step_title
 from .scene import Scene
 
 ROUNDS_A_PAGE = 10
 LIVE_ROUNDS = 3
-GM_CHANGES = ("adjust", "several", "refresh", "remove", "reorder")
+GM_CHANGES = (StepKind.ADJUST, StepKind.SEVERAL, StepKind.REFRESH, StepKind.REMOVE, StepKind.REORDER)
 """The kinds of step by which the GM overrules the dice or the rules."""
 
 
@@ -44,9 +45,9 @@ def first_live_round(scene: Scene) -> int:
 
 def interventions(scene: Scene) -> Interventions:
     """Counted in the index of kinds, so the rounds that were simply played cost nothing."""
-    steps = visible_steps(scene).filter(kind__in=(Step.UNDO, *GM_CHANGES))
+    steps = visible_steps(scene).filter(kind__in=(StepKind.UNDO, *GM_CHANGES))
     counts = dict(steps.order_by().values_list("kind").annotate(count=Count("*")))
-    return Interventions(counts.pop(Step.UNDO, 0), sum(counts.values()))
+    return Interventions(counts.pop(StepKind.UNDO, 0), sum(counts.values()))
 
 
 def visible_steps(scene: Scene) -> QuerySet[Step]:
@@ -55,8 +56,7 @@ def visible_steps(scene: Scene) -> QuerySet[Step]:
 
 def undone_numbers(scene: Scene, after: int = 0) -> set[int]:
     """The steps discarded by the undos that came after step `after`."""
-    undos = visible_steps(scene).filter(kind=Step.UNDO, number__gt=after)
-    return {number for discards in undos.values_list("discards", flat=True) for number in discards}
+    return undone_among(visible_steps(scene).filter(number__gt=after))
 
 
 def _steps_ending_in(scene: Scene, first: int, last: int) -> tuple[list[Step], set[int]]:
@@ -72,7 +72,7 @@ def steps_in_force(scene: Scene, first: int, last: int) -> list[Step]:
     return [
         step
         for step in steps
-        if first <= step.round <= last and step.kind != Step.UNDO and step.number not in undone
+        if first <= step.round <= last and step.kind != StepKind.UNDO and step.number not in undone
     ]
 
 
@@ -98,7 +98,7 @@ def rounds(scene: Scene, first: int, last: int | None = None) -> list[RoundLog]:
 
 
 def lines_of(scene: Scene, step: Step) -> list[Line]:
-    if step.kind == Step.UNDO:
+    if step.kind == StepKind.UNDO:
         discarded = scene.combat.steps.filter(number__in=step.discards).only("kind", "round", "combat")
         titles = ", ".join(dict.fromkeys(map(step_title, discarded)))
         return [Line(step.round, text_of(_("Undone: {steps}.").format(steps=titles)), "decision")]

@@ -50,7 +50,7 @@ def _declared(combats: Iterable[Combat]) -> set[int]:
     return {seat for seat, actions in rows.values_list("seat", "actions") if actions}
 
 
-def _must_declare(history: History, state: State[Any], fighter: Fighter, declared: set[int]) -> bool:
+def _must_declare(history: History, state: State[Fighter], fighter: Fighter, declared: set[int]) -> bool:
     seat = history.seat(fighter)
     able = fighter.stands and fighter.id not in state.acted and history.system.has_room(state, fighter, ())
     return seat.for_player and able and seat.pk not in declared

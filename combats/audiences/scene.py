@@ -5,7 +5,7 @@ from functools import cached_property
 
 from .. import planning
 from ..history import History
-from ..models import Combat, Step
+from ..models import Combat, Step, StepKind
 from ..systems import presenter_for
 
 
@@ -47,7 +47,7 @@ class Scene:
     @cached_property
     def withheld(self) -> set[int]:
         """The steps whose content the public never gets: see `Step.withheld`."""
-        undos = self.combat.steps.filter(kind=Step.UNDO, number__lte=self.step.number).order_by()
+        undos = self.combat.steps.filter(kind=StepKind.UNDO, number__lte=self.step.number).order_by()
         rows = () if self.gm else undos.exclude(withheld=[]).values_list("withheld", flat=True)
         return {number for numbers in rows for number in numbers}
 

@@ -1,21 +1,19 @@
 """The closing screen's rewards: XP, levels and loot."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from characters.rewards import LootForm, Reward, loot_form
 from rpgcombat.rules.state import Fighter
 
 from ..audiences.scene import Scene
-from ..services.ending import Prize, homeward
+from ..services.ending import MAX_LEVELS, MAX_LOOT, Prize, fighters_with_sheets
 from .fields import NumberField
 
 MAX_XP = 9_999_999
-MAX_LEVELS = 20
-MAX_LOOT = 10
 
 
 @dataclass(frozen=True)
@@ -31,10 +29,10 @@ class Share:
 class ClosingForm(forms.Form):
     """Each character's loot has one more row than is filled, so previewing makes room for the next."""
 
-    def __init__(self, data: Any, scene: Scene) -> None:
+    def __init__(self, data: QueryDict | None, scene: Scene) -> None:
         super().__init__(data, label_suffix="")
         self.system, self.state, self._posted = scene.system, scene.state, data
-        self.fighters = [fighter for fighter, _sheet in homeward(scene.history, scene.state)]
+        self.fighters = [fighter for fighter, _sheet in fighters_with_sheets(scene.history, scene.state)]
         self.loot = {fighter.id: self._loot_forms(fighter) for fighter in self.fighters}
         self.common = ["xp"] if self.fighters else []
         by_level = self.system.xp_by_level

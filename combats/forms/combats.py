@@ -11,6 +11,7 @@ from rpgcombat.rules import codec
 
 from ..access import possible_gms
 from ..models import Combat
+from ..services.creating import MAX_DAYS_A_ROUND, UNTIL_THE_END
 from ..systems import PLAYABLE, presenter_for
 from .fields import NumberField
 
@@ -56,7 +57,7 @@ class SettingsForm(_TitleForm):
         label=_("Days to play a round"),
         help_text=_("Gives the deadline in reminders. Nothing happens by itself when it passes."),
         min_value=1,
-        max_value=365,
+        max_value=MAX_DAYS_A_ROUND,
     )
     hold_back = forms.BooleanField(
         label=_("Hold results back until I publish them"),
@@ -86,7 +87,7 @@ class SettingsForm(_TitleForm):
             if not others or (name == "gm" and member != combat.gm):
                 del self.fields[name]
         if combat.ended_at:
-            for name in ("days_a_round", "hold_back", "flashback"):
+            for name in UNTIL_THE_END:
                 del self.fields[name]
 
     def settings(self) -> dict[str, Any]:

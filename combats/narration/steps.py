@@ -2,20 +2,20 @@
 
 from django.utils.translation import gettext as _
 
-from ..models import Step
+from ..models import PLAYED, Step, StepKind
 
 
 def step_title(step: Step) -> str:
-    if step.kind in ("round", "play"):
-        whole = step.kind == "round"
+    if step.kind in PLAYED:
+        whole = step.kind == StepKind.ROUND
         return (_("round {round}") if whole else _("part of round {round}")).format(round=step.round)
-    titles = {
-        "open": _("the opening of the round"),
-        "join": _("an arrival"),
-        "remove": _("a removal"),
-        "refresh": _("an update from a sheet"),
-        "reorder": _("a change of order"),
-        "roll": _("a roll of the dice"),
-        "narrate": _("a narration"),
+    titles: dict[str, str] = {
+        StepKind.OPEN: _("the opening of the round"),
+        StepKind.JOIN: _("an arrival"),
+        StepKind.REMOVE: _("a removal"),
+        StepKind.REFRESH: _("an update from a sheet"),
+        StepKind.REORDER: _("a change of order"),
+        StepKind.ROLL: _("a roll of the dice"),
+        StepKind.NARRATE: _("a narration"),
     }
     return titles.get(step.kind, _("a decision"))

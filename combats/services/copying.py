@@ -3,13 +3,11 @@
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.db.models import F
 from django.utils.translation import gettext as _
 
-from rpgcombat.community.models import Member
-
 from ..models import Combat
-from .locking import DeclinedError
+from .authors import GM
+from .locking import DeclinedError, lock_quietly
 
 
 @dataclass(frozen=True)
@@ -39,17 +37,16 @@ class Receipt:
 
 
 @transaction.atomic
-def record(combat: Combat, member: Member, receipt: Receipt, part: int) -> None:
+def record(combat: Combat, author: GM, receipt: Receipt, part: int) -> None:
     """Only ever adds to what is known, so requests may come twice, late, or in any order."""
-    # The lock of `locking.lock`, without a new revision: no form goes stale, and nothing is announced.
-    Combat.objects.filter(pk=combat.pk).update(revision=F("revision"))
+    lock_quietly(combat, author)
     contents = receipt.contents
     # A page can outlive the restoring of an older backup.
     newest = max(contents.at, *contents.tells, *contents.retracts, 0)
     if not 1 <= part <= receipt.parts or not combat.steps.filter(number=newest).exists():
-        raise DeclinedError(_("The combat has no such post now. Pick another."))
+        raise DeclinedError(_("The combat has no such post now. Pick another."), "no_such_post")
     post, _created = combat.copied_posts.get_or_create(
-        key=receipt.key, defaults={"author": member, **vars(contents)}
+        key=receipt.key, defaults={"author": author.member, **vars(contents)}
     )
     post.parts[receipt.cut] = sorted({*post.parts.get(receipt.cut, ()), part})
     post.complete |= len(post.parts[receipt.cut]) == receipt.parts

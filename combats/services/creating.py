@@ -1,28 +1,70 @@
-"""A combat's birth, and its settings."""
+"""Creating a combat, and changing its settings."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TypedDict, Unpack
 
-from django.db import transaction
+import msgspec
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.utils.translation import gettext as _
 
-from rpgcombat.community.models import Member
+from rpgcombat.community.models import Forum, Member
 from rpgcombat.rules import codec
 from rpgcombat.rules.registry import system_named
 
-from ..models import Combat, Step
-from .locking import Author, lock
+from ..access import possible_gms
+from ..models import Combat, Step, StepKind
+from .authors import GM, Staff
+from .locking import DeclinedError, lock, not_allowed, out_of_bounds
+
+MAX_DAYS_A_ROUND = 365
+UNTIL_THE_END = ("days_a_round", "hold_back", "flashback")
+"""The settings that no longer change once the combat is over."""
+
+
+class Settings(TypedDict, total=False):
+    """The fields of a combat that its GMs choose, and that no step records."""
+
+    topic_url: str
+    days_a_round: int
+    hold_back: bool
+    flashback: bool
+
+
+def create(
+    gm: Member,
+    title: str,
+    system: str,
+    options: Mapping[str, object] | None = None,
+    **settings: Unpack[Settings],
+) -> Combat:
+    if system not in Forum.current().system_names:
+        raise DeclinedError(_("This forum does not use that rule system."), "system_not_offered")
+    return create_in_any_system(gm, title, system, options, **settings)
 
 
 @transaction.atomic
-def create(
-    gm: Member, title: str, system: str, options: Mapping[str, Any] | None = None, **settings: Any
+def create_in_any_system(
+    gm: Member,
+    title: str,
+    system: str,
+    options: Mapping[str, object] | None = None,
+    **settings: Unpack[Settings],
 ) -> Combat:
-    state = codec.new_state(system_named(system), options or {})
-    combat = Combat.objects.create(gm=gm, title=title, system=system, **settings)
+    """Even in one that the forum no longer offers, so that a stored combat can have a sequel."""
+    if not possible_gms().filter(pk=gm.pk).exists():
+        raise DeclinedError(_("Only game masters can do this."), "not_allowed")
+    try:
+        state = codec.new_state(system_named(system), options or {})
+    except msgspec.ValidationError:
+        raise out_of_bounds() from None
+    combat = Combat(gm=gm, system=system)
+    _apply(combat, title, settings)
+    combat.save()
     combat.head = combat.published = Step.objects.create(
         combat=combat,
         number=0,
-        kind="create",
+        kind=StepKind.CREATE,
         author=gm,
         round=1,
         round_after=1,
@@ -33,15 +75,49 @@ def create(
 
 
 def configure(
-    combat: Combat, author: Author, co_gms: Iterable[Member] | None = None, **settings: Any
+    combat: Combat,
+    author: GM | Staff,
+    co_gms: Iterable[Member] | None = None,
+    *,
+    title: str | None = None,
+    gm: Member | None = None,
+    **settings: Unpack[Settings],
 ) -> None:
-    """`settings` are fields of the combat that no step records: its title, its topic, its GM."""
-    with lock(combat, author, ended=True) as write:
-        for name, value in settings.items():
-            setattr(write.combat, name, value)
-        if co_gms is not None:
-            write.combat.co_gms.set(member for member in co_gms if member != write.combat.gm)
-        if write.combat.hold_back:
+    """What is not given stays as it is. Staff may only rename the combat and choose its GMs."""
+    with lock(combat, author, by=(GM, Staff), ended=True) as write:
+        locked = write.combat
+        if isinstance(author, Staff) and settings:
+            raise not_allowed()
+        if locked.ended_at and settings.keys() & UNTIL_THE_END:
+            raise DeclinedError(_("This combat is over: nothing can change any more."), "ended")
+        if gm and gm != locked.gm and isinstance(author, GM) and author.member != locked.gm:
+            raise not_allowed()
+        _apply(locked, title, settings)
+        _appoint(locked, gm or locked.gm, list(locked.co_gms.all() if co_gms is None else co_gms))
+        if locked.hold_back:
             write.tell_players()
         else:
             write.publish()
+
+
+def _apply(combat: Combat, title: str | None, settings: Settings) -> None:
+    if settings.keys() - Settings.__optional_keys__:
+        raise not_allowed()
+    if not 1 <= settings.get("days_a_round", 1) <= MAX_DAYS_A_ROUND:
+        raise out_of_bounds()
+    for name, value in {**settings, **({} if title is None else {"title": title})}.items():
+        field = Combat._meta.get_field(name)
+        assert isinstance(field, models.Field)
+        try:
+            setattr(combat, name, field.clean(value, combat))
+        except ValidationError as error:
+            raise DeclinedError(" ".join(error.messages), "out_of_bounds") from None
+
+
+def _appoint(combat: Combat, gm: Member, co_gms: list[Member]) -> None:
+    """Only newcomers are checked: a co-GM who has lost the role must not block every other change."""
+    newcomers = {*co_gms} - {combat.gm, *combat.co_gms.all()} | {gm} - {combat.gm}
+    if newcomers and not newcomers <= set(possible_gms()):
+        raise DeclinedError(_("Only a game master can run a combat."), "not_a_gm")
+    combat.gm = gm
+    combat.co_gms.set(member for member in co_gms if member != gm)

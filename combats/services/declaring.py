@@ -1,7 +1,6 @@
-"""Declarations and standing orders. Players never conflict with each other."""
+"""Declarations and stances. Players never conflict with each other."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
@@ -12,95 +11,117 @@ from rpgcombat.rules.registry import system_named
 from rpgcombat.rules.state import Action, Fighter, State
 
 from ..models import Combat, Declaration, Seat
-from .locking import Author, DeclinedError, LockedCombat, lock
+from ..systems import presenter_for
+from .authors import GM, Player
+from .locking import DeclinedError, LockedCombat, declaration_changed, lock, not_allowed
 
 
-def why_closed_to_players(combat: Combat, state: State[Any]) -> str:
-    """Why no player may declare, give a standing order or answer now; nothing if they may."""
+def why_closed_to_players(combat: Combat, state: State[Fighter]) -> str:
+    """Why no player may declare, set a stance or answer now; nothing if they may."""
+    return str(_closed_to_players(combat, state) or "")
+
+
+def why_closed(combat: Combat, state: State[Fighter], fighter: Fighter, *, gm: bool) -> str:
+    """Why this fighter's declaration cannot be changed now; nothing if it can."""
+    return str(_closed(combat, state, fighter, gm=gm) or "")
+
+
+def _closed_to_players(combat: Combat, state: State[Fighter]) -> DeclinedError | None:
     if combat.is_held:
-        return _("The GM is writing up the results. Declarations reopen once they are published.")
+        held = _("The GM is writing up the results. Declarations reopen once they are published.")
+        return DeclinedError(held, "held")
     if state.round <= combat.replayed_until:
-        return _(
+        replayed = _(
             "This round was undone after its dice had been seen, so only the GM may change its declarations."
         )
-    return ""
+        return DeclinedError(replayed, "replayed")
+    return None
 
 
-def why_closed(combat: Combat, state: State[Any], fighter: Fighter, *, gm: bool) -> str:
-    """Why this fighter's declaration cannot be changed now; nothing if it can."""
+def _closed(combat: Combat, state: State[Fighter], fighter: Fighter, *, gm: bool) -> DeclinedError | None:
     if state.ended:
-        return _("This combat is over: nothing can change any more.")
-    if not gm and (closed := why_closed_to_players(combat, state)):
+        return DeclinedError(_("This combat is over: nothing can change any more."), "ended")
+    if not gm and (closed := _closed_to_players(combat, state)):
         return closed
     if fighter.removed:
-        return _("That fighter is not in the combat.")
+        return DeclinedError(_("That fighter is not in the combat."), "no_such_fighter")
     if system_named(combat.system).announces_order and not state.opened:
-        return _("Declarations open when the GM opens the round.")
+        return DeclinedError(_("Declarations open when the GM opens the round."), "not_open")
     if fighter.id in state.acted:
-        return _("{name} has already acted in this round.").format(name=fighter.name)
-    return ""
+        acted = _("{name} has already acted in this round.").format(name=fighter.name)
+        return DeclinedError(acted, "already_acted")
+    return None
 
 
-def _admit(write: LockedCombat) -> None:
-    """Before anything else: while results are held back, any other refusal would tell of them."""
-    if write.author.seen is None and (closed := why_closed_to_players(write.combat, write.state)):
-        raise DeclinedError(closed)
+def check_open(write: LockedCombat) -> None:
+    """Call it first: while results are held back, any other refusal would tell a player of them."""
+    if isinstance(write.author, Player) and (closed := _closed_to_players(write.combat, write.state)):
+        raise closed
 
 
 def declare(
     combat: Combat,
-    author: Author,
+    author: GM | Player,
     fighter_id: int,
     round_number: int,
     actions: Sequence[Action],
     line: str = "",
 ) -> None:
-    """No actions withdraws the declaration. The author is a GM if it has `seen` a revision.
+    """No actions withdraws the declaration.
 
     `line` is that of a post whose question this answers.
     """
-    with lock(combat, author) as write:
-        _admit(write)
-        by_gm = author.seen is not None
-        source = Declaration.Source.GM if by_gm else Declaration.Source.PLAYER
+    with lock(combat, author, by=(GM, Player)) as write:
+        check_open(write)
+        source = Declaration.Source.GM if isinstance(author, GM) else Declaration.Source.PLAYER
         record(write, fighter_id, round_number, actions, source, line)
 
 
 def record(
     write: LockedCombat, fighter_id: int, round_number: int, actions: Sequence[Action], source: str, line: str
 ) -> None:
-    combat, state, seen = write.combat, write.state, write.author.seen
+    combat, state, author = write.combat, write.state, write.author
     fighter = write.fighter(fighter_id)
     if round_number != state.round:
         stale = _(
             "This was for round {old}, and we are now in round {new}. Nothing was declared: choose again."
         )
-        raise DeclinedError(stale.format(old=round_number, new=state.round))
-    if closed := why_closed(combat, state, fighter, gm=seen is not None):
-        raise DeclinedError(closed)
+        raise DeclinedError(stale.format(old=round_number, new=state.round), "wrong_round")
+    if closed := _closed(combat, state, fighter, gm=isinstance(author, GM)):
+        raise closed
     if refusal := declaring.check(write.system, state, fighter, actions):
         raise RefusedError(refusal.code, refusal.number)
 
     seat = write.history.seat(fighter)
     rows = Declaration.objects.filter(seat__combat=combat, round=state.round)
     row = rows.filter(seat=seat).first() or Declaration(seat=seat, round=state.round, revision=0)
-    if seen is not None and row.revision > seen:
-        raise DeclinedError(_("A declaration has just changed, so nothing was done. Check, then retry."))
+    before = write.history.actions(row)
+    if not isinstance(author, GM):
+        _check_details(write, fighter, [action for action in actions if action not in before])
+    elif author.seen is not None and row.revision > author.seen:
+        raise declaration_changed()
     if row.rank is None and row.source != Declaration.Source.PROPOSED:
         row.rank = (rows.aggregate(last=Max("rank"))["last"] or 0) + 1
-    row.amended |= state.round <= combat.replayed_until and tuple(actions) != codec.load_actions(
-        write.system, row.actions
-    )
+    row.amended |= state.round <= combat.replayed_until and tuple(actions) != before
     row.actions, row.source, row.revision = codec.dump(list(actions)), source, combat.revision
-    row.line = line or row.line
+    row.line, row.format = line or row.line, codec.FORMAT
     row.save()
     if seat.for_player and not combat.is_held:
         write.tell_players()
 
 
-def set_stance(combat: Combat, author: Author, fighter_id: int, stance: str) -> None:
-    with lock(combat, author) as write:
-        _admit(write)
+def _check_details(write: LockedCombat, fighter: Fighter, actions: Sequence[Action]) -> None:
+    """Only the GM fills in the fields that only the GM is offered, such as a modifier to the roll."""
+    details = presenter_for(write.combat.system).details
+    open_to_all = details(write.state, fighter, gm=False)
+    for name, detail in details(write.state, fighter, gm=True).items():
+        if name not in open_to_all and any(getattr(action, detail.sets or name) for action in actions):
+            raise not_allowed()
+
+
+def set_stance(combat: Combat, author: GM | Player, fighter_id: int, stance: str) -> None:
+    with lock(combat, author, by=(GM, Player)) as write:
+        check_open(write)
         record_stance(write, fighter_id, stance)
 
 

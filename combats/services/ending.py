@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -20,10 +19,14 @@ from rpgcombat.rules.events import Rewarded
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.state import Fighter, State
 
-from ..history import History
-from ..models import Combat, Step
+from ..history import History, undone_among
+from ..models import Combat, StepKind
 from ..systems import presenter_for
-from .locking import Author, DeclinedError, lock
+from .authors import GM
+from .locking import DeclinedError, check_author, lock, out_of_bounds
+
+MAX_LEVELS = 20
+MAX_LOOT = 10
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,9 @@ class Prize:
 
 
 @dataclass(frozen=True)
-class Homecoming:
+class SheetUpdate:
+    """What the end of the combat does to one character's sheet."""
+
     name: str
     changes: list[str]
     changed_meanwhile: bool
@@ -43,56 +48,65 @@ class Homecoming:
     """Items used in this combat that the sheet no longer has."""
 
 
-def homeward(history: History, state: State[Any]) -> list[tuple[Fighter, Character]]:
+def fighters_with_sheets(history: History, state: State[Fighter]) -> list[tuple[Fighter, Character]]:
     """Those with a sheet to go back to, even if they left the fight. A flashback has none."""
     seats = [] if history.combat.flashback else [(one, history.seat(one)) for one in state.fighters]
     return [(one, seat.character) for one, seat in seats if seat.for_player and seat.character]
 
 
-def fingerprint(homecomings: Sequence[Homecoming]) -> str:
-    return sha256(repr(list(homecomings)).encode()).hexdigest()
+def fingerprint(updates: Sequence[SheetUpdate]) -> str:
+    return sha256(repr(list(updates)).encode()).hexdigest()
 
 
 @transaction.atomic
-def preview(combat: Combat, member: Member, prizes: Mapping[int, Prize]) -> list[Homecoming]:
+def preview(combat: Combat, author: GM, prizes: Mapping[int, Prize]) -> list[SheetUpdate]:
     """Does to the sheets what `end` would, then rolls it back."""
+    check_author(combat, author)
     history = History(combat)
     assert combat.head
     if (state := history.state(combat.head)).ended:
         return []
     state, _events = commands.execute(history.system, state, commands.End(), QuickRoller())
-    homecomings = _settle(history, state, member, prizes)
+    updates = _settle(history, state, author.member, prizes)
     transaction.set_rollback(True)
-    return homecomings
+    return updates
 
 
-def end(
-    combat: Combat, author: Author, prizes: Mapping[int, Prize] = {}, previewed: str | None = None
-) -> None:
+def end(combat: Combat, author: GM, prizes: Mapping[int, Prize] = {}, previewed: str | None = None) -> None:
     """`prizes` are by fighter. Refused unless the sheets change as the `fingerprint` that was `previewed`."""
     with lock(combat, author) as write:
+        _check_prizes(write.history, write.state, prizes)
         won = [(key, prize.reward, prize.loot) for key, prize in prizes.items() if prize.reward != Reward()]
         write.run(commands.End(tuple(Rewarded(key, one.xp, one.levels, loot) for key, one, loot in won)))
         write.publish()
         write.combat.ended_at = timezone.now()
-        homecomings = _settle(write.history, write.state, author.member, prizes)
-        if previewed is not None and previewed != fingerprint(homecomings):
+        updates = _settle(write.history, write.state, author.member, prizes)
+        if previewed is not None and previewed != fingerprint(updates):
             raise DeclinedError(
-                _("Nothing is applied yet. Check what goes back to the sheets, then confirm.")
+                _("Nothing is applied yet. Check what goes back to the sheets, then confirm."),
+                "not_previewed",
             )
 
 
+def _check_prizes(history: History, state: State[Fighter], prizes: Mapping[int, Prize]) -> None:
+    if prizes.keys() - {fighter.id for fighter, _sheet in fighters_with_sheets(history, state)}:
+        raise DeclinedError(
+            _("Only a character whose sheet this combat updates can be rewarded."), "no_sheet"
+        )
+    for reward in (prize.reward for prize in prizes.values()):
+        if reward.xp < 0 or not 0 <= reward.levels <= MAX_LEVELS or len(reward.loot) > MAX_LOOT:
+            raise out_of_bounds()
+
+
 def _settle(
-    history: History, state: State[Any], member: Member | None, prizes: Mapping[int, Prize]
-) -> list[Homecoming]:
+    history: History, state: State[Fighter], member: Member | None, prizes: Mapping[int, Prize]
+) -> list[SheetUpdate]:
     steps = history.combat.steps
-    undone = [
-        number for row in steps.filter(kind=Step.UNDO).values_list("discards", flat=True) for number in row
-    ]
-    joins = list(steps.filter(kind="join").exclude(number__in=undone).only("combat", "created_at", "state"))
+    arrivals = steps.filter(kind=StepKind.JOIN).exclude(number__in=undone_among(steps.all()))
+    joins = list(arrivals.only("combat", "created_at", "state"))
     found = {}
     # In the order of the sheets, so that two combats that end at once never wait for each other's locks.
-    for fighter, character in sorted(homeward(history, state), key=lambda pair: pair[1].pk):
+    for fighter, character in sorted(fighters_with_sheets(history, state), key=lambda pair: pair[1].pk):
         profiles = set(history.seat(fighter).profiles.values_list("pk", flat=True))
         joined = next(
             step for step in joins if any(one["profile_id"] in profiles for one in step.state["fighters"])
@@ -105,12 +119,12 @@ def _settle(
             changes = settle(character, before, after, reward, author=member, detail=history.combat.title)
         except ValidationError as error:
             problem = _("{name}: {problem}").format(name=fighter.name, problem=" ".join(error.messages))
-            raise DeclinedError(problem) from None
-        found[fighter.id] = Homecoming(fighter.name, changes, meanwhile, overspent)
+            raise DeclinedError(problem, "invalid_sheet") from None
+        found[fighter.id] = SheetUpdate(fighter.name, changes, meanwhile, overspent)
     return [found[key] for key in sorted(found)]
 
 
-def _overspent(history: History, state: State[Any], fighter: Fighter, character: Character) -> list[str]:
+def _overspent(history: History, state: State[Fighter], fighter: Fighter, character: Character) -> list[str]:
     try:
         held = profile_of(character).start.items
     except ValidationError:  # a sheet that needs correcting can still take its wounds home

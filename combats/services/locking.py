@@ -1,39 +1,49 @@
-"""The lock, the check that a form is not stale, and the appending of steps."""
+"""The lock, the checks of the author and of a stale form, and the appending of steps."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from rpgcombat.community.models import Member
 from rpgcombat.rules import codec
 from rpgcombat.rules.commands import Command, execute
 from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.rollers import SealedRoller
 from rpgcombat.rules.state import Fighter, State
 
-from ..history import History, in_force
+from ..history import History, NewerFormatError, in_force
 from ..live.announcements import announce
-from ..models import Combat, Step
+from ..models import Combat, Step, StepKind, StoredPlan
 from ..systems import presenter_for
+from .authors import GM, Author, Player
 
 
 class DeclinedError(Exception):
-    """Nothing was changed. The message is for the user, in their language."""
+    """Nothing was changed. The message is for the user, in their language; the `code` is for programs.
+
+    When the rules refuse, the code is that of their `Refusal`.
+    """
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message)
+        self.code = code
 
 
-@dataclass(frozen=True)
-class Author:
-    """Who writes. A GM's form carries the revision that it showed; a player has none."""
+def not_allowed() -> DeclinedError:
+    return DeclinedError(_("You may not do this in this combat."), "not_allowed")
 
-    member: Member | None = None
-    seen: int | None = None
+
+def out_of_bounds() -> DeclinedError:
+    return DeclinedError(_("That value is out of bounds."), "out_of_bounds")
+
+
+def declaration_changed() -> DeclinedError:
+    message = _("A declaration has just changed, so nothing was done. Check, then retry.")
+    return DeclinedError(message, "declaration_changed")
 
 
 class LockedCombat:
@@ -49,26 +59,29 @@ class LockedCombat:
         self.state = self.history.state(self.head)
 
     def fighter(self, fighter_id: int) -> Fighter:
-        fighter: Fighter | None = self.state.find(fighter_id)
+        """The fighter that the author acts for. A player has only the one in their seat."""
+        fighter = self.state.find(fighter_id)
         if not fighter:
             raise RefusedError("no_such_fighter")
+        if isinstance(self.author, Player) and self.history.seat(fighter) != self.author.seat:
+            raise not_allowed()
         return fighter
 
-    def run(self, command: Command, *, kind: str = "", plan: dict[str, Any] | None = None) -> None:
+    def run(self, command: Command, *, kind: StepKind | None = None, plan: StoredPlan | None = None) -> None:
         """Play the command with the sealed dice, as one step."""
         roller = SealedRoller(self.combat.secret)
         state, events = execute(self.system, self.state, command, roller)
         step = Step(
             parent=in_force(self.head),
-            kind=kind or command.kind,
+            kind=kind or StepKind(command.kind),
             round=self.state.round,
-            plan=plan or {},
+            plan=codec.dump(plan) if plan else {},
             events=codec.dump(events),
             dice=codec.dump(roller.rolled),
         )
         self.append(step, state)
 
-    def append(self, step: Step, state: State[Any]) -> None:
+    def append(self, step: Step, state: State[Fighter]) -> None:
         combat, was_held = self.combat, self.combat.is_held
         step.combat, step.number, step.author = combat, self.head.number + 1, self.author.member
         step.state, step.round_after = codec.dump_state(state), state.round
@@ -95,26 +108,37 @@ class LockedCombat:
 
 @contextmanager
 def lock(
-    combat: Combat, author: Author, *, exact: bool = False, ended: bool = False
+    combat: Combat,
+    author: Author,
+    *,
+    by: tuple[type[Author], ...] = (GM,),
+    exact: bool = False,
+    ended: bool = False,
 ) -> Iterator[LockedCombat]:
     """Lock the combat, and on leaving save it and announce the change. Raises `DeclinedError`.
 
-    `exact`: even a declaration that the author has not seen makes the form stale.
+    `by`: the kinds of author that may do this.
+    `exact`: even a declaration that the GM has not seen makes the form stale.
     `ended`: allowed on a combat that is over.
     """
     with transaction.atomic():
         Combat.objects.filter(pk=combat.pk).update(revision=F("revision") + 1)
         locked = Combat.objects.select_related("head").get(pk=combat.pk)
+        check_author(locked, author, by)
         if not locked.is_held:
             locked.published = locked.head
         try:
             if locked.ended_at and not ended:
                 raise RefusedError("ended")
-            _check_seen(locked, author.seen, exact=exact)
+            if isinstance(author, GM) and author.seen is not None:
+                _check_seen(locked, author.seen, exact=exact)
             yield LockedCombat(locked, author)
         except RefusedError as error:
-            raise DeclinedError(presenter_for(combat.system).refusal_text(error.refusal)) from None
-        if author.seen is not None:
+            words = presenter_for(combat.system).refusal_text(error.refusal)
+            raise DeclinedError(words, error.refusal.code) from None
+        except NewerFormatError as error:
+            raise DeclinedError(str(error), "newer_format") from None
+        if isinstance(author, GM):
             locked.gm_revision = locked.revision
         locked.save()
         transaction.on_commit(partial(announce, combat.pk), robust=True)
@@ -122,12 +146,24 @@ def lock(
         setattr(combat, field.attname, getattr(locked, field.attname))
 
 
-def _check_seen(locked: Combat, seen: int | None, *, exact: bool) -> None:
-    if seen is None:
-        return
+def lock_quietly(combat: Combat, author: GM) -> None:
+    """Lock the combat until the caller's transaction ends, with no new revision and no announcement."""
+    Combat.objects.filter(pk=combat.pk).update(revision=F("revision"))
+    check_author(Combat.objects.get(pk=combat.pk), author)
+
+
+def check_author(combat: Combat, author: Author, by: tuple[type[Author], ...] = (GM,)) -> None:
+    if not isinstance(author, by):
+        raise not_allowed()
+    if barred := author.why_barred(combat):
+        raise DeclinedError(barred, "not_allowed")
+
+
+def _check_seen(locked: Combat, seen: int, *, exact: bool) -> None:
     if not locked.gm_revision <= seen < locked.revision:
         raise DeclinedError(
-            _("The combat has moved on since this was shown, so nothing was done. Check, then retry.")
+            _("The combat has moved on since this was shown, so nothing was done. Check, then retry."),
+            "stale",
         )
     if exact and seen != locked.revision - 1:
-        raise DeclinedError(_("A declaration has just changed, so nothing was done. Check, then retry."))
+        raise declaration_changed()

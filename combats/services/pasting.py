@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -13,7 +12,8 @@ from rpgcombat.rules.refusals import RefusedError
 from ..models import MAX_NAME, Combat, Declaration, Seat
 from ..systems import presenter_for
 from . import declaring
-from .locking import Author, DeclinedError, LockedCombat, lock
+from .authors import GM
+from .locking import DeclinedError, LockedCombat, lock, out_of_bounds
 
 MAX_OTHER_NAMES = 10
 
@@ -23,7 +23,7 @@ class Acceptance:
     """Actions that the GM was shown, with what they were read against."""
 
     fighter: int
-    actions: list[Any]
+    actions: list[object]
     line: str
     round: int
     step: int
@@ -33,11 +33,11 @@ class Acceptance:
     poster: str = ""
     """A pseudonym to remember as one of the fighter's names."""
     stance: str = ""
-    """A standing order to give, in place of actions."""
+    """A stance to set, in place of actions."""
     replaces_stance: str = ""
 
 
-def accept(combat: Combat, author: Author, acceptances: Sequence[Acceptance]) -> None:
+def accept(combat: Combat, author: GM, acceptances: Sequence[Acceptance]) -> None:
     """All or none, in the order given, which is that of the declarations (P3)."""
     with lock(combat, author) as write:
         for one in acceptances:
@@ -49,13 +49,15 @@ def accept(combat: Combat, author: Author, acceptances: Sequence[Acceptance]) ->
 def _check_fresh(write: LockedCombat, one: Acceptance) -> None:
     if one.round != write.state.round:
         stale = _("This was read for round {old}, and we are now in round {new}. Paste the page again.")
-        raise DeclinedError(stale.format(old=one.round, new=write.state.round))
+        raise DeclinedError(stale.format(old=one.round, new=write.state.round), "wrong_round")
     if one.step != write.head.number:
-        raise DeclinedError(_("The combat has moved on since this was read, so nothing was declared."))
+        raise DeclinedError(
+            _("The combat has moved on since this was read, so nothing was declared."), "stale"
+        )
     fighter = write.fighter(one.fighter)
     if _has_changed(write.history.seat(fighter), one):
         changed = _("The declaration of {name} has changed since this was read, so nothing was declared.")
-        raise DeclinedError(changed.format(name=fighter.name))
+        raise DeclinedError(changed.format(name=fighter.name), "declaration_changed")
 
 
 def _has_changed(seat: Seat, one: Acceptance) -> bool:
@@ -76,7 +78,9 @@ def _record(write: LockedCombat, one: Acceptance) -> None:
         declaring.record(write, fighter.id, one.round, actions, Declaration.Source.POST, one.line)
     except RefusedError as error:
         reason = presenter_for(write.combat.system).refusal_text(error.refusal)
-        raise DeclinedError(_("{name}: {reason}").format(name=fighter.name, reason=reason)) from None
+        raise DeclinedError(
+            _("{name}: {reason}").format(name=fighter.name, reason=reason), error.refusal.code
+        ) from None
     seat = write.history.seat(fighter)
     names = other_names([seat])[seat.pk]
     if 0 < len(one.poster) <= MAX_NAME and fold(one.poster) not in map(fold, names):
@@ -99,9 +103,11 @@ def other_names(seats: Sequence[Seat]) -> dict[int, list[str]]:
     return {seat.pk: inherited(seat) if seat.other_names is None else seat.other_names for seat in seats}
 
 
-def set_other_names(combat: Combat, author: Author, names: Mapping[int, Sequence[str]]) -> None:
+def set_other_names(combat: Combat, author: GM, names: Mapping[int, Sequence[str]]) -> None:
     """`names` is by fighter."""
     with lock(combat, author) as write:
         for fighter_id, given in names.items():
+            if len(given) > MAX_OTHER_NAMES or not all(0 < len(name) <= MAX_NAME for name in given):
+                raise out_of_bounds()
             seat = write.history.seat(write.fighter(fighter_id))
             Seat.objects.filter(pk=seat.pk).update(other_names=list(given))

@@ -9,53 +9,64 @@ from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.state import Answer
 
 from .. import planning
-from ..models import Combat, Declaration
-from .declaring import why_closed_to_players
-from .locking import Author, DeclinedError, LockedCombat, lock
-from .undoing import PLAYED
+from ..models import PLAYED, Combat, Declaration, StepKind, StoredPlan
+from .authors import GM, Player
+from .declaring import check_open
+from .locking import DeclinedError, LockedCombat, lock, not_allowed
+
+_NOT_DECISIONS = (commands.Join, commands.Refresh, commands.Play, commands.Reorder, commands.End)
+"""Each has a service of its own, which checks and stores more than the rules do."""
 
 
-def decide(combat: Combat, author: Author, command: commands.Command) -> None:
-    """C7: any command that needs no plan."""
+def decide(combat: Combat, author: GM, command: commands.Command) -> None:
+    """C7: the GM's last word, such as setting a gauge, narrating or rolling dice."""
     with lock(combat, author) as write:
+        if not _is_decision(command):
+            raise not_allowed()
         write.run(command)
 
 
-def resolve(combat: Combat, author: Author, *, whole_round: bool = True) -> None:
+def _is_decision(command: commands.Command) -> bool:
+    if isinstance(command, commands.Several):
+        return all(map(_is_decision, command.commands))
+    return not isinstance(command, _NOT_DECISIONS)
+
+
+def resolve(combat: Combat, author: GM, *, whole_round: bool = True) -> None:
     with lock(combat, author, exact=True) as write:
         if write.system.announces_order and not write.state.opened:
-            raise DeclinedError(_("Open the round first."))
+            raise DeclinedError(_("Open the round first."), "not_open")
         _play(write, whole_round=whole_round)
 
 
-def answer(combat: Combat, author: Author, given: Answer) -> None:
+def answer(combat: Combat, author: GM, given: Answer) -> None:
     """The GM may answer for anyone."""
     with lock(combat, author) as write:
         _play(write, answer=given)
 
 
-def choose(combat: Combat, author: Author, fighter_id: int, step_number: int, choice: str) -> None:
+def choose(combat: Combat, author: Player, fighter_id: int, step_number: int, choice: str) -> None:
     """A player's answer to the question that step `step_number` asked."""
-    with lock(combat, author) as write:
-        if closed := why_closed_to_players(write.combat, write.state):
-            raise DeclinedError(closed)
+    with lock(combat, author, by=(Player,)) as write:
+        check_open(write)
         if write.head.number != step_number:
-            raise DeclinedError(_("That question is no longer open."))
+            raise DeclinedError(_("That question is no longer open."), "no_question")
+        fighter = write.fighter(fighter_id)
         if not any(
-            one.key == choice and one.fighter == fighter_id for one in write.system.choices(write.state)
+            one.key == choice and one.fighter == fighter.id for one in write.system.choices(write.state)
         ):
             raise RefusedError("no_such_choice")
         _play(write, answer=Answer(choice=choice))
 
 
-def publish(combat: Combat, author: Author) -> None:
+def publish(combat: Combat, author: GM) -> None:
     with lock(combat, author) as write:
         if not write.combat.is_held:
-            raise DeclinedError(_("Everything is already published."))
+            raise DeclinedError(_("Everything is already published."), "no_change")
         write.publish()
 
 
-def reorder(combat: Combat, author: Author, order: Sequence[int]) -> None:
+def reorder(combat: Combat, author: GM, order: Sequence[int]) -> None:
     """`order` indexes the places still to be played. Those left out, of the fallen, go last."""
     with lock(combat, author, exact=True) as write:
         plan = planning.plan_of(planning.intents(write.history, write.state))
@@ -70,20 +81,19 @@ def _play(write: LockedCombat, *, whole_round: bool = True, answer: Answer | Non
     intents = planning.intents(write.history, state)
     _keep_proposals(write, [intent for intent in intents.values() if intent.reason])
     plan = planning.plan_of(intents)
-    stored = codec.dump(plan)
-    if answer and answer.choice and state.question:
-        stored["choice"] = [state.question.fighter, answer.choice]
+    choice = (state.question.fighter, answer.choice) if answer and answer.choice and state.question else None
     amended = {key for key, one in intents.items() if one.declaration and one.declaration.amended}
     answer_amended = False
     if state.round <= write.combat.replayed_until:
         played = write.combat.steps.filter(kind__in=PLAYED, round=state.round)
-        earlier = list(played.values_list("plan", flat=True))
-        stances = earlier[0]["stances"] if earlier else {}
-        amended |= {key for key in intents if stances.get(str(key)) != plan.stances.get(key)}
-        answer_amended = "choice" in stored and all(one.get("choice") != stored["choice"] for one in earlier)
-    kind = "round" if whole_round and answer is None and not state.acted else "play"
+        earlier = [write.history.plan(step) for step in played.only("combat", "format", "plan")]
+        stances = earlier[0].stances if earlier else {}
+        amended |= {key for key in intents if stances.get(key) != plan.stances.get(key)}
+        answer_amended = choice is not None and all(one.choice != choice for one in earlier)
     write.run(
-        commands.Play(plan, whole_round, answer, tuple(amended), answer_amended), kind=kind, plan=stored
+        commands.Play(plan, whole_round, answer, tuple(amended), answer_amended),
+        kind=StepKind.ROUND if whole_round and answer is None and not state.acted else StepKind.PLAY,
+        plan=StoredPlan(plan.actions, plan.stances, choice),
     )
 
 
@@ -102,5 +112,5 @@ def _keep_proposals(write: LockedCombat, proposed: list[planning.Intent]) -> Non
         ],
         update_conflicts=True,
         unique_fields=["seat", "round"],
-        update_fields=["source", "actions", "revision"],
+        update_fields=["source", "format", "actions", "revision"],
     )

@@ -12,9 +12,10 @@ from rpgcombat.rules import codec, commands
 from rpgcombat.rules import state as rules
 from rpgcombat.rules.refusals import RefusedError
 
-from ..models import Combat, Profile, Seat, new_token
+from ..models import MAX_NAME, MAX_SEAT_NAME, Combat, Profile, Seat, StepKind, new_token
 from ..naming import names_for, side_named
-from .locking import Author, DeclinedError, LockedCombat, lock
+from .authors import GM
+from .locking import DeclinedError, LockedCombat, lock, out_of_bounds
 
 OPEN, VEILED, RESERVE = "open", "veiled", "reserve"
 
@@ -44,12 +45,20 @@ def profile_now(character: Character) -> rules.Profile:
         return profile_of(character)
     except ValidationError as error:
         problem = _("The sheet of {name} needs correcting first: {problem}")
-        raise DeclinedError(problem.format(name=character.name, problem=" ".join(error.messages))) from None
+        raise DeclinedError(
+            problem.format(name=character.name, problem=" ".join(error.messages)), "invalid_sheet"
+        ) from None
 
 
-def add(combat: Combat, author: Author, recruits: Sequence[Recruit]) -> None:
-    """All in one step. Those who go in reserve make none."""
+def add(combat: Combat, author: GM, recruits: Sequence[Recruit], *, allow_retired: bool = False) -> None:
+    """All in one step. Those who go in reserve make none.
+
+    `allow_retired` is for a cast that the GM does not pick: that of a sample, or the monsters of a sequel.
+    """
     with lock(combat, author) as write:
+        for one in recruits:
+            _check_recruit(write, one)
+        _check_sheets(write, recruits, allow_retired=allow_retired)
         reserves = write.history.reserves(write.state)
         if (
             len(write.state.fighters) + len(reserves) + sum(one.count for one in recruits)
@@ -66,7 +75,47 @@ def add(combat: Combat, author: Author, recruits: Sequence[Recruit]) -> None:
             if one.visibility != RESERVE:
                 arrivals += _joins(write, rows, arrivals, veiled=one.visibility == VEILED)
         if arrivals:
-            write.run(commands.Several(tuple(arrivals)), kind="join")
+            write.run(commands.Several(tuple(arrivals)), kind=StepKind.JOIN)
+
+
+def _check_recruit(write: LockedCombat, one: Recruit) -> None:
+    named = 0 < len(one.name) <= MAX_SEAT_NAME and 0 < len(one.side) <= MAX_NAME
+    if not named or one.count < 1 or one.visibility not in (OPEN, VEILED, RESERVE):
+        raise out_of_bounds()
+    if not isinstance(one.profile, write.system.profile_type):
+        raise _other_system(one)
+
+
+def _check_sheets(write: LockedCombat, recruits: Sequence[Recruit], *, allow_retired: bool) -> None:
+    """Against the sheets as they are now, not as the recruits were made from them."""
+    with_sheets = [(one, one.character.pk) for one in recruits if one.character]
+    sheets = Character.objects.in_bulk({pk for _one, pk in with_sheets})
+    seated = set()
+    for one, pk in with_sheets:
+        sheet = sheets.get(pk)
+        if not sheet or (sheet.retired and not allow_retired):
+            raise _retired(one.name)
+        if not sheet.approved:
+            unapproved = _("The sheet of {name} has not been approved.").format(name=one.name)
+            raise DeclinedError(unapproved, "unapproved")
+        if sheet.system != write.combat.system:
+            raise _other_system(one)
+        if not sheet.is_monster and (one.count > 1 or pk in seated):
+            raise _already_seated(one)
+        seated.add(pk)
+
+
+def _retired(name: str) -> DeclinedError:
+    return DeclinedError(_("The sheet of {name} has been retired.").format(name=name), "retired")
+
+
+def _other_system(one: Recruit) -> DeclinedError:
+    words = _("The sheet of {name} is for another rule system.")
+    return DeclinedError(words.format(name=one.name), "other_system")
+
+
+def _already_seated(one: Recruit) -> DeclinedError:
+    return DeclinedError(_("{name} is already in this combat.").format(name=one.name), "already_seated")
 
 
 def _former_seat(write: LockedCombat, one: Recruit, reserves: list[Seat]) -> Seat | None:
@@ -76,7 +125,7 @@ def _former_seat(write: LockedCombat, one: Recruit, reserves: list[Seat]) -> Sea
     seat = write.combat.seats.filter(character=one.character).first()
     fighter = write.history.fighter_in(seat, write.state) if seat else None
     if seat in reserves or (fighter and (not fighter.removed or one.visibility == RESERVE)):
-        raise DeclinedError(_("{name} is already in this combat.").format(name=one.name))
+        raise _already_seated(one)
     return seat
 
 
@@ -106,7 +155,10 @@ def _joins(
     write: LockedCombat, rows: list[Profile], earlier: Sequence[commands.Command], *, veiled: bool
 ) -> list[commands.Join]:
     """`rows` are copies of one fighter. They get their letters here, as they enter."""
-    there = [*write.state.fighters, *(join for join in earlier if isinstance(join, commands.Join))]
+    there: list[rules.Fighter | commands.Join] = [
+        *write.state.fighters,
+        *(join for join in earlier if isinstance(join, commands.Join)),
+    ]
     seat = rows[0].seat
     side = side_named(seat.side, (one.side for one in there))
     names = names_for(seat.name, len(rows), (one.name for one in there))
@@ -118,38 +170,38 @@ def _reserve_seat(write: LockedCombat, seat_id: int) -> Seat:
     for seat in write.history.reserves(write.state):
         if seat.pk == seat_id:
             return seat
-    raise DeclinedError(_("That fighter is no longer in reserve."))
+    raise DeclinedError(_("That fighter is no longer in reserve."), "not_in_reserve")
 
 
-def bring_in(combat: Combat, author: Author, seat_id: int) -> None:
+def bring_in(combat: Combat, author: GM, seat_id: int) -> None:
     """With its sheet as it is now. The GM's own fighters enter veiled."""
     with lock(combat, author) as write:
         seat = _reserve_seat(write, seat_id)
         if seat.character and seat.for_player and not may_join(seat.character):
-            raise DeclinedError(_("The sheet of {name} has been retired.").format(name=seat.name))
+            raise _retired(seat.name)
         row = _store(seat, profile_now(seat.character)) if seat.character else seat.profiles.latest("pk")
         write.run(_joins(write, [row], (), veiled=not seat.for_player)[0])
 
 
-def dismiss(combat: Combat, author: Author, seat_id: int) -> None:
+def dismiss(combat: Combat, author: GM, seat_id: int) -> None:
     """The seat stays, unused: an undone step may refer to its profile."""
     with lock(combat, author) as write:
         Seat.objects.filter(pk=_reserve_seat(write, seat_id).pk).update(reserve=False)
 
 
-def refresh(combat: Combat, author: Author, fighter_id: int) -> None:
+def refresh(combat: Combat, author: GM, fighter_id: int) -> None:
     with lock(combat, author) as write:
         fighter = write.fighter(fighter_id)
         seat = write.history.seat(fighter)
         if not seat.character:
-            raise DeclinedError(_("This fighter was made on the spot, and has no sheet."))
+            raise DeclinedError(_("This fighter was made on the spot, and has no sheet."), "no_sheet")
         profile = commands.refreshed(write.system, write.state, fighter_id, profile_now(seat.character))
         if profile == fighter.profile:
-            raise DeclinedError(_("Neither the sheet nor its equipment has changed."))
+            raise DeclinedError(_("Neither the sheet nor its equipment has changed."), "no_change")
         write.run(commands.Refresh(fighter_id, profile, _store(seat, profile).pk))
 
 
-def replace_link(combat: Combat, author: Author, fighter_id: int) -> None:
+def replace_link(combat: Combat, author: GM, fighter_id: int) -> None:
     with lock(combat, author, ended=True) as write:
         seat = write.history.seat(write.fighter(fighter_id))
         Seat.objects.filter(pk=seat.pk).update(token=new_token())

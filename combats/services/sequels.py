@@ -1,7 +1,5 @@
 """New combats made from an old one: its continuation, or the same encounter afresh."""
 
-from typing import Any
-
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -12,34 +10,34 @@ from rpgcombat.rules.state import Fighter, State
 from ..history import History
 from ..models import Combat, Seat
 from . import creating, roster
-from .locking import Author, DeclinedError, lock
+from .authors import GM
+from .locking import DeclinedError, lock
 
 
-def carry_on(combat: Combat, author: Author) -> Combat:
+def carry_on(combat: Combat, author: GM) -> Combat:
     """Characters come from their sheets as they are now; the others, as the combat left them. Made once."""
-    assert author.member
     with lock(combat, author, ended=True) as write:
         if not write.combat.ended_at:
-            raise DeclinedError(_("End this combat first."))
+            raise DeclinedError(_("End this combat first."), "not_ended")
         if not write.combat.sequel:
             write.combat.sequel = _sequel(write.history, write.state, author.member)
         return write.combat.sequel
 
 
-def _sequel(history: History, state: State[Any], gm: Member) -> Combat:
+def _sequel(history: History, state: State[Fighter], gm: Member) -> Combat:
     combat = history.combat
     title = _("{title} (continued)").format(title=combat.title[:100])
     sequel = _like(combat, state, gm, title, topic_url=combat.topic_url)
     survivors = [_survivor(history, fighter) for fighter in state.present()]
     _fill(sequel, gm, survivors + _reserves(history, state, characters=True))
-    creating.configure(sequel, Author(gm), [combat.gm, *combat.co_gms.all()], hold_back=combat.hold_back)
+    sequel.co_gms.set({combat.gm, *combat.co_gms.all()} - {gm})
+    creating.configure(sequel, GM(gm), hold_back=combat.hold_back)
     return sequel
 
 
 @transaction.atomic
-def duplicate(combat: Combat, author: Author, title: str, *, characters: bool) -> Combat:
+def duplicate(combat: Combat, author: GM, title: str, *, characters: bool) -> Combat:
     """Everyone starts whole, from their sheet as it is now. Without `characters`, only the GM's fighters."""
-    assert author.member
     with lock(combat, author, ended=True) as write:
         history, state = write.history, write.state
     seats = ((fighter, history.seat(fighter)) for fighter in state.present())
@@ -53,9 +51,16 @@ def duplicate(combat: Combat, author: Author, title: str, *, characters: bool) -
     return copy
 
 
-def _like(combat: Combat, state: State[Any], gm: Member, title: str, **settings: Any) -> Combat:
-    settings |= {"days_a_round": combat.days_a_round, "flashback": combat.flashback}
-    return creating.create(gm, title, combat.system, codec.dump_state(state)["options"], **settings)
+def _like(combat: Combat, state: State[Fighter], gm: Member, title: str, topic_url: str = "") -> Combat:
+    return creating.create_in_any_system(
+        gm,
+        title,
+        combat.system,
+        codec.dump_state(state)["options"],
+        topic_url=topic_url,
+        days_a_round=combat.days_a_round,
+        flashback=combat.flashback,
+    )
 
 
 def _fill(combat: Combat, gm: Member, recruits: list[roster.Recruit]) -> None:
@@ -63,7 +68,7 @@ def _fill(combat: Combat, gm: Member, recruits: list[roster.Recruit]) -> None:
     kept = [
         one for one in recruits if not one.for_player or not one.character or roster.may_join(one.character)
     ]
-    roster.add(combat, Author(gm), kept)
+    roster.add(combat, GM(gm), kept, allow_retired=True)
 
 
 def _visibility(fighter: Fighter) -> str:
@@ -76,7 +81,7 @@ def _afresh(history: History, seat: Seat, name: str, side: str, visibility: str)
     return roster.Recruit(name, side, profile, seat.character, seat.for_player, 1, visibility)
 
 
-def _reserves(history: History, state: State[Any], *, characters: bool) -> list[roster.Recruit]:
+def _reserves(history: History, state: State[Fighter], *, characters: bool) -> list[roster.Recruit]:
     seats = (seat for seat in history.reserves(state) if characters or not seat.for_player)
     return [_afresh(history, seat, seat.name, seat.side, roster.RESERVE) for seat in seats]
 

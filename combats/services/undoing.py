@@ -1,17 +1,16 @@
 """Undo appends a step that goes back along the parents. Nothing is erased."""
 
 from itertools import islice
-from typing import Any
 
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules.state import State
+from rpgcombat.rules.state import Fighter, State
 
 from ..history import History, lineage
-from ..models import Combat, Declaration, Seat, Step
-from .locking import Author, DeclinedError, lock
+from ..models import PLAYED, Combat, Declaration, Seat, Step, StepKind
+from .authors import GM
+from .locking import DeclinedError, lock
 
-PLAYED = ("round", "play")
 MAX_STEPS = 250
 
 
@@ -28,11 +27,11 @@ def reach(head: Step) -> list[Step]:
     return steps[: first_turn or 1]
 
 
-def undo(combat: Combat, author: Author, count: int = 1) -> None:
+def undo(combat: Combat, author: GM, count: int = 1) -> None:
     with lock(combat, author) as write:
         discarded = reach(write.head)[:count]
         if len(discarded) != count or count < 1:
-            raise DeclinedError(_("There is nothing to undo."))
+            raise DeclinedError(_("There is nothing to undo."), "nothing_to_undo")
         back_to = discarded[-1].parent
         assert back_to
         state = write.history.state(back_to)
@@ -44,19 +43,20 @@ def undo(combat: Combat, author: Author, count: int = 1) -> None:
             row.actions = [one for one in row.actions if one.get("target", 0) <= len(state.fighters)]
             row.revision = combat.revision
             row.save()
+        stances = write.history.plan(played[-1]).stances if played else {}
         for fighter in state.fighters if played else ():
-            stance = played[-1].plan["stances"].get(str(fighter.id), "")
+            stance = stances.get(fighter.id, "")
             if (seat := write.history.seat(fighter)).stance != stance and not fighter.removed:
                 Seat.objects.filter(pk=seat.pk).update(stance=stance)
-        step = Step(parent=back_to, kind=Step.UNDO, round=state.round)
+        step = Step(parent=back_to, kind=StepKind.UNDO, round=state.round)
         step.discards = [one.number for one in discarded]
         step.withheld = [one.number for one in discarded if one.number > published.number and not one.dice]
         write.append(step, state)
 
 
-def orphans(history: History, state: State[Any]) -> list[Declaration]:
+def orphans(history: History, state: State[Fighter]) -> list[Declaration]:
     """The declarations that aim at a fighter whom `state` lacks. Its id will go to the next to join."""
     rows = Declaration.objects.filter(seat__combat=history.combat, round__gte=state.round).select_related(
         "seat"
     )
-    return [row for row in rows if any(one.get("target", 0) > len(state.fighters) for one in row.actions)]
+    return [row for row in rows if any(one.target > len(state.fighters) for one in history.actions(row))]

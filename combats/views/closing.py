@@ -20,7 +20,7 @@ def end(request: MemberRequest, pk: int) -> HttpResponse:
     if not form.is_bound or form.is_valid():
         prizes = form.prizes()
         try:
-            sheets = ending.preview(combat, request.user, prizes)
+            sheets = ending.preview(combat, replies.author(request), prizes)
             if form.is_bound and "preview" not in request.POST:
                 ending.end(combat, replies.author(request), prizes, request.POST.get("previewed", ""))
                 return replies.done(request, combat)

@@ -11,7 +11,7 @@ from ..access import combat_run_by
 from ..audiences.scene import Scene
 from ..forms.combats import DuplicateForm, NewCombatForm, SettingsForm, options_form
 from ..services import creating, sequels
-from ..services.locking import Author
+from ..services.authors import GM
 from ..systems import PLAYABLE
 from . import replies
 from .replies import posted
@@ -36,7 +36,7 @@ def settings(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
     form = SettingsForm(posted(request), combat, request.user)
 
-    def save(by: Author) -> HttpResponse | None:
+    def save(by: GM) -> HttpResponse | None:
         creating.configure(combat, by, **form.settings())
         still_mine = request.user == combat.gm or request.user in combat.co_gms.all()
         return None if still_mine else replies.go_to(request, "/")
@@ -58,7 +58,7 @@ def duplicate(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
     form = DuplicateForm(posted(request), initial={"title": combat.title}, label_suffix="")
 
-    def copy(by: Author) -> HttpResponse:
+    def copy(by: GM) -> HttpResponse:
         return replies.go_to(request, sequels.duplicate(combat, by, **form.cleaned_data).get_absolute_url())
 
     intro = _("A new combat with the same options and the same foes, all whole again.")

@@ -12,7 +12,7 @@ from ..audiences.roster import card
 from ..audiences.scene import Scene
 from ..forms.recruits import FORMS
 from ..services import playing, roster
-from ..services.locking import Author
+from ..services.authors import GM
 from . import replies
 from .replies import posted
 
@@ -105,7 +105,7 @@ def links(request: MemberRequest, pk: int) -> HttpResponse:
 def replace_link(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
     combat = combat_run_by(request.user, pk)
 
-    def replace(by: Author) -> HttpResponse:
+    def replace(by: GM) -> HttpResponse:
         roster.replace_link(combat, by, fighter_id)
         return _links(request, Scene(combat, gm=True), replaced=fighter_id)
 

@@ -1,9 +1,8 @@
 """A fighter's own page. Its link is all that a player needs."""
 
 from collections.abc import Callable
-from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -15,12 +14,13 @@ from ..audiences.scene import Scene
 from ..forms.declaration import DeclarationForm
 from ..models import Seat
 from ..services import declaring, playing
-from ..services.locking import Author, DeclinedError
+from ..services.authors import Player
+from ..services.locking import DeclinedError
 from .following import player_page
 from .replies import is_htmx, posted, posted_number, with_revision
 
 
-def _form(seat: Seat, data: Any = None) -> tuple[Scene, DeclarationForm | None]:
+def _form(seat: Seat, data: QueryDict | None = None) -> tuple[Scene, DeclarationForm | None]:
     scene = Scene(seat.combat, gm=False)
     fighter = scene.history.fighter_in(seat, scene.state)
     return scene, DeclarationForm(data, scene, fighter) if fighter else None
@@ -39,7 +39,10 @@ def _show(
 
 
 def _act(
-    request: HttpRequest, token: str, data: Any, act: Callable[[Seat, Author, DeclarationForm], None]
+    request: HttpRequest,
+    token: str,
+    data: QueryDict | None,
+    act: Callable[[Seat, Player, DeclarationForm], None],
 ) -> HttpResponse:
     seat = seat_opened_by(token)
     scene, form = _form(seat, data)
@@ -48,7 +51,7 @@ def _act(
     if form.is_bound and not form.is_valid():
         return _show(request, seat, scene, form)
     try:
-        act(seat, Author(request.user if request.user.is_authenticated else None), form)
+        act(seat, Player(seat, request.user if request.user.is_authenticated else None), form)
     except DeclinedError as error:
         return _show(request, seat, scene, form, str(error))
     return _show(request, seat, *_form(seat_opened_by(token))) if is_htmx(request) else redirect(seat)
@@ -57,7 +60,7 @@ def _act(
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def play(request: HttpRequest, token: str) -> HttpResponse:
-    def declare(seat: Seat, author: Author, form: DeclarationForm) -> None:
+    def declare(seat: Seat, author: Player, form: DeclarationForm) -> None:
         given = form.cleaned_data
         declaring.declare(seat.combat, author, form.fighter.id, given["round"], given["actions"])
 
@@ -69,7 +72,7 @@ def play(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_POST
 def stance(request: HttpRequest, token: str) -> HttpResponse:
-    def give(seat: Seat, author: Author, form: DeclarationForm) -> None:
+    def give(seat: Seat, author: Player, form: DeclarationForm) -> None:
         declaring.set_stance(seat.combat, author, form.fighter.id, request.POST.get("stance", ""))
 
     return _act(request, token, None, give)
@@ -77,7 +80,7 @@ def stance(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_POST
 def answer(request: HttpRequest, token: str) -> HttpResponse:
-    def choose(seat: Seat, author: Author, form: DeclarationForm) -> None:
+    def choose(seat: Seat, author: Player, form: DeclarationForm) -> None:
         step, choice = posted_number(request, "step"), request.POST.get("choice", "")
         playing.choose(seat.combat, author, form.fighter.id, step, choice)
 

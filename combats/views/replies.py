@@ -15,7 +15,8 @@ from rpgcombat.rules.state import Fighter
 
 from ..audiences.scene import Scene
 from ..models import Combat
-from ..services.locking import Author, DeclinedError
+from ..services.authors import GM
+from ..services.locking import DeclinedError
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -32,8 +33,8 @@ def posted_number(request: HttpRequest, name: str) -> int:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else -1
 
 
-def author(request: MemberRequest) -> Author:
-    return Author(request.user, posted_number(request, "revision"))
+def author(request: MemberRequest) -> GM:
+    return GM(request.user, posted_number(request, "revision"))
 
 
 def fighter_in(scene: Scene, fighter_id: int) -> Fighter:
@@ -58,9 +59,7 @@ def done(request: HttpRequest, combat: Combat) -> HttpResponse:
     return redirect(combat)
 
 
-def command(
-    request: MemberRequest, combat: Combat, act: Callable[[Author], HttpResponse | None]
-) -> HttpResponse:
+def command(request: MemberRequest, combat: Combat, act: Callable[[GM], HttpResponse | None]) -> HttpResponse:
     """A button with no form: a refusal is shown at the top of the page."""
     try:
         return act(author(request)) or done(request, combat)
@@ -89,7 +88,7 @@ def dialog(
     request: MemberRequest,
     scene: Scene,
     form: forms.BaseForm,
-    act: Callable[[Author], HttpResponse | None],
+    act: Callable[[GM], HttpResponse | None],
     template: str = "form",
     **context: Any,
 ) -> HttpResponse:

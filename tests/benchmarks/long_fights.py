@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from characters.services.samples import sample_sheets
 from combats.services import creating, playing, roster
-from combats.services.locking import Author
+from combats.services.authors import GM
 from rpgcombat.community.models import Member
 
 ENDLESS = 999_999
@@ -27,9 +27,9 @@ def fight(gm, fighters, round_number):
             roster.Recruit(f"{one.name} {index}", one.side, profile, visibility=("open", "veiled")[index % 2])
         )
     combat = creating.create(gm, "Sans fin", "paliers")
-    roster.add(combat, Author(gm), recruits)
+    roster.add(combat, GM(gm), recruits)
     for _ in range(round_number - 1):
-        playing.resolve(combat, Author(gm))
+        playing.resolve(combat, GM(gm))
     return {"gm": combat.get_absolute_url(), "log": combat.log_url, "revision": combat.revision}
 
 

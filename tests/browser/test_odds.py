@@ -56,12 +56,12 @@ def test_a_gm_simulates_then_downloads_a_file_that_the_commands_read(gm, server,
 STALEMATE = """
 from combats.models import Combat
 from combats.services import creating, roster
-from combats.services.locking import Author
+from combats.services.authors import GM
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.system import SYSTEM
 gm = Combat.objects.first().gm
 combat, harmless = creating.create(gm, "Statues", "paliers"), SYSTEM.improvise(1, 10, Dice.fixed(0))
-roster.add(combat, Author(gm), [roster.Recruit(side, side, harmless, count=40) for side in "AB"])
+roster.add(combat, GM(gm), [roster.Recruit(side, side, harmless, count=40) for side in "AB"])
 print(combat.get_absolute_url())
 """
 

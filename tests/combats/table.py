@@ -12,7 +12,7 @@ from combats.audiences.scene import Scene
 from combats.models import Combat
 from combats.narration.lines import plain
 from combats.services import creating, declaring, ending, playing, roster, undoing
-from combats.services.locking import Author
+from combats.services.authors import GM, Player
 from rpgcombat.rules.dice import Dice
 
 
@@ -31,7 +31,11 @@ class Table:
     @property
     def by_gm(self):
         """The GM, who has seen everything."""
-        return Author(self.gm, self.combat.revision)
+        return GM(self.gm, self.combat.revision)
+
+    def by_player(self, name):
+        """Whoever holds that fighter's link."""
+        return Player(self.seat(name))
 
     def scene(self, gm=True):
         return Scene(self.combat, gm=gm)
@@ -64,7 +68,7 @@ class Table:
         return self.scene().system.action_type(do=do, target=self[target].id if target else 0, **details)
 
     def declare(self, name, do="attack", target=None, *, as_gm=False, **details):
-        author = self.by_gm if as_gm or not self.seat(name).for_player else Author()
+        author = self.by_gm if as_gm or not self.seat(name).for_player else self.by_player(name)
         actions = [self.action(do, target, **details)] if do else []
         declaring.declare(self.combat, author, self[name].id, self.state.round, actions)
 

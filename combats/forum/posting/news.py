@@ -12,15 +12,14 @@ from itertools import takewhile
 
 from ...audiences import log
 from ...audiences.scene import Scene
-from ...models import CopiedPost, Step
+from ...models import PLAYED, CopiedPost, Step, StepKind
 from ...services.copying import Contents
-from ...services.undoing import PLAYED
 
-ARRIVALS = ("create", "join")
+ARRIVALS = (StepKind.CREATE, StepKind.JOIN)
 
 
 def before_first_turn(steps: Iterable[Step]) -> list[Step]:
-    return list(takewhile(lambda step: step.kind not in (*PLAYED, "end"), steps))
+    return list(takewhile(lambda step: step.kind not in (*PLAYED, StepKind.END), steps))
 
 
 def contents_of(post: CopiedPost) -> Contents:
@@ -41,7 +40,7 @@ class News:
         self.posts = [post for post in kept if not post.withdrawn]
         self._withdrawn = sorted({*self.lost, *(post.pk for post in rows if post.withdrawn)})
 
-        steps = log.visible_steps(scene).exclude(kind=Step.UNDO)
+        steps = log.visible_steps(scene).exclude(kind=StepKind.UNDO)
         self.in_force = set(steps.values_list("number", flat=True)) - log.undone_numbers(scene)
         complete = [post for post in self.posts if post.complete]
         self.told = {number for post in complete for number in post.tells}
@@ -76,7 +75,7 @@ class News:
         if not number:
             return self.opening()
         last = number + (number == log.last_round_played(self.scene))
-        steps = [step for step in log.steps_in_force(self.scene, number, last) if step.kind != "end"]
+        steps = [step for step in log.steps_in_force(self.scene, number, last) if step.kind != StepKind.END]
         start = before_first_turn(steps) if number == 1 else []
         roster = [step for step in start if step.kind in ARRIVALS and step.number in self.told]
         return self._only([step for step in steps if step not in roster])

@@ -12,11 +12,10 @@ from django.utils.translation import ngettext, pgettext
 
 from ...audiences import log
 from ...audiences.scene import Scene
-from ...models import Combat, Step
+from ...models import PLAYED, Combat, Step, StepKind
 from ...narration.lines import Line, Text, fill
 from ...records.digest import dice_of, digest_of
 from ...services.copying import Contents
-from ...services.undoing import PLAYED
 from . import sections
 from .document import Block, Post, PostRow, row
 from .news import ARRIVALS, before_first_turn
@@ -33,7 +32,7 @@ class Chapter:
 
     @property
     def opens(self) -> bool:
-        return any(step.kind == "create" for step in self.told)
+        return any(step.kind == StepKind.CREATE for step in self.told)
 
     @property
     def turns(self) -> list[Step]:
@@ -120,7 +119,7 @@ class Writer:
         """A round undone from its first turn is named; anything less is quoted, since it has no name."""
         if not steps:
             return []
-        earlier = self.combat.steps.filter(number__lt=steps[0].number).exclude(kind=Step.UNDO)
+        earlier = self.combat.steps.filter(number__lt=steps[0].number).exclude(kind=StepKind.UNDO)
         back_to = earlier.exclude(number__in=log.undone_numbers(self.scene)).latest("number")
         state = self.scene.history.state(back_to)
         whole = [

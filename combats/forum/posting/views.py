@@ -18,6 +18,7 @@ from ...access import combat_run_by
 from ...audiences.scene import Scene
 from ...models import Combat
 from ...services import copying
+from ...services.authors import GM
 from ...services.copying import Contents, Receipt
 from ...services.locking import DeclinedError
 from ...views.replies import is_htmx, posted_number
@@ -53,7 +54,7 @@ def copied(request: MemberRequest, pk: int) -> HttpResponse:
     combat = combat_run_by(request.user, pk)
     try:
         receipt = msgspec.convert(_signer(combat).unsign_object(request.POST.get("receipt", "")), Receipt)
-        copying.record(combat, request.user, receipt, posted_number(request, "part"))
+        copying.record(combat, GM(request.user), receipt, posted_number(request, "part"))
     except (BadSignature, DeclinedError):
         if is_htmx(request):
             return HttpResponseBadRequest()

@@ -1,6 +1,5 @@
 import json
 from argparse import ArgumentParser
-from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, call_command
@@ -15,12 +14,12 @@ SAMPLE_GM = "MJ de démonstration"
 
 
 class Command(BaseCommand):
-    help = "Add a sample combat for each rule system, ready to resolve."
+    help = "Add a sample combat for each of the forum's rule systems, ready to resolve."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="print the paths as JSON")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: str, **options: object) -> None:
         call_command("migrate", verbosity=0)
         gm = Member.objects.filter(username=SAMPLE_GM).first() or Member.objects.create_user(
             SAMPLE_GM, is_gm=True

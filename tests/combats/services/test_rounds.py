@@ -6,7 +6,7 @@ from django.db import connection
 
 from combats.audiences.agenda import agenda
 from combats.services import declaring, playing
-from combats.services.locking import Author, DeclinedError
+from combats.services.locking import DeclinedError
 from rpgcombat.rules import commands
 from rpgcombat.rules.rollers import sealed_face
 from rpgcombat.rules.state import Answer
@@ -68,7 +68,7 @@ def test_a_declaration_locks_when_its_fighter_acts_and_is_refused_for_a_round_al
     table.declare("Éléonore", "wait")
     table.resolve()
     with pytest.raises(DeclinedError, match="for round 1, and we are now in round 2"):
-        declaring.declare(table.combat, Author(), 3, 1, [table.action("wait")])
+        declaring.declare(table.combat, table.by_player("Brann"), 3, 1, [table.action("wait")])
 
 
 def test_step_by_step_ends_exactly_as_the_whole_round_does(table):
@@ -158,7 +158,7 @@ def test_held_results_reach_players_only_when_published(table, visit):
         assert "The GM is writing" in visit().get(page).text
     assert table.scene(gm=False).state.round == 1
     with pytest.raises(DeclinedError, match="The GM is writing"):
-        declaring.declare(table.combat, Author(), 3, 1, [table.action("wait")])
+        declaring.declare(table.combat, table.by_player("Brann"), 3, 1, [table.action("wait")])
     playing.publish(table.combat, table.by_gm)
     assert "polichinelle" in visit().get(table.combat.log_url).text
     table.declare("Brann", "wait")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from characters.services.samples import sample_sheets
 from combats.audiences import log
 from combats.services import declaring, playing, roster, undoing
-from combats.services.locking import Author, DeclinedError
+from combats.services.locking import DeclinedError
 from combats.systems import PLAYABLE
 from equipment.paliers.items import PaliersItem
 from rpgcombat.rules import commands
@@ -170,13 +170,13 @@ def amended(table):
 
 
 def test_a_replayed_round_has_the_standing_orders_that_it_had_unless_the_log_says_otherwise(duel):
-    declaring.set_stance(duel.combat, Author(), 1, "never")
+    declaring.set_stance(duel.combat, duel.by_player(duel.state.fighter(1).name), 1, "never")
     duel.resolve()
     first = duel.state
-    declaring.set_stance(duel.combat, Author(), 1, "dodge")
+    declaring.set_stance(duel.combat, duel.by_player(duel.state.fighter(1).name), 1, "dodge")
     duel.undo()
     with pytest.raises(DeclinedError, match="only the GM"):
-        declaring.set_stance(duel.combat, Author(), 1, "dodge")
+        declaring.set_stance(duel.combat, duel.by_player(duel.state.fighter(1).name), 1, "dodge")
     duel.resolve()
     assert (duel.state, amended(duel)) == (first, 0)
     duel.undo()
@@ -187,11 +187,15 @@ def test_a_replayed_round_has_the_standing_orders_that_it_had_unless_the_log_say
 
 @pytest.mark.parametrize(("again", "marks"), [("dodge", 0), ("parry", 1)])
 def test_a_defence_whose_die_was_seen_is_the_gms_to_answer_and_a_change_is_logged(duel, again, marks):
-    declaring.set_stance(duel.combat, Author(), 1, "ask")
+    declaring.set_stance(duel.combat, duel.by_player(duel.state.fighter(1).name), 1, "ask")
     duel.resolve()
-    playing.choose(duel.combat, Author(), 1, duel.combat.head.number, "dodge")
+    playing.choose(
+        duel.combat, duel.by_player(duel.state.fighter(1).name), 1, duel.combat.head.number, "dodge"
+    )
     duel.undo()
     with pytest.raises(DeclinedError, match="only the GM"):
-        playing.choose(duel.combat, Author(), 1, duel.combat.head.number, "parry")
+        playing.choose(
+            duel.combat, duel.by_player(duel.state.fighter(1).name), 1, duel.combat.head.number, "parry"
+        )
     playing.answer(duel.combat, duel.by_gm, Answer(choice=again))
     assert amended(duel) == marks

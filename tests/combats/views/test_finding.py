@@ -9,7 +9,7 @@ from characters.models import Character
 from combats.audiences.scene import Scene
 from combats.models import Combat
 from combats.services import creating, roster
-from combats.services.locking import Author
+from combats.services.authors import GM
 from rpgcombat.rules import commands
 from tests.combats.table import Table, text_of
 
@@ -83,7 +83,7 @@ def test_lists_make_as_many_queries_for_300_combats_as_for_3(owned, visit, gm, p
 
     def queries_with(total):
         for _ in range(total - Combat.objects.count()):
-            roster.add(creating.create(gm, "Duel", "paliers"), Author(gm), recruits)
+            roster.add(creating.create(gm, "Duel", "paliers"), GM(gm), recruits)
         connection.queries_log.clear()
         with CaptureQueriesContext(connection) as queries:
             assert {browser.get(path).status_code for browser, path in pages} == {200}

@@ -17,8 +17,9 @@ from ....access import combat_run_by, seat_opened_by
 from ....audiences.scene import Scene
 from ....forms.declaration import DeclarationForm
 from ....services import pasting
+from ....services.authors import GM
 from ....services.declaring import why_closed
-from ....services.locking import Author, DeclinedError
+from ....services.locking import DeclinedError
 from ....views import replies
 from .. import reader
 from ..own_line import own_line
@@ -52,7 +53,7 @@ def accept(request: MemberRequest, pk: int) -> HttpResponse:
     try:
         acceptances = acceptances_in(request, scene)
         # Each acceptance says what it was read against, which is finer than the page's revision.
-        pasting.accept(combat, Author(request.user, combat.revision), acceptances)
+        pasting.accept(combat, GM(request.user, combat.revision), acceptances)
     except DeclinedError as error:
         context = {
             "reason": str(error),
