@@ -10,6 +10,7 @@ from rpgcombat.rules import declaring
 from rpgcombat.rules.state import Action, Slot
 
 from .. import planning
+from ..awaiting import is_decided
 from ..history import in_force
 from ..models import Declaration
 from ..narration.narrator import percent as percent
@@ -19,7 +20,9 @@ from .scene import Scene
 
 
 @dataclass(frozen=True)
-class Row:
+class AgendaRow:
+    """One place in the round's order."""
+
     fighter: int
     name: str
     index: int = 0
@@ -29,7 +32,10 @@ class Row:
     actions: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problem: str = ""
+    will_wait: bool = False
+    """A player's fighter with nothing declared."""
     silent_since: datetime | None = None
+    """Set if its player is asked to declare."""
     locked: bool = False
     declined: bool = False
     """A player's second place, with nothing declared for it."""
@@ -55,10 +61,11 @@ class Prompt:
 class Agenda:
     must_open: bool
     asks_how_to_open: bool
-    rows: list[Row]
+    rows: list[AgendaRow]
     acted: list[str]
     players: int
     declared: int
+    remindable: bool
     prompt: Prompt | None
     decided: bool
     winner: str
@@ -81,19 +88,11 @@ def prompt(scene: Scene, fighter_id: int = 0) -> Prompt | None:
     return Prompt(presenter.question_text(state), options, for_gm=not choices)
 
 
-def is_awaited(scene: Scene, intent: planning.Intent) -> bool:
-    """Whether a player has something to declare for this fighter in this round."""
-    fighter = intent.fighter
-    return intent.seat.for_player and fighter.stands and not scene.presenter.why_idle(scene.state, fighter)
-
-
 def agenda(scene: Scene) -> Agenda:
     state, intents = scene.state, scene.intents
     must_open = scene.system.announces_order and not state.opened
     slots = [] if must_open or state.ended else scene.system.order(state, planning.plan_of(intents))
-    players = [one for one in intents.values() if is_awaited(scene, one)]
-    sides = state.standing_sides()
-    decided = len(sides) < 2 and len({fighter.side for fighter in state.fighters}) > 1
+    awaited, decided = scene.awaited, is_decided(state)
     undoable = in_force(scene.step) if scene.gm and not state.ended else None
     finished = state.acted[:-1] if state.turn else state.acted
     return Agenda(
@@ -101,17 +100,18 @@ def agenda(scene: Scene) -> Agenda:
         asks_how_to_open=state.round == 1 and scene.presenter.opening_form is not None,
         rows=[row for index, slot in enumerate(slots) if (row := _row(scene, index, slot))],
         acted=[state.fighter(one).name for one in dict.fromkeys(finished) if state.fighter(one).stands],
-        players=len(players),
-        declared=sum(bool(one.actions) for one in players),
+        players=len(awaited.declared) + len(awaited.undeclared),
+        declared=len(awaited.declared),
+        remindable=bool(awaited.holding_up),
         prompt=prompt(scene),
         decided=decided,
-        winner=next(iter(sides), "") if decided else "",
+        winner=next(iter(state.standing_sides()), "") if decided else "",
         replayed=state.round <= scene.combat.replayed_until,
         undo=step_title(undoable) if undoable and undoable.parent_id else "",
     )
 
 
-def _row(scene: Scene, index: int, slot: Slot) -> Row | None:
+def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
     state, intent = scene.state, scene.intents[slot.fighter]
     fighter, for_player = intent.fighter, intent.seat.for_player
     if not fighter.stands and not (intent.actions and for_player):
@@ -120,13 +120,13 @@ def _row(scene: Scene, index: int, slot: Slot) -> Row | None:
     # What the GM's own fighters will do is the GM's secret; only an announced order names them.
     if not scene.gm and not for_player:
         announced = scene.system.announces_order
-        return Row(fighter.id, fighter.name, score=score, again=bool(slot.nth)) if announced else None
+        return AgendaRow(fighter.id, fighter.name, score=score, again=bool(slot.nth)) if announced else None
     actions = scene.system.played_in(slot, intent.actions)
-    silent = for_player and not intent.actions and not slot.nth
+    silent = fighter.id in scene.awaited.to_declare and not slot.nth
     refusal = None
     if scene.gm and fighter.id not in state.acted and not slot.nth:
         refusal = declaring.check(scene.system, state, fighter, intent.actions)
-    return Row(
+    return AgendaRow(
         fighter=fighter.id,
         name=fighter.name,
         index=index if scene.gm else 0,
@@ -135,6 +135,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> Row | None:
         actions=_counted([scene.presenter.describe(state, fighter, action) for action in actions]),
         notes=_notes(scene, intent, actions) if scene.gm else [],
         problem=scene.presenter.refusal_text(refusal) if refusal else "",
+        will_wait=for_player and not intent.actions and not slot.nth,
         silent_since=scene.combat.round_began_at if silent else None,
         locked=fighter.id in state.acted,
         declined=bool(slot.nth) and not actions,

@@ -1,12 +1,12 @@
 """The parts of a combat's pages that change by themselves. Pages, sockets and catching up all use these."""
 
 import zlib
-from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from msgspec import Struct
 
+from ..models import Combat
 from . import log
 from .agenda import agenda
 from .roster import roster
@@ -27,7 +27,7 @@ class Snapshot(Struct, frozen=True):
 
 
 def shared_parts(scene: Scene) -> dict[str, SafeString]:
-    context: dict[str, Any] = {"combat": scene.heading, "roster": roster(scene), "agenda": agenda(scene)}
+    context: dict[str, object] = {"combat": scene.heading, "roster": roster(scene), "agenda": agenda(scene)}
     context["options"] = scene.presenter.options_in_words(scene.state)
     if scene.gm:
         context["tools"] = {key: tool.title for key, tool in scene.presenter.tools.items()}
@@ -63,4 +63,17 @@ def snapshot(scene: Scene, first_round: int | None = None) -> Snapshot:
         },
         panels={fighter_id: panel_key(scene, fighter_id) for fighter_id in players},
         first_round=first,
+    )
+
+
+def refusal(combat: Combat, reason: str, *, gm: bool) -> Snapshot:
+    """For a combat that cannot be shown: the reason takes the place of the round."""
+    step = combat.head if gm else combat.published
+    assert step
+    return Snapshot(
+        revision=combat.revision if gm else combat.public_revision,
+        round=step.round_after,
+        parts={"agenda": str.__str__(render_to_string("combats/declined.html", {"reason": reason}))},
+        panels={},
+        first_round=step.round_after,
     )

@@ -7,20 +7,19 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from characters.models import Character
 from rpgcombat.community.models import Member
 from rpgcombat.rules.registry import SYSTEM_NAMES
-from rpgcombat.rules.state import Fighter, State
 
-from ..history import History, histories
+from ..awaiting import Need, awaited
+from ..history import History, NewerFormatError, histories, is_readable
 from ..models import Combat, Declaration, Seat, Step
-from ..services.declaring import why_closed, why_closed_to_players
 
 
 @dataclass(frozen=True)
@@ -38,22 +37,35 @@ class Listed:
     """The combat's id, for its GM."""
 
 
-def _listed(combat: Combat, step: Step | None, url: str, **more: Any) -> Listed:
+GM_TASKS = {
+    Need.RULING: gettext_lazy("A ruling to give"),
+    Need.FIGHTERS: gettext_lazy("Fighters to add"),
+    Need.ENDING: gettext_lazy("Ready to end"),
+    Need.OPENING: gettext_lazy("A round to open"),
+    Need.REPLAYING: gettext_lazy("A round to play again"),
+    Need.RESOLVING: gettext_lazy("Everyone has declared"),
+}
+
+
+def _listed(
+    combat: Combat,
+    step: Step | None,
+    url: str,
+    *,
+    fighter: str = "",
+    waits: str = "",
+    duplicate: int | None = None,
+) -> Listed:
     assert step
     since, system = combat.ended_at or combat.round_began_at, SYSTEM_NAMES[combat.system]
-    return Listed(combat.title, url, system, step.round_after, since, bool(combat.ended_at), **more)
+    ended = bool(combat.ended_at)
+    return Listed(combat.title, url, system, step.round_after, since, ended, fighter, waits, duplicate)
 
 
 def _declared(combats: Iterable[Combat]) -> set[int]:
     """The seats that have a declaration for the present round."""
     rows = Declaration.objects.filter(seat__combat__in=combats, round=F("seat__combat__head__round_after"))
     return {seat for seat, actions in rows.values_list("seat", "actions") if actions}
-
-
-def _must_declare(history: History, state: State[Fighter], fighter: Fighter, declared: set[int]) -> bool:
-    seat = history.seat(fighter)
-    able = fighter.stands and fighter.id not in state.acted and history.system.has_room(state, fighter, ())
-    return seat.for_player and able and seat.pk not in declared
 
 
 def run_by(member: Member, *, ended: bool) -> list[Listed]:
@@ -72,31 +84,27 @@ def run_by(member: Member, *, ended: bool) -> list[Listed]:
 def _for_gm(history: History, declared: set[int]) -> str:
     combat = history.combat
     assert combat.head
-    state = history.state(combat.head)
-    if combat.is_held:
+    try:
+        now = awaited(history, history.state(combat.head), declared)
+    except NewerFormatError:
+        return _("Needs a newer version of rpgcombat")
+    if now.held:
         return _("Results to publish")
-    if state.question:
-        players_may = history.system.choices(state) and not why_closed_to_players(combat, state)
-        return "" if players_may else _("A ruling to give")
-    if len({fighter.side for fighter in state.fighters}) < 2:
-        return _("Fighters to add")
-    if len(state.standing_sides()) < 2:
-        return _("Ready to end")
-    if history.system.announces_order and not state.opened:
-        return _("A round to open")
-    if state.round <= combat.replayed_until:
-        return _("A round to play again")
-    if not any(_must_declare(history, state, fighter, declared) for fighter in state.fighters):
-        return _("Everyone has declared")
-    return _("The deadline has passed") if combat.deadline < timezone.now() else ""
+    if now.need is Need.DECLARATIONS and combat.deadline < timezone.now():
+        return _("The deadline has passed")
+    return str(GM_TASKS.get(now.need, ""))
 
 
 def _in_public_view(seats: QuerySet[Seat]) -> list[Seat]:
-    """Not those in reserve, undone, or only in a step held back."""
+    """Not those in reserve, undone, only in a step held back, or in one too new to tell."""
     found = []
     for seat in seats.select_related("combat__published").prefetch_related("profiles").order_by("-pk"):
         step, profiles = seat.combat.published, {profile.pk for profile in seat.profiles.all()}
-        if step and any(fighter["profile_id"] in profiles for fighter in step.state["fighters"]):
+        if (
+            step
+            and is_readable(step)
+            and any(fighter["profile_id"] in profiles for fighter in step.state["fighters"])
+        ):
             found.append(seat)
     return found
 
@@ -121,16 +129,16 @@ def played_by(member: Member, *, ended: bool) -> list[Listed]:
 def _for_player(history: History, seat: Seat, declared: set[int]) -> str:
     combat = history.combat
     assert combat.published
-    state = history.state(combat.published)
-    fighter = history.fighter_in(seat, state)
-    if not fighter or why_closed_to_players(combat, state):
+    try:
+        state = history.state(combat.published)
+    except NewerFormatError:
+        return _("Needs a newer version of rpgcombat")
+    fighter, now = history.fighter_in(seat, state), awaited(history, state, declared)
+    if not fighter or now.held:
         return ""
-    if state.question and any(choice.fighter == fighter.id for choice in history.system.choices(state)):
+    if fighter.id in now.to_answer:
         return _("A question to answer")
-    closed = why_closed(combat, state, fighter, gm=False)
-    return (
-        _("An action to declare") if not closed and _must_declare(history, state, fighter, declared) else ""
-    )
+    return _("An action to declare") if fighter.id in now.to_declare else ""
 
 
 def fighters_names(member: Member) -> dict[int, str]:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 from django.forms import BoundField
 from msgspec.structs import replace
@@ -71,8 +70,8 @@ class Panel:
     appends: bool
     actions: list[ActionTile]
     details: list[DetailField]
-    errors: list[Any]
-    action_errors: list[Any]
+    errors: list[str]
+    action_errors: list[str]
     stances: list[Tile]
     unsent: list[str]
     """What was typed in a form that closed meanwhile, to be copied."""
@@ -102,8 +101,8 @@ def panel(form: DeclarationForm) -> Panel:
         actions=[_action_tile(form, key, offer, checked=key == chosen) for key, offer in offers.items()],
         details=_details(form, offers, chosen),
         unsent=[typed for name in form.details if closed and (typed := form.data.get(name, "").strip())],
-        errors=list(form.non_field_errors()),
-        action_errors=list(form.errors.get("action", ())),
+        errors=list(map(str, form.non_field_errors())),
+        action_errors=list(map(str, form.errors.get("action", ()))),
         stances=[
             Tile(
                 key,

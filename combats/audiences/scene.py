@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .. import planning
+from ..awaiting import Awaited, awaited
 from ..history import History
 from ..models import Combat, Step, StepKind
 from ..systems import presenter_for
@@ -43,6 +44,12 @@ class Scene:
         """While results are held back, declarations belong to steps that players have not seen."""
         behind = self.combat.is_held and self.step.pk == self.combat.published_id
         return planning.intents(self.history, self.state, propose=self.gm, declared=not behind)
+
+    @cached_property
+    def awaited(self) -> Awaited:
+        return awaited(
+            self.history, self.state, {one.seat.pk for one in self.intents.values() if one.actions}
+        )
 
     @cached_property
     def withheld(self) -> set[int]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.community.models import Forum, Member
@@ -12,7 +13,7 @@ from rpgcombat.rules import codec
 from ..access import possible_gms
 from ..models import Combat
 from ..services.creating import MAX_DAYS_A_ROUND, UNTIL_THE_END
-from ..systems import PLAYABLE, presenter_for
+from ..systems import presenter_for
 from .fields import NumberField
 
 
@@ -27,24 +28,29 @@ class _TitleForm(forms.Form):
 
     flashback = forms.BooleanField(label=_("A flashback: it will change no sheet"), required=False)
 
-    def __init__(self, data: Any, **kwargs: Any) -> None:
-        super().__init__(data, label_suffix="", **kwargs)
+    def __init__(self, data: QueryDict | None, initial: dict[str, object] | None = None) -> None:
+        super().__init__(data, label_suffix="", initial=initial)
 
 
 class NewCombatForm(_TitleForm):
-    system = forms.ChoiceField(label=_("Rule system"), widget=forms.RadioSelect, initial=PLAYABLE[0])
+    """Offers the forum's systems, and does not ask if there is only one."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        system = self.fields["system"]
-        assert isinstance(system, forms.ChoiceField)
-        system.choices = [
-            (key, f"{presenter_for(key).name} · {presenter_for(key).tagline}") for key in PLAYABLE
-        ]
-        system.widget.attrs["data-switch"] = "system"
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.systems = list(Forum.current().system_names)
+        self.fields["system"] = forms.ChoiceField(
+            label=_("Rule system"),
+            choices=[
+                (key, f"{presenter_for(key).name} · {presenter_for(key).tagline}") for key in self.systems
+            ],
+            initial=next(iter(self.systems), None),
+            widget=forms.HiddenInput
+            if len(self.systems) == 1
+            else forms.RadioSelect({"data-switch": "system"}),
+        )
 
 
-def options_form(system: str, data: Any = None) -> forms.Form:
+def options_form(system: str, data: QueryDict | None = None) -> forms.Form:
     """Starts from the forum's house rules."""
     presenter = presenter_for(system)
     defaults = codec.new_state(presenter.system, Forum.current().rule_options.get(system, {}))
@@ -75,7 +81,7 @@ class SettingsForm(_TitleForm):
         empty_label="—",
     )
 
-    def __init__(self, data: Any, combat: Combat, member: Member) -> None:
+    def __init__(self, data: QueryDict | None, combat: Combat, member: Member) -> None:
         initial = {name: getattr(combat, name) for name in self.base_fields}
         super().__init__(data, initial=initial | {"co_gms": combat.co_gms.all(), "gm": None})
         self.combat = combat

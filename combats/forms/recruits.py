@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
@@ -37,7 +38,7 @@ class RecruitForm(forms.Form):
         ],
     )
 
-    def __init__(self, data: Any, scene: Scene) -> None:
+    def __init__(self, data: QueryDict | None, scene: Scene) -> None:
         self.scene, self.system = scene, scene.system.key
         alike = [
             one.side
@@ -71,7 +72,7 @@ class CharactersForm(RecruitForm):
         },
     )
 
-    def __init__(self, data: Any, scene: Scene) -> None:
+    def __init__(self, data: QueryDict | None, scene: Scene) -> None:
         super().__init__(data, scene)
         seats = [*map(scene.history.seat, scene.state.present()), *scene.history.reserves(scene.state)]
         seated = [seat.character_id for seat in seats if seat.character_id]
@@ -105,7 +106,7 @@ class MonstersForm(RecruitForm):
     monster = forms.ModelChoiceField(label=_("Monster"), queryset=Character.objects.none(), empty_label="—")
     count = _count_field()
 
-    def __init__(self, data: Any, scene: Scene) -> None:
+    def __init__(self, data: QueryDict | None, scene: Scene) -> None:
         super().__init__(data, scene)
         self.fields["monster"].queryset = self.sheets.filter(is_monster=True)  # type: ignore[attr-defined]
 

@@ -5,10 +5,9 @@ import logging
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from asgiref.sync import async_to_sync
-from channels.layers import get_channel_layer
+from channels.layers import BaseChannelLayer, get_channel_layer
 
 logger = logging.getLogger(__name__)
 
@@ -92,7 +91,7 @@ async def _listen() -> None:
             await asyncio.sleep(RETRY_SECONDS)
 
 
-async def _probe(layer: Any, channel: str, delay: float) -> None:
+async def _probe(layer: BaseChannelLayer, channel: str, delay: float) -> None:
     """Passes announcements on until a message to ourselves comes back: a dead subscription raises nothing."""
 
     async def ask() -> None:

@@ -1,8 +1,9 @@
 """The socket of a dashboard, a player's page or a log. It only pushes: commands are ordinary POSTs."""
 
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from urllib.parse import parse_qs, urlsplit
 
+from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, Scope
 from channels.auth import AuthMiddlewareStack
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -22,12 +23,12 @@ class CombatConsumer(AsyncWebsocketConsumer):
     audience: Audience
     admitted_by: int | str
 
-    async def dispatch(self, message: Any) -> None:
+    async def dispatch(self, message: Mapping[str, object]) -> None:
         """Channels would first queue for the database's thread, which `connect` does only if it must."""
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
-        if _from_our_pages(self.scope):
+        if _from_our_pages(self.scope["headers"]):
             self.combat_id = await self._admit(**self.scope["url_route"]["kwargs"])
         if self.combat_id is None:
             await self.close()  # type: ignore[no-untyped-call]
@@ -49,7 +50,7 @@ class CombatConsumer(AsyncWebsocketConsumer):
     async def push(self, message: str) -> None:
         await self.base_send({"type": "websocket.send", "text": message})
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
         """Daphne cancels a consumer without a word at times, so leaving cannot wait for `disconnect`."""
         try:
             await super().__call__(scope, receive, send)  # type: ignore[no-untyped-call]
@@ -58,14 +59,16 @@ class CombatConsumer(AsyncWebsocketConsumer):
                 feed.leave(self.combat_id, self)
 
 
-async def _refuse(scope: Any, receive: Any, send: Any) -> None:
+async def _refuse(
+    scope: Scope, receive: ASGIReceiveCallable, send: Callable[[dict[str, str]], Awaitable[None]]
+) -> None:
     await receive()
     await send({"type": "websocket.close"})
 
 
-def _from_our_pages(scope: Any) -> bool:
+def _from_our_pages(raw_headers: Iterable[tuple[bytes, bytes]]) -> bool:
     """The whole origin counts, scheme and port too: another site must not borrow a GM's cookies."""
-    headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
+    headers = {name: value.decode("latin-1") for name, value in raw_headers}
     origin, host = headers.get(b"origin", ""), headers.get(b"host", "")
     if origin and origin == settings.PUBLIC_URL:
         return True

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from django.utils import translation
 
 from ..access import gms_of
-from ..audiences.fragments import Snapshot, snapshot
+from ..audiences.fragments import Snapshot, refusal, snapshot
 from ..audiences.scene import Scene
+from ..history import NewerFormatError
 from ..models import Combat
 
 
@@ -33,10 +34,13 @@ def read(combat_id: int, shown: Mapping[Audience, int | None]) -> Reading:
     scenes: dict[bool, Scene] = {}
     for audience, revision in shown.items():
         if revision != (combat.revision if audience.gm else combat.public_revision):
-            if audience.gm not in scenes:
-                scenes[audience.gm] = Scene(combat, gm=audience.gm)
             with translation.override(audience.language):
-                snapshots[audience] = snapshot(scenes[audience.gm])
+                try:
+                    if audience.gm not in scenes:
+                        scenes[audience.gm] = Scene(combat, gm=audience.gm)
+                    snapshots[audience] = snapshot(scenes[audience.gm])
+                except NewerFormatError as error:
+                    snapshots[audience] = refusal(combat, str(error), gm=audience.gm)
     passes: set[int | str] = {
         combat.slug,
         *combat.seats.filter(for_player=True).values_list("token", flat=True),

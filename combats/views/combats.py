@@ -12,7 +12,6 @@ from ..audiences.scene import Scene
 from ..forms.combats import DuplicateForm, NewCombatForm, SettingsForm, options_form
 from ..services import creating, sequels
 from ..services.authors import GM
-from ..systems import PLAYABLE
 from . import replies
 from .replies import posted
 
@@ -23,7 +22,9 @@ def new(request: MemberRequest) -> HttpResponse:
     system = form["system"].value()
     # Options that were not sent at all keep their defaults, rather than reading as unticked.
     sent = any(name.startswith(f"{system}-") for name in request.POST)
-    options = {key: options_form(key, request.POST if sent and key == system else None) for key in PLAYABLE}
+    options = {
+        key: options_form(key, request.POST if sent and key == system else None) for key in form.systems
+    }
     if form.is_valid() and (not sent or options[system].is_valid()):
         chosen = options[system].cleaned_data if sent else options[system].initial
         return redirect(creating.create(request.user, options=chosen, **form.cleaned_data))

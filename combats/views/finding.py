@@ -1,7 +1,5 @@
 """The home page, and the list of one's combats."""
 
-from typing import Any
-
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -22,7 +20,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if not member.is_authenticated:
         return render(request, "combats/welcome.html")
     running = [*overview.played_by(member, ended=False), *overview.run_by(member, ended=False)]
-    context: dict[str, Any] = {
+    context: dict[str, object] = {
         "waiting": sorted((one for one in running if one.waits), key=lambda one: one.since),
         "running": [one for one in running if not one.waits],
     }

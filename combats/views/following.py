@@ -1,7 +1,5 @@
 """The three live pages, and the address from which each catches up when it has missed something."""
 
-from typing import Any
-
 import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -26,7 +24,7 @@ def _asked_round(request: HttpRequest, name: str) -> int:
 
 def _live_page(
     scene: Scene, url: str, first: int, last: int | None = None, *, newest_first: bool
-) -> dict[str, Any]:
+) -> dict[str, object]:
     rounds = list(round_parts(scene, first, last).items())
     return {
         "combat": scene.heading,
@@ -52,8 +50,10 @@ def dashboard(request: MemberRequest, pk: int) -> HttpResponse:
     )
 
 
-def player_page(request: HttpRequest, scene: Scene, panel: dict[str, Any], status: int = 200) -> HttpResponse:
-    context = _live_page(scene, panel["url"], log.first_live_round(scene), newest_first=True)
+def player_page(
+    request: HttpRequest, scene: Scene, url: str, panel: dict[str, object], status: int = 200
+) -> HttpResponse:
+    context = _live_page(scene, url, log.first_live_round(scene), newest_first=True)
     return render(request, "combats/player.html", context | panel, status=status)
 
 

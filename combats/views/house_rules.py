@@ -9,16 +9,17 @@ from rpgcombat.community.access import MemberRequest, staff_only
 from rpgcombat.community.models import Forum
 
 from ..forms.combats import options_form
-from ..systems import PLAYABLE, presenter_for
+from ..systems import presenter_for
 from .replies import posted
 
 
 @staff_only
 def edit(request: MemberRequest) -> HttpResponse:
-    forms = {system: options_form(system, posted(request)) for system in PLAYABLE}
+    forum = Forum.current()
+    forms = {system: options_form(system, posted(request)) for system in forum.system_names}
     if all(form.is_valid() for form in forms.values()):
-        forum = Forum.current()
-        forum.rule_options = {system: form.cleaned_data for system, form in forms.items()}
+        # A system that is hidden now keeps its options, in case it comes back.
+        forum.rule_options |= {system: form.cleaned_data for system, form in forms.items()}
         forum.save()
         messages.success(request, _("New combats will start with these options."))
         return redirect(request.path)

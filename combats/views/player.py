@@ -29,13 +29,14 @@ def _form(seat: Seat, data: QueryDict | None = None) -> tuple[Scene, Declaration
 def _show(
     request: HttpRequest, seat: Seat, scene: Scene, form: DeclarationForm | None, declined: str = ""
 ) -> HttpResponse:
-    context = {"panel": panel(form) if form else None, "url": seat.get_absolute_url(), "declined": declined}
+    url = seat.get_absolute_url()
+    context: dict[str, object] = {"panel": panel(form) if form else None, "url": url, "declined": declined}
     status = 422 if declined or (form and form.errors) else 200
     if is_htmx(request):
         return with_revision(
             render(request, "combats/panel/own.html", context, status=status), scene.revision
         )
-    return player_page(request, scene, context, status)
+    return player_page(request, scene, url, context, status)
 
 
 def _act(

@@ -1,11 +1,10 @@
 """How the GM's commands and dialogs answer, with htmx or without."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect, retarget, trigger_client_event
@@ -23,7 +22,7 @@ def is_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
 
 
-def posted(request: HttpRequest) -> Any:
+def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
@@ -38,7 +37,7 @@ def author(request: MemberRequest) -> GM:
 
 
 def fighter_in(scene: Scene, fighter_id: int) -> Fighter:
-    fighter: Fighter | None = scene.state.find(fighter_id)
+    fighter = scene.state.find(fighter_id)
     if not fighter:
         raise Http404(_("That fighter is not in the combat."))
     return fighter
@@ -73,7 +72,7 @@ def command(request: MemberRequest, combat: Combat, act: Callable[[GM], HttpResp
 
 
 def show(
-    request: HttpRequest, scene: Scene, template: str, status: int = 200, **context: Any
+    request: HttpRequest, scene: Scene, template: str, status: int = 200, **context: object
 ) -> HttpResponse:
     """A dialog of the dashboard, or the same as a page of its own."""
     frame = "combats/dialogs/frame.html" if is_htmx(request) else "combats/dialogs/page.html"
@@ -90,7 +89,7 @@ def dialog(
     form: forms.BaseForm,
     act: Callable[[GM], HttpResponse | None],
     template: str = "form",
-    **context: Any,
+    **context: object,
 ) -> HttpResponse:
     """A form: an error or a refusal is shown in it, and what was typed stays."""
     if form.is_bound and form.is_valid():

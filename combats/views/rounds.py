@@ -15,6 +15,7 @@ from ..audiences.agenda import agenda
 from ..audiences.panel import panel
 from ..audiences.scene import Scene
 from ..forms.declaration import DeclarationForm
+from ..forms.tools import ToolForm
 from ..narration.steps import step_title
 from ..services import declaring, playing, undoing
 from ..services.locking import DeclinedError
@@ -45,12 +46,16 @@ def open_round(request: MemberRequest, pk: int) -> HttpResponse:
         if posted(request) is None:
             return replies.go_to(request, combat.get_absolute_url())
         return replies.command(request, combat, lambda by: playing.decide(combat, by, Open()))
+    return _tool_dialog(request, scene, form_class)
+
+
+def _tool_dialog(request: MemberRequest, scene: Scene, form_class: type[ToolForm]) -> HttpResponse:
     form = form_class(posted(request), scene.presenter, scene.state)
     return replies.dialog(
         request,
         scene,
         form,
-        lambda by: playing.decide(combat, by, form.command()),
+        lambda by: playing.decide(scene.combat, by, form.command()),
         title=form.title,
         submit=form.submit,
     )
@@ -146,15 +151,7 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
 
 @members_only
 def tool(request: MemberRequest, pk: int, name: str) -> HttpResponse:
-    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    scene = Scene(combat_run_by(request.user, pk), gm=True)
     if name not in scene.presenter.tools:
         raise Http404
-    form = scene.presenter.tools[name](posted(request), scene.presenter, scene.state)
-    return replies.dialog(
-        request,
-        scene,
-        form,
-        lambda by: playing.decide(combat, by, form.command()),
-        title=form.title,
-        submit=form.submit,
-    )
+    return _tool_dialog(request, scene, scene.presenter.tools[name])

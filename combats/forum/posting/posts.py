@@ -88,13 +88,7 @@ class Writer:
 
     def late(self) -> Text:
         """The names of the players whom the round is waiting for."""
-        scene, state = self.scene, self.scene.state
-        if state.question:
-            asked = dict.fromkeys(choice.fighter for choice in scene.system.choices(state))
-        else:
-            due = (one.id for one in sections.still_to_play(scene) if one.id not in state.acted)
-            asked = dict.fromkeys(one for one in due if not scene.intents[one].actions)
-        return sections.names(state.fighter(one) for one in asked if scene.intents[one].seat.for_player)
+        return sections.names(map(self.scene.state.fighter, self.scene.awaited.holding_up))
 
     def reminder(self) -> Post:
         number = self.scene.state.round

@@ -1,0 +1,84 @@
+"""Whom a combat is waiting for, and why. The dashboard, the home page and reminders all read it here."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from rpgcombat.rules.state import Fighter, Plan, State
+
+from .history import History
+
+
+class Need(Enum):
+    """What must happen next for the combat to move on."""
+
+    NOTHING = auto()  # it is over
+
+    # From players
+    ANSWER = auto()
+    DECLARATIONS = auto()
+
+    # From the GM
+    RULING = auto()  # or an answer that no player may give
+    FIGHTERS = auto()
+    ENDING = auto()
+    OPENING = auto()
+    REPLAYING = auto()
+    RESOLVING = auto()
+
+
+@dataclass(frozen=True)
+class Awaited:
+    """Each tuple holds the ids of fighters that have a player."""
+
+    need: Need
+    held: bool
+    """Whether the GM must first publish results. The rest then says what comes after that."""
+    declared: tuple[int, ...]
+    undeclared: tuple[int, ...]
+    """Those whose turn is still to come, with nothing declared for it."""
+    to_declare: tuple[int, ...]
+    """`undeclared`, if players are asked to declare. They still are while a question stops the round."""
+    to_answer: tuple[int, ...]
+
+    @property
+    def holding_up(self) -> tuple[int, ...]:
+        """Those without whom the round cannot move on. A reminder names them."""
+        return self.to_declare if self.need is Need.DECLARATIONS else self.to_answer
+
+
+def awaited(history: History, state: State[Fighter], declared_seats: Container[int]) -> Awaited:
+    """`declared_seats` holds the ids of the seats that have actions for this round."""
+    system, combat = history.system, history.combat
+    players = [one.id for one in state.present() if history.seat(one).for_player and not state.ended]
+    standing = [one for one in map(state.fighter, players) if one.stands]
+    declared = tuple(one.id for one in standing if history.seat(one).pk in declared_seats)
+    able = {one.id for one in standing if system.has_room(state, one, ())} - {*declared, *state.acted}
+    order = dict.fromkeys(slot.fighter for slot in system.order(state, Plan())) if able else {}
+    undeclared = tuple(one for one in order if one in able)
+
+    need = _need_of_the_round(history, state, everyone_declared=not undeclared)
+    to_declare = undeclared if need is Need.DECLARATIONS else ()
+    to_answer: tuple[int, ...] = ()
+    if state.question:
+        choices = system.choices(state) if state.round > combat.replayed_until else []
+        to_answer = tuple(dict.fromkeys(one.fighter for one in choices if one.fighter in players))
+        need = Need.ANSWER if to_answer else Need.RULING
+    return Awaited(need, combat.is_held, declared, undeclared, to_declare, to_answer)
+
+
+def is_decided(state: State[Fighter]) -> bool:
+    """Whether there were several sides, and at most one still stands."""
+    return len(state.standing_sides()) < 2 <= len({fighter.side for fighter in state.fighters})
+
+
+def _need_of_the_round(history: History, state: State[Fighter], *, everyone_declared: bool) -> Need:
+    if state.ended:
+        return Need.NOTHING
+    if len(state.standing_sides()) < 2:
+        return Need.ENDING if is_decided(state) else Need.FIGHTERS
+    if history.system.announces_order and not state.opened:
+        return Need.OPENING
+    if state.round <= history.combat.replayed_until:
+        return Need.REPLAYING
+    return Need.RESOLVING if everyone_declared else Need.DECLARATIONS
