@@ -1,5 +1,6 @@
 """Sheets in the admin: search, owners, figures and retirement."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -10,15 +11,15 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from equipment.admin import replace_page
 from equipment.staff_admin import RetiringAdmin
+from rpgcombat.community.models import Forum, Member
 
-from .history import recording
 from .models import Character
 from .models.change import Cause
-from .paliers import rarity_admin
 from .registry import SYSTEMS
-
-__all__ = ["CharacterAdmin", "rarity_admin"]
+from .search import listed
+from .services import sheets
 
 
 class CharacterForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -28,40 +29,52 @@ class CharacterForm(forms.ModelForm):  # type: ignore[type-arg]
         return name
 
 
+class SystemFilter(admin.SimpleListFilter):
+    title = _("rule system")
+    parameter_name = "system__exact"
+
+    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
+        offered = Forum.current().system_names
+        return list(offered.items()) if len(offered) > 1 else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Character]) -> QuerySet[Character]:
+        return queryset.filter(system=self.value()) if self.value() else queryset
+
+
 @admin.register(Character)
 class CharacterAdmin(RetiringAdmin):
     form = CharacterForm
     stale_message = _("This sheet has changed since you opened it. Open it again from the list.")
     list_display = ["name", "system", "is_monster", "owner", "approved", "in_play"]
-    list_filter = ["is_monster", "system", "approved", "retired"]
+    list_filter = ["is_monster", SystemFilter, "approved", "retired"]
     list_select_related = ["owner"]
     search_fields = ["name", "owner__username"]
     readonly_fields = ["system", "possessions"]
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return [
-            "name",
-            "system",
-            *([] if obj.is_monster else ["owner", "xp", "approved"]),
-            "retired",
-            "possessions",
-        ]
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Character]:
+        """A sheet that is left out of the list still opens."""
+        rows = super().get_queryset(request)
+        is_one_sheet = request.resolver_match and "object_id" in request.resolver_match.kwargs
+        return rows if is_one_sheet else listed(rows)
 
-    def get_inlines(self, request: HttpRequest, obj: Any = None) -> Any:
-        return [SYSTEMS[obj.system].admin_inline]
+    def get_fields(self, request: HttpRequest, obj: Character | None = None) -> Any:
+        played = [] if obj and obj.is_monster else ["owner", "xp", "approved"]
+        return ["name", "system", *played, "retired", "possessions"]
 
-    def save_model(self, request: HttpRequest, obj: Character, form: Any, change: bool) -> None:
+    def get_inlines(self, request: HttpRequest, obj: Character | None = None) -> Any:
+        inline = SYSTEMS[obj.system].admin_inline if obj else None
+        return [inline] if inline else []
+
+    def save_model(self, request: HttpRequest, obj: Character, form: object, change: bool) -> None:
         """Left to `save_related`, so that the sheet and its figures make one entry in the history."""
 
-    def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
-        with recording(form.instance, request.user, Cause.ADMIN):
-            form.instance.save()
-            super().save_related(request, form, formsets, change)
+    def save_related(self, request: HttpRequest, form: CharacterForm, formsets: Any, change: bool) -> None:
+        save_inlines = partial(super().save_related, request, form, formsets, change)
+        sheets.save_from_admin(form.instance, _member(request), save_inlines)
 
-    def set_retired(self, request: Any, queryset: QuerySet[Any], retired: bool) -> int:
+    def set_retired(self, request: HttpRequest, queryset: QuerySet[Character], retired: bool) -> int:
         for character in queryset:
-            with recording(character, request.user, Cause.ADMIN):
-                character.set_retired(retired)
+            sheets.set_retired(character, _member(request), retired, Cause.ADMIN)
         return len(queryset)
 
     @admin.display(description=_("Equipment"))
@@ -70,3 +83,13 @@ class CharacterAdmin(RetiringAdmin):
         return format_html(
             '<a href="{}">{}</a>', url, _("Edit the whole sheet, with its gear, spells and bag")
         )
+
+
+def _member(request: HttpRequest) -> Member:
+    assert isinstance(request.user, Member)
+    return request.user
+
+
+for system in SYSTEMS.values():
+    for model, page in system.admin_pages.items():
+        replace_page(model, page)

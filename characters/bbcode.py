@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from equipment.rows import by_name
 from rpgcombat.community.names import fold
 
 from .change_words import labelled
+from .details import Details
 from .models.character import Character
 from .models.possessions import BAG
-from .registry import SYSTEMS
 
 ZERO_WIDTH = "\u200b"
 _REWRITTEN = re.compile(
@@ -37,17 +35,18 @@ def escape(text: object) -> str:
     return defuse(re.sub(r"\[(?![0-9]+\])", f"[{ZERO_WIDTH}", str(text)))
 
 
-def as_bbcode(character: Character, details: dict[str, Any], site: str) -> str:
+def as_bbcode(character: Character, details: Details, site: str) -> str:
     """`details` are the system's, and `site` is the site's address with no final slash."""
     sheet = character.figures
     held = sorted(sheet.possessions.select_related("item"), key=lambda row: fold(row.label))
-    slots = SYSTEMS[character.system].loadout_form.slots
-    figures = [(column.verbose_name, value) for column, value in details.get("figures", ())]
-    scores = [(score.name, score.total) for score in details["scores"]]
-    worn = [(label, _listed(row.label for row in held if row.slot == slot)) for slot, label in slots.items()]
-    spells = _listed(map(str, by_name(sheet.spells.all())))
+    scores = [(score.name, score.total) for score in details.scores]
+    worn = [
+        (slot.label, _listed(row.label for row in held if row.slot == slot.key))
+        for slot in sheet.gear_slots()
+    ]
+    spells = _listed(spell.name for spell in details.spells if spell.is_known)
     bag = _listed(row.label + f" × {row.count}" * (row.count > 1) for row in held if row.slot == BAG)
-    groups = (_vitals(character), figures, scores, worn, [(_("Spell book"), spells), (_("Bag"), bag)])
+    groups = (_vitals(character), details.figures, scores, worn, [(_("Spell book"), spells), (_("Bag"), bag)])
     title = f"[b]{escape(character.name)}[/b]"
     if character.portrait:
         title = f"[img]{site}{character.portrait_url}[/img]\n{title}"
@@ -59,15 +58,15 @@ def _vitals(character: Character) -> Iterator[tuple[str, object]]:
     yield _("level"), sheet.level
     if not character.is_monster:
         yield str(Character._meta.get_field("xp").verbose_name), character.xp
-    for gauge, maximum in sheet.GAUGES.items():
-        yield sheet._meta.get_field(gauge).verbose_name, f"{getattr(sheet, gauge)}/{getattr(sheet, maximum)}"
+    for gauge in sheet.gauges():
+        yield gauge.label, f"{gauge.value}/{gauge.maximum}"
 
 
 def _listed(names: Iterable[str]) -> str:
     return ", ".join(names)
 
 
-def _lines(pairs: Iterable[tuple[Any, object]]) -> str:
+def _lines(pairs: Iterable[tuple[str, object]]) -> str:
     return "\n".join(
         labelled(f"[b]{escape(capfirst(label))}[/b]", escape(value)) for label, value in pairs if value != ""
     )

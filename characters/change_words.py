@@ -1,7 +1,6 @@
 """The differences between two moments of a sheet, in words."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.core.exceptions import FieldDoesNotExist
 from django.utils.text import capfirst
@@ -28,7 +27,7 @@ def _line(system: SheetSystem, difference: Difference) -> str:
     column = _column(system, subject.place) if subject.kind != "held" else None
     label = system.labels.get(subject.place) or getattr(column, "verbose_name", None) or _slot(subject.place)
     if subject.kind == "figure":
-        return labelled(label, f"{_value(column, before)} → {_value(column, after)}")
+        return labelled(subject.name or label, f"{_value(column, before)} → {_value(column, after)}")
     name = _name(system, subject)
     if subject.kind == "rating" or subject.place == BAG or (before and after):
         return labelled(f"{label} · {name}", f"{before or 0} → {after or 0}")
@@ -39,9 +38,9 @@ def labelled(label: object, value: object) -> str:
     return _("{label}: {value}").format(label=label, value=value)
 
 
-def _column(system: SheetSystem, name: str) -> Any:
+def _column(system: SheetSystem, name: str) -> object:
     try:
-        return (Character if name in CHARACTER_COLUMNS else system.form.Meta.model)._meta.get_field(name)
+        return (Character if name in CHARACTER_COLUMNS else system.model)._meta.get_field(name)
     except FieldDoesNotExist:
         return None
 
@@ -50,7 +49,7 @@ def _slot(slot: str) -> str:
     return _("Bag") if slot == BAG else str(dict(Kind.choices).get(slot, slot))
 
 
-def _value(column: Any, value: Value) -> str:
+def _value(column: object, value: Value) -> str:
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     if value is None or value == "":

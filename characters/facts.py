@@ -1,12 +1,12 @@
 """A sheet as a flat set of facts, so that any two moments of it can be compared."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Literal
 
 from django.db import models
 from msgspec import Struct
 
-from .models.character import Character
+from .models.character import Character, Figures
 
 Value = bool | int | str | None
 CHARACTER_COLUMNS = ("name", "owner", "approved", "retired", "xp", "portrait")
@@ -20,6 +20,7 @@ class Subject(Struct, frozen=True, omit_defaults=True):
     """A column, or for "held" a slot."""
     key: str = ""
     name: str = ""
+    """Of a catalogue row, or of a figure that is not a column."""
     tier: int = 0
     enchantment: int = 0
 
@@ -36,12 +37,11 @@ Facts = dict[Subject, Value]
 def common_facts(character: Character) -> Facts:
     """Everything but possessions and ratings, which each system lists."""
     sheet = character.figures
-    own = [column for column in sheet._meta.fields if not column.primary_key]
     facts: Facts = {}
     for name in CHARACTER_COLUMNS:
         facts.update(_in_column(character, name))
-    for column in (*own, *sheet._meta.many_to_many):
-        facts.update(_in_column(sheet, column.name))
+    for column in sheet.recorded_columns():
+        facts.update(_in_column(sheet, column))
     return facts
 
 
@@ -55,7 +55,7 @@ def _in_column(row: models.Model, column: str) -> Iterator[tuple[Subject, Value]
         yield Subject("figure", column), str(value) if isinstance(value, models.Model) else value
 
 
-def possession_facts(sheet: Any) -> Facts:
+def possession_facts(sheet: Figures) -> Facts:
     return {
         Subject("held", held.slot, held.item.key, held.item.name): held.count
         for held in sheet.possessions.select_related("item").order_by("pk")

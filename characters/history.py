@@ -1,4 +1,4 @@
-"""Every write to a sheet goes through `recording`."""
+"""A sheet's history. Every service makes its write inside `recording`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +21,8 @@ _APPROVED = Subject("figure", "approved")
 @dataclass
 class Record:
     character: Character
+    stored: Character | None = None
+    """The sheet as it was once locked; None for a new one."""
     differences: list[Difference] = field(default_factory=list)
 
     @property
@@ -36,15 +38,15 @@ def recording(character: Character, author: Member | None, cause: str, detail: s
     Raises ValidationError, and undoes the block, if it exceeds a limit such as P15's. `character` is
     not read again: a block that builds on its columns starts with `refresh_from_db()`.
     """
-    record = Record(character)
     with transaction.atomic():
         # An update that changes nothing is the lock, on SQLite and PostgreSQL alike.
         exists = Character.objects.filter(pk=character.pk).update(revision=F("revision"))
-        revision, before = _read(character) if exists else (0, {})
+        record = Record(character, _read(character) if exists else None)
+        revision, before = (record.stored.revision, _facts(record.stored)) if record.stored else (0, {})
         yield record
         if character.pk is None:
             return
-        after = _read(character)[1] if exists else _limited_facts(character)
+        after = _facts(_read(character)) if exists else _limited_facts(character)
         if not character.is_monster and after[_APPROVED]:
             # A draft counts for nothing, so approving it gains all that it holds.
             SYSTEMS[character.system].check_limits(before if before.get(_APPROVED) else {}, after)
@@ -56,14 +58,18 @@ def recording(character: Character, author: Member | None, cause: str, detail: s
             character.changes.create(author=author, cause=cause, detail=detail, differences=differences)
 
 
-def _read(character: Character) -> tuple[int, Facts]:
-    stored = Character.objects.select_related("owner", character.system).get(pk=character.pk)
-    return stored.revision, common_facts(stored) | SYSTEMS[stored.system].facts(stored.figures)
+def _read(character: Character) -> Character:
+    relation = SYSTEMS[character.system].model.relation()
+    return Character.objects.select_related("owner", relation).get(pk=character.pk)
+
+
+def _facts(character: Character) -> Facts:
+    return common_facts(character) | SYSTEMS[character.system].facts(character)
 
 
 def _limited_facts(character: Character) -> Facts:
     """All that limits need of a new sheet. Its history only says that it was created."""
-    own = {} if character.is_monster else SYSTEMS[character.system].facts(character.figures)
+    own = {} if character.is_monster else SYSTEMS[character.system].facts(character)
     return {_APPROVED: character.approved, **own}
 
 

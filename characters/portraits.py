@@ -69,7 +69,7 @@ def _shrunk(upload: IO[bytes]) -> bytes:
 
 
 def set_portrait(character: Character, picture: bytes | None) -> None:
-    """Inside a `recording`. Each picture gets a new address, so that browsers may keep it for ever."""
+    """For `services.sheets.change_portrait`. Each picture gets a new address, so browsers may keep it."""
     character.refresh_from_db(fields=["portrait"])
     former, character.portrait = character.portrait, secrets.token_hex(16) if picture else ""
     if picture:

@@ -1,4 +1,4 @@
-"""The systems that have sheets, by key."""
+"""The systems that have sheets, by key. A new system is added here, and its models in `models`."""
 
 from rpgcombat.rules.state import Profile
 

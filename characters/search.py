@@ -1,16 +1,26 @@
 """Finding sheets. Sorted and searched here, since SQLite knows nothing of accents."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from rpgcombat.community.models import Forum
 from rpgcombat.community.names import fold
 
 from .models.character import Character
 from .registry import SYSTEMS
 
 
+def listed(sheets: QuerySet[Character]) -> QuerySet[Character]:
+    """Without the shipped monsters of systems that the forum does not play.
+
+    What the forum's members made stays listed, whatever its system.
+    """
+    return sheets.filter(Q(system__in=Forum.current().system_names) | Q(is_monster=False) | Q(key=None))
+
+
 def in_order(sheets: QuerySet[Character]) -> list[Character]:
     """With what a list shows of each, in one query."""
-    return sorted(sheets.select_related("owner", *SYSTEMS), key=lambda one: fold(one.name))
+    relations = (system.model.relation() for system in SYSTEMS.values())
+    return sorted(sheets.select_related("owner", *relations), key=lambda one: fold(one.name))
 
 
 def search(sheets: QuerySet[Character], query: str, system: str) -> list[Character]:

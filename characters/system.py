@@ -1,18 +1,22 @@
 """What each rule system offers for its sheets. Nothing outside its own package needs more."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from django.contrib.admin.options import InlineModelAdmin
+from django.db.models import Model
 
+from equipment.staff_admin import StaffAdmin
 from rpgcombat.rules.state import Condition, Profile
 
+from .details import Details
 from .facts import Facts, Subject
 from .forms.loadout import LoadoutForm
 from .forms.loot import LootForm
 from .forms.sheet import SheetForm
-from .models.character import Character
+from .models.character import Character, Figures
+from .spreadsheets.sheets import SheetColumns
 
 
 class Starter(Protocol):
@@ -27,25 +31,33 @@ class Starter(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class SheetSystem:
-    key: str
-    """Also the `related_name` of its statistics model, and its folder in `templates/characters/`."""
+    """Its templates are `form.html`, `sheet.html` and `glance.html`, in `templates/systems/KEY/`."""
+
+    model: type[Figures]
     form: type[SheetForm]
-    admin_inline: "type[InlineModelAdmin[Any, Any]]"
-    details: Callable[[Character], dict[str, Any]]
-    """The context of its `sheet.html`, with `scores` and perhaps `figures`, which its BBCode shows too."""
+    loot_form: type[LootForm]
+    loadout_form: type[LoadoutForm] = LoadoutForm
+    columns: type[SheetColumns]
+    """Those of its characters' and monsters' spreadsheets."""
+    admin_inline: "type[InlineModelAdmin[Any, Any]] | None" = None
+    admin_pages: Mapping[type[Model], type[StaffAdmin]] = field(default_factory=dict)
+    """Pages of the catalogue that it replaces, to show what sheets hold: the catalogue cannot import them."""
+    details: Callable[[Character], Details]
     profile_of: Callable[[Character], Profile]
     write_back: Callable[[Character, Condition, Condition], None]
     """Called with the sheet locked, and never for a monster."""
-    loadout_form: type[LoadoutForm]
-    loot_form: type[LootForm]
-    facts: Callable[[Any], Facts]
-    """For the history: what a row of its statistics model has outside its own columns."""
-    labels: Mapping[str, Any]
+    facts: Callable[[Character], Facts]
+    """For the history: what a sheet has outside its `Figures.recorded_columns`."""
+    labels: Mapping[str, object] = field(default_factory=dict)
     """The words for those facts' places, and for columns that have no name of their own."""
     name_of: Callable[[Subject], str] = lambda subject: subject.name
     check_limits: Callable[[Facts, Facts], None] = lambda before, after: None
-    """Raises ValidationError if a character's sheet has gained more than the forum allows."""
+    """Raises SheetRefusedError if a character's sheet has gained more than the forum allows."""
     bestiary: Mapping[str, Starter]
     party: Mapping[str, Starter]
     foes: Mapping[str, int]
     """The sample party's foes: how many of which of `bestiary`."""
+
+    @property
+    def key(self) -> str:
+        return self.model.SYSTEM

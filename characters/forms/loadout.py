@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, ClassVar
 
 from django import forms
 from django.http import QueryDict
@@ -10,17 +9,12 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.community.names import fold
 
-from ..models.character import Character
+from ..models.character import Character, GearSlot
 from ..models.possessions import BAG
 
 
 class LoadoutForm(forms.Form):
-    """To store it, build it inside a `recording`, so that it chooses among what the sheet has now."""
-
-    slots: ClassVar[dict[str, Any]]
-    """The label of each."""
-    roomy: ClassVar[tuple[str, ...]] = ()
-    """The slots that take several pieces."""
+    """`services.sheets.change_loadout` builds it under the lock, so that it offers what the sheet has now."""
 
     def __init__(self, character: Character, data: QueryDict | None = None) -> None:
         super().__init__(data, label_suffix="")
@@ -31,27 +25,37 @@ class LoadoutForm(forms.Form):
         self._owned: Counter[str] = Counter()
         for row in self._rows:
             self._owned[row.likeness] += row.count
-        for slot, label in self.slots.items():
-            self.fields[slot] = self._field(slot, label)
+        self.slots = self.sheet.gear_slots()
+        for slot in self.slots:
+            self.fields[slot.key] = self._field(slot)
 
-    def _field(self, slot: str, label: str) -> forms.Field:
-        worn = [row.likeness for row in self._rows if row.slot == slot]
+    def _field(self, slot: GearSlot) -> forms.Field:
+        worn = [row.likeness for row in self._rows if row.slot == slot.key]
         choices = [
             (likeness, row.label)
             for likeness, row in self.pieces.items()
-            if likeness in worn or row.fits(slot)
+            if likeness in worn or row.fits(slot.key)
         ]
         gone = {"invalid_choice": _("The sheet does not have this piece, or no longer.")}
-        options: dict[str, Any] = {"label": label, "required": False, "error_messages": gone}
-        if slot in self.roomy:
-            boxes = forms.CheckboxSelectMultiple
-            return forms.MultipleChoiceField(choices=choices, initial=worn, widget=boxes, **options)
-        return forms.ChoiceField(choices=[("", "—"), *choices], initial=next(iter(worn), ""), **options)
+        field: forms.Field
+        if slot.takes_several:
+            field = forms.MultipleChoiceField(
+                choices=choices, initial=worn, widget=forms.CheckboxSelectMultiple, required=False
+            )
+        else:
+            field = forms.ChoiceField(
+                choices=[("", "—"), *choices], initial=next(iter(worn), ""), required=False
+            )
+        field.label = slot.label
+        field.error_messages = {**field.error_messages, **gone}
+        return field
 
     def chosen(self) -> Iterator[tuple[str, str]]:
         for slot in self.slots:
-            typed = self.cleaned_data.get(slot) or []
-            yield from ((slot, likeness) for likeness in ([typed] if isinstance(typed, str) else set(typed)))
+            typed = self.cleaned_data.get(slot.key) or []
+            yield from (
+                (slot.key, likeness) for likeness in ([typed] if isinstance(typed, str) else set(typed))
+            )
 
     def clean(self) -> None:
         left = self._owned.copy()

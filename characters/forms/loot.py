@@ -1,18 +1,19 @@
 """Something to put in a bag, and the form that asks for it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from equipment.choices import RowField, offered
+from equipment.rows import CatalogueRow
 
-from ..models.possessions import BAG, MAX_COUNT
+from ..models.character import Figures
+from ..models.possessions import BAG, MAX_COUNT, Possession
+from ..refusals import Refusal, SheetRefusedError
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Loot:
 class LootForm(forms.Form):
     """One optional piece of loot. A system's subclass gives its `catalogue`."""
 
-    catalogue: QuerySet[Any]
+    catalogue: QuerySet[CatalogueRow]
 
     def __init__(self, data: QueryDict | None = None, prefix: str | None = None) -> None:
         super().__init__(data, prefix=prefix, label_suffix="")
@@ -49,21 +50,23 @@ class LootForm(forms.Form):
         return Loot(item.key, self.cleaned_data["count"] or 1)
 
     @classmethod
-    def give(cls, sheet: Any, loot: Loot) -> None:
+    def give(cls, sheet: Figures, loot: Loot) -> None:
         item = cls.item_of(loot)
         pile = sheet.possessions.filter(slot=BAG, item=item).first()
         add_to(pile or sheet.possessions.model(sheet=sheet, item=item, count=0), loot.count)
 
     @classmethod
-    def item_of(cls, loot: Loot) -> Any:
+    def item_of(cls, loot: Loot) -> CatalogueRow:
         if item := cls.catalogue.filter(key=loot.item).first():
             return item
-        raise ValidationError(_("The catalogue has no item “{key}”.").format(key=loot.item))
+        raise SheetRefusedError(
+            Refusal.INVALID, _("The catalogue has no item “{key}”.").format(key=loot.item)
+        )
 
 
-def add_to(pile: Any, count: int) -> None:
+def add_to(pile: Possession, count: int) -> None:
     pile.count += count
     if pile.count > MAX_COUNT:
         message = _("A bag holds at most {limit} of one item: {item}.")
-        raise ValidationError(message.format(limit=MAX_COUNT, item=pile.item))
+        raise SheetRefusedError(Refusal.LIMIT, message.format(limit=MAX_COUNT, item=pile.item))
     pile.save()

@@ -1,17 +1,11 @@
 """Rest and cures between fights."""
 
-from typing import Any
-
 from django import forms
-from django.db import transaction
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
 
-from ..history import recording
-from ..models.change import Cause
 from ..models.character import Character
 from ..search import in_order
 
@@ -44,26 +38,5 @@ class RestForm(forms.Form):
         if not any(self.cleaned_data.get(name) for name in ("health", "reserves", "cure")):
             self.add_error(None, _("Tick at least one thing that the rest brings."))
 
-    @transaction.atomic
-    def store(self, author: Member) -> list[tuple[Character, list[str]]]:
-        """Each sheet's changes, in words."""
-        outcome = []
-        for key in sorted(
-            set(self.cleaned_data["sheets"]), key=int
-        ):  # locked in the same order as by combats
-            character = self.characters[key]
-            with recording(character, author, Cause.REST, self.cleaned_data["note"]) as record:
-                character.refresh_from_db()
-                self._rest(character.figures)
-            outcome.append((character, record.changes))
-        return outcome
-
-    def _rest(self, sheet: Any) -> None:
-        if getattr(sheet, "dead", False):
-            return
-        for gauge, maximum in sheet.GAUGES.items():
-            if self.cleaned_data["health" if gauge == "hp" else "reserves"]:
-                setattr(sheet, gauge, getattr(sheet, maximum))
-        if self.cleaned_data["cure"]:
-            sheet.cure()
-        sheet.save()
+    def chosen(self) -> list[Character]:
+        return [self.characters[key] for key in self.cleaned_data["sheets"]]

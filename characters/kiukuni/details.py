@@ -1,7 +1,5 @@
 """What the page of a Kiùkuni sheet shows. The rules work out action potential (K1, K3)."""
 
-from typing import Any
-
 from django.utils.formats import number_format
 from django.utils.translation import pgettext
 
@@ -11,32 +9,28 @@ from equipment.rows import by_name
 from rpgcombat.community.names import fold
 from rpgcombat.rules.kiukuni.potential import action_potential
 
+from ..details import Details, SpellEntry, WorkedScore
 from ..models.character import Character
-from ..scores import WorkedScore
-from .models import KiukuniSheet
-from .profiles import FIGURES, outfit_of, profile_of
+from .profiles import FIGURES, inventory_of, profile_of
 
 WORN = (Kind.WEAPON, Kind.ARMOUR, Kind.SHIELD, Kind.EXTRA)
 
 
-def details(character: Character) -> dict[str, Any]:
-    sheet, outfit, profile = character.kiukuni, outfit_of(character.kiukuni), profile_of(character)
+def details(character: Character) -> Details:
+    sheet, inventory, profile = character.kiukuni, inventory_of(character.kiukuni), profile_of(character)
     potential = action_potential(profile)
     ratings = sorted(sheet.ratings.select_related("skill"), key=lambda one: fold(str(one.skill)))
     skills = [WorkedScore(str(rating.skill), rating.value) for rating in ratings]
-    return {
-        "scores": [
-            WorkedScore(pgettext("sheet", "Action potential"), number_format(potential.value)),
-            *skills,
-        ],
-        "sheet": sheet,
-        "figures": [(KiukuniSheet._meta.get_field(name), getattr(sheet, name)) for name in FIGURES],
+    scores = [WorkedScore(pgettext("sheet", "Action potential"), number_format(potential.value)), *skills]
+    known = by_name(sheet.spells.select_related("skill"))
+    spells = [SpellEntry(str(spell), spell.summary, spell.price, spell.heading) for spell in known]
+    own = {
         "potential": potential,
         "carried": kilograms(potential.carried),
         "loads": [(load.name, kilograms(load.weight)) for load in potential.loads],
         "ratings": ratings,
-        "unarmed": None if outfit.one_in(Kind.WEAPON) else describe_weapon(profile.weapon),
-        "worn": [item for kind in WORN for item in outfit.all_in(kind)],
-        "spells": by_name(sheet.spells.select_related("skill")),
-        "bag": outfit.bag,
+        "unarmed": None if inventory.one_in(Kind.WEAPON) else describe_weapon(profile.weapon),
+        "worn": [item for kind in WORN for item in inventory.all_in(kind)],
+        "bag": inventory.bag,
     }
+    return Details(scores=scores, figures=sheet.labelled(FIGURES), spells=spells, own=own)

@@ -5,7 +5,7 @@ from django.utils.translation import pgettext_lazy
 from equipment.kiukuni.skills import KiukuniSkill
 
 from ..facts import Facts, Subject, possession_facts
-from .models import KiukuniSheet
+from ..models.character import Character
 
 LABELS = {
     "skill": pgettext_lazy("column of a sheet", "Skill"),
@@ -13,7 +13,8 @@ LABELS = {
 }
 
 
-def facts(sheet: KiukuniSheet) -> Facts:
+def facts(character: Character) -> Facts:
+    sheet = character.kiukuni
     return possession_facts(sheet) | {
         Subject("rating", place, rating.skill.key, rating.skill.name): value
         for rating in sheet.ratings.select_related("skill")

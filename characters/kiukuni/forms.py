@@ -4,7 +4,6 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from equipment.choices import offered
 from equipment.kinds import Kind
@@ -13,12 +12,11 @@ from equipment.kiukuni.skills import KiukuniSkill
 from equipment.kiukuni.spells import KiukuniSpell
 from equipment.rows import by_name
 
-from ..forms.loadout import LoadoutForm
 from ..forms.loot import LootForm
 from ..forms.sheet import optional_number
-from ..forms.slots import OutfitForm
+from ..forms.slots import SlotsForm
 from ..models.character import Character
-from .models import MAX_FIGURE, KiukuniRating, KiukuniSheet
+from .models import MAX_FIGURE, SINGLE_SLOTS, KiukuniRating, KiukuniSheet
 from .profiles import FIGURES
 
 
@@ -26,8 +24,8 @@ class KiukuniLootForm(LootForm):
     catalogue = KiukuniItem.objects.select_related("skill")
 
 
-class KiukuniForm(OutfitForm):
-    single_slots = (Kind.WEAPON, Kind.ARMOUR, Kind.SHIELD)
+class KiukuniForm(SlotsForm):
+    single_slots = SINGLE_SLOTS
 
     class Meta:
         model = KiukuniSheet
@@ -40,7 +38,7 @@ class KiukuniForm(OutfitForm):
         super().__init__(character, data)
         self.offer("spells", KiukuniSpell.objects.select_related("skill"))
         extras = self.catalogue().filter(kind=Kind.EXTRA)
-        self.add_boxes("extras", _("Worn extras"), Kind.EXTRA, extras, self.outfit.all_in(Kind.EXTRA))
+        self.add_boxes("extras", _("Worn extras"), Kind.EXTRA, extras, self.inventory.all_in(Kind.EXTRA))
         held = {one.skill_id: one for one in self.instance.ratings.all()} if character.pk else {}
         self._skills = by_name(offered(KiukuniSkill.objects.all(), held))
         for skill in self._skills:
@@ -74,11 +72,3 @@ class KiukuniForm(OutfitForm):
 
 def _names_of(skill: KiukuniSkill) -> tuple[str, str]:
     return f"skill_{skill.key}", f"critical_{skill.key}"
-
-
-class KiukuniLoadoutForm(LoadoutForm):
-    slots = {
-        **{kind.value: kind.label for kind in KiukuniForm.single_slots},
-        Kind.EXTRA.value: gettext_lazy("Worn extras"),
-    }
-    roomy = (Kind.EXTRA,)

@@ -13,16 +13,18 @@ from equipment.number_fields import NumberColumn
 from equipment.rows import between
 from rpgcombat.rules.kiukuni.profile import STARTING_ENERGY
 
-from ..models.character import Character
+from ..models.character import Character, GearSlot
 from ..models.figures import MAX_GAUGE, MortalFigures
 from ..models.possessions import BAG, Possession
 
+SINGLE_SLOTS = (Kind.WEAPON, Kind.ARMOUR, Kind.SHIELD)
 MAX_FIGURE = 999
 FIGURE = between(0, MAX_FIGURE)
 BONUS = between(-MAX_FIGURE, MAX_FIGURE)
 
 
 class KiukuniSheet(MortalFigures):
+    SYSTEM = "kiukuni"
     GAUGES = {"hp": "max_hp", "energy": "max_energy"}
 
     character = models.OneToOneField(Character, models.CASCADE, primary_key=True, related_name="kiukuni")
@@ -52,6 +54,10 @@ class KiukuniSheet(MortalFigures):
                 name="kiukuni_gauges_within_bounds",
             )
         ]
+
+    def gear_slots(self) -> list[GearSlot]:
+        extras = GearSlot(Kind.EXTRA.value, str(_("Worn extras")), takes_several=True)
+        return [*(GearSlot(kind.value, str(kind.label)) for kind in SINGLE_SLOTS), extras]
 
 
 class KiukuniRating(models.Model):

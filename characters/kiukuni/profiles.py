@@ -18,23 +18,22 @@ from rpgcombat.rules.kiukuni.profile import (
 )
 from rpgcombat.rules.state import Condition
 
-from ..forms.slots import Outfit
 from ..models.character import Character
 from ..models.figures import within
-from ..models.possessions import take_bag_home
+from ..models.possessions import Inventory, take_bag_home
 from .models import KiukuniSheet
 
 FIGURES = ("strength", "agility", "composure", "initiative_bonus")
 
 
-def outfit_of(sheet: KiukuniSheet) -> Outfit[KiukuniItem]:
-    return Outfit(sheet.possessions.select_related("item__skill").prefetch_related("item__strikes"))
+def inventory_of(sheet: KiukuniSheet) -> Inventory[KiukuniItem]:
+    return Inventory(sheet.possessions.select_related("item__skill").prefetch_related("item__strikes"))
 
 
 def profile_of(character: Character) -> Profile:
     sheet = KiukuniSheet.objects.select_related("character").get(character=character)
-    outfit, ratings = outfit_of(sheet), sheet.ratings.select_related("skill")
-    weapon, armour, shield = map(outfit.one_in, (Kind.WEAPON, Kind.ARMOUR, Kind.SHIELD))
+    inventory, ratings = inventory_of(sheet), sheet.ratings.select_related("skill")
+    weapon, armour, shield = map(inventory.one_in, (Kind.WEAPON, Kind.ARMOUR, Kind.SHIELD))
     return Profile(
         level=sheet.level,
         max_hp=sheet.max_hp,
@@ -42,7 +41,7 @@ def profile_of(character: Character) -> Profile:
         start=Condition(
             gauges=sheet.starting_gauges(),
             effects=(DEAD,) if sheet.dead else (),
-            items={item.key: count for item, count in outfit.consumables.items()},
+            items={item.key: count for item, count in inventory.consumables.items()},
         ),
         **{name: getattr(sheet, name) for name in FIGURES},
         colossal=sheet.colossal,
@@ -51,9 +50,9 @@ def profile_of(character: Character) -> Profile:
         weapon=weapon.as_weapon() if weapon else _unarmed(sheet),
         armour=armour.as_armour() if armour else NO_ARMOUR,
         shield=shield.as_gear() if shield else None,
-        extras=tuple(item.as_gear() for item in outfit.all_in(Kind.EXTRA)),
+        extras=tuple(item.as_gear() for item in inventory.all_in(Kind.EXTRA)),
         spells={spell.key: spell.as_rule() for spell in by_name(sheet.spells.select_related("skill"))},
-        items={item.key: item.as_item() for item in outfit.consumables},
+        items={item.key: item.as_item() for item in inventory.consumables},
     )
 
 

@@ -15,7 +15,7 @@ from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 from ..models.character import Character
 from ..spreadsheets.entries import once_each, read_rating
 from ..spreadsheets.sheets import HP
-from ..spreadsheets.slots import OutfitKind
+from ..spreadsheets.slots import SlotColumns
 from .models import KiukuniRating, KiukuniSheet
 
 _CRITICAL = re.compile(r"\(?\bcrit[a-z]*\.? ?\+?(\d{1,9})\)?$", re.IGNORECASE)
@@ -30,7 +30,7 @@ def _skills_column() -> Column:
         return KiukuniRating(skill=skill, value=value, critical_bonus=int(critical[1]) if critical else 0)
 
     def show(character: Character) -> str:
-        ratings = character.figures.ratings.all()
+        ratings = character.kiukuni.ratings.all()
         return skills.join(
             sorted(
                 f"{one} (crit {one.critical_bonus})" if one.critical_bonus else str(one) for one in ratings
@@ -43,8 +43,8 @@ def _skills_column() -> Column:
     )
 
 
-class KiukuniSheets(OutfitKind):
-    system, model, items = "kiukuni", KiukuniSheet, KiukuniItem
+class KiukuniColumns(SlotColumns[KiukuniSheet]):
+    model, items = KiukuniSheet, KiukuniItem
     gauges = {"hp": HP, "energy": ("PE", "points d’énergie")}
     slots = (Kind.WEAPON, Kind.ARMOUR, Kind.SHIELD, Kind.EXTRA)
     shown_with = ("possessions__item", "ratings__skill", "spells")

@@ -9,8 +9,8 @@ from equipment.kiukuni.items import KiukuniItem
 from equipment.kiukuni.skills import KiukuniSkill
 from equipment.kiukuni.spells import KiukuniSpell
 
-from ..forms.slots import equip
 from ..models.character import Character
+from ..models.possessions import equip
 from .models import KiukuniSheet
 
 

@@ -1,11 +1,12 @@
 """Kiùkuni sheets behind the common interface."""
 
-from ..forms.inlines import FiguresInline
+from ..forms.figures import FiguresInline
 from ..system import SheetSystem
 from . import facts, profiles, starter
 from .details import details
-from .forms import KiukuniForm, KiukuniLoadoutForm, KiukuniLootForm
+from .forms import KiukuniForm, KiukuniLootForm
 from .models import KiukuniSheet
+from .spreadsheets import KiukuniColumns
 
 
 class KiukuniInline(FiguresInline):
@@ -14,13 +15,13 @@ class KiukuniInline(FiguresInline):
 
 
 SYSTEM = SheetSystem(
-    key="kiukuni",
+    model=KiukuniSheet,
     form=KiukuniForm,
+    columns=KiukuniColumns,
     admin_inline=KiukuniInline,
     details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
-    loadout_form=KiukuniLoadoutForm,
     loot_form=KiukuniLootForm,
     facts=facts.facts,
     labels=facts.LABELS,

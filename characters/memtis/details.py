@@ -1,13 +1,12 @@
 """What the page of a Memtis sheet shows. The rules work out the scores (M2)."""
 
-from typing import Any
-
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 from msgspec.structs import replace
 
 from equipment.kinds import Kind
 from equipment.memtis.labels import CHARACTERISTICS, SCORE_NAMES
+from equipment.memtis.spells import MemtisSpell
 from equipment.memtis.summaries import describe_weapon
 from equipment.rows import by_name, signed
 from rpgcombat.community.names import fold
@@ -16,27 +15,33 @@ from rpgcombat.rules.memtis.profile import SCORES, Profile, Score
 from rpgcombat.rules.memtis.state import Fighter
 from rpgcombat.rules.memtis.system import SYSTEM
 
+from ..details import Details, SpellEntry, WorkedScore
 from ..models.character import Character
-from ..scores import WorkedScore
 from .forms import FIGURES
-from .models import MemtisSheet
-from .profiles import outfit_of, profile_of
+from .profiles import inventory_of, profile_of
 
 
-def details(character: Character) -> dict[str, Any]:
-    sheet, outfit = character.memtis, outfit_of(character.memtis)
+def details(character: Character) -> Details:
+    sheet, inventory = character.memtis, inventory_of(character.memtis)
     fighter = SYSTEM.enlist(1, character.name, "", profile_of(character))
-    return {
-        "sheet": sheet,
-        "figures": [(MemtisSheet._meta.get_field(name), getattr(sheet, name)) for name in FIGURES],
-        "scores": [_worked(fighter, score) for score in SCORES],
+    own = {
         "masteries": sorted(sheet.masteries.select_related("family"), key=lambda one: fold(one.family.name)),
         "states": by_name(sheet.states.all()),
-        "unarmed": None if outfit.one_in(Kind.WEAPON) else describe_weapon(fighter.in_hand),
-        "worn": [*outfit.all_in(Kind.WEAPON), *outfit.all_in(Kind.ARMOUR)],
-        "spells": by_name(sheet.spells.select_related("state")),
-        "bag": outfit.bag,
+        "unarmed": None if inventory.one_in(Kind.WEAPON) else describe_weapon(fighter.in_hand),
+        "worn": [*inventory.all_in(Kind.WEAPON), *inventory.all_in(Kind.ARMOUR)],
+        "bag": inventory.bag,
     }
+    return Details(
+        scores=[_worked(fighter, score) for score in SCORES],
+        figures=sheet.labelled(FIGURES),
+        spells=[_entry(spell) for spell in by_name(sheet.spells.select_related("state"))],
+        own=own,
+    )
+
+
+def _entry(spell: MemtisSpell) -> SpellEntry:
+    inflicts = [(str(spell.state), spell.state.summary)] if spell.state else []
+    return SpellEntry(str(spell), spell.summary, spell.price, spell.heading, inflicts)
 
 
 def _worked(fighter: Fighter, score: Score) -> WorkedScore:

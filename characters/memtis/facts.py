@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from equipment.memtis.labels import SCORE_NAMES
 
 from ..facts import Facts, Subject, possession_facts
-from .models import MemtisSheet
+from ..models.character import Character
 
 LABELS = {
     "mastery": _("Weapon masteries"),
@@ -15,7 +15,8 @@ LABELS = {
 }
 
 
-def facts(sheet: MemtisSheet) -> Facts:
+def facts(character: Character) -> Facts:
+    sheet = character.memtis
     return possession_facts(sheet) | {
         Subject("rating", "mastery", mastery.family.key, mastery.family.name): mastery.bonus
         for mastery in sheet.masteries.select_related("family")

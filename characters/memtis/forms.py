@@ -7,7 +7,6 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from equipment.choices import offered
-from equipment.kinds import Kind
 from equipment.memtis.items import MemtisFamily, MemtisItem
 from equipment.memtis.labels import CHARACTERISTICS, SCORE_NAMES
 from equipment.memtis.spells import MemtisSpell
@@ -15,12 +14,11 @@ from equipment.memtis.states import MemtisState
 from equipment.rows import by_name
 from rpgcombat.rules.memtis.profile import MAX_FIGURE, SCORES
 
-from ..forms.loadout import LoadoutForm
 from ..forms.loot import LootForm
 from ..forms.sheet import optional_number
-from ..forms.slots import OutfitForm
+from ..forms.slots import SlotsForm
 from ..models.character import Character
-from .models import MemtisSheet
+from .models import SLOTS, MemtisSheet
 
 FIGURES = (*CHARACTERISTICS, "actions", "survival", "search")
 
@@ -29,8 +27,8 @@ class MemtisLootForm(LootForm):
     catalogue = MemtisItem.objects.select_related("family")
 
 
-class MemtisForm(OutfitForm):
-    single_slots = (Kind.WEAPON, Kind.ARMOUR)
+class MemtisForm(SlotsForm):
+    single_slots = SLOTS
 
     class Meta:
         model = MemtisSheet
@@ -76,7 +74,3 @@ class MemtisForm(OutfitForm):
                 self.instance.masteries.update_or_create(family=family, defaults={"bonus": bonus})
             else:
                 self.instance.masteries.filter(family=family).delete()
-
-
-class MemtisLoadoutForm(LoadoutForm):
-    slots = {kind.value: kind.label for kind in MemtisForm.single_slots}

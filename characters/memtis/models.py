@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from equipment.kinds import Kind
 from equipment.memtis.items import MemtisFamily, MemtisItem
 from equipment.memtis.labels import CHARACTERISTICS, STANCE_NAMES
 from equipment.memtis.spells import MemtisSpell
@@ -12,10 +13,11 @@ from equipment.number_fields import NumberColumn
 from equipment.rows import between
 from rpgcombat.rules.memtis.profile import MAX_ACTIONS, MAX_FIGURE
 
-from ..models.character import Character
+from ..models.character import Character, GearSlot
 from ..models.figures import MortalFigures
 from ..models.possessions import BAG, Possession
 
+SLOTS = (Kind.WEAPON, Kind.ARMOUR)
 FIGURE = between(0, MAX_FIGURE)
 
 
@@ -29,6 +31,7 @@ def _adjustment() -> NumberColumn:
 
 
 class MemtisSheet(MortalFigures):
+    SYSTEM = "memtis"
     GAUGES = {"hp": "max_hp"}
 
     character = models.OneToOneField(Character, models.CASCADE, primary_key=True, related_name="memtis")
@@ -72,6 +75,9 @@ class MemtisSheet(MortalFigures):
                 condition=models.Q(hp__gte=0, hp__lte=models.F("max_hp")), name="memtis_gauges_within_bounds"
             )
         ]
+
+    def gear_slots(self) -> list[GearSlot]:
+        return [GearSlot(kind.value, str(kind.label)) for kind in SLOTS]
 
     def cure(self) -> None:
         self.states.clear()

@@ -10,31 +10,30 @@ from rpgcombat.rules.memtis.profile import SCORES, Profile, Score, Weapon
 from rpgcombat.rules.memtis.state import DEATH
 from rpgcombat.rules.state import Condition
 
-from ..forms.slots import Outfit
 from ..models.character import Character
-from ..models.possessions import take_bag_home
+from ..models.possessions import Inventory, take_bag_home
 from .models import MemtisSheet
 
 NATURAL = "natural"
 """The key of a monster's own attack among its weapons."""
 
 
-def outfit_of(sheet: MemtisSheet) -> Outfit[MemtisItem]:
-    return Outfit(sheet.possessions.select_related("item__family"))
+def inventory_of(sheet: MemtisSheet) -> Inventory[MemtisItem]:
+    return Inventory(sheet.possessions.select_related("item__family"))
 
 
 def profile_of(character: Character) -> Profile:
     sheet = MemtisSheet.objects.select_related("character").get(character=character)
-    outfit = outfit_of(sheet)
+    inventory = inventory_of(sheet)
     spells, borne = by_name(sheet.spells.select_related("state")), by_name(sheet.states.all())
-    in_hand, armour = _in_hand(sheet, outfit), outfit.one_in(Kind.ARMOUR)
+    in_hand, armour = _in_hand(sheet, inventory), inventory.one_in(Kind.ARMOUR)
     return Profile(
         level=sheet.level,
         max_hp=sheet.max_hp,
         start=Condition(
             gauges={"hp": DEATH} if sheet.dead else sheet.starting_gauges(),
             effects=tuple(state.key for state in borne),
-            items={item.key: count for item, count in outfit.consumables.items()},
+            items={item.key: count for item, count in inventory.consumables.items()},
         ),
         **{
             name: getattr(sheet, name)
@@ -45,15 +44,16 @@ def profile_of(character: Character) -> Profile:
         passives=_by_score(sheet, "passive"),
         overrides=_by_score(sheet, "override"),
         weapon=next(iter(in_hand), ""),
-        weapons=in_hand | {item.key: item.as_weapon() for item in outfit.spare if item.kind == Kind.WEAPON},
+        weapons=in_hand
+        | {item.key: item.as_weapon() for item in inventory.spare if item.kind == Kind.WEAPON},
         spells={spell.key: spell.as_rule() for spell in spells},
-        items={item.key: item.as_item() for item in outfit.consumables},
+        items={item.key: item.as_item() for item in inventory.consumables},
         states={state.key: state.as_rule() for state in (*borne, *(one.state for one in spells)) if state},
     )
 
 
-def _in_hand(sheet: MemtisSheet, outfit: Outfit[MemtisItem]) -> dict[str, Weapon]:
-    if item := outfit.one_in(Kind.WEAPON):
+def _in_hand(sheet: MemtisSheet, inventory: Inventory[MemtisItem]) -> dict[str, Weapon]:
+    if item := inventory.one_in(Kind.WEAPON):
         return {item.key: item.as_weapon()}
     if sheet.natural_dice:
         return {NATURAL: Weapon(name=sheet.natural_name, dice=Dice.parse(sheet.natural_dice))}

@@ -1,7 +1,5 @@
 """The columns of a Memtis sheet."""
 
-from typing import Any
-
 from django.core.exceptions import ValidationError
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
@@ -17,7 +15,7 @@ from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 from ..models.character import Character
 from ..spreadsheets.entries import once_each, read_rating
 from ..spreadsheets.sheets import HP
-from ..spreadsheets.slots import OutfitKind
+from ..spreadsheets.slots import SlotColumns
 from .models import MemtisMastery, MemtisSheet
 
 _ADJUSTMENTS = {"passive": _("{score}: passives"), "override": _("{score}: set value")}
@@ -31,7 +29,7 @@ def _masteries_column() -> Column:
         return once_each([MemtisMastery(family=family, bonus=bonus) for family, bonus in rated], "family")
 
     def show(character: Character) -> str:
-        return families.join(sorted(map(str, character.figures.masteries.all())))
+        return families.join(sorted(map(str, character.memtis.masteries.all())))
 
     hint = _("Such as: Épées 10, Dagues 5")
     return Column(
@@ -39,8 +37,8 @@ def _masteries_column() -> Column:
     )
 
 
-class MemtisSheets(OutfitKind):
-    system, model, items = "memtis", MemtisSheet, MemtisItem
+class MemtisColumns(SlotColumns[MemtisSheet]):
+    model, items = MemtisSheet, MemtisItem
     gauges = {"hp": HP}
     slots = (Kind.WEAPON, Kind.ARMOUR)
     shown_with = ("possessions__item", "masteries__family", "spells", "states")
@@ -67,12 +65,11 @@ class MemtisSheets(OutfitKind):
             *([] if self.monsters else [self.figure("dead", "mort", "décès")]),
         ]
 
-    def prepare(self, row: Character | None, values: Values, author: Any) -> Any:
-        borne = row.figures.states.all() if row else ()
+    def check(self, row: Character | None, values: Values) -> None:
+        borne = row.memtis.states.all() if row else ()
         for state in values.get("states", ()):
             if not state.lasting and state not in borne:
                 raise ValidationError({"states": _("“{name}” is not a lasting state.").format(name=state)})
-        return super().prepare(row, values, author)
 
     def store_possessions(self, sheet: MemtisSheet, values: Values, is_new: bool) -> None:
         super().store_possessions(sheet, values, is_new)

@@ -10,8 +10,8 @@ from equipment.memtis.items import MemtisFamily, MemtisItem
 from equipment.memtis.labels import CHARACTERISTICS
 from equipment.memtis.spells import MemtisSpell
 
-from ..forms.slots import equip
 from ..models.character import Character
+from ..models.possessions import equip
 from .models import MemtisSheet
 
 

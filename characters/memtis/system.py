@@ -1,11 +1,12 @@
 """Memtis sheets behind the common interface."""
 
-from ..forms.inlines import FiguresInline
+from ..forms.figures import FiguresInline
 from ..system import SheetSystem
 from . import facts, profiles, starter
 from .details import details
-from .forms import FIGURES, MemtisForm, MemtisLoadoutForm, MemtisLootForm
+from .forms import FIGURES, MemtisForm, MemtisLootForm
 from .models import MemtisSheet
+from .spreadsheets import MemtisColumns
 
 
 class MemtisInline(FiguresInline):
@@ -14,13 +15,13 @@ class MemtisInline(FiguresInline):
 
 
 SYSTEM = SheetSystem(
-    key="memtis",
+    model=MemtisSheet,
     form=MemtisForm,
+    columns=MemtisColumns,
     admin_inline=MemtisInline,
     details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
-    loadout_form=MemtisLoadoutForm,
     loot_form=MemtisLootForm,
     facts=facts.facts,
     labels=facts.LABELS,

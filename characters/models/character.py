@@ -1,21 +1,25 @@
 """What a sheet has in every system."""
 
-from typing import Any
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, ClassVar, NamedTuple, Self
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
-from django.db import models, transaction
+from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from equipment.number_fields import NumberColumn
 from equipment.rows import NameColumn, between
 from equipment.system_names import system_choices
 from rpgcombat.community.names import fold
 
+from ..refusals import Refusal, SheetRefusedError
+
 NAME_LENGTH = 60
 MAX_XP = 999_999_999
+MAX_LEVEL = 999
 
 
 class Character(models.Model):
@@ -61,9 +65,9 @@ class Character(models.Model):
         return reverse("characters:sheet", args=[self.pk])
 
     @property
-    def figures(self) -> Any:
+    def figures(self) -> "Figures":
         """Its row in its system's statistics model."""
-        return getattr(self, self.system)
+        return _statistics_models()[self.system].of(self)
 
     @property
     def portrait_url(self) -> str:
@@ -73,13 +77,9 @@ class Character(models.Model):
         """Refuse a new name that could not be told from another sheet's in the same list."""
         peers = Character.objects.filter(system=self.system, is_monster=self.is_monster)
         if fold(name) != fold(self.name) and fold(name) in map(fold, peers.values_list("name", flat=True)):
-            raise ValidationError(_("Another sheet has this name, perhaps a retired one."))
-
-    @transaction.atomic
-    def set_retired(self, retired: bool) -> None:
-        self.lock()
-        self.retired = retired
-        self.save(update_fields=["retired"])
+            raise SheetRefusedError(
+                Refusal.NAME_TAKEN, gettext("Another sheet has this name, perhaps a retired one.")
+            )
 
     def lock(self, seen: int | None = None) -> bool:
         """Open a write to the sheet, inside a transaction; False if it has changed since revision `seen`.
@@ -93,3 +93,89 @@ class Character(models.Model):
             return False
         self.refresh_from_db(fields=["revision"])
         return True
+
+
+class Gauge(NamedTuple):
+    key: str
+    label: str
+    value: int
+    maximum: int
+    is_health: bool
+
+
+class GearSlot(NamedTuple):
+    """A place where gear is held or worn."""
+
+    key: str
+    label: str
+    takes_several: bool = False
+
+
+class Figures(models.Model):
+    """A system's statistics model: all that shared code may ask of one.
+
+    A subclass adds `character`, a one-to-one primary key. It may store its gauges in any way;
+    `FixedFigures` gives each its own columns.
+    """
+
+    SYSTEM: ClassVar[str]
+    """The key of its system."""
+    character: Any
+    possessions: Any
+    """The related manager of its `Possession` model."""
+
+    level = NumberColumn(_("level"), default=1, validators=between(1, MAX_LEVEL))
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return str(self.character)
+
+    @classmethod
+    def relation(cls) -> str:
+        """The name that leads from a `Character` to this model."""
+        return next(link.name for link in Character._meta.related_objects if link.related_model is cls)
+
+    @classmethod
+    def of(cls, character: Character) -> Self:
+        figures: Self = getattr(character, cls.relation())
+        return figures
+
+    @classmethod
+    def recorded_columns(cls) -> list[str]:
+        """Those that the history follows by itself. `SheetSystem.facts` gives it the rest."""
+        return ["level"]
+
+    @property
+    def is_dead(self) -> bool:
+        return False
+
+    def gauges(self) -> Sequence[Gauge]:
+        raise NotImplementedError
+
+    def set_gauge(self, key: str, value: int) -> None:
+        """The caller saves."""
+        raise NotImplementedError
+
+    def gear_slots(self) -> Sequence[GearSlot]:
+        return ()
+
+    def grow(self) -> None:
+        """What a new level does to the other figures: by default, nothing."""
+
+    def cure(self) -> None:
+        """Lift its lasting effects, if the system has any. The caller saves."""
+
+    def starting_gauges(self) -> dict[str, int]:
+        """A monster joins every combat whole."""
+        whole = self.character.is_monster
+        return {gauge.key: gauge.maximum if whole else gauge.value for gauge in self.gauges()}
+
+
+@cache
+def _statistics_models() -> dict[str, type[Figures]]:
+    related = (link.related_model for link in Character._meta.related_objects)
+    return {
+        model.SYSTEM: model for model in related if isinstance(model, type) and issubclass(model, Figures)
+    }

@@ -1,15 +1,17 @@
 """What every system's possessions have in common: a slot, a count, and the bag that a combat changes."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, TypeVar
 
 from django.db import models
 from django.db.models import QuerySet
 
-from equipment.kinds import Kind
+from equipment.kinds import Kind, KindedItem
 from equipment.rows import CatalogueRow, between
+from rpgcombat.community.names import fold
 from rpgcombat.rules.state import Condition
 
+from .character import Figures
 from .figures import within
 
 BAG = "bag"
@@ -57,21 +59,61 @@ class Possession(models.Model):
     def fits(self, slot: str) -> bool:
         return bool(self.item.kind == slot)
 
-    def maker(self) -> Callable[[str, int], Any]:
+    def maker(self) -> Callable[[str, int], object]:
         """Makes piles like this one, given a slot and a count, even once this one is deleted."""
         return lambda slot, count: self.sheet.possessions.create(item=self.item, slot=slot, count=count)
 
 
-def set_count(sheet: Any, item: CatalogueRow, count: int) -> None:
+def set_count(sheet: Figures, item: CatalogueRow, count: int) -> None:
     if count:
         sheet.possessions.update_or_create(item=item, slot=BAG, defaults={"count": count})
     else:
         sheet.possessions.filter(item=item, slot=BAG).delete()
 
 
-def take_bag_home(sheet: Any, consumables: QuerySet[Any], before: Condition, after: Condition) -> None:
+def take_bag_home(
+    sheet: Figures, consumables: QuerySet[CatalogueRow], before: Condition, after: Condition
+) -> None:
     """Add what a combat spent or gave to the bag as it is now."""
     held = dict(sheet.possessions.filter(slot=BAG).values_list("item_id", "count"))
     for item in consumables.filter(key__in={*before.items, *after.items}):
         if change := after.items.get(item.key, 0) - before.items.get(item.key, 0):
             set_count(sheet, item, within(held.get(item.pk, 0) + change, MAX_COUNT))
+
+
+Item = TypeVar("Item", bound=KindedItem)
+
+
+class Inventory(Generic[Item]):
+    """The possessions of a sheet whose items have fixed kinds (`equipment.kinds`), by name."""
+
+    def __init__(self, possessions: Iterable[Possession]) -> None:
+        self._held = sorted(possessions, key=lambda held: fold(held.item.name))
+
+    def all_in(self, slot: str) -> list[Item]:
+        return [held.item for held in self._held if held.slot == slot]
+
+    def one_in(self, slot: str) -> Item | None:
+        return next(iter(self.all_in(slot)), None)
+
+    @property
+    def bag(self) -> list[Possession]:
+        return [held for held in self._held if held.slot == BAG]
+
+    @property
+    def spare(self) -> list[Item]:
+        """The gear in the bag."""
+        return [item for item in self.all_in(BAG) if item.kind != Kind.CONSUMABLE]
+
+    @property
+    def consumables(self) -> dict[Item, int]:
+        return {held.item: held.count for held in self.bag if held.item.kind == Kind.CONSUMABLE}
+
+
+def equip(sheet: Figures, items: QuerySet[KindedItem], worn: Iterable[str], bag: Mapping[str, int]) -> None:
+    """Give a new sheet these items, by key."""
+    rows = items.in_bulk([*worn, *bag], field_name="key")
+    for key in worn:
+        sheet.possessions.create(item=rows[key], slot=rows[key].kind)
+    for key, count in bag.items():
+        sheet.possessions.create(item=rows[key], count=count)

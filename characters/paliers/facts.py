@@ -7,12 +7,14 @@ from django.utils.translation import gettext_lazy as _
 from equipment.paliers.labels import EFFECT_NAMES
 
 from ..facts import Facts, Subject
-from .models import PaliersSheet, Slot
+from ..models.character import Character
+from .models import Slot
 
 LABELS = {Slot.OFF_HAND.value: Slot.OFF_HAND.label, "written": _("spells in the grimoire")}
 
 
-def facts(sheet: PaliersSheet) -> Facts:
+def facts(character: Character) -> Facts:
+    sheet = character.paliers
     counts: Counter[Subject] = Counter()
     for held in sheet.possessions.select_related("item").prefetch_related("spells").order_by("pk"):
         item = held.item

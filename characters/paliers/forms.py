@@ -14,7 +14,7 @@ from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import Family
 from rpgcombat.rules.paliers.loadout import Loadout, LoadoutError
 
-from ..forms.sheet import SheetForm
+from ..forms.sheet import FixedSheetForm
 from ..models.character import Character
 from .levels import one_level_later
 from .loot import enchantment_field, tier_field
@@ -33,7 +33,7 @@ class GearSelect(forms.Select):
         return option
 
 
-class PaliersForm(SheetForm):
+class PaliersForm(FixedSheetForm):
     class Meta:
         model = PaliersSheet
         fields = (
@@ -89,7 +89,7 @@ class PaliersForm(SheetForm):
     def slot_fields(self) -> list[list[forms.BoundField]]:
         return [[self[name] for name in _names_of(slot)] for slot in OFFERED_IN]
 
-    def assist(self, request: str) -> dict[str, Any]:
+    def assist(self, request: str) -> dict[str, int]:
         return one_level_later(self) if request == "level_up" else {}
 
     def clean(self) -> None:

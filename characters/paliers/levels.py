@@ -4,11 +4,13 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.rules.paliers.profile import level_up
 
-from ..models.figures import MAX_GAUGE, MAX_LEVEL, FiguresForm
+from ..forms.sheet import SheetForm
+from ..models.character import MAX_LEVEL
+from ..models.figures import MAX_GAUGE
 from .models import PaliersSheet
 
 
-def one_level_later(form: FiguresForm) -> dict[str, int]:
+def one_level_later(form: SheetForm) -> dict[str, int]:
     """From the figures as typed; nothing if one of them is wrong."""
     gauges = PaliersSheet.GAUGES
     if any(name in form.errors for name in ("level", *gauges, *gauges.values())):

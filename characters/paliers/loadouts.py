@@ -3,17 +3,14 @@
 from rpgcombat.rules.paliers.loadout import LoadoutError
 
 from ..forms.loadout import LoadoutForm
-from .models import OFFERED_IN
 from .profiles import explain, gear_of, loadout_of
 
 
 class PaliersLoadoutForm(LoadoutForm):
-    slots = {slot.value: slot.label for slot in OFFERED_IN}
-
     def clean(self) -> None:
         super().clean()
         gear = {slot: gear_of(self.pieces[likeness]) for slot, likeness in self.chosen()}
-        loadout = loadout_of(self.sheet, gear)
+        loadout = loadout_of(self.sheet.character.paliers, gear)
         try:
             loadout.check()
         except LoadoutError as error:

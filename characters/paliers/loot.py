@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -13,6 +12,8 @@ from equipment.paliers.tables import Family, PaliersEnchantment
 from rpgcombat.rules.paliers.figures import TIERS
 
 from ..forms.loot import Loot, LootForm, add_to
+from ..models.character import Figures
+from ..refusals import Refusal, SheetRefusedError
 from .models import PaliersPossession, PaliersSheet, Slot
 
 
@@ -31,8 +32,8 @@ def enchantment_field() -> forms.Field:
 
 def check_enchantable(item: PaliersItem) -> None:
     if not item.kind or item.kind.family not in (Family.WEAPON, Family.ARMOUR):
-        raise ValidationError(
-            _("{item} cannot be enchanted: only weapons and armours can.").format(item=item)
+        raise SheetRefusedError(
+            Refusal.INVALID, _("{item} cannot be enchanted: only weapons and armours can.").format(item=item)
         )
 
 
@@ -57,8 +58,10 @@ class PaliersLootForm(LootForm):
         return replace(loot, tier=tier or TIERS[0], enchantment=enchantment.bonus if enchantment else 0)
 
     @classmethod
-    def give(cls, sheet: PaliersSheet, loot: Loot) -> None:
+    def give(cls, sheet: Figures, loot: Loot) -> None:
         item = cls.item_of(loot)
+        assert isinstance(sheet, PaliersSheet)
+        assert isinstance(item, PaliersItem)
         if loot.enchantment:
             check_enchantable(item)
         same = {"item": item, "slot": Slot.BAG, "enchantment_id": loot.enchantment or None}

@@ -1,7 +1,6 @@
 """A Paliers sheet's figures and possessions."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -16,12 +15,13 @@ from equipment.rows import between, by_name
 from rpgcombat.rules.paliers.figures import STARTING_HP, STARTING_MP, TIERS
 from rpgcombat.rules.paliers.profile import level_up
 
-from ..models.character import Character
-from ..models.figures import MAX_GAUGE, Figures
+from ..models.character import Character, GearSlot
+from ..models.figures import MAX_GAUGE, FixedFigures
 from ..models.possessions import BAG, Possession
 
 
-class PaliersSheet(Figures):
+class PaliersSheet(FixedFigures):
+    SYSTEM = "paliers"
     GAUGES = {"hp": "max_hp", "mp": "max_mp"}
 
     character = models.OneToOneField(Character, models.CASCADE, primary_key=True, related_name="paliers")
@@ -44,6 +44,9 @@ class PaliersSheet(Figures):
                 name="paliers_gauges_within_bounds",
             )
         ]
+
+    def gear_slots(self) -> list[GearSlot]:
+        return [GearSlot(slot.value, str(slot.label)) for slot in OFFERED_IN]
 
     def grow(self) -> None:
         """P2."""
@@ -115,7 +118,7 @@ class PaliersPossession(Possession):
     def fits(self, slot: str) -> bool:
         return self.item.kind is not None and self.item.kind.family in OFFERED_IN[Slot(slot)]
 
-    def maker(self) -> Callable[[str, int], Any]:
+    def maker(self) -> Callable[[str, int], object]:
         same = {"item": self.item, "tier": self.tier, "enchantment_id": self.enchantment_id}
         spells = list(self.spells.all())
         return lambda slot, count: self.sheet.possessions.create(slot=slot, count=count, **same).spells.set(

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from equipment.paliers.tables import PaliersEnchantment
 
 from ..facts import Facts
+from ..refusals import Refusal, SheetRefusedError
 from .models import PaliersPossession
 
 
@@ -28,7 +28,7 @@ def check_caps(before: Facts, after: Facts) -> None:
         if enchantment.bonus in gained and enchantment.cap is not None:
             held = list(copies(enchantment))
             if sum(piece.count for piece in held) > enchantment.cap:
-                raise ValidationError(_refusal(enchantment, held), code="rarity")
+                raise SheetRefusedError(Refusal.LIMIT, _refusal(enchantment, held))
 
 
 def _enchanted(facts: Facts) -> Counter[int]:

@@ -5,7 +5,6 @@ from django.utils.html import format_html_join
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 
-from equipment.admin import replace_page
 from equipment.paliers.tables import PaliersEnchantment
 from equipment.paliers.tables_admin import EnchantmentAdmin
 
@@ -31,7 +30,3 @@ class RarityAdmin(EnchantmentAdmin):
     @admin.display(description=_("Holders"))
     def rare_holders(self, enchantment: PaliersEnchantment) -> str:
         return "" if enchantment.cap is None else self.holders(enchantment)
-
-
-# The catalogue cannot import sheets, so its page is completed from here.
-replace_page(PaliersEnchantment, RarityAdmin)

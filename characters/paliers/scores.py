@@ -8,7 +8,7 @@ from equipment.rows import signed
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.loadout import Gear, Loadout
 
-from ..scores import WorkedScore
+from ..details import WorkedScore
 
 TWO_D6 = Dice.parse("2d6")
 Term = tuple[int, str]

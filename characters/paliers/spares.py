@@ -1,7 +1,5 @@
 """The gear in a Paliers bag, in the sheet's form: a count for each pile, and one piece to add."""
 
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext as _
 
@@ -10,7 +8,7 @@ from equipment.choices import RowField, offered
 from ..forms.sheet import SheetForm, optional_number
 from ..models.possessions import MAX_COUNT
 from .loot import PaliersLootForm
-from .models import Slot
+from .models import PaliersPossession, Slot
 
 PREFIX = "found"
 
@@ -23,7 +21,7 @@ class Spares:
             if form.character.pk
             else []
         )
-        self._piles: dict[str, Any] = {f"spare_{pile.pk}": pile for pile in rows}
+        self._piles: dict[str, PaliersPossession] = {f"spare_{pile.pk}": pile for pile in rows}
         for name, pile in self._piles.items():
             form.fields[name] = optional_number(pile.label, pile.count, 0, MAX_COUNT, pile.summary)
         self._found = PaliersLootForm(form.data if form.is_bound else None, PREFIX)  # type: ignore[arg-type]

@@ -22,7 +22,7 @@ from rpgcombat.rules.paliers.loadout import LoadoutError
 
 from ..models.character import Character
 from ..spreadsheets.entries import BAG_SYNONYMS, counted, read_bag
-from ..spreadsheets.sheets import HP, SheetKind
+from ..spreadsheets.sheets import HP, FixedSheetColumns
 from .loot import check_enchantable
 from .models import PaliersPossession, PaliersSheet, Slot
 from .profiles import explain, loadout_of
@@ -50,7 +50,7 @@ _ENCHANTMENT = ("enchantement", "enchantment")
 
 
 def _held(character: Character, slot: Slot) -> list[PaliersPossession]:
-    return [held for held in character.figures.possessions.all() if held.slot == slot]
+    return [held for held in character.paliers.possessions.all() if held.slot == slot]
 
 
 def _slot_columns(slot: Slot, pieces: Pieces) -> list[Column]:
@@ -193,8 +193,8 @@ def _save(possessions: list[PaliersPossession]) -> None:
     PaliersPossession.objects.bulk_create(held for held in possessions if not held.pk)
 
 
-class PaliersSheets(SheetKind):
-    system, model = "paliers", PaliersSheet
+class PaliersColumns(FixedSheetColumns[PaliersSheet]):
+    model = PaliersSheet
     gauges = {"hp": HP, "mp": ("PM", "mana", "points de magie", "points de mana", "magic points")}
     shown_with = ("school", "spells", "possessions__item", "possessions__spells")
 

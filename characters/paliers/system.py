@@ -1,6 +1,8 @@
 """Paliers sheets behind the common interface."""
 
-from ..forms.inlines import FiguresInline
+from equipment.paliers.tables import PaliersEnchantment
+
+from ..forms.figures import FiguresInline
 from ..system import SheetSystem
 from . import facts, profiles, rarity, starter
 from .details import details
@@ -8,6 +10,8 @@ from .forms import PaliersForm
 from .loadouts import PaliersLoadoutForm
 from .loot import PaliersLootForm
 from .models import PaliersSheet
+from .rarity_admin import RarityAdmin
+from .spreadsheets import PaliersColumns
 
 
 class PaliersInline(FiguresInline):
@@ -16,9 +20,11 @@ class PaliersInline(FiguresInline):
 
 
 SYSTEM = SheetSystem(
-    key="paliers",
+    model=PaliersSheet,
     form=PaliersForm,
+    columns=PaliersColumns,
     admin_inline=PaliersInline,
+    admin_pages={PaliersEnchantment: RarityAdmin},
     details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,

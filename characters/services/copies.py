@@ -2,9 +2,9 @@
 
 from copy import copy
 from itertools import count
-from typing import Any
 
 from django.db import models
+from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import fold
@@ -12,9 +12,15 @@ from rpgcombat.community.names import fold
 from ..history import recording
 from ..models.change import Cause
 from ..models.character import NAME_LENGTH, Character
+from ..refusals import Refusal, SheetRefusedError
+from .permissions import check_gm, check_system_offered
 
 
 def duplicate(monster: Character, author: Member) -> Character:
+    check_gm(author)
+    if not monster.is_monster:
+        raise SheetRefusedError(Refusal.NOT_A_MONSTER, _("Only a monster can be duplicated."))
+    check_system_offered(monster.system)
     twin = Character(
         name=_free_name(monster), system=monster.system, is_monster=True, portrait=monster.portrait
     )
@@ -23,12 +29,12 @@ def duplicate(monster: Character, author: Member) -> Character:
         sheet = monster.figures
         figures = _copy_of(sheet, character=twin)
         for relation in sheet._meta.related_objects:
-            for row in getattr(sheet, relation.get_accessor_name()).all():
-                _copy_of(row, sheet=figures)
+            for row in getattr(sheet, str(relation.get_accessor_name())).all():
+                _copy_of(row, **{relation.field.name: figures})
     return twin
 
 
-def _copy_of(row: models.Model, **changes: Any) -> Any:
+def _copy_of(row: models.Model, **changes: models.Model) -> models.Model:
     twin = copy(row)
     twin.pk, twin._state.adding = None, True
     for name, value in changes.items():

@@ -1,6 +1,5 @@
 """Writing a combat's outcome and rewards to a sheet."""
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
@@ -8,10 +7,12 @@ from rpgcombat.rules.state import Condition
 
 from ..history import recording
 from ..models.change import Cause
-from ..models.character import MAX_XP, Character
-from ..models.figures import MAX_GAUGE, MAX_LEVEL
+from ..models.character import MAX_LEVEL, MAX_XP, Character
+from ..models.figures import MAX_GAUGE
+from ..refusals import Refusal, SheetRefusedError
 from ..registry import SYSTEMS
 from ..rewards import Reward
+from .permissions import check_gm
 
 
 def settle(
@@ -25,8 +26,9 @@ def settle(
 ) -> list[str]:
     """Apply the combat's difference to the sheet as it is now, then the reward. Monsters take nothing.
 
-    Returns the changes in words. Raises ValidationError, and changes nothing, past a limit.
+    Returns the changes in words. Raises SheetRefusedError, and changes nothing, past a limit.
     """
+    check_gm(author)
     if character.is_monster:
         return []
     system = SYSTEMS[character.system]
@@ -48,8 +50,8 @@ def _progress(character: Character, reward: Reward) -> None:
     sheet.level += reward.levels
     for _level in range(min(reward.levels, MAX_LEVEL)):
         sheet.grow()
-    highest = max(getattr(sheet, maximum) for maximum in sheet.GAUGES.values())
+    highest = max((gauge.maximum for gauge in sheet.gauges()), default=0)
     if character.xp > MAX_XP or sheet.level > MAX_LEVEL or highest > MAX_GAUGE:
-        raise ValidationError(_("The sheet cannot go any higher."))
+        raise SheetRefusedError(Refusal.LIMIT, _("The sheet cannot go any higher."))
     character.save(update_fields=["xp"])
     sheet.save()

@@ -1,7 +1,6 @@
 """Shipped sheets: the starter bestiary, and a party for the sample combats."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from django.db import transaction
 
@@ -36,7 +35,7 @@ def _monsters(system: SheetSystem) -> dict[str, Character]:
 
 
 def _find_or_make(
-    system: SheetSystem, prefix: str, starters: Mapping[str, Starter], **columns: Any
+    system: SheetSystem, prefix: str, starters: Mapping[str, Starter], **columns: Member | bool | None
 ) -> dict[str, Character]:
     sheets = {}
     for key, starter in starters.items():

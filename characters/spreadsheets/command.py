@@ -1,7 +1,6 @@
 """What `rpgcombat import` and `rpgcombat export` have in common."""
 
-from argparse import ArgumentParser
-from typing import Any
+from argparse import ArgumentParser, Namespace
 
 from django.conf import settings
 from django.core.management import BaseCommand, call_command
@@ -37,13 +36,14 @@ class SpreadsheetCommand(BaseCommand):
         )
         parser.missing_args_message = f"name a KIND, one of: {', '.join(KINDS)}"  # type: ignore[attr-defined]
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: object, **given: object) -> None:
+        options = Namespace(**given)
         is_new = not connection.introspection.table_names()
         call_command("migrate", verbosity=0)
-        with translation.override(options["language"] or Forum.current().language):
+        with translation.override(options.language or Forum.current().language):
             if is_new:
                 self.stderr.write(_new_site(), self.style.WARNING)
-            self.handle_kind(KINDS[options["kind"]], options)
+            self.handle_kind(KINDS[options.kind], options)
 
-    def handle_kind(self, kind: SpreadsheetKind, options: dict[str, Any]) -> None:
+    def handle_kind(self, kind: SpreadsheetKind, options: Namespace) -> None:
         raise NotImplementedError

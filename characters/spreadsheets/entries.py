@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db.models import Model
@@ -14,6 +14,7 @@ from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 from ..models.possessions import MAX_COUNT
 
 Thing = TypeVar("Thing")
+Rated = TypeVar("Rated", bound=Model)
 
 BAG_SYNONYMS = ("inventaire", "objets", "consommables", "inventory", "items")
 _COUNTS = [
@@ -56,7 +57,7 @@ def read_rating(text: str, names: Vocabulary[Thing]) -> tuple[Thing, int]:
     raise ValidationError(_("Write a number after the name: “{name} 10”.").format(name=names.get(text)))
 
 
-def once_each(rows: list[Any], field: str) -> list[Any]:
+def once_each(rows: list[Rated], field: str) -> list[Rated]:
     """Unsaved rows of a sheet, each valid and about a different `field`."""
     seen: set[Model] = set()
     for row in rows:

@@ -12,7 +12,7 @@ from equipment.spreadsheets.columns import Column, field_column, optional
 from equipment.spreadsheets.headers import headers_of
 from equipment.spreadsheets.kind import Values
 
-from ..models.figures import Figures
+from ..models.figures import FixedFigures
 
 
 def _read(text: str) -> tuple[int, ...]:
@@ -21,7 +21,7 @@ def _read(text: str) -> tuple[int, ...]:
 
 
 def gauge_columns(
-    model: type[Figures], gauge: str, synonyms: tuple[str, ...], *, of: str, whole: bool
+    model: type[FixedFigures], gauge: str, synonyms: tuple[str, ...], *, of: str, whole: bool
 ) -> list[Column]:
     """`whole` is for monsters, which have only a maximum."""
     current = field_column(model, gauge, *synonyms, of=of)
@@ -39,7 +39,7 @@ def gauge_columns(
     ]
 
 
-def with_gauges(model: type[Figures], values: Values, is_new: bool) -> dict[str, Any]:
+def with_gauges(model: type[FixedFigures], values: Values, is_new: bool) -> Values:
     """`values` with one number for each gauge and each maximum that the line sets."""
     figures = dict(values)
     for gauge, top in model.GAUGES.items():
@@ -55,6 +55,6 @@ def with_gauges(model: type[Figures], values: Values, is_new: bool) -> dict[str,
     return figures
 
 
-def _may_be_zero(model: type[Figures], name: str) -> bool:
+def _may_be_zero(model: type[FixedFigures], name: str) -> bool:
     field: Any = model._meta.get_field(name)
     return bool(field.formfield().min_value == 0)

@@ -1,20 +1,70 @@
-"""Every kind of spreadsheet, by key."""
+"""Every kind of spreadsheet: each system's characters, its monsters, then its catalogue."""
 
-from equipment.kiukuni import spreadsheets as kiukuni
-from equipment.memtis import spreadsheets as memtis
-from equipment.paliers import spreadsheets as paliers
-from equipment.spreadsheets.kind import SpreadsheetKind
+from collections.abc import Callable
 
-from ..kiukuni.spreadsheets import KiukuniSheets
-from ..memtis.spreadsheets import MemtisSheets
-from ..paliers.spreadsheets import PaliersSheets
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
-KINDS: dict[str, SpreadsheetKind] = {
-    kind.key: kind
-    for sheets, catalogue in (
-        (PaliersSheets, paliers.KINDS),
-        (MemtisSheets, memtis.KINDS),
-        (KiukuniSheets, kiukuni.KINDS),
-    )
-    for kind in (sheets(monsters=False), sheets(monsters=True), *catalogue)
+from equipment.registry import CATALOGUES
+from equipment.spreadsheets.columns import Column
+from equipment.spreadsheets.kind import SpreadsheetKind, Values
+from rpgcombat.community.models import Member
+
+from ..models import Character
+from ..registry import SYSTEMS
+from ..services.sheets import import_sheet
+from ..system import SheetSystem
+
+
+class SheetKind(SpreadsheetKind):
+    """A system's characters, or its monsters."""
+
+    for_gms = True
+
+    def __init__(self, system: SheetSystem, *, monsters: bool) -> None:
+        self.sheets, self.monsters = system, monsters
+        self._columns = system.columns(monsters=monsters)
+        if monsters:
+            super().__init__(system.key, "monsters", pgettext_lazy("spreadsheet", "monsters"))
+        else:
+            super().__init__(system.key, "characters", pgettext_lazy("spreadsheet", "characters"))
+
+    def columns(self) -> list[Column]:
+        return self._columns.columns()
+
+    def list_url(self) -> str:
+        return reverse("characters:bestiary" if self.monsters else "characters:list")
+
+    def rows(self) -> QuerySet[Character]:
+        sheets = Character.objects.filter(system=self.sheets.key, is_monster=self.monsters)
+        relation = self.sheets.model.relation()
+        paths = (f"{relation}__{path}" for path in self._columns.shown_with)
+        return sheets.select_related("owner", relation).prefetch_related(*paths)
+
+    def caution(self, row: Character) -> str:
+        if not row.approved:
+            found = _("“{name}” is a player's sheet that awaits approval.")
+        elif row.key and not row.is_monster:
+            found = _("“{name}” is a sample sheet.")
+        elif row.key and not row.revision:
+            found = _("“{name}” is a monster of the starter bestiary.")
+        else:
+            return ""
+        advice = _(
+            "This row changes it, and it keeps whatever the file does not give. "
+            "To have two sheets, rename one."
+        )
+        return f"{found.format(name=row.name)} {advice}"
+
+    def prepare(self, row: Character | None, values: Values, author: Member | None) -> Callable[[], int]:
+        self._columns.check(row, values)
+        return lambda: import_sheet(self._columns, row, values, author).pk
+
+
+KINDS_BY_SYSTEM: dict[str, list[SpreadsheetKind]] = {
+    key: [SheetKind(system, monsters=False), SheetKind(system, monsters=True), *CATALOGUES[key].spreadsheets]
+    for key, system in SYSTEMS.items()
 }
+KINDS = {kind.key: kind for kinds in KINDS_BY_SYSTEM.values() for kind in kinds}

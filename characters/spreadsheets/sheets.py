@@ -1,11 +1,9 @@
 """The columns and checks that every system's sheets share."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from abc import ABC, abstractmethod
+from typing import ClassVar, Generic, TypeVar
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
@@ -13,15 +11,17 @@ from equipment.spreadsheets.catalogue import checked
 from equipment.spreadsheets.cells import is_nothing
 from equipment.spreadsheets.columns import Column, LeftAlone, field_column
 from equipment.spreadsheets.grids import brief
-from equipment.spreadsheets.kind import SpreadsheetKind, Values
+from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import did_you_mean
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import fold
 
-from ..history import recording
-from ..models.character import Character
-from ..models.figures import Figures, FiguresForm
+from ..forms.figures import FiguresForm
+from ..models.character import Character, Figures
+from ..models.figures import FixedFigures
 from .gauges import gauge_columns, with_gauges
+
+Sheet = TypeVar("Sheet", bound=FixedFigures)
 
 HP = ("PV", "PDV", "vie", "points de vie", "santé", "hit points", "health", "life")
 _OWN_COLUMNS = ("name", "owner", "xp", "retired")
@@ -54,33 +54,29 @@ def _player_column() -> Column:
     )
 
 
-class SheetKind(SpreadsheetKind):
-    """A system's characters, or its monsters. Its subclass adds its own figures and its possessions."""
+class SheetColumns(ABC):
+    """The columns of a system's characters, or of its monsters, and how a row of them is written."""
 
-    for_gms = True
-    system: ClassVar[str]
-    model: ClassVar[type[Figures]]
-    gauges: ClassVar[dict[str, tuple[str, ...]]]
-    """With their synonyms."""
-    shown_with: ClassVar[tuple[str, ...]]
+    model: type[Figures]
+    shown_with: ClassVar[tuple[str, ...]] = ()
     """What the columns fetch, from the statistics model."""
 
     def __init__(self, *, monsters: bool) -> None:
         self.monsters = monsters
-        if monsters:
-            super().__init__(self.system, "monsters", pgettext_lazy("spreadsheet", "monsters"))
-        else:
-            super().__init__(self.system, "characters", pgettext_lazy("spreadsheet", "characters"))
 
-    def own_columns(self) -> list[Column]:
-        raise NotImplementedError
+    @abstractmethod
+    def figure_columns(self) -> list[Column]:
+        """All but the name, the player, the level, XP and retirement."""
 
-    def store_possessions(self, sheet: Any, values: Values, is_new: bool) -> None:
-        """And whatever else is not in a field of the statistics model."""
-        raise NotImplementedError
+    @abstractmethod
+    def store_figures(self, character: Character, values: Values, is_new: bool) -> None:
+        """Write the level and those columns. Raises ValidationError, by column key."""
+
+    def check(self, row: Character | None, values: Values) -> None:  # noqa: B027
+        """Before any row is written. Raises ValidationError, by column key."""
 
     def figure(self, name: str, *synonyms: str, label: object = "") -> Column:
-        return field_column(self.model, name, *synonyms, of=self.system, label=label)
+        return field_column(self.model, name, *synonyms, of=self.model.relation(), label=label)
 
     def columns(self) -> list[Column]:
         nouns = (
@@ -101,56 +97,47 @@ class SheetKind(SpreadsheetKind):
                 self.figure("level"),
                 field_column(Character, "xp", "expérience", "exp", "PX"),
             ]
-        for gauge, synonyms in self.gauges.items():
-            columns += gauge_columns(self.model, gauge, synonyms, of=self.system, whole=self.monsters)
-        if self.monsters:
-            columns.append(self.figure("natural_name", "attaque", "attack"))
-            columns.append(self.figure("natural_dice", "dés", "dégâts", "dice", "damage"))
-        return [*columns, *self.own_columns(), field_column(Character, "retired")]
+        return [*columns, *self.figure_columns(), field_column(Character, "retired")]
 
-    def list_url(self) -> str:
-        return reverse("characters:bestiary" if self.monsters else "characters:list")
-
-    def rows(self) -> QuerySet[Character]:
-        sheets = Character.objects.filter(system=self.system, is_monster=self.monsters)
-        paths = (f"{self.system}__{path}" for path in self.shown_with)
-        return sheets.select_related("owner", self.system).prefetch_related(*paths)
-
-    def caution(self, row: Character) -> str:
-        if not row.approved:
-            found = _("“{name}” is a player's sheet that awaits approval.")
-        elif row.key and not row.is_monster:
-            found = _("“{name}” is a sample sheet.")
-        elif row.key and not row.revision:
-            found = _("“{name}” is a monster of the starter bestiary.")
-        else:
-            return ""
-        advice = _(
-            "This row changes it, and it keeps whatever the file does not give. "
-            "To have two sheets, rename one."
-        )
-        return f"{found.format(name=row.name)} {advice}"
-
-    def prepare(self, row: Character | None, values: Values, author: Member | None) -> Callable[[], Any]:
-        def write() -> Any:
-            character = Character(pk=row.pk if row else None, system=self.system, is_monster=self.monsters)
-            with recording(character, author, cause="import"):
-                if row:
-                    character.refresh_from_db()
-                    if character.revision != row.revision:
-                        raise ValidationError(_("This sheet was changed a moment ago. Try again."))
-                self._write(character, with_gauges(self.model, values, is_new=not row))
-            return character.pk
-
-        return write
-
-    def _write(self, character: Character, values: Values) -> None:
+    def store(self, character: Character, values: Values) -> None:
         is_new = character.pk is None
         for name in values.keys() & _OWN_COLUMNS:
             setattr(character, name, values[name])
         character.full_clean(validate_unique=False)
         character.save()
-        sheet: Any = self.model() if is_new else character.figures
+        self.store_figures(character, values, is_new)
+
+
+class FixedSheetColumns(SheetColumns, Generic[Sheet]):
+    """For a `FixedFigures`. A subclass adds its other figures and its possessions."""
+
+    model: type[Sheet]
+    gauges: ClassVar[dict[str, tuple[str, ...]]]
+    """With their synonyms."""
+
+    @abstractmethod
+    def own_columns(self) -> list[Column]: ...
+
+    @abstractmethod
+    def store_possessions(self, sheet: Sheet, values: Values, is_new: bool) -> None:
+        """And whatever else is not in a field of the statistics model."""
+
+    def figure_columns(self) -> list[Column]:
+        columns = []
+        for gauge, synonyms in self.gauges.items():
+            columns += gauge_columns(
+                self.model, gauge, synonyms, of=self.model.relation(), whole=self.monsters
+            )
+        if self.monsters:
+            columns.append(self.figure("natural_name", "attaque", "attack"))
+            columns.append(self.figure("natural_dice", "dés", "dégâts", "dice", "damage"))
+        return [*columns, *self.own_columns()]
+
+    def store(self, character: Character, values: Values) -> None:
+        super().store(character, with_gauges(self.model, values, is_new=character.pk is None))
+
+    def store_figures(self, character: Character, values: Values, is_new: bool) -> None:
+        sheet = self.model() if is_new else self.model.of(character)
         sheet.character = character
         fields = {field.name for field in self.model._meta.fields} & values.keys()
         if not self.monsters:

@@ -1,13 +1,14 @@
 """Choose a kind, send a file, read its preview, confirm."""
 
-from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpResponse
+from django.core.files.uploadedfile import UploadedFile
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.datastructures import MultiValueDict
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -17,9 +18,10 @@ from django.views.decorators.http import require_http_methods, require_safe
 from equipment.spreadsheets import exporting, grids, importing
 from equipment.spreadsheets.kind import SpreadsheetKind
 from rpgcombat.community.access import MemberRequest, gms_only
+from rpgcombat.community.models import Forum
 
 from . import drafts
-from .kinds import KINDS
+from .kinds import KINDS_BY_SYSTEM
 
 page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -33,7 +35,9 @@ class UploadForm(forms.Form):
         help_text=gettext_lazy("At most 10,000 rows and 10 MB. Nothing changes until you confirm."),
     )
 
-    def __init__(self, data: Any = None, files: Any = None) -> None:
+    def __init__(
+        self, data: QueryDict | None = None, files: "MultiValueDict[str, UploadedFile[bytes]] | None" = None
+    ) -> None:
         super().__init__(data, files, label_suffix="")
 
     def clean_file(self) -> bytes:
@@ -43,18 +47,22 @@ class UploadForm(forms.Form):
         return content
 
 
+def _offered() -> dict[str, SpreadsheetKind]:
+    return {kind.key: kind for system in Forum.current().system_names for kind in KINDS_BY_SYSTEM[system]}
+
+
 def _kind_for(request: MemberRequest, key: str) -> SpreadsheetKind:
-    if key not in KINDS:
+    if not (kind := _offered().get(key)):
         raise Http404
-    if not KINDS[key].open_to(request.user):
+    if not kind.open_to(request.user):
         raise PermissionDenied(_("Only staff can do this."))
-    return KINDS[key]
+    return kind
 
 
 @require_safe
 @gms_only
 def index(request: MemberRequest) -> HttpResponse:
-    kinds = [kind for kind in KINDS.values() if kind.open_to(request.user)]
+    kinds = [kind for kind in _offered().values() if kind.open_to(request.user)]
     return render(request, "spreadsheets/index.html", {"kinds": kinds})
 
 

@@ -3,33 +3,31 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
-from rpgcombat.rules.registry import SYSTEM_NAMES
+from rpgcombat.community.models import Forum
 
 from ..forms.sheet import SheetForm
-from ..history import recording
 from ..models import Character
-from ..models.change import Cause
+from ..refusals import Refusal, SheetRefusedError
 from ..registry import SYSTEMS
+from ..services.sheets import blank_sheet, save_sheet
 from .access import require_form, sheet_edited_by
 
 
 @members_only
 @require_form
 def create_character(request: MemberRequest) -> HttpResponse:
-    columns = {} if request.user.may_run_combats else {"owner": request.user, "approved": False}
-    return _fill_in(request, lambda: Character(system=_system(request), **columns))
+    return _fill_in(request, lambda: blank_sheet(_system(request), request.user))
 
 
 @gms_only
 @require_form
 def create_monster(request: MemberRequest) -> HttpResponse:
-    return _fill_in(request, lambda: Character(system=_system(request), is_monster=True))
+    return _fill_in(request, lambda: blank_sheet(_system(request), request.user, is_monster=True))
 
 
 @members_only
@@ -39,8 +37,9 @@ def edit(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 def _system(request: MemberRequest) -> str:
-    system = request.GET.get("system", next(iter(SYSTEMS)))
-    if system not in SYSTEMS:
+    offered = Forum.current().system_names
+    system = request.GET.get("system", next(iter(offered), ""))
+    if system not in offered:
         raise Http404
     return system
 
@@ -56,14 +55,13 @@ def _fill_in(request: MemberRequest, sheet: Callable[[], Character]) -> HttpResp
     if not form.is_valid():
         return _form_page(request, form, status=422)
     try:
-        with recording(form.character, request.user, Cause.EDIT):
-            stored = form.store()
-    except ValidationError as error:
+        save_sheet(form, request.user)
+    except SheetRefusedError as refusal:
+        if refusal.code == Refusal.STALE:
+            return _form_page(request, form, status=409)
         form = _form(request, sheet())  # the first one's instances hold a write that was undone
-        form.add_error(None, error)
+        form.add_error(None, refusal)
         return _form_page(request, form, status=422)
-    if not stored:
-        return _form_page(request, form, status=409)
     messages.success(request, _("The sheet of {name} is saved.").format(name=form.character.name))
     return redirect(form.character)
 
@@ -83,5 +81,5 @@ def _assist(request: MemberRequest, form: SheetForm) -> HttpResponse:
 
 
 def _form_page(request: MemberRequest, form: SheetForm, status: int = 200) -> HttpResponse:
-    context = {"form": form, "character": form.character, "systems": SYSTEM_NAMES, "stale": status == 409}
+    context = {"form": form, "character": form.character, "stale": status == 409}
     return render(request, "characters/form.html", context, status=status)

@@ -1,7 +1,6 @@
 """What only GMs do: approve, retire, duplicate, and grant a rest."""
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -11,10 +10,10 @@ from rpgcombat.community.access import MemberRequest, gms_only
 
 from ..change_words import labelled
 from ..forms.rest import RestForm
-from ..history import recording
 from ..models import Character
-from ..models.change import Cause
-from ..services import copies
+from ..refusals import Refusal, SheetRefusedError
+from ..services import copies, sheets
+from ..services.rest import Rest, grant_rest
 from .access import require_form
 
 
@@ -22,22 +21,16 @@ from .access import require_form
 @require_POST
 def approve(request: MemberRequest, pk: int) -> HttpResponse:
     character = get_object_or_404(Character, pk=pk)
+    seen = str(character.revision) == request.POST.get("revision")
     try:
-        with recording(character, request.user, Cause.APPROVAL):
-            character.refresh_from_db()
-            if request.POST.get("revision") == str(character.revision):
-                character.approved = True
-                character.save(update_fields=["approved"])
-    except ValidationError as error:
-        refusal = _("This sheet cannot be approved as it is. {reason}")
-        messages.error(request, refusal.format(reason=" ".join(error.messages)))
-        return redirect(character)
-    if character.approved:
-        messages.success(request, _("The sheet of {name} is approved.").format(name=character.name))
+        sheets.approve(character, request.user, character.revision if seen else None)
+    except SheetRefusedError as refusal:
+        reason = refusal.messages[0]
+        if refusal.code != Refusal.STALE:
+            reason = _("This sheet cannot be approved as it is. {reason}").format(reason=reason)
+        messages.error(request, reason)
     else:
-        messages.error(
-            request, _("This sheet has changed since you read it. Check it again, then approve it.")
-        )
+        messages.success(request, _("The sheet of {name} is approved.").format(name=character.name))
     return redirect(character)
 
 
@@ -47,8 +40,7 @@ def retire(request: MemberRequest, pk: int) -> HttpResponse:
     character = get_object_or_404(Character, pk=pk)
     if request.method != "POST":
         return render(request, "characters/retire.html", {"character": character})
-    with recording(character, request.user, Cause.EDIT):
-        character.set_retired(True)
+    sheets.set_retired(character, request.user, True)
     messages.success(request, _("The sheet of {name} is retired.").format(name=character.name))
     return redirect(character)
 
@@ -57,8 +49,7 @@ def retire(request: MemberRequest, pk: int) -> HttpResponse:
 @require_POST
 def restore(request: MemberRequest, pk: int) -> HttpResponse:
     character = get_object_or_404(Character, pk=pk)
-    with recording(character, request.user, Cause.EDIT):
-        character.set_retired(False)
+    sheets.set_retired(character, request.user, False)
     messages.success(request, _("The sheet of {name} is back in play.").format(name=character.name))
     return redirect(character)
 
@@ -66,7 +57,12 @@ def restore(request: MemberRequest, pk: int) -> HttpResponse:
 @gms_only
 @require_POST
 def duplicate(request: MemberRequest, pk: int) -> HttpResponse:
-    twin = copies.duplicate(get_object_or_404(Character, pk=pk, is_monster=True), request.user)
+    monster = get_object_or_404(Character, pk=pk, is_monster=True)
+    try:
+        twin = copies.duplicate(monster, request.user)
+    except SheetRefusedError as refusal:
+        messages.error(request, refusal.messages[0])
+        return redirect(monster)
     messages.success(request, _("The copy is in the bestiary. Give it a name and figures of its own."))
     return redirect("characters:edit", twin.pk)
 
@@ -77,7 +73,13 @@ def rest(request: MemberRequest) -> HttpResponse:
     form = RestForm(request.POST if request.method == "POST" else None, request.GET.getlist("sheet"))
     if not form.is_valid():
         return render(request, "characters/rest.html", {"form": form}, status=422 if form.is_bound else 200)
-    outcome = form.store(request.user)
+    typed = form.cleaned_data
+    granted = Rest(health=typed["health"], reserves=typed["reserves"], cure=typed["cure"], note=typed["note"])
+    try:
+        outcome = grant_rest(form.chosen(), request.user, granted)
+    except SheetRefusedError as refusal:
+        form.add_error(None, refusal)
+        return render(request, "characters/rest.html", {"form": form}, status=422)
     if len(outcome) == 1:
         character, changes = outcome[0]
         messages.success(request, " · ".join(changes) or _("The rest changed nothing."))

@@ -8,27 +8,28 @@ from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import MemberRequest, members_only
 
-from ..history import recording
-from ..models.change import Cause
-from ..portraits import PortraitForm, path_of, set_portrait, storage
+from ..portraits import PortraitForm, path_of, storage
+from ..refusals import SheetRefusedError
 from ..registry import SYSTEMS
-from .access import require_form, sheet_dressed_by
+from ..services.sheets import change_loadout, change_portrait
+from .access import require_form, sheet_equipped_by
 
 
 @members_only
 @require_form
 def loadout(request: MemberRequest, pk: int) -> HttpResponse:
-    character = sheet_dressed_by(request.user, pk)
+    character = sheet_equipped_by(request.user, pk)
     form_class = SYSTEMS[character.system].loadout_form
     if request.method != "POST":
         return render(
             request, "characters/loadout.html", {"character": character, "form": form_class(character)}
         )
-    with recording(character, request.user, Cause.LOADOUT):
+    try:
+        change_loadout(character, request.user, request.POST)
+    except SheetRefusedError as refusal:
         form = form_class(character, request.POST)
         if form.is_valid():
-            form.store()
-    if form.errors:
+            form.add_error(None, refusal)
         return render(request, "characters/loadout.html", {"character": character, "form": form}, status=422)
     messages.success(request, _("The sheet of {name} is saved.").format(name=character.name))
     return redirect(character)
@@ -37,15 +38,14 @@ def loadout(request: MemberRequest, pk: int) -> HttpResponse:
 @members_only
 @require_form
 def portrait(request: MemberRequest, pk: int) -> HttpResponse:
-    character = sheet_dressed_by(request.user, pk)
+    character = sheet_equipped_by(request.user, pk)
     form = PortraitForm(request.POST, request.FILES) if request.method == "POST" else PortraitForm()
     form.label_suffix = ""
     removing = "remove" in request.POST
     if not removing and not form.is_valid():
         context = {"character": character, "form": form}
         return render(request, "characters/portrait.html", context, status=422 if form.is_bound else 200)
-    with recording(character, request.user, Cause.EDIT):
-        set_portrait(character, None if removing else form.cleaned_data["picture"])
+    change_portrait(character, request.user, None if removing else form.cleaned_data["picture"])
     messages.success(request, _("The sheet of {name} is saved.").format(name=character.name))
     return redirect(character)
 

@@ -7,14 +7,14 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import MemberRequest, absolute_url, gms_only, members_only
-from rpgcombat.rules.registry import SYSTEM_NAMES
 
 from ..bbcode import as_bbcode
 from ..history import told
 from ..models import Character
 from ..registry import SYSTEMS, profile_of
-from ..search import search
-from .access import may_dress, may_edit, sheet_read_by
+from ..search import listed, search
+from ..services.permissions import may_edit, may_equip
+from .access import sheet_read_by
 
 RECENT_CHANGES = 5
 CHANGES_A_PAGE = 50
@@ -34,14 +34,14 @@ def list_monsters(request: MemberRequest) -> HttpResponse:
 
 def _list(request: MemberRequest, template: str, *, monsters: bool) -> HttpResponse:
     query, system = request.GET.get("q", ""), request.GET.get("system", "")
-    sheets = search(Character.objects.filter(is_monster=monsters), query, system)
+    sheets = search(listed(Character.objects.filter(is_monster=monsters)), query, system)
     context = {
         "waiting": [one for one in sheets if not one.retired and not one.approved],
         "active": [one for one in sheets if not one.retired and one.approved],
         "retired": [one for one in sheets if one.retired],
     }
     asked = {"query": query, "system": system, "searching": bool(query or system), "found": len(sheets)}
-    return render(request, template, {**context, **asked, "systems": SYSTEM_NAMES})
+    return render(request, template, {**context, **asked})
 
 
 @members_only
@@ -51,9 +51,13 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
     details = SYSTEMS[character.system].details(character)
     changes = list(character.changes.select_related("author")[: RECENT_CHANGES + 1])
     context = {
-        **details,
+        **details.own,
+        "sheet": character.figures,
+        "scores": details.scores,
+        "figures": details.figures,
+        "spells": details.spells,
         "character": character,
-        "may_dress": may_dress(request.user, character),
+        "may_equip": may_equip(request.user, character),
         "may_edit": may_edit(request.user, character),
         "bbcode": as_bbcode(character, details, absolute_url(request, "/").removesuffix("/")),
         "changes": [(change, told(character, change)) for change in changes[:RECENT_CHANGES]],

@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from characters.models import Character
 from characters.paliers.forms import PaliersForm
+from characters.refusals import Refusal, SheetRefusedError
 from characters.registry import profile_of
+from characters.services.sheets import save_sheet
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from rpgcombat.rules.dice import Dice
@@ -181,12 +183,14 @@ def test_a_stale_form_never_overwrites_a_combat_s_result(browser, nightmare):
     assert profile("Nightmare").start.gauges["hp"] == 100
 
 
-def test_a_change_that_lands_while_the_form_is_checked_wins(browser, nightmare):
+def test_a_change_that_lands_while_the_form_is_checked_wins(browser, gm, nightmare):
     values = QueryDict(urlencode(values_on(browser.get(edit(nightmare))), doseq=True))
     form = PaliersForm(Character.objects.get(pk=nightmare.pk), values)
     assert form.is_valid()
     wound(nightmare)
-    assert not form.store()
+    with pytest.raises(SheetRefusedError) as refusal:
+        save_sheet(form, gm)
+    assert refusal.value.code == Refusal.STALE
     assert profile_of(nightmare).start.gauges["hp"] == 100
 
 

@@ -12,12 +12,13 @@ from characters.rewards import Loot, Reward, changed_since, loot_form
 from characters.services.rewards import settle
 from characters.services.samples import sample_sheets
 from equipment.paliers.tables import PaliersEnchantment
+from tests.characters.combat_end import any_gm
 
 
 def reward(character, lost=0, **gains):
     before = profile_of(character).start
     after = replace(before, gauges=before.gauges | {"hp": before.gauges["hp"] - lost})
-    return settle(character, before, after, Reward(**gains), author=None, detail="Le col")
+    return settle(character, before, after, Reward(**gains), author=any_gm(), detail="Le col")
 
 
 def test_a_combat_comes_home_before_the_level_is_gained(nightmare):

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from characters.models import Character
+from rpgcombat.community.models import Forum
 
 from .files import load, sheet
 
@@ -70,3 +71,10 @@ def test_an_export_can_go_to_a_workbook(command, tmp_path):
     Character.objects.filter(name="Éloïse").delete()
     command("import", "paliers-characters", tmp_path / "out.xlsx")
     assert sheet().level == 3
+
+
+def test_the_commands_serve_a_system_that_the_forum_does_not_play(command, file, capsys):
+    Forum(systems=["memtis"]).save()
+    command("import", "paliers-characters", file)
+    command("export", "paliers-characters")
+    assert "Éloïse,,3," in capsys.readouterr().out

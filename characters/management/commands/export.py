@@ -1,8 +1,7 @@
 import io
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
 
 from django.core.management import CommandError
 
@@ -18,8 +17,8 @@ class Command(SpreadsheetCommand):
         super().add_arguments(parser)
         parser.add_argument("--output", metavar="FILE", type=Path, help="a file named *.csv or *.xlsx")
 
-    def handle_kind(self, kind: SpreadsheetKind, options: dict[str, Any]) -> None:
-        if not (path := options["output"]):
+    def handle_kind(self, kind: SpreadsheetKind, options: Namespace) -> None:
+        if not (path := options.output):
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", newline="")  # whatever the terminal's own
             self.stdout.write(csv_files.write(exporting.table_of(kind)), ending="")

@@ -1,6 +1,5 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
 
 from django.core.management import CommandError
 from django.utils.translation import gettext as _
@@ -20,13 +19,13 @@ class Command(SpreadsheetCommand):
         parser.add_argument("--dry-run", action="store_true", help="only show what would change")
         parser.add_argument("--tab", default="", help="the workbook's tab to read")
 
-    def handle_kind(self, kind: SpreadsheetKind, options: dict[str, Any]) -> None:
+    def handle_kind(self, kind: SpreadsheetKind, options: Namespace) -> None:
         try:
-            with options["file"].open("rb") as file:
+            with options.file.open("rb") as file:
                 content = file.read(grids.MAX_BYTES + 1)
         except OSError as error:
-            raise CommandError(f"{options['file']}: {error.strerror}") from None
-        report = importing.run(kind, content, tab=options["tab"], apply=not options["dry_run"])
+            raise CommandError(f"{options.file}: {error.strerror}") from None
+        report = importing.run(kind, content, tab=options.tab, apply=not options.dry_run)
         for warning in report.warnings:
             self.stderr.write(_("Warning: {text}").format(text=warning), self.style.WARNING)
         for remark in report.errors:

@@ -1,6 +1,7 @@
 import pytest
 
 from characters.paliers.models import PaliersSheet
+from characters.services.sheets import set_retired
 from combats.audiences.scene import Scene
 from combats.services import sequels
 from combats.services.locking import DeclinedError
@@ -103,5 +104,5 @@ def test_a_flashback_changes_no_sheet(fought):
 
 def test_a_retired_character_joins_no_sequel(table):
     table.end()
-    table.sheet("Brann").set_retired(True)
+    set_retired(table.sheet("Brann"), table.by_gm.member, True)
     assert "Brann" not in [seat.name for seat in sequels.carry_on(table.combat, table.by_gm).seats.all()]

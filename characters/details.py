@@ -1,0 +1,35 @@
+"""What a system works out for a sheet's page and its BBCode."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class WorkedScore(NamedTuple):
+    """A derived score, with its working."""
+
+    name: str
+    total: int | str
+    working: str = ""
+
+
+class SpellEntry(NamedTuple):
+    name: str
+    summary: str
+    price: str
+    heading: str = ""
+    inflicts: Sequence[tuple[str, str]] = ()
+    """Effects, each as a name and what it does."""
+    lifts: Sequence[tuple[str, str]] = ()
+    is_known: bool = True
+    """False for a spell that a piece of gear lends."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Details:
+    scores: Sequence[WorkedScore]
+    figures: Sequence[tuple[str, int]] = ()
+    """Each with its label."""
+    spells: Sequence[SpellEntry] = ()
+    own: Mapping[str, object] = field(default_factory=dict)
+    """The rest of the context of the system's `sheet.html`."""

@@ -1,0 +1,58 @@
+"""Who may write to a sheet. Services ask under the lock; views ask too, before they show a form.
+
+GMs and staff may do anything. A player may change the portrait and the loadout of their own sheet, and
+all of it until it is approved.
+"""
+
+from django.utils.translation import gettext as _
+
+from rpgcombat.community.models import Forum, Member
+
+from ..models import Character
+from ..refusals import Refusal, SheetDeniedError, SheetRefusedError
+
+
+def _is_gm(member: Member | None) -> bool:
+    return member is not None and member.is_active and member.may_run_combats
+
+
+def may_equip(member: Member, character: Character) -> bool:
+    """Change its loadout and its portrait."""
+    own = member.is_active and character.owner_id == member.pk and not character.is_monster
+    return _is_gm(member) or (own and not character.retired)
+
+
+def may_edit(member: Member, character: Character) -> bool:
+    return _is_gm(member) or (may_equip(member, character) and not character.approved)
+
+
+def check_gm(member: Member | None) -> None:
+    if not _is_gm(member):
+        raise SheetDeniedError(Refusal.NOT_GM, _("Only game masters can do this."))
+
+
+def check_staff(member: Member) -> None:
+    if not (member.is_active and member.is_staff):
+        raise SheetDeniedError(Refusal.NOT_STAFF, _("Only staff can do this."))
+
+
+def check_may_equip(member: Member, character: Character) -> None:
+    if not may_equip(member, character):
+        message = _("Only game masters can change a sheet that is not yours, or that is retired.")
+        raise SheetDeniedError(Refusal.NOT_YOURS, message)
+
+
+def check_may_edit(member: Member, character: Character) -> None:
+    check_may_equip(member, character)
+    if not may_edit(member, character):
+        message = _(
+            "This sheet is approved: you can change only its portrait and loadout. Ask a game master."
+        )
+        raise SheetDeniedError(Refusal.APPROVED, message)
+
+
+def check_system_offered(system: str) -> None:
+    """For a new sheet. Stored sheets of any system can still be edited."""
+    if system not in Forum.current().system_names:
+        message = _("This forum does not play this rule system, so it takes no new sheet for it.")
+        raise SheetRefusedError(Refusal.SYSTEM_NOT_OFFERED, message)

@@ -1,0 +1,123 @@
+"""Creating and changing one sheet."""
+
+from collections.abc import Callable
+
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from equipment.spreadsheets.kind import Values
+from rpgcombat.community.models import Member
+
+from ..forms.sheet import SheetForm
+from ..history import recording
+from ..models.change import Cause
+from ..models.character import Character
+from ..portraits import set_portrait
+from ..refusals import Refusal, SheetRefusedError
+from ..registry import SYSTEMS
+from ..spreadsheets.sheets import SheetColumns
+from .permissions import check_gm, check_may_edit, check_may_equip, check_staff, check_system_offered
+
+
+def blank_sheet(system: str, author: Member, *, is_monster: bool = False) -> Character:
+    """An unsaved sheet, for a form. A player's belongs to them, and waits for approval."""
+    if author.may_run_combats:
+        return Character(system=system, is_monster=is_monster)
+    return Character(system=system, is_monster=is_monster, owner=author, approved=False)
+
+
+def save_sheet(form: SheetForm, author: Member) -> Character:
+    """Create or edit a whole sheet. After a refusal, the form's instances may hold the undone write."""
+    character = form.character
+    with recording(character, author, Cause.EDIT) as record:
+        check_may_edit(author, record.stored or character)
+        if not record.stored:
+            check_system_offered(character.system)
+        elif form.is_stale or not character.lock(seen=character.revision):
+            raise _stale()
+        if not form.is_valid():
+            raise _invalid()
+        character.check_name(form.cleaned_data["name"])
+        form.store()
+        check_may_edit(author, character)  # a player may not give the sheet away, or approve it
+    return character
+
+
+def change_loadout(character: Character, author: Member, choices: QueryDict) -> None:
+    """`choices` are the data of the system's loadout form."""
+    with recording(character, author, Cause.LOADOUT):
+        character.refresh_from_db()
+        check_may_equip(author, character)
+        form = SYSTEMS[character.system].loadout_form(character, choices)
+        if not form.is_valid():
+            raise _invalid()
+        form.store()
+
+
+def change_portrait(character: Character, author: Member, picture: bytes | None) -> None:
+    """`picture` comes from a `PortraitForm`; None removes the portrait."""
+    with recording(character, author, Cause.EDIT):
+        character.refresh_from_db()
+        check_may_equip(author, character)
+        set_portrait(character, picture)
+
+
+def approve(character: Character, author: Member, seen: int | None) -> None:
+    """`seen` is the revision that the GM read, since its player may still be editing it."""
+    with recording(character, author, Cause.APPROVAL):
+        check_gm(author)
+        character.refresh_from_db()
+        if not character.approved and seen != character.revision:
+            message = _("This sheet has changed since you read it. Check it again, then approve it.")
+            raise SheetRefusedError(Refusal.STALE, message)
+        character.approved = True
+        character.save(update_fields=["approved"])
+
+
+def set_retired(character: Character, author: Member, retired: bool, cause: Cause = Cause.EDIT) -> None:
+    with recording(character, author, cause):
+        check_gm(author)
+        character.lock()
+        character.retired = retired
+        character.save(update_fields=["retired"])
+
+
+def save_from_admin(character: Character, author: Member, save_inlines: Callable[[], None]) -> None:
+    """The sheet and its figures make one entry in the history."""
+    with recording(character, author, Cause.ADMIN) as record:
+        check_staff(author)
+        if not record.stored or record.stored.revision != character.revision:
+            raise _stale()
+        record.stored.check_name(character.name)
+        character.save()
+        save_inlines()
+
+
+def import_sheet(
+    columns: SheetColumns, row: Character | None, values: Values, author: Member | None
+) -> Character:
+    """Write a spreadsheet's line to `row`, or to a new sheet.
+
+    With no author, it is `rpgcombat import`: whoever runs the server may write to any system.
+    """
+    system = columns.model.SYSTEM
+    character = Character(pk=row.pk if row else None, system=system, is_monster=columns.monsters)
+    with recording(character, author, Cause.IMPORT):
+        if author:
+            check_gm(author)
+        if row:
+            character.refresh_from_db()
+            if character.revision != row.revision:
+                raise _stale()
+        elif author:
+            check_system_offered(system)
+        columns.store(character, values)
+    return character
+
+
+def _stale() -> SheetRefusedError:
+    return SheetRefusedError(Refusal.STALE, _("This sheet was changed a moment ago. Try again."))
+
+
+def _invalid() -> SheetRefusedError:
+    return SheetRefusedError(Refusal.INVALID, _("Nothing was saved: the form has errors."))
