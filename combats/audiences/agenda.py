@@ -157,7 +157,7 @@ def _notes(scene: Scene, intent: planning.Intent, actions: tuple[Action, ...]) -
     if actions and fighter.id not in state.acted:
         notes.append(presenter.summary(state, fighter, intent.actions))
     if stance := intent.seat.stance or scene.system.default_stance(fighter):
-        notes.append(_("Defence: {stance}").format(stance=presenter.stances[stance]))
+        notes.append(_("Defence: {stance}").format(stance=presenter.stance_name(state, stance)))
     if actions:
         notes.append(_origin(scene, intent))
     return [note for note in notes if note]

@@ -106,12 +106,12 @@ def panel(form: DeclarationForm) -> Panel:
         stances=[
             Tile(
                 key,
-                str(presenter.stances[key]),
+                presenter.stance_name(state, key),
                 presenter.stance_help(state, fighter, key),
                 False,
                 key == stance,
             )
-            for key in (() if state.ended else scene.system.stances)
+            for key in (() if state.ended else scene.system.stances_in(state))
         ],
     )
 

@@ -63,7 +63,7 @@ class Roster:
 
 def health(scene: Scene, fighter: Fighter) -> Chip:
     if fighter.status != "standing":
-        return Chip(str(scene.presenter.statuses[fighter.status]))
+        return Chip(scene.presenter.status_name(scene.state, fighter))
     quarters = 4 * fighter.hp / fighter.profile.max_hp
     if quarters > 2:
         return Chip(_("Unhurt") if quarters == 4 else _("Scratched"), "good")
@@ -72,16 +72,17 @@ def health(scene: Scene, fighter: Fighter) -> Chip:
 
 def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[Action] = ()) -> Card:
     hidden = fighter.veiled and not scene.gm and not own
-    gauges = [] if hidden else [gauge for gauge in scene.system.gauges(fighter) if gauge.maximum]
+    gauges = [] if hidden else scene.system.gauges(fighter)
     bars = [
         Bar(
             gauge.value,
             gauge.maximum,
-            str(scene.presenter.units[gauge.key]),
-            health=gauge.key == "hp",
+            scene.presenter.unit(scene.state, gauge.key),
+            health=gauge is gauges[0],
             pips=scene.presenter.pips(scene.state, fighter, gauge, queued),
         )
         for gauge in gauges
+        if gauge.maximum
     ]
     sheet = scene.history.seat(fighter).character
     return Card(

@@ -126,7 +126,7 @@ def set_stance(combat: Combat, author: GM | Player, fighter_id: int, stance: str
 
 
 def record_stance(write: LockedCombat, fighter_id: int, stance: str) -> None:
-    if stance not in write.system.stances:
+    if stance not in write.system.stances_in(write.state):
         raise RefusedError("no_such_choice")
     seat = write.history.seat(write.fighter(fighter_id))
     Seat.objects.filter(pk=seat.pk).update(stance=stance)

@@ -14,7 +14,7 @@ from .authors import GM, Player
 from .declaring import check_open
 from .locking import DeclinedError, LockedCombat, lock, not_allowed
 
-_NOT_DECISIONS = (commands.Join, commands.Refresh, commands.Play, commands.Reorder, commands.End)
+_NOT_DECISIONS = (commands.Join, commands.Refresh, commands.Play, commands.End)
 """Each has a service of its own, which checks and stores more than the rules do."""
 
 

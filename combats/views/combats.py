@@ -12,6 +12,7 @@ from ..audiences.scene import Scene
 from ..forms.combats import DuplicateForm, NewCombatForm, SettingsForm, options_form
 from ..services import creating, sequels
 from ..services.authors import GM
+from ..services.locking import DeclinedError
 from . import replies
 from .replies import posted
 
@@ -27,7 +28,10 @@ def new(request: MemberRequest) -> HttpResponse:
     }
     if form.is_valid() and (not sent or options[system].is_valid()):
         chosen = options[system].cleaned_data if sent else options[system].initial
-        return redirect(creating.create(request.user, options=chosen, **form.cleaned_data))
+        try:
+            return redirect(creating.create(request.user, options=chosen, **form.cleaned_data))
+        except DeclinedError as error:
+            form.add_error(None, str(error))
     context = {"form": form, "options": options, "system": system}
     return render(request, "combats/new.html", context, status=422 if form.is_bound else 200)
 
