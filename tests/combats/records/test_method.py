@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from combats.models import Profile
 from combats.records.digest import digest_of
+from combats.services.locking import lock
 from rpgcombat.rules import codec
 from rpgcombat.rules.commands import Refresh
 from rpgcombat.rules.dice import Dice
@@ -70,7 +71,8 @@ def test_adding_a_forgotten_armour_leaves_every_other_die_as_it_was(empty_table)
     table.undo()
     profile = replace(guard.profile, armour=Armour(stops=Dice(1, 4)))
     row = Profile.objects.create(seat=table.seat("Garde"), content=codec.dump(profile))
-    table.decide(Refresh(guard.id, profile, row.pk))
+    with lock(table.combat, table.by_gm) as write:
+        write.run(Refresh(guard.id, profile, row.pk))
     table.resolve()
     after = table.combat.head.dice
 
