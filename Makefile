@@ -7,7 +7,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 WITH_A_SERVER := browser frozen hosting test_serve.py \
 	$(addprefix guards/test_,limits.py logs_and_health.py nginx.py proxy.py)
 
-.PHONY: run test quick check lint bench messages pins wheel-check screenshots
+.PHONY: run test quick check lint bench messages rules pins wheel-check screenshots
 
 # Options go in ARGS: make run ARGS="--host 0.0.0.0"
 run: .venv/.run
@@ -49,6 +49,10 @@ screenshots: .venv/.dev
 # Adds new strings to the French .po and compiles it. Run it again after translating them.
 messages: .venv/.dev
 	$(BIN)/python -m tests.check_translations --update
+
+# Writes docs/rules/ from the rules' templates.
+rules: .venv/.dev
+	$(BIN)/python -m tests.rule_docs
 
 # Pins what pyproject.toml asks for, keeping the present versions unless ARGS=--upgrade.
 pins: $(BIN)/python

@@ -12,7 +12,7 @@ from .history import History
 from .models import Combat
 from .services import creating, declaring, playing, roster
 from .services.authors import GM, Player
-from .systems import presenter_for
+from .systems.registry import presenter_for
 
 
 @transaction.atomic

@@ -17,6 +17,7 @@ from rpgcombat.settings import DATA_DIR, DATABASES  # noqa: E402
 
 SECRET_KEY = "tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+SERVESTATIC_AUTOREFRESH = True  # or every test client would list and hash the static files again
 
 if not url:
     # A file, since writers in several threads do not wait for each other on a database in memory.

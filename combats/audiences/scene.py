@@ -7,7 +7,7 @@ from .. import planning
 from ..awaiting import Awaited, awaited
 from ..history import History
 from ..models import Combat, Step, StepKind
-from ..systems import presenter_for
+from ..systems.registry import presenter_for
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from rpgcombat.rules import codec
 from ..access import possible_gms
 from ..models import Combat
 from ..services.creating import MAX_DAYS_A_ROUND, UNTIL_THE_END
-from ..systems import presenter_for
+from ..systems.registry import presenter_for
 from .fields import NumberField
 
 

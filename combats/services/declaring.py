@@ -11,7 +11,7 @@ from rpgcombat.rules.registry import system_named
 from rpgcombat.rules.state import Action, Fighter, State
 
 from ..models import Combat, Declaration, Seat
-from ..systems import presenter_for
+from ..systems.registry import presenter_for
 from .authors import GM, Player
 from .locking import DeclinedError, LockedCombat, declaration_changed, lock, not_allowed
 

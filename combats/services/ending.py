@@ -21,7 +21,7 @@ from rpgcombat.rules.state import Fighter, State
 
 from ..history import History, undone_among
 from ..models import Combat, StepKind
-from ..systems import presenter_for
+from ..systems.registry import presenter_for
 from .authors import GM
 from .locking import DeclinedError, check_author, lock, out_of_bounds
 

@@ -18,7 +18,7 @@ from rpgcombat.rules.state import Fighter, State
 from ..history import History, NewerFormatError, in_force
 from ..live.announcements import announce
 from ..models import Combat, Step, StepKind, StoredPlan
-from ..systems import presenter_for
+from ..systems.registry import presenter_for
 from .authors import GM, Author, Player
 
 

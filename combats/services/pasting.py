@@ -10,7 +10,7 @@ from rpgcombat.rules import codec
 from rpgcombat.rules.refusals import RefusedError
 
 from ..models import MAX_NAME, Combat, Declaration, Seat
-from ..systems import presenter_for
+from ..systems.registry import presenter_for
 from . import declaring
 from .authors import GM
 from .locking import DeclinedError, LockedCombat, lock, out_of_bounds

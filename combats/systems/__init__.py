@@ -1,17 +1,1 @@
-"""How each rule system is put into words and forms: a package for each, and the registry of presenters."""
-
-from typing import Any
-
-from .kiukuni.presenter import PRESENTER as KIUKUNI
-from .memtis.presenter import PRESENTER as MEMTIS
-from .paliers.presenter import PRESENTER as PALIERS
-from .presenter import AnyPresenter, Presenter
-
-_ALL: tuple[Presenter[Any, Any, Any], ...] = (PALIERS, MEMTIS, KIUKUNI)
-
-PRESENTERS: dict[str, AnyPresenter] = {presenter.system.key: presenter for presenter in _ALL}
-PLAYABLE = tuple(PRESENTERS)
-
-
-def presenter_for(key: str) -> AnyPresenter:
-    return PRESENTERS[key]
+"""How each rule system is put into words and forms: a package for each."""

@@ -9,7 +9,7 @@ from rpgcombat.community.access import MemberRequest, staff_only
 from rpgcombat.community.models import Forum
 
 from ..forms.combats import options_form
-from ..systems import presenter_for
+from ..systems.registry import presenter_for
 from .replies import posted
 
 

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 
 from combats.models import Combat
-from combats.systems import PLAYABLE
+from combats.systems.registry import PRESENTERS
 from tests.servers import Server
 
 GOOD = Path(__file__).parents[1] / "scenarios" / "paliers" / "c05-retarget-off-loses-the-action.toml"
@@ -39,7 +39,7 @@ def test_play_reports_each_file_and_fails_if_one_does(site, tmp_path):
 def test_demo_makes_combats_ready_to_resolve_and_a_link_that_signs_in_once(visit, capsys):
     call_command("demo", "--json")
     demo, browser = json.loads(capsys.readouterr().out), visit()
-    assert [combat["system"] for combat in demo["combats"]] == list(PLAYABLE)
+    assert [combat["system"] for combat in demo["combats"]] == list(PRESENTERS)
     browser.post(demo["sign_in"])
     for paths in demo["combats"]:
         assert [browser.get(paths[page]).status_code for page in ("gm", "player", "log")] == [200] * 3

@@ -34,7 +34,7 @@ class PostForm(forms.Form):
     )
     format = forms.ChoiceField(label=_("Format"), choices=Forum.PostFormat.choices)
 
-    def __init__(self, asked: dict[str, object], news: News, forum: Forum) -> None:
+    def __init__(self, asked: dict[str, str], news: News, forum: Forum) -> None:
         self.news = news
         played, ended = log.last_round_played(news.scene), news.scene.state.ended
         offered = {"result": played, "reminder": not ended, "correction": news.correction(), "closing": ended}

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from rpgcombat.rules.refusals import Refusal
 from rpgcombat.rules.state import Action
 
-from ...systems import presenter_for
+from ...systems.registry import presenter_for
 from .text.sentences import Place, Sentence
 
 Queue = tuple[Action, ...]

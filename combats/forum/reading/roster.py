@@ -8,7 +8,7 @@ from functools import cached_property
 
 from rpgcombat.rules.state import Fighter, State
 
-from ...systems import presenter_for
+from ...systems.registry import presenter_for
 from .actions.interpreter import Interpreter
 from .phrasebook import AnyPhrasebook
 from .text import patterns

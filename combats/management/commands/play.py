@@ -14,7 +14,7 @@ from rpgcombat.rules.events import Joined
 from rpgcombat.rules.scenario import ScenarioError
 
 from ...narration.lines import plain
-from ...systems import presenter_for
+from ...systems.registry import presenter_for
 
 
 class Command(BaseCommand):

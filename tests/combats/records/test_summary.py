@@ -4,8 +4,8 @@ import pytest
 
 from combats.records.chart import chart
 from combats.records.summary import Record, Summary, summary
-from combats.systems import presenter_for
 from combats.systems.presenter import Blow
+from combats.systems.registry import presenter_for
 from rpgcombat.rules.commands import Open, SetVeil
 from rpgcombat.rules.dice import Roll
 from rpgcombat.rules.events import Check

@@ -8,7 +8,7 @@ from characters.services.samples import sample_sheets
 from combats.audiences import log
 from combats.services import declaring, playing, roster, undoing
 from combats.services.locking import DeclinedError
-from combats.systems import PLAYABLE
+from combats.systems.registry import PRESENTERS
 from equipment.paliers.items import PaliersItem
 from rpgcombat.rules import commands
 from rpgcombat.rules.state import Answer
@@ -100,7 +100,7 @@ def test_a_declaration_does_not_pass_to_whoever_takes_the_id_of_an_undone_arriva
     assert table.scene().intents[table["Brann"].id].actions == ()
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", PRESENTERS)
 @settings(max_examples=6)
 @given(
     moves=st.lists(

@@ -6,8 +6,8 @@ from combats.forms.tools import AdjustForm
 from combats.forum.reading.phrasebook import Entry, Phrasebook
 from combats.narration.lines import plain
 from combats.narration.narrator import Narrator
-from combats.systems import PLAYABLE
 from combats.systems.presenter import Presenter
+from combats.systems.registry import PRESENTERS
 from rpgcombat.rules import codec, commands, odds
 from rpgcombat.rules.registry import KEYS
 from rpgcombat.rules.rollers import QuickRoller
@@ -82,7 +82,7 @@ def state():
 
 
 def test_every_rule_system_has_a_presenter_in_the_same_order():
-    assert PLAYABLE == KEYS
+    assert tuple(PRESENTERS) == KEYS
 
 
 def test_the_gm_adjusts_a_gauge_that_is_no_attribute(state):

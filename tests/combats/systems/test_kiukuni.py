@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from combats.audiences.agenda import agenda
 from combats.narration.lines import plain
 from combats.services import roster
-from combats.systems import presenter_for
+from combats.systems.registry import presenter_for
 from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.commands import SetGauge
 from rpgcombat.rules.dice import Dice

@@ -9,8 +9,8 @@ from django.utils import translation
 from combats.audiences.agenda import agenda
 from combats.narration.lines import plain
 from combats.services import declaring, roster
-from combats.systems import presenter_for
 from combats.systems.memtis.line import spots
+from combats.systems.registry import presenter_for
 from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.commands import Open, SetGauge
 from rpgcombat.rules.dice import Dice

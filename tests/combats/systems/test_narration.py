@@ -4,7 +4,7 @@ import pytest
 from django.utils import translation
 
 from combats.narration.lines import plain
-from combats.systems import PLAYABLE, presenter_for
+from combats.systems.registry import PRESENTERS, presenter_for
 from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.events import COMMON_EVENTS
 
@@ -18,7 +18,7 @@ def told(path, language="en"):
     return [" | ".join(map(plain, [line.sentence, *line.working])).replace("\u00a0", " ") for line in lines]
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", PRESENTERS)
 def test_every_kind_of_event_has_its_sentence(system):
     presenter = presenter_for(system)
     kinds = [event.__struct_config__.tag for event in COMMON_EVENTS + presenter.system.event_types]
@@ -46,7 +46,7 @@ def test_a_result_is_a_sentence_with_its_dice_and_modifiers_beneath():
     )
 
 
-@pytest.mark.parametrize("system", PLAYABLE)
+@pytest.mark.parametrize("system", PRESENTERS)
 def test_every_refused_action_of_the_worked_fights_is_named(system):
     lines = [
         line for path in (SCENARIOS / system).glob("*.toml") for line in told(path) if "cannot do" in line

@@ -135,6 +135,8 @@ def _strikes_another(rival: Candidate, best: Candidate) -> bool:
     """The same action on another target: the story strikes one foe, and the summary another."""
     if len(rival.meaning.queues) != 1 or best.meaning.doubt or rival.statement.has(Role.PASSING):
         return False
+    if any(one.has(Role.HEAD) and one.has(Role.STUNT) for one in rival.statement.clauses):
+        return False  # "attaque le Loup A du regard"
     stated = best.meaning.queues[0][0]
     return replace(rival.meaning.queues[0][-1], target=stated.target) == stated
 
