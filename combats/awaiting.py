@@ -44,7 +44,7 @@ class Awaited:
     @property
     def holding_up(self) -> tuple[int, ...]:
         """Those without whom the round cannot move on. A reminder names them."""
-        return self.to_declare if self.need is Need.DECLARATIONS else self.to_answer
+        return self.to_answer if self.need in (Need.ANSWER, Need.RULING) else self.to_declare
 
 
 def awaited(history: History, state: State[Fighter], declared_seats: Container[int]) -> Awaited:
@@ -58,7 +58,9 @@ def awaited(history: History, state: State[Fighter], declared_seats: Container[i
     undeclared = tuple(one for one in order if one in able)
 
     need = _need_of_the_round(history, state, everyone_declared=not undeclared)
-    to_declare = undeclared if need is Need.DECLARATIONS else ()
+    # With every foe still in reserve, players declare as usual.
+    asked = need in (Need.DECLARATIONS, Need.FIGHTERS) and state.round > combat.replayed_until
+    to_declare = undeclared if asked else ()
     to_answer: tuple[int, ...] = ()
     if state.question:
         choices = system.choices(state) if state.round > combat.replayed_until else []

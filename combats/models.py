@@ -17,6 +17,7 @@ from rpgcombat.rules import codec
 from rpgcombat.rules.rollers import seal_of
 from rpgcombat.rules.state import Action
 
+MAX_PROSE = 10_000
 MAX_NAME = 60
 MAX_SEAT_NAME = MAX_NAME + 20  # with room for a letter or a number
 

@@ -16,6 +16,11 @@ def _is_gm(member: Member | None) -> bool:
     return member is not None and member.is_active and member.may_run_combats
 
 
+def _as_now(member: Member | None) -> Member | None:
+    """A role can be withdrawn while a request is under way."""
+    return Member.objects.filter(pk=member.pk, is_active=True).first() if member else None
+
+
 def may_equip(member: Member, character: Character) -> bool:
     """Change its loadout and its portrait."""
     own = member.is_active and character.owner_id == member.pk and not character.is_monster
@@ -27,24 +32,24 @@ def may_edit(member: Member, character: Character) -> bool:
 
 
 def check_gm(member: Member | None) -> None:
-    if not _is_gm(member):
+    if not _is_gm(_as_now(member)):
         raise SheetDeniedError(Refusal.NOT_GM, _("Only game masters can do this."))
 
 
 def check_staff(member: Member) -> None:
-    if not (member.is_active and member.is_staff):
+    if not Member.objects.staff().filter(pk=member.pk).exists():
         raise SheetDeniedError(Refusal.NOT_STAFF, _("Only staff can do this."))
 
 
 def check_may_equip(member: Member, character: Character) -> None:
-    if not may_equip(member, character):
+    if not ((now := _as_now(member)) and may_equip(now, character)):
         message = _("Only game masters can change a sheet that is not yours, or that is retired.")
         raise SheetDeniedError(Refusal.NOT_YOURS, message)
 
 
 def check_may_edit(member: Member, character: Character) -> None:
     check_may_equip(member, character)
-    if not may_edit(member, character):
+    if character.approved and not _is_gm(_as_now(member)):
         message = _(
             "This sheet is approved: you can change only its portrait and loadout. Ask a game master."
         )

@@ -9,6 +9,7 @@ from ..history import recording
 from ..models.change import Cause
 from ..models.character import MAX_LEVEL, MAX_XP, Character
 from ..models.figures import MAX_GAUGE
+from ..models.possessions import MAX_COUNT
 from ..refusals import Refusal, SheetRefusedError
 from ..registry import SYSTEMS
 from ..rewards import Reward
@@ -29,6 +30,8 @@ def settle(
     Returns the changes in words. Raises SheetRefusedError, and changes nothing, past a limit.
     """
     check_gm(author)
+    if any(not 0 < loot.count <= MAX_COUNT for loot in reward.loot):
+        raise SheetRefusedError(Refusal.LIMIT, _("That value is out of bounds."))
     if character.is_monster:
         return []
     system = SYSTEMS[character.system]

@@ -10,10 +10,8 @@ from characters.rewards import LootForm, Reward, loot_form
 from rpgcombat.rules.state import Fighter
 
 from ..audiences.scene import Scene
-from ..services.ending import MAX_LEVELS, MAX_LOOT, Prize, fighters_with_sheets
+from ..services.ending import MAX_LEVELS, MAX_LOOT, MAX_XP, Prize, fighters_with_sheets
 from .fields import NumberField
-
-MAX_XP = 9_999_999
 
 
 @dataclass(frozen=True)

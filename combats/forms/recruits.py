@@ -14,13 +14,11 @@ from rpgcombat.rules.dice import Dice
 from ..audiences.overview import engaged_elsewhere
 from ..audiences.scene import Scene
 from ..models import MAX_NAME
-from ..services.roster import OPEN, RESERVE, VEILED, Recruit, recruit
+from ..services.roster import MAX_COPIES, OPEN, RESERVE, VEILED, Recruit, recruit
 from .fields import NumberField
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
-
-MAX_COPIES = 50
 
 
 class RecruitForm(forms.Form):

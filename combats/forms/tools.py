@@ -13,15 +13,13 @@ from rpgcombat.rules.commands import Command, Narrate, RollDice, SetGauge, SetSi
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.state import Answer, Fighter, State
 
-from ..models import MAX_NAME
+from ..models import MAX_NAME, MAX_PROSE
 from ..naming import side_named
 from ..narration.words import AnyWords
 from .fields import NumberField, ProseField
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
-
-MAX_PROSE = 10_000
 
 
 class CombatForm(forms.Form):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.core.exceptions import ValidationError
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
@@ -13,7 +14,7 @@ from rpgcombat.rules.state import Action, Fighter, State
 from ..models import Combat, Declaration, Seat
 from ..systems.registry import presenter_for
 from .authors import GM, Player
-from .locking import DeclinedError, LockedCombat, declaration_changed, lock, not_allowed
+from .locking import DeclinedError, LockedCombat, declaration_changed, lock, not_allowed, out_of_bounds
 
 
 def why_closed_to_players(combat: Combat, state: State[Fighter]) -> str:
@@ -96,9 +97,8 @@ def record(
     rows = Declaration.objects.filter(seat__combat=combat, round=state.round)
     row = rows.filter(seat=seat).first() or Declaration(seat=seat, round=state.round, revision=0)
     before = write.history.actions(row)
-    if not isinstance(author, GM):
-        _check_details(write, fighter, [action for action in actions if action not in before])
-    elif author.seen is not None and row.revision > author.seen:
+    _check_details(write, fighter, [action for action in actions if action not in before])
+    if isinstance(author, GM) and author.seen is not None and row.revision > author.seen:
         raise declaration_changed()
     if row.rank is None and row.source != Declaration.Source.PROPOSED:
         row.rank = (rows.aggregate(last=Max("rank"))["last"] or 0) + 1
@@ -111,12 +111,17 @@ def record(
 
 
 def _check_details(write: LockedCombat, fighter: Fighter, actions: Sequence[Action]) -> None:
-    """Only the GM fills in the fields that only the GM is offered, such as a modifier to the roll."""
+    """Each must fit its field. Some fields are for the GM only, such as a modifier to the roll."""
     details = presenter_for(write.combat.system).details
-    open_to_all = details(write.state, fighter, gm=False)
+    offered = details(write.state, fighter, gm=isinstance(write.author, GM))
     for name, detail in details(write.state, fighter, gm=True).items():
-        if name not in open_to_all and any(getattr(action, detail.sets or name) for action in actions):
-            raise not_allowed()
+        for value in filter(None, (getattr(action, detail.sets or name) for action in actions)):
+            if name not in offered:
+                raise not_allowed()
+            try:
+                detail.field.run_validators(value)
+            except ValidationError:
+                raise out_of_bounds() from None
 
 
 def set_stance(combat: Combat, author: GM | Player, fighter_id: int, stance: str) -> None:

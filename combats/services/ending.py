@@ -27,6 +27,7 @@ from .locking import DeclinedError, check_author, lock, out_of_bounds
 
 MAX_LEVELS = 20
 MAX_LOOT = 10
+MAX_XP = 9_999_999
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,11 @@ def _check_prizes(history: History, state: State[Fighter], prizes: Mapping[int, 
             _("Only a character whose sheet this combat updates can be rewarded."), "no_sheet"
         )
     for reward in (prize.reward for prize in prizes.values()):
-        if reward.xp < 0 or not 0 <= reward.levels <= MAX_LEVELS or len(reward.loot) > MAX_LOOT:
+        if (
+            not 0 <= reward.xp <= MAX_XP
+            or not 0 <= reward.levels <= MAX_LEVELS
+            or len(reward.loot) > MAX_LOOT
+        ):
             raise out_of_bounds()
 
 

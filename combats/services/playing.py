@@ -9,10 +9,10 @@ from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.state import Answer
 
 from .. import planning
-from ..models import PLAYED, Combat, Declaration, StepKind, StoredPlan
+from ..models import MAX_PROSE, PLAYED, Combat, Declaration, StepKind, StoredPlan
 from .authors import GM, Player
 from .declaring import check_open
-from .locking import DeclinedError, LockedCombat, lock, not_allowed
+from .locking import DeclinedError, LockedCombat, lock, not_allowed, out_of_bounds
 
 _NOT_DECISIONS = (commands.Join, commands.Refresh, commands.Play, commands.End)
 """Each has a service of its own, which checks and stores more than the rules do."""
@@ -21,15 +21,17 @@ _NOT_DECISIONS = (commands.Join, commands.Refresh, commands.Play, commands.End)
 def decide(combat: Combat, author: GM, command: commands.Command) -> None:
     """C7: the GM's last word, such as setting a gauge, narrating or rolling dice."""
     with lock(combat, author) as write:
-        if not _is_decision(command):
-            raise not_allowed()
+        _check_decision(command)
         write.run(command)
 
 
-def _is_decision(command: commands.Command) -> bool:
-    if isinstance(command, commands.Several):
-        return all(map(_is_decision, command.commands))
-    return not isinstance(command, _NOT_DECISIONS)
+def _check_decision(command: commands.Command) -> None:
+    if isinstance(command, _NOT_DECISIONS):
+        raise not_allowed()
+    if isinstance(command, commands.Narrate) and len(command.text) > MAX_PROSE:
+        raise out_of_bounds()
+    for part in command.commands if isinstance(command, commands.Several) else ():
+        _check_decision(part)
 
 
 def resolve(combat: Combat, author: GM, *, whole_round: bool = True) -> None:
@@ -42,6 +44,8 @@ def resolve(combat: Combat, author: GM, *, whole_round: bool = True) -> None:
 def answer(combat: Combat, author: GM, given: Answer) -> None:
     """The GM may answer for anyone."""
     with lock(combat, author) as write:
+        if len(given.text) > MAX_PROSE:
+            raise out_of_bounds()
         _play(write, answer=given)
 
 

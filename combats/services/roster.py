@@ -17,6 +17,7 @@ from ..naming import names_for, side_named
 from .authors import GM
 from .locking import DeclinedError, LockedCombat, lock, out_of_bounds
 
+MAX_COPIES = 50
 OPEN, VEILED, RESERVE = "open", "veiled", "reserve"
 
 
@@ -80,7 +81,7 @@ def add(combat: Combat, author: GM, recruits: Sequence[Recruit], *, allow_retire
 
 def _check_recruit(write: LockedCombat, one: Recruit) -> None:
     named = 0 < len(one.name) <= MAX_SEAT_NAME and 0 < len(one.side) <= MAX_NAME
-    if not named or one.count < 1 or one.visibility not in (OPEN, VEILED, RESERVE):
+    if not named or not 0 < one.count <= MAX_COPIES or one.visibility not in (OPEN, VEILED, RESERVE):
         raise out_of_bounds()
     if not isinstance(one.profile, write.system.profile_type):
         raise _other_system(one)

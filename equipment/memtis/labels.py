@@ -1,4 +1,4 @@
-"""Characteristics (M1), scores (M2) and standing orders (M11) in words."""
+"""Characteristics (M1), scores (M2) and stances (M11) in words."""
 
 from typing import TYPE_CHECKING
 

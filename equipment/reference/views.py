@@ -54,7 +54,7 @@ def rules(request: HttpRequest) -> HttpResponse:
     """The choice of a system, and the rules that they share."""
     if key := _only_system(request):
         return system_rules(request, key)
-    return _page(request, "reference/rules.html", {"parts": [_prose("common", {})]})
+    return _page(request, "reference/rules.html", {"parts": [_common_prose(request)]})
 
 
 @require_safe
@@ -64,7 +64,7 @@ def system_rules(request: HttpRequest, key: str) -> HttpResponse:
     figures = {"options": codec.dump_state(state)["options"], **system.figures()}
     parts = [_prose(key, figures)]
     if key == _only_system(request):
-        parts.append(_prose("common", {}))
+        parts.append(_common_prose(request))
     context = {"system": system, "terms": system.terms(), "parts": parts}
     return _page(request, "reference/system_rules.html", context)
 
@@ -94,6 +94,10 @@ def _listing(system: Reference, query: str) -> _Listing:
 def _prose(folder: str, figures: dict[str, Any]) -> dict[str, Any]:
     prose = render_to_string(f"systems/{folder}/rules.{get_language()}.html", figures)
     return {"prose": prose, "chapters": contents(prose)}
+
+
+def _common_prose(request: HttpRequest) -> dict[str, Any]:
+    return _prose("common", {"played": forum_of(request).system_names})
 
 
 def _page(request: HttpRequest, template: str, context: Mapping[str, object]) -> HttpResponse:

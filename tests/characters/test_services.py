@@ -9,11 +9,12 @@ from characters.paliers.forms import PaliersForm
 from characters.paliers.spreadsheets import PaliersColumns
 from characters.refusals import Refusal, SheetDeniedError, SheetRefusedError
 from characters.registry import profile_of
-from characters.rewards import Reward
+from characters.rewards import Loot, Reward
 from characters.services import sheets
 from characters.services.copies import duplicate
 from characters.services.rest import Rest, grant_rest
 from characters.services.rewards import settle
+from rpgcombat.community.models import Member
 
 BLANK = {
     **dict.fromkeys(["level", "hp", "max_hp", "mp", "max_mp"], 1),
@@ -62,8 +63,13 @@ def test_a_player_makes_none_of_a_gm_s_writes_even_to_their_own_draft(draft, wol
 
 def test_a_gm_does_not_write_as_the_admin_nor_once_their_account_is_closed(nightmare, gm):
     assert refusal(sheets.save_from_admin, nightmare, gm, lambda: None) == Refusal.NOT_STAFF
-    gm.is_active = False
+    Member.objects.filter(pk=gm.pk).update(is_active=False)
     assert refusal(sheets.set_retired, nightmare, gm, True) == Refusal.NOT_GM
+
+
+def test_loot_never_takes_anything_away(nightmare, gm):
+    start, taken = profile_of(nightmare).start, Reward(loot=(Loot("potion", -1),))
+    assert refusal(lambda: settle(nightmare, start, start, taken, author=gm, detail="")) == Refusal.LIMIT
 
 
 @pytest.mark.parametrize("meanwhile", [{"owner": None}, {"retired": True}])

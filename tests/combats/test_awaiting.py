@@ -39,6 +39,14 @@ def test_nobody_is_reminded_of_a_round_that_only_the_gm_may_change(table):
     assert sum(row.will_wait for row in agenda(table.scene()).rows) == 3
 
 
+def test_players_are_awaited_while_every_foe_is_in_reserve(gm):
+    table = Table(gm)
+    table.improvise("Aude", side="Héros", for_player=True)
+    ambush = roster.Recruit("Loup", "Meute", table["Aude"].profile, visibility=roster.RESERVE)
+    roster.add(table.combat, table.by_gm, [ambush])
+    assert told(table)[1:] == ("Aude", ["Aude"])
+
+
 def test_a_fight_that_is_decided_waits_for_the_gm_alone(table, player):
     Character.objects.filter(name="Brann").update(owner=player)
     table.decide(commands.Several(tuple(commands.SetGauge(wolf, "hp", 0) for wolf in (4, 5, 6))))

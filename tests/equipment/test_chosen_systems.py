@@ -5,6 +5,7 @@ import pytest
 from equipment.memtis.spells import MemtisSpell
 from equipment.paliers.tables import PaliersEnchantment
 from rpgcombat.community.models import Forum
+from rpgcombat.rules.registry import SYSTEM_NAMES
 
 from .admin_pages import url
 from .reference.pages import main_of
@@ -37,6 +38,7 @@ def test_the_only_system_shares_one_page_with_the_common_rules(db, visit, key, r
     page = main_of(visit().get("/rules/"))
     anchors = page.values("id")
     assert {rule, "C5"} <= set(anchors)
+    assert [name for name in SYSTEM_NAMES.values() if name in page.text] == [SYSTEM_NAMES[key]]
     assert len(anchors) == len(set(anchors))
     assert {f"#{rule}", "#C5"} <= set(page.all("nav")[0].values("href"))
     assert page.text == main_of(visit().get(f"/rules/{key}/")).text

@@ -61,7 +61,7 @@ class Meaning:
 
 @dataclass(frozen=True)
 class Answer:
-    """A fighter's actions, or else its standing order."""
+    """A fighter's actions, or else its stance."""
 
     fighter: int
     actions: Queue = ()

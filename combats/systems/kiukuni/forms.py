@@ -14,6 +14,7 @@ from rpgcombat.rules.kiukuni.turns import MAX_PENALTY
 
 from ...forms import tools
 from ...forms.fields import NumberField, ProseField, retarget_field
+from ...models import MAX_PROSE
 from ...narration.narrator import as_percent, percent
 
 MAX_MODIFIER = 100
@@ -194,7 +195,7 @@ class EffectForm(tools.AnswerForm):
 
     text = ProseField(
         label=_("Effect of the aimed blow (optional)"),
-        max_length=tools.MAX_PROSE,
+        max_length=MAX_PROSE,
         required=False,
         help_text=_("To roll dice or change a fighter, close this and do that first: the round waits."),
     )

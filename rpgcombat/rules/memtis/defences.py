@@ -12,7 +12,7 @@ DODGE, PARRY, NONE = Defence("dodge"), Defence("parry"), Defence("none")
 COST, PROTECTING_COST = 1, 2
 
 
-def by_standing_order(target: Fighter, blow: Blow, stance: str) -> Defence:
+def by_stance(target: Fighter, blow: Blow, stance: str) -> Defence:
     """M11. A parry would do nothing against a spell with no damage."""
     if stance == "dodge":
         return DODGE

@@ -99,7 +99,7 @@ class Profile(state.Profile, frozen=True, kw_only=True):
     overrides: dict[Score, int] = {}
     """M2: each replaces a whole score. Only states still move it."""
     stance: Stance = "best"
-    """The standing order, until a plan gives another."""
+    """The stance, until a plan gives another."""
     weapon: str = ""
     """The key of the weapon in hand on joining, or nothing for bare hands."""
     weapons: dict[str, Weapon] = {}

@@ -112,7 +112,7 @@ def _await_defence(fight: Fight, blow: Blow, action: Action, plan: Plan) -> None
     if isinstance(action, Answered):
         blows.meet(fight, blow, action.defence)
     elif stance != "ask":
-        blows.meet(fight, blow, defences.by_standing_order(target, blow, stance))
+        blows.meet(fight, blow, defences.by_stance(target, blow, stance))
     elif defences.open_to(state, blow):
         state.question = Question(kind="defence", fighter=target.id, blow=blow)
     else:

@@ -146,8 +146,8 @@ def test_only_a_fit_sheet_is_seated_and_only_once(empty_table):
     assert refusal(*[replace(brann, visibility="reserve")] * 2) == "already_seated"
     assert refusal(foreign) == refusal(replace(foreign, profile=brann.profile)) == "other_system"
     assert refusal(replace(foreign, character=None)) == "other_system"
-    assert refusal(replace(wolf, count=201)) == "too_many_fighters"
-    for wrong in ({"count": -1}, {"name": ""}, {"side": "x" * 61}, {"visibility": "half"}):
+    assert refusal(*[replace(wolf, count=50)] * 5) == "too_many_fighters"
+    for wrong in ({"count": -1}, {"count": 51}, {"name": ""}, {"side": "x" * 61}, {"visibility": "half"}):
         assert refusal(replace(wolf, **wrong)) == "out_of_bounds"
     Character.objects.update(approved=False)
     assert refusal(brann) == "unapproved"
@@ -171,10 +171,16 @@ def test_a_decision_cannot_stand_in_for_another_service(table):
 def test_rewards_and_other_names_keep_their_limits(table):
     combat, gm = table.combat, table.by_gm
     assert code_of(ending.end, combat, gm, {WOLF: ending.Prize(Reward(xp=1))}) == "no_sheet"
-    for reward in (Reward(xp=-1), Reward(levels=21)):
+    for reward in (Reward(xp=-1), Reward(xp=10**7), Reward(levels=21)):
         assert code_of(ending.end, combat, gm, {BRANN: ending.Prize(reward)}) == "out_of_bounds"
     for names in (["x" * 61], list("abcdefghijk")):
         assert code_of(pasting.set_other_names, combat, gm, {BRANN: names}) == "out_of_bounds"
+
+
+def test_texts_keep_their_limits(table):
+    assert code_of(table.declare, "Brann", "free", text="x" * 501) == "out_of_bounds"
+    assert code_of(table.decide, commands.Several((commands.Narrate("x" * 10_001),))) == "out_of_bounds"
+    assert code_of(playing.answer, table.combat, table.by_gm, Answer(text="x" * 10_001)) == "out_of_bounds"
 
 
 def test_a_refusal_of_the_rules_keeps_its_code(table):

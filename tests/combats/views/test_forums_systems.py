@@ -47,5 +47,6 @@ def test_a_combat_of_a_hidden_system_opens_plays_and_is_continued(table, visit, 
     Forum(systems=["memtis"]).save()
     table.resolve()
     assert visit(gm).get(table.url("dashboard")).status_code == 200
+    assert "/characters/new/" not in visit(gm).get(table.url("add", "characters")).text
     table.end()
     assert sequels.carry_on(table.combat, table.by_gm).system == "paliers"

@@ -1,4 +1,4 @@
-"""A standing order for the defence: "Défense : parade", "si on me vise, j'esquive"."""
+"""A stance given in a post: "Défense : parade", "si on me vise, j'esquive"."""
 
 from itertools import pairwise
 
