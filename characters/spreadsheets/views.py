@@ -21,7 +21,7 @@ from rpgcombat.community.access import MemberRequest, gms_only
 from rpgcombat.community.models import Forum
 
 from . import drafts
-from .kinds import KINDS_BY_SYSTEM
+from .kinds import KINDS, KINDS_BY_SYSTEM
 
 page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -52,8 +52,10 @@ def _offered() -> dict[str, SpreadsheetKind]:
 
 
 def _kind_for(request: MemberRequest, key: str) -> SpreadsheetKind:
-    if not (kind := _offered().get(key)):
+    if key not in KINDS:
         raise Http404
+    if not (kind := _offered().get(key)):
+        raise PermissionDenied(_("This forum does not use that rule system."))
     if not kind.open_to(request.user):
         raise PermissionDenied(_("Only staff can do this."))
     return kind

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -39,8 +40,12 @@ def edit(request: MemberRequest, pk: int) -> HttpResponse:
 def _system(request: MemberRequest) -> str:
     offered = Forum.current().system_names
     system = request.GET.get("system", next(iter(offered), ""))
-    if system not in offered:
+    if system not in SYSTEMS:
         raise Http404
+    if (
+        system not in offered and request.method != "POST"
+    ):  # a POST keeps its form when the service refuses it
+        raise PermissionDenied(_("This forum does not use that rule system."))
     return system
 
 

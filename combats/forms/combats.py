@@ -38,15 +38,16 @@ class NewCombatForm(_TitleForm):
     def __init__(self, data: QueryDict | None) -> None:
         super().__init__(data)
         self.systems = list(Forum.current().system_names)
+        # Staff may have unticked the system that was chosen on this page.
+        settled = len(self.systems) == 1 and (data is None or data.get("system") in self.systems)
         self.fields["system"] = forms.ChoiceField(
+            error_messages={"invalid_choice": _("This forum does not use that rule system.")},
             label=_("Rule system"),
             choices=[
                 (key, f"{presenter_for(key).name} · {presenter_for(key).tagline}") for key in self.systems
             ],
             initial=next(iter(self.systems), None),
-            widget=forms.HiddenInput
-            if len(self.systems) == 1
-            else forms.RadioSelect({"data-switch": "system"}),
+            widget=forms.HiddenInput if settled else forms.RadioSelect({"data-switch": "system"}),
         )
 
 

@@ -9,14 +9,16 @@ from rpgcombat.community.access import MemberRequest, staff_only
 from rpgcombat.community.models import Forum
 
 from ..forms.combats import options_form
-from ..systems.registry import presenter_for
+from ..systems.registry import PRESENTERS, presenter_for
 from .replies import posted
 
 
 @staff_only
 def edit(request: MemberRequest) -> HttpResponse:
     forum = Forum.current()
-    forms = {system: options_form(system, posted(request)) for system in forum.system_names}
+    # The forum's systems may have changed since the page was shown. It saves those that it showed.
+    shown = [key for key in PRESENTERS if key in request.POST.getlist("shown")] or list(forum.system_names)
+    forms = {system: options_form(system, posted(request)) for system in shown}
     if all(form.is_valid() for form in forms.values()):
         # A system that is hidden now keeps its options, in case it comes back.
         forum.rule_options |= {system: form.cleaned_data for system, form in forms.items()}

@@ -29,8 +29,10 @@ def _memtis_only(db):
 def test_a_new_sheet_asks_only_among_the_forum_s_systems(browser, route):
     url = reverse(f"characters:{route}")
     page = browser.get(url)
-    assert (page.context["character"].system, "?system=" in page.text) == ("memtis", False)
-    assert browser.get(url, {"system": "paliers"}).status_code == 404
+    assert (page.context["character"].system, 'href="?system=' in page.text) == ("memtis", False)
+    assert 'action="?system=memtis"' in page.text  # whatever staff tick before it is sent
+    assert "does not use that rule system" in browser.get(url, {"system": "paliers"}).text
+    assert browser.get(url, {"system": "chess"}).status_code == 404
     play("memtis", "kiukuni")
     text = browser.get(url).text
     assert ("?system=kiukuni" in text, "?system=paliers" in text) == (True, False)
@@ -72,8 +74,16 @@ def test_no_service_makes_a_sheet_of_another_system(gm, wolf):
     assert "does not play this rule system" in errors("Nom\nZoé", author=gm)
 
 
+def test_a_new_sheet_sent_after_its_system_was_unticked_keeps_what_was_typed(browser):
+    figures = ["level", "hp", "max_hp", "mp", "max_mp", "weapon_tier", "off_hand_tier", "armour_tier"]
+    typed = {**dict.fromkeys(figures, 1), "name": "Zoé", "revision": 0}
+    page = browser.post(reverse("characters:new") + "?system=paliers", typed)
+    assert "does not play this rule system" in page.text
+    assert 'value="Zoé"' in page.text
+
+
 def test_the_spreadsheets_page_offers_only_the_forum_s_systems(visit, staff):
     browser = visit(staff)
     offered = browser.get(reverse("spreadsheets:index")).context["kinds"]
     assert [kind.key for kind in offered] == [key for key in KINDS if key.startswith("memtis-")]
-    assert browser.get(reverse("spreadsheets:upload", args=["paliers-characters"])).status_code == 404
+    assert browser.get(reverse("spreadsheets:upload", args=["paliers-characters"])).status_code == 403

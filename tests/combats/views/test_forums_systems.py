@@ -38,6 +38,23 @@ def test_saving_house_rules_keeps_those_of_a_hidden_system(visit, staff):
     assert (set(options), options["paliers"]) == ({"paliers", "memtis"}, hidden)
 
 
+def test_a_new_combat_of_a_system_unticked_meanwhile_offers_the_one_that_is_left(visit, gm):
+    Forum(systems=["memtis"]).save()
+    page = visit(gm).post("/combats/new/", {"title": "Duel", "system": "paliers"})
+    assert "This forum does not use that rule system." in text_of(page)
+    assert 'type="radio" name="system" value="memtis"' in page.text
+
+
+def test_house_rules_save_the_systems_that_their_page_showed(visit, staff):
+    Forum(systems=["memtis"]).save()
+    page = visit(staff).get("/settings/rules/")
+    assert 'name="shown" value="memtis"' in page.text
+    Forum(systems=["paliers"]).save()
+    fields = {field.html_name: field.value() for field in page.context["forms"]["Memtis"]}
+    visit(staff).post("/settings/rules/", fields | {"shown": "memtis"})
+    assert set(Forum.current().rule_options) == {"memtis"}
+
+
 def test_samples_are_made_for_the_forums_systems(gm):
     Forum(systems=["kiukuni"]).save()
     assert [combat.system for combat in make_samples(gm)] == ["kiukuni"]
