@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 DJANGO := $(BIN)/python -m django
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 WITH_A_SERVER := browser frozen hosting test_serve.py \
 	$(addprefix guards/test_,limits.py logs_and_health.py nginx.py proxy.py)
 
@@ -16,7 +16,7 @@ run: .venv/.run
 test: .venv/.dev
 	@command -v chromium >/dev/null || $(BIN)/playwright install chromium \
 		|| echo "Chromium could not be installed, so the browser tests will be skipped."
-	$(PYTEST) $(ARGS)
+	$(PYTEST) --maxprocesses 4 $(ARGS)
 
 # The tests that start no server and no browser.
 quick: .venv/.dev

@@ -35,6 +35,12 @@ def visit(client):
 
 
 @pytest.fixture
+def static_files(settings):
+    """For a test that fetches one without a real server."""
+    settings.SERVESTATIC_USE_FINDERS = True
+
+
+@pytest.fixture
 def staff(db):
     return Member.objects.create_superuser("Staff")
 

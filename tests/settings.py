@@ -17,7 +17,8 @@ from rpgcombat.settings import DATA_DIR, DATABASES  # noqa: E402
 
 SECRET_KEY = "tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-SERVESTATIC_AUTOREFRESH = True  # or every test client would list and hash the static files again
+# Each test client would list the static files again. A test that needs them uses the `static_files` fixture.
+SERVESTATIC_USE_FINDERS = SERVESTATIC_USE_STATIC_ROOT = False
 
 if not url:
     # A file, since writers in several threads do not wait for each other on a database in memory.

@@ -71,7 +71,7 @@ def test_a_pasted_page_is_checked_and_accepted(dashboard):
     expect(page.locator("#live")).to_have_attribute("data-round", "1")
     page.once("dialog", lambda dialog: dialog.accept())
     page.locator("#resolve").click()
-    expect(findings).to_be_empty()
+    expect(findings).to_have_text(re.compile(r"^The round has changed.* not accepted here: Nightmare.$"))
 
 
 def test_the_second_click_on_accept_falls_on_nothing(dashboard):

@@ -12,6 +12,12 @@ from .page_forms import submit, values_on
 MODELS = [model for model in admin.site._registry if model._meta.app_label in ("equipment", "characters")]
 
 
+@pytest.fixture(autouse=True)
+def _flat_chart(monkeypatch):
+    """The chart under each table plays thousands of attacks. test_damage_chart.py checks its figures."""
+    monkeypatch.setattr("equipment.paliers.damage_chart._mean_damage", lambda weapon, armour: 1.0)
+
+
 def table(key):
     return url(PaliersKind, "change", PaliersKind.objects.get(key=key).pk)
 

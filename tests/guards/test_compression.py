@@ -8,7 +8,7 @@ from django.urls import path
 
 from rpgcombat import urls
 
-pytestmark = [pytest.mark.django_db, pytest.mark.urls(__name__)]
+pytestmark = [pytest.mark.django_db, pytest.mark.urls(__name__), pytest.mark.usefixtures("static_files")]
 
 GZIP = {"accept-encoding": "gzip, br"}
 

@@ -37,7 +37,7 @@ def test_too_many_requests_are_refused_until_the_minute_ends(db, clock, django_a
     assert statuses(visitor(), 4) == [200, 200, 200, 429]
 
 
-def test_other_visitors_static_files_and_health_are_spared(db):
+def test_other_visitors_static_files_and_health_are_spared(db, static_files):
     assert statuses(visitor(), 4)[-1] == 429
     assert statuses(visitor("203.0.113.10"), 1) == [200]
     assert statuses(visitor(), 1, "/static/css/site.css") == statuses(visitor(), 1, "/health/") == [200]

@@ -111,7 +111,8 @@ def test_the_cards_font_has_accents():
 
 def test_a_card_of_a_crowd_with_long_names_stays_small(empty_table, get):
     assert get(empty_table, "card.png").status_code == 200
-    empty_table.improvise("W" * 55, count=200)
+    for _batch in range(4):
+        empty_table.improvise("W" * 55, count=50)
 
     assert Image.open(BytesIO(get(empty_table, "card.png").content)).size == (640, 1054)
 
