@@ -13,7 +13,8 @@ from django.utils.translation import gettext_lazy as _
 
 from equipment.admin import replace_page
 from equipment.staff_admin import RetiringAdmin
-from rpgcombat.community.models import Forum, Member
+from rpgcombat.community.middleware import forum_of
+from rpgcombat.community.models import Member
 
 from .models import Character
 from .models.change import Cause
@@ -34,7 +35,7 @@ class SystemFilter(admin.SimpleListFilter):
     parameter_name = "system__exact"
 
     def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
-        offered = Forum.current().system_names
+        offered = forum_of(request).system_names
         return list(offered.items()) if len(offered) > 1 else []
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Character]) -> QuerySet[Character]:

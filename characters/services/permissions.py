@@ -41,15 +41,17 @@ def check_staff(member: Member) -> None:
         raise SheetDeniedError(Refusal.NOT_STAFF, _("Only staff can do this."))
 
 
-def check_may_equip(member: Member, character: Character) -> None:
+def check_may_equip(member: Member, character: Character) -> Member:
+    """Returns the member as the database has them now."""
     if not ((now := _as_now(member)) and may_equip(now, character)):
         message = _("Only game masters can change a sheet that is not yours, or that is retired.")
         raise SheetDeniedError(Refusal.NOT_YOURS, message)
+    return now
 
 
 def check_may_edit(member: Member, character: Character) -> None:
-    check_may_equip(member, character)
-    if character.approved and not _is_gm(_as_now(member)):
+    now = check_may_equip(member, character)
+    if not may_edit(now, character):
         message = _(
             "This sheet is approved: you can change only its portrait and loadout. Ask a game master."
         )

@@ -18,7 +18,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from equipment.spreadsheets import exporting, grids, importing
 from equipment.spreadsheets.kind import SpreadsheetKind
 from rpgcombat.community.access import MemberRequest, gms_only
-from rpgcombat.community.models import Forum
+from rpgcombat.community.middleware import forum_of
 
 from . import drafts
 from .kinds import KINDS, KINDS_BY_SYSTEM
@@ -47,14 +47,14 @@ class UploadForm(forms.Form):
         return content
 
 
-def _offered() -> dict[str, SpreadsheetKind]:
-    return {kind.key: kind for system in Forum.current().system_names for kind in KINDS_BY_SYSTEM[system]}
+def _offered(request: MemberRequest) -> dict[str, SpreadsheetKind]:
+    return {kind.key: kind for system in forum_of(request).system_names for kind in KINDS_BY_SYSTEM[system]}
 
 
 def _kind_for(request: MemberRequest, key: str) -> SpreadsheetKind:
     if key not in KINDS:
         raise Http404
-    if not (kind := _offered().get(key)):
+    if not (kind := _offered(request).get(key)):
         raise PermissionDenied(_("This forum does not use that rule system."))
     if not kind.open_to(request.user):
         raise PermissionDenied(_("Only staff can do this."))
@@ -64,7 +64,7 @@ def _kind_for(request: MemberRequest, key: str) -> SpreadsheetKind:
 @require_safe
 @gms_only
 def index(request: MemberRequest) -> HttpResponse:
-    kinds = [kind for kind in _offered().values() if kind.open_to(request.user)]
+    kinds = [kind for kind in _offered(request).values() if kind.open_to(request.user)]
     return render(request, "spreadsheets/index.html", {"kinds": kinds})
 
 

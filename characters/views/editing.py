@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
-from rpgcombat.community.models import Forum
+from rpgcombat.community.middleware import forum_of
 
 from ..forms.sheet import SheetForm
 from ..models import Character
@@ -38,7 +38,7 @@ def edit(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 def _system(request: MemberRequest) -> str:
-    offered = Forum.current().system_names
+    offered = forum_of(request).system_names
     system = request.GET.get("system", next(iter(offered), ""))
     if system not in SYSTEMS:
         raise Http404

@@ -9,6 +9,7 @@ from rpgcombat.rules.state import Fighter, Plan
 
 from ...audiences.roster import Bar, Card, roster
 from ...audiences.scene import Scene
+from ...awaiting import is_decided
 from ...narration.lines import Kind, Line, Span, Text, fill, joined, text_of
 from .document import Block, PostRow, Run, Runs, Style, row
 
@@ -93,7 +94,7 @@ def next_up(scene: Scene) -> list[PostRow]:
     if state.question:
         question = Line(state.round, text_of(Span("prose", scene.presenter.question_text(state))))
         return [*_rows_of(question), row(_("The round is waiting for an answer."))]
-    if len(sides) == 1 and len({fighter.side for fighter in state.fighters}) > 1:
+    if sides and is_decided(state):
         return [PostRow([runs_of(fill(_("Last side standing: {side}."), side=Span("name", sides.pop())))])]
     if not (fighters := still_to_play(scene)):
         return [row(_("It is up to the GM now."))]

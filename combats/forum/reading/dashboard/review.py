@@ -102,7 +102,9 @@ class Review:
             row.settled, row.options = _("Already set"), same
         elif chosen:
             replaces = _("Would replace the present defence: {stance}")
-            row.cautions.append(replaces.format(stance=self.scene.presenter.stances[chosen]))
+            row.cautions.append(
+                replaces.format(stance=self.scene.presenter.stance_name(self.scene.state, chosen))
+            )
         return row
 
     def _free_actions(self, finding: Finding) -> list[Answer]:
@@ -193,7 +195,9 @@ class Review:
         )
         label = self._words(intent.fighter, answer.actions)
         if answer.stance:
-            label = _("Defence: {stance}").format(stance=scene.presenter.stances[answer.stance])
+            label = _("Defence: {stance}").format(
+                stance=scene.presenter.stance_name(scene.state, answer.stance)
+            )
         elif [action.do for action in answer.actions] == ["free"]:
             label = _("Free action: {text}").format(text=Truncator(label).chars(70))
         if not finding.fighter:

@@ -41,6 +41,15 @@ def accept(table, visit, gm):
     return lambda shown, *labels, **more: table.post(browser, "accept_paste", **sent(shown, *labels), **more)
 
 
+@pytest.fixture
+def memtis(gm):
+    table = Table(gm, "memtis")
+    table.improvise("Aude", "Héros", for_player=True)
+    table.improvise("Rat")
+    table.decide(Open())
+    return table
+
+
 def declared(table):
     scene = table.scene()
     return [
@@ -295,11 +304,8 @@ def test_a_question_settled_by_hand_does_not_come_back(table, visit, gm, paste):
     assert "Already answered" in text_of(paste(page))
 
 
-def test_a_defence_is_accepted_with_the_action_unless_it_has_changed_meanwhile(gm, visit):
-    table, browser = Table(gm, "memtis"), visit(gm)
-    table.improvise("Aude", "Héros", for_player=True)
-    table.improvise("Rat")
-    table.decide(Open())
+def test_a_defence_is_accepted_with_the_action_unless_it_has_changed_meanwhile(memtis, gm, visit):
+    table, browser = memtis, visit(gm)
     page = phpbb(("Aude", "J'attaque le Rat\nDéfense : parade"))
     shown = table.post(browser, "paste", paste=upload(page))
     table.post(browser, "stance", table["Aude"].id, stance="dodge")
@@ -311,11 +317,8 @@ def test_a_defence_is_accepted_with_the_action_unless_it_has_changed_meanwhile(g
     assert "Already set" in text_of(table.post(browser, "paste", paste=upload(page)))
 
 
-def test_a_question_about_a_defence_goes_once_it_is_answered(gm, visit):
-    table, browser = Table(gm, "memtis"), visit(gm)
-    table.improvise("Aude", "Héros", for_player=True)
-    table.improvise("Rat")
-    table.decide(Open())
+def test_a_question_about_a_defence_goes_once_it_is_answered(memtis, gm, visit):
+    table, browser = memtis, visit(gm)
     page = phpbb(("Aude", "J'attaque le Rat\nDéfense : parade ou esquive"))
     shown = table.post(browser, "paste", paste=upload(page))
     left = table.post(browser, "accept_paste", **sent(shown, "Defence: Parry"), paste=upload(page))
@@ -330,11 +333,8 @@ def test_a_later_closed_spoiler_is_not_taken_for_the_question_that_was_answered(
     assert "Declared: Attack → Loup A" in shown
 
 
-def test_pasting_again_leaves_a_defence_that_was_changed_by_hand(gm, visit):
-    table, browser = Table(gm, "memtis"), visit(gm)
-    table.improvise("Aude", "Héros", for_player=True)
-    table.improvise("Rat")
-    table.decide(Open())
+def test_pasting_again_leaves_a_defence_that_was_changed_by_hand(memtis, gm, visit):
+    table, browser = memtis, visit(gm)
     page = phpbb(("Aude", "J'attaque le Rat\nDéfense : parade"), ("Aude", "Elle soupire longuement."))
     shown = table.post(browser, "paste", paste=upload(page))
     assert "A later post of this player says: Elle soupire longuement." in text_of(shown)
