@@ -40,6 +40,9 @@ class AgendaRow:
     declined: bool = False
     """A player's second place, with nothing declared for it."""
     flag: str = ""
+    line: str = ""
+    """What it was read from, if the declaration comes from a post."""
+    stance: str = ""
 
 
 @dataclass(frozen=True)
@@ -123,6 +126,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
         return AgendaRow(fighter.id, fighter.name, score=score, again=bool(slot.nth)) if announced else None
     actions = scene.system.played_in(slot, intent.actions)
     silent = fighter.id in scene.awaited.to_declare and not slot.nth
+    read = intent.declaration if scene.gm and intent.source == Declaration.Source.POST else None
     refusal = None
     if scene.gm and fighter.id not in state.acted and not slot.nth:
         refusal = declaring.check(scene.system, state, fighter, intent.actions)
@@ -140,6 +144,8 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
         locked=fighter.id in state.acted,
         declined=bool(slot.nth) and not actions,
         flag=scene.presenter.flag(state, fighter) if scene.gm and not slot.nth else "",
+        line=read.line if read else "",
+        stance=intent.seat.stance if scene.gm else "",
     )
 
 

@@ -98,9 +98,17 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
 
 findings.addEventListener("paste:settled", () => forget());
 
+/** Whether the agenda shows this answer as accepted. Accept's reply may be lost, or another GM may have pasted the same posts. */
+function isAccepted(input) {
+  const { fighter, stance } = input.dataset;
+  const declared = document.querySelector(`#agenda [data-fighter="${fighter}"]`)?.dataset ?? {};
+  const line = input.closest("li").querySelector("blockquote")?.textContent;
+  return stance ? declared.stance === stance : Boolean(line) && declared.line === line;
+}
+
 /** The names on the rows that would be lost if the round were played now. */
 function waiting() {
-  const names = [...findings.querySelectorAll("li.asks b, li:has(:checked) b")].map((name) => name.textContent || "?");
+  const names = [...findings.querySelectorAll("li.asks b, li:not(.settled):has(:checked) b")].map((name) => name.textContent || "?");
   return [...new Set(names)].join(", ");
 }
 
@@ -114,6 +122,9 @@ document.addEventListener("htmx:confirm", (event) => {
 // The round is set just after the parts are placed.
 document.addEventListener("combat:placed", () =>
   queueMicrotask(() => {
+    for (const input of findings.querySelectorAll("[data-fighter]")) {
+      if (isAccepted(input)) input.closest("li").className = "settled";
+    }
     const readFor = findings.querySelector('[name="round"]')?.value ?? page.round;
     if (readFor !== page.round) {
       const [refusals, names] = [findings.querySelectorAll("#paste-refusal > *"), waiting()];

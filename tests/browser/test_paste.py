@@ -93,6 +93,26 @@ def test_the_second_click_on_accept_falls_on_nothing(dashboard):
     assert requests == 0
 
 
+@pytest.mark.parametrize("system", ["paliers", "memtis"])
+def test_what_was_accepted_is_not_called_unaccepted_if_the_answer_is_lost(dashboard, system):
+    page = dashboard(system)
+    findings, asked = page.locator("#paste-findings"), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.route("**/accept/", lambda route: (route.fetch(), route.abort()))
+    if system == "paliers":
+        paste(page, "", PAGE)
+        findings.get_by_role("radio", name="Attack → Loup B").check()
+    else:
+        paste(page, "", POST.format("Mage elfe", "Je passe mon tour<br>Défense : jamais"))
+        expect(findings.get_by_role("checkbox", name="Defence")).to_be_checked()
+    page.locator("#paste-accept").click()
+    expect(page.locator("#notices")).to_contain_text("could not be reached")
+    expect(findings.locator("li:not(.settled)")).to_have_count(0)
+    with page.expect_response("**/resolve/"):
+        page.locator("#resolve").click()
+    assert asked == []
+
+
 def test_an_old_tab_says_that_it_accepts_nothing_and_reads_for_the_present_round(dashboard):
     fresh = dashboard()
     old, older = fresh.context.new_page(), fresh.context.new_page()
@@ -157,6 +177,19 @@ def test_a_question_goes_away_once_it_is_declared_by_hand(dashboard):
     expect(findings.get_by_role("checkbox", name="Éléonore Brasier → Loup A")).to_be_checked()
     paste(page, "not this", PAGE.replace("Brann", "Nightmare"))
     expect(findings).to_contain_text("Already answered")
+
+
+def test_only_what_another_gm_has_not_accepted_is_named_before_resolving(dashboard):
+    page, asked = dashboard(), []
+    other = page.context.new_page()
+    other.goto(page.url)
+    for tab in (page, other):
+        paste(tab, "", PAGE)
+    other.locator("#paste-accept").click()
+    expect(page.locator("#paste-findings .settled")).to_have_count(2)
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.locator("#resolve").click()
+    assert asked == ["What these players posted has not been accepted: Brann. Go on without it?"]
 
 
 def test_choices_outlast_a_new_reading_and_a_round_played_elsewhere_names_those_left_out(dashboard):

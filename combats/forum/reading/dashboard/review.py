@@ -21,8 +21,9 @@ from ..roster import Roster
 
 @dataclass(frozen=True)
 class Option:
-    value: str
     label: str
+    value: str = ""
+    answer: Answer | None = None
 
 
 @dataclass
@@ -144,7 +145,7 @@ class Review:
             row.checked = bool(proposed) and not accepted
             row.cautions += self._cautions(fighter, accepted=accepted)
         if row.settled:
-            row.options = [Option("", self._words(fighter, proposed))] if proposed else []
+            row.options = [Option(self._words(fighter, proposed))] if proposed else []
 
     def _note_change(self, row: ReviewRow, fighter: Fighter, proposed: Queue) -> None:
         intent = self.scene.intents[fighter.id]
@@ -205,7 +206,8 @@ class Review:
             if intent.declared not in ((), answer.actions):
                 instead = _("{action} (instead of {declared})")
                 label = instead.format(action=label, declared=self._words(intent.fighter, intent.declared))
-        return Option(signer(scene.combat, "choice").sign_object(asdict(acceptance), compress=True), label)
+        value = signer(scene.combat, "choice").sign_object(asdict(acceptance), compress=True)
+        return Option(label, value, answer)
 
     def _words(self, fighter: Fighter, actions: Queue) -> str:
         return ", ".join(self.scene.presenter.describe(self.scene.state, fighter, one) for one in actions)
