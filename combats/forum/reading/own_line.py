@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rpgcombat.community.names import tidy
 from rpgcombat.rules.state import Action, Fighter
 
+from .phrasebook import SUPPLIES
 from .reader import read
 from .results import Answer, Queue
 from .roster import Roster
@@ -54,7 +55,7 @@ def _clause(roster: Roster, fighter: Fighter, action: Action, language: str) -> 
     words = [verb.written(language), phrasebook.complement(fighter, action)]
     if action.do == "free":
         words.append(f"« {action.text} »")
-    if action.target not in (0, fighter.id) or (action.target and action.do not in ("cast", "use")):
+    if action.target not in (0, fighter.id) or (action.target and phrasebook.kind(action) not in SUPPLIES):
         words += ["→", roster.state.fighter(action.target).name]
     written = set(verb.sets)
     for aside in phrasebook.asides:

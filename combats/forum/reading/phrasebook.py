@@ -5,12 +5,27 @@ These words are not in the translation catalogue, since both languages are read 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Generic
 
 from rpgcombat.rules.state import A, Action, F, Fighter, S, State
 from rpgcombat.rules.system import System
 
 from .text.words import VOCABULARY
+
+
+class Kind(Enum):
+    """The sorts of action that the reader knows something of, whatever a system calls them."""
+
+    ATTACK = auto()
+    SPELL = auto()
+    ITEM = auto()
+    SWITCH = auto()  # to another weapon
+    MOVE = auto()
+
+
+SUPPLIES = (Kind.SPELL, Kind.ITEM)
+"""What a fighter uses on itself, if it helps and no target is named."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +43,8 @@ class Wording:
 class Verb(Wording):
     """Given in the third person of the present: the reader conjugates it."""
 
-    does: tuple[str, ...]
-    """The kind of action that it means, then those that it may mean with a spell's or an item's name."""
+    does: tuple[Kind | str, ...]
+    """What it means, then what it may mean with a spell's or an item's name: see `Phrasebook.kind`."""
     sets: Mapping[str, object] = field(default_factory=dict)
     weak: bool = False
     """Stories use it in other senses, so it counts only if little else is said."""
@@ -68,26 +83,35 @@ class Move:
 
 
 _VERBS = VOCABULARY["verbs"]
-ATTACK = Verb(**_VERBS["attack"], does=("attack", "cast"))
-RUSH = Verb(**_VERBS["rush"], does=("attack", "cast", "use"), weak=True)
-CAST = Verb(**_VERBS["cast"], does=("cast", "use"))
-USE = Verb(**_VERBS["use"], does=("use", "cast", "attack"))
-DRINK = Verb(**_VERBS["drink"], does=("use",), weak=True)
-HEAL = Verb(**_VERBS["heal"], does=("cast", "use"))
+ATTACK = Verb(**_VERBS["attack"], does=(Kind.ATTACK, Kind.SPELL))
+RUSH = Verb(**_VERBS["rush"], does=(Kind.ATTACK, Kind.SPELL, Kind.ITEM), weak=True)
+CAST = Verb(**_VERBS["cast"], does=(Kind.SPELL, Kind.ITEM))
+USE = Verb(**_VERBS["use"], does=(Kind.ITEM, Kind.SPELL, Kind.ATTACK))
+DRINK = Verb(**_VERBS["drink"], does=(Kind.ITEM,), weak=True)
+HEAL = Verb(**_VERBS["heal"], does=(Kind.SPELL, Kind.ITEM))
 WAIT = Verb(**_VERBS["wait"], does=("wait",))
 PASS = Verb(**_VERBS["pass"], does=("wait",), weak=True)
 FREE = Verb(**_VERBS["free"], does=("free",))
 COMMON_VERBS = (ATTACK, RUSH, CAST, USE, DRINK, HEAL, WAIT, PASS, FREE)
-GIVE_TO_USE = Verb(**_VERBS["give_to_use"], does=("use", "cast"))
+GIVE_TO_USE = Verb(**_VERBS["give_to_use"], does=(Kind.ITEM, Kind.SPELL))
 """Where items do not change hands, to give a potion is to use it on someone."""
 
 
 class Phrasebook(Generic[S, F, A]):
     system: System[S, F, A]
-    verbs: tuple[Verb, ...]
+    kinds: Mapping[str, Kind] = {"attack": Kind.ATTACK, "cast": Kind.SPELL, "use": Kind.ITEM}
+    """By `Action.do`. Any other action needs a verb of the system's own."""
+    verbs: tuple[Verb, ...] = (*COMMON_VERBS, GIVE_TO_USE)
     """Of two verbs with the same wording, the later counts."""
     asides: tuple[Aside, ...] = ()
     stances: Mapping[str, Wording] = {}
+
+    def kind(self, action: A) -> Kind | str:
+        return self.kinds.get(action.do, action.do)
+
+    def plain_attack(self, entries: Sequence[Entry]) -> list[Entry]:
+        """What "attaque" means with no name, among a fighter's `entries`."""
+        return [entry for entry in entries if self.kinds.get(entry.action.do) is Kind.ATTACK][:1]
 
     def entries(self, state: S, fighter: F) -> list[Entry]:
         return [self.entry(fighter, action) for action in self.system.menu(state, fighter)]
@@ -101,7 +125,7 @@ class Phrasebook(Generic[S, F, A]):
         return []
 
     def moves(self, state: S, fighter: F, before: Sequence[A], move: Move) -> list[list[A]]:
-        """For a verb that does `move`: each run of actions that it may stand for."""
+        """For a verb that does `Kind.MOVE`: each run of actions that it may stand for."""
         return []
 
     def step_towards(self, target: int) -> A | None:
@@ -113,7 +137,7 @@ class Phrasebook(Generic[S, F, A]):
         return None
 
     def verb_for(self, action: A) -> Verb:
-        return next(verb for verb in self.verbs if verb.does[0] == action.do)
+        return next((verb for verb in self.verbs if verb.does[0] == self.kind(action)), USE)
 
     def complement(self, fighter: F, action: A) -> str:
         """What we write between the verb and the target."""

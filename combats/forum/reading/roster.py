@@ -10,7 +10,7 @@ from rpgcombat.rules.state import Fighter, State
 
 from ...systems.registry import presenter_for
 from .actions.interpreter import Interpreter
-from .phrasebook import AnyPhrasebook
+from .phrasebook import AnyPhrasebook, Kind
 from .text import patterns
 from .text.lexicon import Lexicon
 from .text.terms import Role, Term
@@ -66,29 +66,25 @@ class Roster:
         """Finds what a post's message holds, and its frame does not."""
         present = self.state.present()
         foes = (one.name for one in present if one.id in self.run_by_gm or one.side != present[0].side)
-        return re.compile(
-            "|".join(["rpgcombat ?·|→|mon tour|son tour", *map(re.escape, foes)]), re.IGNORECASE
-        )
+        return re.compile("|".join(["(?i)rpgcombat ?·|→|mon tour|son tour", *map(re.escape, foes)]))
 
     def authors(self, name: str) -> frozenset[int]:
         """The fighters for whom a poster of this name speaks. No typo is forgiven in a pseudonym."""
-        return (
-            self.lexicon.fighters.exactly(re.sub(r" ?[\[(].*[\])]$", "", name) or name)
-            if len(name) < 100
-            else frozenset()
-        )
+        if len(name) >= 100:
+            return frozenset()
+        return self.lexicon.fighters.exactly(re.sub(r" ?[\[(].*[\])]$", "", name) or name)
 
     def terms_in(self, line: str, authors: frozenset[int]) -> list[Term]:
         """As these fighters' player means them. If none is known, any fighter may be the author."""
         own = [self.interpreters[one] for one in authors or self.interpreters]
-        kinds = {entry.name: entry.action.do for one in own for entry in one.entries}
+        kinds = {entry.name: one.kind(entry.action) for one in own for entry in one.entries}
         terms = self.lexicon.terms_in(line)
         for term in terms:
             owned = {kinds[name] for name in term.things if name in kinds}
             foe = authors and term.has(Role.NAME) and not term.fighters & own[0].friends
             cues = {
                 Role.OWNED: owned,
-                Role.GEAR: "switch" in owned,
+                Role.GEAR: Kind.SWITCH in owned,
                 Role.FOE: foe,
                 Role.SELF: term.fighters & authors,
             }

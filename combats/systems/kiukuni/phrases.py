@@ -76,6 +76,10 @@ class KiukuniPhrasebook(Phrasebook[State, Fighter, Action]):
             return Entry(action, item.name, heals=bool(item.heal))
         return super().entry(fighter, action)
 
+    def plain_attack(self, entries: Sequence[Entry]) -> list[Entry]:
+        """With no way to strike, the rules take the weapon's first."""
+        return [Entry(Action(do="attack"))]
+
     def wielded(self, state: State, fighter: Fighter, before: Sequence[Action]) -> list[str]:
         return [fighter.profile.weapon.name]
 

@@ -7,33 +7,45 @@ from rpgcombat.rules.memtis.profile import MAX_ACTIONS
 from rpgcombat.rules.memtis.state import Action, Fighter, State
 from rpgcombat.rules.memtis.system import SYSTEM
 
-from ...forum.reading.phrasebook import COMMON_VERBS, Aside, Entry, Move, Phrasebook, Verb, Wording
+from ...forum.reading.phrasebook import (
+    ATTACK,
+    COMMON_VERBS,
+    Aside,
+    Entry,
+    Kind,
+    Move,
+    Phrasebook,
+    Verb,
+    Wording,
+)
 
 GO = Verb(
     "va en position, va en, vais en, se déplace en, avance en, recule en, position, case",
     "moves to position, moves to, square",
-    ("move",),
+    (Kind.MOVE,),
     weak=True,
 )
 ADVANCE = Verb(
     "avance, s'avance, approche, s'approche, se rapproche, avance d'un pas, fait un pas, va au contact, "
     "vais au contact, rejoint, court, un pas",
     "advances, approaches, moves forward, moves up, steps forward, steps up, closes in, closes",
-    ("move",),
+    (Kind.MOVE,),
 )
 RETREAT = Verb(
-    "recule, s'éloigne, recule d'un pas, recul", "retreats, moves back, steps back, backs away", ("move",)
+    "recule, s'éloigne, recule d'un pas, recul", "retreats, moves back, steps back, backs away", (Kind.MOVE,)
 )
-MOVE = Verb("se déplace, déplacement, bouge", "moves", ("move",))
+MOVE = Verb("se déplace, déplacement, bouge", "moves", (Kind.MOVE,))
 GO_ROUND = Verb(
-    "contourne l'obstacle, contourne un obstacle", "goes round the obstacle, rounds the obstacle", ("move",)
+    "contourne l'obstacle, contourne un obstacle",
+    "goes round the obstacle, rounds the obstacle",
+    (Kind.MOVE,),
 )
-FINISH = Verb("achève, coup de grâce", "finishes off, finishes", ("attack", "cast"), {"finish": True})
+FINISH = Verb("achève, coup de grâce", "finishes off, finishes", ATTACK.does, {"finish": True})
 GIVE = Verb("donne, tend, file", "gives, gave, hands", ("give",))
 SWITCH = Verb(
     "dégaine, s'équipe, équipe, change d'arme, change d'arme pour, prend en main, sors, switch, sort son",
     "switches to, draws, equips, switches weapon, switches weapons, swaps to",
-    ("switch",),
+    (Kind.SWITCH,),
 )
 AID = Verb(
     "porte secours, secourt, secours, secourir, premiers secours, premiers soins, stabilise",
@@ -44,6 +56,7 @@ AID = Verb(
 
 class MemtisPhrasebook(Phrasebook[State, Fighter, Action]):
     system = SYSTEM
+    kinds = {**Phrasebook.kinds, "move": Kind.MOVE, "switch": Kind.SWITCH}
     verbs = (*COMMON_VERBS, GO, ADVANCE, RETREAT, MOVE, GO_ROUND, FINISH, GIVE, SWITCH, AID)
     asides = (Aside("pour l'achever", "to finish them off", "finish", ("attack", "cast"), value=True),)
     stances = {

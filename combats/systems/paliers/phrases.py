@@ -6,12 +6,11 @@ from rpgcombat.rules.paliers.state import Fighter, State
 from rpgcombat.rules.paliers.system import SYSTEM
 from rpgcombat.rules.state import Action
 
-from ...forum.reading.phrasebook import COMMON_VERBS, GIVE_TO_USE, Entry, Phrasebook
+from ...forum.reading.phrasebook import Entry, Phrasebook
 
 
 class PaliersPhrasebook(Phrasebook[State, Fighter, Action]):
     system = SYSTEM
-    verbs = (*COMMON_VERBS, GIVE_TO_USE)
 
     def entry(self, fighter: Fighter, action: Action) -> Entry:
         if spell := fighter.profile.spells.get(action.spell):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from ..phrasebook import CAST, DRINK, FREE, GIVE_TO_USE, PASS, RUSH, USE, Aside, Verb
+from ..phrasebook import CAST, DRINK, FREE, GIVE_TO_USE, PASS, RUSH, USE, Aside, Kind, Verb
 from ..text.clauses import Clause
 from ..text.terms import Role, Term
 
@@ -32,6 +32,10 @@ class Draft:
         return not self.roles.isdisjoint(roles)
 
     @property
+    def named(self) -> frozenset[int]:
+        return frozenset[int]().union(*self.targets)
+
+    @property
     def has_head(self) -> bool:
         return self.has(Role.HEAD, Role.WEAPON)
 
@@ -41,7 +45,7 @@ class Draft:
 
     @property
     def moves(self) -> bool:
-        return bool(self.verb and self.verb.does == ("move",))
+        return bool(self.verb and self.verb.does == (Kind.MOVE,))
 
     @property
     def is_unclear(self) -> bool:
@@ -58,14 +62,12 @@ class Draft:
     def is_an_action(self) -> bool:
         if self.verb is FREE and not self.thing:
             return bool(self.speech)
-        vague = self.verb in (None, CAST, USE, GIVE_TO_USE) or not (
-            self.is_firm or self.verb in (DRINK, PASS)
-        )
+        if self.thing or self.verb in (DRINK, PASS):
+            return True
+        is_enough = self.is_firm and self.verb not in (CAST, USE, GIVE_TO_USE)
         aimed = self.targets or self.has(Role.PRONOUN) or self.number is not None
-        aimed = aimed or (
-            self.has(Role.WEAPON) and self.has(Role.WITH, Role.ONTO) and not self.has(Role.UNKNOWN)
-        )
-        return bool(self.thing or not vague or (self.has_head and aimed))
+        armed = self.has(Role.WEAPON) and self.has(Role.WITH, Role.ONTO) and not self.has(Role.UNKNOWN)
+        return is_enough or (self.has_head and bool(aimed or armed))
 
 
 def drafts_in(clauses: list[Clause]) -> list[Draft]:
@@ -87,10 +89,11 @@ def drafts_in(clauses: list[Clause]) -> list[Draft]:
                 drafts.append(draft)
     drafts = [draft for draft in drafts if draft.is_an_action]
     # "Attaque le Loup A et attend la suite."
-    kept = [
-        one for one in drafts if one.is_firm or one.number is not None or (one.targets and not one.is_unclear)
-    ]
-    return kept if any(one.is_firm for one in drafts) else drafts
+    if any(one.is_firm for one in drafts):
+        return [
+            it for it in drafts if it.is_firm or it.number is not None or (it.targets and not it.is_unclear)
+        ]
+    return drafts
 
 
 def _stands_alone(before: Draft, draft: Draft) -> bool:
@@ -113,11 +116,8 @@ def _complete(last: Draft, draft: Draft, clause: Clause) -> list[Draft]:
         if is_plain or (clause.link in _JOINS and not clause.has(Role.LOOK)):
             last.targets += draft.targets  # a second target, which makes it a question
     elif is_plain or not draft.targets:
-        if (
-            draft.targets
-            and last.has(Role.NOUN)
-            and not (last.thing and (is_a_field or clause.link == Role.OPEN))
-        ):
+        names_its_target = last.thing and (is_a_field or clause.link == Role.OPEN)
+        if draft.targets and last.has(Role.NOUN) and not names_its_target:
             last.roles.add(Role.FEIGNED)  # "Tape sur son bouclier / Cible : Loup A"
         draft.roles &= {Role.ONESELF, Role.MAGIC, Role.NOUN if is_a_field else Role.CARE}
         _merge(last, draft)
@@ -139,14 +139,11 @@ def _are_one(last: Draft, draft: Draft, link: Role) -> bool:
     """ "Fonce sur le Loup A et le frappe", "Attaque / Sort : Brasier"."""
     if _conflict(last, draft) or (last.is_firm and not draft.is_firm and draft.is_unclear):
         return False
-    # "Pose les mains sur Brann et lui lance un Soin."
-    if link in (Role.OPEN, Role.PURPOSE) or (
-        last.verb is CAST and not last.thing and draft.has(Role.PRONOUN)
-    ):
+    leads_up = last.verb is CAST and not last.thing  # "Pose les mains sur Brann et lui lance un Soin."
+    if link in (Role.OPEN, Role.PURPOSE) or (leads_up and draft.has(Role.PRONOUN)):
         return True
-    again = (last.thing and draft.thing) or (
-        draft.verb and last.verb is draft.verb and (last.targets or not draft.verb.does[1:])
-    )
+    same_verb = draft.verb and last.verb is draft.verb and (last.targets or not draft.verb.does[1:])
+    again = same_verb or (last.thing and draft.thing)
     is_whole = last.is_firm and (last.targets or (last.thing and last.verb))
     is_new = draft.thing or draft.targets or (draft.verb and not draft.has(Role.PRONOUN))
     return not again and not (is_whole and is_new and (link in _JOINS or (last.thing and draft.verb)))

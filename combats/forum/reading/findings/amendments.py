@@ -14,16 +14,15 @@ def amendment(interpreter: Interpreter, action: Statement, queue: Queue, remark:
     if remark.has(Role.PENDING) and not remark.has(Role.OTHER_TIME) and in_its_post:
         is_story = remark.place == Place.STORY and action.place == Place.SUMMARY
         return None if is_story else Meaning([queue], Doubt.UNDECIDED)
-    if not remark.clauses or (
-        remark.place == Place.STORY and not (remark.corrects and (in_its_line or not in_its_post))
-    ):
+    corrects_it = remark.corrects and (in_its_line or not in_its_post)
+    if not remark.clauses or (remark.place == Place.STORY and not corrects_it):
         return None
     usual = interpreter.usual_targets(queue[-1]) - {one.target for one in queue}
     others = sorted(usual & remark.asserted.named(Role.AIMED) - {interpreter.fighter.id})
     # Those nearest in the roster first, since Loup B is listed beside Loup A.
     likely = others or sorted(usual, key=lambda one: abs(one - queue[-1].target))[:4]
     changed = interpreter.allowed(_aimed_at(queue, one) for one in likely)
-    if remark.has(Role.CANCEL) or _denies(remark, queue):
+    if remark.has(Role.CANCEL) or _denies(interpreter, remark, queue):
         return Meaning([queue, *changed], Doubt.WITHDRAWN)
     if remark.has(Role.AGAIN, Role.TIMES) and remark.count(Role.UNKNOWN) <= 2 and interpreter.has_room(queue):
         more = [queue + _aimed_at(queue[-1:], one) for one in others] or interpreter.repeated(queue)
@@ -62,12 +61,10 @@ def _aimed_at(queue: Queue, target: int) -> Queue:
     return tuple(replace(one, target=target) if one.target == queue[-1].target else one for one in queue)
 
 
-def _denies(remark: Statement, queue: Queue) -> bool:
-    kinds, targets = {action.do for action in queue}, {action.target for action in queue}
+def _denies(interpreter: Interpreter, remark: Statement, queue: Queue) -> bool:
+    kinds, targets = set(map(interpreter.kind, queue)), {action.target for action in queue}
     for clause in (one for one in remark.clauses if one.has(Role.NOT) and not one.is_set_aside):
-        same_kind = any(
-            term.verb and not term.verb.weak and term.verb.does[0] in kinds for term in clause.terms
-        )
+        same_kind = any(one.verb and not one.verb.weak and one.verb.does[0] in kinds for one in clause.terms)
         about_it = clause.named(Role.AIMED) & targets if clause.has(Role.AIMED) else same_kind
         if clause.count(Role.UNKNOWN) < 2 and (about_it or clause.has(Role.ONESELF)):
             return True
@@ -86,9 +83,8 @@ def miscount(interpreter: Interpreter, said: list[Statement], queue: Queue) -> M
         points = interpreter.phrasebook.points(interpreter.state, interpreter.fighter, actions)
         if not points or left:
             return not points or left[-1] == points[1]
-        return points[0] in (sum(spent), *spent[-1:]) or (
-            len(spent) < len(set(actions)) and sum(spent) <= points[0]
-        )
+        only_some_are_priced = len(spent) < len(set(actions)) and sum(spent) <= points[0]
+        return points[0] in (sum(spent), *spent[-1:]) or only_some_are_priced
 
     longer.sort(key=lambda one: not adds_up(one))
     return None if adds_up(queue) else Meaning(interpreter.allowed([*longer, queue]), Doubt.POINTS)

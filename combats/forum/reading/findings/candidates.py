@@ -7,7 +7,7 @@ from itertools import pairwise
 from ..actions.interpreter import Interpreter
 from ..actions.statements import Statement
 from ..page.posts import Zone
-from ..phrasebook import PASS
+from ..phrasebook import PASS, Kind
 from ..results import Doubt, Meaning
 from ..text.sentences import Place, Sentence
 from ..text.terms import Role
@@ -30,10 +30,9 @@ def weigh(
     """`every` is all that is said of the fighter. `now` is the round, if it is known."""
     post = [one for told in every if told.post is statement.post for one in told.sentences]
     before = post[: post.index(statement.first)]
-    after = [
-        one for one in post[len(before) :] if one not in statement.sentences and one.line.zone != Zone.MARGIN
-    ]
-    spells = {entry.name for entry in interpreter.entries if entry.action.do == "cast"}
+    rest = (one for one in post[len(before) :] if one not in statement.sentences)
+    after = [one for one in rest if one.line.zone != Zone.MARGIN]
+    spells = {entry.name for entry in interpreter.entries_of(Kind.SPELL)}
     _add_context(statement, before, post, spells)
     meaning = _meaning(interpreter, statement)
     weight, doubt = _weight(statement, meaning, after), misplaced(statement, now)
@@ -59,11 +58,8 @@ def _add_context(
     statement: Statement, before: list[Sentence], post: list[Sentence], spells: set[str]
 ) -> None:
     """A draft with no target may mean someone just named, or a friend whom the post is about."""
-    named = [
-        one.named()
-        for one in before[-3:]
-        if (one.line is statement.first.line or one is before[-1]) and one.named() - statement.post.fighters
-    ]
+    recent = (one for one in before[-3:] if one.line is statement.first.line or one is before[-1])
+    named = [one.named() for one in recent if one.named() - statement.post.fighters]
     cared = [one for pair in pairwise(post[-30:]) if any(one.has(Role.CARE) for one in pair) for one in pair]
     elsewhere = [one for one in post[-30:] if one not in statement.sentences]
     for draft in statement.drafts:
@@ -156,14 +152,12 @@ def _is_idle(statement: Statement) -> bool:
 def _is_anothers(statement: Statement, before: list[Sentence]) -> bool:
     """ "Nightmare s'élance. Il frappe le Loup A." """
     subjects = (term for one in before[-1:] for term in one.terms if term.has(Role.SUBJECT))
-    is_open = statement.has(Role.SOMEONE, Role.UNKNOWN) and not statement.has(
-        Role.SUBJECT, Role.ME, Role.THING
-    )
+    is_signed = statement.has(Role.SUBJECT, Role.ME, Role.THING)
+    is_open = statement.has(Role.SOMEONE, Role.UNKNOWN) and not is_signed
     return is_open and any(not term.has(Role.SELF, Role.FOE) for term in subjects)
 
 
 def _states_something_else(one: Sentence) -> bool:
     """A summary with no action that the rules know outranks the story."""
-    return one.place == Place.SUMMARY and not (
-        one.is_small_talk or one.has(Role.HEAD, Role.ARROW, Role.CHANGE)
-    )
+    is_understood = one.is_small_talk or one.has(Role.HEAD, Role.ARROW, Role.CHANGE)
+    return one.place == Place.SUMMARY and not is_understood
