@@ -67,14 +67,13 @@ def _written_ahead(page: Page, roster: Roster) -> Iterator[Post]:
 def _about_rounds(page: Page, roster: Roster) -> Iterator[str]:
     last, now = page.last_results, roster.round
     if page.other_combat:
-        yield _("This page is about another combat: our last post on it is not for “{title}”.").format(
-            title=roster.title
-        )
+        text = _("This page is about another combat: our last post on it is not for “{title}”.")
+        yield text.format(title=roster.title)
     elif now and last is not None and last != now - 1 and not now <= last <= roster.undone_until:
-        text = _("The last results on this page are those of round {old}, and we are in round {new}.")
-        text = (
-            text if last else _("This page has the opening post but no results, and we are in round {new}.")
-        )
+        if last:
+            text = _("The last results on this page are those of round {old}, and we are in round {new}.")
+        else:
+            text = _("This page has the opening post but no results, and we are in round {new}.")
         yield text.format(old=last, new=now) + " " + _("Copy the topic's last page, or confirm each action.")
     elif last is None and (now or 0) > 1 and sum(post.headed for post in page.posts) > 1:
         yield _("The last results are not on this page. Check that these posts are for this round.")

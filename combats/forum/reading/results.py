@@ -88,10 +88,8 @@ class Finding:
     @property
     def line(self) -> str:
         """A post ends with its action, so a long line keeps its end."""
-        lines = dict.fromkeys(
-            one.text if one.place == Place.STORY else one.line.text for one in self.sentences
-        )
-        line = " / ".join(lines)
+        lines = (one.text if one.place == Place.STORY else one.line.text for one in self.sentences)
+        line = " / ".join(dict.fromkeys(lines))
         return line if len(line) <= MAX_LINE else f"…{line[-MAX_LINE:]}"
 
     def question(self, system: str) -> str:

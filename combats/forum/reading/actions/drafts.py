@@ -59,6 +59,10 @@ class Draft:
         return self.has(Role.FEIGNED) or (self.has(Role.LOOSE) and not self.is_firm)
 
     @property
+    def is_definite(self) -> bool:
+        return self.is_firm or self.number is not None or (bool(self.targets) and not self.is_unclear)
+
+    @property
     def is_an_action(self) -> bool:
         if self.verb is FREE and not self.thing:
             return bool(self.speech)
@@ -89,11 +93,7 @@ def drafts_in(clauses: list[Clause]) -> list[Draft]:
                 drafts.append(draft)
     drafts = [draft for draft in drafts if draft.is_an_action]
     # "Attaque le Loup A et attend la suite."
-    if any(one.is_firm for one in drafts):
-        return [
-            it for it in drafts if it.is_firm or it.number is not None or (it.targets and not it.is_unclear)
-        ]
-    return drafts
+    return [one for one in drafts if one.is_definite] if any(one.is_firm for one in drafts) else drafts
 
 
 def _stands_alone(before: Draft, draft: Draft) -> bool:

@@ -21,6 +21,7 @@ class Interpreter:
     def __init__(self, phrasebook: AnyPhrasebook, state: State[Fighter], fighter: Fighter) -> None:
         self.phrasebook, self.system, self.state, self.fighter = phrasebook, phrasebook.system, state, fighter
         self.entries, self.kind = phrasebook.entries(state, fighter), phrasebook.kind
+        self._attack = phrasebook.plain_attack(self.entries)
         self.friends = frozenset(one.id for one in state.present() if one.side == fighter.side)
         self.foes = frozenset(one.id for one in state.enemies(fighter))
 
@@ -112,16 +113,12 @@ class Interpreter:
         named = [entry for entry in self.entries if entry.name in thing.things]
         fitting = [entry for entry in self.entries_of(*does) if entry in named]
         if not fitting and thing.things & {*self.phrasebook.wielded(self.state, self.fighter, before)}:
-            return self.phrasebook.plain_attack(
-                self.entries
-            ), None if Kind.ATTACK in does else Doubt.WHICH_ACTION
+            return self._attack, None if Kind.ATTACK in does else Doubt.WHICH_ACTION
         if draft.has(Role.VARIANT):
             fitting += [one for one in self.entries if thing.text.lower() in one.name.lower()]
         if len(fitting) == 1:
-            heals_not = (
-                draft.verb is HEAL and fitting[0] in self.entries_of(Kind.SPELL) and not fitting[0].heals
-            )
-            return fitting, Doubt.WHICH_ACTION if heals_not else None
+            cannot_heal = self.kind(fitting[0].action) is Kind.SPELL and not fitting[0].heals
+            return fitting, Doubt.WHICH_ACTION if cannot_heal and draft.verb is HEAL else None
         # Beside a spell's name, the verb is the weaker cue.
         if not fitting and named and (named[0] in self.entries_of(Kind.SPELL) or draft.has(Role.WEAK)):
             return named[:1], Doubt.WHICH_ACTION if named[0] in self.entries_of(Kind.SWITCH) else None
@@ -133,7 +130,7 @@ class Interpreter:
         if does[0] is Kind.ATTACK or (draft.has(Role.WEAPON) and (verb is CAST or Kind.ATTACK in does)):
             spells = self.entries_of(Kind.SPELL) if draft.has(Role.MAGIC) else []
             hostile = [one for one in spells if self.usual_targets(one.action) == self.foes]
-            return self.phrasebook.plain_attack(self.entries) + hostile, None
+            return self._attack + hostile, None
         entries = [one for one in self.entries_of(*does) if one.heals or verb is not HEAL]
         sure = verb is HEAL or does == (Kind.SWITCH,) or not any(entry.name for entry in entries)
         if not sure and draft.named:  # "jette une pierre au Loup B" offers him no potion

@@ -54,33 +54,22 @@ def statements_in(said: Said) -> list[Statement]:
 
 def _continues(last: Statement, new: Statement) -> bool:
     one, previous, old, said = new.first, last.sentences[-1], last.asserted, new.asserted
-    same_line, margins = (
-        one.line is previous.line,
-        [each.line.zone for each in (one, previous)].count(Zone.MARGIN),
-    )
-    if (
-        one.round != previous.round
-        or margins == 1
-        or new.corrects
-        or not 0 < len(new.clauses) < _MAX_CLAUSES - len(last.clauses)
-    ):
-        return False
-    if (not same_line and Place.STORY in (last.place, new.place)) or (
-        old.has(Role.MAYBE) and said.has(Role.VERB)
-    ):
+    same_line, in_the_story = one.line is previous.line, Place.STORY in (last.place, new.place)
+    same_zone = (one.line.zone == Zone.MARGIN) == (previous.line.zone == Zone.MARGIN)
+    fits = one.round == previous.round and 0 < len(new.clauses) < _MAX_CLAUSES - len(last.clauses)
+    starts_anew = new.corrects or (old.has(Role.MAYBE) and said.has(Role.VERB))
+    if starts_anew or not (fits and same_zone) or (in_the_story and not same_line):
         return False
     main = _main(one.clauses)
     if main != one.clauses and not any(clause.has(Role.HEAD) for clause in main):  # "Sinon, le Loup A."
         opens = new.place > Place.STORY and not any(clause.has(Role.UNKNOWN) for clause in main)
-        speaks = one.has(Role.NAME, Role.HEAD, Role.UP, Role.OPEN) and not one.has(
-            Role.OTHER_TIME, Role.STANCE
-        )
-        return speaks and (opens or one.has(Role.DOWN))
+        speaks = one.has(Role.NAME, Role.HEAD, Role.UP, Role.OPEN)
+        return speaks and not one.has(Role.OTHER_TIME, Role.STANCE) and (opens or one.has(Role.DOWN))
     follows = one.clauses[0].link == Role.THEN or one.has(Role.SECOND) or (one.listed and previous.listed)
     if follows and old.has(Role.HEAD) and said.has(Role.HEAD, Role.AIMED):
         return True
     close = same_line or min(last.place, new.place) >= Place.NOTE
-    return Place.STORY not in (last.place, new.place) and _completes(last, new, close=close)
+    return not in_the_story and _completes(last, new, close=close)
 
 
 def _completes(last: Statement, new: Statement, *, close: bool) -> bool:
@@ -92,17 +81,11 @@ def _completes(last: Statement, new: Statement, *, close: bool) -> bool:
         return False
     for part in (one for one in (last, new) if not one.asserted.has(Role.HEAD)):
         # A friend's name alone may be a signature, or a call.
-        alone = not part.has(Role.UNKNOWN, Role.PAST, Role.LOOK, Role.CARE) and (
-            part.has(Role.FOE, Role.PREPOSITION) or part.place == Place.SUMMARY
-        )
+        aims = part.has(Role.FOE, Role.PREPOSITION) or part.place == Place.SUMMARY
+        alone = aims and not part.has(Role.UNKNOWN, Role.PAST, Role.LOOK, Role.CARE)
         # "Remet une couche sur le Loup A. Attaque normale."
-        explained = (
-            part is last
-            and close
-            and part.count(Role.AIMED) == 1
-            and not said.has(Role.THING, Role.SUBJECT)
-            and said.count(Role.UNKNOWN) <= 2
-        )
+        explains = close and not said.has(Role.THING, Role.SUBJECT) and said.count(Role.UNKNOWN) <= 2
+        explained = explains and part is last and part.count(Role.AIMED) == 1
         return alone or explained or any(Role.TARGET in clause.label for clause in part.clauses)
     uses = [one for one in (old, said) if one.has(Role.THING)]
     return close and len(uses) == 1 and uses[0].count(Role.UNKNOWN) <= 1
@@ -120,16 +103,13 @@ def _draft(statement: Statement) -> None:
     for clauses in (main[changed:], main, [] if statement.has(Role.STANCE) else statement.clauses):
         statement.drafts = statement.drafts or drafts_in([one for one in clauses if one.is_asserted])
     every = [clause for sentence in statement.sentences for clause in sentence.clauses]
+    near = [one for one in _main(every) if one.link != Role.PURPOSE or one.has(Role.HEAD)]
+    asserted = [one for one in near if one.is_asserted and not _turns_away(one)]
     for draft in statement.drafts:
-        around = [
-            one
-            for one in _main(every)
-            if draft.has(Role.PRONOUN) or (one.is_asserted and not _turns_away(one))
-        ]
-        around = [one for one in around if one.link != Role.PURPOSE or one.has(Role.HEAD)]
+        around = near if draft.has(Role.PRONOUN) else asserted
         draft.nearby = frozenset(fighter for clause in around for fighter in clause.named())
         if draft.thing and not draft.has(Role.PRONOUN):
-            draft.nearby -= {one for other in statement.drafts for named in other.targets for one in named}
+            draft.nearby -= {one for other in statement.drafts for one in other.named}
     statement.doubt = next(_doubts(statement, every), None) if statement.drafts else None
 
 
@@ -146,10 +126,9 @@ def _doubts(statement: Statement, clauses: list[Clause]) -> Iterator[Doubt]:
         yield Doubt.UNDECIDED if branch[0].link == Role.OR else Doubt.CONDITION
     for index in range(len(main)):
         yield from _doubts_of_a_clause(main, index, acts, last)
-    denied = [one for one in main if one.has(Role.NOT) and not one.has(Role.HEAD, Role.UNKNOWN)]
-    if not (last.targets or last.has(Role.ONESELF)) and any(
-        one.has(Role.AIMED, Role.ONESELF) for one in denied
-    ):
+    denied = (one for one in main if one.has(Role.NOT) and not one.has(Role.HEAD, Role.UNKNOWN))
+    is_aimed = last.targets or last.has(Role.ONESELF)
+    if not is_aimed and any(one.has(Role.AIMED, Role.ONESELF) for one in denied):
         yield Doubt.WHICH_TARGET  # "Soin, mais pas sur Brann"
     if statement.first.has(Role.SECOND) and len(statement.drafts) == 1:
         yield Doubt.SEQUEL
@@ -161,17 +140,15 @@ def _doubts_of_a_clause(main: list[Clause], index: int, acts: list[int], last: D
     hedges = clause.has(Role.MAYBE) and (index in acts or clause.count(Role.UNKNOWN) < 2)
     if clause.link != Role.ASIDE and (clause.has(Role.PENDING) or hedges):
         yield Doubt.UNDECIDED
-    if clause.has(Role.QUERY) and not any(
-        one.has(Role.POLITE) for one in main[max(index - 1, 0) : index + 1]
-    ):
+    is_polite = any(one.has(Role.POLITE) for one in main[max(index - 1, 0) : index + 1])
+    if clause.has(Role.QUERY) and not is_polite:
         yield Doubt.QUESTION
     if clause.has(Role.STUNT) and clause.is_asserted and (index >= min(acts, default=0) or not last.is_firm):
         yield Doubt.UNCLEAR
     if not acts or index <= acts[-1] or clause.link == Role.ASIDE:
         return
-    takes_back = clause.has(Role.CHANGE, Role.CANCEL) or (
-        clause.has(Role.OTHER_TIME) and clause.link == Role.OPEN
-    )
+    puts_off = clause.has(Role.OTHER_TIME) and clause.link == Role.OPEN
+    takes_back = puts_off or clause.has(Role.CHANGE, Role.CANCEL)
     if takes_back and any(one.has(Role.AIMED) for one in main[:index]):
         yield Doubt.WITHDRAWN
     goes_on = clause.link in (Role.PURPOSE, Role.AND, Role.THEN) and clause.has(Role.UNKNOWN)
@@ -186,14 +163,13 @@ def _is_a_fallback(branch: list[Clause], draft: Draft) -> bool:
     if whole.has(Role.STANCE):
         return True
     if not condition:
+        things = draft.thing.things if draft.thing else None
         heads = (term for term in whole.terms if term.has(Role.HEAD))
-        same = all(
-            term.verb is draft.verb or term.things == (draft.thing or Term()).things != set()
-            for term in heads
+        return branch[0].link != Role.OR and all(
+            one.verb is draft.verb or one.things == things for one in heads
         )
-        return same and branch[0].link != Role.OR
     about = next((term for term in condition.terms if term.has(Role.NAME, Role.SOMEONE, Role.OBJECT)), Term())
-    about_target = not about.fighters or any(about.fighters & target for target in draft.targets)
+    about_target = not about.fighters or bool(about.fighters & draft.named)
     instead = any(term.has(Role.NAME, Role.OTHER) and term is not about for term in whole.terms)
     instead |= any(clause.has(Role.HEAD) for clause in branch if clause is not condition)
     return about_target and (instead if condition.has(Role.DOWN) else condition.has(Role.UP))

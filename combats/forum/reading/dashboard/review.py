@@ -103,9 +103,7 @@ class Review:
             row.settled, row.options = _("Already set"), same
         elif chosen:
             replaces = _("Would replace the present defence: {stance}")
-            row.cautions.append(
-                replaces.format(stance=self.scene.presenter.stance_name(self.scene.state, chosen))
-            )
+            row.cautions.append(replaces.format(stance=self._stance_name(chosen)))
         return row
 
     def _free_actions(self, finding: Finding) -> list[Answer]:
@@ -122,9 +120,7 @@ class Review:
 
     def _was_accepted(self, finding: Finding, fighter_id: int) -> bool:
         declaration = self.scene.intents[fighter_id].declaration
-        return bool(
-            declaration and declaration.actions and declaration.line and declaration.line == finding.line
-        )
+        return bool(declaration and declaration.actions and declaration.line == finding.line != "")
 
     def _compare(self, row: ReviewRow, finding: Finding, fighter: Fighter) -> None:
         intent = self.scene.intents[fighter.id]
@@ -196,9 +192,7 @@ class Review:
         )
         label = self._words(intent.fighter, answer.actions)
         if answer.stance:
-            label = _("Defence: {stance}").format(
-                stance=scene.presenter.stance_name(scene.state, answer.stance)
-            )
+            label = _("Defence: {stance}").format(stance=self._stance_name(answer.stance))
         elif [action.do for action in answer.actions] == ["free"]:
             label = _("Free action: {text}").format(text=Truncator(label).chars(70))
         if not finding.fighter:
@@ -208,6 +202,9 @@ class Review:
                 label = instead.format(action=label, declared=self._words(intent.fighter, intent.declared))
         value = signer(scene.combat, "choice").sign_object(asdict(acceptance), compress=True)
         return Option(label, value, answer)
+
+    def _stance_name(self, stance: str) -> str:
+        return self.scene.presenter.stance_name(self.scene.state, stance)
 
     def _words(self, fighter: Fighter, actions: Queue) -> str:
         return ", ".join(self.scene.presenter.describe(self.scene.state, fighter, one) for one in actions)

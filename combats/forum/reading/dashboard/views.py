@@ -55,10 +55,8 @@ def accept(request: MemberRequest, pk: int) -> HttpResponse:
         # Each acceptance says what it was read against, which is finer than the page's revision.
         pasting.accept(combat, GM(request.user, combat.revision), acceptances)
     except DeclinedError as error:
-        context = {
-            "reason": str(error),
-            "retry": replies.posted_number(request, "round") == scene.state.round,
-        }
+        same_round = replies.posted_number(request, "round") == scene.state.round
+        context = {"reason": str(error), "retry": same_round}
         response = render(request, "combats/paste/refused.html", context, status=409)
         return replies.with_revision(retarget(response, "#paste-refusal"), combat.revision)
     scene = Scene(combat, gm=True)
@@ -83,9 +81,8 @@ def _review(request: HttpRequest, scene: Scene) -> _Shown:
     reading = reader.read(text, roster, is_html=is_html)
     review = Review(scene, roster, reading, last_paste_in(request, scene))
     last = {"round": scene.state.round, "summary": review.summary}
-    return _Shown(
-        review.rows, reading.warnings, signer(scene.combat, "summary").sign_object(last, compress=True)
-    )
+    signed = signer(scene.combat, "summary").sign_object(last, compress=True)
+    return _Shown(review.rows, reading.warnings, signed)
 
 
 def _findings(request: HttpRequest, scene: Scene, shown: _Shown) -> HttpResponse:
@@ -125,9 +122,8 @@ def line(request: HttpRequest, token: str) -> HttpResponse:
     if "action" in request.POST:
         actions = form.cleaned_data["actions"] if form.is_valid() else ()
     if not actions:
-        return JsonResponse(
-            {"line": "", "hint": _("Choose an action and its target to get the line to end your post with.")}
-        )
+        hint = _("Choose an action and its target to get the line to end your post with.")
+        return JsonResponse({"line": "", "hint": hint})
     text = own_line(roster_of(scene), fighter, actions, get_language() or "")
     hint = "" if text else _("No line would be read as exactly this. Declare it here instead.")
     return JsonResponse({"line": text, "hint": hint})

@@ -32,11 +32,8 @@ def attribute(posts: list[Post], roster: Roster) -> Attribution:
             found.order[sentence] = len(found.order)
             # With no author to go by, a sentence that only adds to the one before is about the same fighter.
             adds = announced or sentence.listed or sentence.has(Role.CHANGE, Role.SECOND, Role.THEN, Role.IF)
-            default = (
-                min(post.fighters)
-                if len(post.fighters) == 1
-                else actor * (adds or not sentence.has(Role.HEAD))
-            )
+            carried = actor if adds or not sentence.has(Role.HEAD) else 0
+            default = min(post.fighters) if len(post.fighters) == 1 else carried
             by_actor: dict[int, list[Clause]] = defaultdict(list, {default: []})
             for clause in sentence.clauses:
                 named = {default} if clause.actor is None else clause.actor & post.fighters or clause.actor

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..actions.interpreter import Interpreter
 from ..actions.statements import Statement
-from ..page.posts import Zone
+from ..page.posts import Post, Zone
 from ..phrasebook import PASS, Kind
 from ..results import Doubt, Meaning
 from ..text.sentences import Place, Sentence
@@ -22,6 +22,10 @@ class Candidate:
     statement: Statement
     meaning: Meaning
     weight: int
+
+    @property
+    def post(self) -> Post:
+        return self.statement.post
 
 
 def weigh(

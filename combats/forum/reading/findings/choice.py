@@ -30,7 +30,7 @@ def choose(interpreter: Interpreter, said: Said, now: int | None) -> Choice | No
     running = _in_the_running([weigh(interpreter, one, every, now) for one in acts], now)
     if not running:
         return None
-    last = [one for one in reversed(running) if one.statement.post is running[-1].statement.post]
+    last = [one for one in reversed(running) if one.post is running[-1].post]
     best = max(last, key=_rank)
     best = next((one for one in last if _adds_nothing(best, one)), best)
     for rival in reversed(running):
@@ -58,31 +58,22 @@ def _in_the_running(candidates: list[Candidate], now: int | None) -> list[Candid
     """Those of the last post that states an action, after the last sure one of the posts before."""
     weighty = [one for one in candidates if one.weight >= ENOUGH]
     own = [one for one in weighty if not misplaced(one.statement, now)]
-    own = [
-        one
-        for one in own
-        if one.statement.first.line.zone != Zone.BOX or not (one.meaning.doubt and _is_stated(own, one))
-    ]
-    if own:
+    if own := [one for one in own if not _is_only_a_box(one, own)]:
         # Quotes and signatures do not compete with it, but a later post may hold a change in one.
-        newer = (
-            one
-            for one in weighty[weighty.index(own[-1]) :]
-            if one.statement.post is not own[-1].statement.post
-        )
+        newer = (one for one in weighty[weighty.index(own[-1]) :] if one.post is not own[-1].post)
         weighty = own + [one for one in newer if one.meaning.doubt != Doubt.MARGIN]
     if not weighty:
         return [one for one in candidates if one.meaning.doubt != Doubt.MARGIN and one.weight > 0][-1:]
-    last = [one for one in weighty if one.statement.post is weighty[-1].statement.post]
+    last = [one for one in weighty if one.post is weighty[-1].post]
     return [one for one in weighty if not one.meaning.doubt and one not in last][-1:] + last
 
 
-def _is_stated(candidates: list[Candidate], boxed: Candidate) -> bool:
-    """A box beside the action describes the spell, or quotes someone."""
-    beside = (one.statement for one in candidates if not one.meaning.doubt)
-    return any(
-        one.post is boxed.statement.post and one.place and one.first.line.zone != Zone.BOX for one in beside
-    )
+def _is_only_a_box(boxed: Candidate, candidates: list[Candidate]) -> bool:
+    """A doubtful box beside the action describes the spell, or quotes someone."""
+    if boxed.statement.first.line.zone != Zone.BOX or not boxed.meaning.doubt:
+        return False
+    sure = (one.statement for one in candidates if one.post is boxed.post and not one.meaning.doubt)
+    return any(one.place and one.first.line.zone != Zone.BOX for one in sure)
 
 
 def _adds_nothing(vague: Candidate, sure: Candidate) -> bool:
@@ -90,18 +81,12 @@ def _adds_nothing(vague: Candidate, sure: Candidate) -> bool:
     said, doubt = vague.statement, vague.meaning.doubt
     aimed = any(draft.targets or draft.has(Role.ONESELF) for draft in said.drafts)
     aimed |= not doubt and said.asserted.has(Role.AIMED, Role.PRONOUN)
-    aimless = not (aimed or said.corrects or sure.meaning.doubt)
+    if aimed or said.corrects or sure.meaning.doubt or (sure.statement.first.unknown > 1 and not doubt):
+        return False
     fits = doubt == Doubt.WHICH_TARGET and set(sure.meaning.queues) <= set(vague.meaning.queues)
-    chatty = (
-        said.first.unknown > 1
-        and (doubt or said.has(Role.THING))
-        and (said.place <= max(sure.statement.place, Place.NOTE))
-    )
-    return (
-        aimless
-        and bool(chatty or (fits and sure.statement.place > Place.STORY))
-        and (bool(doubt) or sure.statement.first.unknown <= 1)
-    )
+    chatty = said.first.unknown > 1 and (bool(doubt) or said.has(Role.THING))
+    place = sure.statement.place
+    return (fits and place > Place.STORY) or (chatty and said.place <= max(place, Place.NOTE))
 
 
 def _competes(interpreter: Interpreter, rival: Candidate, best: Candidate, *, later: bool) -> bool:
@@ -109,15 +94,11 @@ def _competes(interpreter: Interpreter, rival: Candidate, best: Candidate, *, la
     room = not best.meaning.doubt and interpreter.has_room(best.meaning.queues[0])
     if rival.meaning.queues == best.meaning.queues:  # twice, or the story and its summary?
         return room and sure and this.place == that.place > Place.STORY and this.post is that.post
-    if this.post is not that.post or not (
-        this.post.headed or later or room or this.first.line is that.first.line
-    ):
-        firm = (
-            not best.meaning.doubt
-            and best.weight >= ENOUGH + 3
-            and (that.drafts[0].is_firm or that.has(Role.AIMED))
-        )
-        return not (firm and (that.post.fighters or this.post.poster == that.post.poster))
+    is_one_post = this.post.headed or later or room or this.first.line is that.first.line
+    if this.post is not that.post or not is_one_post:
+        is_clear = not best.meaning.doubt and best.weight >= ENOUGH + 3
+        same_author = that.post.fighters or this.post.poster == that.post.poster
+        return not (is_clear and same_author and (that.drafts[0].is_firm or that.has(Role.AIMED)))
     if _adds_nothing(rival, best) or (that.corrects and not later):
         return False
     if later:
@@ -144,7 +125,7 @@ def _strikes_another(rival: Candidate, best: Candidate) -> bool:
 def _either(interpreter: Interpreter, first: Candidate, second: Candidate) -> Choice:
     """Two statements may be a change of mind or, if the rules leave room, one turn."""
     both = interpreter.meaning(first.statement.drafts + second.statement.drafts)
-    together = [] if both.refusal or first.statement.post is not second.statement.post else both.queues
+    together = [] if both.refusal or first.post is not second.post else both.queues
     together += interpreter.repeated(together[0]) if together and first.meaning == second.meaning else []
     queues = interpreter.allowed([*together, *second.meaning.queues, *first.meaning.queues])
     doubt = second.meaning.doubt if second.meaning.doubt and not second.meaning.refusal else Doubt.TWO_ACTIONS

@@ -17,6 +17,7 @@ from .choice import choose
 from .stances import stance_in
 
 MAX_STRAYS = 20
+_UNABLE = (Doubt.NOT_OWNED, Doubt.REFUSED, Doubt.UNUSUAL)
 
 
 def findings_in(posts: list[Post], roster: Roster, gms: set[str]) -> list[Finding]:
@@ -33,14 +34,14 @@ def findings_in(posts: list[Post], roster: Roster, gms: set[str]) -> list[Findin
 
     strays = (_stray(roster, post, own, likely_authors(post, own)) for post, own in nameless)
     findings += islice(filter(None, strays), MAX_STRAYS)
-    findings.sort(
-        key=lambda one: next(
-            (term.start for told in one.sentences for term in told.terms if one.fighter in term.fighters), 0
-        )
-    )
-    return sorted(
-        findings, key=lambda one: said.order[one.sentences[-1]] if one.sentences else len(said.order)
-    )
+    return sorted(findings, key=lambda one: _position(one, said.order))
+
+
+def _position(finding: Finding, order: dict[Sentence, int]) -> tuple[int, int]:
+    """That of its last sentence, then of the fighter's name, since one sentence may tell of several."""
+    terms = (term for sentence in finding.sentences for term in sentence.terms)
+    names = (term.start for term in terms if finding.fighter in term.fighters)
+    return order[finding.sentences[-1]] if finding.sentences else len(order), next(names, 0)
 
 
 def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: int) -> Iterator[Finding]:
@@ -59,9 +60,8 @@ def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: i
         yield replace(finding(*choice), sequel=later)
     elif written or any(_looks_like_an_action(sentence) for sentence, clauses in own if clauses):
         queues = interpreter.open_on(frozenset(one for sentence in ending for one in sentence.named()))
-        yield finding(
-            ending, Meaning(queues, Doubt.UNCLEAR if queues and ending[-1].place else Doubt.NOTHING)
-        )
+        doubt = Doubt.UNCLEAR if queues and ending[-1].place else Doubt.NOTHING
+        yield finding(ending, Meaning(queues, doubt))
     if stance := stance_in(own, fighter, roster.round):
         yield stance
     # Another player's word does not undo the fighter's own, but the GM should hear of it.
@@ -86,27 +86,19 @@ def _ending(said: Said) -> list[Sentence]:
 
 def _stray(roster: Roster, post: Post, said: Said, likely: list[int]) -> Finding | None:
     """A post of nobody that we know: its action is offered to those who could do it as it is said."""
-    fighters = sorted(
-        post.fighters or roster.players or roster.interpreters, key=lambda one: one not in likely
-    )
-    choices = {
-        one: it for one in fighters[:12] if (it := choose(roster.interpreters[one], said[-40:], roster.round))
-    }
+    fighters = post.fighters or roster.players or roster.interpreters
+    tried = sorted(fighters, key=lambda one: one not in likely)[:12]
+    choices = {one: it for one in tried if (it := choose(roster.interpreters[one], said[-40:], roster.round))}
     poster = "" if post.fighters or any(one.has(Role.SUBJECT) for one, _clauses in said) else post.poster
     whose = sorted(post.fighters) or likely[:MAX_ANSWERS]
-    able = {
-        one: it.meaning
-        for one, it in choices.items()
-        if it.meaning.doubt not in (Doubt.NOT_OWNED, Doubt.REFUSED, Doubt.UNUSUAL)
-    }
+    able = {one: it.meaning for one, it in choices.items() if it.meaning.doubt not in _UNABLE}
     answers = [Answer(one, queue) for one, meaning in able.items() for queue in meaning.queues][:MAX_ANSWERS]
     for sentences, meaning in choices.values():
         aimed = sentences[-1].has(Role.NAME, Role.THING) and sentences[-1].unknown <= 1
         if aimed or sentences[-1].place >= Place.NOTE or not meaning.doubt:
             return Finding(0, sentences, answers, Doubt.WHO, poster=poster, whose=whose)
-    if post.closed_spoiler or (
-        post.headed and whose and not RE["advert"].match(post.poster or said[0][0].text)
-    ):
-        doubt = Doubt.SPOILER if post.closed_spoiler else Doubt.WHOSE_POST
-        return Finding(0, _ending(said), [], doubt, poster=poster, whose=whose)
+    if post.closed_spoiler:
+        return Finding(0, _ending(said), [], Doubt.SPOILER, poster=poster, whose=whose)
+    if post.headed and whose and not RE["advert"].match(post.poster or said[0][0].text):
+        return Finding(0, _ending(said), [], Doubt.WHOSE_POST, poster=poster, whose=whose)
     return None

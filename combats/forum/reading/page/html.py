@@ -93,9 +93,8 @@ class _Builder:
 
     def _break(self) -> None:
         at = self._at
-        if "hidden" not in at.style and (
-            at.tag == "br" or RE["block"].match(at.kind) or (at.parent or at).zone != at.zone
-        ):
+        breaks = at.tag == "br" or RE["block"].match(at.kind) or (at.parent or at).zone != at.zone
+        if breaks and "hidden" not in at.style:
             self.close()
 
     def close(self) -> None:
@@ -104,22 +103,18 @@ class _Builder:
         pieces, self._runs = [(shown, at) for text, at in runs if (shown := visible(text))], []
         if not pieces:
             return
-        text, around = (
-            "".join(text for text, _at in runs).replace("\n", " ").strip(),
-            list(islice(pieces[0][1].lineage(), 6)),
-        )
+        text = "".join(text for text, _at in runs).replace("\n", " ").strip()
+        around = list(islice(pieces[0][1].lineage(), 6))
         bold = [text for text, at in pieces if "bold" in at.style]
         if any(one.zone == Zone.SPOILER and RE["heading"].search(one.kind) for one in around):
             text = text.rstrip(": ") + ":"
-        self.lines.append(
-            HtmlLine(text, around[0].zone, bold, [at.link for _text, at in pieces if at.link], pieces)
-        )
+        links = [at.link for _text, at in pieces if at.link]
+        self.lines.append(HtmlLine(text, around[0].zone, bold, links, pieces))
         # "NAME wrote:" makes a quote of the list or the table that it opens, whatever its class.
         box = next((one for one in around if one.tag in ("dl", "table") and len(one.children) == 1), None)
-        for one in (
-            around[: around.index(box) + 1] if box and RE["quote_opener"].fullmatch(visible(text)) else ()
-        ):
-            one.zone = Zone.BOX if one.zone == Zone.MESSAGE else one.zone
+        if box and RE["quote_opener"].fullmatch(visible(text)):
+            for one in around[: around.index(box) + 1]:
+                one.zone = Zone.BOX if one.zone == Zone.MESSAGE else one.zone
 
 
 def _pictured(alt: str) -> str:
@@ -130,10 +125,8 @@ def _pictured(alt: str) -> str:
 
 
 def _element(tag: str, attributes: Mapping[str, str], parent: Element) -> Element:
-    kind, style = (
-        f"{tag} {attributes.get('class', '')[:200].lower()}",
-        attributes.get("style", "").replace(" ", ""),
-    )
+    kind = f"{tag} {attributes.get('class', '')[:200].lower()}"
+    style = attributes.get("style", "").replace(" ", "")
     # Digits in a class alternate, or count.
     words = [f"td{min(len(parent.children), 5)}"] if tag == "td" else re.sub(r"\d", "", kind).split()[:2]
     name = ".".join(words) if len(words) > 1 or tag in ("td", *_LANDMARKS) else ""

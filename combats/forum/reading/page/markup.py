@@ -14,21 +14,18 @@ def clean(post: Post, earlier: set[str], authors: Authors) -> None:
     """`earlier` holds the lines of the posts before, which this one may quote."""
     openers = (RE["quote_opener"].match(one.text) or RE["quote_tag"].search(one.text) for one in post.lines)
     post.quoted = frozenset(one for opener in openers if opener for one in authors(opener[1] or ""))
-    lines = list(
-        _without_quotes([one for one in map(_without_styles, _without_blocks(post.lines)) if one.text])
-    )
+    unmarked = [one for one in map(_without_styles, _without_blocks(post.lines)) if one.text]
+    lines = list(_without_quotes(unmarked))
     quoted = [authors(opener[1] or "") for line in lines if (opener := RE["quote_opener"].match(line.text))]
     post.quotes_a_player = bool(quoted) and all(one and one != post.fighters for one in quoted)
     post.lines = list(_own_words(lines, earlier))
-    for line, below in pairwise([*post.lines, PastedLine("", Zone.MARGIN)]):
-        titled = RE["spoiler_title"].match(line.text) or (
-            line.zone == Zone.SPOILER and line.text.endswith(":")
-        )
-        post.closed_spoiler |= (
-            bool(titled)
-            and below.zone not in (line.zone, Zone.BOX, Zone.SPOILER)
-            and line.zone != Zone.MARGIN
-        )
+    below = [*post.lines[1:], PastedLine("", Zone.MARGIN)]
+    post.closed_spoiler = any(map(_is_a_closed_spoiler, post.lines, below))
+
+
+def _is_a_closed_spoiler(line: PastedLine, below: PastedLine) -> bool:
+    titled = RE["spoiler_title"].match(line.text) or (line.zone == Zone.SPOILER and line.text.endswith(":"))
+    return bool(titled) and line.zone != Zone.MARGIN and below.zone not in (line.zone, Zone.BOX, Zone.SPOILER)
 
 
 def _without_blocks(lines: list[PastedLine]) -> list[PastedLine]:
@@ -79,10 +76,9 @@ def _without_quotes(lines: list[PastedLine]) -> Iterator[PastedLine]:
         if box[0].zone == Zone.BOX and RE["quote_opener"].fullmatch(run[-1].text):
             box.insert(0, replace(run.pop(), zone=Zone.BOX))
     for first, *rest in filter(None, runs):
-        titled = first.text.endswith(":") and not (
-            RE["label"].match(first.text) or RE["not_a_message"].match(first.text)
-        )
-        if first.zone != Zone.BOX or not (titled or RE["quote_opener"].match(first.text)):
+        is_no_name = RE["label"].match(first.text) or RE["not_a_message"].match(first.text)
+        names_someone = (first.text.endswith(":") and not is_no_name) or RE["quote_opener"].match(first.text)
+        if first.zone != Zone.BOX or not names_someone:
             yield from (first, *rest)
 
 

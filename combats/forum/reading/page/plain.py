@@ -59,7 +59,7 @@ class PlainPage:
             poster, named = poster_in(text, self.authors), next(filter(self.authors, row), "")
             by_a_name = named or any(map(self.authors, self.texts[max(at - 2, 0) : at + 2]))
             is_prose = (
-                RE["any_field"].match(RE["date"].sub("", text)) or self.tells(text) or text[-1] in ".!?"
+                self.tells(text) or text[-1] in ".!?" or RE["any_field"].match(RE["date"].sub("", text))
             )
             is_a_value = RE["quote_opener"].fullmatch(above) or RE["profile_field"].fullmatch(above)
             is_likely = poster == "" or ((by_a_name or recurring[keys[at]] > 1) and not is_prose)
@@ -100,12 +100,8 @@ class PlainPage:
         """Whether a profile and then a message come before the first date, and no message after the last."""
         first, last = ([at for at in self.spans[end] if self.tells(self.texts[at])] for end in (0, -1))
         profile = self.frame.intersection(self.spans[0])
-        return (
-            bool(first and profile)
-            and min(profile) < first[0]
-            and not last
-            and not any(self.headers.values())
-        )
+        is_unsigned = not any(self.headers.values())
+        return bool(first and profile) and min(profile) < first[0] and not last and is_unsigned
 
     def _set_aside(self, name: int, span: range, *, ends_span: bool) -> None:
         """A profile runs from its name to its known fields or, under a message, to the next header."""

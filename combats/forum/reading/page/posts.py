@@ -78,11 +78,8 @@ def poster_in(line: str, authors: Authors) -> str | None:
     """For a post's header, the name in it, or "" if that is on another line. None for any other line."""
     if not (date := date_in(line)):
         return None
-    before, after, titled = (
-        line[: date.start()],
-        RE["date"].sub("", line[date.end() :]),
-        RE["title"].search(line),
-    )
+    before, after = line[: date.start()], RE["date"].sub("", line[date.end() :])
+    titled = RE["title"].search(line)
     wordy = [bool(RE["header_words"].sub("", side)) for side in (before, after)]
     for side, alone in ((before, not wordy[1]), (after, not wordy[0])):
         by, name = RE["by"].search(side), RE["around_a_name"].sub("", side)
@@ -90,10 +87,6 @@ def poster_in(line: str, authors: Authors) -> str | None:
             return by[1]
         if alone and authors(name):
             return name
-    if (
-        dash := RE["dash"].fullmatch(before)
-        if ":" in date[0] and wordy == [True, False] and not titled
-        else None
-    ):
+    if ":" in date[0] and wordy == [True, False] and not titled and (dash := RE["dash"].fullmatch(before)):
         return RE["around_a_name"].sub("", dash[1])
     return "" if titled or not any(wordy) else None

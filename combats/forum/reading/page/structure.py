@@ -5,7 +5,7 @@ No class name is needed. The usual ones only tip the balance.
 
 from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, pairwise
 
 from .html import Element, HtmlLine
 from .posts import RE, Authors, PastedLine, Post, Tells, Zone, date_in, poster_in
@@ -26,9 +26,8 @@ def posts_in(lines: list[HtmlLine], authors: Authors, tells: Tells) -> list[Post
     placed = [_placed(roots, lines) for roots in found]
     message = _message_path(placed, weights)
     frames = [[line for line, path in post if path[: len(message)] != message] for post in placed]
-    posters = _posters(
-        [_names(frame, len(roots[0].path), authors) for frame, roots in zip(frames, found, strict=True)]
-    )
+    names = [_names(frame, len(roots[0].path), authors) for frame, roots in zip(frames, found, strict=True)]
+    posters = _posters(names)
     if not (message and any(posters)):
         return []
     # A selection may start in the middle of a post.
@@ -40,9 +39,7 @@ def posts_in(lines: list[HtmlLine], authors: Authors, tells: Tells) -> list[Post
 
 
 def _margin(lines: list[HtmlLine]) -> list[PastedLine]:
-    return [
-        replace(line, zone=Zone.MARGIN) for line in lines if any(at.link is None for _text, at in line.pieces)
-    ]
+    return [replace(one, zone=Zone.MARGIN) for one in lines if any(at.link is None for _, at in one.pieces)]
 
 
 def _date_in(line: HtmlLine) -> Element | None:
@@ -53,9 +50,8 @@ def _date_in(line: HtmlLine) -> Element | None:
 def _weight(line: HtmlLine, tells: Tells) -> float:
     """How much it looks like part of a message. A list of the latest topics is nearly all links."""
     prose = sum(len(text) for text, at in line.pieces if at.link is None and line.zone != Zone.BOX)
-    return (prose > 5) * (
-        min(prose, 200) / (5 if RE["any_field"].match(line.text) else 1) + 200 * bool(tells(line.text))
-    )
+    weight = min(prose, 200) / (5 if RE["any_field"].match(line.text) else 1)
+    return weight + 200 * bool(tells(line.text)) if prose > 5 else 0
 
 
 def _repeated(dates: list[Element], sums: list[float]) -> list[Roots]:
@@ -63,16 +59,11 @@ def _repeated(dates: list[Element], sums: list[float]) -> list[Roots]:
     for date in dates:
         for element, parent in pairwise(date.lineage()):
             repeats[parent, element.tag, tuple(filter(None, date.path[len(element.path) :]))][element] = None
-    candidates = sorted(
-        dict.fromkeys(tuple(anchors) for anchors in repeats.values() if len(anchors) > 1), key=len
-    )
-    groups = [_with_neighbours(anchors) for anchors in candidates[-20:]]
+    candidates = dict.fromkeys(tuple(anchors) for anchors in repeats.values() if len(anchors) > 1)
+    groups = [_with_neighbours(anchors) for anchors in sorted(candidates, key=len)[-20:]]
     weights = [sums[group[-1][-1].stop] - sums[group[0][0].start] for group in groups]
-    worded = (
-        one
-        for one, weight in zip(groups, weights, strict=True)
-        if weight > max(max(weights) * 0.6, 20 * len(one))
-    )
+    least = max(weights, default=0) * 0.6
+    worded = (one for one, weight in zip(groups, weights, strict=True) if weight > max(least, 20 * len(one)))
     return max(worded, key=lambda group: (len(group), len(group[0][0].path)), default=[])
 
 
@@ -81,19 +72,15 @@ def _with_neighbours(anchors: tuple[Element, ...]) -> list[Roots]:
     siblings, wanted = (anchors[0].parent or anchors[0]).children, set(anchors)
     places = [index for index, one in enumerate(siblings) if one in wanted]
     # A row with no class is told by its first cell.
-    shapes = [
-        (one.tag, one.path[-1] or tuple(cell.path[-1] for cell in one.children[:1])) for one in siblings
-    ]
-    first, second = places[:2]
-    leads = range(1, min(first + 1, second - first))
-    lead = len(
-        list(takewhile(lambda back: shapes[first] != shapes[first - back] == shapes[second - back], leads))
-    )
-    end = (
-        places[-1]
-        + 1
-        + len(list(takewhile(set(shapes[first : places[-1]]).__contains__, shapes[places[-1] + 1 :])))
-    )
+    shapes = [(one.tag, one.path[-1] or tuple(it.path[-1] for it in one.children[:1])) for one in siblings]
+    (first, second), lead, end = places[:2], 0, places[-1] + 1
+    for back in range(1, min(first + 1, second - first)):
+        if not shapes[first] != shapes[first - back] == shapes[second - back]:
+            break
+        lead = back
+    usual = set(shapes[first : places[-1]])
+    while end < len(shapes) and shapes[end] in usual:
+        end += 1
     starts = [first - lead, *(max(place - lead, before + 1) for before, place in pairwise(places))]
     return [siblings[start:stop] for start, stop in pairwise([*starts, end])]
 
@@ -107,21 +94,13 @@ def _alone(
         inside = lines[element.start : element.stop][:300]
         dated = [line for line in inside if line in dates]
         if dated and any(authors(text) for line in inside for text, _at in line.pieces[:5]):
+            if sum(bool(poster_in(line.text, authors)) for line in dated) > 1:
+                return []  # several posts, with no element around each
             # Some themes set the first post apart from the next, which is built like it.
             own = dates[dated[0]].path[len(element.path) :]
-            twins = (
-                list(one.lineage())[len(own)]
-                for one in dates.values()
-                if one.path[len(one.path) - len(own) :] == own
-            )
-            flat = sum(bool(poster_in(line.text, authors)) for line in dated) > 1
-            return (
-                []
-                if flat
-                else [
-                    one.children for one in dict.fromkeys(twins) if one.kind == element.kind and one.children
-                ]
-            )
+            alike = (one for one in dates.values() if one.path[len(one.path) - len(own) :] == own)
+            twins = dict.fromkeys(list(one.lineage())[len(own)] for one in alike)
+            return [one.children for one in twins if one.kind == element.kind and one.children]
     return []
 
 
@@ -130,36 +109,24 @@ def _placed(roots: Roots, lines: list[HtmlLine]) -> Placed:
     placed = []
     for rank, root in enumerate(one for one in roots if one.stop > one.start):
         for line in lines[root.start : root.stop]:
-            block = next(
-                (
-                    one
-                    for one in line.pieces[0][1].lineage()
-                    if RE["block"].match(one.kind) and one.zone == root.zone
-                ),
-                root,
-            )
-            # The items of a list are all alike, as Discord's messages are.
-            placed.append(
-                (line, (str(rank * (root.tag != "li")), *filter(None, block.path[len(root.path) :])))
-            )
+            blocks = (one for one in line.pieces[0][1].lineage() if RE["block"].match(one.kind))
+            block = next((one for one in blocks if one.zone == root.zone), root)
+            head = "0" if root.tag == "li" else str(rank)  # a list's items are all alike, as on Discord
+            placed.append((line, (head, *filter(None, block.path[len(root.path) :]))))
     return placed
 
 
 def _message_path(posts: list[Placed], weights: dict[HtmlLine, float]) -> Path:
     """Of the places that nearly every post has, the one that holds the most of what is written only once."""
-    seen = Counter(
-        one for post in posts for one in {path[:end] for _line, path in post for end in range(len(path) + 1)}
-    )
+    places = ({path[:end] for _line, path in post for end in range(len(path) + 1)} for post in posts)
+    seen = Counter(place for some in places for place in some)
     texts = Counter(line.text for post in posts for line, _path in post)
     scores: dict[Path, float] = defaultdict(float)
     for line, path in (pair for post in posts for pair in post if pair[0].zone != Zone.MARGIN):
         while path and seen[path] < len(posts) - len(posts) // 6:
             path = path[:-1]
-        scores[path] += (
-            weights[line]
-            / texts[line.text] ** 2
-            * (2 if RE["message_hint"].search("".join(path[-1:])) else 1)
-        )
+        hint = 2 if RE["message_hint"].search("".join(path[-1:])) else 1
+        scores[path] += hint * weights[line] / texts[line.text] ** 2
     # A signature comes after its message, and may speak of the fight too.
     most = max(scores.values(), default=0)
     return next((path for path, score in scores.items() if score > most * 0.45), ())
@@ -176,9 +143,7 @@ def _posters(found: list[dict[Path, tuple[int, str]]]) -> list[str]:
         for path, named in by_path.items()
         if 2 * len(named) >= len(found) and max(named)[0] > (2 if len(named) > 1 == len(set(named)) else 0)
     }
-    best = (
-        max((path for path in names if path in scores), key=scores.__getitem__, default=()) for names in found
-    )
+    best = (max(filter(scores.__contains__, names), key=scores.__getitem__, default=()) for names in found)
     return [names.get(path, (0, ""))[1] for names, path in zip(found, best, strict=True)]
 
 
@@ -195,12 +160,8 @@ def _names(frame: list[HtmlLine], depth: int, authors: Authors) -> dict[Path, tu
             score = 3 * bool(authors(name)) + sum(map(bool, hints))
             if name[:1].isalnum() and len(name) <= 60 and not (labelled or ":" in name or date_in(name)):
                 names[path] = (score, name) if score > names.get(path, (-1,))[0] else names[path]
-            inline = (
-                text is not line.pieces[-1][0] and len(text) > 2 and text[-1].isalpha() and not date_in(text)
-            )
-            labelled = (
-                text.endswith(":")
-                or at.tag == "dt"
-                or (inline and not text.lower().endswith(("par", "by", "de", "message")))
-            )
+            # What follows a label is its value, such as a partner's name.
+            is_a_word = len(text) > 2 and text[-1].isalpha() and not date_in(text)
+            leads = text is not line.pieces[-1][0] and not RE["before_a_name"].search(text)
+            labelled = text.endswith(":") or at.tag == "dt" or (is_a_word and leads)
     return names

@@ -6,17 +6,9 @@ from itertools import pairwise
 from .terms import Role, Span, Term
 
 BRANCHES = (Role.IF, Role.OR, Role.ELSE)
-_LINKS = (
-    *BRANCHES,
-    Role.CHANGE,
-    Role.ASIDE,
-    Role.PURPOSE,
-    Role.THEN,
-    Role.AND,
-    Role.OPEN,
-    Role.BAR,
-    Role.COLON,
-)
+_LINKS = (*BRANCHES, Role.CHANGE, Role.ASIDE, Role.PURPOSE, Role.THEN, Role.AND)
+_SIGNS = (Role.OPEN, Role.BAR, Role.COLON)
+_NOT_NOW = (Role.OTHER_TIME, Role.KEEP)
 _CONTENT = (Role.WORD, Role.NUMBER, Role.TIMES, Role.AIMING, Role.COURTESY)
 
 
@@ -33,14 +25,9 @@ class Clause(Span):
     @property
     def is_set_aside(self) -> bool:
         """Whether it gives a reason, or speaks of another time or of what is in the bag."""
-        elsewhere = (Role.OTHER_TIME, Role.KEEP)
         stock = Role.STOCK in self.label and Role.LABEL not in self.label
-        return (
-            stock
-            or self.link == Role.ASIDE
-            or self.has(Role.PAST, *elsewhere)
-            or bool(self.label & {*elsewhere})
-        )
+        elsewhere = self.has(Role.PAST, *_NOT_NOW) or not self.label.isdisjoint(_NOT_NOW)
+        return stock or elsewhere or self.link == Role.ASIDE
 
     @property
     def is_asserted(self) -> bool:
@@ -51,7 +38,7 @@ def clauses_in(terms: list[Term], heading: frozenset[Role]) -> list[Clause]:
     clauses = [Clause()]
     for term in terms:
         if term.has(Role.LINK) and not term.has(Role.QUERY, Role.STOP):
-            link = next((role for role in _LINKS if term.has(role)), Role.COMMA)
+            link = next((role for role in _LINKS + _SIGNS if term.has(role)), Role.COMMA)
             if any(one.has(*_CONTENT) for one in clauses[-1].terms[-12:]):
                 clauses.append(Clause(link))
             elif link not in (Role.COMMA, Role.COLON) and _yields(clauses[-1].link, link):

@@ -19,6 +19,7 @@ _SPELLINGS = {
 }
 _KINDS = {HEAL: {Role.HEALING}} | {verb: {Role.USING} for verb in (CAST, USE, DRINK, GIVE_TO_USE)}
 _REPLACED = {Role.STUNT, Role.PRETEND, Role.WEAK, Role.USING, Role.HEALING}
+_FIELDS = ("verb", "aside", "stance", "number")
 _OTHER_TENSE = re.compile(r"(?P<conditional>\w+[eiudvr]rai(?:s|t|ent))|\w{3,}(?<!f)(?<!retr)ai(?:t|ent)")
 
 
@@ -61,9 +62,8 @@ class Lexicon:
             holds = {Role.THING: True, Role.WHOLE: thing.whole, Role.COMMON: bool(term.roles)}
             roles = {role for role in holds if holds[role]}
             term, end = replace(term, roles=term.roles | roles, things=thing.named), thing.end
-        name = self.fighters.at(
-            keys, texts, start, nicknames=texts[start].istitle() or not before.has(Role.ARTICLE)
-        )
+        may_be_short = texts[start].istitle() or not before.has(Role.ARTICLE)
+        name = self.fighters.at(keys, texts, start, nicknames=may_be_short)
         if name and name.end >= end:
             # A name spelt like another word counts where names stand.
             led = before.has(Role.ARROW, Role.ONTO, Role.ARTICLE) and not term.has(Role.WHOLE)
@@ -102,12 +102,8 @@ def _common_words(phrasebook: AnyPhrasebook) -> dict[Phrase, Term]:
             known = words.get(phrase, Term())
             # A system's verb replaces what the word meant before: in Kiùkuni, to pin is no stunt.
             roles = (known.roles - _REPLACED if meaning.verb else known.roles) | meaning.roles
-            fields = {
-                name: value
-                for name in ("verb", "aside", "stance", "number")
-                if (value := getattr(meaning, name))
-            }
-            words[phrase] = replace(known, roles=roles | {Role[mood]} if mood else roles, **fields)
+            fields = {name: getattr(meaning, name) or getattr(known, name) for name in _FIELDS}
+            words[phrase] = Term(roles | {Role[mood]} if mood else roles, **fields)
     return words
 
 

@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 from .words import VOCABULARY, Phrase, keys_in
 
 T = TypeVar("T")
+Words = list[str]
 
 _TAG = re.compile(r"[a-z]{1,2}|[0-9]{1,3}|[ivx]+")
 """The letter or number that tells two monsters apart. It is never corrected."""
@@ -73,7 +74,7 @@ class Names(Generic[T]):
         part = self._words.get(words[0], frozenset()) if len(words) == 1 else frozenset()
         return part if len(part) == 1 else frozenset()
 
-    def at(self, keys: list[str], texts: list[str], start: int, *, nicknames: bool) -> Found[T] | None:
+    def at(self, keys: Words, texts: Words, start: int, *, nicknames: bool) -> Found[T] | None:
         """The longest name that starts at this word."""
         whole = self._whole_at(keys, texts, start)
         word, end = self._word_at(keys, start)
@@ -97,22 +98,20 @@ class Names(Generic[T]):
             return Found(found.named if len(found.named) > 1 else frozenset(), found.end + 1, False)
         return found
 
-    def _whole_at(self, keys: list[str], texts: list[str], start: int) -> Found[T] | None:
+    def _whole_at(self, keys: Words, texts: Words, start: int) -> Found[T] | None:
         for end in range(min(start + self._reach, len(keys)), start, -1):
             named = self._whole.get(tuple(keys[start:end]))
             if named is not None and _may_be_a_tag(keys, texts, end - 1):
                 return Found(named, end, True)
         return None
 
-    def _word_at(self, keys: list[str], start: int) -> tuple[str, int]:
+    def _word_at(self, keys: Words, start: int) -> tuple[str, int]:
         for end in (start + 2, start + 1):
             if end <= len(keys) and (word := self._synonyms.get(tuple(keys[start:end]))):
                 return word, end
         return self.corrected(keys[start]) or keys[start], start + 1
 
-    def _next_word(
-        self, keys: list[str], texts: list[str], start: int
-    ) -> tuple[str, frozenset[T], int] | None:
+    def _next_word(self, keys: Words, texts: Words, start: int) -> tuple[str, frozenset[T], int] | None:
         for index in range(start, min(start + 3, len(keys))):
             word, end = self._word_at(keys, index)
             if word in self._tags and _may_be_a_tag(keys, texts, index):
@@ -123,28 +122,19 @@ class Names(Generic[T]):
                 break
         return None
 
-    def _tag_at(self, keys: list[str], texts: list[str], start: int) -> Found[T] | None:
+    def _tag_at(self, keys: Words, texts: Words, start: int) -> Found[T] | None:
         """ "Le B"."""
-        before, key, after = (
-            keys[start - 1] if start else "",
-            keys[start],
-            "".join(keys[start + 1 : start + 2]),
-        )
+        key, before = keys[start], keys[start - 1] if start else ""
+        after = "".join(keys[start + 1 : start + 2])
         is_a_word = key in self._small and (not before or (after.isalnum() and after not in _AFTER_A))
         is_shown = before in ("le", "la", "the", "au", "#", "°") or texts[start].isupper()
-        is_a_tag = (
-            key in self._tags and is_shown and not is_a_word and not (key.isdigit() and after.isalnum())
-        )
+        is_a_tag = key in self._tags and is_shown and not (is_a_word or (key.isdigit() and after.isalnum()))
         return Found(self._tags[key], start + 1, False) if is_a_tag else None
 
     def _shortened(self, key: str, words: Collection[str]) -> frozenset[T] | None:
         """ "Night" for Nightmare."""
-        longer = [word for word in words if len(key) > 2 and word.startswith(key) and word in self._words]
-        return (
-            frozenset[T]().union(*map(self._words.__getitem__, longer))
-            if longer and key not in self._small
-            else None
-        )
+        longer = [self._words[word] for word in words if word.startswith(key) and word in self._words]
+        return frozenset[T]().union(*longer) if longer and len(key) > 2 and key not in self._small else None
 
     def corrected(self, key: str) -> str:
         """The only word of a name that is close to this one, if there is one."""
@@ -154,16 +144,13 @@ class Names(Generic[T]):
             slips = 1 if len(key) < 8 else 2
             close = process.extract(key, self._spellings, scorer=OSA.distance, score_cutoff=slips, limit=3)
             # "Loin" and "soif" are no slips for "Soin".
-            words = [
-                word
-                for word, _distance, _index in close
-                if word[0] == key[0] and (len(word) > 4 or key[:-1] == word or sorted(key) == sorted(word))
-            ]
+            alike = (word for word, _distance, _index in close if word[0] == key[0])
+            words = [one for one in alike if len(one) > 4 or key[:-1] == one or sorted(key) == sorted(one)]
             plural = key[:-1] if key[-1] in "sx" and key[:-1] in self._words else ""
             self._corrections[key] = plural or (words[0] if len(words) == 1 else "")
         return self._corrections[key]
 
 
-def _may_be_a_tag(keys: list[str], texts: list[str], index: int) -> bool:
+def _may_be_a_tag(keys: Words, texts: Words, index: int) -> bool:
     follows = keys[index + 1] if index + 1 < len(keys) else "."
     return texts[index] != "a" or not follows.isalnum() or follows in _AFTER_A

@@ -22,14 +22,10 @@ class _Item(NamedTuple):
 class Rule:
     def __init__(self, pattern: str, effect: str) -> None:
         before, target, after = pattern.replace("]", "[").split("[")
-        self.before, self.after = (
-            [_item(one) for one in before.split()[::-1]],
-            list(map(_item, after.split())),
-        )
-        self.target = _item(target)
-        self.added, self.removed = (
-            {Role[one[1:]] for one in effect.split() if one[0] == sign} for sign in "+-"
-        )
+        self.before = [_item(one) for one in reversed(before.split())]
+        self.target, self.after = _item(target), [_item(one) for one in after.split()]
+        self.added = {Role[one[1:]] for one in effect.split() if one[0] == "+"}
+        self.removed = {Role[one[1:]] for one in effect.split() if one[0] == "-"}
         items = (one for one in (*self.before, self.target, *self.after) if one.counts.start)
         self.needs = [some for item in items for some in item.wanted]
 
@@ -61,9 +57,8 @@ def _match(items: list[_Item], tags: list[set[str]], at: int, step: int) -> bool
     return False
 
 
-_RULES = [
-    Rule(*rule) for rule in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["rules"]
-]
+_SOURCE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+_RULES = [Rule(*rule) for rule in _SOURCE["rules"]]
 
 
 def apply(line: list[Term]) -> None:

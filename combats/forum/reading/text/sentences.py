@@ -20,6 +20,7 @@ _TRAILS_OFF = re.compile(
 )
 _TITLES = frozenset({Role.LABEL, Role.TARGET, Role.CHANGE, Role.SECOND, Role.ROUND})
 _HEADINGS = (*_TITLES, Role.CHAT, Role.STOCK, Role.OTHER_TIME, Role.ELSE)
+_STATEMENTS = (Role.HEAD, Role.NAME, Role.ME, Role.OTHER, Role.CANCEL, Role.LEFT)
 
 
 class Place(IntEnum):
@@ -47,9 +48,8 @@ class Sentence(Span):
     def text(self) -> str:
         """Without its label."""
         first, titles = self.clauses[0], {Role.LABEL, Role.CHAT, Role.ROUND}
-        terms = (
-            self.terms[len(first.terms) + 1 :] if first.label & titles and first.has(*titles) else self.terms
-        )
+        is_titled = first.label & titles and first.has(*titles)
+        terms = self.terms[len(first.terms) + 1 :] if is_titled else self.terms
         return self.line.text[terms[0].start : terms[-1].start + len(terms[-1].text)] if terms else ""
 
     @property
@@ -78,10 +78,8 @@ def sentences_in(post: Post, terms_in: Callable[[str], list[Term]]) -> Iterator[
         for part in _split(terms, lambda _term, following: following.has(Role.BREAK)):
             place = _place(line, part, heading, len(terms))
             for words in _split(part, _ends_a_sentence):
-                clauses = clauses_in(words, heading)
-                yield Sentence(
-                    post, line, words, clauses, max(place, _stress(line, words)), bool(bullet), number
-                )
+                stressed = max(place, _stress(line, words))
+                yield Sentence(post, line, words, clauses_in(words, heading), stressed, bool(bullet), number)
         heading = heading if bullet or len(terms) == 1 else frozenset()  # a table comes as one line a cell
 
 
@@ -105,13 +103,10 @@ def _told(lines: list[PastedLine]) -> Iterator[PastedLine]:
 
 def _is_a_heading(terms: list[Term]) -> bool:
     whole, colon = Clause(terms=terms), bool(terms) and terms[-1].has(Role.COLON)
-    speaks = (
-        whole.has(Role.HEAD, Role.NAME, Role.ME, Role.OTHER, Role.CANCEL, Role.LEFT)
-        or whole.count(Role.COLON) > colon
-    )
-    if colon and whole.has(Role.OTHER_TIME) and not speaks:
-        return True
-    return len(terms) <= 6 and whole.has(*_HEADINGS) and not speaks and whole.count(Role.UNKNOWN) <= 3 * colon
+    if whole.has(*_STATEMENTS) or whole.count(Role.COLON) > colon:
+        return False
+    is_short = len(terms) <= 6 and whole.count(Role.UNKNOWN) <= 3 * colon
+    return (is_short and whole.has(*_HEADINGS)) or (colon and whole.has(Role.OTHER_TIME))
 
 
 def _split(terms: list[Term], between: Callable[[Term, Term], bool]) -> list[list[Term]]:
@@ -129,11 +124,8 @@ def _place(line: PastedLine, terms: list[Term], heading: frozenset[Role], length
     title = {role for term in terms[:colon] for role in term.roles} | heading
     if any(term.has(Role.LABEL) and following.has(Role.COMMA) for term, following in pairwise(terms[:3])):
         return Place.SUMMARY  # "En bref, …"
-    if (
-        title & _TITLES
-        or (colon and RE["round"].match(line.text))
-        or (line.zone == Zone.SPOILER and length < 60)
-    ):
+    is_titled = title & _TITLES or (colon and RE["round"].match(line.text))
+    if is_titled or (line.zone == Zone.SPOILER and length < 60):
         return Place.SUMMARY
     short = length <= _SHORT_LINE
     set_apart = _BRACKETED.fullmatch(line.text) or (short and (colon or _BULLET.match(line.text)))

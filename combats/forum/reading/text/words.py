@@ -20,14 +20,7 @@ _WORD = re.compile(
 )
 _STRETCHED = re.compile(r"([aeouAEOU])\1{2,}")
 _SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ", "abcdeffghijklmnopqrstuvwyz")
-_PERSONS = {
-    "se": ["me"],
-    "s": ["m"],
-    "son": ["mon"],
-    "sa": ["ma"],
-    "ses": ["mes"],
-    "his": ["her", "their", "my"],
-}
+_PERSONS = {"se": "me", "s": "m", "son": "mon", "sa": "ma", "ses": "mes", "his": "her their my"}
 
 
 def pieces_of(text: str) -> list[re.Match[str]]:
@@ -60,7 +53,7 @@ def conjugated(keys: Phrase, language: str) -> Iterator[tuple[Phrase, str]]:
     at = next(index for index, key in enumerate(keys) if key not in ("se", "s", "ne", "lui"))
     persons = {keys}
     for index, key in enumerate(keys):
-        persons |= {(*keys[:index], other, *keys[index + 1 :]) for other in _PERSONS.get(key, ())}
+        persons |= {(*keys[:index], other, *keys[index + 1 :]) for other in _PERSONS.get(key, "").split()}
     for person in persons:
         for word, mood in _french(keys[at]) if language == "fr" else _english(keys[at]):
             yield (*person[:at], word, *person[at + 1 :]), mood
