@@ -95,5 +95,9 @@ class SystemWords(ABC, Generic[S, F, A]):
             return Label(action.text or _("Something else…"), _("The GM will rule"))
         return Label(pgettext("action", "Wait"))
 
+    def item_name(self, state: S, fighter: F, key: str) -> str:
+        """Of an item that the fighter brought. Override it if no action `use` spends items."""
+        return self.label(state, fighter, self.system.action_type(do="use", item=key)).title
+
 
 AnyWords = SystemWords[State[Fighter], Fighter, Action]

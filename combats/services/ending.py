@@ -134,9 +134,9 @@ def _overspent(history: History, state: State[Fighter], fighter: Fighter, charac
         held = profile_of(character).start.items
     except ValidationError:  # a sheet that needs correcting can still take its wounds home
         return []
-    label, use = presenter_for(history.combat.system).label, history.system.action_type
+    presenter = presenter_for(history.combat.system)
     return [
-        f"{missing} × {label(state, fighter, use(do='use', item=key)).title}"
+        f"{missing} × {presenter.item_name(state, fighter, key)}"
         for key, count in fighter.profile.start.items.items()
         if (missing := count - fighter.items.get(key, 0) - held.get(key, 0)) > 0
     ]
