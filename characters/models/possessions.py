@@ -49,7 +49,8 @@ class Possession(models.Model):
 
     @property
     def is_gear(self) -> bool:
-        return bool(self.item.kind != Kind.CONSUMABLE)
+        """Override it, and `fits`, for gear that is not a `KindedItem`."""
+        return isinstance(self.item, KindedItem) and self.item.kind != Kind.CONSUMABLE
 
     @property
     def likeness(self) -> str:
