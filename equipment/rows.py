@@ -53,6 +53,11 @@ class CatalogueRow(models.Model):
         """What it is listed under in a form, if anything."""
         return ""
 
+    @property
+    def summary(self) -> str:
+        """What it does, in one line, for bags and lists."""
+        return ""
+
     def _free_key(self) -> str:
         stem = OWN_PREFIX + (slugify(fold(self.name))[:60] or "row")
         taken = set(type(self)._base_manager.filter(key__startswith=stem).values_list("key", flat=True))
