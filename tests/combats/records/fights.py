@@ -3,10 +3,11 @@
 from characters.services.samples import sample_sheets
 from combats.services import declaring, playing, roster
 from rpgcombat.rules.commands import Open
+from rpgcombat.rules.registry import KEYS
 from rpgcombat.rules.state import Answer
 from tests.combats.table import Table
 
-SYSTEMS = ("paliers", "memtis", "kiukuni")
+SYSTEMS = KEYS
 
 
 def sample_fight(gm, system):

@@ -2,7 +2,9 @@
 
 from html.parser import HTMLParser
 
-SYSTEMS = ["paliers", "memtis", "kiukuni"]
+from rpgcombat.rules.registry import KEYS
+
+SYSTEMS = list(KEYS)
 RULES = ["/rules/", *(f"/rules/{key}/" for key in SYSTEMS)]
 CATALOGUES = ["/catalogue/?q=e", *(f"/catalogue/{key}/" for key in SYSTEMS)]
 VOID = {"meta", "link", "input", "br", "img", "hr"}

@@ -10,7 +10,7 @@ from equipment.paliers.items import PaliersItem
 from equipment.paliers.labels import EFFECT_HELP
 from equipment.paliers.spells import PaliersSpell
 from equipment.paliers.tables import PaliersTier
-from tests.equipment.reference.pages import CATALOGUES, RULES, SYSTEMS
+from tests.equipment.reference.pages import CATALOGUES, RULES
 
 LISTED = [
     ("paliers", PaliersItem, "rapiere"),
@@ -123,7 +123,9 @@ def starters(read, system):
 
 
 def test_what_the_original_rules_give_is_no_starter_value(read):
-    (paliers, _), (memtis, all_memtis), (kiukuni, all_kiukuni) = (starters(read, key) for key in SYSTEMS)
+    (paliers, _), (memtis, all_memtis), (kiukuni, all_kiukuni) = (
+        starters(read, key) for key in ("paliers", "memtis", "kiukuni")
+    )
     assert set(PaliersSpell.objects.values_list("name", flat=True)) <= paliers
     assert {"Potion", "Antidote", "Croc de loup", "Plume de phénix"} <= paliers
     assert "Rapière" not in paliers

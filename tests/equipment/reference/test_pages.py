@@ -69,11 +69,13 @@ def test_pages_make_as_many_queries_for_3_rows_as_for_300(read):
             read(path)
         return len(made)
 
-    for system in ("Paliers", "Memtis", "Kiukuni"):
+    grown = ("Paliers", "Memtis", "Kiukuni")  # those that `add_rows` fills
+    for system in grown:
         for sort in ("Item", "Spell"):
             apps.get_model("equipment", system + sort).objects.update(retired=True)
     add_rows(range(3))
     few = {path: queries(path) for path in CATALOGUES + RULES}
     add_rows(range(3, 300))
     assert {path: queries(path) for path in few} == few
-    assert all("Le 299" in read(path).entries for path in CATALOGUES)
+    filled = ["/catalogue/?q=e", *(f"/catalogue/{system.lower()}/" for system in grown)]
+    assert all("Le 299" in read(path).entries for path in filled)
