@@ -38,14 +38,28 @@ def with_hp(character, hp):
 def test_a_sheet_of_any_system_is_a_link_and_a_name_away(browser, route, system):
     assert f'href="?system={system}"' in browser.get(reverse(route)).text
     saved = submit(browser, f"{reverse(route)}?system={system}", name="Aël")
-    assert "Bare hands" in browser.get(saved.url).text
+    assert "Aël" in browser.get(saved.url).text
     assert Character.objects.get(name="Aël").system == system
+
+
+@pytest.mark.parametrize("system", ["paliers", "memtis", "kiukuni"])
+@pytest.mark.parametrize("route", ["characters:new", "characters:new_monster"])
+def test_a_sheet_with_no_weapon_has_bare_hands(browser, route, system):
+    saved = submit(browser, f"{reverse(route)}?system={system}", name="Aël")
+    assert "Bare hands" in browser.get(saved.url).text
+
+
+@pytest.mark.parametrize("system", ["paliers", "memtis", "kiukuni"])
+def test_a_starter_bestiary_has_six_monsters_or_more(system):
+    assert len(SYSTEMS[system].bestiary) >= 6
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_shipped_profile_survives_storage(gm, system):
     sample_sheets(system, gm)
-    assert Character.objects.filter(system=system, is_monster=True).count() >= 6
+    assert (
+        Character.objects.filter(system=system, is_monster=True).count() == len(SYSTEMS[system].bestiary) > 0
+    )
     for character in Character.objects.filter(system=system):
         profile = profile_of(character)
         assert codec.load(codec.dump(profile), type(profile)) == profile

@@ -32,7 +32,7 @@ def test_samples_are_made_once_and_every_shipped_sheet_can_fight(system, gm, oth
     assert all(monster.is_monster for monster, _count in foes)
     for character in Character.objects.filter(system=system):
         profile = profile_of(character)
-        assert profile.start.gauges["hp"] == profile.max_hp
+        assert profile.start.gauges[character.figures.gauges()[0].key] == profile.max_hp
 
 
 def test_a_profile_has_every_figure_looked_up(party):

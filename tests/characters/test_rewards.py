@@ -16,8 +16,8 @@ from tests.characters.combat_end import any_gm
 
 
 def reward(character, lost=0, **gains):
-    before = profile_of(character).start
-    after = replace(before, gauges=before.gauges | {"hp": before.gauges["hp"] - lost})
+    before, health = profile_of(character).start, character.figures.gauges()[0].key
+    after = replace(before, gauges=before.gauges | {health: before.gauges[health] - lost})
     return settle(character, before, after, Reward(**gains), author=any_gm(), detail="Le col")
 
 

@@ -35,8 +35,9 @@ def essentials(fighter):
     profile = figures["profile"]
     del figures["last_target"], profile["start"]
     figures.pop("fumbled_in", None)
-    definitions = figures.pop("gifts", {}) | profile.pop("items")
-    figures["items"] = {key: (count, definitions[key]) for key, count in fighter.items.items()}
+    if "items" in profile:
+        definitions = figures.pop("gifts", {}) | profile.pop("items")
+        figures["items"] = {key: (count, definitions[key]) for key, count in fighter.items.items()}
     if "states" in profile:  # Memtis
         states = profile.pop("states")
         figures["inflicts"] = [states.get(spell["state"]) for spell in profile["spells"].values()]

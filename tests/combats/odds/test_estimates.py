@@ -41,7 +41,8 @@ def test_in_every_system_the_gm_gets_figures_and_a_player_only_the_chance_to_hit
     hero, foe = sample.state.fighters[0].name, sample.state.fighters[-1].name
     if sample.combat.system == "memtis":
         sample.decide(Place(sample[foe].id, sample[hero].position))
-    fields, before = picked(sample, hero, foe), (sample.combat.revision, Declaration.objects.count())
+    blow = sample.scene().system.menu(sample.state, sample[hero])[0].do
+    fields, before = picked(sample, hero, foe, blow), (sample.combat.revision, Declaration.objects.count())
     told, kept = as_gm(visit(gm), sample, hero, fields), as_player(visit(), sample, hero, fields)
     assert f"{foe} ≈" in text_of(told)
     assert "Approximate" in told.text

@@ -10,7 +10,7 @@ from combats.odds import runs, worker
 from combats.odds.reports import report
 from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.commands import Remove, SetGauge
-from rpgcombat.rules.simulation import Tally
+from rpgcombat.rules.simulation import DEAD, Tally
 from tests.combats.table import text_of
 from tests.servers import PATIENCE
 
@@ -39,7 +39,7 @@ def test_every_system_is_simulated_from_mid_round_and_nothing_is_written(sample,
     assert (last["done"], last["fights"]) == (True, 20)
     assert last["status"].endswith("20 combats joués.")
     assert all(one.name in last["html"] for one in sample.state.standing())
-    assert (">Mort<" in last["html"]) == (sample.combat.system != "paliers")
+    assert (">Mort<" in last["html"]) == (DEAD in sample.scene().presenter.statuses)
     assert (sample.combat.revision, sample.combat.head.state) == before
 
 

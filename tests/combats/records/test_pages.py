@@ -38,13 +38,14 @@ def test_whoever_has_the_link_gets_the_same_record(table, visit, gm, other_gm, p
 def test_no_record_gives_away_a_veil_a_reserve_a_held_round_or_the_secret(gm, get, system):
     table = sample_fight(gm, system)
     table.improvise("Ogre", hp=7919, visibility="veiled")
-    table.decide(SetGauge(table["Ogre"].id, "hp", 6007))
+    health = table.scene().system.gauges(table["Ogre"])[0]
+    table.decide(SetGauge(table["Ogre"].id, health.key, 6007))
     play(table)
     before = [get(table, path).content for path in ("export.json", *IMAGES)]
     table.improvise("Assassin", side="Guilde", visibility="reserve")
     table.configure(hold_back=True)
     table.decide(Narrate("Spoiler"))
-    table.decide(SetGauge(table["Ogre"].id, "hp", 6006))
+    table.decide(SetGauge(table["Ogre"].id, health.key, 6006))
     play(table)
     hidden = rf"\b(7919|6007|{table['Ogre'].hp})\b|Assassin|Guilde|/play/"
 

@@ -65,7 +65,8 @@ def test_no_post_gives_away_a_veil_a_reserve_a_link_or_the_secret(gm, parts, sys
     table = sample_fight(gm, system)
     table.improvise("Ogre", hp=7919, visibility="veiled")
     table.improvise("Assassin", side="Guilde", visibility="reserve")
-    table.decide(SetGauge(table["Ogre"].id, "hp", 6007))
+    health = table.scene().system.gauges(table["Ogre"])[0]
+    table.decide(SetGauge(table["Ogre"].id, health.key, 6007))
     play(table, 2)
     running = parts(table, format=format)
     table.undo()
