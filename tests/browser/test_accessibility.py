@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from rpgcombat.rules.registry import KEYS
 from tests.browser.accessibility import faults_of
 
 LOOKS = pytest.mark.parametrize(("language", "width", "scheme"), [("fr", 360, "dark"), ("en", 1280, "light")])
@@ -47,7 +48,7 @@ def test_every_page_that_staff_can_reach(server, open_page, language, width, sch
 
 
 @LOOKS
-@pytest.mark.parametrize("sample", range(3), ids=["paliers", "memtis", "kiukuni"])
+@pytest.mark.parametrize("sample", range(len(KEYS)), ids=KEYS)
 def test_a_combats_pages_and_dialogs(demo, open_page, sample, language, width, scheme):
     gm, player = open_page(language, width, scheme), open_page(language, width, scheme)
     gm.goto(demo["sign_in"])

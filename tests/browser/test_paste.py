@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from rpgcombat.rules.registry import KEYS
+
 POST = '<p>Message par <b>{}</b> » 03 mars 2026, 21:04</p><div style="color: red; margin: 0">{}</div>'
 PAGE = "".join(
     POST.format(*post)
@@ -147,7 +149,7 @@ def test_a_new_name_has_the_paste_read_again_and_too_much_is_refused(dashboard):
     expect(findings.get_by_role("alert")).to_contain_text("the limit is 2 MB")
 
 
-@pytest.mark.parametrize("system", ["paliers", "memtis", "kiukuni"])
+@pytest.mark.parametrize("system", KEYS)
 def test_the_line_copied_on_a_players_page_is_read_on_the_dashboard(demo, dashboard, open_page, system):
     player = open_page("fr", width=360)
     player.goto(sample(demo, system)["player"])

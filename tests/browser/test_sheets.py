@@ -4,6 +4,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from rpgcombat.rules.registry import KEYS
+
 from .accessibility import assert_accessible
 
 
@@ -74,7 +76,7 @@ def test_a_sheet_is_kept_from_its_page(sign_in, width, scheme):
     assert "[b]Weapon[/b]: Dague +5 (tier 1)" in page.evaluate("navigator.clipboard.readText()")
 
 
-@pytest.mark.parametrize("system", ["paliers", "memtis", "kiukuni"])
+@pytest.mark.parametrize("system", KEYS)
 def test_a_monster_is_duplicated_on_a_phone(sign_in, system):
     page = sign_in(width=360)
     page.goto(f"/bestiary/?system={system}")
