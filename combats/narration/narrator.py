@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import ClassVar, Generic
 
 from django.utils.formats import number_format
@@ -91,23 +90,12 @@ class Narrator(Generic[S, F, A]):
     def name(self, fighter_id: int) -> Span:
         return Span("name", self.state.fighter(fighter_id).name)
 
-    @cached_property
-    def _health(self) -> str:
-        return self.words.system.gauges(self.state.fighters[0])[0].key
-
     def amount(self, amount: int, gauge: str = "") -> Span:
         """Of health, unless another gauge is named."""
-        gauge = gauge or self._health
-        shown = signed(amount) if amount else "0"
-        kind: Kind = (
-            "notable"
-            if not amount
-            else "harm"
-            if amount < 0
-            else "heal"
-            if gauge == self._health
-            else "magic"
-        )
+        health = self.words.system.gauges(self.state.fighters[0])[0].key
+        gauge, shown = gauge or health, signed(amount) if amount else "0"
+        gain: Kind = "heal" if gauge == health else "magic"
+        kind: Kind = "notable" if not amount else "harm" if amount < 0 else gain
         return Span(kind, f"{shown}{NO_BREAK}{self.words.unit(self.state, gauge)}")
 
     def effect(self, key: str, name: str = "") -> Span:

@@ -1,13 +1,17 @@
 """Shared code asks only what the interfaces declare, so a system can define its gauges at run time."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from characters.models.possessions import Possession
 from combats.forms.tools import AdjustForm
 from combats.forum.reading.phrasebook import Entry, Phrasebook
 from combats.narration.lines import plain
 from combats.narration.narrator import Narrator
 from combats.systems.presenter import Presenter
 from combats.systems.registry import PRESENTERS
+from equipment.paliers.spells import PaliersSchool
 from rpgcombat.rules import codec, commands, odds
 from rpgcombat.rules.registry import KEYS
 from rpgcombat.rules.rollers import QuickRoller
@@ -121,3 +125,9 @@ def test_the_reader_and_the_summary_need_no_spells_weapon_or_blows(state):
     assert phrasebook.entries(state, fighter) == [Entry(Action(do="cast", spell="clone"), "clone")]
     assert phrasebook.wielded(state, fighter, ()) == []
     assert (list(PRESENTER.blows([])), PRESENTER.whereabouts(state)) == ([], {})
+
+
+def test_a_bag_can_hold_a_row_with_no_kind_and_no_summary():
+    held = SimpleNamespace(item=PaliersSchool(name="Feu"))
+
+    assert (Possession.is_gear.fget(held), Possession.summary.fget(held)) == (False, "")
