@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import dropwhile
 
 from django.utils.translation import gettext as _
 
@@ -52,16 +51,22 @@ def read(paste: str, roster: Roster, *, is_html: bool = False) -> Reading:
 
 
 def _written_ahead(page: Page, roster: Roster) -> Iterator[Post]:
-    """What is for this round although results follow it: they were undone, or a line says "Tour 3"."""
-
-    def is_before(line: PastedLine) -> bool:
-        return not (named := RE["round"].match(line.text)) or int(named[1]) != roster.round
-
+    """What is for this round although results follow it: they were undone, or a line says so."""
     for post in page.earlier if roster.round else ():
         if post.round == roster.round and roster.undone_until >= (post.round or 0):
             yield post
-        elif post.round == page.last_results and (lines := list(dropwhile(is_before, post.lines))):
+        elif post.round == page.last_results and (lines := _from_mention(post.lines, roster.round)):
             yield replace(post, lines=lines, closed_spoiler=False)
+
+
+def _from_mention(lines: list[PastedLine], now: int | None) -> list[PastedLine]:
+    """From "Tour 3" on. "Prochain tour" may be only a plan, so it stays in its round and is asked about."""
+    for index, line in enumerate(lines):
+        if (named := RE["round"].match(line.text)) and int(named[1]) == now:
+            return lines[index:]
+        if label := RE["next_round"].match(line.text):
+            return [replace(line, skip=label.end()), *lines[index + 1 :]]
+    return []
 
 
 def _about_rounds(page: Page, roster: Roster) -> Iterator[str]:

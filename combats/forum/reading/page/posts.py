@@ -39,6 +39,8 @@ class PastedLine:
     zone: Zone = Zone.MESSAGE
     bold: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
+    skip: int = 0
+    """How many of its first characters are not to be read."""
 
 
 @dataclass(slots=True, eq=False)

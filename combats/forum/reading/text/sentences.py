@@ -70,7 +70,8 @@ def sentences_in(post: Post, terms_in: Callable[[str], list[Term]]) -> Iterator[
         lines[:0] = [replace(one, zone=Zone.MAYBE_QUOTED) for one in post.lines if one.zone == Zone.MESSAGE]
     for line in lines:
         bullet = _BULLET.match(line.text)
-        terms = terms_in(" " * bullet.end() + line.text[bullet.end() :] if bullet else line.text)
+        skip = line.skip or (bullet.end() if bullet else 0)
+        terms = terms_in(" " * skip + line.text[skip:])
         number = int(numbered[1]) if (numbered := RE["round"].match(line.text)) else number
         if _is_a_heading(terms):
             heading = frozenset(role for term in terms for role in term.roles)

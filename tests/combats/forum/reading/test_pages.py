@@ -3,7 +3,7 @@ import pytest
 from combats.forum.reading.reader import read
 from combats.forum.reading.results import Doubt
 
-from .pastes import outcome, phpbb, roster
+from .pastes import answers, outcome, phpbb, roster
 
 ON_B, SPELL = "Brann: attack Loup B", "Éléonore: cast Brasier Loup A"
 
@@ -191,6 +191,17 @@ def test_a_line_for_this_round_counts_even_above_the_last_results():
     early = "Tour 2 : j'attaque le Loup A\nTour 3 : j'attaque le Loup B"
     page = phpbb(("Brann", early), ("Éléonore", "Brasier → Loup A"), ("Maëlle", ours("fin du tour 2")))
     assert outcome(page, roster(round=3)) == [ON_B]
+
+
+@pytest.mark.parametrize(
+    "label", ["Pour le prochain tour : ", "HRP : au tour suivant, ", "**Next round:** ", "Prochain tour :\n"]
+)
+def test_a_plan_for_the_next_round_above_the_last_results_is_asked_about(label):
+    posts = [("Brann", f"J'attaque le Loup A\n{label}j'attaque le Loup B"), ("Maëlle", ours("fin du tour 2"))]
+    [finding] = read(phpbb(*posts), roster(round=3)).findings
+    assert (finding.doubt, answers(phpbb(*posts), roster(round=3))) == (Doubt.OTHER_ROUND, [ON_B])
+    assert outcome(phpbb(*posts, ("Brann", "Attaque → Loup A")), roster(round=3)) == ["Brann: attack Loup A"]
+    assert outcome(phpbb(*posts, ("Maëlle", ours("fin du tour 3"))), roster(round=4)) == []
 
 
 def test_after_an_undo_the_undone_results_cut_nothing_off():
