@@ -72,7 +72,9 @@ class Roster:
         """The fighters for whom a poster of this name speaks. No typo is forgiven in a pseudonym."""
         if len(name) >= 100:
             return frozenset()
-        return self.lexicon.fighters.exactly(re.sub(r" ?[\[(].*[\])]$", "", name) or name)
+        name, named = re.sub(r" ?[\[(].*[\])]$", "", name) or name, self.lexicon.fighters.exactly
+        # An avatar with no picture shows the name's initial, as in "BBrann".
+        return named(name) or named(re.sub(r"^([A-ZÀ-Ý])(?=\1)", "", name))
 
     def terms_in(self, line: str, authors: frozenset[int]) -> list[Term]:
         """As these fighters' player means them. If none is known, any fighter may be the author."""

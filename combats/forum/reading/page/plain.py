@@ -84,10 +84,10 @@ class PlainPage:
         return RE["around_a_name"].sub("", self.texts[at])
 
     def _heads_a_profile(self, at: int) -> bool:
-        """After a label or a figure, a name is a partner's or a second account's."""
+        """After a label or a figure, a name is a partner's. Before a colon, it opens a quote."""
         *_, earlier, above = ["", "", *self.texts[max(at - 2, 0) : at]]
         is_a_value = above.endswith((":", " by", " par")) or (earlier.isdigit() and above.isalpha())
-        is_alone = len(self.texts[at]) < 60 and not re.search(r"[.!]$|[,*]", self.texts[at])
+        is_alone = len(self.texts[at]) < 60 and not re.search(r"[.!:]$|[,*]", self.texts[at])
         return is_alone and not is_a_value and bool(self.authors(self._name_at(at)))
 
     def _profile_lines(self, span: int) -> int:

@@ -22,6 +22,8 @@ LAYOUTS = {
     "phpbb": "{name}\nMessages : 12\nInscription : 02 janv. 2025, 10:00\nRe: Nightmare attaque le Loup A\n"
     "Messagepar {name} » mar. 3 mars 2026 21:04\n{text}\nHaut\n",
     "phpbb, english": "Re: Wolves\nPost by {name} » Tue Mar 03, 2026 9:04 pm\n{text}\nTop\n",
+    "flarum": "{name[0]}{name}\n \nil y a 7 heures Modifié\n{text}\nRépondreJ'aime\n",
+    "discourse": "{name}\nHabitué\n6 h\n Nightmare:\nIl contourne le chêne.\n{text}\n",
     "discord": "{name} — Aujourd’hui à 21:04\nBonsoir.\n[21:05]\n{text}\n",
     "discord, a date": "{name} — 03/03/2026 21:04\n{text}\n",
     "discord, a time": "{name} [COL],  — 9:04 PM\n{text}\n",
@@ -41,6 +43,16 @@ def test_each_post_is_its_authors(layout):
 def test_a_strangers_post_is_never_the_previous_authors(layout):
     posts = [("Brann", "J'attaque le Loup B"), ("Kevin", "J'attaque le Loup A")]
     assert outcome("".join(layout.format(name=name, text=text) for name, text in posts)) == [ON_B, "?"]
+
+
+def test_messages_that_only_have_a_time_are_by_the_author_above():
+    first = (
+        '<li><h3><b class="username">{}</b> <time>Hier à 21:04</time></h3><div class="content">{}</div></li>'
+    )
+    more = '<li><div><time>[21:05]</time></div><div class="content">{}</div></li>'
+    page = first.format("Éléonore", "Brasier → Loup A") + first.format("Brann", "Il grogne contre le Loup A.")
+    page += more.format("Attaque → Loup B") + first.format("Nightmare", "Attaque → Loup A")
+    assert outcome(f"<ol>{page}</ol>", is_html=True) == [SPELL, ON_B, "Nightmare: attack Loup A"]
 
 
 def test_a_name_alone_on_a_line_may_be_a_header_that_we_do_not_know():

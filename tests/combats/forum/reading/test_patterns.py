@@ -36,6 +36,8 @@ def test_a_misspelt_role_is_refused():
         ("Nightmare", "Je bois une Potion de Soin", "Nightmare: use Potion"),
         ("Brann", "Le Loup A venait de tomber que je frappe le Loup B", "Brann: attack Loup B"),
         ("Brann", "vu que le Loup A saigne Brann attaque le Loup B", "Brann: attack Loup B"),
+        ("Brann", "PV : 50 | Attaque → Loup A", "Brann: attack Loup A"),
+        ("Brann", f"Brann tente « {'a' * 501} »", "Brann?"),
         ("Brann", "Brann fonce regarder le Loup A", "Brann?"),
     ],
 )
