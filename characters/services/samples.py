@@ -37,8 +37,12 @@ def _monsters(system: SheetSystem) -> dict[str, Character]:
 def _find_or_make(
     system: SheetSystem, prefix: str, starters: Mapping[str, Starter], **columns: Member | bool | None
 ) -> dict[str, Character]:
+    found = Character.objects.in_bulk([f"{prefix}-{key}" for key in starters], field_name="key")
     sheets = {}
     for key, starter in starters.items():
+        if sheet := found.get(f"{prefix}-{key}"):
+            sheets[key] = sheet
+            continue
         ours = Character(name=starter.name, system=system.key, **columns)
         peers = Character.objects.filter(system=system.key, is_monster=ours.is_monster)
         give_way(ours, peers.values_list("name", flat=True))
