@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 
 from django.utils.translation import gettext as _
@@ -28,7 +29,12 @@ _SPELLINGS = {
 
 def gist(header: str) -> str:
     """The same for "PV max", "Max. P.V." and "pv_maximum"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\w)(?=[Mm]ax\b)", " ", header[:100].replace("_", " "))
+    return _gist(header[:100])
+
+
+@lru_cache(maxsize=2048)
+def _gist(header: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\w)(?=[Mm]ax\b)", " ", header.replace("_", " "))
     words = re.findall(r"[^\W_]+\+?", re.sub(r"\b(\w)\.(?=\w\b)", r"\1", fold(spaced)))
     stems = [singular(word) for word in words if word not in _LITTLE_WORDS]
     return " ".join(sorted(_SPELLINGS.get(stem, stem) for stem in stems or words))

@@ -1,12 +1,14 @@
 """Names as people type or paste them."""
 
 import unicodedata
+from functools import lru_cache
 
 from django import forms
 
 from rpgcombat.rules.text_files import composed
 
 _JOINER = "\u200d"  # holds some emoji together
+_LONGEST_REMEMBERED = 200
 
 
 def tidy(name: str) -> str:
@@ -20,10 +22,18 @@ def tidy(name: str) -> str:
 
 def fold(name: str) -> str:
     """The same for names that differ only by case, accents, apostrophes or spacing."""
+    # The catalogue's names come back for every form and every imported row. A long paste is not kept.
+    return _remembered_fold(name) if len(name) <= _LONGEST_REMEMBERED else _fold(name)
+
+
+def _fold(name: str) -> str:
     letters = unicodedata.normalize(
         "NFKD", tidy(name).casefold().replace("’", "'").replace("œ", "oe").replace("æ", "ae")
     )
     return "".join(char for char in letters if not unicodedata.combining(char) and char != _JOINER)
+
+
+_remembered_fold = lru_cache(maxsize=4096)(_fold)
 
 
 class NameField(forms.CharField):
