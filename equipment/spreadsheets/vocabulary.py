@@ -113,7 +113,8 @@ class Vocabulary(Generic[Meaning]):
 
     def join(self, entries: Iterable[str]) -> str:
         """One a line if a comma could be part of a name."""
-        return self._separator.join(entries)
+        texts = list(entries)
+        return self._separator.join(texts) if len(texts) > 1 else "".join(texts)  # which reads no names
 
     def get_all(self, text: str) -> list[Meaning]:
         return list(dict.fromkeys(read_list(text, self.get)))
