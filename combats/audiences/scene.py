@@ -29,11 +29,14 @@ class Heading:
 class Scene:
     """Holds secrets: it is for the modules of this package, never for a template."""
 
-    def __init__(self, combat: Combat, *, gm: bool, step: Step | None = None) -> None:
+    def __init__(
+        self, combat: Combat, *, gm: bool, step: Step | None = None, history: History | None = None
+    ) -> None:
+        """`history` may be that of another scene of this combat, whose profiles are then not read again."""
         step = step or (combat.head if gm else combat.published)
         assert step
         self.combat, self.gm, self.step = combat, gm, step
-        self.history = History(combat)
+        self.history = history or History(combat)
         self.system = self.history.system
         self.presenter = presenter_for(combat.system)
         self.state = self.history.state(step)

@@ -17,7 +17,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import absolute_url
-from rpgcombat.community.models import Forum
+from rpgcombat.community.middleware import forum_of
 
 from ..access import combat_logged_at
 from ..audiences import log
@@ -49,7 +49,7 @@ def status_card(request: HttpRequest, slug: str, number: int | None = None) -> H
     """As things stand, or at the end of round `number`."""
     now = _scene(slug)
     scene = now if number is None else _at_the_end_of(now, number)
-    with translation.override(Forum.current().language):
+    with translation.override(forum_of(request).language):
         when = progress(scene) if number is None else _("End of round {round}").format(round=number)
         content = (scene.heading.title, f"{scene.presenter.name} · {when}", roster(scene).sides)
         tag = hashlib.sha256(repr(content).encode()).hexdigest()[:32]

@@ -8,7 +8,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import MemberRequest, members_only
-from rpgcombat.community.models import Forum
+from rpgcombat.community.middleware import forum_of
 
 from ..access import combat_logged_at, combat_run_by, seat_opened_by
 from ..audiences import fragments, log
@@ -68,7 +68,7 @@ def public_log(request: HttpRequest, slug: str) -> HttpResponse:
     last = None if first == starts[-1] else first + log.ROUNDS_A_PAGE - 1
     pages = [(start, min(start + log.ROUNDS_A_PAGE - 1, scene.state.round)) for start in starts]
     context = _live_page(scene, request.path, first, last, newest_first=False)
-    preview = link_preview(request, scene, Forum.current().language)
+    preview = link_preview(request, scene, forum_of(request).language)
     return render(request, "combats/log.html", context | {"pages": pages, "preview": preview})
 
 

@@ -12,6 +12,7 @@ from django.utils.translation import ngettext, pgettext
 
 from ...audiences import log
 from ...audiences.scene import Scene
+from ...history import History
 from ...models import PLAYED, Combat, Step, StepKind
 from ...narration.lines import Line, Text, fill
 from ...records.digest import dice_of, digest_of
@@ -70,13 +71,16 @@ class Chapter:
 class Writer:
     """Writes in the active language. `absolute` turns a path into an address."""
 
-    def __init__(self, combat: Combat, absolute: Callable[[str], str]) -> None:
+    def __init__(
+        self, combat: Combat, absolute: Callable[[str], str], history: History | None = None
+    ) -> None:
         # A GM who holds results back posts them before publishing them.
-        self.scene = Scene(combat, gm=False, step=combat.head)
+        self.scene = Scene(combat, gm=False, step=combat.head, history=history)
         self.combat, self.absolute = combat, absolute
 
     def post(self, contents: Contents) -> Post:
-        then = Scene(self.combat, gm=False, step=self.combat.steps.get(number=contents.at))
+        step = self.combat.steps.get(number=contents.at)
+        then = Scene(self.combat, gm=False, step=step, history=self.scene.history)
         chapter = Chapter(then, self._steps(contents.tells), self._steps(contents.retracts))
         blocks = [
             *self._correction(chapter.retracted),

@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from rpgcombat.community.access import MemberRequest, absolute_url, members_only
+from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Forum
 
 from ...access import combat_run_by
@@ -34,7 +35,7 @@ from .splitting import split
 @members_only
 def post(request: MemberRequest, pk: int) -> HttpResponse:
     """A preview, which records nothing."""
-    scene, forum = Scene(combat_run_by(request.user, pk), gm=True), Forum.current()
+    scene, forum = Scene(combat_run_by(request.user, pk), gm=True), forum_of(request)
     form = PostForm(request.GET.dict(), News(scene, _lost(request)), forum)
     written = _write(request, form, forum) if form.is_valid() else {}
     frame = "combats/dialogs/frame.html" if is_htmx(request) else "combats/dialogs/page.html"
@@ -80,7 +81,7 @@ def _lost(request: MemberRequest) -> int | None:
 def _write(request: MemberRequest, form: PostForm, forum: Forum) -> dict[str, object]:
     news, contents, format = form.news, form.contents(), form.cleaned_data["format"]
     combat = news.scene.combat
-    writer = Writer(combat, partial(absolute_url, request))
+    writer = Writer(combat, partial(absolute_url, request), news.scene.history)
     if not contents and not writer.late():
         return {"nobody_late": True}
     with translation.override(forum.language):
