@@ -53,7 +53,9 @@ def names() -> list[str]:
 
 def columns(table: str) -> list[str]:
     with connection.cursor() as cursor:
-        return [column.name for column in connection.introspection.get_table_description(cursor, table)]
+        # Django's introspection would parse the table's whole definition.
+        cursor.execute(f"SELECT * FROM {quoted(table)} LIMIT 0")
+        return [column[0] for column in cursor.description]
 
 
 @contextmanager
@@ -64,8 +66,6 @@ def snapshot() -> Iterator[None]:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
         return
-    # `columns` makes Django probe this in `atomic`, once; inside the snapshot, that would take the lock too.
-    connection.features.supports_json_field  # noqa: B018
     with connection.cursor() as cursor:
         cursor.execute("BEGIN DEFERRED")  # `atomic` would take the write lock
         try:
