@@ -2,9 +2,11 @@ import pytest
 
 from characters.models import Character
 from characters.services.samples import sample_sheets
+from tests.replaying import replayed
 
 
 @pytest.fixture
+@replayed
 def party(gm):
     return {character.name: character for character in sample_sheets("paliers", gm)[0]}
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.combats.table import Table
+from tests.replaying import replayed
 
 
 @pytest.fixture
@@ -9,9 +10,11 @@ def empty_table(gm):
 
 
 @pytest.fixture
-def table(empty_table):
+@replayed
+def table(gm):
     """Paliers: Nightmare, Éléonore and Brann against Loup A, B and C, who are veiled."""
+    table = Table(gm)
     for name in ("Nightmare", "Éléonore", "Brann"):
-        empty_table.add(name)
-    empty_table.add("Loup", count=3, visibility="veiled")
-    return empty_table
+        table.add(name)
+    table.add("Loup", count=3, visibility="veiled")
+    return table

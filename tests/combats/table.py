@@ -31,7 +31,7 @@ class Table:
     @property
     def by_gm(self):
         """The GM, who has seen everything."""
-        return GM(self.gm, self.combat.revision)
+        return GM(self.gm, Combat.objects.values_list("revision", flat=True).get(pk=self.pk))
 
     def by_player(self, name):
         """Whoever holds that fighter's link."""
@@ -45,15 +45,16 @@ class Table:
         return self.scene().state
 
     def __getitem__(self, name):
-        return next(fighter for fighter in self.state.fighters if fighter.name == name)
+        return _named(self.scene(), name)
 
     def seat(self, name):
-        return self.scene().history.seat(self[name])
+        scene = self.scene()
+        return scene.history.seat(_named(scene, name))
 
     def sheet(self, name):
         """A sample character or a starter monster."""
-        sample_sheets(self.combat.system, None)
-        return Character.objects.get(name=name, system=self.combat.system)
+        sample_sheets(system := self.combat.system, None)
+        return Character.objects.get(name=name, system=system)
 
     def add(self, name, side=None, **how):
         sheet = self.sheet(name)
@@ -65,12 +66,15 @@ class Table:
         roster.add(self.combat, self.by_gm, [roster.Recruit(name, side, profile, **how)])
 
     def action(self, do, target=None, **details):
-        return self.scene().system.action_type(do=do, target=self[target].id if target else 0, **details)
+        return _action(self.scene(), do, target, details)
 
     def declare(self, name, do="attack", target=None, *, as_gm=False, **details):
-        author = self.by_gm if as_gm or not self.seat(name).for_player else self.by_player(name)
-        actions = [self.action(do, target, **details)] if do else []
-        declaring.declare(self.combat, author, self[name].id, self.state.round, actions)
+        scene = self.scene()
+        fighter = _named(scene, name)
+        seat = scene.history.seat(fighter)
+        author = self.by_gm if as_gm or not seat.for_player else Player(seat)
+        actions = [_action(scene, do, target, details)] if do else []
+        declaring.declare(scene.combat, author, fighter.id, scene.state.round, actions)
 
     def decide(self, command):
         playing.decide(self.combat, self.by_gm, command)
@@ -107,6 +111,14 @@ class Table:
         """As the dashboard posts: with htmx, and with the revision that it shows."""
         fields = {"revision": self.combat.revision, **fields}
         return client.post(self.url(name, *args), fields, headers={"HX-Request": "true"})
+
+
+def _named(scene, name):
+    return next(fighter for fighter in scene.state.fighters if fighter.name == name)
+
+
+def _action(scene, do, target, details):
+    return scene.system.action_type(do=do, target=_named(scene, target).id if target else 0, **details)
 
 
 def text_of(response):

@@ -4,13 +4,19 @@ from combats import samples
 from combats.odds import runs
 from rpgcombat.rules.registry import KEYS
 from tests.combats.table import Table
+from tests.replaying import replayed
+
+
+@replayed
+def _samples(gm):
+    return {combat.system: combat.pk for combat in samples.make_samples(gm)}
 
 
 @pytest.fixture(params=KEYS)
 def sample(request, gm):
     """Each system's sample combat, whose foes are veiled."""
-    table = Table(gm)
-    table.pk = next(one.pk for one in samples.make_samples(gm) if one.system == request.param)
+    pk, table = _samples(gm)[request.param], Table(gm)
+    table.pk = pk
     return table
 
 

@@ -6,10 +6,12 @@ from rpgcombat.rules.commands import Open
 from rpgcombat.rules.registry import KEYS
 from rpgcombat.rules.state import Answer
 from tests.combats.table import Table
+from tests.replaying import replayed
 
 SYSTEMS = KEYS
 
 
+@replayed
 def sample_fight(gm, system):
     """The sample party against its veiled foes, with the first round open."""
     table = Table(gm, system)
@@ -25,7 +27,8 @@ def sample_fight(gm, system):
 def play(table, rounds=1):
     """Stops early if only one side is left."""
     for _ in range(rounds):
-        system, state = table.scene().system, table.state
+        scene = table.scene()
+        system, state = scene.system, scene.state
         if len(state.standing_sides()) < 2:
             return
         for fighter in state.standing():

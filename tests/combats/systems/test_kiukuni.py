@@ -21,6 +21,7 @@ from rpgcombat.rules.kiukuni.state import Ambush, Surprise
 from rpgcombat.rules.refusals import Refusal
 from rpgcombat.rules.state import Condition
 from tests.combats.table import Table, text_of
+from tests.replaying import replayed
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios" / "kiukuni"
 HTMX = {"HX-Request": "true"}
@@ -56,6 +57,7 @@ def begun(table):
 
 
 @pytest.fixture
+@replayed
 def table(gm):
     return begun(seated(gm))
 

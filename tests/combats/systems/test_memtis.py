@@ -20,6 +20,7 @@ from rpgcombat.rules.memtis.profile import Effect, Profile, Spell, Weapon
 from rpgcombat.rules.refusals import Refusal
 from rpgcombat.rules.state import Condition
 from tests.combats.table import Table, text_of
+from tests.replaying import replayed
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios" / "memtis"
 HTMX = {"HX-Request": "true"}
@@ -39,6 +40,7 @@ def join(table, name, side, visibility="open", **sheet):
 
 
 @pytest.fixture
+@replayed
 def table(gm):
     table = Table(gm, "memtis")
     join(table, "Aude", "Héros", actions=4, survival=100, search=100)

@@ -12,6 +12,7 @@ from rpgcombat.rules.memtis.profile import Spell
 from rpgcombat.rules.state import Plan
 from tests.combats.systems.test_memtis import HTMX, join, panel, queue
 from tests.combats.table import Table, text_of
+from tests.replaying import replayed
 
 AUDE, BRANN, LOUP = 1, 2, 3
 CAUTION = "can also use up the AP of these actions"
@@ -23,6 +24,7 @@ def reorder(table, *order):
 
 
 @pytest.fixture
+@replayed
 def table(gm):
     """The wolf plays first, and Aude's dodges never fail."""
     table = Table(gm, "memtis")

@@ -1,0 +1,64 @@
+"""Spares tests the building of the same rows again and again.
+
+A function under `@replayed` runs for real the first time. When it is next called with the same arguments, on
+tables that hold the same rows, the rows that it wrote are put back instead. So it must depend on nothing
+else, and do nothing but add rows and return a value. Members are not among those tables: pass them in.
+"""
+
+import copy
+from datetime import datetime
+from functools import wraps
+
+from django.apps import apps
+from django.db import connection, transaction
+from django.utils import timezone, translation
+
+from rpgcombat.community.models import Forum
+
+APPS = ("equipment", "characters", "combats")
+
+
+def replayed(build):
+    recordings = {}
+
+    @wraps(build)
+    def build_or_replay(*args, **kwargs):
+        if connection.vendor != "sqlite":  # PostgreSQL never gives an id twice, so no GM would match
+            return build(*args, **kwargs)
+        before, given = _rows(), (*args, *kwargs.values())
+        key = (given, *kwargs, translation.get_language(), *before.values())
+        if key in recordings:
+            return recordings[key].replay(given)
+        result = build(*args, **kwargs)
+        recordings[key] = _Recording(before, _rows(), given, result)
+        return result
+
+    return build_or_replay
+
+
+class _Recording:
+    def __init__(self, before, after, given, result):
+        self.written = {table: rows for table in after if (rows := after[table] - before[table])}
+        assert all(before[table] <= after[table] for table in after), "Only new rows can be replayed."
+        self.given, self.made_at = given, timezone.now()
+        self.result = self._copy(result, given)
+
+    def replay(self, given):
+        """As if the rows had just been written: their times move on."""
+        age = timezone.now() - self.made_at
+        with transaction.atomic(), connection.cursor() as cursor:
+            for table, rows in self.written.items():
+                rows = [[one + age if isinstance(one, datetime) else one for one in row] for row in rows]
+                cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(rows[0]))})", rows)
+        return self._copy(self.result, given)
+
+    def _copy(self, result, given):
+        """Where the result holds an argument, such as the GM, its copy holds this call's own."""
+        return copy.deepcopy(result, {id(old): new for old, new in zip(self.given, given, strict=True)})
+
+
+def _rows():
+    models = apps.get_models(include_auto_created=True)
+    tables = sorted({one._meta.db_table for one in models if one is Forum or one._meta.app_label in APPS})
+    with connection.cursor() as cursor:
+        return {table: frozenset(cursor.execute(f"SELECT * FROM {table}").fetchall()) for table in tables}
