@@ -1,6 +1,8 @@
 import gc
 
 import pytest
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.utils import translation
 from hypothesis import HealthCheck, settings
@@ -28,10 +30,20 @@ def visit(client):
     def browser(member=None, language="en"):
         fresh = type(client)(headers={"accept-language": language})
         if member:
-            fresh.force_login(member)
+            _sign_in(fresh, member)
         return fresh
 
     return browser
+
+
+def _sign_in(browser, member):
+    """Leaves the session that `force_login` would, with far fewer queries."""
+    session = SessionStore()
+    session[auth.SESSION_KEY] = str(member.pk)
+    session[auth.BACKEND_SESSION_KEY] = "django.contrib.auth.backends.ModelBackend"
+    session[auth.HASH_SESSION_KEY] = member.get_session_auth_hash()
+    session.save()
+    browser.cookies["sessionid"] = session.session_key
 
 
 @pytest.fixture
@@ -58,6 +70,10 @@ def other_gm(db):
 @pytest.fixture
 def player(db):
     return Member.objects.create_user("Joueuse")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # modules and tests stay to the end, so the collector need not visit them again
 
 
 def pytest_collection_modifyitems(items):
