@@ -40,9 +40,6 @@ class AgendaRow:
     declined: bool = False
     """A player's second place, with nothing declared for it."""
     flag: str = ""
-    line: str = ""
-    """What it was read from, if the declaration comes from a post."""
-    stance: str = ""
 
 
 @dataclass(frozen=True)
@@ -75,6 +72,7 @@ class Agenda:
     replayed: bool
     undo: str
     """What an undo would discard, for the GM."""
+    accepted: str
 
 
 def prompt(scene: Scene, fighter_id: int = 0) -> Prompt | None:
@@ -111,7 +109,16 @@ def agenda(scene: Scene) -> Agenda:
         winner=next(iter(state.standing_sides()), "") if decided else "",
         replayed=state.round <= scene.combat.replayed_until,
         undo=step_title(undoable) if undoable and undoable.parent_id else "",
+        accepted=accepted_key(scene) if scene.gm else "",
     )
+
+
+def accepted_key(scene: Scene) -> str:
+    """It changes when something is accepted from posts, so that a page can tell that its reading is old."""
+    intents = scene.intents.items()
+    read = {one: it.declaration for one, it in intents if it.source == Declaration.Source.POST}
+    marks = [f"{one}:{declaration.revision}" for one, declaration in read.items() if declaration]
+    return " ".join(sorted(marks + [f"{one}:{it.seat.stance}" for one, it in intents if it.seat.stance]))
 
 
 def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
@@ -126,7 +133,6 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
         return AgendaRow(fighter.id, fighter.name, score=score, again=bool(slot.nth)) if announced else None
     actions = scene.system.played_in(slot, intent.actions)
     silent = fighter.id in scene.awaited.to_declare and not slot.nth
-    read = intent.declaration if scene.gm and intent.source == Declaration.Source.POST else None
     refusal = None
     if scene.gm and fighter.id not in state.acted and not slot.nth:
         refusal = declaring.check(scene.system, state, fighter, intent.actions)
@@ -144,8 +150,6 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
         locked=fighter.id in state.acted,
         declined=bool(slot.nth) and not actions,
         flag=scene.presenter.flag(state, fighter) if scene.gm and not slot.nth else "",
-        line=read.line if read else "",
-        stance=intent.seat.stance if scene.gm else "",
     )
 
 

@@ -6,6 +6,8 @@ const page = document.getElementById("live").dataset;
 const MEANINGFUL_STYLE = /line-through|display: ?none|white-space(-collapse)?: ?(pre|break-spaces)/g;
 let paste = null;
 let last = "";
+let unanswered = false; // Accept was pressed, and nothing has been heard since
+let unasked = false; // the reading under way was not asked for by the GM
 const choices = new Map(); // what the GM has ticked or unticked, to outlast a new reading
 
 /** Browsers write each element's whole style into the clipboard, which is most of its size. */
@@ -80,7 +82,8 @@ findings.addEventListener("htmx:afterSwap", ({ target }) => {
     if (choice?.label === input.labels[0].textContent) input.checked = choice.checked;
   }
   last = findings.querySelector('[name="last"]')?.value || last;
-  if (target === findings) findings.focus({ preventScroll: true });
+  if (target === findings && !unasked) findings.focus({ preventScroll: true });
+  unanswered = unasked = false;
 });
 
 findings.addEventListener("click", ({ target }) => {
@@ -98,37 +101,39 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
 
 findings.addEventListener("paste:settled", () => forget());
 
-/** Whether the agenda shows this answer as accepted. Accept's reply may be lost, or another GM may have pasted the same posts. */
-function isAccepted(input) {
-  const { fighter, stance } = input.dataset;
-  const declared = document.querySelector(`#agenda [data-fighter="${fighter}"]`)?.dataset ?? {};
-  const line = input.closest("li").querySelector("blockquote")?.textContent;
-  return stance ? declared.stance === stance : Boolean(line) && declared.line === line;
-}
-
 /** The names on the rows that would be lost if the round were played now. */
 function waiting() {
-  const names = [...findings.querySelectorAll("li.asks b, li:not(.settled):has(:checked) b")].map((name) => name.textContent || "?");
+  const names = [...findings.querySelectorAll("li.asks b, li:has(:checked) b")].map((name) => name.textContent || "?");
   return [...new Set(names)].join(", ");
 }
+
+/** Whether posts were accepted since this reading: by another GM, or here with the answer lost. */
+function isOutdated() {
+  const [read, now] = ["#paste-findings form:has(li)", "#agenda .controls"].map((part) => document.querySelector(part));
+  return Boolean(read && now) && read.dataset.accepted !== now.dataset.accepted;
+}
+
+findings.addEventListener("htmx:sendError", ({ target }) => (unanswered ||= target.matches("form")));
 
 const naming = (message, names) => message.replace("{names}", () => names);
 
 document.addEventListener("htmx:confirm", (event) => {
   const names = "resolves" in event.target.dataset && waiting();
-  if (names && !confirm(naming(box.dataset.unaccepted, names))) event.preventDefault();
+  const message = unanswered || isOutdated() ? box.dataset.unsure : box.dataset.unaccepted;
+  if (names && !confirm(naming(message, names))) event.preventDefault();
 });
 
 // The round is set just after the parts are placed.
 document.addEventListener("combat:placed", () =>
   queueMicrotask(() => {
-    for (const input of findings.querySelectorAll("[data-fighter]")) {
-      if (isAccepted(input)) input.closest("li").className = "settled";
-    }
     const readFor = findings.querySelector('[name="round"]')?.value ?? page.round;
     if (readFor !== page.round) {
-      const [refusals, names] = [findings.querySelectorAll("#paste-refusal > *"), waiting()];
+      const [refusals, names] = [findings.querySelectorAll("#paste-refusal > :not(:has(button))"), waiting()];
       forget(...(refusals.length || !names ? refusals : [notice(naming(box.dataset.dropped, names))]));
+    } else if (!document.querySelector("#paste .htmx-request")) {
+      unanswered = false;
+      unasked = isOutdated() && !field.value;
+      if (unasked) readKept();
     }
     // A combat that has ended has no controls.
     box.hidden = !document.querySelector("#agenda .controls");

@@ -98,6 +98,9 @@ def test_the_second_click_on_accept_falls_on_nothing(dashboard):
 @pytest.mark.parametrize("system", ["paliers", "memtis"])
 def test_what_was_accepted_is_not_called_unaccepted_if_the_answer_is_lost(dashboard, system):
     page = dashboard(system)
+    if system == "memtis":  # whose socket is silent too
+        page.route_web_socket(re.compile("socket"), lambda _socket: None)
+        page.reload()
     findings, asked = page.locator("#paste-findings"), []
     page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
     page.route("**/accept/", lambda route: (route.fetch(), route.abort()))
@@ -108,11 +111,40 @@ def test_what_was_accepted_is_not_called_unaccepted_if_the_answer_is_lost(dashbo
         paste(page, "", POST.format("Mage elfe", "Je passe mon tour<br>Défense : jamais"))
         expect(findings.get_by_role("checkbox", name="Defence")).to_be_checked()
     page.locator("#paste-accept").click()
-    expect(page.locator("#notices")).to_contain_text("could not be reached")
+    expect(findings).to_contain_text("Already declared")
     expect(findings.locator("li:not(.settled)")).to_have_count(0)
     with page.expect_response("**/resolve/"):
         page.locator("#resolve").click()
     assert asked == []
+
+
+def test_a_page_that_is_cut_off_says_that_it_cannot_tell_what_was_accepted(dashboard):
+    page, asked = dashboard(), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    paste(page, "Nightmare attaque → Loup B")
+    for address in ("**/accept/", "**/now/*"):
+        page.route(address, lambda route: route.abort())
+    page.route_web_socket(re.compile("socket"), lambda _socket: None)
+    page.locator("#paste-accept").click()
+    expect(page.locator("#notices")).to_contain_text("could not be reached")
+    page.locator("#resolve").click()
+    assert asked == [
+        "This page cannot tell whether what these players posted was accepted: Nightmare. Go on anyway?"
+    ]
+
+
+def test_an_offer_to_read_again_does_not_outlast_its_round(dashboard):
+    page = dashboard()
+    findings = page.locator("#paste-findings")
+    page.on("dialog", lambda dialog: dialog.accept())
+    paste(page, "Nightmare attaque → Loup B")
+    page.locator("#edit-1-1").click()
+    page.get_by_role("dialog").locator('[name="action"][value="wait"]').check()
+    page.get_by_role("dialog").get_by_role("button", name="Declare", exact=True).click()
+    page.locator("#paste-accept").click()
+    expect(findings.get_by_role("button", name="Read the paste again")).to_be_visible()
+    page.locator("#resolve").click()
+    expect(findings).to_have_text(re.compile("^The round has changed"))
 
 
 def test_an_old_tab_says_that_it_accepts_nothing_and_reads_for_the_present_round(dashboard):

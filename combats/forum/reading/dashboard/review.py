@@ -23,7 +23,6 @@ from ..roster import Roster
 class Option:
     label: str
     value: str = ""
-    answer: Answer | None = None
 
 
 @dataclass
@@ -72,6 +71,7 @@ class Review:
         """`last` is the `summary` of the paste before, if the page still has it."""
         self.scene, self.roster, self.last = scene, roster, last
         self.summary: dict[str, str] = {}
+        self._own_lines = {(one.fighter, one.line) for one in reading.findings}
         self.rows = [self._row(finding) for finding in reading.findings]
 
     def _row(self, finding: Finding) -> ReviewRow:
@@ -119,8 +119,10 @@ class Review:
         return not why_closed(self.scene.combat, state, state.fighter(answer.fighter), gm=True)
 
     def _was_accepted(self, finding: Finding, fighter_id: int) -> bool:
+        """For a post of nobody that we know. Another player may have written the very same line."""
         declaration = self.scene.intents[fighter_id].declaration
-        return bool(declaration and declaration.actions and declaration.line == finding.line != "")
+        is_from_it = bool(declaration and declaration.actions and declaration.line == finding.line != "")
+        return is_from_it and (fighter_id, finding.line) not in self._own_lines
 
     def _compare(self, row: ReviewRow, finding: Finding, fighter: Fighter) -> None:
         intent = self.scene.intents[fighter.id]
@@ -201,7 +203,7 @@ class Review:
                 instead = _("{action} (instead of {declared})")
                 label = instead.format(action=label, declared=self._words(intent.fighter, intent.declared))
         value = signer(scene.combat, "choice").sign_object(asdict(acceptance), compress=True)
-        return Option(label, value, answer)
+        return Option(label, value)
 
     def _stance_name(self, stance: str) -> str:
         return self.scene.presenter.stance_name(self.scene.state, stance)

@@ -14,6 +14,7 @@ from django_htmx.http import retarget
 from rpgcombat.community.access import MemberRequest, members_only
 
 from ....access import combat_run_by, seat_opened_by
+from ....audiences.agenda import accepted_key
 from ....audiences.scene import Scene
 from ....forms.declaration import DeclarationForm
 from ....services import pasting
@@ -87,7 +88,12 @@ def _review(request: HttpRequest, scene: Scene) -> _Shown:
 
 def _findings(request: HttpRequest, scene: Scene, shown: _Shown) -> HttpResponse:
     choices = any(row.options and not row.settled for row in shown.rows)
-    context = {**vars(shown), "combat": scene.heading, "choices": choices}
+    context = {
+        **vars(shown),
+        "combat": scene.heading,
+        "choices": choices,
+        "accepted_key": accepted_key(scene),
+    }
     return replies.with_revision(render(request, "combats/paste/findings.html", context), scene.revision)
 
 

@@ -109,7 +109,7 @@ class _Builder:
         if any(one.zone == Zone.SPOILER and RE["heading"].search(one.kind) for one in around):
             text = text.rstrip(": ") + ":"
         links = [at.link for _text, at in pieces if at.link]
-        self.lines.append(HtmlLine(text, around[0].zone, bold, links, pieces=pieces))
+        self.lines.append(HtmlLine(text, around[0].zone, bold, links, pieces))
         # "NAME wrote:" makes a quote of the list or the table that it opens, whatever its class.
         box = next((one for one in around if one.tag in ("dl", "table") and len(one.children) == 1), None)
         if box and RE["quote_opener"].fullmatch(visible(text)):

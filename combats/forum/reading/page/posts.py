@@ -39,8 +39,6 @@ class PastedLine:
     zone: Zone = Zone.MESSAGE
     bold: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
-    skip: int = 0
-    """How many of its first characters are not to be read."""
 
 
 @dataclass(slots=True, eq=False)
@@ -57,6 +55,8 @@ class Post:
     """Whether every quote whose end is not shown is of another player."""
     round: int | None = None
     """The round that it seems to be for, going by our own posts around it."""
+    is_a_plan: bool = False
+    """Whether its "next round" is the present one."""
 
 
 def visible(text: str) -> str:

@@ -50,6 +50,8 @@ class Sentence(Span):
         first, titles = self.clauses[0], {Role.LABEL, Role.CHAT, Role.ROUND}
         is_titled = first.label & titles and first.has(*titles)
         terms = self.terms[len(first.terms) + 1 :] if is_titled else self.terms
+        if is_titled and first.has(Role.OPEN) and self.terms[-1].text in (")", "]", "}"):
+            terms = terms[:-1]
         return self.line.text[terms[0].start : terms[-1].start + len(terms[-1].text)] if terms else ""
 
     @property
@@ -70,8 +72,8 @@ def sentences_in(post: Post, terms_in: Callable[[str], list[Term]]) -> Iterator[
         lines[:0] = [replace(one, zone=Zone.MAYBE_QUOTED) for one in post.lines if one.zone == Zone.MESSAGE]
     for line in lines:
         bullet = _BULLET.match(line.text)
-        skip = line.skip or (bullet.end() if bullet else 0)
-        terms = terms_in(" " * skip + line.text[skip:])
+        text = " " * bullet.end() + line.text[bullet.end() :] if bullet else line.text
+        terms = terms_in(RE["next_round"].sub(lambda it: " " * len(it[0]), text) if post.is_a_plan else text)
         number = int(numbered[1]) if (numbered := RE["round"].match(line.text)) else number
         if _is_a_heading(terms):
             heading = frozenset(role for term in terms for role in term.roles)

@@ -199,21 +199,43 @@ def test_a_line_for_another_round_is_asked_about():
     assert outcome("Tour 3 : Brann attaque → Loup B", roster(round=3)) == [ON_B]
 
 
-def test_a_line_for_this_round_counts_even_above_the_last_results():
-    early = "Tour 2 : j'attaque le Loup A\nTour 3 : j'attaque le Loup B"
+@pytest.mark.parametrize("gap", ["\n", ". "])
+def test_a_line_for_this_round_counts_even_above_the_last_results(gap):
+    early = f"Tour 2 : j'attaque le Loup A{gap}Tour 3 : j'attaque le Loup B"
     page = phpbb(("Brann", early), ("Éléonore", "Brasier → Loup A"), ("Maëlle", ours("fin du tour 2")))
     assert outcome(page, roster(round=3)) == [ON_B]
 
 
 @pytest.mark.parametrize(
-    "label", ["Pour le prochain tour : ", "HRP : au tour suivant, ", "**Next round:** ", "Prochain tour :\n"]
+    "plan",
+    [
+        "\nPour le prochain tour : j'attaque le Loup B",
+        " Pour le prochain tour : j'attaque le Loup B",
+        "\nPour le prochain tour j'attaque le Loup B",
+        "\nPour le prochain tour - attaque → Loup B",
+        "\n(HRP : au tour suivant, j'attaque le Loup B)",
+        "\nJ'attaque le Loup B au prochain tour.",
+        "\n**Next round:** attack Loup B",
+        "\nProchain tour :\nj'attaque le Loup B",
+    ],
 )
-def test_a_plan_for_the_next_round_above_the_last_results_is_asked_about(label):
-    posts = [("Brann", f"J'attaque le Loup A\n{label}j'attaque le Loup B"), ("Maëlle", ours("fin du tour 2"))]
+def test_a_plan_for_the_next_round_above_the_last_results_is_asked_about(plan):
+    posts = [("Brann", f"J'attaque le Loup A.{plan}"), ("Maëlle", ours("fin du tour 2"))]
     [finding] = read(phpbb(*posts), roster(round=3)).findings
     assert (finding.doubt, answers(phpbb(*posts), roster(round=3))) == (Doubt.OTHER_ROUND, [ON_B])
     assert outcome(phpbb(*posts, ("Brann", "Attaque → Loup A")), roster(round=3)) == ["Brann: attack Loup A"]
     assert outcome(phpbb(*posts, ("Maëlle", ours("fin du tour 3"))), roster(round=4)) == []
+
+
+@pytest.mark.parametrize("talk", ["Je garde mon Soin pour le prochain tour.", "Au prochain tour, on verra."])
+def test_talk_of_the_next_round_is_no_plan(talk):
+    page = phpbb(("Éléonore", f"Brasier → Loup A\n{talk}"), ("Maëlle", ours("fin du tour 2")))
+    assert outcome(page, roster(round=3)) == []
+
+
+def test_a_free_action_leaves_out_the_label_and_its_brackets():
+    [finding] = read(phpbb(("Brann", "(HRP : je grimpe sur le rocher)")), roster()).findings
+    assert finding.attempt == "je grimpe sur le rocher"
 
 
 def test_after_an_undo_the_undone_results_cut_nothing_off():

@@ -297,6 +297,14 @@ def test_an_unknown_poster_gets_a_row_while_a_player_is_missing_but_the_gm_does_
     assert declared(table) == [("Brann", story, "post")]
 
 
+def test_an_unknown_poster_is_still_asked_about_if_a_player_wrote_the_same_line(table, paste, accept):
+    page = phpbb(("Nightmare", "Attaque → Loup B"), ("Kevin", "Attaque → Loup B"))
+    left = accept(paste(page), paste=upload(page))
+    assert "Kevin Whose action is this?" in text_of(left)
+    accept(left, "Brann: Attack → Loup B")
+    assert [name for name, *_rest in declared(table)] == ["Nightmare", "Brann"]
+
+
 def test_a_question_settled_by_hand_does_not_come_back(table, visit, gm, paste):
     page, brann = phpbb(("Brann", "J'attaque le loup")), table["Brann"].id
     fields = {"round": 1, "queued": 0, "action": "attack", "target:attack": table["Loup A"].id}
