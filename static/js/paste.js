@@ -5,9 +5,11 @@ const findings = document.getElementById("paste-findings");
 const page = document.getElementById("live").dataset;
 const MEANINGFUL_STYLE = /line-through|display: ?none|white-space(-collapse)?: ?(pre|break-spaces)/g;
 let paste = null;
-let last = "";
+let last = ""; // the summary of the reading that is shown
+let beforeLast = ""; // the summary that it was compared with
 let unanswered = false; // Accept was pressed, and nothing has been heard since
-let unasked = false; // the reading under way was not asked for by the GM
+let refreshedFor = null; // what had been accepted when the reading was last refreshed: one try for each
+let refreshing = false; // the reading under way was not asked for by the GM
 const choices = new Map(); // what the GM has ticked or unticked, to outlast a new reading
 
 /** Browsers write each element's whole style into the clipboard, which is most of its size. */
@@ -63,8 +65,11 @@ document.getElementById("paste").addEventListener("htmx:configRequest", (event) 
   const { elt, verb, formData } = event.detail;
   if (verb !== "post") return;
   if (elt === box) {
-    if (field.value && !keep(field.value, "text/plain")) return event.preventDefault();
-    formData.set("last", last);
+    if (!refreshing) {
+      if (field.value && !keep(field.value, "text/plain")) return event.preventDefault();
+      beforeLast = last;
+    }
+    formData.set("last", beforeLast);
   }
   if (paste) formData.set("paste", paste);
 });
@@ -82,9 +87,11 @@ findings.addEventListener("htmx:afterSwap", ({ target }) => {
     if (choice?.label === input.labels[0].textContent) input.checked = choice.checked;
   }
   last = findings.querySelector('[name="last"]')?.value || last;
-  if (target === findings && !unasked) findings.focus({ preventScroll: true });
-  unanswered = unasked = false;
+  if (target === findings && (!refreshing || document.activeElement === document.body)) findings.focus({ preventScroll: true });
+  unanswered = false;
 });
+
+box.addEventListener("htmx:afterRequest", () => (refreshing = false));
 
 findings.addEventListener("click", ({ target }) => {
   if (target.dataset.paste === "again") readKept();
@@ -107,13 +114,24 @@ function waiting() {
   return [...new Set(names)].join(", ");
 }
 
+const acceptedNow = () => document.querySelector("#agenda .controls")?.dataset.accepted;
+
 /** Whether posts were accepted since this reading: by another GM, or here with the answer lost. */
 function isOutdated() {
-  const [read, now] = ["#paste-findings form:has(li)", "#agenda .controls"].map((part) => document.querySelector(part));
-  return Boolean(read && now) && read.dataset.accepted !== now.dataset.accepted;
+  const read = findings.querySelector("form:has(li)");
+  return Boolean(read) && ![undefined, read.dataset.accepted].includes(acceptedNow());
 }
 
-findings.addEventListener("htmx:sendError", ({ target }) => (unanswered ||= target.matches("form")));
+function refresh() {
+  unanswered = false;
+  if (!isOutdated() || refreshedFor === acceptedNow()) return;
+  [refreshedFor, refreshing] = [acceptedNow(), true];
+  box.requestSubmit();
+}
+
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  findings.addEventListener(failure, ({ target }) => (unanswered ||= target.matches("form")));
+}
 
 const naming = (message, names) => message.replace("{names}", () => names);
 
@@ -131,9 +149,7 @@ document.addEventListener("combat:placed", () =>
       const [refusals, names] = [findings.querySelectorAll("#paste-refusal > :not(:has(button))"), waiting()];
       forget(...(refusals.length || !names ? refusals : [notice(naming(box.dataset.dropped, names))]));
     } else if (!document.querySelector("#paste .htmx-request")) {
-      unanswered = false;
-      unasked = isOutdated() && !field.value;
-      if (unasked) readKept();
+      refresh();
     }
     // A combat that has ended has no controls.
     box.hidden = !document.querySelector("#agenda .controls");

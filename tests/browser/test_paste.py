@@ -113,8 +113,8 @@ def test_what_was_accepted_is_not_called_unaccepted_if_the_answer_is_lost(dashbo
     page.locator("#paste-accept").click()
     expect(findings).to_contain_text("Already declared")
     expect(findings.locator("li:not(.settled)")).to_have_count(0)
-    with page.expect_response("**/resolve/"):
-        page.locator("#resolve").click()
+    page.locator("#resolve").click()
+    expect(page.locator("#live")).to_have_attribute("data-round", "2")
     assert asked == []
 
 
@@ -131,6 +131,35 @@ def test_a_page_that_is_cut_off_says_that_it_cannot_tell_what_was_accepted(dashb
     assert asked == [
         "This page cannot tell whether what these players posted was accepted: Nightmare. Go on anyway?"
     ]
+
+
+def test_a_reading_is_refreshed_once_and_keeps_its_marks_the_focus_and_what_is_typed(dashboard):
+    page, sent = dashboard(), []
+    other, findings = page.context.new_page(), page.locator("#paste-findings")
+    other.goto(page.url)
+    paste(page, "", PAGE.replace("le Loup B", "la Louve"))
+    expect(findings).to_contain_text("Louve")
+    paste(page, "", PAGE)
+    expect(findings).to_contain_text("Changed since the last paste")
+    page.locator("#paste-text").fill("Brann att")
+    findings.get_by_role("radio", name="Attack → Loup B").focus()
+
+    paste(other, "Éléonore lance Brasier → Loup A")
+    other.locator("#paste-accept").click()
+    expect(findings).to_contain_text("Already declared")
+    expect(findings).to_contain_text("Changed since the last paste")
+    expect(findings).to_be_focused()
+    expect(page.locator("#paste-text")).to_have_value("Brann att")
+
+    page.route("**/paste/", lambda route: (sent.append(route.request.url), route.abort()))
+    with page.expect_response("**/now/*"):  # after the failure
+        paste(other, "Nightmare attaque → Loup B")
+        other.locator("#paste-accept").click()
+    other.locator("#edit-3-1").click()
+    other.get_by_role("dialog").locator('[name="action"][value="wait"]').check()
+    other.locator("#declare").click()
+    expect(page.locator("#agenda")).to_contain_text("declared by the GM")
+    assert len(sent) == 1
 
 
 def test_an_offer_to_read_again_does_not_outlast_its_round(dashboard):

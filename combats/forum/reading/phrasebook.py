@@ -56,6 +56,7 @@ class Aside(Wording):
 
     sets: str
     does: tuple[str, ...]
+    """The `Action.do` of the actions that have this field."""
     value: str | bool | None = None
     sure: bool = True
     """False if the words may be only a turn of phrase."""

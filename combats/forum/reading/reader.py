@@ -1,14 +1,14 @@
 """Reads a paste: see docs/reading-posts.md. A question is fine; a wrong action read in silence is not."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
+from .ahead import written_ahead
 from .findings.rows import MAX_STRAYS, findings_in
 from .page import posts_in
-from .page.posts import RE, Post, shorten
+from .page.posts import shorten
 from .page.rounds import Page
 from .results import Doubt, Finding
 from .roster import Roster
@@ -36,9 +36,9 @@ def read(paste: str, roster: Roster, *, is_html: bool = False) -> Reading:
     page = Page(roster.title, roster.slug, roster.round)
     for post in every:
         page.add(post)
-    posts = [*_written_ahead(page, roster), *page.posts]
+    posts = [*written_ahead(page, roster), *page.posts]
     cut |= shorten([line for post in posts for line in post.lines], MAX_CHARACTERS)
-    findings = [one for one in findings_in(posts, roster, page.gms) if not _is_only_talk(one)]
+    findings = findings_in(posts, roster, page.gms)
     if page.other_combat:
         findings = [replace(one, doubt=Doubt.OTHER_COMBAT, refusal=None) for one in findings]
     warnings = list(_about_rounds(page, roster))
@@ -49,33 +49,6 @@ def read(paste: str, roster: Roster, *, is_html: bool = False) -> Reading:
     if sum(not finding.fighter for finding in findings) >= MAX_STRAYS:
         warnings.append(_("Many actions have no known author. Only the last ones are shown."))
     return Reading(findings, warnings)
-
-
-def _written_ahead(page: Page, roster: Roster) -> Iterator[Post]:
-    """What is for this round although results follow it: they were undone, or a line says so."""
-    for post in page.earlier if roster.round else ():
-        if post.round == roster.round and roster.undone_until >= (post.round or 0):
-            yield post
-        elif post.round == page.last_results and (ahead := _from_mention(post, roster.round)):
-            yield ahead
-
-
-def _from_mention(post: Post, now: int | None) -> Post | None:
-    """From the sentence with "Tour 3" or "prochain tour" on. The latter may be only a plan: we will ask."""
-    for index, line in enumerate(post.lines):
-        sentences = re.split(r"(?<=[.!?]) ", line.text)
-        for at, sentence in enumerate(sentences):
-            is_numbered = (named := RE["round"].match(sentence)) and int(named[1]) == now
-            if is_numbered or RE["next_round"].search(sentence):
-                lines = [replace(line, text=" ".join(sentences[at:])), *post.lines[index + 1 :]]
-                return replace(post, lines=lines, closed_spoiler=False, is_a_plan=not is_numbered)
-    return None
-
-
-def _is_only_talk(finding: Finding) -> bool:
-    """ "Je garde mon Soin pour le prochain tour" plans no action."""
-    in_a_plan = bool(finding.sentences) and all(one.post.is_a_plan for one in finding.sentences)
-    return in_a_plan and finding.doubt in (Doubt.NOTHING, Doubt.UNCLEAR, Doubt.WHOSE_POST)
 
 
 def _about_rounds(page: Page, roster: Roster) -> Iterator[str]:

@@ -199,9 +199,9 @@ def test_a_line_for_another_round_is_asked_about():
     assert outcome("Tour 3 : Brann attaque → Loup B", roster(round=3)) == [ON_B]
 
 
-@pytest.mark.parametrize("gap", ["\n", ". "])
-def test_a_line_for_this_round_counts_even_above_the_last_results(gap):
-    early = f"Tour 2 : j'attaque le Loup A{gap}Tour 3 : j'attaque le Loup B"
+@pytest.mark.parametrize("title", ["\nTour 3 : ", ". Tour 3 : ", "\nTour 3\n", "\n[T3] ", "\nAu tour 3, "])
+def test_a_line_for_this_round_counts_even_above_the_last_results(title):
+    early = f"Tour 2 : j'attaque le Loup A{title}j'attaque le Loup B"
     page = phpbb(("Brann", early), ("Éléonore", "Brasier → Loup A"), ("Maëlle", ours("fin du tour 2")))
     assert outcome(page, roster(round=3)) == [ON_B]
 
@@ -227,10 +227,29 @@ def test_a_plan_for_the_next_round_above_the_last_results_is_asked_about(plan):
     assert outcome(phpbb(*posts, ("Maëlle", ours("fin du tour 3"))), roster(round=4)) == []
 
 
-@pytest.mark.parametrize("talk", ["Je garde mon Soin pour le prochain tour.", "Au prochain tour, on verra."])
-def test_talk_of_the_next_round_is_no_plan(talk):
-    page = phpbb(("Éléonore", f"Brasier → Loup A\n{talk}"), ("Maëlle", ours("fin du tour 2")))
-    assert outcome(page, roster(round=3)) == []
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Brasier → Loup A\nJe garde mon Soin pour le prochain tour.",
+        "Je garde mon Soin pour le prochain tour.\nBrasier → Loup A",
+        "Brasier → Loup A\nAu prochain tour, on verra.",
+        "Brasier → Loup A, on verra au prochain tour.",
+        "Brasier → Loup A (je serai absente au prochain tour)",
+        "Brasier → Loup A\nSee you next round",
+        "Brasier → Loup A\nTour suivant",
+        "Elle souffle. Je serai absente tour 3.\nBrasier → Loup A",
+        "Je serai absente tour 3\nBrasier → Loup A",
+        "Vivement le tour 3 ! Elle attaque le Loup A.",
+    ],
+)
+def test_talk_of_the_next_round_does_not_bring_back_the_action_that_was_played(text):
+    assert outcome(phpbb(("Éléonore", text), ("Maëlle", ours("fin du tour 2"))), roster(round=3)) == []
+
+
+def test_a_plan_does_not_hide_a_later_post():
+    plan, results = ("Brann", "Prochain tour : j'attaque le Loup B"), ("Maëlle", ours("fin du tour 2"))
+    [finding] = read(phpbb(plan, results, ("Brann", "Action : je grimpe")), roster(round=3)).findings
+    assert finding.attempt == "je grimpe"
 
 
 def test_a_free_action_leaves_out_the_label_and_its_brackets():
