@@ -160,7 +160,8 @@ class Review:
             before = now if same or intent.declaration.line == row.line else intent.declaration.line
         else:
             pasted = any(one.declaration and one.declaration.line for one in self.scene.intents.values())
-            row.change = _("New since the last paste") if pasted or self.last is not None else ""
+            is_new = self.last is not None or (pasted and proposed)  # a question may have been left aside
+            row.change = _("New since the last paste") if is_new else ""
             return
         if before != now:
             row.change = _("Changed since the last paste, which had: {action}").format(action=before)

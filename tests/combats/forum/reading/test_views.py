@@ -76,6 +76,7 @@ def test_a_question_is_answered_with_the_rest_or_stays_on_the_page(table, paste,
     left = accept(paste(page), paste=upload(page))
     assert "Which target is meant?" in text_of(left)
     assert "Brasier" not in text_of(left)
+    assert "since the last paste" not in text_of(paste(page))
     accept(left, "Attack → Loup C")
     assert declared(table)[2] == ("Nightmare", "Attack → Loup C", "post")
     assert "Attack → Loup C Already answered" in text_of(paste(page))
