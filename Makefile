@@ -14,7 +14,8 @@ run: .venv/.run
 	@exec $(BIN)/rpgcombat serve $(ARGS)
 
 test: .venv/.dev
-	@command -v chromium >/dev/null || $(BIN)/playwright install chromium \
+	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null \
+		|| $(BIN)/playwright install chromium \
 		|| echo "Chromium could not be installed, so the browser tests will be skipped."
 	$(PYTEST) --maxprocesses 4 $(ARGS)
 

@@ -21,7 +21,9 @@ expect.set_options(timeout=15_000)
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or playwright.chromium.executable_path
+        # The shell is Chromium without its address bar, which takes seconds to load for each new window.
+        path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        path = path or playwright.chromium.executable_path
         if not Path(path).exists():
             pytest.skip(
                 "THE BROWSER TESTS WERE SKIPPED: install Chromium, or run `playwright install chromium`"
