@@ -105,7 +105,10 @@ class SiteServer(Server):
 
     async def handle_reply(self, protocol: Any, message: dict[str, object]) -> None:
         """Daphne keeps all that a viewer has not read. Once dropped, its page reconnects and catches up."""
-        if message["type"] == "websocket.send" and protocol.state == protocol.STATE_OPEN:
+        sends = message["type"] == "websocket.send"
+        if sends and protocol.state in (protocol.STATE_CLOSING, protocol.STATE_CLOSED):
+            return  # Daphne would raise, and the viewers after this one would get nothing
+        if sends and protocol.state == protocol.STATE_OPEN:
             out = protocol.transport
             if len(out.dataBuffer) - out.offset + out._tempDataLen > UNREAD_LIMIT:
                 protocol.dropConnection(abort=True)

@@ -162,3 +162,21 @@ def test_it_stops_even_if_a_thread_never_ends(tmp_path):
     stuck = "import threading as t; t.Thread(target=t.Event().wait).start()"
     code = f"{stuck}; from rpgcombat.cli import main; main()"
     assert Server(tmp_path / "site").start([sys.executable, "-c", code, "serve"]).stop() == 0
+
+
+PUSH_TO_A_CLOSING_SOCKET = """
+import asyncio
+from rpgcombat.server import SiteServer
+from daphne.ws_protocol import WebSocketProtocol
+
+server, socket = SiteServer(None, endpoints=["unused"]), WebSocketProtocol()
+server.connections = {socket: {}}
+for socket.state in (socket.STATE_CLOSING, socket.STATE_CLOSED):
+    asyncio.run(server.handle_reply(socket, {"type": "websocket.send", "text": "news"}))
+print("passed over")
+"""
+
+
+def test_a_push_passes_over_a_viewer_who_is_just_leaving(tmp_path):
+    site = Server(tmp_path / "site", migrated=False)
+    assert "passed over" in site.run("shell", "--command", PUSH_TO_A_CLOSING_SOCKET).stdout
