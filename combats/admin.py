@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.names import fold
 from rpgcombat.rules.registry import SYSTEM_NAMES
 
@@ -19,8 +20,15 @@ from .services.authors import Staff
 from .services.locking import DeclinedError
 
 
+class HandoverForm(forms.ModelForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        keep_newer_work(self)
+
+
 @admin.register(Combat)
 class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    form = HandoverForm
     list_display = ["title", "system_name", "gm", "created_at", "ended_at"]
     list_filter = [("gm", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["gm"]
@@ -56,7 +64,8 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def save_model(self, request: HttpRequest, obj: Combat, form: forms.BaseForm, change: bool) -> None:
         assert request.user.is_authenticated
         try:
-            creating.configure(obj, Staff(request.user), **form.cleaned_data)
+            changes = {name: form.cleaned_data[name] for name in form.changed_data}
+            creating.configure(obj, Staff(request.user), **changes)
         except DeclinedError as error:
             raise PermissionDenied(str(error)) from None
 

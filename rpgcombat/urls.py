@@ -1,7 +1,9 @@
 from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
+from django.views.i18n import set_language
 
+from .community.repeats import repeatable
 from .community.views import accounts, errors
 
 urlpatterns = [
@@ -14,7 +16,7 @@ urlpatterns = [
     path("admin/password_change/", RedirectView.as_view(pattern_name="community:account")),
     path("admin/", admin.site.urls),
     path("too-large/", errors.too_large),
-    path("i18n/", include("django.conf.urls.i18n")),
+    path("i18n/setlang/", repeatable(set_language), name="set_language"),
 ]
 
 handler400 = errors.bad_request

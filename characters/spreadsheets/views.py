@@ -1,11 +1,13 @@
 """Choose a kind, send a file, read its preview, confirm."""
 
+from functools import partial
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.datastructures import MultiValueDict
@@ -99,8 +101,8 @@ def preview(request: MemberRequest, key: str, token: UUID) -> HttpResponse:
         seconds=CONFIRMATION_SECONDS if confirmed else PREVIEW_SECONDS,
     )
     if report.applied:
-        drafts.discard(request.user, kind, token)
-    # The second half of a double click finds its work done, which is no failure.
+        transaction.on_commit(partial(drafts.discard, request.user, kind, token))
+    # The same preview, confirmed in a second tab, finds its work done, which is no failure.
     undone = not report.applied and bool(report.errors or report.new or report.changed)
     outdated = confirmed and undone and not report.out_of_time
     context = {"kind": kind, "report": report, "outdated": outdated, "form": UploadForm()}

@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.models import Forum, Member
 from rpgcombat.community.names import NameField
 from rpgcombat.rules import codec
@@ -84,10 +85,8 @@ class SettingsForm(_TitleForm):
 
     def __init__(self, data: QueryDict | None, combat: Combat, member: Member) -> None:
         initial = {name: getattr(combat, name) for name in self.base_fields}
-        super().__init__(data, initial=initial | {"co_gms": combat.co_gms.all(), "gm": None})
+        super().__init__(data, initial=initial | {"co_gms": list(combat.co_gms.all()), "gm": None})
         self.combat = combat
-        for field in self.fields.values():
-            field.show_hidden_initial = True
         others = possible_gms().exclude(pk=combat.gm_id)
         for name in ("co_gms", "gm"):
             self.fields[name].queryset = others  # type: ignore[attr-defined]
@@ -96,6 +95,7 @@ class SettingsForm(_TitleForm):
         if combat.ended_at:
             for name in UNTIL_THE_END:
                 del self.fields[name]
+        keep_newer_work(self)
 
     def settings(self) -> dict[str, Any]:
         """Only what was changed here, so as not to put back what a co-GM changed meanwhile."""

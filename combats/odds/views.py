@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from rpgcombat.community.access import MemberRequest, members_only
+from rpgcombat.community.repeats import repeatable
 from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.simulation import FIGHTS, ROUND_LIMIT
 
@@ -29,6 +30,7 @@ def _odds(request: HttpRequest, form: DeclarationForm) -> HttpResponse:
     return render(request, f"combats/odds/{template}.html", context)
 
 
+@repeatable
 @require_POST
 def player_odds(request: HttpRequest, token: str) -> HttpResponse:
     seat = seat_opened_by(token)
@@ -38,6 +40,7 @@ def player_odds(request: HttpRequest, token: str) -> HttpResponse:
     return _odds(request, DeclarationForm(request.POST, scene, fighter))
 
 
+@repeatable
 @require_POST
 @members_only
 def gm_odds(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
@@ -69,6 +72,7 @@ def simulation(request: MemberRequest, pk: int) -> HttpResponse:
     return render(request, "combats/odds/simulation.html", context)
 
 
+@repeatable
 @require_POST
 @members_only
 def run_simulation(request: MemberRequest, pk: int) -> HttpResponse:

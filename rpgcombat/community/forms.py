@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.rules.registry import SYSTEM_NAMES
 
+from .merging import keep_newer_work
 from .models import Forum, Member, Role, every_system
 from .names import NameField
 
@@ -101,6 +102,7 @@ class MemberForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
             self.fields["role"].disabled = True
             self.fields["role"].help_text = _("Only another staff member can change your role.")
             del self.fields["is_active"]
+        keep_newer_work(self)
 
     def save(self, commit: bool = True) -> Member:
         self.instance.role = Role(self.cleaned_data["role"])
@@ -115,3 +117,7 @@ class ForumForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
         model = Forum
         fields = ["name", "systems", "language", "time_zone", "post_format", "post_limit"]
         field_classes = {"name": NameField}
+
+    def __init__(self, data: QueryDict | None = None, *, instance: Forum) -> None:
+        super().__init__(data, instance=instance)
+        keep_newer_work(self)

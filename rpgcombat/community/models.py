@@ -116,6 +116,18 @@ class Link(models.Model):
         return f"{self.purpose} {self.pk}"
 
 
+class AnsweredRequest(models.Model):
+    """What `repeats.answer_once` keeps of a POST."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    answer = models.TextField()
+    """It may hold a link or a session, so it is encrypted. Only the request itself gives the key."""
+    received_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest
+
+
 def languages() -> list[tuple[str, str]]:
     return list(settings.LANGUAGES)
 
@@ -171,6 +183,11 @@ class Forum(models.Model):
     @classmethod
     def current(cls) -> "Forum":
         return cls.objects.first() or cls()
+
+    @classmethod
+    def locked(cls) -> "Forum":
+        """For an edit. Other edits wait until the caller's transaction ends."""
+        return cls.objects.select_for_update().first() or cls()
 
     @property
     def system_names(self) -> dict[str, str]:

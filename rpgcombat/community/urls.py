@@ -1,12 +1,13 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
+from .repeats import repeatable
 from .views import accounts, one_time, staff
 
 app_name = "community"
 urlpatterns = [
-    path("sign-in/", accounts.sign_in, name="sign_in"),
-    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("sign-in/", repeatable(accounts.sign_in), name="sign_in"),
+    path("sign-out/", repeatable(LogoutView.as_view()), name="sign_out"),
     path("account/", accounts.account, name="account"),
     path("link/<str:token>/", one_time.open_link, name="link"),
     path("members/", staff.members, name="members"),

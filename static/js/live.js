@@ -103,7 +103,7 @@ document.addEventListener("combat:written", ({ detail }) => {
   setTimeout(() => detail.revision > Number(page.revision) && catchUp(), connection.state === "live" ? 500 : 0);
 });
 // A request that got no answer may have been carried out.
-for (const failure of ["htmx:sendError", "htmx:timeout"]) document.addEventListener(failure, catchUp);
+document.addEventListener("request:unanswered", catchUp);
 addEventListener("offline", drop);
 addEventListener("online", connect);
 document.addEventListener("visibilitychange", () => !document.hidden && connection.state === "offline" && connect());

@@ -9,7 +9,6 @@ let last = ""; // the summary of the reading that is shown
 let beforeLast = ""; // the summary that it was compared with
 let unanswered = false; // Accept was pressed, and nothing has been heard since
 let refreshedFor = null; // what had been accepted when the reading was last refreshed: one try for each
-let refreshing = false; // the reading under way was not asked for by the GM
 const choices = new Map(); // what the GM has ticked or unticked, to outlast a new reading
 
 /** Browsers write each element's whole style into the clipboard, which is most of its size. */
@@ -19,6 +18,9 @@ function slimmed(html) {
     return kept ? ` style="${kept.join(";")}"` : "";
   });
 }
+
+/** Whether a request is our own refresh, which the GM did not ask for. */
+const isRefresh = (request) => request.triggeringEvent?.type === "refresh";
 
 const notice = (textContent) =>
   Object.assign(document.createElement("p"), { className: "notice error", role: "alert", textContent });
@@ -65,7 +67,7 @@ document.getElementById("paste").addEventListener("htmx:configRequest", (event) 
   const { elt, verb, formData } = event.detail;
   if (verb !== "post") return;
   if (elt === box) {
-    if (!refreshing) {
+    if (!isRefresh(event.detail)) {
       if (field.value && !keep(field.value, "text/plain")) return event.preventDefault();
       beforeLast = last;
     }
@@ -81,17 +83,16 @@ findings.addEventListener("change", ({ target }) => {
   choices.set(rowOf(target), { label: target.labels[0].textContent, checked: target.checked });
 });
 
-findings.addEventListener("htmx:afterSwap", ({ target }) => {
+findings.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   for (const input of findings.querySelectorAll("li input")) {
     const choice = choices.get(rowOf(input));
     if (choice?.label === input.labels[0].textContent) input.checked = choice.checked;
   }
   last = findings.querySelector('[name="last"]')?.value || last;
-  if (target === findings && (!refreshing || document.activeElement === document.body)) findings.focus({ preventScroll: true });
+  const mayTakeFocus = !isRefresh(detail.requestConfig) || document.activeElement === document.body;
+  if (target === findings && mayTakeFocus) findings.focus({ preventScroll: true });
   unanswered = false;
 });
-
-box.addEventListener("htmx:afterRequest", () => (refreshing = false));
 
 findings.addEventListener("click", ({ target }) => {
   if (target.dataset.paste === "again") readKept();
@@ -125,13 +126,11 @@ function isOutdated() {
 function refresh() {
   unanswered = false;
   if (!isOutdated() || refreshedFor === acceptedNow()) return;
-  [refreshedFor, refreshing] = [acceptedNow(), true];
-  box.requestSubmit();
+  refreshedFor = acceptedNow();
+  htmx.trigger(box, "refresh");
 }
 
-for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-  findings.addEventListener(failure, ({ target }) => (unanswered ||= target.matches("form")));
-}
+findings.addEventListener("request:unanswered", ({ target }) => (unanswered ||= target.matches("form")));
 
 const naming = (message, names) => message.replace("{names}", () => names);
 

@@ -1,10 +1,12 @@
 // What every page does: the menu, copy buttons, and saying so when a request fails.
+import "./presses.js";
+
 const notices = document.getElementById("notices");
 
-/** Show an error in the open dialog, or else at the top of the page. */
-function complain(text) {
+/** Show it in the open dialog, or else at the top of the page. */
+function complain(text, level = "error") {
   document.querySelector("[data-complaint]")?.remove();
-  const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: text });
+  const notice = Object.assign(document.createElement("p"), { className: `notice ${level}`, textContent: text });
   notice.dataset.complaint = "";
   notice.setAttribute("role", "alert");
   (document.querySelector("dialog[open]") ?? notices).prepend(notice);
@@ -51,8 +53,14 @@ document.addEventListener("htmx:configRequest", (event) => {
 });
 
 for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(failure, () => complain(notices.dataset.unreachable));
+  document.addEventListener(failure, ({ target }) => {
+    complain(notices.dataset.unreachable);
+    target.dispatchEvent(new Event("request:unanswered", { bubbles: true }));
+  });
 }
+
+// Later, since the answer may close the dialog.
+document.addEventListener("request:repeated", () => setTimeout(complain, 0, notices.dataset.repeated, "success"));
 
 // Our error pages mark their explanation with data-reason.
 document.addEventListener("htmx:responseError", (event) => {

@@ -16,14 +16,18 @@ document.addEventListener("securitypolicyviolation", (event) => {
 expect.set_options(timeout=15_000)
 
 
+def chromium_path(playwright):
+    # The shell is Chromium without its address bar, which takes seconds to load for each new window.
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    return installed or playwright.chromium.executable_path
+
+
 # One browser for this folder, not for the session: while Playwright is up, its event loop counts as
 # running, so neither the ORM nor pytest-asyncio would work in the tests that come after.
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        # The shell is Chromium without its address bar, which takes seconds to load for each new window.
-        path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        path = path or playwright.chromium.executable_path
+        path = chromium_path(playwright)
         if not Path(path).exists():
             pytest.skip(
                 "THE BROWSER TESTS WERE SKIPPED: install Chromium, or run `playwright install chromium`"

@@ -1,13 +1,12 @@
 """Retakes the pictures in docs/images, from the Paliers sample: `make screenshots`."""
 
 import os
-import shutil
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.conftest import QUIET
+from tests.browser.conftest import QUIET, chromium_path
 from tests.browser.test_paste import POST, paste
 from tests.servers import ROOT, Server
 
@@ -70,6 +69,6 @@ if __name__ == "__main__":
         Server(Path(folder) / "site") as server,
         sync_playwright() as tool,
     ):
-        chromium = tool.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        chromium = tool.chromium.launch(executable_path=chromium_path(tool), args=QUIET)
         for code in POSTS:
             take(chromium, server, code)

@@ -4,11 +4,22 @@ from playwright.sync_api import expect
 PASSWORD = "un secret tout neuf"
 
 
-def join(page, pseudonym):
+def press(button, times):
+    """As in a double click, the browser shows only the answer to the last press."""
+    for _ in range(times - 1):
+        button.evaluate(
+            """({ form }) => fetch(form.action, {
+              method: "POST", body: new URLSearchParams(new FormData(form)), redirect: "manual",
+            }).then(() => null)"""
+        )
+    button.click()
+
+
+def join(page, pseudonym, presses=1):
     page.get_by_label("Pseudonym").fill(pseudonym)
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Password confirmation").fill(PASSWORD)
-    page.get_by_role("button", name="Create the account").click()
+    press(page.get_by_role("button", name="Create the account"), presses)
 
 
 def test_the_first_account_invites_a_gm_who_joins_on_a_phone(server, open_page):
@@ -33,6 +44,17 @@ def test_the_first_account_invites_a_gm_who_joins_on_a_phone(server, open_page):
     phone.get_by_label("Password").fill(PASSWORD)
     phone.get_by_role("button", name="Sign in").click()
     expect(phone.get_by_role("main")).to_contain_text("Éloïse Game master")
+
+
+def test_a_double_click_makes_the_first_account_and_saves_the_settings_once(server, open_page):
+    page = open_page()
+    page.goto(server.first_account_url)
+    join(page, "Zoé", presses=2)
+    page.get_by_role("link", name="Settings").click()
+    page.get_by_label("Memtis").uncheck()
+    press(page.get_by_role("button", name="Save"), 2)
+    expect(page.locator("#notices p")).to_have_text(["The settings have been saved."])
+    expect(page.get_by_label("Memtis")).not_to_be_checked()
 
 
 @pytest.mark.parametrize(

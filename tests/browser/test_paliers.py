@@ -1,5 +1,7 @@
 """A whole Paliers combat against the real server: a GM, a player on a phone, and a reader."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -166,6 +168,18 @@ def test_a_narration_survives_closing_its_dialog_and_a_double_click_adds_it_once
     expect(gm.get_by_role("dialog")).to_be_visible()
     expect(gm.get_by_label("Ce qui se passe")).to_be_empty()
     in_round(gm, 1)
+
+
+def test_resolve_pressed_again_after_a_lost_answer_plays_no_second_round(sample):
+    gm, _ = sample
+    gm.route("**/resolve/", lambda route: (route.fetch(), route.abort()), times=1)
+    gm.locator("#resolve").click()
+    expect(gm.locator("#notices")).to_contain_text("injoignable")
+    in_round(gm, 2)
+    gm.locator("#resolve").click()
+    expect(gm.locator("#notices p")).to_have_text([re.compile("pas été fait deux fois")])
+    expect(gm.locator("#log h3")).to_have_text(["Tour 1"])
+    resolve(gm, 2)
 
 
 def test_pushes_wipe_nothing_that_is_being_typed(sample):

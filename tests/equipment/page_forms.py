@@ -14,7 +14,9 @@ class _Controls(HTMLParser):
             if "checked" in attrs:
                 self.values.setdefault(attrs["name"], []).append(attrs.get("value", "on"))
         elif tag == "input" and "name" in attrs and attrs.get("type") != "submit":
-            self.values[attrs["name"]] = attrs.get("value", "")
+            name, value = attrs["name"], attrs.get("value", "")
+            # What a field showed may be several values.
+            self.values[name] = [*self.values.get(name, []), value] if name.startswith("initial-") else value
         elif tag == "select":
             self.select = attrs["name"]
         elif tag == "option" and ("selected" in attrs or self.select not in self.values):

@@ -58,7 +58,7 @@ def test_only_those_who_may_can_send_or_confirm(visit, gm, other_gm, player):
     assert not Character.objects.filter(name="Aude").exists()
 
 
-def test_a_preview_is_confirmed_once(visit, gm):
+def test_a_preview_is_confirmed_once(visit, gm, django_capture_on_commit_callbacks):
     load("Nom;Niveau\nAude;2\nBasile;2")
     browser = visit(gm)
     preview = send(browser, "Nom;Niveau;Joueur\nAude;3;\nBasile;2;\n<b>Côme;1;Zoé")
@@ -66,7 +66,8 @@ def test_a_preview_is_confirmed_once(visit, gm):
     assert "<del>2</del> → <ins>3</ins>" in preview.text
     assert "&lt;b&gt;Côme" in preview.text
     assert sheet("Aude").level == 2
-    done = confirm(browser, preview)
+    with django_capture_on_commit_callbacks(execute=True):
+        done = confirm(browser, preview)
     assert "The import is done." in done.text
     assert "“Zoé” has no account yet" in done.text
     assert sheet("Aude").level == 3

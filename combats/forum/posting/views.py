@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from rpgcombat.community.access import MemberRequest, absolute_url, members_only
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Forum
+from rpgcombat.community.repeats import repeatable
 
 from ...access import combat_run_by
 from ...audiences.scene import Scene
@@ -49,6 +50,7 @@ def post(request: MemberRequest, pk: int) -> HttpResponse:
     return render(request, "combats/posts/dialog.html", context, status=422 if form.errors else 200)
 
 
+@repeatable
 @require_POST
 @members_only
 def copied(request: MemberRequest, pk: int) -> HttpResponse:

@@ -50,7 +50,8 @@ def edit_member(request: MemberRequest, pk: int) -> HttpResponse:
         form = MemberForm(instance=_managed_member(request, pk), editor=request.user)
     else:
         with transaction.atomic():
-            form = MemberForm(request.POST, instance=_managed_member(request, pk), editor=request.user)
+            member = _managed_member(request, pk, lock=True)
+            form = MemberForm(request.POST, instance=member, editor=request.user)
             if form.is_valid():
                 messages.success(request, _("The account of {name} has been saved.").format(name=form.save()))
                 return redirect("community:members")
@@ -77,16 +78,20 @@ def password_link(request: MemberRequest, pk: int) -> HttpResponse:
 
 @staff_only
 def edit_forum(request: MemberRequest) -> HttpResponse:
-    form = ForumForm(request.POST if request.method == "POST" else None, instance=Forum.current())
-    if form.is_valid():
-        form.save()
-        messages.success(request, _("The settings have been saved."))
-        return redirect("community:settings")
+    if request.method != "POST":
+        form = ForumForm(instance=Forum.current())
+    else:
+        with transaction.atomic():
+            form = ForumForm(request.POST, instance=Forum.locked())
+            if form.is_valid():
+                form.save()
+                messages.success(request, _("The settings have been saved."))
+                return redirect("community:settings")
     return render(request, "community/settings.html", {"form": form})
 
 
-def _managed_member(request: MemberRequest, pk: int) -> Member:
-    member = get_object_or_404(Member, pk=pk)
+def _managed_member(request: MemberRequest, pk: int, *, lock: bool = False) -> Member:
+    member = get_object_or_404(Member.objects.select_for_update(no_key=True) if lock else Member, pk=pk)
     if not request.user.may_manage(member):
         raise PermissionDenied(_("Only a superuser can change a superuser's account."))
     return member

@@ -12,6 +12,7 @@ from combats.services import creating, roster
 from combats.services.authors import GM
 from rpgcombat.rules import commands
 from tests.combats.table import Table, text_of
+from tests.equipment.page_forms import values_on
 
 
 @pytest.fixture
@@ -117,10 +118,8 @@ def test_a_gm_hands_a_combat_over_and_a_co_gm_cannot_take_it(table, visit, gm, o
     fields = {"title": "Les loups", "days_a_round": 7}
     table.post(visit(gm), "settings", gm=other_gm.pk, **fields)
     assert (table.combat.gm, list(table.combat.co_gms.all())) == (other_gm, [gm])
-    assert (
-        table.post(visit(gm), "settings", gm=gm.pk, **fields, **{"initial-co_gms": gm.pk})["HX-Redirect"]
-        == "/"
-    )
+    fields = values_on(visit(gm).get(table.url("settings"))) | {"gm": gm.pk, "co_gms": []}
+    assert table.post(visit(gm), "settings", **fields)["HX-Redirect"] == "/"
     assert (table.combat.gm, list(table.combat.co_gms.all())) == (other_gm, [])
 
 

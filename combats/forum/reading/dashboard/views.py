@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import retarget
 
 from rpgcombat.community.access import MemberRequest, members_only
+from rpgcombat.community.repeats import repeatable
 
 from ....access import combat_run_by, seat_opened_by
 from ....audiences.agenda import accepted_key
@@ -37,6 +38,7 @@ class _Shown:
     accepted: int = 0
 
 
+@repeatable
 @require_POST
 @members_only
 def paste(request: MemberRequest, pk: int) -> HttpResponse:
@@ -114,6 +116,7 @@ def other_names(request: MemberRequest, pk: int) -> HttpResponse:
     )
 
 
+@repeatable
 @require_POST
 @never_cache
 def line(request: HttpRequest, token: str) -> HttpResponse:
