@@ -55,8 +55,9 @@ tally = RequestCounter()
 
 def limit_pages(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        signing_in = request.method == "POST" and request.path == reverse(settings.LOGIN_URL)
-        if seconds := tally.wait(proxy.visitor_of(request), SIGN_IN_COST if signing_in else 1):
+        with_a_password = map(reverse, (settings.LOGIN_URL, "community:account"))
+        cost = SIGN_IN_COST if request.method == "POST" and request.path in with_a_password else 1
+        if seconds := tally.wait(proxy.visitor_of(request), cost):
             page = render_to_string("429.html", {"seconds": seconds})
             return HttpResponse(page, status=429, headers={"Retry-After": str(seconds)})
         return get_response(request)

@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
@@ -36,6 +37,7 @@ def new(request: MemberRequest) -> HttpResponse:
     return render(request, "combats/new.html", context, status=422 if form.is_bound else 200)
 
 
+@never_cache
 @members_only
 def settings(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat := combat_run_by(request.user, pk), gm=True)

@@ -6,6 +6,7 @@ from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 
 from rpgcombat.community.access import MemberRequest, staff_only
 from rpgcombat.community.merging import keep_newer_work
@@ -17,6 +18,7 @@ from ..systems.registry import PRESENTERS, presenter_for
 from .replies import posted
 
 
+@never_cache
 @staff_only
 def edit(request: MemberRequest) -> HttpResponse:
     if request.method != "POST":

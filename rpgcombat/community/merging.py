@@ -6,6 +6,8 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+CONFLICT = "conflict"
+"""The code of the error."""
 FormT = TypeVar("FormT", bound=forms.BaseForm)
 
 
@@ -14,13 +16,16 @@ def keep_newer_work(form: FormT) -> FormT:
 
     The page remembers what each field showed. A field that the user left alone takes the stored value.
     One that was changed on both sides gets an error, and is accepted if it is sent again.
+
+    Its view needs `never_cache`, or Back would show what was just saved beside older remembered values.
     """
     for field in form:
         field.field.show_hidden_initial = True
     if not any(field.html_initial_name in form.data for field in form):
         return form
     assert isinstance(form.data, QueryDict)
-    edited, form.data = [field.name for field in form if field._has_changed()], form.data.copy()
+    edited, form.data = form.changed_data, form.data.copy()
+    del form.changed_data  # it is cached, and is about to be measured against what is stored
     conflicts = []
     for field in form:
         stored = _stored(field)
@@ -33,7 +38,7 @@ def keep_newer_work(form: FormT) -> FormT:
         "This was changed to “{value}” since you opened the page. Save again to replace it with yours."
     )
     for field in conflicts:
-        form.add_error(field.name, message.format(value=_in_words(field)))
+        form.add_error(field.name, forms.ValidationError(message.format(value=_in_words(field)), CONFLICT))
     return form
 
 

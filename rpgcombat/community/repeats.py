@@ -7,31 +7,33 @@ import hashlib
 import json
 import zlib
 from base64 import urlsafe_b64encode
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
-from typing import Self
+from typing import Self, TypeVar
 
 import msgspec
 from cryptography.fernet import Fernet
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.urls import Resolver404, resolve
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from .access import View
 from .middleware import Handler
 from .models import AnsweredRequest
+
+ViewT = TypeVar("ViewT")
 
 LIFETIME = timedelta(days=7)
 LAST_REQUEST = "last_request"
 """A cookie, by which we know whether a browser has changed anything else since."""
 
 
-def repeatable(view: View) -> View:
+def repeatable(view: ViewT) -> ViewT:
     """For a POST that does no harm twice. It then takes no write lock, and its answer is not kept."""
     view.repeatable = True  # type: ignore[attr-defined]
     return view
@@ -50,8 +52,9 @@ def answer_once(get_response: Handler) -> Handler:
             row, is_first = AnsweredRequest.objects.get_or_create(digest=digest)
             if not is_first:
                 return _Answer.unpack(cipher.decrypt(row.answer)).given_again(request)
-            response = get_response(request)
-            if response.status_code >= 400:  # nothing was done, so it may be tried again
+            with connection.execute_wrapper(watch := _Watch()):
+                response = get_response(request)
+            if response.status_code >= 400 or not watch.saw_a_write:  # it may be tried again
                 transaction.set_rollback(True)
                 return response
             response.set_cookie(
@@ -63,10 +66,18 @@ def answer_once(get_response: Handler) -> Handler:
             )
             row.answer = cipher.encrypt(_Answer.of(request, response).pack()).decode()
             row.save(update_fields=["answer"])
-        AnsweredRequest.objects.filter(received_at__lt=timezone.now() - LIFETIME).delete()
+            AnsweredRequest.objects.filter(received_at__lt=timezone.now() - LIFETIME).delete()
         return response
 
     return middleware
+
+
+class _Watch:
+    saw_a_write = False
+
+    def __call__(self, execute: Callable[..., object], sql: str, *args: object) -> object:
+        self.saw_a_write |= sql.startswith(("INSERT", "UPDATE", "DELETE"))
+        return execute(sql, *args)
 
 
 def _is_repeatable(request: HttpRequest) -> bool:
@@ -117,10 +128,10 @@ class _Answer(msgspec.Struct):
         if any(request.COOKIES.get(name, "") not in values for name, values in self.browser.items()):
             context = {"by_script": "Press-Id" in request.headers}
             return HttpResponse(render_to_string("community/already_sent.html", context), status=410)
+        # Django's test client follows only this class.
         kind = partial(HttpResponseRedirect, url) if (url := self.headers.get("Location")) else HttpResponse
-        response = kind(
-            content=self.content, status=self.status, headers={**self.headers, "Repeated": "true"}
-        )
+        response = kind(content=self.content, status=self.status, headers=self.headers)
+        response["Repeated"] = "true"
         for cookie in self.cookies:
             response.cookies.load(cookie)
         return response

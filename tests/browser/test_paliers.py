@@ -182,6 +182,18 @@ def test_resolve_pressed_again_after_a_lost_answer_plays_no_second_round(sample)
     resolve(gm, 2)
 
 
+def test_resolve_works_again_after_an_answer_that_came_later_than_its_push(sample):
+    gm, _ = sample
+    held = []
+    gm.route("**/resolve/", lambda route: held.append((route, route.fetch())), times=1)
+    gm.locator("#resolve").click()
+    in_round(gm, 2)
+    with gm.expect_event("requestfinished"):
+        held[0][0].fulfill(response=held[0][1])
+    resolve(gm, 2)
+    expect(gm.locator("#notices p")).to_have_count(0)
+
+
 def test_pushes_wipe_nothing_that_is_being_typed(sample):
     gm, phone = sample
     phone.get_by_role("radio", name="Autre chose").check()

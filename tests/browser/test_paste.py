@@ -162,6 +162,22 @@ def test_a_reading_is_refreshed_once_and_keeps_its_marks_the_focus_and_what_is_t
     assert len(sent) == 1
 
 
+def test_text_that_is_sent_during_a_refresh_is_read(dashboard):
+    page, held = dashboard(), []
+    other = page.context.new_page()
+    other.goto(page.url)
+    paste(page, "", PAGE)
+    expect(page.locator("#paste-accept")).to_be_visible()
+    page.route("**/paste/", lambda route: held.append(route), times=1)
+    with page.expect_request("**/paste/"):
+        paste(other, "Éléonore lance Brasier → Loup A")
+        other.locator("#paste-accept").click()
+    page.locator("#paste-text").fill("Brann boit sa potion")
+    page.locator("#paste-read").click()
+    expect(page.locator("#paste-findings blockquote")).to_have_text(["Brann boit sa potion"])
+    held[0].abort()
+
+
 def test_an_offer_to_read_again_does_not_outlast_its_round(dashboard):
     page = dashboard()
     findings = page.locator("#paste-findings")

@@ -72,3 +72,18 @@ def test_a_first_co_gm_who_was_ticked_outlasts_a_refusal(visit, gm, other_gm):
     assert page.status_code == 422
     browser.post(table.url("settings"), values_on(page))
     assert (table.combat.days_a_round, list(table.combat.co_gms.all())) == (9, [other_gm])
+
+
+def test_a_conflict_in_a_combat_s_settings_saves_when_it_is_sent_again(visit, gm):
+    browser, table = visit(gm), Table(gm)
+    older = values_on(browser.get(table.url("settings")))
+    table.configure(days_a_round=9)
+    page = browser.post(table.url("settings"), older | {"days_a_round": 3})
+    assert "This was changed to “9”" in text_of(page)
+    browser.post(table.url("settings"), values_on(page))
+    assert table.combat.days_a_round == 3
+
+
+def test_going_back_fetches_these_forms_again(visit, staff):
+    for url in ("/settings/", "/settings/rules/", f"/members/{staff.pk}/", Table(staff).url("settings")):
+        assert "no-store" in visit(staff).get(url)["Cache-Control"], url

@@ -2,13 +2,16 @@ from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from datetime import timedelta
 from http.cookies import SimpleCookie
+from io import BytesIO
 
 import pytest
+from cryptography.fernet import InvalidToken
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.db.models import F
 from django.test import Client
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, reverse
+from PIL import Image
 
 from rpgcombat.community import links
 from rpgcombat.community.models import AnsweredRequest, Link, Member
@@ -46,13 +49,23 @@ def test_a_form_sent_twice_says_once_that_it_was_saved(visit, staff):
     assert browser.post("/settings/", fields, follow=True).text.count("have been saved") == 1
 
 
-def test_a_reload_shows_the_same_link_and_the_database_does_not_hold_it(visit, staff):
+def test_a_reload_shows_the_same_link(visit, staff):
     browser = visit(staff)
     fields = filled(browser, "/members/", role="gm")
     token = browser.post("/members/", fields).context["address"].split("/")[-2]
     assert token in browser.post("/members/", fields).text
     assert Link.objects.count() == 1
-    assert AnsweredRequest.objects.get().answer.startswith("gAAAA")  # a Fernet token
+
+
+def test_the_key_of_one_answer_opens_no_other(visit, staff):
+    browser = visit(staff)
+    first = filled(browser, "/members/", role="gm")
+    browser.post("/members/", first)
+    digest = AnsweredRequest.objects.get().digest
+    submit(browser, "/members/", role="gm")
+    AnsweredRequest.objects.update(answer=AnsweredRequest.objects.exclude(digest=digest).get().answer)
+    with pytest.raises(InvalidToken):
+        browser.post("/members/", first)
 
 
 def test_the_same_values_from_a_new_page_are_a_new_request(visit, staff):
@@ -62,13 +75,24 @@ def test_the_same_values_from_a_new_page_are_a_new_request(visit, staff):
     assert Link.objects.count() == 2
 
 
-def test_a_corrected_file_of_the_same_name_and_size_is_a_new_request(visit, staff):
-    browser, url = visit(staff), "/spreadsheets/paliers-monsters/"
-    fields = filled(browser, url)
-    files = (SimpleUploadedFile("a.csv", b"Nom;PV\nLoup;" + hp) for hp in (b"10", b"10", b"20"))
-    first, again, corrected = (browser.post(url, fields | {"file": file}).url for file in files)
-    assert first == again != corrected
-    assert "Loup" in browser.get(first).text
+def test_another_file_of_the_same_name_is_a_new_request(visit, gm):
+    sheet = Table(gm).sheet("Loup")
+    browser, url = visit(gm), reverse("characters:portrait", args=[sheet.pk])
+    fields, portraits = filled(browser, url), []
+    for colour in ("red", "red", "blue"):
+        Image.new("RGB", (8, 8), colour).save(file := BytesIO(), "PNG")
+        browser.post(url, fields | {"picture": SimpleUploadedFile("a.png", file.getvalue()), "remove": []})
+        sheet.refresh_from_db()
+        portraits.append(sheet.portrait)
+    assert portraits[0] == portraits[1] != portraits[2]
+
+
+def test_a_request_that_writes_nothing_is_not_kept(visit, staff):
+    fields = filled(visit(staff), "/members/", role="gm")
+    assert visit().post("/members/", fields).url.startswith("/sign-in/")
+    assert visit(staff).post("/members/", fields | {"role": "king"}).status_code == 200
+    assert not AnsweredRequest.objects.exists()
+    assert visit(staff).post("/members/", fields).context["address"]
 
 
 @pytest.mark.parametrize("since", ["/sign-out/", "/settings/"])
@@ -97,12 +121,12 @@ def test_a_refusal_is_not_kept(visit, gm):
 def test_a_change_whose_answer_cannot_be_made_is_undone(visit, staff, monkeypatch):
     browser = visit(staff)
     browser.raise_request_exception = False
-    fields = filled(browser, "/settings/", name="Ébène")
+    fields = filled(browser, "/members/", role="gm")
     with monkeypatch.context() as patch:
         patch.setattr("rpgcombat.community.views.staff.absolute_url", None)
-        assert browser.post("/members/", fields | {"role": "gm"}).status_code == 500
+        assert browser.post("/members/", fields).status_code == 500
     assert not Link.objects.exists()
-    assert browser.post("/members/", fields | {"role": "gm"}).context["address"]
+    assert browser.post("/members/", fields).context["address"]
 
 
 def test_answers_are_forgotten_after_a_week(visit, staff):

@@ -44,6 +44,7 @@ def revoke(request: MemberRequest, pk: int) -> HttpResponse:
     return redirect("community:members")
 
 
+@never_cache
 @staff_only
 def edit_member(request: MemberRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
@@ -76,6 +77,7 @@ def password_link(request: MemberRequest, pk: int) -> HttpResponse:
     return render(request, "community/password_link.html", context)
 
 
+@never_cache
 @staff_only
 def edit_forum(request: MemberRequest) -> HttpResponse:
     if request.method != "POST":
