@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import ClassVar, Generic
 
 from django.utils.formats import number_format
@@ -90,11 +91,14 @@ class Narrator(Generic[S, F, A]):
     def name(self, fighter_id: int) -> Span:
         return Span("name", self.state.fighter(fighter_id).name)
 
+    @cached_property
+    def _health(self) -> str:
+        return self.words.system.gauges(self.state.fighters[0])[0].key
+
     def amount(self, amount: int, gauge: str = "") -> Span:
         """Of health, unless another gauge is named."""
-        health = self.words.system.gauges(self.state.fighters[0])[0].key
-        gauge, shown = gauge or health, signed(amount) if amount else "0"
-        gain: Kind = "heal" if gauge == health else "magic"
+        gauge, shown = gauge or self._health, signed(amount) if amount else "0"
+        gain: Kind = "heal" if gauge == self._health else "magic"
         kind: Kind = "notable" if not amount else "harm" if amount < 0 else gain
         return Span(kind, f"{shown}{NO_BREAK}{self.words.unit(self.state, gauge)}")
 

@@ -17,10 +17,12 @@ def keep_newer_work(form: FormT) -> FormT:
     The page remembers what each field showed. A field that the user left alone takes the stored value.
     One that was changed on both sides gets an error, and is accepted if it is sent again.
 
-    Its view needs `never_cache`, or Back would show what was just saved beside older remembered values.
+    Going Back must give a fresh page, or its values and its memory of them would be of different ages. So the
+    view needs `never_cache`, and the browser is told not to restore the fields.
     """
     for field in form:
         field.field.show_hidden_initial = True
+        field.field.widget.attrs["autocomplete"] = "off"
     if not any(field.html_initial_name in form.data for field in form):
         return form
     assert isinstance(form.data, QueryDict)

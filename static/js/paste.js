@@ -71,7 +71,7 @@ document.getElementById("paste").addEventListener("htmx:configRequest", (event) 
       if (field.value && !keep(field.value, "text/plain")) return event.preventDefault();
       beforeLast = last;
     }
-    formData.set("last", beforeLast);
+    formData.set("last", isRefresh(event.detail) ? beforeLast || last : beforeLast);
   }
   if (paste) formData.set("paste", paste);
 });
@@ -97,6 +97,7 @@ findings.addEventListener("htmx:afterSwap", ({ target, detail }) => {
 findings.addEventListener("click", ({ target }) => {
   if (target.dataset.paste === "again") readKept();
   if (target.dataset.paste !== "dismiss") return;
+  htmx.trigger(box, "htmx:abort");
   forget();
   field.focus();
 });

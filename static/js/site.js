@@ -43,6 +43,9 @@ document.addEventListener("click", async (event) => {
   setTimeout(() => (button.textContent = button.dataset.label), 2000);
 });
 
+// A form that was refused comes back at its top, which may be far from the error.
+document.querySelector("main :is(.notice.error, .errorlist)")?.scrollIntoView({ block: "center" });
+
 // By now htmx has been through the page, and its buttons work.
 addEventListener("DOMContentLoaded", () => document.documentElement.classList.add("ready"));
 

@@ -57,6 +57,31 @@ def test_a_double_click_makes_the_first_account_and_saves_the_settings_once(serv
     expect(page.get_by_label("Memtis")).not_to_be_checked()
 
 
+def test_settings_reached_by_going_back_show_what_another_tab_saved_and_a_conflict_is_in_view(
+    server, open_page
+):
+    page = open_page(width=360)
+    page.goto(server.first_account_url)
+    join(page, "Zoé")
+    page.wait_for_url("/")
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto("/settings/")
+    page.goto("/account/")
+    other.get_by_label("Memtis").uncheck()
+    other.get_by_role("button", name="Save").click()
+    expect(other.locator("#notices")).to_contain_text("saved")
+    page.go_back()
+    expect(page.get_by_label("Memtis")).not_to_be_checked()
+
+    page.set_viewport_size({"width": 360, "height": 400})
+    for tab, limit in ((other, "1000"), (page, "2000")):
+        tab.get_by_label("Longest post").fill(limit)
+        with tab.expect_navigation():
+            tab.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("This was changed to “1000”")).to_be_in_viewport()
+
+
 @pytest.mark.parametrize(
     ("script", "fault"),
     [

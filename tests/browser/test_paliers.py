@@ -177,7 +177,7 @@ def test_resolve_pressed_again_after_a_lost_answer_plays_no_second_round(sample)
     expect(gm.locator("#notices")).to_contain_text("injoignable")
     in_round(gm, 2)
     gm.locator("#resolve").click()
-    expect(gm.locator("#notices p")).to_have_text([re.compile("pas été fait deux fois")])
+    expect(gm.locator("#notices p")).to_have_text([re.compile("pas été refait")])
     expect(gm.locator("#log h3")).to_have_text(["Tour 1"])
     resolve(gm, 2)
 

@@ -178,6 +178,27 @@ def test_text_that_is_sent_during_a_refresh_is_read(dashboard):
     held[0].abort()
 
 
+def test_a_refresh_calls_nothing_new_and_does_not_bring_back_what_was_dismissed(dashboard):
+    page, held = dashboard(), []
+    other, findings = page.context.new_page(), page.locator("#paste-findings")
+    other.goto(page.url)
+    paste(page, "", PAGE)
+    expect(page.locator("#paste-accept")).to_be_visible()
+    paste(other, "Éléonore lance Brasier → Loup A")
+    other.locator("#paste-accept").click()
+    expect(findings).to_contain_text("Already declared")
+    expect(findings).not_to_contain_text("since the last paste")
+
+    page.route("**/paste/", lambda route: held.append(route), times=1)
+    with page.expect_request("**/paste/"):
+        paste(other, "Nightmare attaque → Loup B")
+        other.locator("#paste-accept").click()
+    with page.expect_event("requestfailed"):
+        findings.locator('[data-paste="dismiss"]').click()
+    expect(findings).to_be_empty()
+    held[0].abort()
+
+
 def test_an_offer_to_read_again_does_not_outlast_its_round(dashboard):
     page = dashboard()
     findings = page.locator("#paste-findings")

@@ -16,13 +16,14 @@ _MAX_POSTS, _MAX_SENTENCE = 100, 300
 
 
 def written_ahead(page: Page, roster: Roster) -> Iterator[Post]:
-    posted_since = {fighter for post in page.posts for fighter in post.fighters}
-    for post in page.earlier[-_MAX_POSTS:] if roster.round else ():
+    searched = set(page.earlier[-_MAX_POSTS:])
+    for post in page.earlier if roster.round else ():
         if post.round == roster.round and roster.undone_until >= (post.round or 0):
             yield post
             continue
-        part = _for_this_round(post, roster) if post.round == page.last_results else None
-        if part and not (part.is_a_plan and post.fighters & posted_since):
+        part = _for_this_round(post, roster) if post.round == page.last_results and post in searched else None
+        later = (one for one in page.posts[-_MAX_POSTS:] if one.fighters & post.fighters)
+        if part and not (part.is_a_plan and not all(_is_chatter(one, roster) for one in later)):
             yield part
 
 
@@ -44,6 +45,12 @@ def _for_this_round(post: Post, roster: Roster) -> Post | None:
             sentence = re.split(r"(?<=[.!?]) ", line.text[start : start + _MAX_SENTENCE])[0]
             mention = replace(part, lines=[replace(line, text=sentence)])
     return mention if mention and _states_an_action(mention, roster) else None
+
+
+def _is_chatter(post: Post, roster: Roster) -> bool:
+    sentences = sentences_in(post, partial(roster.terms_in, authors=post.fighters))
+    own = (one for one in sentences if one.line.zone != Zone.MARGIN)
+    return all(one.has(Role.COURTESY) and not one.has(Role.HEAD, Role.STUNT) for one in own)
 
 
 def _states_an_action(post: Post, roster: Roster) -> bool:

@@ -6,7 +6,7 @@ These words are not in the translation catalogue, since both languages are read 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Generic
+from typing import Generic, cast
 
 from rpgcombat.rules.state import A, Action, F, Fighter, S, State
 from rpgcombat.rules.system import System
@@ -112,7 +112,7 @@ class Phrasebook(Generic[S, F, A]):
 
     def plain_attack(self, entries: Sequence[Entry]) -> list[Entry]:
         """What "attaque" means with no name, among a fighter's `entries`."""
-        return [entry for entry in entries if self.kinds.get(entry.action.do) is Kind.ATTACK][:1]
+        return [entry for entry in entries if self.kind(cast("A", entry.action)) is Kind.ATTACK][:1]
 
     def entries(self, state: S, fighter: F) -> list[Entry]:
         return [self.entry(fighter, action) for action in self.system.menu(state, fighter)]

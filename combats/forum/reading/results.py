@@ -102,4 +102,4 @@ class Finding:
         """The player's words, for a free action."""
         changed = self.doubt in (Doubt.WITHDRAWN, Doubt.AMENDED, Doubt.TWO_ACTIONS)
         words = (one.text for one in self.sentences if not changed or one.line is self.sentences[-1].line)
-        return Truncator(" ".join(words).strip()[: MAX_TEXT * 2]).chars(MAX_TEXT)
+        return Truncator(" ".join(words).lstrip(" ,:;").rstrip()[: MAX_TEXT * 2]).chars(MAX_TEXT)

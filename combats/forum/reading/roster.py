@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from rpgcombat.rules.state import Fighter, State
 
 from ...systems.registry import presenter_for
 from .actions.interpreter import Interpreter
 from .phrasebook import AnyPhrasebook, Kind
-from .text import patterns
+from .text import clauses, patterns
+from .text.clauses import Clause
 from .text.lexicon import Lexicon
 from .text.terms import Role, Term
 from .text.words import keys_in
@@ -75,6 +76,11 @@ class Roster:
         name, named = re.sub(r" ?[\[(].*[\])]$", "", name) or name, self.lexicon.fighters.exactly
         # An avatar with no picture shows the name's initial, as in "BBrann".
         return named(name) or named(re.sub(r"^([A-ZÀ-Ý])(?=\1)", "", name))
+
+    @cached_property
+    def clauses_in(self) -> Callable[[str, frozenset[int]], list[Clause]]:
+        """For a sentence and its authors. They are kept, so do not change them."""
+        return cache(lambda text, authors: clauses.clauses_in(self.terms_in(text, authors), frozenset()))
 
     def terms_in(self, line: str, authors: frozenset[int]) -> list[Term]:
         """As these fighters' player means them. If none is known, any fighter may be the author."""

@@ -54,7 +54,9 @@ class Draft:
             wordy = self.verb.weak and self.has(Role.UNKNOWN) and not self.has(Role.LABEL, Role.ROUND)
             return bool(self.targets or self.thing) or wordy or self.has(Role.FEIGNED)
         if self.has(Role.WEAPON) and not self.is_firm and not self.has(Role.FEIGNED):
-            aimed = self.has(Role.VERB, Role.ONTO, Role.ARROW, Role.TARGET, Role.RECEIVE, Role.WITH)
+            aimed = self.has(
+                Role.VERB, Role.BODY, Role.ONTO, Role.ARROW, Role.TARGET, Role.RECEIVE, Role.WITH
+            )
             return self.has(Role.UNKNOWN) and not aimed
         return self.has(Role.FEIGNED) or (self.has(Role.LOOSE) and not self.is_firm)
 
@@ -71,6 +73,7 @@ class Draft:
         is_enough = self.is_firm and self.verb not in (CAST, USE, GIVE_TO_USE)
         aimed = self.targets or self.has(Role.PRONOUN) or self.number is not None
         armed = self.has(Role.WEAPON) and self.has(Role.WITH, Role.ONTO) and not self.has(Role.UNKNOWN)
+        armed |= self.has(Role.WEAPON) and self.has(Role.BODY)
         return is_enough or (self.has_head and bool(aimed or armed))
 
 
@@ -107,7 +110,7 @@ def _complete(last: Draft, draft: Draft, clause: Clause) -> list[Draft]:
     is_a_field = Role.TARGET in clause.label or clause.has(Role.TARGET, Role.ARROW)
     is_plain = is_a_field or not clause.has(Role.UNKNOWN, Role.PRETEND, Role.LOOK, Role.STUNT, Role.DOWN)
     if not is_plain:
-        draft.roles &= {Role.ONESELF, Role.NOUN}
+        draft.roles, draft.times = draft.roles & {Role.ONESELF, Role.NOUN}, 1
     if last.targets and draft.targets and draft.targets != last.targets:
         if is_plain and clause.link in _JOINS:
             return [replace(last, targets=draft.targets, times=draft.times, roles=set(last.roles))]

@@ -88,7 +88,7 @@ def _completes(last: Statement, new: Statement, *, close: bool) -> bool:
         explained = explains and part is last and part.count(Role.AIMED) == 1
         return alone or explained or any(Role.TARGET in clause.label for clause in part.clauses)
     uses = [one for one in (old, said) if one.has(Role.THING)]
-    return close and len(uses) == 1 and uses[0].count(Role.UNKNOWN) <= 1
+    return close and len(uses) == 1 and uses[0].count(Role.UNKNOWN) <= 1 and said.count(Role.UNKNOWN) <= 2
 
 
 def _main(clauses: list[Clause]) -> list[Clause]:

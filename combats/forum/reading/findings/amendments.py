@@ -49,11 +49,12 @@ def _retargeting(remark: Statement, queue: Queue, changed: list[Queue], *, names
     starred, brief = sentence.line.text.count("*") == 1, sentence.unknown <= (0 if stated else 1)
     proofreads = remark.has(Role.COURTESY) and not remark.has(Role.NAME)
     opens = sentence.terms[0].has(Role.CHANGE) and not proofreads
-    changes = (opens or (remark.corrects and names_one)) and (stated or brief)
+    changes = (opens or (remark.corrects and names_one)) and (stated or brief or (opens and names_one))
     is_plain = not sentence.unknown and not remark.has(Role.QUERY, Role.MAYBE, Role.IF)
     if (changes or starred) and is_plain and names_one and len(changed) == len(queue) == 1:
         return Meaning(changed)
-    hints = (brief or starred or remark.has(Role.TARGET)) if names_one else brief and remark.has(Role.OTHER)
+    loosely = (brief and remark.has(Role.OTHER)) or (starred and remark.has(Role.COURTESY))
+    hints = (brief or starred or remark.has(Role.TARGET)) if names_one else loosely
     return Meaning([*changed, queue], Doubt.AMENDED) if changes or hints else None
 
 

@@ -9,8 +9,10 @@ from ..actions.statements import Statement
 from ..page.posts import Post, Zone
 from ..phrasebook import PASS, Kind
 from ..results import Doubt, Meaning
+from ..roster import Roster
 from ..text.sentences import Place, Sentence
 from ..text.terms import Role
+from .mentions import in_its_post
 
 ENOUGH = 4
 """The weight of a story's last line, if it names both an action and its target."""
@@ -29,16 +31,17 @@ class Candidate:
 
 
 def weigh(
-    interpreter: Interpreter, statement: Statement, every: list[Statement], now: int | None
+    roster: Roster, fighter: int, statement: Statement, every: list[Statement], now: int | None
 ) -> Candidate:
     """`every` is all that is said of the fighter. `now` is the round, if it is known."""
+    interpreter = roster.interpreters[fighter]
     post = [one for told in every if told.post is statement.post for one in told.sentences]
     before = post[: post.index(statement.first)]
     rest = (one for one in post[len(before) :] if one not in statement.sentences)
     after = [one for one in rest if one.line.zone != Zone.MARGIN]
     spells = {entry.name for entry in interpreter.entries_of(Kind.SPELL)}
     _add_context(statement, before, post, spells)
-    meaning = _meaning(interpreter, statement)
+    meaning = in_its_post(roster, fighter, statement, _meaning(interpreter, statement))
     weight, doubt = _weight(statement, meaning, after), misplaced(statement, now)
     if not doubt and not meaning.refusal:
         doubt = statement.doubt or meaning.doubt or next(_doubts(statement, weight, before, after), None)
@@ -119,7 +122,7 @@ def _doubts(
     notes = [one for one in before if one in line or one.place >= max(statement.place, Place.SHORT_LINE)]
     if any(one.has(Role.PENDING) for one in notes):
         yield Doubt.UNDECIDED
-    is_wordy = first.unknown > 1 and not statement.has(Role.SUBJECT, Role.ME)
+    is_wordy = first.unknown > 1 and not statement.has(Role.SUBJECT, Role.ME, Role.ROUND)
     if draft.verb is PASS and (is_wordy or (line and statement.place < Place.NOTE)):
         yield Doubt.STORY
     suffered = (one for one in first.clauses if one not in statement.clauses and one.is_asserted)
@@ -133,12 +136,10 @@ def _doubts_of_a_story(
     statement: Statement, weight: int, before: list[Sentence], after: list[Sentence]
 ) -> Iterator[Doubt]:
     first = statement.first
-    line = (term for one in (*before, first, *after) if one.line is first.line for term in one.terms)
-    if not statement.drafts[0].thing and any(term.speech and term.has(Role.OWNED) for term in line):
-        yield Doubt.WHICH_ACTION  # a spell is shouted with the blow
     if first.unknown > 1 and statement.post.closed_spoiler:
         yield Doubt.SPOILER
-    if first.unknown > 1 and (weight < ENOUGH or _is_idle(statement)):
+    is_armed = statement.drafts[0].targets and statement.has(Role.THING, Role.WEAPON)
+    if first.unknown > 1 and (weight < (2 if is_armed else ENOUGH) or _is_idle(statement)):
         yield Doubt.STORY
     if _is_anothers(statement, before) or any(map(_states_something_else, before + after)):
         yield Doubt.STORY
@@ -149,7 +150,7 @@ def _doubts_of_a_story(
 def _is_idle(statement: Statement) -> bool:
     """In a story, "le brasier" may be only a fire."""
     draft = statement.drafts[0]
-    is_used = draft.verb or draft.targets or draft.has(Role.ONESELF, Role.TURNED, Role.PRONOUN)
+    is_used = draft.verb or draft.targets or draft.has(Role.ONESELF, Role.TURNED, Role.PRONOUN, Role.MAGIC)
     return statement.place == Place.STORY and not (is_used or (draft.thing and draft.thing.has(Role.CAPITAL)))
 
 
@@ -164,4 +165,5 @@ def _is_anothers(statement: Statement, before: list[Sentence]) -> bool:
 def _states_something_else(one: Sentence) -> bool:
     """A summary with no action that the rules know outranks the story."""
     is_understood = one.is_small_talk or one.has(Role.HEAD, Role.ARROW, Role.CHANGE)
+    is_understood |= not any(clause.is_asserted and clause.count(Role.UNKNOWN) > 1 for clause in one.clauses)
     return one.place == Place.SUMMARY and not is_understood

@@ -8,6 +8,7 @@ from ..actions.interpreter import Interpreter
 from ..actions.statements import Said, statements_in
 from ..page.posts import Zone
 from ..results import Doubt, Meaning
+from ..roster import Roster
 from ..text.sentences import Place, Sentence
 from ..text.terms import Role
 from .amendments import amendment, miscount
@@ -21,13 +22,15 @@ class Choice(NamedTuple):
     meaning: Meaning
 
 
-def choose(interpreter: Interpreter, said: Said, now: int | None) -> Choice | None:
-    """The latest post's action wins. `now` is the round, if it is known."""
-    every = statements_in(said[-200:])
+def choose(roster: Roster, fighter: int, said: Said) -> Choice | None:
+    """The latest post's action wins."""
+    interpreter, every = roster.interpreters[fighter], statements_in(said[-200:])
     # A player who lists every round means the last.
-    now = now or max((one.first.round or 0 for one in every if one.post is every[-1].post), default=None)
+    now = roster.round or max(
+        (one.first.round or 0 for one in every if one.post is every[-1].post), default=0
+    )
     acts = [one for one in every if one.drafts][-_LOOK_BACK:]
-    running = _in_the_running([weigh(interpreter, one, every, now) for one in acts], now)
+    running = _in_the_running([weigh(roster, fighter, one, every, now) for one in acts], now)
     if not running:
         return None
     last = [one for one in reversed(running) if one.post is running[-1].post]
@@ -80,7 +83,7 @@ def _adds_nothing(vague: Candidate, sure: Candidate) -> bool:
     """ "OOC: a plain attack" or "I am saving my spell", beside "Brann attacks Loup A"."""
     said, doubt = vague.statement, vague.meaning.doubt
     aimed = any(draft.targets or draft.has(Role.ONESELF) for draft in said.drafts)
-    aimed |= not doubt and said.asserted.has(Role.AIMED, Role.PRONOUN)
+    aimed |= (not doubt or said.has(Role.BODY)) and said.asserted.has(Role.AIMED, Role.PRONOUN)
     if aimed or said.corrects or sure.meaning.doubt or (sure.statement.first.unknown > 1 and not doubt):
         return False
     fits = doubt == Doubt.WHICH_TARGET and set(sure.meaning.queues) <= set(vague.meaning.queues)
@@ -103,6 +106,7 @@ def _competes(interpreter: Interpreter, rival: Candidate, best: Candidate, *, la
         return False
     if later:
         return sure or this.corrects or rival.weight >= best.weight - 1 or _strikes_another(rival, best)
+    sure |= rival.meaning.doubt == Doubt.UNCLEAR and this.has(Role.BODY)  # a blow, even if loosely told
     if not sure and (this.place < Place.NOTE or not any(draft.targets for draft in this.drafts)):
         return False
     if sure and not best.meaning.doubt and not this.has(Role.PASSING):

@@ -51,7 +51,7 @@ def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: i
 
     interpreter, own = roster.interpreters[fighter], said.own.get(fighter, [])
     written = [post for post in posts if fighter in post.fighters and post not in said.nameless]
-    choice, ending = choose(interpreter, own, roster.round), _ending(own)
+    choice, ending = choose(roster, fighter, own), _ending(own)
     if written and written[-1].closed_spoiler and not (choice and choice.sentences[-1].post is written[-1]):
         shown = [one for one in ending if one.post is written[-1]]
         yield finding(shown, Meaning(choice.meaning.queues if choice else [], Doubt.SPOILER))
@@ -65,7 +65,7 @@ def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: i
     if stance := stance_in(own, fighter, roster.round):
         yield stance
     # Another player's word does not undo the fighter's own, but the GM should hear of it.
-    heard = choose(interpreter, said.hearsay.get(fighter, []), roster.round)
+    heard = choose(roster, fighter, said.hearsay.get(fighter, []))
     if heard and not heard.meaning.doubt and not (choice and choice.meaning.queues == heard.meaning.queues):
         yield finding(heard.sentences, Meaning(heard.meaning.queues, Doubt.OTHER_AUTHOR))
 
@@ -88,7 +88,7 @@ def _stray(roster: Roster, post: Post, said: Said, likely: list[int]) -> Finding
     """A post of nobody that we know: its action is offered to those who could do it as it is said."""
     fighters = post.fighters or roster.players or roster.interpreters
     tried = sorted(fighters, key=lambda one: one not in likely)[:12]
-    choices = {one: it for one in tried if (it := choose(roster.interpreters[one], said[-40:], roster.round))}
+    choices = {one: it for one in tried if (it := choose(roster, one, said[-40:]))}
     poster = "" if post.fighters or any(one.has(Role.SUBJECT) for one, _clauses in said) else post.poster
     whose = sorted(post.fighters) or likely[:MAX_ANSWERS]
     able = {one: it.meaning for one, it in choices.items() if it.meaning.doubt not in _UNABLE}

@@ -38,9 +38,9 @@ def _without_blocks(lines: list[PastedLine]) -> list[PastedLine]:
         links = line.links + RE["address"].findall(line.text)
         for closing, tag, value, piece in [("", "", "", text), *zip(*[iter(rest)] * 4, strict=True)]:
             is_quote = tag.lower() in ("quote", "citation")
-            if tag.lower() in ("spoiler", "hide", "ooc", "hrp"):
+            if tag.lower() in ("spoiler", "sblock", "hide", "ooc", "hrp"):
                 in_spoiler = not closing
-                found += [PastedLine(f"{value}:", Zone.SPOILER)] if value else []
+                found += [PastedLine(value.strip(' "') + ":", Zone.SPOILER)] if value else []
             elif is_quote and not closing:
                 quotes.append((len(found), bool(value) and not RE["label"].match(value)))
             elif is_quote and quotes:

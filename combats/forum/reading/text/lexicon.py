@@ -46,6 +46,8 @@ class Lexicon:
                 text = line[pieces[start].start() : pieces[end - 1].end()]
                 spelt = {role for role, spelling in _SPELLINGS.items() if spelling.fullmatch(text)}
                 roles = (term.roles or {Role.UNKNOWN}) | spelt
+                if text == "s" and line.endswith(("'", "’"), 0, pieces[start].start()):
+                    roles.discard(Role.REFLEXIVE)  # "Brann's", unlike "Brann s'accorde"
                 terms.append(replace(term, roles=roles, text=text, start=pieces[start].start()))
             start = end
         return terms
@@ -84,6 +86,8 @@ class Lexicon:
     def _unlisted(self, key: str, before: Term) -> Term:
         if re.fullmatch(r"-?[0-9]{1,4}|x[1-9]|[1-9]x", key):
             return Term({Role.TIMES if "x" in key else Role.NUMBER}, number=int(key.strip("x")))
+        if re.fullmatch(r"t[0-9]{1,2}", key) and before.has(Role.ONTO):  # "au T5"
+            return Term({Role.OTHER_TIME})
         # "Signe" is no slip for "soigne", and "attaquez" is said to others.
         corrected = self._verbs.corrected(key) if len(key) > 5 and not key.endswith("ez") else ""
         if verb := self._common.get((corrected or key.removeprefix("j"),)):  # "jtape"

@@ -43,7 +43,7 @@ def key_of(piece: str) -> str:
         return ":" if len(piece) > 4 else "…"  # "Cible ..... Loup A"
     piece = _STRETCHED.sub(r"\1", piece[:80])
     # "Le loup à la gorge" is not Loup A, and "où" offers no choice.
-    if piece.isascii() or piece.lower() in ("à", "où"):
+    if piece.isascii() or piece in ("à", "où", "Où"):
         return piece.lower()
     return fold(unicodedata.normalize("NFKC", piece)).translate(_SMALL_CAPITALS).replace("−", "-") or piece
 

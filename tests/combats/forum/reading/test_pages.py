@@ -257,6 +257,20 @@ def test_a_free_action_leaves_out_the_label_and_its_brackets():
     assert finding.attempt == "je grimpe sur le rocher"
 
 
+def test_a_plan_outlasts_later_chatter():
+    plan = ("Brann", "Au prochain tour, j'attaque le Loup B.")
+    page = phpbb(plan, ("Maëlle", ours("fin du tour 1")), ("Brann", "Bien joué tout le monde !"))
+    [finding] = read(page, roster(round=2)).findings
+    assert answers(page, roster(round=2)) == [ON_B]
+    assert finding.attempt == "j'attaque le Loup B."
+
+
+def test_after_an_undo_every_post_of_the_round_is_read_however_many_there_are():
+    posts = [("Maëlle", ours("fin du tour 1")), ("Éléonore", "Brasier → Loup A"), *[("Brann", "Aïe.")] * 120]
+    page = phpbb(*posts, ("Maëlle", ours("fin du tour 2")))
+    assert SPELL in outcome(page, roster(round=2, undone_until=2))
+
+
 def test_after_an_undo_the_undone_results_cut_nothing_off():
     known = roster(round=2, undone_until=2)
     posts = [
