@@ -73,6 +73,10 @@ class Agenda:
     undo: str
     """What an undo would discard, for the GM."""
     accepted: str
+    moment: str
+    """It changes whenever the round is played on, or taken back."""
+    nobody_declared: bool
+    """Whether resolving now would cost every player their turn."""
 
 
 def prompt(scene: Scene, fighter_id: int = 0) -> Prompt | None:
@@ -110,6 +114,9 @@ def agenda(scene: Scene) -> Agenda:
         replayed=state.round <= scene.combat.replayed_until,
         undo=step_title(undoable) if undoable and undoable.parent_id else "",
         accepted=accepted_key(scene) if scene.gm else "",
+        moment=f"{state.round} {must_open} {len(state.acted)} {state.question and state.question.fighter}",
+        nobody_declared=bool(awaited.undeclared)
+        and not (awaited.declared or state.acted or must_open or decided),
     )
 
 

@@ -42,8 +42,8 @@ def resolve(combat: Combat, author: GM, *, whole_round: bool = True) -> None:
 
 
 def answer(combat: Combat, author: GM, given: Answer) -> None:
-    """The GM may answer for anyone."""
-    with lock(combat, author) as write:
+    """The GM may answer for anyone. The round then plays on, so they must have seen its declarations."""
+    with lock(combat, author, exact=True) as write:
         if len(given.text) > MAX_PROSE:
             raise out_of_bounds()
         _play(write, answer=given)

@@ -1,10 +1,9 @@
 // The dashboard's dialog, and the revision that its buttons carry.
+import { discard, leftOver, restore } from "./drafts.js";
+
 const dialog = document.getElementById("dialog");
 const page = document.getElementById("live").dataset;
 let opener = "";
-/** What was being written in a dialog that was closed, by its form's address. */
-const drafts = new Map();
-const draftKey = (field) => `${field.form?.getAttribute("action")} ${field.name}`;
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   // A dialog's form has the revision that it was opened at; a button of the page, the one now shown.
@@ -15,17 +14,24 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 dialog.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (detail.target !== dialog) return;
   if (!dialog.open) dialog.showModal();
-  for (const field of dialog.querySelectorAll("textarea[name]")) field.value ||= drafts.get(draftKey(field)) ?? "";
+  if (detail.requestConfig.verb === "get") resume(dialog.querySelector("form[data-draft]"));
   const typed = 'form :is(textarea, select, input:not([type="hidden"], [type="radio"], [readonly]))';
   const first = dialog.querySelector('[aria-invalid="true"]') ?? dialog.querySelector("[data-focus], input:checked[data-switch]");
   (first ?? dialog.querySelector(typed) ?? dialog.querySelector("[data-close]")).focus();
   dialog.querySelector(".errorlist, .notice.error")?.scrollIntoView({ block: "nearest" });
 });
 
-dialog.addEventListener("input", ({ target }) => target.matches("textarea") && drafts.set(draftKey(target), target.value));
-dialog.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-  if (detail.xhr.status >= 300 || detail.requestConfig.verb !== "post") return;
-  for (const field of detail.elt.querySelectorAll("textarea")) drafts.delete(draftKey(field));
+/** Puts back what was typed before the dialog was last closed, and says so. */
+function resume(form) {
+  if (!restore(form)) return;
+  form.querySelector("[data-resumed]")?.removeAttribute("hidden");
+  if (form.elements.preview) htmx.ajax("post", form.getAttribute("action"), { source: form, values: { ...leftOver(form), preview: 1 } });
+}
+
+dialog.addEventListener("click", ({ target }) => {
+  if (!target.closest("[data-resumed] button")) return;
+  discard(target.form);
+  htmx.ajax("get", target.form.getAttribute("action"), dialog);
 });
 
 dialog.addEventListener("click", ({ target }) => target.closest("[data-close]") && dialog.close());

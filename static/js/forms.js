@@ -1,6 +1,10 @@
 // Parts of a form that depend on a choice, lists put in order, and presses that must count once.
 const SETTLING = 500;
+const TIME_TO_SEE = 1500;
+const momentNow = () => document.querySelector("[data-moment]")?.dataset.moment;
 let settledAt = 0;
+let pressedAt = -Infinity;
+let moment = momentNow();
 
 /** Show each [data-switched=NAME] only if its data-for lists the checked [data-switch=NAME]. */
 export function showSwitched(root) {
@@ -30,6 +34,19 @@ function settle() {
   for (const button of document.querySelectorAll("[data-once]")) button.ariaDisabled = waiting ? "true" : null;
 }
 
+function hold(wait) {
+  settledAt = Math.max(settledAt, performance.now() + wait);
+  settle();
+  setTimeout(settle, wait + 10);
+}
+
+// Someone else has played on. A hand that was already on its way to the button meant the round before.
+document.addEventListener("combat:placed", () => {
+  const before = moment;
+  moment = momentNow();
+  if (moment !== before && performance.now() - pressedAt > TIME_TO_SEE) hold(TIME_TO_SEE);
+});
+
 document.addEventListener(
   "click",
   (event) => {
@@ -40,10 +57,8 @@ document.addEventListener(
       return event.stopPropagation();
     }
     if (!button) return;
-    const wait = Number(button.dataset.once) || SETTLING;
-    settledAt = performance.now() + wait;
-    settle();
-    setTimeout(settle, wait + 10);
+    pressedAt = performance.now();
+    hold(Number(button.dataset.once) || SETTLING);
   },
   { capture: true },
 );

@@ -90,6 +90,7 @@ function connect() {
   let first = true;
   socket.onmessage = ({ data }) => {
     connection.state = "live";
+    document.dispatchEvent(new Event("server:reached"));
     failures = 0;
     clearTimeout(watchdog);
     watchdog = setTimeout(drop, SILENCE);

@@ -1,12 +1,13 @@
 // A player's own panel is never pushed: it fetches itself again when its key changes, keeping what was typed.
-import { showSwitched } from "./forms.js";
+import { restore } from "./drafts.js";
 
+const TIME_TO_READ = 10_000;
 const panel = document.getElementById("panel");
-const touched = new Map();
 let wanted = null;
 let attempted = null;
 let posting = false;
 let posts = 0;
+let answeredAt = 0;
 
 export async function refreshPanel(keys = wanted) {
   if (!panel || !keys) return;
@@ -34,16 +35,12 @@ export async function refreshPanel(keys = wanted) {
 function replacePanel(html) {
   const focused = panel.contains(document.activeElement) && document.activeElement;
   const asked = panel.querySelector("#question [name=step]")?.value;
+  // A refusal often comes from the very change that brings this new panel.
+  const refusals = performance.now() - answeredAt < TIME_TO_READ ? panel.querySelectorAll(".notice.error") : [];
   panel.innerHTML = html;
   htmx.process(panel);
-  for (const field of panel.querySelectorAll("[name]:enabled")) {
-    const before = touched.get(field.name);
-    if (!before || (field.type === "radio" && field.value !== before.value)) continue;
-    if (["radio", "checkbox"].includes(field.type)) field.checked = before.checked;
-    else field.value = before.value;
-    field.closest("details")?.setAttribute("open", "");
-  }
-  showSwitched(panel);
+  (panel.querySelector("#declaration") ?? panel.firstElementChild).prepend(...refusals);
+  restore(panel.querySelector("form[data-draft]"));
   // The round waits for this player, who may be reading the log further down.
   const question = panel.querySelector("#question");
   if (question && question.elements.step.value !== asked) question.scrollIntoView({ block: "nearest" });
@@ -54,14 +51,12 @@ function replacePanel(html) {
   if (focused.selectionStart != null) field?.setSelectionRange(focused.selectionStart, focused.selectionEnd);
 }
 
-panel?.addEventListener("input", ({ target }) => touched.set(target.name, target));
 panel?.addEventListener("htmx:beforeSend", ({ detail }) => {
   posting = true;
   posts++;
-  const declaring = detail.elt.id === "declaration";
   detail.xhr.addEventListener("loadend", () => {
-    posting = false;
-    if (declaring && detail.xhr.status === 200) touched.clear();
+    [posting, answeredAt] = [false, performance.now()];
     refreshPanel();
   });
 });
+restore(panel?.querySelector("form[data-draft]"));

@@ -138,7 +138,9 @@ const naming = (message, names) => message.replace("{names}", () => names);
 document.addEventListener("htmx:confirm", (event) => {
   const names = "resolves" in event.target.dataset && waiting();
   const message = unanswered || isOutdated() ? box.dataset.unsure : box.dataset.unaccepted;
-  if (names && !confirm(naming(message, names))) event.preventDefault();
+  if (!names) return;
+  event.preventDefault();
+  if (confirm(naming(message, names))) event.detail.issueRequest(true); // with no second question
 });
 
 // The round is set just after the parts are placed.

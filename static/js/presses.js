@@ -1,32 +1,33 @@
 // Gives each POST an id. A retry or a double click has the same one, so the server carries it out once.
-const DOUBLE_CLICK = 500;
-const presses = new Map(); // the last one for each address
+import { recall, remember } from "./session.js";
 
-/** The revision is left out: a press whose answer was lost has raised it. */
-const contentOf = (formData) => JSON.stringify([...formData].filter(([name]) => name !== "revision"));
+const DOUBLE_CLICK = 500;
+/** These differ after a press whose answer was lost, or in a dialog that is opened again. */
+const INCIDENTAL = ["revision", "queued", "previewed", "csrfmiddlewaretoken"];
+
+const contentOf = (formData) => JSON.stringify([...formData].filter(([name]) => !INCIDENTAL.includes(name)));
+const keyOf = (path) => `press ${path}`;
 
 document.addEventListener("htmx:configRequest", ({ detail: { verb, path, formData, headers, triggeringEvent } }) => {
   if (verb !== "post") return;
   // htmx may have held this click back until the request before it was answered.
-  const pressedAt = triggeringEvent?.timeStamp ?? performance.now();
-  const [last, content] = [presses.get(path), contentOf(formData)];
-  if (last?.content !== content || pressedAt > last.repeatsUntil) {
-    // `crypto.randomUUID` needs HTTPS.
-    const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    presses.set(path, { id, content, repeatsUntil: Infinity });
-  }
-  presses.get(path).pressedAt = pressedAt;
-  headers["Press-Id"] = presses.get(path).id;
+  const pressedAt = performance.timeOrigin + (triggeringEvent?.timeStamp ?? performance.now());
+  const [last, content] = [recall(keyOf(path)), contentOf(formData)];
+  const repeats = last?.content === content && pressedAt <= (last.repeatsUntil ?? Infinity);
+  // `crypto.randomUUID` needs HTTPS.
+  const press = repeats ? last : { id: crypto.getRandomValues(new Uint32Array(4)).join("-"), content };
+  remember(keyOf(path), { ...press, pressedAt });
+  headers["Press-Id"] = press.id;
 });
 
 // We listen to the request itself: a push may take its button off the page before the answer comes.
-document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
-  const press = requestConfig.verb === "post" && presses.get(requestConfig.path);
-  if (!press) return;
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig: { path, headers } } }) => {
   xhr.addEventListener("load", () => {
+    const press = recall(keyOf(path));
     // A proxy that gives up waiting does not know whether it was done.
-    if (xhr.status >= 500 || press.repeatsUntil !== Infinity) return;
-    press.repeatsUntil = xhr.status < 400 ? Math.max(performance.now(), press.pressedAt + DOUBLE_CLICK) : 0;
+    if (!press || press.id !== headers["Press-Id"] || "repeatsUntil" in press || xhr.status >= 500) return;
+    const until = Math.max(performance.timeOrigin + performance.now(), press.pressedAt + DOUBLE_CLICK);
+    remember(keyOf(path), xhr.status < 400 ? { ...press, repeatsUntil: until } : null);
     if (xhr.getResponseHeader("Repeated")) document.dispatchEvent(new Event("request:repeated"));
   });
 });

@@ -56,9 +56,16 @@ document.addEventListener("htmx:configRequest", (event) => {
 });
 
 for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(failure, ({ target }) => {
-    complain(notices.dataset.unreachable);
+  document.addEventListener(failure, ({ target, detail }) => {
+    complain(detail.requestConfig.verb === "get" ? notices.dataset.unreachable : notices.dataset.unanswered);
     target.dispatchEvent(new Event("request:unanswered", { bubbles: true }));
+  });
+}
+
+for (const sign of ["server:reached", "htmx:afterOnLoad"]) {
+  document.addEventListener(sign, () => {
+    const complaint = document.querySelector("[data-complaint]");
+    if (complaint?.textContent === notices.dataset.unreachable) complaint.remove();
   });
 }
 

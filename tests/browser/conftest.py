@@ -13,6 +13,12 @@ document.addEventListener("securitypolicyviolation", (event) => {
 });
 """
 
+# Most tests resolve rounds that nobody has declared for.
+PLAY_ANYWAY = """
+const ask = confirm;
+window.confirm = (text) => (!window.asksAll && /Play it anyway|Le jouer quand même/.test(text)) || ask(text);
+"""
+
 expect.set_options(timeout=15_000)
 
 
@@ -76,7 +82,7 @@ def open_page(browser, server, faults):
             permissions=["clipboard-read", "clipboard-write"],
         )
         contexts.append(context)
-        context.add_init_script(REPORT_VIOLATIONS)
+        context.add_init_script(REPORT_VIOLATIONS + PLAY_ANYWAY)
         context.on("weberror", lambda error: faults.append(error.error.message))
         context.on("response", note_server_error)
         return context.new_page()
@@ -84,3 +90,16 @@ def open_page(browser, server, faults):
     yield new_page
     for context in contexts:
         context.close()
+
+
+@pytest.fixture
+def sample(demo, open_page):
+    """The GM and Nightmare's player, in the Paliers sample."""
+    gm, phone = open_page("fr"), open_page("fr", width=360)
+    gm.goto(demo["sign_in"])
+    gm.locator("main button").click()
+    gm.goto(demo["combats"][0]["gm"])
+    phone.goto(demo["combats"][0]["player"])
+    for page in (gm, phone):
+        expect(page.locator("#connection")).to_have_attribute("data-state", "live")
+    return gm, phone

@@ -1,7 +1,5 @@
 """A whole Paliers combat against the real server: a GM, a player on a phone, and a reader."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -115,25 +113,13 @@ def test_from_the_first_account_to_the_end_of_a_fight_across_a_restart(server, o
     expect(gm.get_by_role("main")).to_contain_text(hp)
 
 
-@pytest.fixture
-def sample(demo, open_page):
-    """The GM and Nightmare's player, in the Paliers sample."""
-    gm, phone = open_page("fr"), open_page("fr", width=360)
-    gm.goto(demo["sign_in"])
-    gm.locator("main button").click()
-    gm.goto(demo["combats"][0]["gm"])
-    phone.goto(demo["combats"][0]["player"])
-    is_live(gm, phone)
-    return gm, phone
-
-
 def test_a_phone_offline_for_several_rounds_says_so_then_shows_each_once_in_order(sample):
     gm, phone = sample
     phone.context.set_offline(True)
     expect(phone.get_by_text("Hors ligne")).to_be_visible()
     phone.get_by_role("radio", name="Attendre").check()
     phone.get_by_role("button", name="Déclarer").click()
-    expect(phone.get_by_role("alert")).to_contain_text("Le serveur est injoignable")
+    expect(phone.get_by_role("alert")).to_contain_text("Le serveur n’a pas répondu")
     for number in range(1, 6):
         resolve(gm, number)
     expect(phone.locator("#log h3")).to_have_text(["Tour 1"])
@@ -168,30 +154,6 @@ def test_a_narration_survives_closing_its_dialog_and_a_double_click_adds_it_once
     expect(gm.get_by_role("dialog")).to_be_visible()
     expect(gm.get_by_label("Ce qui se passe")).to_be_empty()
     in_round(gm, 1)
-
-
-def test_resolve_pressed_again_after_a_lost_answer_plays_no_second_round(sample):
-    gm, _ = sample
-    gm.route("**/resolve/", lambda route: (route.fetch(), route.abort()), times=1)
-    gm.locator("#resolve").click()
-    expect(gm.locator("#notices")).to_contain_text("injoignable")
-    in_round(gm, 2)
-    gm.locator("#resolve").click()
-    expect(gm.locator("#notices p")).to_have_text([re.compile("pas été refait")])
-    expect(gm.locator("#log h3")).to_have_text(["Tour 1"])
-    resolve(gm, 2)
-
-
-def test_resolve_works_again_after_an_answer_that_came_later_than_its_push(sample):
-    gm, _ = sample
-    held = []
-    gm.route("**/resolve/", lambda route: held.append((route, route.fetch())), times=1)
-    gm.locator("#resolve").click()
-    in_round(gm, 2)
-    with gm.expect_event("requestfinished"):
-        held[0][0].fulfill(response=held[0][1])
-    resolve(gm, 2)
-    expect(gm.locator("#notices p")).to_have_count(0)
 
 
 def test_pushes_wipe_nothing_that_is_being_typed(sample):

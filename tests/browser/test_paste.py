@@ -126,7 +126,7 @@ def test_a_page_that_is_cut_off_says_that_it_cannot_tell_what_was_accepted(dashb
         page.route(address, lambda route: route.abort())
     page.route_web_socket(re.compile("socket"), lambda _socket: None)
     page.locator("#paste-accept").click()
-    expect(page.locator("#notices")).to_contain_text("could not be reached")
+    expect(page.locator("#notices")).to_contain_text("No answer came")
     page.locator("#resolve").click()
     assert asked == [
         "This page cannot tell whether what these players posted was accepted: Nightmare. Go on anyway?"

@@ -89,6 +89,18 @@ def test_resolving_after_an_unseen_declaration_does_nothing(table):
     assert table.state.round == 1
 
 
+def test_a_ruling_does_not_play_on_with_an_unseen_declaration(table):
+    first, *_others, last = (row.name for row in agenda(table.scene(gm=False)).rows)
+    table.declare(first, "free", text="Je grimpe.")
+    table.resolve()
+    seen = table.by_gm
+    table.declare(last, target="Loup A")
+    with pytest.raises(DeclinedError, match="A declaration has just changed"):
+        playing.answer(table.combat, seen, Answer(text="Soit."))
+    playing.answer(table.combat, table.by_gm, Answer(text="Soit."))
+    assert table.state.round == 2
+
+
 def test_a_declaration_makes_no_other_form_stale_except_that_for_the_same_fighter(table):
     seen = table.by_gm
     table.declare("Brann", target="Loup A")

@@ -1,0 +1,127 @@
+"""Poor connections, two GMs at once, and what was typed but not sent."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.test_paliers import in_round, is_live, resolve, submit
+
+
+def lose_an_answer(page, address):
+    page.route(address, lambda route: (route.fetch(), route.abort()), times=1)
+
+
+def test_resolve_pressed_again_after_a_lost_answer_plays_no_second_round(sample):
+    gm, _ = sample
+    lose_an_answer(gm, "**/resolve/")
+    gm.locator("#resolve").click()
+    expect(gm.locator("#notices")).to_contain_text("pas répondu")
+    in_round(gm, 2)
+    gm.locator("#resolve").click()
+    expect(gm.locator("#notices p")).to_have_text([re.compile("pas été refait")])
+    expect(gm.locator("#log h3")).to_have_text(["Tour 1"])
+    resolve(gm, 2)
+
+
+def test_resolve_works_again_after_an_answer_that_came_later_than_its_push(sample):
+    gm, _ = sample
+    held = []
+    gm.route("**/resolve/", lambda route: held.append((route, route.fetch())), times=1)
+    gm.locator("#resolve").click()
+    in_round(gm, 2)
+    with gm.expect_event("requestfinished"):
+        held[0][0].fulfill(response=held[0][1])
+    resolve(gm, 2)
+    expect(gm.locator("#notices p")).to_have_count(0)
+
+
+def test_resolve_asks_if_nobody_has_declared_and_waits_after_another_gm_s_round(sample):
+    gm, _ = sample
+    other, asked = gm.context.new_page(), []
+    other.goto(gm.url)
+    is_live(other)
+    # At the very moment when the new round shows.
+    other.evaluate("""document.addEventListener("combat:placed", () => setTimeout(() => {
+      document.getElementById("resolve").click();
+      document.title = `pressed, with ${document.querySelectorAll(".htmx-request").length} requests`;
+    }), { once: true })""")
+    resolve(gm, 1)
+    expect(other).to_have_title("pressed, with 0 requests")
+
+    other.evaluate("window.asksAll = true")
+    other.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    other.locator("#resolve").click()
+    assert len(asked) == 1
+    assert "Personne n’a déclaré d’action pour le tour 2" in asked[0]
+    expect(other.locator("#log h3")).to_have_text(["Tour 1"])
+
+
+def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
+    gm, phone = sample
+    phone.get_by_role("radio", name="Autre chose").check()
+    phone.get_by_label("Que tentez-vous").fill("Je grimpe")
+    phone.reload()
+    expect(phone.get_by_label("Que tentez-vous")).to_have_value("Je grimpe")
+    phone.get_by_role("button", name="Déclarer").click()
+    expect(gm.locator("#agenda")).to_contain_text("Je grimpe")
+
+    gm.get_by_role("button", name="Raconter").click()
+    gm.get_by_label("Ce qui se passe").fill("Il pleut.")
+    lose_an_answer(gm, "**/narrate/")
+    gm.get_by_role("button", name="Ajouter au journal").click()
+    expect(gm.get_by_role("dialog")).to_contain_text("pas répondu")
+    gm.reload()
+    gm.get_by_role("button", name="Raconter").click()
+    expect(gm.get_by_label("Ce qui se passe")).to_have_value("Il pleut.")
+    submit(gm, "Ajouter au journal")
+    expect(gm.locator("#notices")).to_contain_text("pas été refait")
+    expect(gm.locator("#log .story")).to_have_text(["Il pleut."])
+
+    gm.get_by_role("link", name="Loup A").click()
+    gm.get_by_label("Fixer les PV à").fill("7")
+    gm.get_by_role("dialog").get_by_role("button", name=re.compile("(Révéler|Cacher) ses chiffres")).click()
+    expect(gm.get_by_role("dialog")).to_be_hidden()
+    gm.get_by_role("link", name="Loup A").click()
+    expect(gm.get_by_label("Fixer les PV à")).to_have_value("7")
+    gm.get_by_role("button", name="Recommencer").click()
+    expect(gm.get_by_label("Fixer les PV à")).not_to_have_value("7")
+    gm.keyboard.press("Escape")
+
+    gm.locator("#resolve").click()
+    gm.locator("#rule").click()
+    gm.get_by_label("Ce qu’il en advient").fill("Le rocher tient.")
+    assert "Je grimpe" in gm.locator("dialog form").get_attribute("data-draft")
+
+
+def test_the_closing_screen_comes_back_as_it_was_left(sample):
+    gm, _ = sample
+    opener = gm.locator("#heading [hx-get$='/end/']")
+    opener.click()
+    gm.get_by_role("dialog").get_by_label(re.compile("XP")).first.fill("35")
+    gm.keyboard.press("Escape")
+    opener.click()
+    expect(gm.get_by_role("dialog").locator(".changes").first).to_contain_text("35")
+
+
+def test_a_refusal_outlasts_the_panel_s_refresh_and_unreachable_does_not_outlast_the_outage(sample):
+    gm, phone = sample
+    held = []
+    phone.route(re.compile("/play/[^/]+/$"), lambda route: held.append(route), times=1)
+    phone.get_by_role("radio", name="Autre chose").check()
+    phone.get_by_label("Que tentez-vous").fill("Je grimpe")
+    phone.get_by_role("button", name="Déclarer").click()
+    resolve(gm, 1)
+    in_round(phone, 2)
+    held[0].continue_()
+    expect(phone.locator("#panel .error")).to_contain_text("tour 1")
+    gm.get_by_role("link", name="Nightmare").click()
+    gm.get_by_label("Fixer les PV à").fill("9")
+    submit(gm, "Appliquer")
+    expect(phone.locator("#panel")).to_contain_text("9/121")
+    expect(phone.locator("#panel .error")).to_contain_text("tour 1")
+
+    gm.context.set_offline(True)
+    gm.get_by_role("button", name="Raconter").click()
+    expect(gm.locator("#notices")).to_contain_text("injoignable")
+    gm.context.set_offline(False)
+    expect(gm.locator("#notices p")).to_have_count(0)

@@ -1,0 +1,160 @@
+"""Sends every POST that changes something twice. The second must get the same answer, and change nothing."""
+
+from io import BytesIO
+from itertools import count
+
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import URLResolver, get_resolver, resolve, reverse
+from PIL import Image
+
+from characters.models import Character
+from rpgcombat.community import links
+from rpgcombat.community.models import AnsweredRequest, Link, Role
+from rpgcombat.rules.commands import Open
+from tests.combats.table import Table, text_of
+from tests.equipment.page_forms import values_on
+
+PASSWORD = "un secret tout neuf"
+ONLY_READ = """
+combats:home combats:search combats:dashboard combats:dashboard_now combats:links combats:player_now
+combats:log combats:log_now combats:post combats:card combats:round_card combats:image combats:summary
+combats:dice combats:export combats:simulation combats:scenario
+characters:list characters:bestiary characters:sheet characters:history characters:picture
+spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:upload
+"""
+
+
+class Presser:
+    def __init__(self, browser):
+        self.browser, self.ids, self.routes = browser, count(), set()
+
+    def twice(self, url, files=dict, **fields):
+        headers, kept = {"Press-Id": str(next(self.ids))}, AnsweredRequest.objects.count()
+        first = self.browser.post(url, fields | files(), headers=headers)
+        assert AnsweredRequest.objects.count() == kept + 1, (url, text_of(first))
+        rows = _rows()
+        second = self.browser.post(url, fields | files(), headers=headers)
+        assert (second.status_code, second.content) == (first.status_code, first.content), url
+        assert second.get("Location") == first.get("Location"), url
+        assert _rows() == rows, url
+        self.routes.add(resolve(url.split("?")[0]).view_name)
+        return first
+
+    def form(self, url, **changes):
+        return self.twice(url, **values_on(self.browser.get(url)) | changes)
+
+
+def _rows():
+    changing = (one for one in apps.get_models() if one._meta.app_label in ("combats", "community"))
+    sheets = list(Character.objects.values_list("pk", "revision"))
+    return [sheets, *(list(one.objects.order_by("pk").values_list()) for one in changing)]
+
+
+def _routes(patterns, namespace=""):
+    for one in patterns:
+        if isinstance(one, URLResolver):
+            yield from _routes(one.url_patterns, f"{one.namespace}:" if one.namespace else namespace)
+        elif one.name and not hasattr(one.callback, "repeatable"):
+            yield namespace + one.name
+
+
+def run_a_combat(press, staff):
+    table = Table(staff)
+    table.add("Brann")
+    table.add("Loup")
+    for _ in range(2):
+        table.add("Loup", visibility="reserve")
+    brann = table["Brann"].id
+
+    def gm(name, *args, **fields):
+        return press.twice(table.url(name, *args), revision=table.combat.revision, **fields)
+
+    press.form(reverse("combats:new"), title="Le gué", system="paliers")
+    press.form(table.url("add", "monsters"), monster=table.sheet("Loup").pk, visibility="veiled")
+    entering, leaving = table.scene().history.reserves(table.state)
+    gm("bring_in", entering.pk)
+    gm("dismiss", leaving.pk)
+    press.form(table.url("other_names"), **{f"fighter-{brann}": "Le nain"})
+    press.form(table.url("fighter", brann), hp=40)
+    gm("change", brann, "veil")
+    gm("replace_link", brann)
+    gm("tool", "narrate", text="Il pleut.")
+    gm("undo")
+    gm("declare", brann, round=1, action="wait", queued=0)
+    paste = SimpleUploadedFile("paste", "Brann tente « grimper »".encode())
+    choices = values_on(press.browser.post(table.url("paste"), {"paste": paste}))
+    gm("accept_paste", **choices)
+    gm("reorder", order=[1, 0])
+    gm("resolve")
+    press.form(table.url("settings"), hold_back="on")
+    gm("answer", text="Soit.")
+    gm("publish")
+    press.twice(table.link("Brann"), round=2, action="wait", queued=0)
+    press.form(table.url("duplicate"))
+    press.form(table.url("end"))
+    gm("continue")
+
+
+def defend(press, staff):
+    table = Table(staff, "memtis")
+    table.add("Mage elfe")
+    table.improvise("Ogre", dice="1d2")
+    mage = table["Mage elfe"].id
+    press.form(table.url("open"))
+    press.twice(table.url("stance", mage), revision=table.combat.revision, stance="never")
+    press.twice(table.link("Mage elfe") + "stance/", stance="ask")
+    while not table.state.question:
+        table.resolve() if table.state.opened else table.decide(Open())
+    choice = table.scene().system.choices(table.state)[0].key
+    press.twice(table.link("Mage elfe") + "answer/", step=table.combat.head.number, choice=choice)
+
+
+def keep_sheets(press):
+    def picture():
+        Image.new("RGB", (8, 8)).save(file := BytesIO(), "PNG")
+        return {"picture": SimpleUploadedFile("a.png", file.getvalue())}
+
+    press.form(reverse("characters:new"), name="Aude")
+    press.form(reverse("characters:new_monster"), name="Rat")
+    aude, rat = (Character.objects.get(name=name) for name in ("Aude", "Rat"))
+    Character.objects.filter(pk=aude.pk).update(approved=False)
+
+    def url(name, sheet=aude):
+        return reverse(f"characters:{name}", args=[sheet.pk])
+
+    press.twice(url("approve"), revision=aude.revision)
+    press.form(url("edit"), xp=5)
+    press.form(url("loadout"))
+    press.twice(url("portrait"), files=picture)
+    press.twice(reverse("characters:rest"), sheets=aude.pk, health="on")
+    for name in ("duplicate", "retire", "restore"):
+        press.twice(url(name, rat))
+    upload = {"file": SimpleUploadedFile("a.csv", b"Nom;Niveau\nOurs;3")}
+    press.form(press.browser.post(reverse("spreadsheets:upload", args=["paliers-monsters"]), upload).url)
+    press.form(reverse("admin:characters_character_change", args=[aude.pk]), xp=9)
+    press.twice(reverse("admin:characters_character_changelist"), action="retire", _selected_action=rat.pk)
+
+
+def manage_members(press, staff, player):
+    press.form(reverse("community:settings"), name="Ébène")
+    press.form(reverse("combats:house_rules"))
+    press.twice(reverse("community:members"), role="gm")
+    press.twice(reverse("community:revoke", args=[Link.objects.get().pk]))
+    press.form(reverse("community:member", args=[player.pk]), username="Zoé")
+    press.twice(reverse("community:password_link", args=[player.pk]))
+    press.twice(reverse("community:account"), new_password1=PASSWORD, new_password2=PASSWORD)
+    invitation = links.invitation_path(Role.PLAYER, staff)
+    press.twice(invitation, username="Léo", password1=PASSWORD, password2=PASSWORD)
+
+
+def test_every_route_that_changes_something_does_so_once(visit, staff, player):
+    press = Presser(visit(staff))
+    run_a_combat(press, staff)
+    defend(press, staff)
+    keep_sheets(press)
+    manage_members(press, staff, player)
+    routes = {
+        one for one in _routes(get_resolver().url_patterns) if not one.startswith(("admin:", "reference:"))
+    }
+    assert routes - press.routes == set(ONLY_READ.split())
