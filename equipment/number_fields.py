@@ -8,6 +8,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from rpgcombat.community.numbers import NumberField, read_number
+
 if TYPE_CHECKING:
     _Integer = models.IntegerField[Any, Any]  # some columns take NULL
 else:
@@ -24,14 +26,16 @@ def _bounds(validators: Sequence[object]) -> dict[str, object]:
 
 class NumberColumn(_Integer):
     def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
-        return super().formfield(*args, **{**kwargs, **_bounds(self.validators)})
+        return super().formfield(*args, **{**kwargs, "form_class": NumberField, **_bounds(self.validators)})
 
 
 class WeightFormField(forms.DecimalField):
     default_error_messages = {"invalid": _("Write a weight in kilograms, such as 2 or 1.5.")}
 
     def to_python(self, value: object) -> Any:
-        return super().to_python(value.replace(",", ".") if isinstance(value, str) else value)
+        if isinstance(value, str) and value.strip() and (value := read_number(value)) is None:
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
+        return super().to_python(value)
 
 
 class WeightColumn(models.DecimalField):

@@ -1,19 +1,20 @@
 """What the admin pages of the catalogue and of sheets have in common."""
 
 import hashlib
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from django import forms
 from django.contrib import admin
 from django.core import serializers
 from django.core.exceptions import ValidationError
-from django.db.models import Model, QuerySet
+from django.db.models import IntegerField, Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.names import fold
+from rpgcombat.community.numbers import NumberField
 
 
 class Retirable(Protocol):
@@ -28,6 +29,10 @@ class Summarised(Protocol):
 
 class ForStaff:
     """Any staff member may edit, and nobody may delete: sheets and combats point at these rows."""
+
+    formfield_overrides: ClassVar[Any] = {
+        IntegerField: {"form_class": NumberField, "widget": forms.TextInput({"class": "vIntegerField"})}
+    }
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.is_staff

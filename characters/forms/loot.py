@@ -10,6 +10,7 @@ from django.utils.translation import pgettext_lazy
 
 from equipment.choices import RowField, offered
 from equipment.rows import CatalogueRow
+from rpgcombat.community.numbers import NumberField
 
 from ..models.character import Figures
 from ..models.possessions import BAG, MAX_COUNT, Possession
@@ -35,7 +36,7 @@ class LootForm(forms.Form):
         self.fields["item"] = RowField(
             offered(self.catalogue), label=pgettext_lazy("loot", "Item"), empty_label="—"
         )
-        self.fields["count"] = forms.IntegerField(
+        self.fields["count"] = NumberField(
             label=pgettext_lazy("loot", "Quantity"),
             initial=1,
             min_value=1,

@@ -13,6 +13,7 @@ from equipment.choices import RowsField, offered
 from equipment.rows import CatalogueRow, by_name
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
+from rpgcombat.community.numbers import NumberField
 
 from ..models.character import MAX_XP, NAME_LENGTH, Character
 from ..models.possessions import MAX_COUNT, set_count
@@ -21,14 +22,14 @@ from .figures import FiguresForm
 
 def optional_number(label: str, value: int | None, low: int, high: int, help_text: str = "") -> forms.Field:
     """A number that may be left empty, for 0."""
-    return forms.IntegerField(
+    return NumberField(
         label=label,
         help_text=escape(help_text),
         initial=value or None,
         min_value=low,
         max_value=high,
         required=False,
-        widget=forms.NumberInput(attrs={"placeholder": "0"}),
+        widget=forms.TextInput(attrs={"placeholder": "0"}),
     )
 
 

@@ -7,11 +7,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from characters.rewards import LootForm, Reward, loot_form
+from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.state import Fighter
 
 from ..audiences.scene import Scene
 from ..services.ending import MAX_LEVELS, MAX_LOOT, MAX_XP, Prize, fighters_with_sheets
-from .fields import NumberField
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy as _
 from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.models import Forum, Member
 from rpgcombat.community.names import NameField
+from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules import codec
 
 from ..access import possible_gms
 from ..models import Combat
 from ..services.creating import MAX_DAYS_A_ROUND, UNTIL_THE_END
 from ..systems.registry import presenter_for
-from .fields import NumberField
 
 
 class _TitleForm(forms.Form):

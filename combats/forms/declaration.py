@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from msgspec.structs import replace
 
+from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules import codec, declaring
 from rpgcombat.rules.state import Action, Fighter
 
 from ..audiences.scene import Scene
-from .fields import NumberField
 
 
 def key_of(action: Action) -> str:

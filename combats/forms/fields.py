@@ -1,26 +1,10 @@
-"""Numbers and prose as people type them."""
+"""Fields that several of a combat's forms share."""
 
 import unicodedata
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-
-
-class NumberField(forms.IntegerField):
-    """A text box, so that the server explains a slip in the user's language. Reads "1 200" and "−5"."""
-
-    widget = forms.TextInput
-
-    def to_python(self, value: object) -> int | None:
-        if isinstance(value, str):
-            value = "".join(unicodedata.normalize("NFKC", value).split()).replace("−", "-").replace("–", "-")
-        return super().to_python(value)
-
-    def widget_attrs(self, widget: forms.Widget) -> dict[str, str]:
-        # A phone's numeric keypad has no minus sign.
-        unsigned = isinstance(self.min_value, int) and self.min_value >= 0
-        return {"autocomplete": "off", "inputmode": "numeric" if unsigned else "text"}
 
 
 class ProseField(forms.CharField):

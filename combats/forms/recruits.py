@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy as _
 from characters.models import Character
 from equipment.dice_fields import DiceFormField
 from rpgcombat.community.names import NameField
+from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.dice import Dice
 
 from ..audiences.overview import engaged_elsewhere
 from ..audiences.scene import Scene
 from ..models import MAX_NAME
 from ..services.roster import MAX_COPIES, OPEN, RESERVE, VEILED, Recruit, recruit
-from .fields import NumberField
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from equipment.dice_fields import DiceFormField
 from rpgcombat.community.names import NameField
+from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.commands import Command, Narrate, RollDice, SetGauge, SetSide, Several
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.state import Answer, Fighter, State
@@ -16,7 +17,7 @@ from rpgcombat.rules.state import Answer, Fighter, State
 from ..models import MAX_NAME, MAX_PROSE
 from ..naming import side_named
 from ..narration.words import AnyWords
-from .fields import NumberField, ProseField
+from .fields import ProseField
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

@@ -10,6 +10,7 @@ from rpgcombat.rules.registry import SYSTEM_NAMES
 from .merging import keep_newer_work
 from .models import Forum, Member, Role, every_system
 from .names import NameField
+from .numbers import NumberField
 
 ROLE_HELP = _(
     "Players declare for their characters. Game masters also run combats and keep the bestiary. "
@@ -116,7 +117,7 @@ class ForumForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Forum
         fields = ["name", "systems", "language", "time_zone", "post_format", "post_limit"]
-        field_classes = {"name": NameField}
+        field_classes = {"name": NameField, "post_limit": NumberField}
 
     def __init__(self, data: QueryDict | None = None, *, instance: Forum) -> None:
         super().__init__(data, instance=instance)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from equipment.kiukuni.labels import skill_name
 from equipment.kiukuni.skills import RULES_SKILLS
 from rpgcombat.community.names import NameField, fold
+from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.commands import Command
 from rpgcombat.rules.kiukuni import actions
 from rpgcombat.rules.kiukuni.commands import RESTRAINED, Begin, NarrateFumbles, RollCheck, SetEffect, SetGuard
@@ -13,7 +14,7 @@ from rpgcombat.rules.kiukuni.state import Ambush, Fighter, State, Surprise
 from rpgcombat.rules.kiukuni.turns import MAX_PENALTY
 
 from ...forms import tools
-from ...forms.fields import NumberField, ProseField, retarget_field
+from ...forms.fields import ProseField, retarget_field
 from ...models import MAX_PROSE
 from ...narration.narrator import as_percent, percent
 

@@ -2,6 +2,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from equipment.memtis.states import all_states
+from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.commands import Command, Several
 from rpgcombat.rules.memtis import scores
 from rpgcombat.rules.memtis.commands import Place, Search, SetState
@@ -9,7 +10,6 @@ from rpgcombat.rules.memtis.profile import MAX_FIGURE
 from rpgcombat.rules.memtis.state import Fighter, State
 
 from ...forms import tools
-from ...forms.fields import NumberField
 from ...narration.narrator import as_percent, figure
 
 

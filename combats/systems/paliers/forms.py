@@ -3,12 +3,13 @@ from django.utils.translation import gettext_lazy as _
 
 from equipment.paliers.labels import EFFECT_NAMES
 from rpgcombat.community.names import fold
+from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.commands import Command
 from rpgcombat.rules.paliers.commands import SETTABLE, SetEffect
 from rpgcombat.rules.paliers.state import Fighter
 
 from ...forms import tools
-from ...forms.fields import NumberField, retarget_field
+from ...forms.fields import retarget_field
 
 
 class OptionsForm(forms.Form):

@@ -37,7 +37,7 @@ def declare(client, table, name="Brann", **fields):
         ("hp", "0", "greater than or equal to 1"),
         ("hp", "douze", "Enter a whole number."),
         ("hp", "9" * 5000, "Enter a whole number."),
-        ("level", "1e99", "Enter a whole number."),
+        ("level", "1.000", "Write 1000 or 1."),
         ("count", "51", "less than or equal to 50"),
         ("name", "\u200b", "This field is required."),
         ("name", "x" * 61, "at most 60 characters"),
