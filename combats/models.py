@@ -157,7 +157,8 @@ class Step(models.Model):
     state = JSONText()
     # For an undo, the numbers of the steps that it discards.
     discards = JSONText(default=list)
-    # Those of them that were never published and rolled no die: they could give away a reserve or a veil.
+    # The steps, undone and never published, whose text could give away a reserve or a veil: those that rolled
+    # no die, and all that followed an arrival or a lifted veil which this undo discards.
     withheld = JSONText(default=list)
 
     class Meta:

@@ -1,14 +1,18 @@
 """The log: steps narrated for one audience, round by round."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
+from rpgcombat.rules.rollers import SealedDie
+
 from ..history import undone_among
 from ..models import Step, StepKind
-from ..narration.lines import Line, text_of
+from ..narration.lines import Line, Span, joined, text_of
 from ..narration.steps import step_title
+from ..records.addresses import roll_of
 from .scene import Scene
 
 ROUNDS_A_PAGE = 10
@@ -103,6 +107,18 @@ def lines_of(scene: Scene, step: Step) -> list[Line]:
         titles = ", ".join(dict.fromkeys(map(step_title, discarded)))
         return [Line(step.round, text_of(_("Undone: {steps}.").format(steps=titles)), "decision")]
     if step.number in scene.withheld:
-        return [Line(step.round, text_of(_("Undone before it was published, with no die rolled.")), "quiet")]
+        return [_withheld_line(step)]
     state = scene.state if step.pk == scene.step.pk else scene.history.state(step)
     return scene.presenter.narrate(scene.history.events(step), state, step.round, gm=scene.gm)
+
+
+def _withheld_line(step: Step) -> Line:
+    """Its dice still show, or a GM could hide a roll by undoing an arrival with it."""
+    if not step.dice:
+        return Line(step.round, text_of(_("Undone before it was published, with no die rolled.")), "quiet")
+    rolls = groupby((SealedDie(*die) for die in step.dice), lambda die: roll_of(die.address))
+    faces = [joined((Span("die", str(die.face)) for die in dice), " ") for _roll, dice in rolls]
+    sentence = _(
+        "Undone before it was published. Only its dice are shown: its text could give away a secret."
+    )
+    return Line(step.round, text_of(sentence), "quiet", faces)

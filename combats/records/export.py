@@ -57,7 +57,8 @@ def _fighter(scene: Scene, fighter: Fighter) -> format.Fighter:
 
 def _step(scene: Scene, step: Step, undone: set[int]) -> format.Step:
     dice = [SealedDie(*die) for die in step.dice]
-    rolls, actors = _Rolls(dice), {Address.read(die.address).actor for die in dice}
+    rolls = _Rolls(dice)
+    actors = set() if step.number in scene.withheld else {Address.read(die.address).actor for die in dice}
     return format.Step(
         number=step.number,
         kind=step.kind,

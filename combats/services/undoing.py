@@ -50,8 +50,26 @@ def undo(combat: Combat, author: GM, count: int = 1) -> None:
                 Seat.objects.filter(pk=seat.pk).update(stance=stance)
         step = Step(parent=back_to, kind=StepKind.UNDO, round=state.round)
         step.discards = [one.number for one in discarded]
-        step.withheld = [one.number for one in discarded if one.number > published.number and not one.dice]
+        step.withheld = _withheld(write.history, [one for one in discarded if one.number > published.number])
         write.append(step, state)
+
+
+def _withheld(history: History, unpublished: list[Step]) -> list[int]:
+    """See `Step.withheld`. The steps that followed a disclosure may have gone in an earlier undo."""
+    numbers = {step.number for step in unpublished if not step.dice}
+    if disclosures := [step.number for step in unpublished if _discloses(history, step)]:
+        since = history.combat.steps.filter(number__gte=min(disclosures)).exclude(kind=StepKind.UNDO)
+        numbers.update(since.values_list("number", flat=True))
+    return sorted(numbers)
+
+
+def _discloses(history: History, step: Step) -> bool:
+    """Whether it brings a fighter in, or lifts a veil."""
+    assert step.parent
+    before, after = history.state(step.parent).fighters, history.state(step).fighters
+    return len(after) != len(before) or any(
+        was.veiled and not now.veiled for was, now in zip(before, after, strict=True)
+    )
 
 
 def orphans(history: History, state: State[Fighter]) -> list[Declaration]:

@@ -2,9 +2,12 @@
 
 import pytest
 
+from combats.records.checking import check
+from combats.records.export import export
 from combats.services import playing, roster
 from rpgcombat.rules import commands
-from tests.combats.table import text_of
+from rpgcombat.rules.registry import SYSTEM_NAMES
+from tests.combats.table import Table, text_of
 
 
 @pytest.fixture
@@ -53,6 +56,40 @@ def test_a_round_undone_before_publishing_stays_in_the_log(held, visit):
     held.undo()
     playing.publish(held.combat, held.by_gm)
     assert "To hit" in public(held, visit)
+
+
+@pytest.mark.parametrize("system", SYSTEM_NAMES)
+def test_a_round_undone_with_the_arrival_of_a_reserve_shows_only_its_dice(gm, visit, system):
+    table = Table(gm, system)
+    table.improvise("Brann", side="Héros", for_player=True)
+    table.improvise("Loup")
+    table.improvise("Assassin", side="Ombres", visibility="reserve")
+    table.configure(hold_back=True)
+    roster.bring_in(table.combat, table.by_gm, table.combat.seats.last().pk)
+    if table.scene().system.announces_order:
+        table.decide(commands.Open())
+    table.resolve()
+    while len(table.state.fighters) == 3:
+        table.undo()
+    table.end()
+    shown = public(table, visit) + visit().get(table.combat.log_url + "dice/").text
+    assert [secret for secret in ("Assassin", "Ombres") if secret in shown] == []
+    assert "Only its dice are shown" in shown
+    verdict = check(export(table.scene(gm=False)))
+    assert (verdict.faults, verdict.undone > 0) == ([], True)
+    assert "Assassin" in visit(gm).get(table.url("dashboard_now") + "?from=1").json()["parts"]["round-1"]
+
+
+@pytest.mark.parametrize(
+    ("slip", "told"), [(commands.SetVeil(4, veiled=False), False), (commands.SetGauge(1, "hp", 7), True)]
+)
+def test_an_undone_round_is_told_unless_it_was_played_with_a_veil_lifted(held, visit, slip, told):
+    held.decide(slip)
+    held.resolve()
+    held.undo()
+    held.undo()
+    playing.publish(held.combat, held.by_gm)
+    assert ("To hit" in public(held, visit)) == told
 
 
 def test_settings_left_open_never_publish_what_a_co_gm_has_held_back(table, visit, gm):
