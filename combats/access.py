@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
+from rpgcombat.community.access import member_signed_in
 from rpgcombat.community.models import Member
 
 from .models import Combat, Seat
@@ -22,6 +23,12 @@ def combat_run_by(member: Member, pk: int) -> Combat:
     if combat := Combat.objects.run_by(member).filter(pk=pk).select_related("head").first():
         return combat
     raise PermissionDenied(_("This is not one of the combats that you run."))
+
+
+def session_runs(session_key: str | None, pk: int) -> bool:
+    """Whether one of the combat's GMs is still signed in with that session."""
+    member = member_signed_in(session_key)
+    return member is not None and Combat.objects.run_by(member).filter(pk=pk).exists()
 
 
 def combat_logged_at(slug: str) -> Combat:

@@ -3,21 +3,15 @@
 import asyncio
 
 from channels.db import database_sync_to_async
-from django.contrib.auth.models import AnonymousUser
 
-from rpgcombat.community.models import Member
-
+from ..access import session_runs
 from ..models import Combat
 
 _looking_up: dict[tuple[str, str], asyncio.Task[int | None]] = {}
 
 
-async def as_gm(user: Member | AnonymousUser, pk: int) -> int | None:
-    if not user.is_authenticated:
-        return None
-    found = Combat.objects.run_by(user).filter(pk=pk).values_list("pk", flat=True)
-    combat_id: int | None = await database_sync_to_async(found.first)()
-    return combat_id
+async def as_gm(session_key: str, pk: int) -> int | None:
+    return pk if await database_sync_to_async(session_runs)(session_key, pk) else None
 
 
 async def by_link(slug: str, token: str) -> int | None:

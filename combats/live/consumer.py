@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from urllib.parse import parse_qs, urlsplit
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, Scope
-from channels.auth import AuthMiddlewareStack
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
+from channels.sessions import CookieMiddleware
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 from django.urls import path, re_path
@@ -21,7 +21,7 @@ class CombatConsumer(AsyncWebsocketConsumer):
     channel_layer_alias = None  # type: ignore[assignment]
     combat_id: int | None = None
     audience: Audience
-    admitted_by: int | str
+    admitted_by: str
 
     async def dispatch(self, message: Mapping[str, object]) -> None:
         """Channels would first queue for the database's thread, which `connect` does only if it must."""
@@ -42,8 +42,8 @@ class CombatConsumer(AsyncWebsocketConsumer):
             bool(pk), asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
         )
         if pk:
-            self.admitted_by = self.scope["user"].pk
-            return await admission.as_gm(self.scope["user"], pk)
+            self.admitted_by = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
+            return await admission.as_gm(self.admitted_by, pk)
         self.admitted_by = token or slug
         return await admission.by_link(slug, token)
 
@@ -81,7 +81,7 @@ def _from_our_pages(raw_headers: Iterable[tuple[bytes, bytes]]) -> bool:
 _consumer = CombatConsumer.as_asgi()  # type: ignore[no-untyped-call]
 sockets = URLRouter(
     [
-        path("combats/<int:pk>/socket/", AuthMiddlewareStack(_consumer)),
+        path("combats/<int:pk>/socket/", CookieMiddleware(_consumer)),
         path("play/<slug:token>/socket/", _consumer),
         path("log/<slug:slug>/socket/", _consumer),
         re_path("", _refuse),  # type: ignore[arg-type]

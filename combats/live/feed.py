@@ -26,7 +26,8 @@ WITHDRAWN = 4403
 
 class Viewer(Protocol):
     audience: Audience
-    admitted_by: int | str
+    admitted_by: str
+    """A GM's session key, a fighter's token or the log's slug."""
 
     async def push(self, message: str) -> None: ...
 
@@ -90,7 +91,8 @@ class Feed:
         watching = self.viewers | self.newcomers
         before = {viewer.audience: self._shown.get(viewer.audience) for viewer in watching}
         revisions = {audience: shown.revision if shown else None for audience, shown in before.items()}
-        reading = await database_sync_to_async(read)(self.combat_id, revisions)
+        sessions = {viewer.admitted_by for viewer in watching if viewer.audience.gm}
+        reading = await database_sync_to_async(read)(self.combat_id, revisions, sessions)
         self._shown = {audience: shown for audience, shown in before.items() if shown} | reading.snapshots
 
         beat = time.monotonic() - self._last_heartbeat > HEARTBEAT_SECONDS

@@ -1,12 +1,12 @@
 """What a feed reads from the database: who may still watch, and each audience's view if it has changed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.utils import translation
 
-from ..access import gms_of
+from ..access import session_runs
 from ..audiences.fragments import Snapshot, refusal, snapshot
 from ..audiences.scene import Scene
 from ..history import NewerFormatError
@@ -20,13 +20,13 @@ class Audience(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    passes: set[int | str]
-    """The ids of the combat's GMs, its log's slug and its fighters' tokens."""
+    passes: set[str]
+    """The session keys of the combat's GMs, its log's slug and its fighters' tokens."""
     snapshots: dict[Audience, Snapshot]
 
 
-def read(combat_id: int, shown: Mapping[Audience, int | None]) -> Reading:
-    """`shown` is the revision that each audience already has."""
+def read(combat_id: int, shown: Mapping[Audience, int | None], sessions: Iterable[str]) -> Reading:
+    """`shown` is the revision that each audience already has. `sessions` are those of the open dashboards."""
     combat = Combat.objects.filter(pk=combat_id).first()
     if combat is None:
         return Reading(set(), {})
@@ -41,10 +41,9 @@ def read(combat_id: int, shown: Mapping[Audience, int | None]) -> Reading:
                     snapshots[audience] = snapshot(scenes[audience.gm])
                 except NewerFormatError as error:
                     snapshots[audience] = refusal(combat, str(error), gm=audience.gm)
-    passes: set[int | str] = {
+    passes = {
         combat.slug,
         *combat.seats.filter(for_player=True).values_list("token", flat=True),
+        *(key for key in sessions if session_runs(key, combat_id)),
     }
-    if any(audience.gm for audience in shown):
-        passes.update(gms_of(combat).values_list("pk", flat=True))
     return Reading(passes, snapshots)

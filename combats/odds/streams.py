@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
 
+from asgiref.sync import sync_to_async
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.formats import number_format
@@ -14,6 +15,7 @@ from django.utils.translation import ngettext
 
 from rpgcombat.rules.simulation import DEAD
 
+from ..access import session_runs
 from ..audiences.scene import Scene
 from . import runs
 from .reports import report
@@ -24,16 +26,20 @@ def line(status: str, *, done: bool = True, **more: object) -> str:
     return json.dumps({"status": status, "done": done, **more}) + "\n"
 
 
-def stream(scene: Scene) -> AsyncGenerator[str]:
-    """Reads the database and the language now, since neither is at hand while the response is sent."""
+def stream(scene: Scene, session_key: str | None) -> AsyncGenerator[str]:
+    """Reads the combat and the language now, since neither is at hand while the response is sent."""
     job = runs.job_for(scene)
     show = partial(_progress_line, scene, job, translation.get_language())
     busy = line(_("The server is busy with other simulations. Try again in a moment."))
+    withdrawn = line(_("This page no longer has access to the combat."))
 
     async def lines() -> AsyncGenerator[str]:
         try:
             async with aclosing(runs.follow(job)) as run:
                 async for progress in run:
+                    if not await sync_to_async(session_runs)(session_key, scene.combat.pk):
+                        yield withdrawn
+                        return
                     yield await asyncio.to_thread(show, progress)
         except runs.BusyError:
             yield busy

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from functools import wraps
 
 from django.conf import settings
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.auth.views import redirect_to_login
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from .models import Member
@@ -51,6 +54,18 @@ def staff_only(view: View) -> View:
         return view(request, *args, **kwargs)
 
     return guarded
+
+
+def member_signed_in(session_key: str | None) -> Member | None:
+    """Who has that session now. A socket or a stream outlives the check made at its start, so it asks again.
+
+    Unlike Django's `get_user`, this never writes, so it never waits for a lock.
+    """
+    session = SessionStore(session_key)
+    member = Member.objects.filter(pk=session.get(SESSION_KEY), is_active=True).first()
+    if member and constant_time_compare(session.get(HASH_SESSION_KEY, ""), member.get_session_auth_hash()):
+        return member
+    return None
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:

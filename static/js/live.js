@@ -25,6 +25,11 @@ function withdraw() {
   hangUp();
 }
 
+function readmit() {
+  connection.state = "connecting";
+  connect();
+}
+
 async function fetchPresent() {
   for (let tries = 0; tries < 5; tries++) {
     const from = log.last ? page.round : log.first;
@@ -35,6 +40,7 @@ async function fetchPresent() {
     if ([403, 404].includes(response.status)) return withdraw();
     if (!response.ok) throw new Error(response.statusText);
     const snapshot = await response.json();
+    if (connection.state === "withdrawn") readmit();
     if (snapshot.revision >= Number(page.revision)) return apply(snapshot, { whole: true });
   }
   location.reload(); // the site went back in time: a backup was restored
@@ -97,7 +103,10 @@ function connect() {
     receive(JSON.parse(data), { first });
     first = false;
   };
-  socket.onclose = ({ code }) => (code === WITHDRAWN ? withdraw() : drop());
+  socket.onclose = ({ code }) => {
+    drop();
+    if (code === WITHDRAWN) catchUp(); // this browser may have a new session: a change of password gives one
+  };
 }
 
 document.addEventListener("combat:written", ({ detail }) => {
@@ -107,7 +116,11 @@ document.addEventListener("combat:written", ({ detail }) => {
 document.addEventListener("request:unanswered", catchUp);
 addEventListener("offline", drop);
 addEventListener("online", connect);
-document.addEventListener("visibilitychange", () => !document.hidden && connection.state === "offline" && connect());
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  if (connection.state === "offline") connect();
+  if (connection.state === "withdrawn") catchUp(); // its GM may have signed in again in another tab
+});
 showAges();
 setInterval(showAges, 30_000);
 connect();

@@ -4,6 +4,8 @@ from contextlib import asynccontextmanager
 import pytest
 from channels.db import database_sync_to_async as sync
 from channels.testing import WebsocketCommunicator
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 
 from combats.live import feed
 from combats.services import roster
@@ -14,12 +16,14 @@ pytestmark = pytest.mark.django_db(transaction=True)
 PATIENCE = 30
 
 
+def cookie_of(browser):
+    return "sessionid=" + browser.cookies["sessionid"].value
+
+
 @pytest.fixture
 def cookies(visit, gm, other_gm, player):
     members = {"gm": gm, "other_gm": other_gm, "player": player}
-    return {"stranger": ""} | {
-        who: "sessionid=" + visit(one).cookies["sessionid"].value for who, one in members.items()
-    }
+    return {"stranger": ""} | {who: cookie_of(visit(one)) for who, one in members.items()}
 
 
 @pytest.fixture
@@ -135,3 +139,27 @@ async def test_a_replaced_link_and_a_removed_co_gm_lose_their_sockets(table, pag
         await push(player)
         await sync(lambda: roster.replace_link(table.combat, table.by_gm, 3))()
         assert await player.receive_output(PATIENCE) == {"type": "websocket.close", "code": feed.WITHDRAWN}
+
+
+def sign_out(browser, elsewhere):
+    browser.post("/sign-out/")
+
+
+def change_password(browser, elsewhere):
+    elsewhere.post("/account/", dict.fromkeys(["new_password1", "new_password2"], "un très bon secret"))
+
+
+def expire(browser, elsewhere):
+    Session.objects.filter(pk=browser.cookies["sessionid"].value).update(expire_date=timezone.now())
+
+
+@pytest.mark.parametrize("end", [sign_out, change_password, expire])
+async def test_a_dashboard_gets_nothing_more_once_its_session_has_ended(table, pages, visit, gm, end):
+    browser, elsewhere = await sync(visit)(gm), await sync(visit)(gm)
+    async with socket(pages["dashboard"], cookie_of(browser)) as ended:
+        await push(ended)
+        await sync(end)(browser, elsewhere)
+        async with socket(pages["dashboard"], cookie_of(elsewhere)) as kept:
+            await sync(table.improvise)("Assassin", visibility="reserve")
+            assert await ended.receive_output(PATIENCE) == {"type": "websocket.close", "code": feed.WITHDRAWN}
+            assert "roster" in (await push(kept))["parts"]

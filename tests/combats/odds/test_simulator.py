@@ -130,6 +130,13 @@ def test_only_its_gm_simulates_or_downloads(table, visit, other_gm, player, work
     assert not workers
 
 
+def test_a_run_shows_nothing_more_once_its_gm_has_signed_out(table, visit, gm, few_fights):
+    browser = visit(gm)
+    response = browser.post(table.url("run_simulation"))
+    browser.post("/sign-out/")
+    assert lines_of(response) == [{"done": True, "status": "This page no longer has access to the combat."}]
+
+
 def test_the_download_is_a_scenario_of_those_present(sample, visit, gm):
     sample.improvise("L'« Ombre » \"\\", hp=33)
     sample.resolve()
