@@ -7,8 +7,10 @@ class CombatsConfig(AppConfig):
     verbose_name = _("Combats")
 
     def ready(self) -> None:
-        from rpgcombat.community.signals import samples_wanted
+        from rpgcombat.community.signals import account_closed, samples_wanted
 
         from .samples import make_samples
+        from .services.members import replace_links_of
 
         samples_wanted.connect(make_samples)
+        account_closed.connect(replace_links_of)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from .views import closing, combats, fighters, finding, following, house_rules, player, rounds
+from .views import closing, combats, fighters, finding, following, handover, house_rules, player, rounds
 
 app_name = "combats"
 
@@ -33,6 +33,7 @@ urlpatterns = [
     path("", finding.home, name="home"),
     path("combats/", finding.search, name="search"),
     path("settings/rules/", house_rules.edit, name="house_rules"),
+    path("members/<int:member_id>/handover/", handover.hand_over, name="hand_over"),
     path("combats/new/", combats.new, name="new"),
     path("combats/<int:pk>/", include(_dashboard)),
     path("play/<slug:token>/", player.play, name="play"),

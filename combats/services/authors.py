@@ -56,7 +56,7 @@ class Player(Author):
 
 @dataclass(frozen=True)
 class Staff(Author):
-    """A member of staff in the admin, who need not run the combat."""
+    """A member of staff, who need not run the combat."""
 
     member: Member
 

@@ -11,6 +11,7 @@ from .merging import keep_newer_work
 from .models import Forum, Member, Role, every_system
 from .names import NameField
 from .numbers import NumberField
+from .signals import account_closed
 
 ROLE_HELP = _(
     "Players declare for their characters. Game masters also run combats and keep the bestiary. "
@@ -95,7 +96,12 @@ class MemberForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
         model = Member
         fields = ["username", "is_active"]
         field_classes = {"username": NameField}
-        help_texts = {"is_active": _("Untick to close the account. Its characters and combats are kept.")}
+        help_texts = {
+            "is_active": _(
+                "Untick to close the account. Its characters and combats are kept, "
+                "but its characters' private links are replaced."
+            )
+        }
 
     def __init__(self, data: QueryDict | None = None, *, instance: Member, editor: Member) -> None:
         super().__init__(data, instance=instance, initial={"role": instance.role})
@@ -108,6 +114,8 @@ class MemberForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
     def save(self, commit: bool = True) -> Member:
         self.instance.role = Role(self.cleaned_data["role"])
         member: Member = super().save(commit)
+        if self.initial["is_active"] and not member.is_active:
+            account_closed.send(Member, member=member)
         return member
 
 

@@ -52,9 +52,12 @@ def edit_member(request: MemberRequest, pk: int) -> HttpResponse:
     else:
         with transaction.atomic():
             member = _managed_member(request, pk, lock=True)
+            was_gm = member.may_run_combats
             form = MemberForm(request.POST, instance=member, editor=request.user)
             if form.is_valid():
                 messages.success(request, _("The account of {name} has been saved.").format(name=form.save()))
+                if was_gm and not (member.is_active and member.may_run_combats):
+                    return redirect("community:member", pk)  # which offers to hand their combats over
                 return redirect("community:members")
     # Read again: a form that was refused has left what was typed in its instance.
     return render(request, "community/member.html", {"form": form, "member": _managed_member(request, pk)})
