@@ -75,4 +75,17 @@ def _limited_facts(character: Character) -> Facts:
 
 def told(character: Character, change: Change) -> list[str]:
     """A past change, in the reader's language."""
-    return in_words(SYSTEMS[character.system], msgspec.convert(change.differences, list[Difference]))
+    return in_words(SYSTEMS[character.system], _differences(change))
+
+
+def last_reversal(character: Character) -> tuple[Change | None, list[Difference]]:
+    """What the sheet's last change put back as it once was, and the newest change that this undid."""
+    changes = list(character.changes.all())
+    replaced = {(one.subject, one.before): past for past in changes[:0:-1] for one in _differences(past)}
+    back = [one for last in changes[:1] for one in _differences(last) if (one.subject, one.after) in replaced]
+    undone = (replaced[one.subject, one.after] for one in back)
+    return max(undone, key=lambda change: change.pk, default=None), back
+
+
+def _differences(change: Change) -> list[Difference]:
+    return msgspec.convert(change.differences, list[Difference])

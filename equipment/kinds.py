@@ -34,5 +34,9 @@ class KindedItem(CatalogueRow):
         super().save(*args, **kwargs)
 
     @property
+    def noun(self) -> str:
+        return str(Kind(self.kind).label).lower()
+
+    @property
     def summary(self) -> str:
         raise NotImplementedError

@@ -54,6 +54,11 @@ class CatalogueRow(models.Model):
         return ""
 
     @property
+    def noun(self) -> str:
+        """What kind of thing it is, where several of the admin's lists share a table."""
+        return ""
+
+    @property
     def summary(self) -> str:
         """What it does, in one line, for bags and lists."""
         return ""
@@ -66,10 +71,17 @@ class CatalogueRow(models.Model):
 
     def clean(self) -> None:
         """Players name spells and items in their posts, so a name must point at one row."""
-        names = {pk: fold(name) for pk, name in type(self)._base_manager.values_list("pk", "name")}
+        rows = type(self)._base_manager
+        names = {pk: fold(name) for pk, name in rows.values_list("pk", "name")}
         name = fold(self.name)
         if names.get(self.pk) != name and name in names.values():
-            raise ValidationError({"name": _("Another row has this name, perhaps a retired one.")})
+            other = rows.get(pk=next(pk for pk in names if names[pk] == name))
+            raise ValidationError({"name": other._name_taken()})
+
+    def _name_taken(self) -> str:
+        notes = ", ".join(filter(None, [self.noun, str(_("retired")) if self.retired else ""]))
+        message = _("“{name}” is already in the catalogue{notes}. Choose another name.")
+        return message.format(name=self.name, notes=f" ({notes})" if notes else "")
 
 
 CatalogueRowT = TypeVar("CatalogueRowT", bound=CatalogueRow)

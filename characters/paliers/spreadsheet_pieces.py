@@ -2,15 +2,22 @@
 
 import re
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from equipment.paliers.items import PaliersItem
+from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import PaliersEnchantment
 from equipment.spreadsheets.cells import is_nothing, whole_number
-from equipment.spreadsheets.vocabulary import Vocabulary
+from equipment.spreadsheets.vocabulary import Vocabulary, in_every_language
+from rpgcombat.community.names import fold
 from rpgcombat.rules.paliers.figures import TIERS
+
+NAKED = pgettext_lazy("armour cell", "Nothing at all")
+"""Not even clothes."""
 
 _TIER_WORD = r"(?:palier|tier|rang|pal\.?|[pt]) ?"
 _SUFFIX = re.compile(
@@ -24,6 +31,23 @@ class Piece:
     tier: int | None = None
     """None if the cell does not say."""
     enchantment: int | None = None
+
+
+class NoArmour(Enum):
+    BLANK = auto()
+    IN_WORDS = auto()
+
+
+def dressed(armour: Piece | NoArmour | None, is_monster: bool, was_naked: bool) -> Piece | None:
+    """P4: a character with no armour wears clothes.
+
+    A blank does not dress one who wore nothing, since version 0.1.0 exports them with a blank.
+    """
+    if not isinstance(armour, NoArmour):
+        return armour
+    if is_monster or (was_naked and armour is NoArmour.BLANK):
+        return None
+    return Piece(PaliersItem.objects.get(key=CLOTHES))
 
 
 def read_tier(text: str) -> int:
@@ -59,6 +83,14 @@ class Pieces:
     def read_or_none(self, text: str) -> Piece | None:
         bare = is_nothing(text) or text.casefold() in ("mains nues", "bare hands")
         return None if bare and not self.items.find(text) else self.read(text)
+
+    def read_armour(self, text: str) -> Piece | NoArmour | None:
+        if not self.items.find(text):
+            if fold(text) in map(fold, in_every_language(NAKED)):
+                return None
+            if fold(text) in ("sans armure", "pas d'armure", "aucune armure", "no armour", "no armor"):
+                return NoArmour.IN_WORDS
+        return self.read_or_none(text) or NoArmour.BLANK
 
     def show(self, item: PaliersItem, enchantment: int | None, tier: int | None = None) -> str:
         name = item.name

@@ -8,12 +8,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from equipment.paliers.items import PaliersItem
 from equipment.paliers.spells import PaliersSpell
-from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import Family
 from equipment.rows import by_name
-from equipment.spreadsheets.columns import Column, optional
+from equipment.spreadsheets.columns import Column, amount, optional
 from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary
 from rpgcombat.community.names import fold
@@ -26,7 +24,7 @@ from ..spreadsheets.sheets import HP, FixedSheetColumns
 from .loot import check_enchantable
 from .models import PaliersPossession, PaliersSheet, Slot
 from .profiles import explain, loadout_of
-from .spreadsheet_pieces import Piece, Pieces, read_tier
+from .spreadsheet_pieces import NAKED, NoArmour, Piece, Pieces, dressed, read_tier
 
 _SLOTS = {
     Slot.WEAPON: (
@@ -53,12 +51,15 @@ def _held(character: Character, slot: Slot) -> list[PaliersPossession]:
     return [held for held in character.paliers.possessions.all() if held.slot == slot]
 
 
-def _slot_columns(slot: Slot, pieces: Pieces) -> list[Column]:
+def _slot_columns(slot: Slot, pieces: Pieces, monsters: bool) -> list[Column]:
     tier_label, enchantment_label, synonyms = _SLOTS[slot]
     keys = item, tier, enchantment = slot.value, f"{slot}_tier", f"{slot}_enchantment"
+    empty = NAKED if slot == Slot.ARMOUR and not monsters else ""
 
     def show(character: Character) -> str:
-        return "".join(pieces.show(held.item, held.enchantment_id) for held in _held(character, slot))
+        return "".join(pieces.show(held.item, held.enchantment_id) for held in _held(character, slot)) or str(
+            empty
+        )
 
     def show_tier(character: Character) -> int | str:
         return next((held.tier for held in _held(character, slot)), "")
@@ -71,12 +72,11 @@ def _slot_columns(slot: Slot, pieces: Pieces) -> list[Column]:
         }
 
     hint = _("Such as “Épée longue +2”, or “Épée longue +2 (tier 3)”.") if slot == Slot.WEAPON else ""
+    read = pieces.read_armour if slot == Slot.ARMOUR else pieces.read_or_none
     return [
-        Column(item, slot.label, pieces.read_or_none, show, synonyms, hint),
+        Column(item, slot.label, read, show, synonyms, hint, once_blank=empty),
         Column(tier, tier_label, optional(read_tier), show_tier, **beside(_TIER)),
-        Column(
-            enchantment, enchantment_label, optional(pieces.read_enchantment), None, **beside(_ENCHANTMENT)
-        ),
+        Column(enchantment, enchantment_label, amount(pieces.read_enchantment), None, **beside(_ENCHANTMENT)),
     ]
 
 
@@ -201,7 +201,7 @@ class PaliersColumns(FixedSheetColumns[PaliersSheet]):
     def own_columns(self) -> list[Column]:
         pieces = Pieces()
         return [
-            *(column for slot in _SLOTS for column in _slot_columns(slot, pieces)),
+            *(column for slot in _SLOTS for column in _slot_columns(slot, pieces, self.monsters)),
             *map(self.figure, ("school", "spells")),
             _grimoire_column(),
             _bag_column(pieces),
@@ -210,9 +210,11 @@ class PaliersColumns(FixedSheetColumns[PaliersSheet]):
         ]
 
     def store_possessions(self, sheet: PaliersSheet, values: Values, is_new: bool) -> None:
-        if is_new and not self.monsters and Slot.ARMOUR not in values:
-            values = {**values, Slot.ARMOUR.value: Piece(PaliersItem.objects.get(key=CLOTHES))}  # P4
         had = [] if is_new else list(sheet.possessions.select_related("item__kind").order_by("pk"))
+        if is_new or Slot.ARMOUR in values:
+            was_naked = not is_new and all(held.slot != Slot.ARMOUR for held in had)
+            armour = dressed(values.get(Slot.ARMOUR, NoArmour.BLANK), self.monsters, was_naked)
+            values = {**values, Slot.ARMOUR.value: armour}
         worn = {slot: held for slot in _SLOTS if (held := _in_slot(sheet, slot, had, values))}
         _save([*worn.values(), *(_in_bag(sheet, had, values[Slot.BAG]) if Slot.BAG in values else ())])
         written = {Slot.OFF_HAND: _store_grimoire(worn.get(Slot.OFF_HAND), values, is_new)}

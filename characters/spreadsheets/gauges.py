@@ -8,10 +8,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from equipment.spreadsheets import cells
-from equipment.spreadsheets.columns import Column, field_column, optional
+from equipment.spreadsheets.columns import Column, amount, field_column
 from equipment.spreadsheets.headers import headers_of
 from equipment.spreadsheets.kind import Values
 
+from ..models.character import Character
 from ..models.figures import FixedFigures
 
 
@@ -29,12 +30,14 @@ def gauge_columns(
     top = field_column(
         model, model.GAUGES[gauge], *(f"{name} {word}" for name in names for word in ("max", "total")), of=of
     )
+    out_of = ("max", "total", *headers_of(top))
     if whole:
-        return [replace(top, synonyms=(*top.synonyms, *names), read=optional(lambda text: _read(text)[-1]))]
+        read = amount(lambda text: _read(text)[-1])
+        return [replace(top, synonyms=(*top.synonyms, *names), read=read, out_of=out_of)]
     present = (f"{name} {word}" for name in names for word in ("actuels", "actuelle", "restants", "current"))
     hint = _("Such as 87/121. On a new sheet, one number alone is a full gauge.")
     return [
-        replace(current, read=optional(_read), synonyms=(*synonyms, *present), hint=hint),
+        replace(current, read=amount(_read), synonyms=(*synonyms, *present), hint=hint, out_of=out_of),
         replace(top, after=(gauge,), short=("max",)),
     ]
 
@@ -53,6 +56,25 @@ def with_gauges(model: type[FixedFigures], values: Values, is_new: bool) -> Valu
         elif is_new and top in values:
             figures[gauge] = values[top]
     return figures
+
+
+def check_against_sheet(model: type[FixedFigures], character: Character, figures: Values) -> None:
+    """A line may give half of a gauge. The other half is then the sheet's, which its author cannot see."""
+    sheet, errors = model.of(character), {}
+    for gauge, top in model.GAUGES.items():
+        value, maximum = figures.get(gauge, getattr(sheet, gauge)), figures.get(top, getattr(sheet, top))
+        if value > maximum and top not in figures:
+            errors[gauge] = _(
+                "“{name}” is already on the site, with a maximum of {maximum}. "
+                "One number alone does not raise it: write {value}/{value}."
+            ).format(name=character.name, maximum=maximum, value=value)
+        elif value > maximum and gauge not in figures:
+            errors[top] = _(
+                "“{name}” is already on the site, with {value}, which is above this maximum. "
+                "Give the current value too, in a column “{header}”."
+            ).format(name=character.name, value=value, header=model.label_of(gauge))
+    if errors:
+        raise ValidationError(errors)
 
 
 def _may_be_zero(model: type[FixedFigures], name: str) -> bool:

@@ -4,14 +4,18 @@ from collections.abc import Callable
 
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import pgettext, pgettext_lazy
 
 from equipment.registry import CATALOGUES
 from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import SpreadsheetKind, Values
 from rpgcombat.community.models import Member
 
+from ..change_words import in_words
+from ..history import last_reversal
 from ..models import Character
 from ..registry import SYSTEMS
 from ..services.sheets import import_sheet
@@ -44,7 +48,9 @@ class SheetKind(SpreadsheetKind):
         return sheets.select_related("owner", relation).prefetch_related(*paths)
 
     def caution(self, row: Character) -> str:
-        if not row.approved:
+        if row.retired:
+            found = _("“{name}” is a retired sheet.")
+        elif not row.approved:
             found = _("“{name}” is a player's sheet that awaits approval.")
         elif row.key and not row.is_monster:
             found = _("“{name}” is a sample sheet.")
@@ -57,6 +63,21 @@ class SheetKind(SpreadsheetKind):
             "To have two sheets, rename one."
         )
         return f"{found.format(name=row.name)} {advice}"
+
+    def undone(self, row: Character) -> str:
+        """Told from the sheet's history, since a file does not say how old it is."""
+        change, differences = last_reversal(row)
+        if not change:
+            return ""
+        return _(
+            "“{name}” has changed on the site ({cause}, {date}), and this row puts back earlier values. "
+            "{values}. If that is not what you want, export again and edit the new file."
+        ).format(
+            name=row.name,
+            cause=change.get_cause_display(),
+            date=date_format(localtime(change.made_at), "SHORT_DATETIME_FORMAT"),
+            values=pgettext("between the items of a list", "; ").join(in_words(self.sheets, differences)),
+        )
 
     def prepare(self, row: Character | None, values: Values, author: Member | None) -> Callable[[], int]:
         self._columns.check(row, values)

@@ -19,7 +19,7 @@ from rpgcombat.community.names import fold
 from ..forms.figures import FiguresForm
 from ..models.character import Character, Figures
 from ..models.figures import FixedFigures
-from .gauges import gauge_columns, with_gauges
+from .gauges import check_against_sheet, gauge_columns, with_gauges
 
 Sheet = TypeVar("Sheet", bound=FixedFigures)
 
@@ -134,7 +134,11 @@ class FixedSheetColumns(SheetColumns, Generic[Sheet]):
         return [*columns, *self.own_columns()]
 
     def store(self, character: Character, values: Values) -> None:
-        super().store(character, with_gauges(self.model, values, is_new=character.pk is None))
+        is_new = character.pk is None
+        figures = with_gauges(self.model, values, is_new)
+        if not (is_new or self.monsters):
+            check_against_sheet(self.model, character, figures)
+        super().store(character, figures)
 
     def store_figures(self, character: Character, values: Values, is_new: bool) -> None:
         sheet = self.model() if is_new else self.model.of(character)

@@ -3,12 +3,14 @@
 from collections import Counter
 from typing import ClassVar
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from equipment.kinds import Kind, KindedItem
+from equipment.spreadsheets.cells import is_nothing
 from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import Values
-from equipment.spreadsheets.vocabulary import Vocabulary
+from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 
 from ..models.character import Character
 from ..models.possessions import BAG, Inventory
@@ -25,10 +27,18 @@ class SlotColumns(FixedSheetColumns[Sheet]):
 
     def slot_column(self, slot: Kind, *synonyms: str, several: object = "") -> Column:
         """`several` is the label of a slot that takes several pieces."""
-        items = Vocabulary.of_rows(self.items._default_manager.filter(kind=slot))
+        items: Vocabulary[KindedItem] = Vocabulary.of_rows(self.items._default_manager.filter(kind=slot))
+        others = Vocabulary.of_rows(self.items._default_manager.exclude(kind=slot))
+
+        def read_one(text: str) -> KindedItem:
+            if not items.find(text) and (other := others.find(text)):
+                raise ValidationError(_("{item} cannot be held or worn there.").format(item=other))
+            return items.get(text)
 
         def read(text: str) -> Counter[KindedItem]:
-            return Counter(items.get_all(text) if several else filter(None, [items.get_or_none(text)]))
+            if several:
+                return Counter(dict.fromkeys(read_list(text, read_one), 1))
+            return Counter([] if is_nothing(text) and not items.find(text) else [read_one(text)])
 
         def show(character: Character) -> str:
             return items.join(item.name for item in self._inventory(character).all_in(slot))

@@ -99,6 +99,10 @@ class PaliersItem(Remedy):
         return self.kind.name if self.kind else ""
 
     @property
+    def noun(self) -> str:
+        return str(_("piece of gear") if self.kind_id else _("consumable"))
+
+    @property
     def summary(self) -> str:
         """Of a consumable. What gear does depends on its tier."""
         return describe_consumable(self.as_consumable())

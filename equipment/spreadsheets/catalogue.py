@@ -9,10 +9,12 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
 
 from ..installing import ModelT
+from ..rows import CatalogueRow
 from .columns import Column, field_column
 from .headers import gist, headers_of
 from .kind import SpreadsheetKind, Values
@@ -58,6 +60,13 @@ class CatalogueKind(SpreadsheetKind):
         related = [name for name in self.fields if self.model._meta.get_field(name).is_relation]
         rows = admin.site.get_model_admin(self.model).get_queryset(HttpRequest())
         return rows.select_related(*related) if related else rows
+
+    def caution(self, row: CatalogueRow) -> str:
+        text = _(
+            "“{name}” is a retired row of the catalogue. This row changes it, for the sheets that still "
+            "have it too. To have both, rename one."
+        )
+        return text.format(name=row.name) if row.retired else ""
 
     def prepare(self, row: Model | None, values: Values, author: Member | None) -> Callable[[], int]:
         page = admin.site.get_model_admin(self.model)

@@ -13,12 +13,18 @@ from .grids import brief
 
 _YES = {"oui", "o", "yes", "y", "vrai", "true", "1", "x", "✓", "✔", "☑"}
 _NO = {"non", "n", "no", "faux", "false", "0", "☐"}
-_NOTHING = {"", "-", "–", "—", "/", "aucun", "aucune", "rien", "neant", "none", "n/a"}
+_NONE = {"aucun", "aucune", "rien", "neant", "none"}
+_NOTHING = {"", "-", "–", "—", "/", "n/a", *_NONE}
 _DATE = re.compile(r"\d{1,4}[/-]\d{1,2}[/-]\d{1,4}( .*)?|\d{1,2}-[^\W\d]{3,5}\.?|[^\W\d]{3,5}\.?-\d{2}")
 
 
 def is_nothing(text: str) -> bool:
     return len(text) < 10 and fold(text) in _NOTHING
+
+
+def says_none(text: str) -> bool:
+    """In a word, unlike a blank or a dash, which may only mean that the figure is not given."""
+    return is_nothing(text) and fold(text) in _NONE
 
 
 def made_a_date() -> str:

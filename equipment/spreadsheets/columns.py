@@ -43,6 +43,10 @@ class Column:
     after: tuple[str, ...] = ()
     """Just after one of these columns, one of the `short` headers is enough: "Weapon", then "Tier"."""
     short: tuple[str, ...] = ()
+    out_of: tuple[str, ...] = ()
+    """What may follow a slash in its header: "HP / maximum HP"."""
+    once_blank: object = ""
+    """What an export writes where that of an earlier version left a blank."""
 
     @property
     def header(self) -> str:
@@ -104,14 +108,19 @@ def _reading(field: Any) -> Reading:
     if isinstance(field, DiceField):
         return _dice, str
     if isinstance(field, models.DecimalField):
-        return optional(cells.number), lambda value: Decimal(f"{Decimal(value).normalize():f}")
+        return amount(cells.number), lambda value: Decimal(f"{Decimal(value).normalize():f}")
     if isinstance(field, models.IntegerField):
-        return optional(cells.whole_number, None if field.null else LeftAlone()), _or_blank
+        return optional(cells.whole_number, None) if field.null else amount(cells.whole_number), _or_blank
     return tidy, str
 
 
 def optional(read: Callable[[str], object], blank: LeftAlone | None = LeftAlone()) -> Callable[[str], object]:
     return lambda text: blank if cells.is_nothing(text) else read(text)
+
+
+def amount(read: Callable[[str], object]) -> Callable[[str], object]:
+    """A blank leaves it alone, and "none" is zero."""
+    return lambda text: optional(read)("0" if cells.says_none(text) else text)
 
 
 def _or_blank(value: int | None) -> Shown:

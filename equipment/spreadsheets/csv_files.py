@@ -18,6 +18,11 @@ from .grids import Cell, Grid, RefusedFileError, Shown, Unreadable
 
 SEPARATORS = ";\t,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t ]*\n', re.IGNORECASE)
+_FAILED_FORMULA = re.compile(
+    r"#(DIV/0|NAME|NOM|NOMBRE|NULL?|NUM|REF|VALEUR|VALUE)\s?[!?]|#N/[AD]|Err\s?:5\d\d"
+)
+# Where Windows-1252 has these signs, MS-DOS and the old Macintosh have accented letters.
+_GARBLED = re.compile(r"[A-Za-z][‚ƒˆ‡‰‹]|[‚ƒˆ‡‰‹][a-z]|[a-z][ŠŒŽ]|[A-Za-z][ŠŒŽ“”•™][a-z]")
 
 
 def read(content: bytes, known_headers: Callable[[Sequence[Cell]], int]) -> Grid:
@@ -27,6 +32,7 @@ def read(content: bytes, known_headers: Callable[[Sequence[Cell]], int]) -> Grid
         raise RefusedFileError(
             _("This file is neither CSV nor XLSX, or it is damaged. Save it again as one of them.")
         )
+    _refuse_garbled(text, content)
     if (declared := _DECLARED.match(text)) and declared[1] in SEPARATORS:
         text, separator = text[declared.end() :], declared[1]  # Excel does not count that line
     else:
@@ -35,6 +41,17 @@ def read(content: bytes, known_headers: Callable[[Sequence[Cell]], int]) -> Grid
     if len(rows) > grids.MAX_ROWS + grids.HEADER_WITHIN:
         raise grids.too_long()
     return Grid(rows, separator=separator)
+
+
+def _refuse_garbled(text: str, content: bytes) -> None:
+    """A few names are too little to tell code pages apart, so none is guessed. Unicode is taken as it is."""
+    if (sign := _GARBLED.search(text)) and sign[0].encode("cp1252") in content:
+        nearby = re.split(r'[;\t,|\n"]', text[max(sign.start() - 30, 0) : sign.end() + 30])
+        message = _(
+            "“{text}” has garbled accents, as in a file saved as “CSV (MS-DOS)” or “CSV (Macintosh)”. "
+            "Save it as “CSV UTF-8” or as XLSX."
+        )
+        raise RefusedFileError(message.format(text=grids.brief(next(filter(_GARBLED.search, nearby)))))
 
 
 def _best_header(text: str, separator: str, known_headers: Callable[[Sequence[Cell]], int]) -> int:
@@ -66,6 +83,8 @@ def _cell(text: str) -> Cell:
         return Unreadable(
             _("Some letters were lost when the file was saved. Save it as “CSV UTF-8” or as XLSX.")
         )
+    if _FAILED_FORMULA.fullmatch(text):
+        return grids.failed_formula(text)
     return grids.unguarded(text.strip())
 
 

@@ -84,6 +84,10 @@ def too_wide(row: int) -> RefusedFileError:
     return RefusedFileError(_("This row has more than {limit} columns.").format(limit=MAX_COLUMNS), row)
 
 
+def failed_formula(error: str) -> Unreadable:
+    return Unreadable(_("This cell holds the error {error}.").format(error=brief(error)))
+
+
 def column_letter(place: int) -> str:
     """As a spreadsheet names the column: A for 0."""
     from openpyxl.utils import get_column_letter  # slow to import, and every command loads this module

@@ -105,7 +105,12 @@ class TableFinder:
             raise RefusedFileError(message, table.header_row)
 
     def _column(self, header: Cell) -> Column | None:
-        return self.known.get(gist(header)) if header and isinstance(header, str) else None
+        if not header or not isinstance(header, str):
+            return None
+        part, slash, whole = header.partition("/")
+        if slash and (column := self.known.get(gist(part))) and gist(whole) in map(gist, column.out_of):
+            return column
+        return self.known.get(gist(header))
 
     def _keys(self, cells: Sequence[Cell]) -> set[str]:
         return {column.key for cell in cells if (column := self._column(cell))}

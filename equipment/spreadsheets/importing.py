@@ -157,6 +157,11 @@ class _Import:
             by_key = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
             for key, messages in by_key.items():
                 self.report.errors += [self._remark(message, line, key) for message in messages]
+            if line.row:  # the cause may be in the row that it would change
+                self._warn(line, self.kind.caution(line.row))
+
+    def _warn(self, line: _FileLine, *texts: str) -> None:
+        self.report.warnings += [self._remark(text, line, self.kind.identity[0]) for text in texts if text]
 
     def _remark(self, text: str, line: _FileLine, key: str) -> Remark:
         if key in self.columns and key not in self.table.places:
@@ -200,7 +205,11 @@ class _Import:
     def _as_exported(self, line: _FileLine, row: Model) -> bool:
         for language, _name in settings.LANGUAGES:
             with translation.override(language):
-                if line.cells.items() <= self._shown(row).items():
+                shown = self._shown(row)
+                if all(
+                    shown.get(key) in (cell, cell or str(self.columns[key].once_blank))
+                    for key, cell in line.cells.items()
+                ):
                     return True
         return False
 
@@ -259,8 +268,8 @@ class _Import:
                 if text != line.before.get(key, "") and (line.before or self._worth_showing(key, text, line))
             )
             transaction.set_rollback(after == line.before)  # leaves no trace in a sheet's history
-        if line.row and differences and (caution := self.kind.caution(line.row)):
-            self.report.warnings.append(self._remark(caution, line, self.kind.identity[0]))
+        if line.row and differences:
+            self._warn(line, self.kind.caution(line.row), self.kind.undone(line.row))
         self.report.outcomes.append(Outcome(line.number, self._name(after), not line.before, differences))
 
     def _worth_showing(self, key: str, text: str, line: _FileLine) -> bool:

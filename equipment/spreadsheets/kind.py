@@ -64,6 +64,10 @@ class SpreadsheetKind(ABC):
         """A warning for a line that changes `row`, if it may only share its name by chance."""
         return ""
 
+    def undone(self, row: Any) -> str:
+        """A warning if the line just written to `row` has undone newer work."""
+        return ""
+
     @abstractmethod
     def prepare(self, row: Any, values: Values, author: Member | None) -> Callable[[], object]:
         """A function that writes `values` to `row`, or to a new one, and returns its primary key.

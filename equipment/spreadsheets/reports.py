@@ -48,7 +48,7 @@ class Report:
     @property
     def fingerprint(self) -> str:
         """Differs as soon as a preview would."""
-        return hashlib.sha256(ascii(self.outcomes).encode()).hexdigest()
+        return hashlib.sha256(ascii((self.outcomes, sorted(map(str, self.warnings)))).encode()).hexdigest()
 
     @property
     def summary(self) -> str:

@@ -34,7 +34,8 @@ def in_every_language(label: object) -> list[str]:
 
 
 def singular(text: str) -> str:
-    return re.sub(r"(?<=\w\w)[sx]\b", "", fold(text).replace("-", " "))
+    """An x marks a plural only after a u: "niveaux" is "niveau", but "DEX" is not "dé"."""
+    return re.sub(r"(?<=\w\w)s\b|(?<=[aeo]u)x\b", "", fold(text).replace("-", " "))
 
 
 def did_you_mean(text: str, names: Mapping[str, str]) -> str:

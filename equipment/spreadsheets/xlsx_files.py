@@ -131,7 +131,7 @@ def _cell(cell: openpyxl.cell.Cell | openpyxl.cell.MergedCell) -> Cell:
     if value is None:
         return ""
     if cell.data_type == "e":
-        return Unreadable(_("This cell holds the error {error}.").format(error=grids.brief(str(value))))
+        return grids.failed_formula(str(value))
     if isinstance(value, date | time | timedelta):
         return Unreadable(made_a_date())
     if isinstance(value, int | float) and not isinstance(value, bool):

@@ -55,7 +55,6 @@ def test_a_weapon_with_its_ways_to_strike():
             "Nom\nFlamberge",
             "Kind of gear (no such column in the file): This field is required.",
         ),
-        ("paliers-gear", "Nom;Type\nPotion;Pavois", "Another row has this name"),
         ("paliers-gear", "Nom;Type\nCanne;Bâtons magiques", "belongs to a school"),
         ("paliers-spells", "Nom;Coût\nRien du tout;1", "This would do nothing."),
         ("paliers-spells", "Nom;Coût;Dégâts\nA;1;2d1", "column C (Dégâts). A die has from 2"),

@@ -184,6 +184,24 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause(said):
     assert said in errors(REFUSED[said])
 
 
+@pytest.mark.parametrize("encoding", ["cp850", "mac_roman"])
+@pytest.mark.parametrize("name", ["Zoé", "Léa", "Irène", "Benoît", "François", "Côme", "Éloi", "Maïa"])
+def test_an_older_code_page_is_refused_rather_than_garbled(encoding, name):
+    assert "Save it as “CSV UTF-8”" in errors(f"Nom\n{name}".encode(encoding))
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Šárka “Cœur” l’Œil… – Žofie", "cp1252"), ("‡Dark‡ ƒée", "utf-8")]
+)
+def test_rare_letters_are_not_taken_for_garbled_ones(name, encoding):
+    assert [one.name for one in load(f"Nom\n{name}".encode(encoding)).new] == [name]
+
+
+@pytest.mark.parametrize("error", ["#REF!", "#NOM ?", "#N/A", "Err:502"])
+def test_a_failed_formula_in_a_csv_file_is_no_name(error):
+    assert f"holds the error {error}" in errors(f"Nom\n{error}")
+
+
 def test_ten_thousand_rows_are_read_and_their_errors_are_cut_short():
     report = attempt("Titre\nNom\n" + "Aude\n" * 10_000)
     assert str(report.errors[0]) == "Row 4, column A (Nom). Row 3 has the same name. Keep only one of them."

@@ -84,8 +84,9 @@ def test_an_item_named_like_an_enchanted_one_is_told_from_it():
 
 
 def test_a_sheet_that_a_catalogue_edit_has_broken_does_not_stop_its_own_export_coming_back():
-    load("Nom;Arme;Bouclier\nÉloïse;Dague;Targe")
+    load("Nom;Arme;Bouclier;Armure\nÉloïse;Dague;Targe;Rien du tout")
     load("Nom;Mains\nDague;2", "paliers-gear")
+    assert len(load("Nom;Arme;Armure\nÉloïse;Dague;").unchanged) == 1  # as version 0.1.0 exports it
     assert len(load(exporting.file_of(KINDS["paliers-characters"], "xlsx")).unchanged) == 1
     assert "more than two hands" in errors("Nom;Niveau\nÉloïse;2")
     assert sheet().level == 1
@@ -101,6 +102,20 @@ def test_no_header_could_mean_two_columns():
                     header,
                     column.key,
                 )
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [("DEX", "Dés", False), ("MA", "Max", False), ("Niveaux", "Niveau", True), ("Sorts", "Sort", True)],
+)
+def test_a_header_loses_only_the_mark_of_a_plural(one, other, same):
+    assert (gist(one) == gist(other)) == same
+
+
+def test_a_character_who_wears_nothing_is_exported_so():
+    load("Nom;Armure\nÉloïse;Rien du tout")
+    load(exporting.file_of(KINDS["paliers-characters"], "csv").replace("Éloïse".encode(), b"Aude"))
+    assert held("armour", "Aude") == []
 
 
 def test_a_preview_writes_nothing():

@@ -50,6 +50,9 @@ def test_a_list_is_split_by_commas_semicolons_or_lines(text):
         ("PV\nÉloïse;87 sur 121", (87, 121)),
         ("PV actuels;Max\nÉloïse;87;121", (87, 121)),
         ("PVmax;hp\nÉloïse;121;87", (87, 121)),
+        ("PV/PV max\nÉloïse;87/121", (87, 121)),
+        ("PV (actuels / max)\nÉloïse;87/121", (87, 121)),
+        ("PV/max\nÉloïse;87/121", (87, 121)),
     ],
 )
 def test_a_new_gauge(text, gauge):
@@ -114,6 +117,36 @@ def test_a_blank_cell_empties_a_slot_or_a_list():
     load("Nom;Arme;Sac\nÉloïse;Dague;Potion")
     load("Nom;Arme;Sac\nÉloïse;aucune;")
     assert (held("weapon"), bag(), held("armour")) == ([], {}, [("Vêtements", 1, None)])
+
+
+@pytest.mark.parametrize("cell", ["", "-", "Aucune", "Sans armure", "no armor"])
+def test_a_character_without_armour_wears_clothes_and_a_monster_nothing(cell):
+    text = f"Nom;Niveau;Armure\nÉloïse;2;{cell}"
+    load(text)
+    assert held("armour") == [("Vêtements", 1, None)]
+    assert len(load(text).unchanged) == 1
+    load(text.replace("Éloïse", "Vouivre"), "paliers-monsters")
+    assert held("armour", "Vouivre") == []
+
+
+def test_a_character_may_wear_nothing_at_all():
+    load("Nom;Armure\nÉloïse;Rien du tout")
+    load("Nom;Niveau;Armure\nÉloïse;2;")
+    assert held("armour") == []
+    load("Nom;Armure\nÉloïse;Sans armure")
+    assert held("armour") == [("Vêtements", 1, None)]
+
+
+def test_none_is_zero_but_a_blank_is_not():
+    load("Nom;PV;PM;Arme;Palier\nAude;9;aucun;aucune;aucun\nBasile;9;;;")
+    assert [(sheet(name).mp, sheet(name).max_mp) for name in ("Aude", "Basile")] == [(0, 0), (50, 50)]
+
+
+@pytest.mark.parametrize("system", ["paliers", "memtis", "kiukuni"])
+def test_dex_is_not_taken_for_the_dice(system):
+    report = load("Nom;PV/PV max;FOR;DEX;CON\nVouivre;30/30;12;14;10", f"{system}-monsters")
+    assert (sheet("Vouivre").max_hp, sheet("Vouivre").natural_dice) == (30, "")
+    assert "DEX" in [warning.header for warning in report.warnings]
 
 
 def test_a_row_that_says_the_same_in_other_words_leaves_no_trace():

@@ -1,0 +1,90 @@
+"""A row that meets something which is already on the site."""
+
+import pytest
+
+from characters.history import recording
+from characters.models import Character
+from characters.models.change import Cause
+from characters.registry import SYSTEMS
+from characters.services.samples import sample_sheets
+from characters.spreadsheets.kinds import KINDS
+from equipment.spreadsheets import exporting
+
+from .files import attempt, errors, load, sheet
+
+pytestmark = pytest.mark.django_db
+
+
+def fight(hp, xp):
+    figures = sheet()
+    with recording(figures.character, None, Cause.COMBAT):
+        figures.hp, figures.character.xp = hp, xp
+        figures.save()
+        figures.character.save()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_file_that_is_older_than_play_has_a_warning(system):
+    kind = f"{system}-characters"
+    load("Nom;PV\nÉloïse;20\nAude;20", kind)
+    older = exporting.file_of(KINDS[kind], "csv")
+    fight(hp=15, xp=0)
+    fight(hp=9, xp=30)
+    (warning,) = attempt(older, kind, apply=False).warnings
+    assert warning.row == 3
+    assert "“Éloïse” has changed on the site (Combat, " in warning.text
+    assert "XP: 30 → 0; HP: 9 → 20." in warning.text
+
+
+def test_a_new_value_undoes_nothing():
+    load("Nom;PV\nÉloïse;20")
+    fight(hp=9, xp=30)
+    report = load("Nom;PV;XP;Niveau\nÉloïse;9;45;2")
+    assert (len(report.changed), report.warnings) == (1, [])
+
+
+@pytest.mark.parametrize(("kind", "column"), [("memtis-characters", "Niveau"), ("memtis-items", "Soins")])
+def test_a_row_that_changes_something_retired_has_a_warning(kind, column):
+    load(f"Nom;{column};Retiré\nBrume;2;oui", kind)
+    assert load(f"Nom;{column}\nBrume;2", kind).warnings == []
+    (warning,) = load(f"Nom;{column}\nBrume;3", kind).warnings
+    assert "“Brume” is a retired" in warning.text
+
+
+def test_a_sheet_retired_since_the_preview_is_not_overwritten_unseen():
+    load("Nom;Niveau\nAude;2")
+    preview = attempt("Nom;Niveau\nAude;3", apply=False)
+    Character.objects.filter(name="Aude").update(retired=True)
+    assert not attempt("Nom;Niveau\nAude;3", previewed=preview.fingerprint).applied
+
+
+def test_a_maximum_that_the_file_does_not_give_is_traced_to_its_sheet():
+    sample_sheets("paliers", None)
+    report = attempt("Nom;PV\nBrann;900")
+    assert [error.text for error in report.errors] == [
+        f"“Brann” is already on the site, with a maximum of {sheet('Brann').max_hp}. "
+        "One number alone does not raise it: write 900/900."
+    ]
+    assert "“Brann” is a sample sheet." in report.warnings[0].text
+
+
+def test_a_maximum_below_the_current_value_is_refused_in_its_own_cell():
+    load("Nom;PV\nAude;87/121")
+    assert errors("Nom;PV max\nAude;50") == (
+        "Row 2, column B (PV max). “Aude” is already on the site, with 87, which is above this maximum. "
+        "Give the current value too, in a column “HP”."
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "said"),
+    [
+        ("paliers-gear", "Type\nPotion;Pavois", "“Potion” is already in the catalogue (consumable)."),
+        ("paliers-items", "Soins\ndague;5", "“Dague” is already in the catalogue (piece of gear)."),
+        ("memtis-weapons", "Dégâts\nPotion de soins;1d6", "is already in the catalogue (item)."),
+        ("kiukuni-shields", "Poids\nDague;1", "“Dague” is already in the catalogue (weapon)."),
+        ("memtis-characters", "Arme\nAude;Potion de soins", "Potion de soins cannot be held or worn there."),
+    ],
+)
+def test_a_name_that_another_kind_of_item_has_is_traced_to_it(kind, text, said):
+    assert said in errors(f"Nom;{text}", kind)
