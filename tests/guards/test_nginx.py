@@ -1,106 +1,25 @@
-"""The recipe of docs/deployment.md, in a real nginx on loopback."""
+"""What the nginx recipe of docs/deployment.md lets through, refuses and logs."""
 
 import json
-import re
 import shutil
-import socket
-import ssl
 import subprocess
-import tempfile
-import time
-from contextlib import contextmanager
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from websockets.sync.client import connect
 
 from tests.guards.visitor import PATIENCE, Visitor
-from tests.servers import ROOT, Server, free_port
+from tests.nginx import HOST, SITE, in_front_of, needs_nginx
+from tests.servers import Server
 
-HOST = "combats.example.org"
-SITE = f"https://{HOST}"
 PASSWORD = "un très bon secret"
-NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
-pytestmark = pytest.mark.skipif(not (NGINX and shutil.which("openssl")), reason="install nginx and openssl")
-
-
-class Nginx:
-    def __init__(self, folder, server):
-        self.folder, self.server = folder, server
-        self.http, self.https = free_port(), free_port()
-        subprocess.run(
-            f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN={HOST} -addext subjectAltName=IP:127.0.0.1"
-            " -keyout privkey.pem -out fullchain.pem".split(),
-            cwd=folder,
-            check=True,
-            capture_output=True,
-        )
-        self.tls = ssl.create_default_context(cafile=folder / "fullchain.pem")
-        self.tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
-        (folder / "nginx.conf").write_text(self._configuration())
-
-    def _configuration(self):
-        recipe = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.DOTALL)[1]
-        recipe = re.sub(r"listen \[::\].*", "", recipe)
-        for documented, ours in {
-            "127.0.0.1:8000": f"127.0.0.1:{self.server.port}",
-            "listen 80": f"listen 127.0.0.1:{self.http}",
-            "listen 443": f"listen 127.0.0.1:{self.https}",
-            f"/etc/letsencrypt/live/{HOST}": self.folder,
-            "/var/log/nginx": self.folder,
-        }.items():
-            assert documented in recipe
-            recipe = recipe.replace(documented, str(ours))
-        paths = "".join(
-            f"{kind}_temp_path {kind};" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-        )
-        return f"daemon off; pid nginx.pid; events {{}} http {{ access_log main.log; {paths}\n{recipe} }}"
-
-    @contextmanager
-    def running(self):
-        process = subprocess.Popen([NGINX, "-p", self.folder, "-c", "nginx.conf", "-e", "error.log"])
-        try:
-            deadline = time.monotonic() + PATIENCE
-            while not (self.folder / "nginx.pid").exists():  # written once its ports listen
-                assert process.poll() is None, self.logs
-                assert time.monotonic() < deadline
-                time.sleep(0.02)
-            yield self
-        finally:
-            process.terminate()
-            process.wait(PATIENCE)
-
-    @property
-    def logs(self):
-        return "".join(file.read_text() for file in self.folder.glob("*.log"))
-
-    def visitor(self):
-        return Visitor(self.https, SITE, self.tls)
-
-    def socket(self, path, visitor):
-        plain = socket.create_connection(("127.0.0.1", self.https), PATIENCE)
-        return connect(
-            f"wss://{HOST}{path}socket/",
-            sock=plain,
-            ssl=self.tls,
-            server_hostname="127.0.0.1",
-            origin=SITE,
-            additional_headers={"Cookie": visitor.cookie_header},
-        )
+pytestmark = needs_nginx
 
 
 @pytest.fixture
 def nginx(tmp_path):
-    # Not under tmp_path, which nginx's workers may not enter when it is started by root.
-    with (
-        Server(tmp_path / "site", {"RPGCOMBAT_URL": SITE}) as server,
-        tempfile.TemporaryDirectory() as folder,
-    ):
-        Path(folder).chmod(0o755)
-        with Nginx(Path(folder), server).running() as proxy:
-            yield proxy
+    with Server(tmp_path / "site", {"RPGCOMBAT_URL": SITE}) as server, in_front_of(server) as proxy:
+        yield proxy
 
 
 def test_a_round_is_resolved_and_pushed_and_no_link_is_logged(nginx):
@@ -140,7 +59,16 @@ def test_signing_in_works_and_a_forged_address_buys_no_more_guesses(nginx):
     assert sign_in(PASSWORD, 99) == 429
 
 
-def test_a_large_body_gets_our_own_page(nginx):
-    headers = {"Content-Length": str(200 * 1024 * 1024), "Accept-Language": "fr"}
-    answer = nginx.visitor().post("/sign-in/", headers=headers)
-    assert (answer.status, "12 Mo" in answer.text) == (413, True)
+@pytest.mark.skipif(not shutil.which("curl"), reason="install curl")
+def test_a_large_body_gets_our_own_page_in_both_versions_of_http(nginx, tmp_path):
+    (tmp_path / "large").write_bytes(bytes(13 * 1024 * 1024))
+    for version in ("1.1", "2"):
+        command = [
+            *("curl", "--silent", "--noproxy", "*", "--cacert", nginx.folder / "fullchain.pem"),
+            *("--header", f"Host: {HOST}", "--header", "Accept-Language: fr", "--form", "file=@large"),
+            *(f"--http{version}", "--write-out", "%{http_version} %{http_code}"),
+            f"https://127.0.0.1:{nginx.https}/sign-in/",
+        ]
+        page = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE).stdout
+        assert page.endswith(f"{version} 413")
+        assert "12 Mo" in page

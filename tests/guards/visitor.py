@@ -1,6 +1,6 @@
 """A browser without a browser: real HTTP to a port on loopback, with cookies and no redirects followed."""
 
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from email.message import Message
 from http.client import HTTPConnection, HTTPSConnection
@@ -38,17 +38,29 @@ class Visitor:
         return self._ask("GET", path, None, headers or {})
 
     def post(self, path, fields=None, headers=None):
-        form = {"Origin": self.site, "Content-Type": "application/x-www-form-urlencoded"}
-        if "csrftoken" in self.cookies:
-            form["X-CSRFToken"] = self.cookies["csrftoken"].value
-        return self._ask("POST", path, urlencode(fields or {}), form | (headers or {}))
+        return self._ask("POST", path, urlencode(fields or {}), self._form_headers() | (headers or {}))
 
     def submit(self, path, fields=None, headers=None):
         """Opens a page, then sends its form."""
         self.get(path)
         return self.post(path, fields, headers)
 
+    def stream(self, path):
+        """`with` gives the answer to an empty POST, to be read as it comes."""
+        return self._open("POST", path, "", self._form_headers())
+
+    def _form_headers(self):
+        form = {"Origin": self.site, "Content-Type": "application/x-www-form-urlencoded"}
+        if "csrftoken" in self.cookies:
+            form["X-CSRFToken"] = self.cookies["csrftoken"].value
+        return form
+
     def _ask(self, method, path, body, headers):
+        with self._open(method, path, body, headers) as response:
+            return Answer(response.status, response.headers, response.read())
+
+    @contextmanager
+    def _open(self, method, path, body, headers):
         if self.tls:
             connection = HTTPSConnection("127.0.0.1", self.port, timeout=PATIENCE, context=self.tls)
         else:
@@ -58,4 +70,4 @@ class Visitor:
             response = connection.getresponse()
             for line in response.headers.get_all("Set-Cookie", []):
                 self.cookies.load(line)
-            return Answer(response.status, response.headers, response.read())
+            yield response

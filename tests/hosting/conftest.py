@@ -4,7 +4,7 @@ from tests.servers import Server
 from tests.services import NotInstalledError, PostgreSQL, Redis
 
 
-def _running(service):
+def running(service):
     try:
         with service:
             yield service
@@ -14,18 +14,18 @@ def _running(service):
 
 @pytest.fixture(scope="session")
 def postgresql():
-    yield from _running(PostgreSQL())
+    yield from running(PostgreSQL())
 
 
 @pytest.fixture
 def own_postgresql():
     """For a test that stops it."""
-    yield from _running(PostgreSQL())
+    yield from running(PostgreSQL())
 
 
 @pytest.fixture
 def redis():
-    yield from _running(Redis())
+    yield from running(Redis())
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
