@@ -95,3 +95,31 @@ def test_these_tests_notice_script_errors_and_csp_violations(open_page, faults, 
     with page.context.expect_event("weberror"):
         page.evaluate(script)
     assert fault in faults.pop()
+
+
+def test_a_dashboard_follows_its_browsers_session(open_page, demo):
+    page, password = open_page(), "un très bon secret"
+    page.goto(demo["sign_in"])
+    page.get_by_role("main").get_by_role("button").click()
+    dashboard = page.context.new_page()
+    dashboard.goto(demo["combats"][0]["gm"])
+    connection = dashboard.locator("#connection")
+    expect(connection).to_have_attribute("data-state", "live")
+
+    page.goto("/account/")
+    for field in page.locator("[type=password]").all():
+        field.fill(password)
+    with dashboard.expect_websocket():  # the old session's socket is closed, and the new one opens another
+        page.get_by_role("main").get_by_role("button").click()
+    expect(connection).to_have_attribute("data-state", "live")
+
+    page.get_by_role("button", name="Sign out").click()
+    expect(connection).to_have_attribute("data-state", "withdrawn")
+
+    page.goto("/sign-in/")
+    page.locator("[name=username]").fill("MJ de démonstration")
+    page.locator("[name=password]").fill(password)
+    page.get_by_role("main").get_by_role("button").click()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    dashboard.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(connection).to_have_attribute("data-state", "live")
