@@ -230,15 +230,14 @@ class _Import:
 
     def _prepare(self, line: _FileLine) -> None:
         identity = self._read(line, list(self.kind.identity))
-        row = self._match(line, self._identity(identity))
         others = [key for key in line.cells if key not in identity]
-        if row:
+        if self._identity(identity) not in self.existing and self._is_decoration(line, others):
+            return
+        if row := self._match(line, self._identity(identity)):
             line.row, line.before = row, self._shown(row)
             if self._as_exported(line, row):
                 self.report.outcomes.append(Outcome(line.number, self._name(line.before)))
                 return
-        elif self._is_decoration(line, others):
-            return
         values = self._read(line, others)
         line.write = self.kind.prepare(row, values if row else identity | values, self.author)
 

@@ -200,9 +200,9 @@ def test_a_catalogue_names_column_may_be_headed_by_what_it_names(kind, content):
 
 
 def test_a_total_or_a_divider_is_no_character():
-    report = load("Nom;PV;PM\nAude;1;1\n-----;;\nTOTAL :;1;1")
+    report = load("Nom;PV;PM\nAude;1;1\n-----;;\nTOTAL :;1;1\n-----;;\nTotal :;2;2")
     assert [one.name for one in report.new] == ["Aude"]
-    assert [warning.row for warning in report.warnings] == [3, 4]
+    assert [warning.row for warning in report.warnings] == [3, 4, 5, 6]
 
 
 def test_rarity_caps_hold_but_a_rare_item_can_change_hands():
