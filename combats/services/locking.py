@@ -146,10 +146,15 @@ def lock(
         setattr(combat, field.attname, getattr(locked, field.attname))
 
 
-def lock_quietly(combat: Combat, author: GM) -> None:
-    """Lock the combat until the caller's transaction ends, with no new revision and no announcement."""
+def lock_quietly(combat: Combat, author: GM) -> Combat:
+    """Lock the combat until the caller's transaction ends, with no new revision and no announcement.
+
+    It is for a service that changes nothing that a page shows. Returns the combat as it is now.
+    """
     Combat.objects.filter(pk=combat.pk).update(revision=F("revision"))
-    check_author(Combat.objects.get(pk=combat.pk), author)
+    locked = Combat.objects.get(pk=combat.pk)
+    check_author(locked, author)
+    return locked
 
 
 def check_author(combat: Combat, author: Author, by: tuple[type[Author], ...] = (GM,)) -> None:

@@ -153,16 +153,21 @@ def _store(seat: Seat, profile: rules.Profile) -> Profile:
 
 
 def _joins(
-    write: LockedCombat, rows: list[Profile], earlier: Sequence[commands.Command], *, veiled: bool
+    write: LockedCombat,
+    rows: list[Profile],
+    earlier: Sequence[commands.Command],
+    *,
+    veiled: bool,
+    more: int = 0,
 ) -> list[commands.Join]:
-    """`rows` are copies of one fighter. They get their letters here, as they enter."""
+    """`rows` are copies of one fighter, with `more` still in reserve. They get letters as they enter."""
     there: list[rules.Fighter | commands.Join] = [
         *write.state.fighters,
         *(join for join in earlier if isinstance(join, commands.Join)),
     ]
     seat = rows[0].seat
     side = side_named(seat.side, (one.side for one in there))
-    names = names_for(seat.name, len(rows), (one.name for one in there))
+    names = names_for(seat.name, len(rows) + more, (one.name for one in there))[: len(rows)]
     profile = write.history.read_profile(rows[0])
     return [commands.Join(name, side, profile, row.pk, veiled) for name, row in zip(names, rows, strict=True)]
 
@@ -181,7 +186,9 @@ def bring_in(combat: Combat, author: GM, seat_id: int) -> None:
         if seat.character and seat.for_player and not may_join(seat.character):
             raise _retired(seat.name)
         row = _store(seat, profile_now(seat.character)) if seat.character else seat.profiles.latest("pk")
-        write.run(_joins(write, [row], (), veiled=not seat.for_player)[0])
+        others = (one for one in write.history.reserves(write.state) if one != seat)
+        copies = sum((one.name, one.character_id) == (seat.name, seat.character_id) for one in others)
+        write.run(_joins(write, [row], (), veiled=not seat.for_player, more=copies)[0])
 
 
 def dismiss(combat: Combat, author: GM, seat_id: int) -> None:

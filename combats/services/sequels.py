@@ -11,17 +11,25 @@ from ..history import History
 from ..models import Combat, Seat
 from . import creating, roster
 from .authors import GM
-from .locking import DeclinedError, lock
+from .locking import DeclinedError, lock_quietly
 
 
+@transaction.atomic
 def carry_on(combat: Combat, author: GM) -> Combat:
     """Characters come from their sheets as they are now; the others, as the combat left them. Made once."""
-    with lock(combat, author, ended=True) as write:
-        if not write.combat.ended_at:
-            raise DeclinedError(_("End this combat first."), "not_ended")
-        if not write.combat.sequel:
-            write.combat.sequel = _sequel(write.history, write.state, author.member)
-        return write.combat.sequel
+    combat = lock_quietly(combat, author)
+    if not combat.ended_at:
+        raise DeclinedError(_("End this combat first."), "not_ended")
+    if not combat.sequel:
+        combat.sequel = _sequel(*_read(combat), author.member)
+        combat.save(update_fields=["sequel"])
+    return combat.sequel
+
+
+def _read(combat: Combat) -> tuple[History, State[Fighter]]:
+    assert combat.head
+    history = History(combat)
+    return history, history.state(combat.head)
 
 
 def _sequel(history: History, state: State[Fighter], gm: Member) -> Combat:
@@ -38,8 +46,8 @@ def _sequel(history: History, state: State[Fighter], gm: Member) -> Combat:
 @transaction.atomic
 def duplicate(combat: Combat, author: GM, title: str, *, characters: bool) -> Combat:
     """Everyone starts whole, from their sheet as it is now. Without `characters`, only the GM's fighters."""
-    with lock(combat, author, ended=True) as write:
-        history, state = write.history, write.state
+    combat = lock_quietly(combat, author)
+    history, state = _read(combat)
     seats = ((fighter, history.seat(fighter)) for fighter in state.present())
     recruits = [
         _afresh(history, seat, one.name, one.side, _visibility(one))
@@ -76,8 +84,10 @@ def _visibility(fighter: Fighter) -> str:
 
 
 def _afresh(history: History, seat: Seat, name: str, side: str, visibility: str) -> roster.Recruit:
-    first = history.read_profile(seat.profiles.earliest("pk"))
-    profile = roster.profile_now(seat.character) if seat.character else first
+    if seat.character:
+        profile = roster.profile_now(seat.character)
+    else:  # it may have come wounded from an earlier combat
+        profile = history.system.restored(history.read_profile(seat.profiles.earliest("pk")))
     return roster.Recruit(name, side, profile, seat.character, seat.for_player, 1, visibility)
 
 

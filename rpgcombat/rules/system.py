@@ -58,6 +58,12 @@ class System(ABC, Generic[S, F, A]):
         """The profile with which the fighter, as this combat leaves it, joins the next."""
         return replace(fighter.profile, start=self.condition(fighter))
 
+    def restored(self, profile: Profile) -> Profile:
+        """The same profile, but starting with full gauges and no effect."""
+        full = {gauge.key: gauge.maximum for gauge in self.gauges(self.enlist(0, "", "", profile))}
+        gauges = {key: full[key] for key in profile.start.gauges}
+        return replace(profile, start=replace(profile.start, gauges=gauges, effects=()))
+
     @abstractmethod
     def gauges(self, fighter: F) -> list[Gauge]:
         """Health first: the gauge that `fighter.hp` follows. The others' keys may differ between combats."""

@@ -3,7 +3,8 @@ import pytest
 from characters.paliers.models import PaliersSheet
 from characters.services.sheets import set_retired
 from combats.audiences.scene import Scene
-from combats.services import sequels
+from combats.services import playing, sequels
+from combats.services.authors import GM
 from combats.services.locking import DeclinedError
 from equipment.memtis.states import all_states
 from rpgcombat.rules import commands
@@ -74,9 +75,7 @@ def test_continuing_makes_one_new_combat_from_the_last_roster(fought):
     fought.end()
     seen = fought.by_gm
     sequel = sequels.carry_on(fought.combat, seen)
-    with pytest.raises(DeclinedError, match="moved on"):
-        sequels.carry_on(fought.combat, seen)
-    assert sequels.carry_on(fought.combat, fought.by_gm) == sequel
+    assert sequels.carry_on(fought.combat, seen) == sequel
     fighters = Scene(sequel, gm=True).state.fighters
     assert [(one.name, one.hp, one.veiled) for one in fighters[2:]] == [
         ("Brann", 100, False),
@@ -106,3 +105,24 @@ def test_a_retired_character_joins_no_sequel(table):
     table.end()
     set_retired(table.sheet("Brann"), table.by_gm.member, True)
     assert "Brann" not in [seat.name for seat in sequels.carry_on(table.combat, table.by_gm).seats.all()]
+
+
+@pytest.mark.parametrize(("system", "hp"), [("paliers", 0), ("memtis", -5), ("kiukuni", 0)])
+def test_duplicating_a_continued_combat_makes_an_on_the_spot_fighter_whole(gm, system, hp):
+    table = Table(gm, system)
+    table.improvise("Ogre", hp=80)
+    whole = table["Ogre"].profile
+    table.decide(commands.SetGauge(1, "hp", hp))
+    table.end()
+    copy = sequels.duplicate(sequels.carry_on(table.combat, table.by_gm), GM(gm), "Revanche", characters=True)
+    assert Scene(copy, gm=True).state.fighter(1).profile == whole
+
+
+def test_making_another_combat_leaves_the_forms_of_this_one_fresh(table):
+    seen = table.by_gm
+    sequels.duplicate(table.combat, seen, "Revanche", characters=True)
+    playing.resolve(table.combat, seen)
+    table.end()
+    seen = table.by_gm
+    sequels.carry_on(table.combat, seen)
+    assert table.by_gm == seen

@@ -133,3 +133,11 @@ def test_the_longest_name_has_room_for_its_letter_in_a_sequel(table):
     seat = sequels.carry_on(table.combat, table.by_gm).seats.last()
     seat.clean_fields(exclude=["character", "other_names"])
     assert seat.name == "x" * 60 + " B"
+
+
+def test_copies_in_reserve_enter_with_letters_and_a_lone_one_without(table):
+    table.improvise("Spectre", count=3, visibility="reserve")
+    table.improvise("Ogre", visibility="reserve")
+    for seat in table.scene().history.reserves(table.state):
+        roster.bring_in(table.combat, table.by_gm, seat.pk)
+    assert names(table)[-4:] == ["Spectre A", "Spectre B", "Spectre C", "Ogre"]
