@@ -72,6 +72,11 @@ class History:
         seated = {self.seat(fighter).pk for fighter in state.fighters}
         return [seat for seat in self.combat.seats.filter(reserve=True) if seat.pk not in seated]
 
+    def beaten(self, state: rules.State[rules.Fighter]) -> tuple[int, ...]:
+        """The fallen of the sides that have no player; in a combat with none, of those that have lost."""
+        party = {one.side for one in state.fighters if self.seat(one).for_player} or state.standing_sides()
+        return tuple(one.id for one in state.fighters if one.status != "standing" and one.side not in party)
+
     def read_profile(self, row: Profile) -> rules.Profile:
         check_format(row)
         return codec.load(row.content, self.system.profile_type)

@@ -95,16 +95,16 @@ def _for_gm(history: History, declared: set[int]) -> str:
     return str(GM_TASKS.get(now.need, ""))
 
 
-def _in_public_view(seats: QuerySet[Seat]) -> list[Seat]:
-    """Not those in reserve, undone, only in a step held back, or in one too new to tell."""
+def _in_public_view(seats: QuerySet[Seat], *, removed: bool = True) -> list[Seat]:
+    """Not those in reserve, undone, only in a step held back, or in one too new to tell.
+
+    `removed`: whether to keep those who have left the combat.
+    """
     found = []
     for seat in seats.select_related("combat__published").prefetch_related("profiles").order_by("-pk"):
         step, profiles = seat.combat.published, {profile.pk for profile in seat.profiles.all()}
-        if (
-            step
-            and is_readable(step)
-            and any(fighter["profile_id"] in profiles for fighter in step.state["fighters"])
-        ):
+        fighters = step.state["fighters"] if step and is_readable(step) else []
+        if any(one["profile_id"] in profiles and (removed or not one["removed"]) for one in fighters):
             found.append(seat)
     return found
 
@@ -159,12 +159,12 @@ def fought_by(character: Character, reader: Member) -> list[Listed]:
 
 
 def engaged_elsewhere(combat: Combat) -> dict[int, list[str]]:
-    """By character, the titles of the other combats that have yet to write back to its sheet."""
+    """By character, the titles of the other combats that it is in, and that will write back to its sheet."""
     others = Seat.objects.filter(
         for_player=True, combat__system=combat.system, combat__ended_at=None, combat__flashback=False
     ).exclude(combat=combat)
     titles = defaultdict(list)
-    for seat in _in_public_view(others):
+    for seat in _in_public_view(others, removed=False):
         if seat.character_id:
             titles[seat.character_id].append(seat.combat.title)
     return dict(titles)

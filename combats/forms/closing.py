@@ -22,6 +22,7 @@ class Share:
     fields: list[forms.BoundField]
     loot: list[LootForm]
     filled: bool
+    removed: bool
 
 
 class ClosingForm(forms.Form):
@@ -38,15 +39,9 @@ class ClosingForm(forms.Form):
         hint = _("Each gets more or less by level, whatever they did in the fight.") if by_level else ""
         self._number("xp", label, MAX_XP, hint)
         for fighter in sorted(self.fighters, key=lambda one: one.profile.level):
-            name, level = self._own_xp(fighter), fighter.profile.level
-            self._number(
-                name,
-                _("Other XP for level {level} (optional)").format(level=level)
-                if by_level
-                else _("Other XP (optional)"),
-                MAX_XP,
-            )
-            if by_level and name not in self.common:
+            name = self._own_xp(fighter)
+            self._number(name, self._own_xp_label(fighter), MAX_XP)
+            if self._goes_by_level(fighter) and name not in self.common:
                 self.common.append(name)
             self._number(f"levels_{fighter.id}", _("Levels gained"), MAX_LEVELS)
 
@@ -55,8 +50,16 @@ class ClosingForm(forms.Form):
             label=label, help_text=hint, min_value=0, max_value=most, required=False
         )
 
+    def _goes_by_level(self, fighter: Fighter) -> bool:
+        return self.system.xp_by_level and not fighter.removed
+
     def _own_xp(self, fighter: Fighter) -> str:
-        return f"xp_level_{fighter.profile.level}" if self.system.xp_by_level else f"xp_{fighter.id}"
+        return f"xp_level_{fighter.profile.level}" if self._goes_by_level(fighter) else f"xp_{fighter.id}"
+
+    def _own_xp_label(self, fighter: Fighter) -> str:
+        if self._goes_by_level(fighter):
+            return _("Other XP for level {level} (optional)").format(level=fighter.profile.level)
+        return _("XP (optional)") if fighter.removed else _("Other XP (optional)")
 
     def _loot_forms(self, fighter: Fighter) -> list[LootForm]:
         prefixes = [f"loot_{fighter.id}_{row}" for row in range(MAX_LOOT)]
@@ -89,7 +92,8 @@ class ClosingForm(forms.Form):
                 name for name in (self._own_xp(fighter), f"levels_{fighter.id}") if name not in self.common
             ]
             filled = any(self.data.get(name) for name in names) or self.loot[fighter.id][0].is_bound
-            shares.append(Share(fighter.name, [self[name] for name in names], self.loot[fighter.id], filled))
+            fields = [self[name] for name in names]
+            shares.append(Share(fighter.name, fields, self.loot[fighter.id], filled, fighter.removed))
         return shares
 
     def prizes(self) -> dict[int, Prize]:
@@ -99,7 +103,7 @@ class ClosingForm(forms.Form):
         given = self.cleaned_data
         xp = given[self._own_xp(fighter)]
         if xp is None:
-            xp = self.system.experience(self.state, fighter, given["xp"] or 0)
+            xp = 0 if fighter.removed else self.system.experience(self.state, fighter, given["xp"] or 0)
         loot, names = [], []
         for row in self.loot[fighter.id]:
             if piece := row.loot():

@@ -1,6 +1,6 @@
 """The GM's last word (C7): each form becomes a command. A system may add its own."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING, ClassVar
 
 from django import forms
@@ -46,6 +46,12 @@ class CombatForm(forms.Form):
 class ToolForm(CombatForm):
     title: ClassVar["StrOrPromise"]
     submit: ClassVar["StrOrPromise"] = _("Apply")
+
+    def __init__(
+        self, data: QueryDict | None, words: AnyWords, state: State[Fighter], beaten: Container[int] = ()
+    ) -> None:
+        self.beaten = beaten
+        super().__init__(data, words, state)
 
     def command(self) -> Command:
         raise NotImplementedError

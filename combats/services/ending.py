@@ -78,7 +78,8 @@ def end(combat: Combat, author: GM, prizes: Mapping[int, Prize] = {}, previewed:
     with lock(combat, author) as write:
         _check_prizes(write.history, write.state, prizes)
         won = [(key, prize.reward, prize.loot) for key, prize in prizes.items() if prize.reward != Reward()]
-        write.run(commands.End(tuple(Rewarded(key, one.xp, one.levels, loot) for key, one, loot in won)))
+        rewards = tuple(Rewarded(key, one.xp, one.levels, loot) for key, one, loot in won)
+        write.run(commands.End(rewards, write.history.beaten(write.state)))
         write.publish()
         write.combat.ended_at = timezone.now()
         updates = _settle(write.history, write.state, author.member, prizes)

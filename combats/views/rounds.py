@@ -50,7 +50,7 @@ def open_round(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 def _tool_dialog(request: MemberRequest, scene: Scene, form_class: type[ToolForm]) -> HttpResponse:
-    form = form_class(posted(request), scene.presenter, scene.state)
+    form = form_class(posted(request), scene.presenter, scene.state, scene.history.beaten(scene.state))
     return replies.dialog(
         request,
         scene,

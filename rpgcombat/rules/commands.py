@@ -260,6 +260,7 @@ class Narrate(Command, frozen=True):
 class End(Command, frozen=True):
     kind = "end"
     rewards: tuple[events.Rewarded, ...] = ()
+    beaten: tuple[int, ...] = ()
 
     def run(self, system: AnySystem, fight: AnyFight) -> None:
         state = fight.state
@@ -267,5 +268,5 @@ class End(Command, frozen=True):
         fight.tell(events.Ended(sides.pop() if len(sides) == 1 else ""))
         state.turn = state.question = None
         state.queue, state.ended = [], True
-        system.finish(fight)
+        system.finish(fight, self.beaten)
         fight.events += self.rewards

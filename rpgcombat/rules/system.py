@@ -1,7 +1,7 @@
 """The interface that each rule system offers. Nothing outside a system's own modules needs more."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Generic
 
@@ -148,8 +148,8 @@ class System(ABC, Generic[S, F, A]):
     def close_round(self, fight: Fight[S]) -> None:
         """Play what comes after the last turn."""
 
-    def finish(self, fight: Fight[S]) -> None:
-        """Play what happens when the combat ends."""
+    def finish(self, fight: Fight[S], beaten: Container[int]) -> None:
+        """Play what happens when the combat ends. `beaten` holds the players' fallen foes, who stay down."""
 
     def experience(self, state: S, fighter: F, base: int) -> int:
         """What the fighter earns from a combat worth `base` XP."""

@@ -92,7 +92,7 @@ class SearchForm(tools.ToolForm):
     )
 
     def prepare_fields(self) -> None:
-        living = (one for one in self.state.present() if not one.dead)
+        living = (one for one in self.state.present() if not one.dead and one.id not in self.beaten)
         self.offer(
             "fighters",
             [(one.id, f"{one.name} · {as_percent(scores.percent(one.profile.search))}") for one in living],

@@ -1,6 +1,6 @@
 """Kiùkuni behind the common interface."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 
 from ..dice import Dice
@@ -124,7 +124,7 @@ class Kiukuni(System[State, Fighter, Action]):
     def close_round(self, fight: Fight) -> None:
         order.close(fight.state)
 
-    def finish(self, fight: Fight) -> None:
+    def finish(self, fight: Fight, beaten: Container[int]) -> None:
         for fighter in fight.state.fighters:
             fighter.winded, fighter.restrained, fighter.ward = False, False, 0
 

@@ -1,6 +1,6 @@
 """Memtis behind the common interface."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -66,10 +66,10 @@ class Memtis(System[State, Fighter, Action]):
         )
 
     def carried_on(self, fighter: Fighter) -> Profile:
-        """With the definitions of the states put on it and of the items given to it."""
+        """With the definitions of the states put on it and of the items given to it. The beaten stay down."""
         return replace(
             fighter.profile,
-            start=self.condition(fighter),
+            start=replace(self.condition(fighter), gauges={"hp": fighter.hp}),
             states=fighter.profile.states | {borne.key: borne.effect for borne in effects.lasting(fighter)},
             items=fighter.gifts | fighter.profile.items,
         )
@@ -167,15 +167,18 @@ class Memtis(System[State, Fighter, Action]):
         else:
             super().answer(fight, question, answer)
 
-    def finish(self, fight: Fight) -> None:
+    def finish(self, fight: Fight, beaten: Container[int]) -> None:
         for fighter in fight.state.fighters:
-            if fighter.status == "unconscious" and not fighter.removed:
-                fight.tell(events.Woke(fighter.id))
-            fighter.hp, fighter.states = health.hp_afterwards(fighter), effects.lasting(fighter)
+            fighter.states = effects.lasting(fighter)
+            if fighter.status == "unconscious" and fighter.id not in beaten:
+                fighter.hp = health.hp_afterwards(fighter)
+                if not fighter.removed:
+                    fight.tell(events.Woke(fighter.id))
 
     def experience(self, state: State, fighter: Fighter, base: int) -> int:
-        """M16. Enemies who fled count too."""
-        enemies = [one.profile.level for one in state.fighters if one.side != fighter.side]
+        """M16. An enemy that was removed counts only if it had fallen: clearing bodies away changes no XP."""
+        fought = (one for one in state.fighters if not one.removed or one.hp <= 0)
+        enemies = [one.profile.level for one in fought if one.side != fighter.side]
         return experience(base, fighter.profile.level, enemies)
 
 

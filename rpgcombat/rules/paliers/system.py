@@ -1,6 +1,6 @@
 """Paliers behind the common interface."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 
 from ..dice import Dice
@@ -123,7 +123,7 @@ class Paliers(System[State, Fighter, Action]):
     def resume_turn(self, fight: Fight, plan: Plan) -> None:
         turns.resume(fight)
 
-    def finish(self, fight: Fight) -> None:
+    def finish(self, fight: Fight, beaten: Container[int]) -> None:
         for fighter in fight.state.fighters:
             effects.keep_lasting(fighter)
 
