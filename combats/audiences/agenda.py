@@ -36,7 +36,6 @@ class AgendaRow:
     """A player's fighter with nothing declared."""
     silent_since: datetime | None = None
     """Set if its player is asked to declare."""
-    locked: bool = False
     declined: bool = False
     """A player's second place, with nothing declared for it."""
     flag: str = ""
@@ -141,7 +140,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
     actions = scene.system.played_in(slot, intent.actions)
     silent = fighter.id in scene.awaited.to_declare and not slot.nth
     refusal = None
-    if scene.gm and fighter.id not in state.acted and not slot.nth:
+    if scene.gm and (not slot.nth or fighter.id in state.acted):
         refusal = declaring.check(scene.system, state, fighter, intent.actions)
     return AgendaRow(
         fighter=fighter.id,
@@ -154,7 +153,6 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
         problem=scene.presenter.refusal_text(refusal) if refusal else "",
         will_wait=for_player and not intent.actions and not slot.nth,
         silent_since=scene.combat.round_began_at if silent else None,
-        locked=fighter.id in state.acted,
         declined=bool(slot.nth) and not actions,
         flag=scene.presenter.flag(state, fighter) if scene.gm and not slot.nth else "",
     )

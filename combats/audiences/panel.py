@@ -53,6 +53,14 @@ class DetailField:
 
 
 @dataclass(frozen=True)
+class Declared:
+    text: str
+    locked: bool
+    problem: str
+    """Why it could no longer be declared."""
+
+
+@dataclass(frozen=True)
 class Panel:
     key: str
     step: int
@@ -60,7 +68,7 @@ class Panel:
     card: Card
     closed: str
     prompt: Prompt | None
-    declared: list[str]
+    declared: list[Declared]
     proposed: list[str]
     """What one of the GM's fighters will do if nothing is declared for it."""
     adoptable: bool
@@ -91,7 +99,7 @@ def panel(form: DeclarationForm) -> Panel:
         card=card(scene, fighter, own=True, queued=() if fighter.id in state.acted else form.declared),
         closed=closed,
         prompt=None if scene.gm or why_closed_to_players(scene.combat, state) else prompt(scene, fighter.id),
-        declared=[presenter.describe(state, fighter, action) for action in form.declared],
+        declared=[_declared(form, nth, closed=bool(closed)) for nth in range(len(form.declared))],
         proposed=[] if closed else _proposed(form),
         adoptable=bool(form.adoptable),
         adopts_all=form.adoptable == form.proposed,
@@ -114,6 +122,15 @@ def panel(form: DeclarationForm) -> Panel:
             for key in (() if state.ended else scene.system.stances_in(state))
         ],
     )
+
+
+def _declared(form: DeclarationForm, nth: int, *, closed: bool) -> Declared:
+    scene, fighter, action = form.scene, form.fighter, form.declared[nth]
+    text = scene.presenter.describe(scene.state, fighter, action)
+    if closed or scene.state.is_played(fighter, nth):
+        return Declared(text, True, "")
+    refusal = declaring.why_not(scene.system, scene.state, fighter, action, form.declared[:nth])
+    return Declared(text, False, scene.presenter.refusal_text(refusal) if refusal else "")
 
 
 def _proposed(form: DeclarationForm) -> list[str]:

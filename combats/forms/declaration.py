@@ -24,7 +24,8 @@ def key_of(action: Action) -> str:
 class DeclarationForm(forms.Form):
     """Adds an action to those declared if there is room, else replaces the only one; or drops one.
 
-    The GM may also adopt what is proposed, to go on from there.
+    The GM may also adopt what is proposed, to go on from there. For a fighter between two of its places in
+    the round, the form sets only the action of the next.
     """
 
     round = NumberField(widget=forms.HiddenInput)
@@ -42,10 +43,19 @@ class DeclarationForm(forms.Form):
         intent = scene.intents.get(fighter.id)
         self.declared = intent.declared if intent else ()
         self.proposed = intent.actions if intent and scene.gm and not self.declared else ()
-        self.appends = scene.system.has_room(scene.state, fighter, self.declared)
-        self.before = self.declared if self.appends else ()
-        # The chooser starts from what it would replace: the player's one action, or the GM's proposal.
-        replaced = intent.actions if intent and (scene.gm or self.declared) and not self.before else ()
+        self.wait = scene.system.action_type(do="wait")
+        self.place = scene.state.place_left(fighter)
+        # The chosen action goes between `before` and `after`. The chooser starts from what it replaces.
+        self.after: tuple[Action, ...] = ()
+        if self.place is None:
+            self.appends = scene.system.has_room(scene.state, fighter, self.declared)
+            self.before = self.declared if self.appends else ()
+            replaced = () if self.before else self.declared or self.proposed
+        else:
+            self.declared, self.proposed = self.declared or self.proposed, ()
+            self.before = (*self.declared, *[self.wait] * self.place)[: self.place]
+            replaced, self.after = self.declared[self.place : self.place + 1], self.declared[self.place + 1 :]
+            self.appends = not replaced
         self.current = replaced[0] if replaced else None
         self.initial["times"] = len(list(takewhile(lambda one: one == self.current, replaced))) or 1
         self.details = scene.presenter.details(scene.state, fighter, gm=scene.gm)
@@ -56,7 +66,7 @@ class DeclarationForm(forms.Form):
 
     @cached_property
     def offers(self) -> dict[str, declaring.Offer]:
-        if not self.appends and len(self.declared) > 1:
+        if self.place is None and not self.appends and len(self.declared) > 1:
             return {}
         offers = declaring.offers(self.scene.system, self.scene.state, self.fighter, self.before)
         return {key_of(offer.action): offer for offer in offers}
@@ -76,11 +86,12 @@ class DeclarationForm(forms.Form):
         elif self._is_stale():
             raise forms.ValidationError(_("This declaration has changed meanwhile. Check, then retry."))
         elif given.get("drop") is not None:
-            given["actions"] = self.declared[: given["drop"]] + self.declared[given["drop"] + 1 :]
+            given["actions"] = self._without(given["drop"])
         elif given.get("adopt"):
             given["actions"] = self.adoptable
         else:
-            given["actions"] = (*self.before, *self._repeated(self._chosen(given.get("action", ""))))
+            chosen = self._repeated(self._chosen(given.get("action", "")))
+            given["actions"] = (*self.before, *chosen, *self.after)
         if given.get("drop") is not None or given.get("adopt"):
             for name in ("times", *self.details):
                 self.errors.pop(name, None)  # they belong to the chooser, which was not used
@@ -91,7 +102,14 @@ class DeclarationForm(forms.Form):
             return True
         if given.get("adopt"):
             return not self.adoptable
+        if self.place is not None and given["drop"] not in (None, self.place):
+            return True  # that action has been played since
         return given["queued"] != len(self.declared) and (bool(self.before) or given["drop"] is not None)
+
+    def _without(self, index: int) -> tuple[Action, ...]:
+        if self.after and index == self.place:  # what the GM had played first must keep its place
+            return (*self.before, self.wait, *self.after)
+        return self.declared[:index] + self.declared[index + 1 :]
 
     def _chosen(self, key: str) -> Action:
         if not (offer := self.offers.get(key)):

@@ -40,7 +40,7 @@ def estimate(form: DeclarationForm) -> Estimate:
     scene, fighter = form.scene, form.fighter
     if problem := _problem(form):
         return Estimate(notes=[problem])
-    *before, action = form.cleaned_data["actions"]
+    *before, action = form.cleaned_data["actions"][: -len(form.after) or None]
     exact = scene.system.chance(scene.state, fighter, action, before)
     chance = None if exact is None else percent(exact)
     target = scene.state.fighter(action.target)
@@ -54,7 +54,7 @@ def estimate(form: DeclarationForm) -> Estimate:
     sampled = _sample(scene, fighter, (*before, action))
     others = [one for one in scene.state.present() if one is not target and one not in hidden]
     listed = [target, *(one for one in others if sampled.outcomes[one.id].touched >= _OFTEN)]
-    notes = [_("The actions already declared are counted too.")] if form.before else []
+    notes = [_("The actions already declared are counted too.")] if form.before and form.place is None else []
     if any(one.side == target.side and one.stands for one in hidden):
         notes.append(_("Veiled fighters are left out, and so is whatever depends on their sheets."))
     rows = [_expected_change(one, sampled.outcomes[one.id]) for one in listed]
@@ -73,7 +73,7 @@ def _problem(form: DeclarationForm) -> str:
     given = form.cleaned_data
     if not given["actions"] or given.get("drop") is not None:
         return _("This declaration has changed meanwhile. Check, then retry.")
-    refusal = declaring.check(scene.system, scene.state, fighter, given["actions"])
+    refusal = declaring.check(scene.system, scene.state, fighter, given["actions"], form.declared)
     return scene.presenter.refusal_text(refusal) if refusal else ""
 
 

@@ -1,6 +1,7 @@
 """Declarations and stances. Players never conflict with each other."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from django.core.exceptions import ValidationError
 from django.db.models import Max
@@ -23,8 +24,14 @@ def why_closed_to_players(combat: Combat, state: State[Fighter]) -> str:
 
 
 def why_closed(combat: Combat, state: State[Fighter], fighter: Fighter, *, gm: bool) -> str:
-    """Why this fighter's declaration cannot be changed now; nothing if it can."""
+    """Why nothing in this fighter's declaration can be changed now; nothing if it can."""
     return str(_closed(combat, state, fighter, gm=gm) or "")
+
+
+def why_closed_to_posts(combat: Combat, state: State[Fighter], fighter: Fighter, *, gm: bool) -> str:
+    """A post gives a whole declaration, so it comes too late once any of it is played."""
+    begun = _already_acted(fighter) if fighter.id in state.acted else ""
+    return str(_closed(combat, state, fighter, gm=gm) or begun)
 
 
 def _closed_to_players(combat: Combat, state: State[Fighter]) -> DeclinedError | None:
@@ -48,10 +55,14 @@ def _closed(combat: Combat, state: State[Fighter], fighter: Fighter, *, gm: bool
         return DeclinedError(_("That fighter is not in the combat."), "no_such_fighter")
     if system_named(combat.system).announces_order and not state.opened:
         return DeclinedError(_("Declarations open when the GM opens the round."), "not_open")
-    if fighter.id in state.acted:
-        acted = _("{name} has already acted in this round.").format(name=fighter.name)
-        return DeclinedError(acted, "already_acted")
+    if fighter.id in state.acted and state.place_left(fighter) is None:
+        return _already_acted(fighter)
     return None
+
+
+def _already_acted(fighter: Fighter) -> DeclinedError:
+    acted = _("{name} has already acted in this round.").format(name=fighter.name)
+    return DeclinedError(acted, "already_acted")
 
 
 def check_open(write: LockedCombat) -> None:
@@ -90,14 +101,12 @@ def record(
         raise DeclinedError(stale.format(old=round_number, new=state.round), "wrong_round")
     if closed := _closed(combat, state, fighter, gm=isinstance(author, GM)):
         raise closed
-    if refusal := declaring.check(write.system, state, fighter, actions):
-        raise RefusedError(refusal.code, refusal.number)
 
     seat = write.history.seat(fighter)
     rows = Declaration.objects.filter(seat__combat=combat, round=state.round)
     row = rows.filter(seat=seat).first() or Declaration(seat=seat, round=state.round, revision=0)
     before = write.history.actions(row)
-    _check_details(write, fighter, [action for action in actions if action not in before])
+    _check_change(write, fighter, actions, before)
     if isinstance(author, GM) and author.seen is not None and row.revision > author.seen:
         raise declaration_changed()
     if row.rank is None and row.source != Declaration.Source.PROPOSED:
@@ -108,6 +117,17 @@ def record(
     row.save()
     if seat.for_player and not combat.is_held:
         write.tell_players()
+
+
+def _check_change(
+    write: LockedCombat, fighter: Fighter, actions: Sequence[Action], before: Sequence[Action]
+) -> None:
+    pairs = zip_longest(actions, before, fillvalue=write.system.action_type(do="wait"))
+    if any(new != old and write.state.is_played(fighter, nth) for nth, (new, old) in enumerate(pairs)):
+        raise _already_acted(fighter)
+    if refusal := declaring.check(write.system, write.state, fighter, actions, before):
+        raise RefusedError(refusal.code, refusal.number)
+    _check_details(write, fighter, [action for action in actions if action not in before])
 
 
 def _check_details(write: LockedCombat, fighter: Fighter, actions: Sequence[Action]) -> None:

@@ -26,18 +26,35 @@ class Offer(Struct, frozen=True):
 
 
 def check(
-    system: AnySystem, state: State[Fighter], fighter: Fighter, actions: Sequence[Action]
+    system: AnySystem,
+    state: State[Fighter],
+    fighter: Fighter,
+    actions: Sequence[Action],
+    declared: Sequence[Action] = (),
 ) -> Refusal | None:
-    """Why this list of actions cannot be declared."""
+    """Why this list of actions cannot be declared in place of `declared`.
+
+    What is kept of `declared`, up to the first new action, is not checked again. Otherwise, of two actions
+    that have become impossible, neither could be withdrawn.
+    """
+    kept = iter(declared)  # `in` uses it up, so each counts once and in its order
     for index, action in enumerate(actions):
-        before = actions[:index]
-        if not system.has_room(state, fighter, before):
-            return Refusal("no_room")
-        if action.target and not state.find(action.target):
-            return Refusal("no_such_fighter")
-        if refusal := system.check(state, fighter, action, before):
+        if action not in kept and (refusal := why_not(system, state, fighter, action, actions[:index])):
             return refusal
     return None
+
+
+def why_not(
+    system: AnySystem, state: State[Fighter], fighter: Fighter, action: Action, before: Sequence[Action]
+) -> Refusal | None:
+    """Why the action cannot follow those `before`. One that was played is past refusing."""
+    if not system.has_room(state, fighter, before):
+        return Refusal("no_room")
+    if state.is_played(fighter, len(before)):
+        return None
+    if action.target and not state.find(action.target):
+        return Refusal("no_such_fighter")
+    return system.check(state, fighter, action, before)
 
 
 def offers(

@@ -44,7 +44,8 @@ def play(
             before_turn(fighter)
         slot = state.queue.pop(0)
         played = played or fighter.stands
-        if fighter.id in amended and fighter.id not in state.acted:
+        if fighter.id in amended and fighter.id not in state.amended:
+            state.amended.append(fighter.id)
             fight.tell(Amended(fighter.id))
         state.acted.append(fighter.id)
         fight.actor = fighter.id
@@ -65,7 +66,7 @@ def close_round(system: AnySystem, fight: AnyFight) -> None:
     state = fight.state
     state.round += 1
     state.opened = state.whole_round = False
-    state.queue, state.acted, state.rolls = [], [], {}
+    state.queue, state.acted, state.amended, state.rolls = [], [], [], {}
 
 
 def open_next_round(system: AnySystem, fight: AnyFight) -> None:

@@ -134,6 +134,8 @@ class State(Struct, Generic[F_co], kw_only=True):
     queue: list[Slot] = []
     """The places still to be played, as far as their order is settled."""
     acted: list[int] = []
+    amended: list[int] = []
+    """Those of whom this round's log has said that their declaration changed after its dice were seen."""
     turn: Turn | None = None
     question: Question | None = None
     whole_round: bool = False
@@ -170,6 +172,17 @@ class State(Struct, Generic[F_co], kw_only=True):
 
     def standing_sides(self) -> set[str]:
         return {fighter.side for fighter in self.fighters if fighter.stands}
+
+    def is_played(self, fighter: Fighter, nth: int) -> bool:
+        """Whether it is too late for that action of the fighter's declaration, from 0: it has begun."""
+        if fighter.id not in self.acted:
+            return False
+        return not any(slot.fighter == fighter.id and slot.nth == nth for slot in self.queue)
+
+    def place_left(self, fighter: Fighter) -> int | None:
+        """For a fighter that has acted and will again in this round, which of its actions comes next."""
+        left = (slot.nth for slot in self.queue if slot.fighter == fighter.id)
+        return next(left, None) if fighter.id in self.acted else None
 
     def copy(self) -> Self:
         """A copy that shares only what is frozen."""

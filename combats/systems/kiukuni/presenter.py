@@ -144,7 +144,7 @@ class KiukuniPresenter(Presenter[State, Fighter, Action]):
 
     def summary(self, state: State, fighter: Fighter, actions: Sequence[Action]) -> str:
         if fighter.restrained:
-            return _("Restraint: the first action will be lost")
+            return _("Restraint: the next action will be lost")
         if order.count_slots(state, fighter) > 1:
             if sum(action.do != "wait" for action in actions) > 1:
                 return _("Two actions: −5 AP next round")

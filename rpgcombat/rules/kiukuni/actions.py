@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ..refusals import Refusal
-from . import attacks, checks, gauges, order
+from . import attacks, checks, gauges
 from .attacks import Blow
 from .events import Rate
 from .profile import BRAWLING
@@ -72,9 +72,9 @@ def _wrong_target(fighter: Fighter, do: str, target: Fighter) -> Refusal | None:
 
 def check(state: State, fighter: Fighter, action: Action, before: Sequence[Action]) -> Refusal | None:
     """`why_not`, for a declaration. An action already played is neither checked nor paid for again."""
-    if order.is_played(state, fighter, len(before)):
+    if state.is_played(fighter, len(before)):
         return None
-    ahead = [queued for nth, queued in enumerate(before) if not order.is_played(state, fighter, nth)]
+    ahead = [queued for nth, queued in enumerate(before) if not state.is_played(fighter, nth)]
     return why_not(state, fighter, action, ahead[1:] if fighter.restrained else ahead)
 
 

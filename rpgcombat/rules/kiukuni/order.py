@@ -53,12 +53,6 @@ def count_slots(state: State, fighter: Fighter) -> int:
     return placed or len(scores_of(state, fighter))
 
 
-def is_played(state: State, fighter: Fighter, nth: int) -> bool:
-    if fighter.id not in state.acted:
-        return False
-    return not any(slot.fighter == fighter.id and slot.nth == nth for slot in state.queue)
-
-
 def close(state: State) -> None:
     """K4."""
     state.opening = None

@@ -12,7 +12,7 @@ from .state import Action, Fighter, State
 def propose(state: State, fighter: Fighter) -> Proposal[Action]:
     """One action for each slot; a wait holds the place of one already played or lost to a restraint."""
     slots, enemies = order.count_slots(state, fighter), state.enemies(fighter)
-    open_slots = [nth for nth in range(slots) if not order.is_played(state, fighter, nth)]
+    open_slots = [nth for nth in range(slots) if not state.is_played(fighter, nth)]
     if fighter.restrained:
         del open_slots[:1]
     declared = [actions.WAIT] * slots

@@ -12,7 +12,7 @@ from rpgcombat.rules.state import Fighter
 from ....audiences.scene import Scene
 from ....models import Combat, Declaration
 from ....services import pasting
-from ....services.declaring import why_closed
+from ....services.declaring import why_closed_to_posts
 from ..own_line import comparable
 from ..reader import Reading
 from ..results import MAX_LINE, Answer, Doubt, Finding, Queue
@@ -116,7 +116,7 @@ class Review:
 
     def _is_open(self, answer: Answer) -> bool:
         state = self.scene.state
-        return not why_closed(self.scene.combat, state, state.fighter(answer.fighter), gm=True)
+        return not why_closed_to_posts(self.scene.combat, state, state.fighter(answer.fighter), gm=True)
 
     def _was_accepted(self, finding: Finding, fighter_id: int) -> bool:
         """For a post of nobody that we know. Another player may have written the very same line."""
@@ -136,7 +136,7 @@ class Review:
             row.settled, proposed = _("Already answered"), intent.declared
         elif finding.doubt in (Doubt.NOTHING, Doubt.SPOILER) and intent.declared:
             row.cautions.append(_("Declared: {action}").format(action=self._words(fighter, intent.declared)))
-        elif closed := why_closed(self.scene.combat, self.scene.state, fighter, gm=True):
+        elif closed := why_closed_to_posts(self.scene.combat, self.scene.state, fighter, gm=True):
             row.settled = closed
         else:
             # Pasting again must not undo what was changed by hand since.

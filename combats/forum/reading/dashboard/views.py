@@ -20,7 +20,7 @@ from ....audiences.scene import Scene
 from ....forms.declaration import DeclarationForm
 from ....services import pasting
 from ....services.authors import GM
-from ....services.declaring import why_closed
+from ....services.declaring import why_closed_to_posts
 from ....services.locking import DeclinedError
 from ....views import replies
 from .. import reader
@@ -124,7 +124,7 @@ def line(request: HttpRequest, token: str) -> HttpResponse:
     seat = seat_opened_by(token)
     scene = Scene(seat.combat, gm=False)
     fighter = scene.history.fighter_in(seat, scene.state)
-    if not fighter or why_closed(scene.combat, scene.state, fighter, gm=False):
+    if not fighter or why_closed_to_posts(scene.combat, scene.state, fighter, gm=False):
         return JsonResponse({"line": "", "hint": ""})
     form = DeclarationForm(request.POST, scene, fighter)
     actions = form.declared
