@@ -12,7 +12,7 @@ from django.utils.translation import ngettext, pgettext
 from equipment.reference.addresses import effect_address
 from rpgcombat.rules import events
 from rpgcombat.rules.dice import Dice, Roll
-from rpgcombat.rules.events import Check, Event, Factor, Modifier
+from rpgcombat.rules.events import Check, Event, Factor, Gained, Modifier
 from rpgcombat.rules.state import A, F, S
 
 from .lines import Kind, Line, Part, Span, Text, Tone, fill, joined, text_of
@@ -101,6 +101,25 @@ class Narrator(Generic[S, F, A]):
         gain: Kind = "heal" if gauge == self._health else "magic"
         kind: Kind = "notable" if not amount else "harm" if amount < 0 else gain
         return Span(kind, f"{shown}{NO_BREAK}{self.words.unit(self.state, gauge)}")
+
+    def gain(self, fighter_id: int, amount: int, gained: Gained, gauge: str = "") -> Span:
+        """What came of `amount`. Through a veil only "up to" it, since the room left would tell the gauge."""
+        if gained is not None and self.sees(fighter_id):
+            return self.amount(gained, gauge)
+        offered = self.amount(amount, gauge)
+        return (
+            offered._replace(text=_("up to {amount}").format(amount=offered.text)) if amount > 0 else offered
+        )
+
+    def work_maximum(self, fighter_id: int, amount: int, gained: Gained, gauge: str = "") -> None:
+        """Why a `gain` is less than its dice."""
+        if gained is not None and gained < amount and self.sees(fighter_id):
+            unit = self.words.unit(self.state, gauge or self._health)
+            self.work(
+                fill(
+                    _("Maximum reached: {gained} of {amount} {unit}"), gained=gained, amount=amount, unit=unit
+                )
+            )
 
     def effect(self, key: str, name: str = "") -> Span:
         name = name or self.words.effect_name(self.state, key)

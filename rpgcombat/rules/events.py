@@ -9,6 +9,9 @@ from .dice import Roll
 from .refusals import Refusal
 from .state import Action
 
+Gained = int | None
+"""C1: the part of a gain that fitted under the maximum. None for harm, and in older events."""
+
 
 class Modifier(Struct, frozen=True, gc=False):
     cause: str

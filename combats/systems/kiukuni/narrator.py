@@ -240,8 +240,9 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
 
     def on_rested(self, event: events.Rested) -> None:
         shown, hidden = _("{actor} rests: {amount}."), _("{actor} rests.")
-        amount = self.amount(event.amount, "energy")
+        amount = self.gain(event.actor, event.amount, event.gained, "energy")
         self.say(shown if self.sees(event.actor) else hidden, actor=self.name(event.actor), amount=amount)
+        self.work_maximum(event.actor, event.amount, event.gained, "energy")
 
     def on_used(self, event: events.Used) -> None:
         item = self.state.fighter(event.actor).profile.items.get(event.item)
@@ -256,13 +257,14 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
 
     def on_healed(self, event: events.Healed) -> None:
         """It follows the use of an item, whose sentence it completes."""
-        line, amount = self.lines[-1], self.amount(event.amount, event.gauge)
+        line, amount = self.lines[-1], self.gain(event.target, event.amount, event.gained, event.gauge)
         if isinstance(self.previous, events.Healed):
             line.sentence[-1:-1] = text_of(", ", amount)
         else:
             line.sentence = fill(_("{deed}: {outcome}."), deed=line.sentence[:-1], outcome=amount)
         if event.roll.faces:
             self.work(f"{self.words.unit(self.state, event.gauge)} ", self.dice(event.roll))
+        self.work_maximum(event.target, event.amount, event.gained, event.gauge)
 
     def on_guard_began(self, event: events.GuardBegan) -> None:
         self.say(_("{guard} guards {ward}."), guard=self.name(event.guard), ward=self.name(event.ward))

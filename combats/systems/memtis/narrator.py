@@ -189,10 +189,11 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
             self.work(_("The parry stops {share}").format(share=as_percent(event.parried)))
 
     def on_healed(self, event: events.Healed) -> None:
-        self._outcome(event.target, self.amount(event.amount))
+        self._outcome(event.target, self.gain(event.target, event.amount, event.gained))
         self.work(_("Healing"), " ", self.dice(event.roll))
         if event.caster:
             self.lines[-1].working[-1] += self._score(1, "MAG+", event.modifiers, event.caster)
+        self.work_maximum(event.target, event.amount, event.gained)
 
     def on_no_effect(self, event: events.NoEffect) -> None:
         self._outcome(event.target, _("no effect"))
@@ -252,10 +253,11 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
             _("{effect} works on {target}: {amount}."),
             effect=self.effect(event.state, event.name),
             target=self.name(event.target),
-            amount=self.amount(event.amount if event.heals else -event.amount),
+            amount=self.gain(event.target, event.amount if event.heals else -event.amount, event.gained),
         )
         if event.roll.faces:
             self.work(self.dice(event.roll))
+        self.work_maximum(event.target, event.amount, event.gained)
 
     def on_state_ended(self, event: events.StateEnded) -> None:
         self.say("{text}", "quiet", text=self._freed(event.target, self.effect(event.state, event.name)))

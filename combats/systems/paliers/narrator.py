@@ -160,12 +160,13 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         self.work(self._damage(_("Damage"), event.damage))
 
     def on_healed(self, event: events.Healed) -> None:
-        self._outcome(event.target, self.amount(event.amount, event.gauge))
+        self._outcome(event.target, self.gain(event.target, event.amount, event.gained, event.gauge))
         rolled = self.dice(event.roll)
         if event.factors:
             self.work(_("Healing"), " ", _grouped(rolled), self.factors(event.factors))
         elif event.roll.faces:
             self.work(_("Healing"), " ", rolled)
+        self.work_maximum(event.target, event.amount, event.gained, event.gauge)
 
     def on_no_effect(self, event: events.NoEffect) -> None:
         self._outcome(event.target, Span("text", _("no effect")))
@@ -185,12 +186,16 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
     def on_ticked(self, event: events.Ticked) -> None:
         if self.sees(event.target):
             sentence = _("{effect} works on {target}: {amount}.")
+        elif event.gained == 0:  # players know who is unhurt
+            sentence = _("{effect} does nothing to {target} this turn.")
         else:
             sentence = _("{effect} weakens {target}.") if event.amount < 0 else _("{effect} heals {target}.")
         target, effect = self.name(event.target), self.effect(event.effect)
-        self.say(sentence, effect=effect, target=target, amount=self.amount(event.amount))
+        amount = self.gain(event.target, event.amount, event.gained)
+        self.say(sentence, effect=effect, target=target, amount=amount)
         self._work_share(self.dice(event.roll), event.target)
         self.lines[-1].working[-1] += self.factors(event.factors)
+        self.work_maximum(event.target, event.amount, event.gained)
 
     def on_shared(self, event: events.Shared) -> None:
         self.say(

@@ -8,7 +8,7 @@ from decimal import Decimal
 from msgspec import Struct
 
 from ..dice import Roll
-from ..events import Check, Event, Factor, Modifier
+from ..events import Check, Event, Factor, Gained, Modifier
 from ..state import Slot
 from .potential import divided, in_points
 from .profile import DamageType
@@ -159,6 +159,7 @@ class Rested(KiukuniEvent, frozen=True, tag="rested"):
 
     actor: int
     amount: int
+    gained: Gained = None
 
 
 class Used(KiukuniEvent, frozen=True, tag="used"):
@@ -174,6 +175,7 @@ class Healed(KiukuniEvent, frozen=True, tag="healed"):
     gauge: str
     amount: int
     roll: Roll
+    gained: Gained = None
 
 
 class GuardBegan(KiukuniEvent, frozen=True, tag="guard_began"):

@@ -35,8 +35,9 @@ def recovery(fighter: Fighter) -> int:
 
 def rest(fight: Fight, fighter: Fighter) -> None:
     amount = recovery(fighter)
-    fighter.energy = min(fighter.energy + amount, fighter.profile.max_energy)
-    fight.tell(events.Rested(fighter.id, amount))
+    gained = min(amount, fighter.profile.max_energy - fighter.energy)
+    fighter.energy += gained
+    fight.tell(events.Rested(fighter.id, amount, gained))
 
 
 def use(fight: Fight, user: Fighter, key: str, target: Fighter) -> None:
@@ -45,14 +46,15 @@ def use(fight: Fight, user: Fighter, key: str, target: Fighter) -> None:
     user.spend_item(key)
     fight.tell(events.Used(user.id, target.id, key))
     if item.heal:
-        target.hp = min(target.hp + _restored(fight, target, "hp", item.heal), target.profile.max_hp)
+        target.hp += _restored(fight, target, "hp", item.heal, target.profile.max_hp - target.hp)
     if item.energy:
-        amount = _restored(fight, target, "energy", item.energy)
-        target.energy = min(target.energy + amount, target.profile.max_energy)
+        missing = target.profile.max_energy - target.energy
+        target.energy += _restored(fight, target, "energy", item.energy, missing)
 
 
-def _restored(fight: Fight, target: Fighter, gauge: str, dice: Dice) -> int:
+def _restored(fight: Fight, target: Fighter, gauge: str, dice: Dice, missing: int) -> int:
     roll = fight.roll(dice, "healing")
     amount = max(roll.total, 0)
-    fight.tell(events.Healed(target.id, gauge, amount, roll))
-    return amount
+    gained = min(amount, missing)
+    fight.tell(events.Healed(target.id, gauge, amount, roll, gained))
+    return gained

@@ -44,8 +44,8 @@ def _work(fight: Fight, fighter: Fighter, borne: Borne) -> None:
     if effect.heal and fighter.hp > 0:  # M14
         roll = fight.roll(effect.heal, "state")
         amount = max(roll.total, 0)
-        fight.tell(events.Ticked(fighter.id, borne.key, effect.name, amount, roll, heals=True))
-        health.gain(fighter, amount)
+        gained = health.gain(fighter, amount)
+        fight.tell(events.Ticked(fighter.id, borne.key, effect.name, amount, roll, heals=True, gained=gained))
 
 
 def lasting(fighter: Fighter) -> list[Borne]:

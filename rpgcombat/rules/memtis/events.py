@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ..dice import Roll
-from ..events import Check, Event, Modifier
+from ..events import Check, Event, Gained, Modifier
 from ..refusals import Refusal
 
 
@@ -131,6 +131,7 @@ class Healed(MemtisEvent, frozen=True, tag="healed"):
     roll: Roll
     modifiers: tuple[Modifier, ...] = ()
     caster: int = 0
+    gained: Gained = None
 
 
 class Aided(MemtisEvent, frozen=True, tag="aided"):
@@ -179,7 +180,7 @@ class Afflicted(MemtisEvent, frozen=True, tag="afflicted"):
 
 
 class Ticked(MemtisEvent, frozen=True, tag="ticked"):
-    """M4: a state took `amount` HP, or gave them if it `heals`."""
+    """M4: a state took `amount` HP, or gave up to that many if it `heals`."""
 
     target: int
     state: str
@@ -187,6 +188,7 @@ class Ticked(MemtisEvent, frozen=True, tag="ticked"):
     amount: int
     roll: Roll
     heals: bool = False
+    gained: Gained = None
 
 
 class StateEnded(MemtisEvent, frozen=True, tag="state_ended"):

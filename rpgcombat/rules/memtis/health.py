@@ -20,8 +20,11 @@ def lose(fight: Fight, fighter: Fighter, amount: int) -> None:
         fight.tell(events.Fell(fighter.id, fighter.dying))
 
 
-def gain(fighter: Fighter, amount: int) -> None:
-    fighter.hp = min(fighter.hp + amount, fighter.profile.max_hp)
+def gain(fighter: Fighter, amount: int) -> int:
+    """Returns the part of `amount` that fitted under the maximum."""
+    gained = min(amount, fighter.profile.max_hp - fighter.hp)
+    fighter.hp += gained
+    return gained
 
 
 def bleed(fight: Fight, fighter: Fighter) -> None:
@@ -34,8 +37,8 @@ def heal(fight: Fight, target: Fighter, dice: Dice, caster: Fighter | None = Non
     if target.hp > 0:
         roll, bonus = fight.roll(dice, "healing"), scores.of(caster, "magic_bonus") if caster else ()
         amount = max(roll.total + scores.total(bonus), 0)
-        fight.tell(events.Healed(target.id, amount, roll, bonus, caster.id if caster else 0))
-        gain(target, amount)
+        gained = gain(target, amount)
+        fight.tell(events.Healed(target.id, amount, roll, bonus, caster.id if caster else 0, gained))
     elif target.dying:
         _stabilise(fight, target)
 

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ..dice import D6, Dice
-from ..events import Check, Factor, scaled
+from ..events import Check, Factor, Gained, scaled
 from . import events
 from .profile import Spell
 from .state import Fight, Fighter, State
@@ -54,7 +54,7 @@ def rolls_six(fight: Fight, bearer: Fighter, key: str) -> bool:
 def _tick(fight: Fight, bearer: Fighter, key: str, sign: int, factors: tuple[Factor, ...] = ()) -> None:
     roll = fight.roll(Dice(2, 4), key)
     amount = sign * scaled(max(bearer.profile.max_hp * roll.total // 100, 1), factors)
-    fight.tell(events.Ticked(bearer.id, key, amount, roll, factors))
+    fight.tell(events.Ticked(bearer.id, key, amount, roll, factors, hp_gained(bearer, amount)))
     move_hp(fight, bearer, amount)
 
 
@@ -132,6 +132,10 @@ def healing_factors(fighter: Fighter) -> tuple[Factor, ...]:
 
 def full_duration(effect: Effect, level: int) -> int:
     return 3 + level // 5 if effect.countdown_to else effect.turns
+
+
+def hp_gained(fighter: Fighter, amount: int) -> Gained:
+    return min(amount, fighter.profile.max_hp - fighter.hp) if amount >= 0 else None
 
 
 def move_hp(fight: Fight, fighter: Fighter, amount: int) -> None:

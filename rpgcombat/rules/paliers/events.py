@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ..dice import Roll
-from ..events import Check, Event, Factor, Modifier
+from ..events import Check, Event, Factor, Gained, Modifier
 
 Hand = Literal["main", "again", "off"]
 Grade = Literal["plain", "bonus", "penalty", "wild"]
@@ -104,16 +104,18 @@ class Healed(PaliersEvent, frozen=True, tag="healed"):
     amount: int
     roll: Roll
     factors: tuple[Factor, ...] = ()
+    gained: Gained = None
 
 
 class Ticked(PaliersEvent, frozen=True, tag="ticked"):
-    """Poison or Regen moved HP by `amount`: `roll` percent of the maximum."""
+    """Poison or Regen. `amount` is `roll` percent of the maximum HP, even if less was missing."""
 
     target: int
     effect: str
     amount: int
     roll: Roll
     factors: tuple[Factor, ...] = ()
+    gained: Gained = None
 
 
 class Shared(PaliersEvent, frozen=True, tag="shared"):

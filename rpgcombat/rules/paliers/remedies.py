@@ -18,7 +18,9 @@ def revive_and_cure(fight: Fight, target: Fighter, remedy: Spell | Item) -> None
 def heal(fight: Fight, target: Fighter, roll: Roll, factors: tuple[Factor, ...] = ()) -> None:
     turned = effects.healing_factors(target)
     amount = scaled(scaled(max(roll.total, 0), factors), turned)
-    fight.tell(events.Healed(target.id, "hp", amount, roll, factors + turned))
+    fight.tell(
+        events.Healed(target.id, "hp", amount, roll, factors + turned, effects.hp_gained(target, amount))
+    )
     effects.move_hp(fight, target, amount)
 
 
@@ -33,7 +35,8 @@ def use(fight: Fight, user: Fighter, key: str, target: Fighter) -> None:
     if item.mp and target.stands:
         roll = fight.roll(item.mp, "healing")
         amount = max(roll.total, 0)
-        target.mp = min(target.mp + amount, target.profile.max_mp)
-        fight.tell(events.Healed(target.id, "mp", amount, roll))
+        gained = min(amount, target.profile.max_mp - target.mp)
+        target.mp += gained
+        fight.tell(events.Healed(target.id, "mp", amount, roll, gained=gained))
     if len(fight.events) == told:
         fight.tell(events.NoEffect(target.id))
