@@ -149,7 +149,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
         score=score,
         again=bool(slot.nth),
         actions=_counted([scene.presenter.describe(state, fighter, action) for action in actions]),
-        notes=_notes(scene, intent, actions) if scene.gm else [],
+        notes=_notes(scene, intent, actions, slot.nth) if scene.gm else [],
         problem=scene.presenter.refusal_text(refusal) if refusal else "",
         will_wait=for_player and not intent.actions and not slot.nth,
         silent_since=scene.combat.round_began_at if silent else None,
@@ -162,13 +162,13 @@ def _counted(actions: list[str]) -> list[str]:
     return [times(action, len(list(run))) for action, run in groupby(actions)]
 
 
-def _notes(scene: Scene, intent: planning.Intent, actions: tuple[Action, ...]) -> list[str]:
+def _notes(scene: Scene, intent: planning.Intent, actions: tuple[Action, ...], nth: int) -> list[str]:
     state, presenter, fighter = scene.state, scene.presenter, intent.fighter
     notes = []
     if len(actions) == 1:
-        chance = scene.system.chance(state, fighter, actions[0])
+        chance = scene.system.chance(state, fighter, actions[0], intent.actions[:nth])
         notes.append(presenter.label(state, fighter, actions[0]).detail)
-        notes += presenter.prospects(state, fighter, actions[0], chance, gm=True)
+        notes += presenter.prospects(state, fighter, actions[0], chance, nth, gm=True)
     if actions and fighter.id not in state.acted:
         notes.append(presenter.summary(state, fighter, intent.actions))
     if stance := intent.seat.stance or scene.system.default_stance(fighter):

@@ -193,6 +193,7 @@ def _target_tile(form: DeclarationForm, entry: Action, aim: declaring.Aim, chose
     if aim.refusal:
         return Tile(value, target.name, scene.presenter.refusal_text(aim.refusal), True, False)
     action = replace(entry, target=aim.target)
-    prospects = scene.presenter.prospects(scene.state, form.fighter, action, aim.chance, gm=scene.gm)
+    nth = len(form.before)
+    prospects = scene.presenter.prospects(scene.state, form.fighter, action, aim.chance, nth, gm=scene.gm)
     detail = " · ".join([health(scene, target).text, *prospects])
     return Tile(value, target.name, detail, False, value == chosen)

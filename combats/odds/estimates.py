@@ -13,6 +13,7 @@ from .. import planning
 from ..audiences.agenda import percent
 from ..audiences.scene import Scene
 from ..forms.declaration import DeclarationForm
+from ..narration.narrator import as_percent
 from ..services.declaring import why_closed
 
 _OFTEN = 0.1
@@ -24,13 +25,16 @@ class ExpectedChange:
     name: str
     amount: str
     heals: bool
-    felled: int
+    fates: list[str]
+    """Such as "40% to fell"."""
 
 
 @dataclass(frozen=True)
 class Estimate:
     chance: int | None = None
     before_defence: bool = False
+    caveats: list[str] = field(default_factory=list)
+    """With any, the chance is not exact."""
     rows: list[ExpectedChange] = field(default_factory=list)
     samples: int = 0
     notes: list[str] = field(default_factory=list)
@@ -45,10 +49,14 @@ def estimate(form: DeclarationForm) -> Estimate:
     chance = None if exact is None else percent(exact)
     target = scene.state.fighter(action.target)
     defends = bool(scene.system.stances_in(scene.state)) and scene.system.aims_at(fighter, action) == "enemy"
+    caveats = scene.presenter.caveats(scene.state, fighter, action, len(before))
     hidden = [one for one in scene.state.present() if one.veiled and not scene.gm and one is not fighter]
     if target in hidden:
         return Estimate(
-            chance, defends, notes=[_("This target is veiled: the damage it would take stays secret.")]
+            chance,
+            defends,
+            caveats,
+            notes=[_("This target is veiled: the damage it would take stays secret.")],
         )
 
     sampled = _sample(scene, fighter, (*before, action))
@@ -58,7 +66,7 @@ def estimate(form: DeclarationForm) -> Estimate:
     if any(one.side == target.side and one.stands for one in hidden):
         notes.append(_("Veiled fighters are left out, and so is whatever depends on their sheets."))
     rows = [_expected_change(one, sampled.outcomes[one.id]) for one in listed]
-    return Estimate(chance, defends, rows, sampled.samples, notes)
+    return Estimate(chance, defends, caveats, rows, sampled.samples, notes)
 
 
 def _problem(form: DeclarationForm) -> str:
@@ -86,4 +94,20 @@ def _expected_change(fighter: Fighter, outcome: odds.Outcome) -> ExpectedChange:
     amount = abs(outcome.damage)
     decimals = int(0 < amount < 10)
     shown = number_format(f"{amount:.{decimals}f}", decimals, force_grouping=True)
-    return ExpectedChange(fighter.name, shown, outcome.damage < 0, percent(Fraction(outcome.felled)))
+    return ExpectedChange(fighter.name, shown, outcome.damage < 0, _fates(fighter, outcome))
+
+
+def _fates(fighter: Fighter, outcome: odds.Outcome) -> list[str]:
+    """That a blow cannot fell is worth saying. Other fates are told only if they happen."""
+    could_fall = fighter.stands and outcome.damage > 0
+    fates = [
+        (_("{chance} to fell"), outcome.felled, could_fall),
+        (_("{chance} to revive"), outcome.revived, False),
+        (_("{chance} to save"), outcome.saved, False),
+        (_("{chance} to kill"), outcome.killed, False),
+    ]
+    return [
+        text.format(chance=as_percent(percent(Fraction(share))))
+        for text, share, always in fates
+        if share or always
+    ]

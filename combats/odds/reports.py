@@ -38,6 +38,8 @@ class Bar:
 class Risk:
     name: str
     side: str
+    down: bool
+    """It is out of the fight already, but may yet die."""
     falls: int
     dies: int
     character: bool
@@ -61,11 +63,13 @@ def report(tally: Tally, state: State[Fighter], characters: Collection[int] = ()
         Risk(
             name=fighter.name,
             side=fighter.side,
-            falls=_percent(tally, tally.falls[fighter.id]),
+            down=not fighter.stands,
+            falls=_percent(tally, tally.falls[fighter.id]) if fighter.stands else 100,
             dies=_percent(tally, tally.deaths[fighter.id]),
             character=fighter.id in characters,
         )
-        for fighter in state.standing()
+        for fighter in state.present()
+        if fighter.stands or fighter.dying or tally.deaths.get(fighter.id)
     ]
     return Report(
         fights=tally.fights,
@@ -110,7 +114,7 @@ def _warning(risks: list[Risk]) -> list[str]:
     if worst and worst.dies >= _DEATHS_TO_MENTION:
         text = _("{name} dies in {share} of the fights.")
         return [text.format(name=worst.name, share=as_percent(worst.dies))]
-    worst = max(risks, key=lambda risk: risk.falls, default=None)
+    worst = max((risk for risk in risks if not risk.down), key=lambda risk: risk.falls, default=None)
     if worst and worst.falls >= _FALLS_TO_MENTION:
         text = _("{name} falls in {share} of the fights.")
         return [text.format(name=worst.name, share=as_percent(worst.falls))]

@@ -13,7 +13,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from rpgcombat.rules.simulation import DEAD
+from rpgcombat.rules.state import DEAD
 
 from ..access import session_runs
 from ..audiences.scene import Scene

@@ -143,9 +143,18 @@ class Presenter(SystemWords[S, F, A]):
         text = ProseField(label=_("What do you try?"), max_length=500, required=False, rows=2)
         return {"text": Detail(text, ("free",), required=True)}
 
-    def prospects(self, state: S, fighter: F, action: A, chance: Fraction | None, *, gm: bool) -> list[str]:
-        """What the action can expect of its target. Unless `gm`, nothing that a veil covers."""
-        return [] if chance is None else [_("{chance} to hit").format(chance=as_percent(percent(chance)))]
+    def prospects(
+        self, state: S, fighter: F, action: A, chance: Fraction | None, nth: int, *, gm: bool
+    ) -> list[str]:
+        """What the fighter's `nth` action can expect of its target. Unless `gm`, nothing veiled."""
+        if chance is None:
+            return []
+        to_hit = _("{chance} to hit").format(chance=as_percent(percent(chance)))
+        return [to_hit, *self.caveats(state, fighter, action, nth)]
+
+    def caveats(self, state: S, fighter: F, action: A, nth: int) -> list[str]:
+        """Why the chance of the fighter's `nth` action may yet change, in a few words each."""
+        return []
 
     def stance_help(self, state: S, fighter: F, stance: str) -> str:
         """What a stance means for this fighter."""

@@ -14,13 +14,13 @@ T = TypeVar("T")
 
 
 def answer_question(system: System[S, F, A], fight: Fight[S]) -> None:
-    """The fighter asked takes its own best chance. The GM's answer is empty: no penalty, no effect."""
+    """The fighter asked takes its likeliest protection. The GM's answer is empty: no penalty, no effect."""
     state = fight.state
     question = state.question
     assert question
     assert state.turn
     own = [choice for choice in system.choices(state) if choice.fighter == question.fighter]
-    best = max(own, key=lambda choice: choice.chance or 0).key if own else ""
+    best = max(own, key=lambda choice: (choice.protects, choice.chance or 0)).key if own else ""
     state.question, fight.actor = None, state.turn.fighter
     system.answer(fight, question, Answer(choice=best))
 

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from .autoplay import answer_question, copier
 from .dice import D6
 from .fight import Fight
 from .rollers import QuickRoller
-from .state import A, F, Fighter, Plan, S, Slot, State
+from .state import DEAD, A, F, Fighter, Plan, S, Slot, State
 from .system import AnySystem, System
 
 SAMPLES = 2000
@@ -21,10 +22,14 @@ class Outcome(Struct):
     """What the turn does to one fighter, over all the samples."""
 
     damage: float = 0
-    """The mean of the HP that it loses, down to 0. It is negative for healing."""
+    """The mean of the HP that it loses, down to 0 or, for the fallen, to death. Negative for healing."""
     touched: float = 0
     """How often its HP change."""
     felled: float = 0
+    killed: float = 0
+    saved: float = 0
+    """How often it stops dying, and lives."""
+    revived: float = 0
 
 
 class Estimate(Struct, frozen=True):
@@ -44,23 +49,29 @@ def estimate(
     """The seed is fixed, so that asking twice gives the same figures."""
     samples = samples or min(SAMPLES, _WORK // (len(state.fighters) + 4 * len(actions)))
     plan = Plan({fighter_id: tuple(actions)}, dict(stances))
-    slots = [slot for slot in system.order(state, plan) if slot.fighter == fighter_id]
+    slots = system.order(state, plan)
+    while slots and slots[-1].fighter != fighter_id:
+        slots = slots[:-1]
+    floors = [0 if one.hp > 0 else system.gauges(one)[0].minimum for one in state.fighters]
     fresh, roller = copier(state), QuickRoller(0)
     outcomes = {fighter.id: Outcome() for fighter in state.fighters}
     for _ in range(samples):
         fight = Fight(fresh(), roller)
         _play_alone(system, fight, slots, plan)
-        for before, after in zip(state.fighters, fight.state.fighters, strict=True):
-            if after.hp != before.hp:
-                outcomes[before.id].damage += max(before.hp, 0) - max(after.hp, 0)
-                outcomes[before.id].touched += 1
-            if before.stands and not after.stands:
-                outcomes[before.id].felled += 1
-    means = {
-        key: Outcome(sums.damage / samples, sums.touched / samples, sums.felled / samples)
-        for key, sums in outcomes.items()
-    }
+        for before, after, floor in zip(state.fighters, fight.state.fighters, floors, strict=True):
+            if after.hp != before.hp or after.status != before.status:
+                _count(outcomes[before.id], before, after, floor)
+    means = {key: Outcome(*(total / samples for total in astuple(sums))) for key, sums in outcomes.items()}
     return Estimate(samples, means)
+
+
+def _count(sums: Outcome, before: Fighter, after: Fighter, floor: int) -> None:
+    sums.damage += before.hp - max(after.hp, floor)
+    sums.touched += after.hp != before.hp
+    sums.felled += before.stands and not after.stands
+    sums.killed += before.status != after.status == DEAD
+    sums.saved += before.dying and not after.dying and after.status != DEAD
+    sums.revived += after.stands and not before.stands
 
 
 def _play_alone(system: System[S, F, A], fight: Fight[S], slots: list[Slot], plan: Plan) -> None:
@@ -68,6 +79,9 @@ def _play_alone(system: System[S, F, A], fight: Fight[S], slots: list[Slot], pla
     state = fight.state
     state.turn = state.question = None
     for slot in slots:
+        if slot.fighter not in plan.actions:
+            system.pass_over(state, slot)
+            continue
         fight.actor = slot.fighter
         system.play_turn(fight, slot, plan)
         while state.turn:

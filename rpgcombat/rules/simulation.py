@@ -9,13 +9,11 @@ from . import rounds
 from .autoplay import answer_question, copier
 from .fight import AnyFight, Fight
 from .rollers import Roller
-from .state import Action, Fighter, Plan, State
+from .state import DEAD, Action, Fighter, Plan, State
 from .system import AnySystem
 
 FIGHTS = 1000
 ROUND_LIMIT = 100
-DEAD = "dead"
-"""The status that counts as a death, in a system that has one."""
 _Z = 1.96  # 95%
 
 
@@ -27,6 +25,7 @@ class Tally(Struct):
     falls: dict[int, int]
     """For each fighter standing at the start: the fights in which it fell, even if it got up again."""
     deaths: dict[int, int]
+    """For each fighter alive at the start, standing or not."""
     lengths: dict[int, int] = {}
     """By number of rounds played."""
     fights: int = 0
@@ -65,7 +64,8 @@ class Simulation:
         self._system, self._roller, self._plan, self._leaders = system, roller, plan or Plan(), leaders
         self._fresh = copier(state)
         standing = dict.fromkeys([fighter.id for fighter in state.standing()], 0)
-        self.tally = Tally({fighter.side: 0 for fighter in state.present()}, standing, dict(standing))
+        alive = {fighter.id: 0 for fighter in state.present() if fighter.status != DEAD}
+        self.tally = Tally({fighter.side: 0 for fighter in state.present()}, standing, alive)
 
     def play(self) -> None:
         """One more fight. Its last round is played out, as a GM would resolve it."""
@@ -85,6 +85,7 @@ class Simulation:
             tally.wins[sides.pop()] += 1
         for fighter in map(state.fighter, tally.falls):
             tally.falls[fighter.id] += fighter.id in fallen or not fighter.stands
+        for fighter in map(state.fighter, tally.deaths):
             tally.deaths[fighter.id] += fighter.status == DEAD
 
     def _play_round(self, fight: AnyFight, declared: dict[int, tuple[Action, ...]], fallen: set[int]) -> None:

@@ -5,6 +5,9 @@ from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct
 
+DEAD = "dead"
+"""The status that counts as a death, in a system that has one."""
+
 
 class Condition(Struct, frozen=True, kw_only=True):
     """What a fighter brings to a combat and takes home: gauges, lasting effects and counts of items."""
@@ -48,6 +51,11 @@ class Fighter(Struct, kw_only=True):
     @property
     def stands(self) -> bool:
         return not self.removed and self.status == "standing"
+
+    @property
+    def dying(self) -> bool:
+        """Whether it will die unless someone tends it."""
+        return False
 
     def spend_item(self, key: str) -> None:
         self.items[key] -= 1
@@ -113,6 +121,8 @@ class Choice(Struct, frozen=True):
     key: str
     fighter: int
     chance: int | None = None
+    protects: bool = False
+    """Whether its success lessens the blow that the question is about."""
 
 
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

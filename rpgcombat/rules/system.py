@@ -110,7 +110,7 @@ class System(ABC, Generic[S, F, A]):
 
     @abstractmethod
     def chance(self, state: S, fighter: F, action: A, before: Sequence[A] = ()) -> Fraction | None:
-        """The exact chance that the action hits as things stand, if it rolls to hit."""
+        """The exact chance that the action hits, if it rolls to hit and others do nothing meanwhile."""
 
     @abstractmethod
     def propose(self, state: S, fighter: F) -> Proposal[A]:
@@ -132,6 +132,9 @@ class System(ABC, Generic[S, F, A]):
     @abstractmethod
     def play_turn(self, fight: Fight[S], slot: Slot, plan: Plan) -> None:
         """Play one place, even a fallen fighter's. To stop midway, set `state.turn` and `.question`."""
+
+    def pass_over(self, state: S, slot: Slot) -> None:
+        """For the odds of a later action: what this place changes, whatever is played in it."""
 
     @abstractmethod
     def resume_turn(self, fight: Fight[S], plan: Plan) -> None:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from combats.odds.reports import report
 from rpgcombat.rules import codec, scenario_runs
 from rpgcombat.rules.commands import Open, Play, execute
 from rpgcombat.rules.registry import KEYS, system_named
@@ -64,6 +65,18 @@ def test_a_fight_that_leaves_nobody_standing_is_a_draw():
 def test_deaths_are_told_from_falls():
     tally = simulate(*setup("memtis", [hitting_for(12, overrides=SURE, actions=2)], [{"hp": 12}, {"hp": 7}]))
     assert (tally.falls, tally.deaths) == ({1: 0, 2: 50, 3: 50}, {1: 0, 2: 0, 3: 50})
+
+
+def test_whoever_is_already_dying_may_bleed_to_death():
+    system, state = setup("memtis", [hitting_for(12, overrides=SURE), {}, {}, {}], [{"hp": 12}])
+    state.fighter(2).hp, state.fighter(3).hp, state.fighter(4).hp = -4, 0, -5
+    found = report(simulate(system, state), state, characters=[1, 2, 3, 4])
+    assert [(risk.name, risk.down, risk.dies) for risk in found.risks] == [
+        ("1", False, 0),
+        ("2", True, 100),
+        ("5", False, 0),
+    ]
+    assert found.verdict[-1].startswith("2 dies in 100")
 
 
 def test_whoever_is_revived_has_still_fallen():

@@ -1,6 +1,5 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from msgspec.structs import replace
 
 from equipment.kiukuni.labels import skill_name
 from equipment.kiukuni.skills import RULES_SKILLS
@@ -185,8 +184,8 @@ class PenaltyForm(tools.AnswerForm):
     def prepare_fields(self) -> None:
         turn = self.state.turn
         if turn and turn.aimed:
-            blow = replace(turn.aimed, target=turn.target)
-            if (chance := actions.chance(self.state, self.state.fighter(turn.fighter), blow)) is not None:
+            attacker, target = self.state.fighter(turn.fighter), self.state.fighter(turn.target)
+            if (chance := actions.chance_to_hit(self.state, attacker, turn.aimed, target)) is not None:
                 words = _("Without a penalty: {chance} to hit. If it hits, you will be asked for the effect.")
                 self.fields["number"].help_text = words.format(chance=as_percent(percent(chance)))
 

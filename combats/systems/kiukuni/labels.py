@@ -5,7 +5,7 @@ from fractions import Fraction
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from rpgcombat.rules.kiukuni import attacks, gauges
+from rpgcombat.rules.kiukuni import attacks, gauges, guards
 from rpgcombat.rules.kiukuni.attacks import Blow
 from rpgcombat.rules.kiukuni.state import Action, Fighter, State
 
@@ -48,11 +48,13 @@ def _blow(fighter: Fighter, action: Action) -> Label:
     return Label(title, " · ".join(filter(None, [profile.weapon.name, *notes])))
 
 
-def against(state: State, fighter: Fighter, action: Action, chance: Fraction, *, gm: bool) -> list[str]:
+def against(
+    state: State, fighter: Fighter, action: Action, chance: Fraction, nth: int, *, gm: bool
+) -> list[str]:
     """For a strike or a spell. Against a veiled fighter, players get the chance to hit only."""
     blow, meant = attacks.blow_of(fighter, action), state.fighter(action.target or fighter.id)
     assert isinstance(blow, Blow)
-    target = attacks.receiver(state, fighter, meant)
+    target = guards.expected_receiver(state, fighter, meant, nth)
     notes = [] if target is meant else [_("{guard} steps in").format(guard=target.name)]
     notes.append(_("{chance} to hit").format(chance=as_percent(percent(chance))))
     if target.veiled and not gm:
@@ -62,3 +64,15 @@ def against(state: State, fighter: Fighter, action: Action, chance: Fraction, *,
         *notes,
         (_("armour {value} ({type})") if armour else _("no armour ({type})")).format(value=armour, type=kind),
     ]
+
+
+def doubts(state: State, fighter: Fighter, action: Action, nth: int) -> list[str]:
+    """K15 and K16: what others have yet to decide about a strike or a spell."""
+    notes: dict[int, str] = {}
+    for slot in guards.playing_first(state, fighter, state.fighter(action.target or fighter.id), nth):
+        if guards.ends_guard(slot):
+            text = _("{guard} plays first, and steps in only by guarding again")
+        else:
+            text = _("{guard} may give up guarding for a second action")
+        notes.setdefault(slot.fighter, text.format(guard=state.fighter(slot.fighter).name))
+    return [*notes.values(), *([_("the GM's penalty for aiming is still to come")] if action.part else [])]

@@ -134,13 +134,21 @@ class KiukuniPresenter(Presenter[State, Fighter, Action]):
         return details
 
     def prospects(
-        self, state: State, fighter: Fighter, action: Action, chance: Fraction | None, *, gm: bool
+        self, state: State, fighter: Fighter, action: Action, chance: Fraction | None, nth: int, *, gm: bool
     ) -> list[str]:
         if chance is None:
             return []
         if action.do in ATTACKS:
-            return labels.against(state, fighter, action, chance, gm=gm)
-        return [_("{chance} to succeed").format(chance=as_percent(percent(chance)))]
+            notes = labels.against(state, fighter, action, chance, nth, gm=gm)
+        else:
+            notes = [_("{chance} to succeed").format(chance=as_percent(percent(chance)))]
+        return notes + self.caveats(state, fighter, action, nth)
+
+    def caveats(self, state: State, fighter: Fighter, action: Action, nth: int) -> list[str]:
+        notes = labels.doubts(state, fighter, action, nth) if action.do in ATTACKS else []
+        if fighter.restrained and all(state.is_played(fighter, earlier) for earlier in range(nth)):
+            notes.append(_("the restraint will cost this action"))
+        return notes
 
     def summary(self, state: State, fighter: Fighter, actions: Sequence[Action]) -> str:
         if fighter.restrained:

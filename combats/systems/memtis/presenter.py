@@ -130,7 +130,7 @@ class MemtisPresenter(Presenter[State, Fighter, Action]):
         return checks.after(state, fighter, queued)
 
     def prospects(
-        self, state: State, fighter: Fighter, action: Action, chance: Fraction | None, *, gm: bool
+        self, state: State, fighter: Fighter, action: Action, chance: Fraction | None, nth: int, *, gm: bool
     ) -> list[str]:
         if action.do == "move" and action.target:
             return [
@@ -138,7 +138,7 @@ class MemtisPresenter(Presenter[State, Fighter, Action]):
             ]
         if action.do == "aid" and chance is not None:
             return [_("{chance} to succeed").format(chance=as_percent(percent(chance)))]
-        return super().prospects(state, fighter, action, chance, gm=gm)
+        return super().prospects(state, fighter, action, chance, nth, gm=gm)
 
     def summary(self, state: State, fighter: Fighter, actions: Sequence[Action]) -> str:
         kept = SYSTEM.kept(state, fighter, actions)
@@ -199,15 +199,28 @@ class MemtisPresenter(Presenter[State, Fighter, Action]):
         defence, defender = Defence.from_key(choice.key), state.fighter(choice.fighter)
         if defence.kind == "none":
             return _("Take the blow, and keep {points}").format(points=labels.points(defender.actions))
-        share = as_percent(state.options.parry_percent)
-        if defence.kind == "protect":
-            gain = _("takes the blow, less {share}")
-        else:
-            gain = _("avoids the blow") if defences.how(defender, defence) == "dodge" else _("stops {share}")
-        notes = [labels.points(defences.cost(defence)), gain.format(share=share)]
+        notes = [labels.points(defences.cost(defence)), *self._gains(state, defender, defence)]
         if defence.spell and (key := defender.profile.spells[defence.spell].state):
             notes.append(defender.profile.states[key].name)
         return " · ".join(notes)
+
+    @staticmethod
+    def _gains(state: State, defender: Fighter, defence: Defence) -> Iterator[str]:
+        """M9: a parry cuts only damage."""
+        assert state.question
+        assert state.question.blow
+        blow, share = state.question.blow, as_percent(state.options.parry_percent)
+        if defences.how(defender, defence) == "dodge":
+            yield _("avoids the blow")
+            return
+        if defence.kind == "protect":
+            yield (_("takes the blow, less {share}") if blow.damages else _("takes the spell")).format(
+                share=share
+            )
+        elif blow.damages:
+            yield _("stops {share}").format(share=share)
+        if blow.effect:
+            yield _("does not stop {state}").format(state=blow.effect.name)
 
     # Summaries and posts
 

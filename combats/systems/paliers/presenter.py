@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy, pgettext
 
 from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES
 from rpgcombat.rules.events import Event
-from rpgcombat.rules.paliers import effects, events, spells
+from rpgcombat.rules.paliers import effects, events, spells, strikes
 from rpgcombat.rules.paliers.state import Fighter, State
 from rpgcombat.rules.paliers.system import SYSTEM
 from rpgcombat.rules.state import Action
@@ -76,6 +76,21 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
         if spell.area:
             notes.append(_("whole side"))
         return Label(spell.name, " · ".join(notes))
+
+    def caveats(self, state: State, fighter: Fighter, action: Action, nth: int) -> list[str]:
+        if SYSTEM.chance(state, fighter, action) is None:
+            return []
+        notes = []
+        for effect in effects.borne_by(fighter):
+            if effect.stops_acting or effect.on_six == "lose_turn":
+                notes.append(_("{effect} may cost this action").format(effect=EFFECT_NAMES[effect.key]))
+            elif effect.draws_target:
+                notes.append(_("{effect} picks the target at random").format(effect=EFFECT_NAMES[effect.key]))
+        target = state.fighter(action.target or fighter.id)
+        if (key := strikes.evasion(target)) and target.effects[key] == 1 and target.id not in state.acted:
+            text = _("{effect} ends if {name} plays first")
+            notes.append(text.format(effect=EFFECT_NAMES[key], name=target.name))
+        return notes
 
     def blows(self, happened: Iterable[Event]) -> Iterator[Blow]:
         actor = NOBODY  # what a spell or an item does follows the event that names its user

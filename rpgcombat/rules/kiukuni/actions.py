@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ..refusals import Refusal
-from . import attacks, checks, gauges
+from . import attacks, checks, gauges, guards
 from .attacks import Blow
 from .events import Rate
 from .profile import BRAWLING
@@ -103,12 +103,19 @@ def restraining_rate(fighter: Fighter, action: Action) -> Rate:
     return checks.skill_rate(fighter, BRAWLING, action.modifier)
 
 
-def chance(state: State, fighter: Fighter, action: Action) -> Fraction | None:
-    """Against the target's guard if it has one, and before any penalty for aiming."""
+def chance(state: State, fighter: Fighter, action: Action, nth: int) -> Fraction | None:
+    """Of the fighter's `nth` action, against whoever will take it."""
     if action.do == "restrain":
         return checks.chance(restraining_rate(fighter, action).value)
-    if action.do not in ATTACKS or isinstance(blow := attacks.blow_of(fighter, action), Refusal):
+    if action.do not in ATTACKS:
         return None
-    target = attacks.receiver(state, fighter, state.fighter(action.target or fighter.id))
+    target = guards.expected_receiver(state, fighter, state.fighter(action.target or fighter.id), nth)
+    return chance_to_hit(state, fighter, action, target)
+
+
+def chance_to_hit(state: State, fighter: Fighter, action: Action, target: Fighter) -> Fraction | None:
+    """Before any penalty for aiming."""
+    if isinstance(blow := attacks.blow_of(fighter, action), Refusal):
+        return None
     hit = attacks.hit_rate(fighter, target, blow, action.modifier)
     return checks.chance(attacks.highest_hit(hit, attacks.fumble_rate(state.options, target)))

@@ -8,7 +8,7 @@ from ..refusals import Refusal
 from . import checks, events, gauges
 from .events import Rate
 from .profile import DODGE, PARRY, DamageType
-from .state import Action, Fight, Fighter, Options, State
+from .state import Action, Fight, Fighter, Options
 
 HIT_RATE = 70
 _CRITICAL = (Factor("critical", 2),)
@@ -36,14 +36,6 @@ def blow_of(attacker: Fighter, action: Action) -> Blow | Refusal:
         if action.strike in ("", strike.name):
             return Blow(weapon.skill, strike.type, strike.dice, weapon.cost, weapon.pierce, strike.name)
     return Refusal("unknown_strike")
-
-
-def receiver(state: State, attacker: Fighter, target: Fighter) -> Fighter:
-    """K16: the target's first guard, or else the target. The attacker's own guard ends as it acts."""
-    for guard in state.fighters:
-        if guard.ward == target.id and guard.side == target.side and guard.stands and guard is not attacker:
-            return guard
-    return target
 
 
 def hit_rate(attacker: Fighter, target: Fighter, blow: Blow, modifier: int = 0, penalty: int = 0) -> Rate:

@@ -7,7 +7,7 @@ from ..dice import Dice
 from ..refusals import Refusal
 from ..state import Answer, Condition, Gauge, Plan, Question, Slot
 from ..system import Proposal, System
-from . import actions, events, gauges, openings, order, tactics, turns
+from . import actions, events, gauges, guards, openings, order, tactics, turns
 from .potential import action_potential
 from .profile import DEAD, STARTING_ENERGY, Profile, natural_weapon
 from .scenario import Scenario
@@ -95,7 +95,7 @@ class Kiukuni(System[State, Fighter, Action]):
     def chance(
         self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()
     ) -> Fraction | None:
-        return actions.chance(state, fighter, action)
+        return actions.chance(state, fighter, action, len(before))
 
     def propose(self, state: State, fighter: Fighter) -> Proposal[Action]:
         return tactics.propose(state, fighter)
@@ -111,6 +111,10 @@ class Kiukuni(System[State, Fighter, Action]):
 
     def play_turn(self, fight: Fight, slot: Slot, plan: Plan) -> None:
         turns.begin(fight, slot, plan.actions.get(slot.fighter, ()))
+
+    def pass_over(self, state: State, slot: Slot) -> None:
+        if guards.ends_guard(slot):
+            state.fighter(slot.fighter).ward = 0
 
     def resume_turn(self, fight: Fight, plan: Plan) -> None:
         turns.resume(fight)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..system import Proposal
 from ..tactics import is_low, mean_above_zero, pick_enemy
-from . import actions, attacks, gauges, order
+from . import actions, attacks, gauges, guards, order
 from .attacks import Blow
 from .state import Action, Fighter, State
 
@@ -69,7 +69,7 @@ def _best_first(state: State, fighter: Fighter, target: Fighter) -> list[Blow]:
     ]
     if len(blows) < 2:
         return blows
-    receiver = attacks.receiver(state, fighter, target)
+    receiver = guards.receiver(state, fighter, target)
     rated = [(_worth(state, fighter, receiver, blow), blow) for blow in blows]
     rated.sort(key=lambda pair: (-pair[0], pair[1].cost))
     return [blow for worth, blow in rated if worth > 0] or [blow for _, blow in rated]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..events import Refused, Waited
 from ..refusals import Refusal, RefusedError
 from ..state import Answer, Question, Slot
-from . import actions, attacks, checks, events, gauges
+from . import actions, attacks, checks, events, gauges, guards
 from .state import EFFECT, PENALTY, Action, Fight, Fighter, Turn
 
 MAX_PENALTY = 100
@@ -67,7 +67,7 @@ def _attack(fight: Fight, fighter: Fighter, action: Action) -> Refusal | None:
     if isinstance(meant, Refusal):
         return meant
     fighter.last_target = meant.id
-    target = attacks.receiver(state, fighter, meant)
+    target = guards.receiver(state, fighter, meant)
     if target is not meant:
         fight.tell(events.Intercepted(target.id, meant.id))
     if action.part:

@@ -29,20 +29,29 @@ def open_to(state: State, blow: Blow) -> list[Defence]:
     target = state.fighter(blow.target)
     defences = [
         DODGE,
-        *([PARRY] if blow.damages else []),
+        PARRY,
         *(Defence("spell", key) for key, spell in target.profile.spells.items() if spell.defence),
         *(Defence("protect", by=ally.id) for ally in state.allies(target)),
     ]
-    return [defence for defence in defences if not why_not(state, blow, defence)]
+    return [
+        defence
+        for defence in defences
+        if not why_not(state, blow, defence)
+        and (lessens(target, blow, defence) or (defence.spell and target.profile.spells[defence.spell].state))
+    ]
+
+
+def lessens(defender: Fighter, blow: Blow, defence: Defence) -> bool:
+    """Whether a success spares the target any of the blow. M9: a parry cuts only damage."""
+    return blow.damages or defence.kind == "protect" or how(defender, defence) == "dodge"
 
 
 def choices(state: State, blow: Blow) -> list[Choice]:
     rolled = []
     for defence in open_to(state, blow):
         defender = state.fighter(defence.by or blow.target)
-        rolled.append(
-            Choice(defence.key, defender.id, scores.percent(scores.total(_score(defender, defence))))
-        )
+        chance = scores.percent(scores.total(_score(defender, defence)))
+        rolled.append(Choice(defence.key, defender.id, chance, lessens(defender, blow, defence)))
     return [*rolled, Choice(NONE.key, blow.target)]
 
 

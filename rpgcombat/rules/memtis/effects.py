@@ -1,8 +1,12 @@
 """M4: states, from being put on to running out."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from . import events, health
 from .profile import Effect
-from .state import Borne, Fight, Fighter
+from .state import Action, Borne, Fight, Fighter
 
 
 def put_on(fighter: Fighter, key: str, effect: Effect, rounds: int) -> bool:
@@ -12,6 +16,17 @@ def put_on(fighter: Fighter, key: str, effect: Effect, rounds: int) -> bool:
         return True
     fighter.states.append(Borne(key, effect, rounds))
     return False
+
+
+def after_casting(fighter: Fighter, queued: Sequence[Action]) -> Fighter:
+    """A copy that bears the states which these actions cast on the fighter itself. M8: they need no roll."""
+    ahead = replace(fighter, states=[replace(borne) for borne in fighter.states])
+    for action in queued:
+        spell = fighter.profile.spells.get(action.spell)
+        if spell and spell.state and action.target in (0, fighter.id):
+            effect = fighter.profile.states[spell.state]
+            put_on(ahead, spell.state, effect, effect.rounds)
+    return ahead
 
 
 def afflict(fight: Fight, target: Fighter, key: str, effect: Effect) -> None:

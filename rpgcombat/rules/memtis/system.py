@@ -132,9 +132,9 @@ class Memtis(System[State, Fighter, Action]):
             return Fraction(scores.percent(fighter.profile.survival), 100)
         if not checks.is_hostile(fighter, action, state.fighter(action.target or fighter.id)):
             return None
-        if action.do == "cast":
-            return scores.chance_to_hit(fighter, fighter.profile.spells[action.spell])
-        return scores.chance_to_hit(fighter, checks.after(state, fighter, before).in_hand)
+        ahead = effects.after_casting(checks.after(state, fighter, before), before)
+        means = ahead.profile.spells[action.spell] if action.do == "cast" else ahead.in_hand
+        return scores.chance_to_hit(ahead, means)
 
     def propose(self, state: State, fighter: Fighter) -> Proposal[Action]:
         return tactics.propose(state, fighter)

@@ -2,10 +2,11 @@ import pytest
 
 from combats.forms.declaration import DeclarationForm
 from combats.models import Declaration
-from rpgcombat.rules.commands import SetGauge, SetVeil
+from rpgcombat.rules.commands import Open, SetGauge, SetVeil
+from rpgcombat.rules.kiukuni.commands import SetGuard
 from rpgcombat.rules.memtis.commands import Place
 from rpgcombat.rules.paliers.commands import SetEffect
-from tests.combats.table import text_of
+from tests.combats.table import Table, text_of
 
 HTMX = {"HX-Request": "true"}
 
@@ -56,7 +57,7 @@ def test_a_player_gets_figures_against_an_open_fighter(duel, visit):
     found = as_player(visit(), duel, "Nightmare", picked(duel, "Nightmare", "Rat")).context["estimate"]
     (row,) = found.rows
     assert (row.name, row.amount, found.chance) == ("Rat", "0.9", 92)
-    assert abs(row.felled - found.chance) <= 2  # any hit fells it
+    assert abs(int(row.fates[0].removesuffix("% to fell")) - found.chance) <= 2  # any hit fells it
 
 
 def test_a_gm_on_a_player_s_page_gets_the_player_s_view(table, visit, gm):
@@ -81,6 +82,49 @@ def test_healing_is_shown_as_such(duel, visit):
     item = next(key for key, one in duel["Nightmare"].profile.items.items() if one.heal)
     fields = picked(duel, "Nightmare", "Nightmare", "use", item=item)
     assert "≈ 3.0 HP healed" in text_of(as_player(visit(), duel, "Nightmare", fields))
+
+
+@pytest.mark.parametrize(("do", "wanted"), [("attack", {"finish": True}), ("aid", {})])
+def test_the_odds_of_an_action_on_the_dying_tell_their_fate(gm, visit, do, wanted):
+    table = Table(gm, "memtis")
+    table.improvise("Aude", side="Aventuriers")
+    for name in ("Rat", "Loup"):
+        table.improvise(name)
+    table.decide(Open())
+    table.decide(SetGauge(table["Rat"].id, "hp", -4))
+    told = text_of(as_gm(visit(gm), table, "Aude", picked(table, "Aude", "Rat", do, **wanted)))
+    assert "% to kill" in told
+    assert "to fell" not in told
+
+
+@pytest.fixture
+def ford(gm):
+    """Kiùkuni. Of equal PA, they play in this order."""
+    table = Table(gm, "kiukuni")
+    table.improvise("Garde")
+    table.improvise("Aude", side="Aventuriers")
+    table.improvise("Chef")
+    table.decide(Open())
+    return table
+
+
+def test_a_chance_that_waits_for_the_gm_s_penalty_is_not_called_exact(ford, visit, gm):
+    fields = picked(ford, "Aude", "Chef")
+    aim = {"part": "tête", "why": "Pour l’assommer"}
+    plain, aimed = (text_of(as_gm(visit(gm), ford, "Aude", fields | more)) for more in ({}, aim))
+    assert plain.startswith("Exact chance of success: 70%")
+    assert aimed.startswith("Chance of success, for now: 70% The GM's penalty for aiming is still to come.")
+
+
+def test_a_guard_who_plays_first_is_named_but_not_counted(ford, visit, gm):
+    ford.decide(SetGuard(ford["Garde"].id, ford["Chef"].id))
+    ford.declare("Aude", "attack", "Chef")
+    told = as_gm(visit(gm), ford, "Aude", picked(ford, "Aude", "Chef"))
+    dashboard = text_of(visit(gm).get(ford.url("dashboard")))
+    assert [row.name for row in told.context["estimate"].rows] == ["Chef"]
+    for text in (text_of(told), dashboard):
+        assert "Garde plays first, and steps in only by guarding again" in text
+        assert "Garde steps in" not in text
 
 
 def test_results_held_back_do_not_show_in_the_odds(duel, visit):

@@ -10,7 +10,8 @@ from combats.odds import runs, worker
 from combats.odds.reports import report
 from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.commands import Remove, SetGauge
-from rpgcombat.rules.simulation import DEAD, Tally
+from rpgcombat.rules.simulation import Tally
+from rpgcombat.rules.state import DEAD
 from tests.combats.table import text_of
 from tests.servers import PATIENCE
 
