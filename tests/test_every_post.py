@@ -104,8 +104,9 @@ def defend(press, staff):
     press.form(table.url("open"))
     press.twice(table.url("stance", mage), revision=table.combat.revision, stance="never")
     press.twice(table.link("Mage elfe") + "stance/", stance="ask")
-    while not table.state.question:
-        table.resolve() if table.state.opened else table.decide(Open())
+    for _ in range(60):  # until the ogre hits
+        if not table.state.question:
+            table.resolve() if table.state.opened else table.decide(Open())
     choice = table.scene().system.choices(table.state)[0].key
     press.twice(table.link("Mage elfe") + "answer/", step=table.combat.head.number, choice=choice)
 
@@ -141,7 +142,9 @@ def manage_members(press, staff, player):
     press.form(reverse("combats:house_rules"))
     press.twice(reverse("community:members"), role="gm")
     press.twice(reverse("community:revoke", args=[Link.objects.get().pk]))
-    press.form(reverse("community:member", args=[player.pk]), username="Zoé")
+    press.form(reverse("community:member", args=[player.pk]), username="Zoé", role="gm")
+    running = list(staff.combats.filter(ended_at=None).values_list("pk", flat=True))
+    press.twice(reverse("combats:hand_over", args=[staff.pk]), combats=running, heir=player.pk)
     press.twice(reverse("community:password_link", args=[player.pk]))
     press.twice(reverse("community:account"), new_password1=PASSWORD, new_password2=PASSWORD)
     invitation = links.invitation_path(Role.PLAYER, staff)

@@ -41,6 +41,7 @@ def take(browser, site, language):
     gm.goto(demo["sign_in"])
     gm.locator("main button").click()
     gm.goto(demo["combats"][0]["gm"])
+    gm.once("dialog", lambda nobody_has_declared: nobody_has_declared.accept())
     gm.locator("#resolve").click()
     expect(gm.locator("#agenda h2")).to_contain_text("2")
     phone.goto(demo["combats"][0]["player"])
