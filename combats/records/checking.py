@@ -1,15 +1,17 @@
-"""Checks an export against its own secret. The page and `rpgcombat verify` both use this."""
+"""Checks an export against its secret, and against itself. The page and `rpgcombat verify` both use this."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules.rollers import GM, SealedDie, seal_of, sealed_face
+from rpgcombat.rules.rollers import GM, TO_HIT, SealedDie, seal_of, sealed_face
 
 from .addresses import Address, roll_of
 from .digest import digest_of
-from .format import Export, ShownDie, Step
+from .format import Export, Step
+from .line_checks import faulty_lines, shown_dice
+from .step_checks import faulty_steps
 
 
 @dataclass(frozen=True)
@@ -45,58 +47,74 @@ def check(export: Export) -> Verdict:
             faults.append(
                 where.format(round=number, step=step.number, name=name, address=address or "?", fault=fault)
             )
-    faults += _faulty_totals(export, len(dice), digest)
+    faults += [*faulty_steps(export), *_faulty_totals(export, len(dice), digest)]
     undone = sum(len(step.dice) for step in export.steps if step.undone)
     return Verdict(len(dice), undone, digest, faults, wrong)
 
 
 def _faulty_dice(export: Export) -> Iterator[tuple[Step, str, str]]:
-    rolled: set[str] = set()
+    numbering = _Numbering()
     for step in export.steps:
-        sealed: dict[str, int] = {}
-        missing: list[str] = []
-        for die in step.dice:
-            if die.address in sealed:
-                yield step, die.address, _("it is listed twice.")
-            if (before := _die_before(die.address)) and before not in rolled:
-                missing.append(before)
-            rolled.add(die.address)
-            sealed[die.address] = face = sealed_face(export.secret or "", die.address, die.sides or 1)
-            if die.face != face:
-                fault = _("it is listed as {face}, but the secret gives {sealed}.")
-                yield step, die.address, fault.format(face=die.face, sealed=face)
-        for shown in _shown_dice(step):
-            if shown.die is None:
-                yield step, "", _("the log shows a {face} that was never rolled.").format(face=shown.face)
-            elif shown.die not in sealed:
-                missing.append(shown.die)
-            elif shown.face != sealed[shown.die]:
-                fault = _("the log shows {face}, but the secret gives {sealed}.")
-                yield step, shown.die, fault.format(face=shown.face, sealed=sealed[shown.die])
-        for address in dict.fromkeys(missing):
-            yield step, address, _("it is missing from the list of dice.")
+        faults = [*numbering.faults(step), *_faulty_faces(step, export.secret or "")]
+        # A wrong face would be named again as a roll out of place.
+        for address, fault in dict.fromkeys(faults or faulty_lines(step)):
+            yield step, address, fault
 
 
-def _die_before(text: str) -> str:
+def _faulty_faces(step: Step, secret: str) -> Iterator[tuple[str, str]]:
+    sealed: dict[str, int] = {}
+    for die in step.dice:
+        sealed[die.address] = face = sealed_face(secret, die.address, die.sides or 1)
+        if die.face != face:
+            fault = _("it is listed as {face}, but the secret gives {sealed}.")
+            yield die.address, fault.format(face=die.face, sealed=face)
+    for shown in shown_dice(step):
+        if shown.die is None:
+            yield "", _("the log shows a {face} that was never rolled.").format(face=shown.face)
+        elif shown.die not in sealed:
+            yield shown.die, _("it is missing from the list of dice.")
+        elif shown.face != sealed[shown.die]:
+            fault = _("the log shows {face}, but the secret gives {sealed}.")
+            yield shown.die, fault.format(face=shown.face, sealed=sealed[shown.die])
+
+
+class _Numbering:
+    """The dice in force, step after step. They decide the next address, so nobody can pick a better one."""
+
+    def __init__(self) -> None:
+        self._rolled: set[Address] = set()
+        self._by_step: dict[int, list[Address]] = {}
+
+    def faults(self, step: Step) -> Iterator[tuple[str, str]]:
+        for number in step.discards:
+            self._rolled.difference_update(self._by_step.pop(number, ()))
+        addresses = self._by_step[step.number] = [Address.read(die.address) for die in step.dice]
+        for address in addresses:
+            if address in self._rolled:
+                yield str(address), _("it is listed twice.")
+            elif not self._is_of_the_latest_blow(address):
+                yield str(address), _("it does not go with the latest roll to hit.")
+            if (before := _die_before(address)) and before not in self._rolled:
+                yield str(before), _("it is missing from the list of dice.")
+            self._rolled.add(address)
+
+    def _is_of_the_latest_blow(self, address: Address) -> bool:
+        purpose, _dot, blow = address.purpose.partition(".")
+        if purpose == TO_HIT:
+            return not blow and address.receiver == GM
+        hit = address._replace(purpose=TO_HIT, receiver=GM, nth=int(blow or 1), die=1)
+        is_rolled = not blow or (hit.nth > 1 and hit in self._rolled)
+        return is_rolled and hit._replace(nth=hit.nth + 1) not in self._rolled
+
+
+def _die_before(address: Address) -> Address | None:
     """Rolls and their dice are numbered from 1, so skipping a bad one leaves a gap."""
-    address = Address.read(text)
     if address.die > 1:
-        return str(address._replace(die=address.die - 1))
-    return str(address._replace(nth=address.nth - 1)) if address.nth > 1 else ""
-
-
-def _shown_dice(step: Step) -> Iterator[ShownDie]:
-    for line in step.lines:
-        for words in (line.sentence, *line.working):
-            yield from (word for word in words if isinstance(word, ShownDie))
+        return address._replace(die=address.die - 1)
+    return address._replace(nth=address.nth - 1) if address.nth > 1 else None
 
 
 def _faulty_totals(export: Export, count: int, digest: str) -> Iterator[str]:
-    gap = next((index for index, step in enumerate(export.steps) if step.number != index), None)
-    if gap is not None or not export.steps or export.steps[-1].kind != "end":
-        yield _("Step {step} is missing or out of place.").format(
-            step=len(export.steps) if gap is None else gap
-        )
     if count != export.dice_count:
         yield _("Dice announced: {announced}. Dice listed: {listed}.").format(
             announced=export.dice_count, listed=count

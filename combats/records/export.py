@@ -12,7 +12,7 @@ from rpgcombat.rules.state import Fighter
 from ..audiences import log, roster
 from ..audiences.scene import Scene
 from ..models import Step
-from ..narration.lines import Span, Text
+from ..narration.lines import Line, Span, Text
 from . import format
 from .addresses import Address, roll_of
 from .digest import dice_of, digest_of
@@ -57,7 +57,6 @@ def _fighter(scene: Scene, fighter: Fighter) -> format.Fighter:
 
 def _step(scene: Scene, step: Step, undone: set[int]) -> format.Step:
     dice = [SealedDie(*die) for die in step.dice]
-    rolls = _Rolls(dice)
     actors = set() if step.number in scene.withheld else {Address.read(die.address).actor for die in dice}
     return format.Step(
         number=step.number,
@@ -66,16 +65,19 @@ def _step(scene: Scene, step: Step, undone: set[int]) -> format.Step:
         at=step.created_at.replace(microsecond=0),
         undone=step.number in undone,
         discards=step.discards,
-        lines=[
-            format.LogLine(
-                line.round, line.tone, rolls.words(line.sentence), list(map(rolls.words, line.working))
-            )
-            for line in log.lines_of(scene, step)
-        ],
+        lines=with_addresses(log.lines_of(scene, step), dice),
         # A die's size can come from a veiled sheet, and is of no use without the secret.
         dice=[format.Die(die.address, die.sides if scene.state.ended else None, die.face) for die in dice],
         rollers={one["id"]: one["name"] for one in step.state["fighters"] if one["id"] in actors},
     )
+
+
+def with_addresses(lines: Iterable[Line], dice: Iterable[SealedDie]) -> list[format.LogLine]:
+    words = _Rolls(dice).words
+    return [
+        format.LogLine(line.round, line.tone, words(line.sentence), list(map(words, line.working)))
+        for line in lines
+    ]
 
 
 class _Rolls:

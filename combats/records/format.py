@@ -8,8 +8,11 @@ from msgspec import Meta, Struct
 FORMAT = 1
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+# With a leading zero, the same address would give another face.
+_NUMBER = "[1-9][0-9]{0,8}"
+_ID = f"(0|{_NUMBER})"
 Address = Annotated[
-    str, Meta(pattern=r"^1/[0-9]{1,9}/[0-9]{1,9}/[a-z_]{1,40}(\.[0-9]{1,9})?(/[0-9]{1,9}){3}\Z")
+    str, Meta(pattern=rf"^1/{_NUMBER}/{_ID}/[a-z_]{{1,40}}(\.{_NUMBER})?/{_ID}/{_NUMBER}/{_NUMBER}\Z")
 ]
 
 

@@ -1,6 +1,7 @@
 """Anyone who has the log's link may open these. All of them show the published step."""
 
 import hashlib
+import inspect
 
 import msgspec
 from django.core.cache import cache
@@ -18,6 +19,7 @@ from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import absolute_url
 from rpgcombat.community.middleware import forum_of
+from rpgcombat.rules.rollers import seal_of, sealed_face
 
 from ..access import combat_logged_at
 from ..audiences import log
@@ -111,13 +113,18 @@ def final_summary(request: HttpRequest, slug: str) -> HttpResponse:
 @never_cache
 def dice(request: HttpRequest, slug: str) -> HttpResponse:
     scene = _scene(slug)
-    context = _context(scene) | {"counts": log.interventions(scene)}
+    context = _context(scene) | {"counts": log.interventions(scene), "method": _method()}
     if scene.state.ended:
         whole = export(scene)
         verdict = check(whole)
         page = Paginator(checked_rolls(whole, verdict), ROLLS_A_PAGE).get_page(request.GET.get("page"))
         context |= {"verdict": verdict, "page": page}
     return render(request, "combats/records/dice.html", context)
+
+
+def _method() -> str:
+    """The very code that rolls the dice, so that the page cannot describe another method."""
+    return "\n\n".join(["import hashlib, hmac\n", *map(inspect.getsource, (seal_of, sealed_face))])
 
 
 @require_safe

@@ -39,6 +39,8 @@ class Command(BaseCommand):
         write(
             _("Dice: {count}, of which undone: {undone}.").format(count=verdict.count, undone=verdict.undone)
         )
+        counts = _("Undos: {undos}. Changes by the GM: {changes}.")
+        write(counts.format(undos=export.undos, changes=export.gm_changes))
         write(f"{_('Digest of the dice:')} {verdict.digest}")
         if not verdict.faults:
             write(_("Every die follows from the secret, and the secret matches the seal."))

@@ -4,6 +4,7 @@ import hashlib
 import re
 from pathlib import Path
 
+from bs4 import BeautifulSoup
 from msgspec.structs import replace
 
 from combats.models import Profile
@@ -60,6 +61,19 @@ def test_the_code_in_the_docs_gives_the_digest_of_a_real_combat(table, client):
 
     assert dice
     assert names["digest"](export["secret"], dice) == export["digest"]
+
+
+def test_the_code_on_the_page_gives_the_dice_of_a_real_combat(table, client):
+    table.resolve()
+    dice, names = table.combat.head.dice, {}
+    page = BeautifulSoup(client.get(f"{table.combat.log_url}dice/").text, "html.parser")
+    exec(page.select_one(".method").text, names)
+
+    assert dice
+    assert [
+        [at, sides, names["sealed_face"](table.combat.secret, at, sides)] for at, sides, _ in dice
+    ] == dice
+    assert names["seal_of"](table.combat.secret) == table.combat.seal
 
 
 def test_adding_a_forgotten_armour_leaves_every_other_die_as_it_was(empty_table):

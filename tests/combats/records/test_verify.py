@@ -1,11 +1,15 @@
 import json
 import subprocess
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from django.core.management import call_command
 
+from combats.history import in_force
+from combats.models import Combat
 from combats.records.digest import digest_of
-from rpgcombat.rules.commands import RollDice
+from rpgcombat.rules.commands import RollDice, SetVeil
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.rollers import SealedDie
 from tests.combats.records.fights import SYSTEMS, play, sample_fight
@@ -75,6 +79,35 @@ def test_a_whole_fight_passes_and_its_lines_show_every_die(gm, client, verify, s
         assert {die["die"] for die in shown_dice(step)} == {die["address"] for die in step["dice"]}
 
 
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("system", ["paliers", "memtis", "kiukuni"])
+def test_the_exports_of_an_earlier_release_pass(verify, system, language):
+    """They keep that release's wording: never make them again."""
+    with ZipFile(Path(__file__).with_name("released_exports.zip")) as exports:
+        status, output = verify(exports.read(f"{system}-{language}.json"))
+
+    assert status == 0, output
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_round_that_was_undone_unpublished_passes_with_its_bare_dice(gm, client, verify, system):
+    table = sample_fight(gm, system)
+    Combat.objects.filter(pk=table.combat.pk).update(hold_back=True)
+    before = table.combat.head
+    table.decide(SetVeil(table.state.fighters[-1].id, False))
+    play(table)
+    while in_force(table.combat.head) != before:
+        table.undo()
+    table.end()
+    export = export_of(table, client)
+    step = next(step for step in export["steps"] if step["undone"] and step["dice"])
+
+    assert len(step["lines"]) == 1
+    assert verify(export)[0] == 0
+    step["lines"][0]["working"][0] = ["6 6"]
+    assert "does not show this roll" in verify(export)[1]
+
+
 @pytest.mark.parametrize("places", [["list"], ["line"], ["list", "line"]])
 def test_an_altered_face_is_named_even_in_an_undone_round_with_the_digest_redone(export, verify, places):
     step = undone_step(export)
@@ -118,6 +151,72 @@ def test_skipping_a_bad_roll_for_the_next_leaves_a_gap(export, verify):
     undone_step(export)["dice"][0]["address"] = "1/1/1/hit/0/2/1"
 
     assert "die 1/1/1/hit/0/1/1: it is missing" in verify(export)[1]
+
+
+def roll_to_hit(step):
+    return step["lines"][0]["working"][0]
+
+
+def test_plain_text_in_the_place_of_dice_is_named(export, verify):
+    roll_to_hit(undone_step(export))[:] = ["To hit 6 6 for 4+"]
+
+    assert "die 1/1/1/hit/0/1/1: the log does not show this roll in its place" in verify(export)[1]
+
+
+def test_a_line_that_shows_other_true_dice_is_named(export, verify):
+    step = undone_step(export)
+    words = roll_to_hit(step)
+    other = next(die for die in step["dice"] if die["face"] != words[1]["face"])
+    words[1] = {"die": other["address"], "face": other["face"]}
+
+    assert f"die {other['address']}: the log shows it in the place of another roll" in verify(export)[1]
+
+
+def test_a_roll_played_again_without_an_undo_is_named(export, verify):
+    undone_step(export)["undone"] = False
+    next(step for step in export["steps"] if step["discards"]).update(kind="narrate", discards=[])
+
+    assert "die 1/1/1/hit/0/1/1: it is listed twice" in verify(export | {"undos": 0})[1]
+
+
+def test_a_roll_that_is_given_a_better_address_is_named(export, verify):
+    step = undone_step(export)
+    step["dice"].append({"address": "1/1/1/damage.2/0/1/1", "sides": 6, "face": 6})
+    assert "damage.2/0/1/1: it does not go with the latest roll to hit" in verify(export)[1]
+
+    step["dice"][-1]["address"] = "1/1/1/hit/0/01/1"
+    assert "This export is damaged" in verify(export)[1]
+
+
+def test_a_step_that_contradicts_the_others_is_named(export, verify):
+    played = undone_step(export)["number"]
+    undo, again = played + 1, played + 2
+    for number, key, value in [
+        (played, "undone", False),
+        (again, "undone", True),
+        (undo, "discards", []),
+        (undo, "discards", [played - 1]),
+        (undo, "discards", [again]),
+        (undo, "discards", list(range(played, -1, -1))),
+        (again, "discards", [played]),
+        (undo, "round", 2),
+        (again, "round", 2),
+        (again, "kind", "nothing"),
+        (again, "rollers", {"99": "Nobody"}),
+        (again, "lines", [{"round": 7, "tone": "", "sentence": [], "working": []}]),
+        (undo, "dice", export["steps"][played]["dice"]),
+    ]:
+        steps = export["steps"].copy()
+        steps[number] = steps[number] | {key: value}
+        assert f"Step {number}: its “{key}” contradicts" in verify(export | {"steps": steps})[1]
+
+
+def test_a_total_that_contradicts_the_steps_is_named(export, verify):
+    assert "Undos: 1. Changes by the GM: 0." in verify(export)[1]
+    for key, value in {"undos": 0, "gm_changes": 1, "round": 9, "ended": False}.items():
+        assert f"The export gives “{key}” as {json.dumps(value)}, but" in verify(export | {key: value})[1]
+    for fighters in (export["fighters"][1:], []):
+        assert "A fighter is missing" in verify(export | {"fighters": fighters})[1]
 
 
 def test_another_secret_does_not_match_the_seal(export, verify):
