@@ -6,6 +6,7 @@ from django.utils.translation import pgettext
 from equipment.kinds import Kind
 from equipment.kiukuni.summaries import describe_weapon, kilograms
 from equipment.rows import by_name
+from rpgcombat.community.models import Forum
 from rpgcombat.community.names import fold
 from rpgcombat.rules.kiukuni.potential import action_potential
 
@@ -25,6 +26,7 @@ def details(character: Character) -> Details:
     known = by_name(sheet.spells.select_related("skill"))
     spells = [SpellEntry(str(spell), spell.summary, spell.price, spell.heading) for spell in known]
     own = {
+        "options": Forum.current().default_options(character.system),
         "potential": potential,
         "carried": kilograms(potential.carried),
         "loads": [(load.name, kilograms(load.weight)) for load in potential.loads],

@@ -1,9 +1,10 @@
-"""What a loadout adds up to, under the default options and before any effect."""
+"""What a loadout adds up to, under the forum's default options and before any effect."""
 
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from equipment.paliers.summaries import enchantment_times
 from equipment.rows import signed
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.loadout import Gear, Loadout
@@ -33,9 +34,11 @@ def scores_of(loadout: Loadout) -> Iterator[WorkedScore]:
 
 def _of_gear(name: str, gear: Gear, terms: list[Term]) -> WorkedScore:
     dice = gear.tier.dice or Dice.fixed(0)
-    times = max(dice.count, 1)  # P14
-    cause = _("enchantment +{bonus} × {times}").format(bonus=gear.enchantment, times=times)
-    return _worked(name, dice, gear.name, [(gear.enchantment * times, cause), *terms])
+    if gear.enchantment:
+        times = enchantment_times(gear)
+        cause = _("enchantment +{bonus} × {times}").format(bonus=gear.enchantment, times=times)
+        terms = [(gear.enchantment * times, cause), *terms]
+    return _worked(name, dice, gear.name, terms)
 
 
 def _worked(name: str, dice: Dice, source: str, terms: list[Term]) -> WorkedScore:

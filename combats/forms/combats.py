@@ -54,10 +54,8 @@ class NewCombatForm(_TitleForm):
 
 def options_form(system: str, data: QueryDict | None = None) -> forms.Form:
     """Starts from the forum's house rules."""
-    presenter = presenter_for(system)
-    defaults = codec.new_state(presenter.system, Forum.current().rule_options.get(system, {}))
-    initial = codec.dump_state(defaults)["options"]
-    return presenter.options_form(data, prefix=system, initial=initial, label_suffix="")
+    initial = codec.dump(Forum.current().default_options(system))
+    return presenter_for(system).options_form(data, prefix=system, initial=initial, label_suffix="")
 
 
 class SettingsForm(_TitleForm):

@@ -38,8 +38,11 @@ def create(
     options: Mapping[str, object] | None = None,
     **settings: Unpack[Settings],
 ) -> Combat:
-    if system not in Forum.current().system_names:
+    """The options that are not given are the forum's."""
+    forum = Forum.current()
+    if system not in forum.system_names:
         raise DeclinedError(_("This forum does not use that rule system."), "system_not_offered")
+    options = {**codec.dump(forum.default_options(system)), **(options or {})}
     return create_in_any_system(gm, title, system, options, **settings)
 
 

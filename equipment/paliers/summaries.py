@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from rpgcombat.community.models import Forum
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.loadout import Gear
 from rpgcombat.rules.paliers.profile import Item, Spell
+from rpgcombat.rules.paliers.state import Options
 
 from ..rows import line, signed
 from .labels import EFFECT_NAMES
@@ -37,6 +39,13 @@ def describe_gear(gear: Gear) -> str:
     return line([*_dice(gear), *_modifiers(gear)])
 
 
+def enchantment_times(gear: Gear) -> int:
+    """P14, under the forum's default options."""
+    options, dice = Forum.current().default_options("paliers"), gear.tier.dice
+    assert isinstance(options, Options)
+    return options.enchantment_times(dice.count if dice else 0, weapon=gear.kind.family == "weapon")
+
+
 def _remedies(remedy: Spell | Item) -> Iterator[str]:
     if remedy.revive:
         yield _("revives with {share} percent of HP").format(share=remedy.revive)
@@ -52,11 +61,18 @@ def _dice(gear: Gear) -> Iterator[str]:
         yield _("{dice} damage").format(dice=dice)
     elif dice != Dice.fixed(0):
         yield _("stops {dice}").format(dice=dice)
-    if gear.enchantment:  # P14
-        text = _("+{bonus} per die") if dice.count else _("+{bonus} by enchantment")
-        yield text.format(bonus=gear.enchantment)
+    if gear.enchantment:
+        yield _enchantment(gear, dice)
     if count := gear.removes_dice:
         yield ngettext("removes {count} die", "removes {count} dice", count).format(count=count)
+
+
+def _enchantment(gear: Gear, dice: Dice) -> str:
+    times = enchantment_times(gear)
+    if not dice.count:
+        return _("+{bonus} by enchantment").format(bonus=gear.enchantment * times)
+    text = _("+{bonus} per die and +{bonus} once more") if times > dice.count else _("+{bonus} per die")
+    return text.format(bonus=gear.enchantment)
 
 
 def _modifiers(gear: Gear) -> Iterator[str]:

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_safe
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.names import tidy
 from rpgcombat.rules import codec
-from rpgcombat.rules.registry import system_named
 
 from ..registry import CATALOGUES
 from .contents import contents
@@ -60,8 +59,7 @@ def rules(request: HttpRequest) -> HttpResponse:
 @require_safe
 def system_rules(request: HttpRequest, key: str) -> HttpResponse:
     system = _system(key)
-    state = codec.new_state(system_named(key), forum_of(request).rule_options.get(key, {}))
-    figures = {"options": codec.dump_state(state)["options"], **system.figures()}
+    figures = {"options": codec.dump(forum_of(request).default_options(key)), **system.figures()}
     parts = [_prose(key, figures)]
     if key == _only_system(request):
         parts.append(_common_prose(request))

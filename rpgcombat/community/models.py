@@ -13,7 +13,9 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from rpgcombat.columns import JSONText
-from rpgcombat.rules.registry import SYSTEM_NAMES
+from rpgcombat.rules import codec
+from rpgcombat.rules.registry import SYSTEM_NAMES, system_named
+from rpgcombat.rules.state import Options
 
 from . import names, staff_group
 
@@ -188,6 +190,10 @@ class Forum(models.Model):
     def locked(cls) -> "Forum":
         """For an edit. Other edits wait until the caller's transaction ends."""
         return cls.objects.select_for_update().first() or cls()
+
+    def default_options(self, system: str) -> Options:
+        """Those that a new combat starts with, and that sheets and the rules' pages follow."""
+        return codec.new_state(system_named(system), self.rule_options.get(system, {})).options
 
     @property
     def system_names(self) -> dict[str, str]:

@@ -65,7 +65,11 @@ class KiukuniPresenter(Presenter[State, Fighter, Action]):
     def chips(self, state: State, fighter: Fighter, *, veiled: bool) -> list[Chip]:
         chips = []
         if fighter.profile.colossal and not veiled:
-            help_text = _("A critical doubles the damage instead of killing.")
+            spared, unheld = (
+                _("A critical doubles the damage instead of killing."),
+                _("It cannot be restrained."),
+            )
+            help_text = f"{spared} {unheld}" if state.options.lethal_criticals else unheld
             chips.append(Chip(pgettext("status", "Colossal"), help=help_text))
         if fighter.restrained:
             chips.append(Chip(pgettext("status", "Restrained"), "bad", _("Loses its next action.")))

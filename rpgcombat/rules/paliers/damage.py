@@ -45,7 +45,8 @@ def roll_armour(fight: Fight, target: Fighter) -> Roll | None:
         return None
     dice = armour.stops
     if armour.enchantment:
-        dice = Dice(dice.count, dice.sides, dice.bonus + armour.enchantment * max(dice.count, 1))
+        times = fight.state.options.enchantment_times(dice.count, weapon=False)
+        dice = Dice(dice.count, dice.sides, dice.bonus + armour.enchantment * times)
     return fight.roll(dice, "armour", target) if dice.count or dice.bonus else None
 
 

@@ -13,6 +13,10 @@ class Options(state.Options, frozen=True, kw_only=True):
     weapon_enchantment: Literal["per_die", "per_die_plus_one"] = "per_die"
     concentration_percent: Percent = 25
 
+    def enchantment_times(self, dice: int, *, weapon: bool) -> int:
+        """P14: how many times an enchantment counts, on gear that rolls this many dice."""
+        return max(dice, 1) + (weapon and self.weapon_enchantment == "per_die_plus_one")
+
 
 class Fighter(state.Fighter, kw_only=True):
     profile: Profile

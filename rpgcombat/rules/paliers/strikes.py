@@ -149,7 +149,7 @@ def _weapon_damage(
     roll, removed = damage.roll_against(fight, weapon.dice, target)
     modifiers = damage.trophy_bonus(attacker)
     if weapon.enchantment:
-        times = max(len(roll.faces), 1) + (options.weapon_enchantment == "per_die_plus_one")
+        times = options.enchantment_times(len(roll.faces), weapon=True)
         modifiers = (Modifier("enchantment", weapon.enchantment * times), *modifiers)
     dealt = damage.dealt_factors(attacker, WEAPON) if attacker.effects else ()
     taken = damage.taken_factors(target, WEAPON) if target.effects else ()
