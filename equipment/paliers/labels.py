@@ -39,7 +39,7 @@ EFFECT_NAMES: "dict[str, StrOrPromise]" = {
     "regen": pgettext_lazy("effect", "Regen"),
 }
 
-_SENTENCES = {
+EFFECT_SENTENCES = {
     "heat": _("Rolls 1d6 each turn, and falls KO on a 6."),
     "doom": _("Falls KO after 3 actions, plus 1 for every 5 levels."),
     "trouble": _("Each standing ally loses half the damage that it takes from a strike or a spell."),
@@ -69,7 +69,7 @@ _SENTENCES = {
 
 
 def _help(key: str) -> str:
-    effect, sentences = EFFECTS[key], [str(_SENTENCES[key])]
+    effect, sentences = EFFECTS[key], [str(EFFECT_SENTENCES[key])]
     if turns := effect.turns:
         sentences.append(ngettext("Lasts {count} turn.", "Lasts {count} turns.", turns).format(count=turns))
     if effect.persists:

@@ -125,6 +125,8 @@ class EffectSet(Event, frozen=True, tag="effect_set"):
     fighter: int
     effect: str
     on: bool
+    duration: int = 0
+    """If the GM gave one, in the system's own unit."""
 
 
 class Reordered(Event, frozen=True, tag="reordered"):

@@ -135,7 +135,7 @@ def test_standing_orders_are_written_and_asking_becomes_the_best():
         ("paliers", 'equipment.weapon = {dice = "2", enchantment = 8}', "from 0 to 7"),
         ("paliers", 'equipment = {weapon.dice = "2", shield.to_hit = -1, trophy.bonus = 1}', "one of"),
         ("paliers", 'equipment = {weapon.dice = "2", grimoire.spells = ["Feu"]}', "undefined spell 'Feu'"),
-        ("paliers", 'effects = ["blind"], turns_left.blind = 2', "`turns_left` of A 'blind'"),
+        ("paliers", 'effects = ["stone"], turns_left.stone = 2', "`turns_left` of A 'stone'"),
         ("memtis", "rounds_left.Poison = 2", "`rounds_left` of A 'Poison'"),
         ("memtis", "overrides.luck = 2", "luck"),
         ("kiukuni", "dead = true", "`hp = 0`"),

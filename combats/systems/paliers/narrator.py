@@ -1,9 +1,9 @@
 """The sentences for Paliers' events."""
 
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import ngettext, pgettext
 
-from rpgcombat.rules.events import Check
+from rpgcombat.rules.events import Check, EffectSet
 from rpgcombat.rules.paliers import events
 from rpgcombat.rules.paliers.effects import EFFECTS
 from rpgcombat.rules.paliers.state import Fighter, State
@@ -226,6 +226,28 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         if event.check:
             label = _("Affliction of {target}").format(target=self.name(event.target).text)
             self.work(self.at_least(label, event.check))
+
+    def on_effect_set(self, event: EffectSet) -> None:
+        if not (count := event.duration):
+            super().on_effect_set(event)
+            return
+        turns = ngettext(
+            "{fighter} is under {effect} for {count} turn.",
+            "{fighter} is under {effect} for {count} turns.",
+            count,
+        )
+        actions = ngettext(
+            "{fighter} is under {effect}, with {count} action left.",
+            "{fighter} is under {effect}, with {count} actions left.",
+            count,
+        )
+        self.say(
+            actions if EFFECTS[event.effect].countdown_to else turns,
+            "decision",
+            fighter=self.name(event.fighter),
+            effect=self.effect(event.effect),
+            count=count,
+        )
 
     def on_effect_ended(self, event: events.EffectEnded) -> None:
         fighter, effect = self.name(event.target), self.effect(event.effect)

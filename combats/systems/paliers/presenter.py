@@ -3,7 +3,7 @@ from collections.abc import Iterable, Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
-from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES
+from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES, EFFECT_SENTENCES
 from rpgcombat.rules.events import Event
 from rpgcombat.rules.paliers import effects, events, spells, strikes
 from rpgcombat.rules.paliers.state import Fighter, State
@@ -33,6 +33,7 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
         "silenced": gettext_lazy("No spell can be cast under Silence."),
         "trophy_spent": gettext_lazy("The trophy has already been used in this combat."),
         "ko_clears_it": gettext_lazy("A KO fighter keeps only the effects that persist."),
+        "timeless": gettext_lazy("Stone cannot be given a duration: a fighter turned to stone has no turns."),
     }
 
     def effect_name(self, state: State, key: str) -> str:
@@ -45,7 +46,9 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
                 # The count of Doom and Petrifying follows from the level.
                 left = 0 if veiled and effect.countdown_to else fighter.effects[effect.key]
                 text = f"{EFFECT_NAMES[effect.key]} · {left}" if left else str(EFFECT_NAMES[effect.key])
-                chips.append(Chip(text, "good" if effect.helpful else "bad", str(EFFECT_HELP[effect.key])))
+                # With a duration, it will not stay after the combat.
+                helps = EFFECT_SENTENCES if left and effect.persists else EFFECT_HELP
+                chips.append(Chip(text, "good" if effect.helpful else "bad", str(helps[effect.key])))
         return chips
 
     def label(self, state: State, fighter: Fighter, action: Action) -> Label:

@@ -5,7 +5,7 @@ from ..events import EffectSet
 from ..refusals import RefusedError
 from ..system import AnySystem
 from . import effects
-from .effects import EFFECTS
+from .effects import EFFECTS, TIMELESS
 from .state import Fight
 
 SETTABLE = tuple(key for key in EFFECTS if key != "ko")
@@ -13,7 +13,7 @@ SETTABLE = tuple(key for key in EFFECTS if key != "ko")
 
 
 class SetEffect(Command, frozen=True):
-    """`duration` replaces the usual number of turns or actions, for an effect that has one."""
+    """`duration` replaces the usual number of turns or actions, or gives an end to an effect with none."""
 
     kind = "adjust"
     fighter: int
@@ -28,11 +28,13 @@ class SetEffect(Command, frozen=True):
         effect = EFFECTS[self.effect]
         if self.on and fighter.hp <= 0 and not effect.persists:
             raise RefusedError("ko_clears_it")
+        if self.duration and self.effect == TIMELESS:
+            raise RefusedError("timeless")
         for key in effect.parts or (effect.key,):
             if self.on:
                 effects.put_on(fight, fighter, key)
-                if self.duration and fighter.effects[key]:
+                if self.duration:
                     fighter.effects[key] = self.duration
             else:
                 fighter.effects.pop(key, None)
-        fight.tell(EffectSet(fighter.id, self.effect, self.on))
+        fight.tell(EffectSet(fighter.id, self.effect, self.on, self.duration))

@@ -113,6 +113,8 @@ _ROWS = (
     Effect("float", turns=3, helpful=True, damage_taken={"element:earth": (0, 1), "element:wind": (3, 2)}),
 )
 EFFECTS = {effect.key: effect for effect in _ROWS}
+TIMELESS = "stone"
+"""It cannot be given a duration: its bearer has no turns to count (P23)."""
 _RANK = {key: rank for rank, key in enumerate(EFFECTS)}
 
 
@@ -153,6 +155,11 @@ def knock_out(fight: Fight, fighter: Fighter, cause: str = "") -> None:
 
 def keep_lasting(fighter: Fighter) -> None:
     fighter.effects = {key: left for key, left in fighter.effects.items() if EFFECTS[key].persists}
+
+
+def taken_home(fighter: Fighter) -> list[str]:
+    """P24: the effects that persist, unless the GM gave them a duration."""
+    return [effect.key for effect in borne_by(fighter) if effect.persists and not fighter.effects[effect.key]]
 
 
 def put_on(fight: Fight, fighter: Fighter, key: str) -> None:

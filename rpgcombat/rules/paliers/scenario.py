@@ -9,7 +9,7 @@ from .. import scenario
 from ..dice import Dice
 from ..scenario import Amount, Positive, ScenarioError, StrictTable, all_defined, defined, picked
 from ..state import Action, Condition
-from .effects import EFFECTS
+from .effects import EFFECTS, TIMELESS
 from .figures import KINDS, MAX_ENCHANTMENT, STARTING_HP, STARTING_MP, TABLES, TIERS
 from .loadout import BARE_HANDS, Gear, Loadout, LoadoutError, natural_weapon
 from .profile import Armour, Grimoire, Item, Profile, Shield, Spell, Trophy, Weapon
@@ -130,7 +130,7 @@ class Scenario(scenario.InlineScenario, kw_only=True):
 
     def prepare(self, state: State) -> None:
         for fighter, entry in zip(state.fighters, self.fighters, strict=True):
-            timed = [key for key, left in fighter.effects.items() if left]
+            timed = [key for key in fighter.effects if key != TIMELESS]
             all_defined(f"effect in the `turns_left` of {entry.name}", entry.turns_left, timed)
             fighter.effects |= entry.turns_left
             fighter.trophy_spent = entry.trophy_spent

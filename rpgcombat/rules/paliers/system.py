@@ -49,7 +49,7 @@ class Paliers(System[State, Fighter, Action]):
 
     def condition(self, fighter: Fighter) -> Condition:
         """P24."""
-        lasting = tuple(effect.key for effect in effects.borne_by(fighter) if effect.persists)
+        lasting = tuple(effects.taken_home(fighter))
         return Condition(
             gauges={"hp": fighter.hp, "mp": fighter.mp}, effects=lasting, items=dict(fighter.items)
         )
@@ -125,7 +125,7 @@ class Paliers(System[State, Fighter, Action]):
 
     def finish(self, fight: Fight, beaten: Container[int]) -> None:
         for fighter in fight.state.fighters:
-            effects.keep_lasting(fighter)
+            fighter.effects = dict.fromkeys(effects.taken_home(fighter), 0)
 
 
 SYSTEM = Paliers()

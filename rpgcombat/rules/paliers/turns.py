@@ -58,7 +58,8 @@ def resume(fight: Fight) -> None:
             return
     if fighter.stands:
         for effect in effects.borne_by(fighter):
-            if effect.turns and effect.key not in turn.renewed:
+            timed = fighter.effects[effect.key] and not effect.countdown_to
+            if timed and effect.key not in turn.renewed:
                 _count_down(fight, fighter, effect.key)
     fight.state.turn = None
 

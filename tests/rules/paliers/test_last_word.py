@@ -4,7 +4,7 @@ import pytest
 
 from rpgcombat.rules import commands, events, scenario_runs
 from rpgcombat.rules.paliers import events as paliers
-from rpgcombat.rules.paliers.commands import SetEffect
+from rpgcombat.rules.paliers.commands import SETTABLE, SetEffect
 from rpgcombat.rules.paliers.effects import EFFECTS
 from rpgcombat.rules.paliers.profile import level_up
 from rpgcombat.rules.paliers.system import SYSTEM
@@ -14,6 +14,11 @@ from rpgcombat.rules.state import Action, Answer, Plan
 
 AUDE, LOUP, RAT = 1, 2, 3
 CLIMB = Plan({AUDE: (Action(do="free", text="Grimpe"),)})
+
+
+class Ones:
+    def faces(self, state, actor, purpose, receiver, count, sides):
+        return (1,) * count
 
 
 @pytest.fixture
@@ -114,9 +119,25 @@ def test_setting_hp_to_zero_is_a_ko_and_above_it_revives(state):
     assert run(state, commands.SetGauge(AUDE, "hp", 5))[0].fighter(AUDE).stands
 
 
-def test_the_gm_sets_a_duration_only_where_there_is_one(state):
-    state, _ = run(state, SetEffect(AUDE, "venom", duration=2))
-    assert state.fighter(AUDE).effects == {"poison": 0, "stop": 2}
+@pytest.mark.parametrize("effect", [key for key in SETTABLE if key != "stone"])
+def test_every_effect_lasts_as_long_as_the_gm_says(state, effect):
+    state, _ = run(state, SetEffect(AUDE, effect, duration=2))
+    parts, left = EFFECTS[effect].parts or (effect,), []
+    for _round in range(2):
+        state, _ = commands.execute(SYSTEM, state, commands.Play(Plan()), Ones())
+        left.append({state.fighter(AUDE).effects.get(part) for part in parts})
+    assert left == [{1}, {None}]
+
+
+def test_stone_takes_no_duration(state):
+    with pytest.raises(RefusedError, match="timeless"):
+        run(state, SetEffect(AUDE, "stone", duration=2))
+
+
+def test_an_effect_with_a_duration_does_not_go_home(state):
+    state, _ = run(state, SetEffect(AUDE, "blind", duration=2), SetEffect(AUDE, "silence"))
+    assert SYSTEM.condition(state.fighter(AUDE)).effects == ("silence",)
+    assert run(state, commands.End())[0].fighter(AUDE).effects == {"silence": 0}
 
 
 def test_only_the_effects_that_persist_go_home(state):
