@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
-from equipment.paliers.items import PaliersItem
+from equipment.paliers.items import SUFFIX, TIER_WORD, PaliersItem
 from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import PaliersEnchantment
 from equipment.spreadsheets.cells import is_nothing, whole_number
@@ -18,11 +18,6 @@ from rpgcombat.rules.paliers.figures import TIERS
 
 NAKED = pgettext_lazy("armour cell", "Nothing at all")
 """Not even clothes."""
-
-_TIER_WORD = r"(?:palier|tier|rang|pal\.?|[pt]) ?"
-_SUFFIX = re.compile(
-    rf"[ ,(\[–—-]*(?:\+ ?(?P<enchantment>\d{{1,9}})|\b{_TIER_WORD}(?P<tier>\d{{1,9}}))[ )\]]*$", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -51,7 +46,7 @@ def dressed(armour: Piece | NoArmour | None, is_monster: bool, was_naked: bool) 
 
 
 def read_tier(text: str) -> int:
-    tier = whole_number(re.sub(f"(?i)^{_TIER_WORD}", "", text))
+    tier = whole_number(re.sub(f"(?i)^{TIER_WORD}", "", text))
     if tier not in TIERS:
         raise ValidationError(_("Tiers go from 1 to 10."))
     return tier
@@ -73,7 +68,7 @@ class Pieces:
         name = " ".join(text[:200].split())
         found: dict[str, int] = {}
         while not (item := self.items.find(name)):
-            match = _SUFFIX.search(name)
+            match = SUFFIX.search(name)
             if not match or not match.lastgroup or match.lastgroup in found:
                 raise self.items.unknown(name)
             read = read_tier if match["tier"] else self.read_enchantment

@@ -1,5 +1,6 @@
 """What a sheet can possess: gear, which has a kind (P12), and consumables, which have none (P22)."""
 
+import re
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
@@ -14,6 +15,12 @@ from ..rows import between
 from .spells import PaliersSchool, PaliersSpell, Remedy
 from .summaries import describe_consumable
 from .tables import Family, PaliersKind
+
+TIER_WORD = r"(?:palier|tier|rang|pal\.?|[pt]) ?"
+SUFFIX = re.compile(
+    rf"[ ,(\[–—-]*(?:\+ ?(?P<enchantment>\d{{1,9}})|\b{TIER_WORD}(?P<tier>\d{{1,9}}))[ )\]]*$", re.IGNORECASE
+)
+"""An enchantment or a tier at the end of a name, as in "Épée longue +2 (palier 3)"."""
 
 
 class PaliersItem(Remedy):

@@ -15,7 +15,7 @@ from ..reference.starters import is_starter
 from ..reference.system import Reference
 from ..reference.terms import Term
 from ..rows import by_name, line
-from .items import PaliersItem
+from .items import SUFFIX, PaliersItem
 from .reference_effects import anchor, every_term, term
 from .reference_figures import figures, hands, table_anchor
 from .spells import PaliersSpell
@@ -101,6 +101,14 @@ def _terms(spell: PaliersSpell) -> list[Term]:
     return [term(key) for key in (*spell.cures, *spell.inflicts)]
 
 
+def _read_name(text: str) -> tuple[str, list[str]]:
+    name, rules = text[:200], []
+    while suffix := SUFFIX.search(name):
+        name = name[: suffix.start()]
+        rules.append("P14" if suffix["enchantment"] else "P12")
+    return name, rules
+
+
 REFERENCE = Reference(
     key="paliers",
     letter="P",
@@ -109,4 +117,5 @@ REFERENCE = Reference(
     figures=figures,
     terms=every_term,
     effect_anchor=anchor,
+    read_name=_read_name,
 )

@@ -48,13 +48,20 @@ class Section:
         return [entry for group in self.groups for entry in group.entries]
 
 
-def search(sections: Iterable[Section], query: str) -> list[Section]:
-    """The entries that have every word, in their own text or above it. Nothing empty is returned."""
-    words = set(_plain(query).split())
+def search(sections: Iterable[Section], query: str, name: str = "") -> list[Section]:
+    """The entries that have every word, in their own text or above it, or every word of `name` in theirs.
+
+    Nothing empty is returned.
+    """
+    words, in_name = set(plain(query).split()), set(plain(name).split())
+
+    def is_named(entry: Entry) -> bool:
+        return bool(in_name) and all(word in plain(entry.name) for word in in_name)
 
     def narrowed(group: Group, title: str) -> Group:
         above = [title, group.heading, *group.lines]
-        return replace(group, entries=[entry for entry in group.entries if _has(entry, above, words)])
+        entries = [entry for entry in group.entries if _has(entry, above, words) or is_named(entry)]
+        return replace(group, entries=entries)
 
     found = []
     for section in sections:
@@ -72,10 +79,10 @@ def terms_on(sections: Iterable[Section]) -> list[Term]:
 def _has(entry: Entry, above: list[str], words: set[str]) -> bool:
     if not words:
         return True
-    text = _plain(" ".join([*above, entry.name, entry.summary, *entry.marks]))
+    text = plain(" ".join([*above, entry.name, entry.summary, *entry.marks]))
     return all(word in text for word in words)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Summaries have a true minus sign, which keyboards lack."""
     return fold(text).replace("−", "-")

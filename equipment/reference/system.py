@@ -41,6 +41,8 @@ class Reference:
     terms: Callable[[], Sequence[Term]] = tuple
     """Those that its prose names as buttons."""
     effect_anchor: Callable[[str], str] | None = None
+    read_name: Callable[[str], tuple[str, Sequence[str]]] = lambda text: (text, ())
+    """A name without what a sheet adds to it, such as "+1", and the numbers of the rules on that."""
 
     @property
     def name(self) -> str:

@@ -14,19 +14,19 @@ from rpgcombat.community.names import tidy
 from rpgcombat.rules import codec
 
 from ..registry import CATALOGUES
-from .contents import contents
+from .contents import FoundRule, contents, search_rules
 from .sections import Section, search, terms_on
 from .system import Reference
 from .terms import Term
 
 
 class _Listing(TypedDict):
-    """What a search finds in one system's catalogue."""
+    """What a search finds in one system's catalogue and rules."""
 
     system: Reference
     sections: list[Section]
     terms: list[Term]
-    count: int
+    rules: list[FoundRule]
 
 
 @require_safe
@@ -35,16 +35,16 @@ def catalogue(request: HttpRequest) -> HttpResponse:
     if key := _only_system(request):
         return system_catalogue(request, key)
     query = tidy(request.GET.get("q", ""))
-    found = [_listing(each, query) for each in _offered(request)] if query else []
-    context = {"query": query, "found": found, "count": sum(listing["count"] for listing in found)}
-    return _page(request, "reference/catalogue.html", context)
+    found = [_listing(request, each, query) for each in _offered(request)] if query else []
+    return _page(request, "reference/catalogue.html", {"found": found, **_results(request, query, found)})
 
 
 @require_safe
 def system_catalogue(request: HttpRequest, key: str) -> HttpResponse:
     query = tidy(request.GET.get("q", ""))
+    listing = _listing(request, _system(key), query)
     return _page(
-        request, "reference/system_catalogue.html", {"query": query, **_listing(_system(key), query)}
+        request, "reference/system_catalogue.html", {**listing, **_results(request, query, [listing])}
     )
 
 
@@ -59,8 +59,7 @@ def rules(request: HttpRequest) -> HttpResponse:
 @require_safe
 def system_rules(request: HttpRequest, key: str) -> HttpResponse:
     system = _system(key)
-    figures = {"options": codec.dump(forum_of(request).default_options(key)), **system.figures()}
-    parts = [_prose(key, figures)]
+    parts = [_system_prose(request, system)]
     if key == _only_system(request):
         parts.append(_common_prose(request))
     context = {"system": system, "terms": system.terms(), "parts": parts}
@@ -83,15 +82,31 @@ def _system(key: str) -> Reference:
     return CATALOGUES[key].reference
 
 
-def _listing(system: Reference, query: str) -> _Listing:
-    sections = search(system.sections(), query)
-    count = sum(len(section.entries) for section in sections)
-    return {"system": system, "sections": sections, "terms": terms_on(sections), "count": count}
+def _listing(request: HttpRequest, system: Reference, query: str) -> _Listing:
+    name, numbers = system.read_name(query)
+    sections = search(system.sections(), query, name if numbers else "")
+    rules = []
+    if query:
+        chapters = _system_prose(request, system)["chapters"]
+        rules = search_rules(chapters, query, numbers if sections else ())
+    return {"system": system, "sections": sections, "terms": terms_on(sections), "rules": rules}
+
+
+def _results(request: HttpRequest, query: str, listings: list[_Listing]) -> dict[str, object]:
+    common = search_rules(_common_prose(request)["chapters"], query) if query else []
+    entries = sum(len(section.entries) for listing in listings for section in listing["sections"])
+    count = entries + len(common) + sum(len(listing["rules"]) for listing in listings)
+    return {"query": query, "common_rules": common, "entries": entries, "count": count}
 
 
 def _prose(folder: str, figures: dict[str, Any]) -> dict[str, Any]:
     prose = render_to_string(f"systems/{folder}/rules.{get_language()}.html", figures)
     return {"prose": prose, "chapters": contents(prose)}
+
+
+def _system_prose(request: HttpRequest, system: Reference) -> dict[str, Any]:
+    options = codec.dump(forum_of(request).default_options(system.key))
+    return _prose(system.key, {"options": options, **system.figures()})
 
 
 def _common_prose(request: HttpRequest) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def test_every_page_fits_the_screen_and_passes_axe(open_page, language, width, s
 def test_a_phone_or_a_keyboard_opens_an_effect_and_scrolls_a_table(open_page):
     page = open_page(width=360)
     page.goto("/catalogue/paliers/")
-    page.get_by_label("Search by name or by effect").fill("ANTIDOTE")
+    page.get_by_label("Search by name, effect or rule").fill("ANTIDOTE")
     page.keyboard.press("Enter")
     page.wait_for_url("**/?q=ANTIDOTE")
     poison, note = page.get_by_role("button", name="Poison"), page.get_by_role("dialog", name="Poison")

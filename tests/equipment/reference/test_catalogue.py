@@ -69,8 +69,55 @@ def test_one_search_goes_through_every_system(read):
         "Paliers · Weapons",
         "Memtis · Weapons",
         "Kiùkuni · Weapons",
+        "Memtis · Rules",
+        "Kiùkuni · Rules",
     ]
-    assert "3 results for “dague”." in page.text
+    assert f"{3 + len(rules_found(page))} results for “dague”." in page.text
+
+
+def rules_found(page):
+    """The text of each, by its address."""
+    lists = [node for node in page.all("ul") if node.attrs.get("class") == "found-rules"]
+    return {rule.values("href")[0]: rule.text for each in lists for rule in each.all("li")}
+
+
+@pytest.mark.parametrize(
+    ("query", "rules"),
+    [("épée longue +1", ["P14"]), ("epee longue+7", ["P14"]), ("Épée longue +2 (palier 3)", ["P12", "P14"])],
+)
+def test_search_reads_a_name_as_a_sheet_writes_it(read, query, rules):
+    for path in ("/catalogue/", "/catalogue/paliers/"):
+        page = read(path, q=query)
+        assert list(page.entries) == ["Épée longue"]
+        assert list(rules_found(page)) == [f"/rules/paliers/#{number}" for number in rules]
+    assert "Nothing matches" in read("/catalogue/paliers/", q="zorglub +1").text
+
+
+@pytest.mark.parametrize(
+    ("query", "address"),
+    [
+        ("P14", "/rules/paliers/#P14"),
+        ("p1", "/rules/paliers/#P1"),
+        ("règle M9", "/rules/memtis/#M9"),
+        ("K16", "/rules/kiukuni/#K16"),
+        ("C5", "/rules/#C5"),
+    ],
+)
+def test_search_finds_a_rule_alone_by_its_number(read, query, address):
+    page = read("/catalogue/", q=query)
+    assert list(rules_found(page)) == [address]
+    assert "1 result for" in page.text
+
+
+def test_search_finds_rules_by_their_words_in_the_reader_s_language(read):
+    found = rules_found(read("/catalogue/paliers/", "fr", q="critique"))
+    first = next(iter(found))
+    assert first == "/rules/paliers/#P7"
+    assert "double 6" in found[first]
+    assert all("critique" in text.lower() for text in found.values())
+    assert not rules_found(read("/catalogue/paliers/", "fr", q="ritique"))
+    assert "/rules/kiukuni/#K13" in rules_found(read("/catalogue/", q="critical"))
+    assert not rules_found(read("/catalogue/paliers/"))
 
 
 @pytest.mark.parametrize("query", ['"><script>x</script>', "(.*[", "z" * 5000])
