@@ -124,7 +124,7 @@ def dice(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _method() -> str:
     """The very code that rolls the dice, so that the page cannot describe another method."""
-    return "\n\n".join(["import hashlib, hmac\n", *map(inspect.getsource, (seal_of, sealed_face))])
+    return "\n\n".join(["import hashlib, hmac\n", inspect.getsource(seal_of), inspect.getsource(sealed_face)])
 
 
 @require_safe
