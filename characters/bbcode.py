@@ -49,7 +49,7 @@ def as_bbcode(character: Character, details: Details, site: str) -> str:
     groups = (_vitals(character), details.figures, scores, worn, [(_("Spell book"), spells), (_("Bag"), bag)])
     title = f"[b]{escape(character.name)}[/b]"
     if character.portrait:
-        title = f"[img]{site}{character.portrait_url}[/img]\n{title}"
+        title = f"[img]{site}{character.lasting_portrait_url}[/img]\n{title}"
     return "\n\n".join(filter(None, [title, *map(_lines, groups)]))
 
 

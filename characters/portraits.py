@@ -11,11 +11,11 @@ from django.core.files.storage import FileSystemStorage
 from django.db import transaction
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
-from PIL import Image, ImageOps
+from PIL import Image, ImageFile, ImageOps
 
-from .models.character import Character
+from .models.character import PORTRAIT_ID_LENGTH, Character
 
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF")
 MAX_MEGABYTES = 8
 MAX_PIXELS = 10_000_000
 """Once decoded, where each takes four bytes however small the file."""
@@ -32,7 +32,10 @@ class PortraitForm(forms.Form):
     picture = forms.FileField(
         label=_("Picture"),
         help_text=format_lazy(
-            _("JPEG, PNG, WebP or GIF, up to {size} MB. Anyone who has its address will be able to see it."),
+            _(
+                "JPEG, PNG, WebP, AVIF or GIF, up to {size} MB. "
+                "Anyone who has its address will be able to see it."
+            ),
             size=MAX_MEGABYTES,
         ),
         widget=forms.FileInput(attrs={"accept": ",".join(f"image/{name.lower()}" for name in FORMATS)}),
@@ -48,7 +51,7 @@ class PortraitForm(forms.Form):
             raise ValidationError(_("This picture has too many pixels. Make it smaller first.")) from None
         except Exception:  # Pillow's decoders raise many kinds, as Django's own ImageField notes
             raise ValidationError(
-                _("This is not a JPEG, PNG, WebP or GIF picture, or it is damaged.")
+                _("This is not a JPEG, PNG, WebP, AVIF or GIF picture, or it is damaged.")
             ) from None
 
 
@@ -57,9 +60,8 @@ def _shrunk(upload: IO[bytes]) -> bytes:
         source.draft("RGB", (max(SIZE), max(SIZE)))  # a large JPEG is decoded at a fraction of its size
         if source.width * source.height > MAX_PIXELS:
             raise Image.DecompressionBombError
-        # Shrunk first, since each later step makes a copy. Palettes and colour keys cannot be resampled.
-        smooth = source.mode in ("RGB", "RGBA", "L", "LA", "CMYK") and "transparency" not in source.info
-        picture = source if smooth else source.convert("RGBA")
+        picture = _resamplable(source)
+        # Shrunk first, since each later step makes a copy.
         picture.thumbnail((max(SIZE), max(SIZE)), Image.Resampling.LANCZOS)
         picture = ImageOps.exif_transpose(picture).convert("RGBA")
     picture.thumbnail(SIZE, Image.Resampling.LANCZOS)
@@ -68,12 +70,59 @@ def _shrunk(upload: IO[bytes]) -> bytes:
     return encoded.getvalue()
 
 
+def _resamplable(source: ImageFile.ImageFile) -> Image.Image:
+    """In 8 bits a channel, with no palette and no colour key."""
+    if source.mode == "I;16":
+        return _from_deep_grey(source)
+    if source.format == "PNG" and "transparency" in source.info:
+        _scale_colour_key(source)
+    smooth = source.mode in ("RGB", "RGBA", "L", "LA", "CMYK") and "transparency" not in source.info
+    return source if smooth else source.convert("RGBA")
+
+
+def _scale_colour_key(png: ImageFile.ImageFile) -> None:
+    """Pillow brings the pixels to 8 bits, but leaves the transparent colour at the file's depth."""
+    key, stored_as = png.info["transparency"], str(png.tile[0].args)
+    if stored_as == "RGB;16B":
+        png.info["transparency"] = tuple(level >> 8 for level in key)
+    elif white := {"L;2": 3, "L;4": 15}.get(stored_as):
+        png.info["transparency"] = (key & white) * 255 // white
+
+
+def _from_deep_grey(source: Image.Image) -> Image.Image:
+    """Pillow's own conversion does not scale: it makes white of every level above 255."""
+    deep, levels = source.convert("I"), range(2**16)
+    grey = deep.point([level >> 8 for level in levels], "L")
+    if (key := grey.info.pop("transparency", None)) is not None:
+        grey.putalpha(deep.point([0 if level == key else 255 for level in levels], "L"))
+    return grey
+
+
+def stored_picture(name: str) -> bytes | None:
+    try:
+        with storage.open(path_of(name)) as file:
+            content: bytes = file.read()
+    except FileNotFoundError:
+        return None
+    return content
+
+
+def current_name(name: str) -> str | None:
+    """The name of the picture that now stands for this id, or for any of its versions."""
+    sheets = Character.objects.filter(portrait__startswith=name[:PORTRAIT_ID_LENGTH])
+    return sheets.values_list("portrait", flat=True).first()
+
+
 def set_portrait(character: Character, picture: bytes | None) -> None:
-    """For `services.sheets.change_portrait`. Each picture gets a new address, so browsers may keep it."""
+    """For the services. A new picture keeps the id of the one that it replaces."""
     character.refresh_from_db(fields=["portrait"])
-    former, character.portrait = character.portrait, secrets.token_hex(16) if picture else ""
+    former, character.portrait = character.portrait, ""
+    # Earlier releases gave a monster's copies its very picture. Those that still show it keep its id.
+    is_own = former and not Character.objects.filter(portrait=former).exclude(pk=character.pk).exists()
     if picture:
+        lasting = former[:PORTRAIT_ID_LENGTH] if is_own else secrets.token_hex(PORTRAIT_ID_LENGTH // 2)
+        character.portrait = lasting + secrets.token_hex(4)
         storage.save(path_of(character.portrait), ContentFile(picture))
     character.save(update_fields=["portrait"])
-    if former and not Character.objects.filter(portrait=former).exists():  # a monster's copies share it
+    if is_own:
         transaction.on_commit(lambda: storage.delete(path_of(former)), robust=True)

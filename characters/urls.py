@@ -18,5 +18,5 @@ urlpatterns = [
     path("sheets/<int:pk>/duplicate/", gm.duplicate, name="duplicate"),
     path("sheets/<int:pk>/retire/", gm.retire, name="retire"),
     path("sheets/<int:pk>/restore/", gm.restore, name="restore"),
-    re_path(r"^portraits/(?P<name>[0-9a-f]{32})\.webp$", player.picture, name="picture"),
+    re_path(r"^portraits/(?P<name>[0-9a-f]{32,40})\.webp$", player.picture, name="picture"),
 ]

@@ -20,6 +20,7 @@ from ..refusals import Refusal, SheetRefusedError
 NAME_LENGTH = 60
 MAX_XP = 999_999_999
 MAX_LEVEL = 999
+PORTRAIT_ID_LENGTH = 32
 
 
 class Character(models.Model):
@@ -48,7 +49,7 @@ class Character(models.Model):
     )
     xp = NumberColumn(pgettext_lazy("sheet", "XP"), default=0, validators=between(0, MAX_XP))
     portrait = models.CharField(max_length=40, blank=True, editable=False)
-    """The name of its file: see `portraits`."""
+    """The name of its file: an id, which outlasts a change of picture, then a version (none in old rows)."""
     key = models.SlugField(_("key"), max_length=80, unique=True, null=True, blank=True, editable=False)
     """Only shipped monsters and samples have one."""
     revision = models.PositiveIntegerField(default=0, editable=False)
@@ -71,7 +72,14 @@ class Character(models.Model):
 
     @property
     def portrait_url(self) -> str:
+        """Each picture has its own, so that our pages show a new one at once."""
         return reverse("characters:picture", args=[self.portrait]) if self.portrait else ""
+
+    @property
+    def lasting_portrait_url(self) -> str:
+        """For a forum: it follows the changes of picture."""
+        lasting = self.portrait[:PORTRAIT_ID_LENGTH]
+        return reverse("characters:picture", args=[lasting]) if lasting else ""
 
     def check_name(self, name: str) -> None:
         """Refuse a new name that could not be told from another sheet's in the same list."""

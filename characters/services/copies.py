@@ -12,6 +12,7 @@ from rpgcombat.community.names import fold
 from ..history import recording
 from ..models.change import Cause
 from ..models.character import NAME_LENGTH, Character
+from ..portraits import set_portrait, stored_picture
 from ..refusals import Refusal, SheetRefusedError
 from .permissions import check_gm, check_system_offered
 
@@ -21,11 +22,11 @@ def duplicate(monster: Character, author: Member) -> Character:
     if not monster.is_monster:
         raise SheetRefusedError(Refusal.NOT_A_MONSTER, _("Only a monster can be duplicated."))
     check_system_offered(monster.system)
-    twin = Character(
-        name=_free_name(monster), system=monster.system, is_monster=True, portrait=monster.portrait
-    )
+    twin = Character(name=_free_name(monster), system=monster.system, is_monster=True)
     with recording(twin, author, Cause.COPY, monster.name):
         twin.save()
+        if monster.portrait:
+            set_portrait(twin, stored_picture(monster.portrait))
         sheet = monster.figures
         figures = _copy_of(sheet, character=twin)
         for relation in sheet._meta.related_objects:

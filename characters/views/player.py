@@ -8,7 +8,8 @@ from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import MemberRequest, members_only
 
-from ..portraits import PortraitForm, path_of, storage
+from ..models.character import PORTRAIT_ID_LENGTH
+from ..portraits import PortraitForm, current_name, stored_picture
 from ..refusals import SheetRefusedError
 from ..registry import SYSTEMS
 from ..services.sheets import change_loadout, change_portrait
@@ -53,10 +54,9 @@ def portrait(request: MemberRequest, pk: int) -> HttpResponse:
 @require_safe
 def picture(request: HttpRequest, name: str) -> HttpResponse:
     """For anyone who has the address: forums and public logs show portraits."""
-    try:
-        with storage.open(path_of(name)) as file:
-            content = file.read()
-    except FileNotFoundError:
-        raise Http404 from None
-    headers = {"Cache-Control": "public, max-age=31536000, immutable"}
-    return HttpResponse(content, content_type="image/webp", headers=headers)
+    current = current_name(name)
+    if not current or not (content := stored_picture(current)):
+        raise Http404
+    is_one_version = name == current and len(name) > PORTRAIT_ID_LENGTH
+    kept = "max-age=31536000, immutable" if is_one_version else "max-age=3600"
+    return HttpResponse(content, content_type="image/webp", headers={"Cache-Control": f"public, {kept}"})
