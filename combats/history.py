@@ -70,7 +70,8 @@ class History:
 
     def reserves(self, state: rules.State[rules.Fighter]) -> list[Seat]:
         seated = {self.seat(fighter).pk for fighter in state.fighters}
-        return [seat for seat in self.combat.seats.filter(reserve=True) if seat.pk not in seated]
+        marked = self.combat.seats.filter(reserve=True).select_related("character")
+        return [seat for seat in marked if seat.pk not in seated]
 
     def beaten(self, state: rules.State[rules.Fighter]) -> tuple[int, ...]:
         """The fallen of the sides that have no player; in a combat with none, of those that have lost."""

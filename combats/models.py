@@ -198,6 +198,11 @@ class Seat(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("combats:play", args=[self.token])
 
+    @property
+    def reserve_name(self) -> str:
+        """A reserve has yet to enter, so it goes by its sheet's present name."""
+        return self.character.name if self.character else self.name
+
 
 class Profile(models.Model):
     """A sheet and its equipment as they were on joining. Never changed once stored."""

@@ -1,10 +1,14 @@
 """Tells fighters of one name apart: Loup A, Loup B…"""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import count, islice, product
 from string import ascii_uppercase
 
 from rpgcombat.community.names import fold
+from rpgcombat.rules.state import Fighter
+
+from .models import Seat
 
 
 def names_for(base: str, how_many: int, taken: Iterable[str]) -> list[str]:
@@ -23,6 +27,17 @@ def names_for(base: str, how_many: int, taken: Iterable[str]) -> list[str]:
 def _letters() -> Iterator[str]:
     for length in count(1):
         yield from map("".join, product(ascii_uppercase, repeat=length))
+
+
+def name_from_sheet(fighter: Fighter, seat: Seat) -> str:
+    """Its name, had its sheet always had its present one. It keeps its letter, or a name that the GM gave."""
+    if not seat.character:
+        return fighter.name
+    now, then = seat.character.name, fighter.profile.sheet_name
+    for base in [then] if then else [now, seat.name]:
+        if found := re.fullmatch(rf"{re.escape(base)}( [A-Z]{{1,2}}| [0-9]+)?", fighter.name):
+            return now + (found[1] or "")
+    return fighter.name
 
 
 def side_named(name: str, sides: Iterable[str]) -> str:

@@ -95,17 +95,18 @@ def _for_gm(history: History, declared: set[int]) -> str:
     return str(GM_TASKS.get(now.need, ""))
 
 
-def _in_public_view(seats: QuerySet[Seat], *, removed: bool = True) -> list[Seat]:
-    """Not those in reserve, undone, only in a step held back, or in one too new to tell.
+def _in_public_view(seats: QuerySet[Seat], *, removed: bool = True) -> dict[Seat, str]:
+    """Each with its fighter's name. Not those in reserve, undone, held back, or in a step too new to tell.
 
     `removed`: whether to keep those who have left the combat.
     """
-    found = []
+    found = {}
     for seat in seats.select_related("combat__published").prefetch_related("profiles").order_by("-pk"):
         step, profiles = seat.combat.published, {profile.pk for profile in seat.profiles.all()}
         fighters = step.state["fighters"] if step and is_readable(step) else []
-        if any(one["profile_id"] in profiles and (removed or not one["removed"]) for one in fighters):
-            found.append(seat)
+        for one in fighters:
+            if one["profile_id"] in profiles and (removed or not one["removed"]):
+                found[seat] = one["name"]
     return found
 
 
@@ -119,10 +120,10 @@ def played_by(member: Member, *, ended: bool) -> list[Listed]:
             seat.combat,
             seat.combat.published,
             seat.get_absolute_url(),
-            fighter=seat.name,
+            fighter=name,
             waits="" if ended else _for_player(by_combat[seat.combat_id], seat, declared),
         )
-        for seat in seats
+        for seat, name in seats.items()
     ]
 
 

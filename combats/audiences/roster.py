@@ -107,6 +107,6 @@ def roster(scene: Scene) -> Roster:
     reserves = scene.history.reserves(state) if backstage else []
     return Roster(
         sides=[Side(name, sorted(cards, key=lambda one: not one.stands)) for name, cards in sides.items()],
-        reserve=[Absent(seat.pk, seat.name, seat.side) for seat in reserves],
+        reserve=[Absent(seat.pk, seat.reserve_name, seat.side) for seat in reserves],
         removed=[Absent(one.id, one.name, one.side) for one in state.fighters if one.removed and backstage],
     )

@@ -8,9 +8,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from equipment.dice_fields import DiceFormField
-from rpgcombat.community.names import NameField
+from rpgcombat.community.names import NameField, fold
 from rpgcombat.community.numbers import NumberField
-from rpgcombat.rules.commands import Command, Narrate, RollDice, SetGauge, SetSide, Several
+from rpgcombat.rules.commands import Command, Narrate, Rename, RollDice, SetGauge, SetSide, Several
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.state import Answer, Fighter, State
 
@@ -86,6 +86,7 @@ class AdjustForm(ToolForm):
     """Every field left empty changes nothing, so a form left open never puts back an old figure."""
 
     side = NameField(label=_("Move to another side"), max_length=MAX_NAME, required=False)
+    name = NameField(label=_("Rename"), max_length=MAX_NAME, required=False)
 
     def __init__(
         self, data: QueryDict | None, words: AnyWords, state: State[Fighter], *, fighter: Fighter
@@ -108,9 +109,16 @@ class AdjustForm(ToolForm):
                 label=_("or add ±{unit}").format(unit=unit), required=False
             )
             figures[f"{gauge.key}_change"].widget.attrs["placeholder"] = "−5, +10…"
-        side = self.fields.pop("side")
+        side, name = self.fields.pop("side"), self.fields.pop("name")
         side.widget.attrs |= {"list": "sides", "placeholder": self.fighter.side}
-        self.fields = figures | self.fields | {"side": side}
+        name.widget.attrs |= {"autocomplete": "off", "placeholder": self.fighter.name}
+        self.fields = figures | self.fields | {"side": side, "name": name}
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if any(fold(one.name) == fold(name) for one in self.state.fighters if one.id != self.fighter.id):
+            raise forms.ValidationError(_("{name} is another fighter's name.").format(name=name))
+        return name
 
     def clean(self) -> None:
         for gauge in self.gauges:
@@ -122,7 +130,7 @@ class AdjustForm(ToolForm):
         for gauge in self.gauges:
             value = self.cleaned_data[gauge.key]
             if change := self.cleaned_data[f"{gauge.key}_change"]:
-                value = min(max(gauge.value + change, gauge.minimum), gauge.maximum)
+                value = gauge.within(gauge.value + change)
             if value not in (None, gauge.value):
                 changes.append(SetGauge(self.fighter.id, gauge.key, value))
         side = side_named(self.cleaned_data["side"], (fighter.side for fighter in self.state.fighters))
@@ -131,7 +139,10 @@ class AdjustForm(ToolForm):
         return changes
 
     def command(self) -> Command:
-        return Several(tuple(self.commands()))
+        """A new name comes first, since the step's other lines use it."""
+        name = self.cleaned_data["name"]
+        renaming = [] if name in ("", self.fighter.name) else [Rename(self.fighter.id, name)]
+        return Several((*renaming, *self.commands()))
 
 
 class AnswerForm(CombatForm):

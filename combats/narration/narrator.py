@@ -252,6 +252,10 @@ class Narrator(Generic[S, F, A]):
             side=event.side,
         )
 
+    def on_renamed(self, event: events.Renamed) -> None:
+        before, after = Span("name", event.before), Span("name", event.after)
+        self.say(_("{before} is now called {after}."), "decision", before=before, after=after)
+
     def on_gauge_set(self, event: events.GaugeSet) -> None:
         shown, hidden = (
             _("{fighter} goes from {before} to {after} {unit}."),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from characters.models import Character
 from characters.registry import profile_of
@@ -13,7 +14,7 @@ from rpgcombat.rules import state as rules
 from rpgcombat.rules.refusals import RefusedError
 
 from ..models import MAX_NAME, MAX_SEAT_NAME, Combat, Profile, Seat, StepKind, new_token
-from ..naming import names_for, side_named
+from ..naming import name_from_sheet, names_for, side_named
 from .authors import GM
 from .locking import DeclinedError, LockedCombat, lock, out_of_bounds
 
@@ -43,7 +44,7 @@ def may_join(character: Character) -> bool:
 
 def profile_now(character: Character) -> rules.Profile:
     try:
-        return profile_of(character)
+        return replace(profile_of(character), sheet_name=character.name)
     except ValidationError as error:
         problem = _("The sheet of {name} needs correcting first: {problem}")
         raise DeclinedError(
@@ -137,8 +138,18 @@ def _return(write: LockedCombat, fighter: rules.Fighter, one: Recruit) -> list[c
         one.visibility == VEILED,
     )
     back: list[commands.Command] = [commands.Return(fighter.id)]
+    back += _renaming(write, fighter)
     back += [commands.SetSide(fighter.id, side)] if side != fighter.side else []
     return back + ([commands.SetVeil(fighter.id, veiled)] if veiled != fighter.veiled else [])
+
+
+def _renaming(write: LockedCombat, fighter: rules.Fighter) -> list[commands.Command]:
+    """If its sheet has been renamed."""
+    name = name_from_sheet(fighter, write.history.seat(fighter))
+    if name == fighter.name:
+        return []
+    [name] = names_for(name, 1, (one.name for one in write.state.fighters if one is not fighter))
+    return [] if name == fighter.name else [commands.Rename(fighter.id, name)]
 
 
 def _seat(write: LockedCombat, one: Recruit, former: Seat | None) -> Seat:
@@ -167,7 +178,8 @@ def _joins(
     ]
     seat = rows[0].seat
     side = side_named(seat.side, (one.side for one in there))
-    names = names_for(seat.name, len(rows) + more, (one.name for one in there))[: len(rows)]
+    taken = [one.name for one in there] + [name for one in write.state.fighters for name in one.former_names]
+    names = names_for(seat.name, len(rows) + more, taken)[: len(rows)]
     profile = write.history.read_profile(rows[0])
     return [commands.Join(name, side, profile, row.pk, veiled) for name, row in zip(names, rows, strict=True)]
 
@@ -184,10 +196,12 @@ def bring_in(combat: Combat, author: GM, seat_id: int) -> None:
     with lock(combat, author) as write:
         seat = _reserve_seat(write, seat_id)
         if seat.character and seat.for_player and not may_join(seat.character):
-            raise _retired(seat.name)
+            raise _retired(seat.reserve_name)
+        seat.name = seat.reserve_name
+        seat.save(update_fields=["name"])
         row = _store(seat, profile_now(seat.character)) if seat.character else seat.profiles.latest("pk")
         others = (one for one in write.history.reserves(write.state) if one != seat)
-        copies = sum((one.name, one.character_id) == (seat.name, seat.character_id) for one in others)
+        copies = sum((one.reserve_name, one.character_id) == (seat.name, seat.character_id) for one in others)
         write.run(_joins(write, [row], (), veiled=not seat.for_player, more=copies)[0])
 
 
@@ -203,10 +217,27 @@ def refresh(combat: Combat, author: GM, fighter_id: int) -> None:
         seat = write.history.seat(fighter)
         if not seat.character:
             raise DeclinedError(_("This fighter was made on the spot, and has no sheet."), "no_sheet")
-        profile = commands.refreshed(write.system, write.state, fighter_id, profile_now(seat.character))
-        if profile == fighter.profile:
-            raise DeclinedError(_("Neither the sheet nor its equipment has changed."), "no_change")
-        write.run(commands.Refresh(fighter_id, profile, _store(seat, profile).pk))
+        sheet, renaming = profile_now(seat.character), _renaming(write, fighter)
+        profile = commands.refreshed(write.system, write.state, fighter_id, sheet)
+        command = commands.Refresh
+        if seat.for_player and not write.combat.flashback:  # the combat will write to this sheet
+            profile = replace(profile, start=replace(profile.start, gauges=sheet.start.gauges))
+            command = commands.FollowSheet
+        if not renaming and profile == replace(fighter.profile, sheet_name=profile.sheet_name):
+            raise _nothing_to_refresh(sheet, fighter)
+        swap = command(fighter_id, profile, _store(seat, profile).pk)
+        write.run(commands.Several((*renaming, swap)), kind=StepKind.REFRESH)
+
+
+def _nothing_to_refresh(sheet: rules.Profile, fighter: rules.Fighter) -> DeclinedError:
+    now, then = sheet.start, fighter.profile.start
+    if now.gauges != then.gauges:
+        reason = _("This fighter's gauges do not follow its sheet in this combat. Set them by hand.")
+    elif {*now.effects} != {*then.effects}:
+        reason = _("Only the sheet's lasting effects differ. In a combat, set effects by hand.")
+    else:
+        reason = _("Neither the sheet nor its equipment has changed in a way that counts in a combat.")
+    return DeclinedError(reason, "no_change")
 
 
 def replace_link(combat: Combat, author: GM, fighter_id: int) -> None:

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from rpgcombat.community.models import Member
 from rpgcombat.rules import codec
@@ -9,6 +10,7 @@ from rpgcombat.rules.state import Fighter, State
 
 from ..history import History
 from ..models import Combat, Seat
+from ..naming import name_from_sheet
 from . import creating, roster
 from .authors import GM
 from .locking import DeclinedError, lock_quietly
@@ -50,7 +52,7 @@ def duplicate(combat: Combat, author: GM, title: str, *, characters: bool) -> Co
     history, state = _read(combat)
     seats = ((fighter, history.seat(fighter)) for fighter in state.present())
     recruits = [
-        _afresh(history, seat, one.name, one.side, _visibility(one))
+        _afresh(history, seat, _next_name(one, seat), one.side, _visibility(one))
         for one, seat in seats
         if characters or not seat.for_player
     ]
@@ -83,6 +85,10 @@ def _visibility(fighter: Fighter) -> str:
     return roster.VEILED if fighter.veiled else roster.OPEN
 
 
+def _next_name(fighter: Fighter, seat: Seat) -> str:
+    return seat.character.name if seat.character and seat.for_player else name_from_sheet(fighter, seat)
+
+
 def _afresh(history: History, seat: Seat, name: str, side: str, visibility: str) -> roster.Recruit:
     if seat.character:
         profile = roster.profile_now(seat.character)
@@ -93,15 +99,18 @@ def _afresh(history: History, seat: Seat, name: str, side: str, visibility: str)
 
 def _reserves(history: History, state: State[Fighter], *, characters: bool) -> list[roster.Recruit]:
     seats = (seat for seat in history.reserves(state) if characters or not seat.for_player)
-    return [_afresh(history, seat, seat.name, seat.side, roster.RESERVE) for seat in seats]
+    return [_afresh(history, seat, seat.reserve_name, seat.side, roster.RESERVE) for seat in seats]
 
 
 def _survivor(history: History, fighter: Fighter) -> roster.Recruit:
     seat = history.seat(fighter)
+    name = _next_name(fighter, seat)
     # A flashback has written nothing to the sheets.
     if seat.character and seat.for_player and not history.combat.flashback:
-        return _afresh(history, seat, fighter.name, fighter.side, _visibility(fighter))
-    profile = history.system.carried_on(fighter)
+        return _afresh(history, seat, name, fighter.side, _visibility(fighter))
+    profile = replace(
+        history.system.carried_on(fighter), sheet_name=seat.character.name if seat.character else ""
+    )
     return roster.Recruit(
-        fighter.name, fighter.side, profile, seat.character, seat.for_player, 1, _visibility(fighter)
+        name, fighter.side, profile, seat.character, seat.for_player, 1, _visibility(fighter)
     )

@@ -145,7 +145,11 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
         "undo",
         steps=[{"title": step_title(step), "lines": log.lines_of(scene, step)} for step in steps],
         round=steps[-1].round if steps else None,
-        orphans=list(dict.fromkeys(row.seat.name for row in orphans)),
+        orphans=list(
+            dict.fromkeys(
+                (scene.history.fighter_in(row.seat, scene.state) or row.seat).name for row in orphans
+            )
+        ),
     )
 
 

@@ -205,6 +205,25 @@ class Refresh(Command, frozen=True):
         fight.tell(events.Refreshed(fighter.id))
 
 
+class FollowSheet(Refresh, frozen=True):
+    """A `Refresh` from a sheet that the combat will write to: each gauge moves as the sheet's has.
+
+    `profile` starts from the sheet's new gauges, so that the end counts no change twice.
+    """
+
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
+        fighter = present(fight, self.fighter)
+        was, now = fighter.profile.start.gauges, self.profile.start.gauges
+        fell_here = fighter.hp <= 0 < was[system.gauges(fighter)[0].key]
+        super().run(system, fight)
+        for gauge in system.gauges(fighter):
+            if gauge.key in now and not fell_here:
+                # What a lower maximum took off the sheet is no wound.
+                moved = now[gauge.key] - min(was[gauge.key], gauge.maximum)
+                if (value := gauge.within(gauge.value + moved)) != gauge.value:
+                    SetGauge(fighter.id, gauge.key, value).run(system, fight)
+
+
 class SetVeil(Command, frozen=True):
     kind = "adjust"
     fighter: int
@@ -223,6 +242,18 @@ class SetSide(Command, frozen=True):
     def run(self, system: AnySystem, fight: AnyFight) -> None:
         present(fight, self.fighter).side = self.side
         fight.tell(events.SideSet(self.fighter, self.side))
+
+
+class Rename(Command, frozen=True):
+    kind = "adjust"
+    fighter: int
+    name: str
+
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
+        fighter = present(fight, self.fighter)
+        fight.tell(events.Renamed(fighter.id, fighter.name, self.name))
+        fighter.former_names = tuple(name for name in fighter.names if name != self.name)
+        fighter.name = self.name
 
 
 class SetGauge(Command, frozen=True):

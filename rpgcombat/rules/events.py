@@ -114,6 +114,12 @@ class SideSet(Event, frozen=True, tag="side_set"):
     side: str
 
 
+class Renamed(Event, frozen=True, tag="renamed"):
+    fighter: int
+    before: str
+    after: str
+
+
 class GaugeSet(Event, frozen=True, tag="gauge_set"):
     fighter: int
     gauge: str

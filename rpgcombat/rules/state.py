@@ -23,6 +23,8 @@ class Profile(Struct, frozen=True, kw_only=True):
     level: int = 1
     max_hp: int
     start: Condition
+    sheet_name: str = ""
+    """What the sheet was called, if that is known."""
 
 
 class Fighter(Struct, kw_only=True):
@@ -42,6 +44,7 @@ class Fighter(Struct, kw_only=True):
     veiled: bool = False
     removed: bool = False
     last_target: int = 0
+    former_names: tuple[str, ...] = ()
 
     @property
     def status(self) -> str:
@@ -57,6 +60,11 @@ class Fighter(Struct, kw_only=True):
         """Whether it will die unless someone tends it."""
         return False
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """All that it has had in this combat."""
+        return (*self.former_names, self.name)
+
     def spend_item(self, key: str) -> None:
         self.items[key] -= 1
         if not self.items[key]:
@@ -68,6 +76,9 @@ class Gauge(Struct, frozen=True):
     value: int
     maximum: int
     minimum: int = 0
+
+    def within(self, value: int) -> int:
+        return min(max(value, self.minimum), self.maximum)
 
 
 class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):

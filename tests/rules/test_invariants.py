@@ -60,6 +60,7 @@ def any_command(rng, system, state):
             commands.Reorder(plan, tuple(order)),
             commands.Remove(fighter.id),
             commands.Return(fighter.id),
+            commands.Rename(fighter.id, "Other"),
             commands.SetSide(fighter.id, "third"),
             commands.SetGauge(fighter.id, gauge.key, rng.randint(gauge.minimum - 1, gauge.maximum + 1)),
             commands.Join("New", fighter.side, fighter.profile, fighter.profile_id),

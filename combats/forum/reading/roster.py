@@ -52,12 +52,16 @@ class Roster:
     def lexicon(self) -> Lexicon:
         things = {entry.name for one in self.interpreters.values() for entry in one.entries}
         names: dict[str, frozenset[int]] = defaultdict(frozenset)
-        for name in [*self.reserve, *(fighter.name for fighter in self.state.fighters if fighter.removed)]:
+        for name in [
+            *self.reserve,
+            *(name for one in self.state.fighters if one.removed for name in one.names),
+        ]:
             names[name] = frozenset()
         taken = {keys_in(fighter.name) for fighter in self.state.present()}
         for fighter in self.state.present():
             things.update(self.phrasebook.wielded(self.state, fighter, ()))
-            others = (one for one in self.other_names.get(fighter.id, ()) if keys_in(one) not in taken)
+            known = (*fighter.former_names, *self.other_names.get(fighter.id, ()))
+            others = (one for one in known if keys_in(one) not in taken)
             for name in (fighter.name, *others):
                 names[name] |= {fighter.id}
         return Lexicon(self.phrasebook, names, sorted(things - {""}))

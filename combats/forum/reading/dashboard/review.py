@@ -55,7 +55,7 @@ def roster_of(scene: Scene) -> Roster:
         title=scene.combat.title,
         slug=scene.combat.slug,
         other_names={fighter: names[seat.pk] for fighter, seat in seats.items()},
-        reserve=[seat.name for seat in scene.history.reserves(scene.state)] if scene.gm else [],
+        reserve=[seat.reserve_name for seat in scene.history.reserves(scene.state)] if scene.gm else [],
         run_by_gm={fighter for fighter, seat in seats.items() if not seat.for_player},
         gms=[member.username for member in (scene.combat.gm, *scene.combat.co_gms.all())] if scene.gm else [],
     )
