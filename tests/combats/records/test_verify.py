@@ -9,7 +9,7 @@ from django.core.management import call_command
 from combats.history import in_force
 from combats.models import Combat
 from combats.records.digest import digest_of
-from rpgcombat.rules.commands import RollDice, SetVeil
+from rpgcombat.rules.commands import Rename, RollDice, SetVeil
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.rollers import SealedDie
 from tests.combats.records.fights import SYSTEMS, play, sample_fight
@@ -67,7 +67,9 @@ def test_a_whole_fight_passes_and_its_lines_show_every_die(gm, client, verify, s
     table.decide(RollDice(Dice(3, 20)))
     while table.state.question:
         table.undo()
-    play(table, 12)
+    play(table)
+    table.decide(Rename(1, "Renommé 2"))
+    play(table, 11)
     table.end()
     export = export_of(table, client)
     status, output = verify(export)
