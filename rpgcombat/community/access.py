@@ -62,7 +62,7 @@ def member_signed_in(session_key: str | None) -> Member | None:
     Unlike Django's `get_user`, this never writes, so it never waits for a lock.
     """
     session = SessionStore(session_key)
-    member = Member.objects.filter(pk=session.get(SESSION_KEY), is_active=True).first()
+    member = Member.objects.filter(pk=session.get(SESSION_KEY, 0), is_active=True).first()
     if member and constant_time_compare(session.get(HASH_SESSION_KEY, ""), member.get_session_auth_hash()):
         return member
     return None
