@@ -44,7 +44,10 @@ def settings(request: MemberRequest, pk: int) -> HttpResponse:
     form = SettingsForm(posted(request), combat, request.user)
 
     def save(by: GM) -> HttpResponse | None:
-        creating.configure(combat, by, **form.settings())
+        changes = form.settings()
+        # The form merges with newer work. Only what it would publish must have been seen.
+        publishes = combat.is_held and changes.get("hold_back") is False
+        creating.configure(combat, by if publishes else GM(by.member), **changes)
         still_mine = request.user == combat.gm or request.user in combat.co_gms.all()
         return None if still_mine else replies.go_to(request, "/")
 

@@ -8,6 +8,7 @@ from combats.services import playing, roster
 from rpgcombat.rules import commands
 from rpgcombat.rules.registry import SYSTEM_NAMES
 from tests.combats.table import Table, text_of
+from tests.equipment.page_forms import values_on
 
 
 @pytest.fixture
@@ -93,13 +94,20 @@ def test_an_undone_round_is_told_unless_it_was_played_with_a_veil_lifted(held, v
 
 
 def test_settings_left_open_never_publish_what_a_co_gm_has_held_back(table, visit, gm):
-    browser = visit(gm)
-    fields = {"title": "Autre titre", "initial-hold_back": "False", "revision": table.combat.revision}
+    browser, url = visit(gm), table.url("settings")
+    fields = values_on(browser.get(url))
     table.configure(hold_back=True)
     table.resolve()
-    for days, message in ((0, "greater than or equal to 1"), (3, "The combat has moved on")):
-        response = table.post(browser, "settings", days_a_round=days, **fields)
-        assert message in text_of(response)
-        fields["revision"] = response.context["revision"]
-    table.post(browser, "settings", days_a_round=3, **fields)
+    browser.post(url, fields | {"title": "Autre titre"})
     assert (table.combat.title, table.combat.is_held) == ("Autre titre", True)
+
+    fields = values_on(browser.get(url))
+    del fields["hold_back"]
+    table.resolve()
+    for days, message in ((0, "greater than or equal to 1"), (3, "The combat has moved on")):
+        response = browser.post(url, fields | {"days_a_round": days})
+        assert message in text_of(response)
+        assert table.combat.is_held
+        fields = values_on(response)
+    browser.post(url, fields)
+    assert not table.combat.is_held
