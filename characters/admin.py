@@ -45,7 +45,6 @@ class SystemFilter(admin.SimpleListFilter):
 @admin.register(Character)
 class CharacterAdmin(RetiringAdmin):
     form = CharacterForm
-    stale_message = _("This sheet has changed since you opened it. Open it again from the list.")
     list_display = ["name", "system", "is_monster", "owner", "approved", "in_play"]
     list_filter = ["is_monster", SystemFilter, "approved", "retired"]
     list_select_related = ["owner"]

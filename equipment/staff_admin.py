@@ -1,20 +1,23 @@
 """What the admin pages of the catalogue and of sheets have in common."""
 
-import hashlib
-from typing import Any, ClassVar, Protocol
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from django import forms
-from django.contrib import admin
-from django.core import serializers
+from django.contrib import admin, messages
+from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import ValidationError
 from django.db.models import IntegerField, Model, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from rpgcombat.community.merging import keep_newer_rows, keep_newer_work
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.names import fold
 from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.sorting import alphabetical
 
 
 class Retirable(Protocol):
@@ -25,6 +28,16 @@ class Retirable(Protocol):
 class Summarised(Protocol):
     @property
     def summary(self) -> str: ...
+
+
+class BrokenSheet(NamedTuple):
+    url: str
+    name: str
+    fault: str
+
+    def __str__(self) -> str:
+        text = _("“{name}” cannot join a combat until its sheet or the catalogue is corrected: {fault}")
+        return text.format(name=self.name, fault=self.fault)
 
 
 class ForStaff:
@@ -59,12 +72,25 @@ def _refusing(form: Any, refusal: ValidationError) -> Any:
     return Refusing
 
 
+def _merging(form: Any, merge: Callable[[Any], object]) -> Any:
+    class Merging(form):  # type: ignore[misc]
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            super().__init__(*args, **kwargs)
+            merge(self)
+
+    return Merging
+
+
+class AlphabeticalList(ChangeList):
+    def get_ordering(self, request: HttpRequest, queryset: QuerySet[Model]) -> list[Any]:
+        return [alphabetical(self.model, term) for term in super().get_ordering(request, queryset)]
+
+
 class StaffAdmin(ForStaff, admin.ModelAdmin):  # type: ignore[type-arg]
-    """A form opened before someone else's edit is refused: saving it would undo that edit."""
+    """A form opened before someone else's edit saves only what its user changed."""
 
     system = ""
     """The key of the rule system that its rows belong to, if any."""
-    stale_message = _("This row has changed since you opened it. Open it again from the list.")
 
     class Media:
         css = {"all": ["css/sheets-admin.css"]}
@@ -81,32 +107,39 @@ class StaffAdmin(ForStaff, admin.ModelAdmin):  # type: ignore[type-arg]
             request.refusal = refusal
             return super().changeform_view(request, *args, **kwargs)
 
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        row = super().get_object(request, object_id, from_field)
+        if row and request.method == "POST":
+            # Django saves in a transaction: nothing can slip in between the merge and the write.
+            row.refresh_from_db(from_queryset=self.model._base_manager.select_for_update(no_key=True))
+        return row
+
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, change, **kwargs)
         if refusal := getattr(request, "refusal", None):
-            return _refusing(form, refusal)
-        if change and request.method == "POST":
-            # Django saves in a transaction: nothing can slip in between this check and the write.
-            stored = self.model._base_manager.select_for_update(no_key=True).get(pk=obj.pk)
-            if request.POST.get("seen") != self._version(request, stored):
-                return _refusing(form, ValidationError(self.stale_message))
-        return form
+            form = _refusing(form, refusal)
+        return _merging(form, keep_newer_work) if change else form
 
-    def render_change_form(
-        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
-    ) -> HttpResponse:
-        if row := context["original"]:
-            seen = request.POST.get("seen") if request.method == "POST" else self._version(request, row)
-            context = {**context, "seen": seen}
-        return super().render_change_form(request, context, *args, **kwargs)
+    def get_formsets_with_inlines(self, request: HttpRequest, obj: Any = None) -> Iterator[Any]:
+        for formset, inline in super().get_formsets_with_inlines(request, obj):
+            yield _merging(formset, keep_newer_rows), inline
 
-    def _version(self, request: HttpRequest, row: Model) -> str:
-        """Differs as soon as the row does, or one of those that are edited on its page."""
-        rows, inlined = [row], {inline.model for inline in self.get_inlines(request, row)}
-        for link in row._meta.related_objects:
-            if link.related_model in inlined:
-                rows += link.related_model._base_manager.filter(**{link.field.name: row}).order_by("pk")
-        return hashlib.sha256(serializers.serialize("json", rows).encode()).hexdigest()
+    def broken_sheets(self, rows: Iterable[Model]) -> list[BrokenSheet]:
+        """Those that use these rows, and whose loadout is impossible. Only `characters` can tell."""
+        return []
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if broken := self.broken_sheets([form.instance]):
+            links = format_html_join("", '<a href="{}">{}</a><br>', ((one.url, str(one)) for one in broken))
+            self.message_user(request, links, messages.WARNING)
+
+    def get_ordering(self, request: HttpRequest) -> Any:
+        """Other pages' pickers and filters follow it too."""
+        return [alphabetical(self.model, term) for term in self.ordering or self.opts.ordering or ()]
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return AlphabeticalList
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Model], search_term: str

@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.names import fold
 
 from ..models.character import Character, GearSlot
@@ -28,6 +29,7 @@ class LoadoutForm(forms.Form):
         self.slots = self.sheet.gear_slots()
         for slot in self.slots:
             self.fields[slot.key] = self._field(slot)
+        keep_newer_work(self)
 
     def _field(self, slot: GearSlot) -> forms.Field:
         worn = [row.likeness for row in self._rows if row.slot == slot.key]

@@ -1,6 +1,7 @@
 """The part of a sheet's form that every system shares."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 from django import forms
 from django.db.models import Q, QuerySet
@@ -18,6 +19,7 @@ from rpgcombat.community.numbers import NumberField
 from ..models.character import MAX_XP, NAME_LENGTH, Character
 from ..models.possessions import MAX_COUNT, set_count
 from .figures import FiguresForm
+from .swaps import swapping_with_bag
 
 
 def optional_number(label: str, value: int | None, low: int, high: int, help_text: str = "") -> forms.Field:
@@ -40,18 +42,19 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
     owner = forms.ModelChoiceField(
         Member.objects.none(), label=_("Played by"), required=False, empty_label="—"
     )
-    revision = forms.CharField(widget=forms.HiddenInput, required=False)
+    together: ClassVar[Sequence[Sequence[str]]] = ()
+    """Groups of fields that describe one thing: see `keep_newer_work`."""
 
     def __init__(self, character: Character, data: QueryDict | None = None) -> None:
         self.character = character
-        initial = {"name": character.name, "owner": character.owner_id, "revision": character.revision}
+        initial = {"name": character.name, "owner": character.owner_id}
         statistics = character.figures if character.pk else None
         super().__init__(data, instance=statistics, initial=initial, label_suffix="")
         if character.is_monster:
             del self.fields["owner"]
         else:
             members = Member.objects.filter(Q(is_active=True) | Q(pk=character.owner_id))
-            self.fields["owner"].queryset = members.order_by("username")  # type: ignore[attr-defined]
+            self.fields["owner"].queryset = members  # type: ignore[attr-defined]
             self.fields["xp"] = optional_number(pgettext("sheet", "XP"), character.xp, 0, MAX_XP)
 
     def clean_name(self) -> str:
@@ -59,23 +62,16 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
         self.character.check_name(name)
         return name
 
-    @property
-    def is_stale(self) -> bool:
-        """Whether saving would overwrite a change made since the form was opened."""
-        outdated = self.character.pk and self.data.get("revision") != str(self.character.revision)
-        # A double click sends what the sheet already says.
-        return bool(outdated and set(self.changed_data) - {"revision"})
-
     def assist(self, request: str) -> dict[str, int]:
         """New values for some fields, when one of the system's `assist` buttons is pressed."""
         return {}
 
-    def retyped(self, changes: dict[str, int]) -> "SheetForm":
-        """An unsent form that holds what was typed in this one, with `changes`."""
-        form = type(self)(self.character)
-        form.fields = {name: field for name, field in form.fields.items() if name in self.fields}
-        form.initial = {field.name: field.value() for field in self} | changes
-        return form
+    def retype(self, changes: dict[str, int]) -> None:
+        """Make it an unsent form that holds what was typed, with `changes`."""
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        for name, value in changes.items():
+            self.data[name] = str(value)
+        self.errors.clear()
 
     def store(self) -> None:
         """Write what was typed. `services.sheets.save_sheet` has checked that it may be."""
@@ -87,7 +83,8 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
         character.save()
         self.instance.character = character
         self.save()
-        self.store_possessions()
+        with swapping_with_bag(self.instance):
+            self.store_possessions()
 
     def store_possessions(self) -> None:
         """And whatever else is not in a column of the statistics model."""
@@ -103,6 +100,12 @@ class FixedSheetForm(SheetForm, FiguresForm):
                 del self.fields[name]
         else:
             self.fields = {name: one for name, one in self.fields.items() if not name.startswith("natural_")}
+        self._full_if_empty = {} if character.pk or character.is_monster else self.instance.GAUGES
+        for gauge in self._full_if_empty:
+            field = self.fields[gauge]
+            field.required, field.initial = False, None
+            field.widget.attrs["placeholder"] = _("At the maximum")
+            self.initial = {**self.initial, gauge: None}
 
     def offer(self, name: str, rows: QuerySet[CatalogueRow]) -> None:
         """Show a many-to-many column as boxes to tick."""
@@ -118,9 +121,13 @@ class FixedSheetForm(SheetForm, FiguresForm):
         return [self[name] for name in self._bag]
 
     def clean(self) -> None:
-        super().clean()
         typed = self.cleaned_data
-        if typed.get("natural_dice") and typed.get("weapon"):
+        for gauge, maximum in self._full_if_empty.items():
+            if gauge in typed and typed[gauge] is None:
+                typed[gauge] = typed.get(maximum, 0)
+        super().clean()
+        # A monster that takes a weapon keeps its dice for later. Dice typed meanwhile would not be rolled.
+        if typed.get("natural_dice") and typed.get("weapon") and "natural_dice" in self.changed_data:
             self.add_error("natural_dice", _("Give a monster free dice or a weapon, not both."))
         elif typed.get("natural_name") and typed.get("natural_dice") == "":
             self.add_error("natural_dice", _("Give this attack its dice, or erase its name."))

@@ -92,7 +92,7 @@ class Character(models.Model):
     def lock(self, seen: int | None = None) -> bool:
         """Open a write to the sheet, inside a transaction; False if it has changed since revision `seen`.
 
-        Raising the revision locks the row on SQLite and PostgreSQL alike, and makes open forms stale.
+        Raising the revision locks the row on SQLite and PostgreSQL alike.
         """
         row = Character.objects.filter(pk=self.pk)
         if seen is not None:

@@ -33,7 +33,17 @@ class GearSelect(forms.Select):
         return option
 
 
+def _names_of(slot: Slot) -> tuple[str, str, str]:
+    return slot.value, f"{slot}_tier", f"{slot}_enchantment"
+
+
 class PaliersForm(FixedSheetForm):
+    together = (
+        _names_of(Slot.WEAPON),
+        (*_names_of(Slot.OFF_HAND), "grimoire_spells"),
+        _names_of(Slot.ARMOUR),
+    )
+
     class Meta:
         model = PaliersSheet
         fields = (
@@ -95,6 +105,8 @@ class PaliersForm(FixedSheetForm):
     def clean(self) -> None:
         super().clean()
         self.spares.clean()
+        for slot in OFFERED_IN:
+            self._take_as_in_bag(slot)
         typed = self.cleaned_data
         off_hand = typed.get(Slot.OFF_HAND)
         if typed.get("grimoire_spells") and not (off_hand and off_hand.kind.family == Family.GRIMOIRE):
@@ -102,6 +114,21 @@ class PaliersForm(FixedSheetForm):
         needed = ["school", "grimoire_spells", *(name for slot in OFFERED_IN for name in _names_of(slot))]
         if all(name in typed for name in needed):
             self._check_loadout()
+
+    def _take_as_in_bag(self, slot: Slot) -> None:
+        """A piece picked from the bag keeps its tier, enchantment and spells, unless others were typed."""
+        typed, (item, tier, enchantment) = self.cleaned_data, _names_of(slot)
+        if item not in self.changed_data:
+            return
+        pieces: list[dict[str, object]] = [
+            {tier: pile.tier, enchantment: pile.enchantment}
+            | ({"grimoire_spells": list(pile.spells.all())} if slot == Slot.OFF_HAND else {})
+            for pile in self.spares.piles_of(typed.get(item))
+        ]
+        alike = [one for one in pieces if all(one[name] == typed.get(name) for name in (tier, enchantment))]
+        for name, value in next(iter(alike or pieces), {}).items():
+            if name not in self.changed_data:
+                typed[name] = value
 
     def _check_loadout(self) -> None:
         typed = self.cleaned_data
@@ -134,10 +161,6 @@ class PaliersForm(FixedSheetForm):
                 piece.spells.set(self._spells_in(slot))
             else:
                 possessions.filter(slot=slot).delete()
-
-
-def _names_of(slot: Slot) -> tuple[str, str, str]:
-    return slot.value, f"{slot}_tier", f"{slot}_enchantment"
 
 
 def _cause(error: LoadoutError, loadout: Loadout) -> str:

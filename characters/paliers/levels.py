@@ -24,4 +24,5 @@ def one_level_later(form: SheetForm) -> dict[str, int]:
     if figures["level"] > MAX_LEVEL or max(figures.values()) > MAX_GAUGE:
         form.add_error("level", _("The sheet cannot go any higher."))
         return {}
-    return figures
+    # A new sheet's empty gauge goes on following its maximum.
+    return {name: value for name, value in figures.items() if form.data.get(name)}

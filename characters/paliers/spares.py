@@ -4,6 +4,8 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from equipment.choices import RowField, offered
+from rpgcombat.community.merging import CONFLICT, edited_names
+from rpgcombat.community.names import fold
 
 from ..forms.sheet import SheetForm, optional_number
 from ..models.possessions import MAX_COUNT
@@ -11,6 +13,7 @@ from .loot import PaliersLootForm
 from .models import PaliersPossession, Slot
 
 PREFIX = "found"
+PILE = "spare_"
 
 
 class Spares:
@@ -21,9 +24,13 @@ class Spares:
             if form.character.pk
             else []
         )
-        self._piles: dict[str, PaliersPossession] = {f"spare_{pile.pk}": pile for pile in rows}
-        for name, pile in self._piles.items():
-            form.fields[name] = optional_number(pile.label, pile.count, 0, MAX_COUNT, pile.summary)
+        # Named after what they hold, since a change of loadout makes every row anew.
+        self._piles: dict[str, list[PaliersPossession]] = {}
+        for pile in sorted(rows, key=lambda pile: fold(pile.label)):
+            self._piles.setdefault(PILE + pile.likeness, []).append(pile)
+        for name, piles in self._piles.items():
+            count = sum(pile.count for pile in piles)
+            form.fields[name] = optional_number(piles[0].label, count, 0, MAX_COUNT, piles[0].summary)
         self._found = PaliersLootForm(form.data if form.is_bound else None, PREFIX)  # type: ignore[arg-type]
         gear = offered(self._found.catalogue.exclude(kind=None))
         self._found.fields["item"] = RowField(gear, label=_("Add spare gear"), empty_label="—")
@@ -35,15 +42,27 @@ class Spares:
     def found_fields(self) -> list[forms.BoundField]:
         return [self._form[f"{PREFIX}-{name}"] for name in ("item", "tier", "enchantment", "count")]
 
+    def piles_of(self, item: object) -> list[PaliersPossession]:
+        return [pile for pile, *_twins in self._piles.values() if pile.item == item]
+
     def clean(self) -> None:
+        edited = edited_names(self._form.data)  # type: ignore[arg-type]
+        if any(name.startswith(PILE) and name not in self._piles for name in edited):
+            message = _(
+                "A piece whose count you changed has left the bag since you opened the page. "
+                "Check the equipment, then save again."
+            )
+            self._form.add_error(None, forms.ValidationError(message, CONFLICT))
         for name, errors in self._found.errors.items():
             if f"{PREFIX}-{name}" not in self._form.errors:
                 self._form.add_error(f"{PREFIX}-{name}", errors[0])
 
     def store(self) -> None:
-        for name, pile in self._piles.items():
-            if name not in self._form.data:
+        for name, (pile, *twins) in self._piles.items():
+            if name not in self._form.data or name not in self._form.changed_data:
                 continue
+            for twin in twins:
+                twin.delete()
             if count := self._form.cleaned_data[name]:
                 pile.count = count
                 pile.save()

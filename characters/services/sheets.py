@@ -33,7 +33,7 @@ def save_sheet(form: SheetForm, author: Member) -> Character:
         check_may_edit(author, record.stored or character)
         if not record.stored:
             check_system_offered(character.system)
-        elif form.is_stale or not character.lock(seen=character.revision):
+        elif not character.lock(seen=character.revision):  # changed since this request read it
             raise _stale()
         if not form.is_valid():
             raise _invalid()

@@ -142,7 +142,7 @@ class FixedSheetColumns(SheetColumns, Generic[Sheet]):
 
     def store_figures(self, character: Character, values: Values, is_new: bool) -> None:
         sheet = self.model() if is_new else self.model.of(character)
-        sheet.character = character
+        sheet.character, former_dice = character, sheet.natural_dice
         fields = {field.name for field in self.model._meta.fields} & values.keys()
         if not self.monsters:
             fields |= {*self.model.GAUGES, *self.model.GAUGES.values()}
@@ -157,7 +157,7 @@ class FixedSheetColumns(SheetColumns, Generic[Sheet]):
                 else:
                     listed.set(values[field.name])
         self.store_possessions(sheet, values, is_new)
-        if sheet.natural_dice and sheet.possessions.filter(slot="weapon").exists():
+        if sheet.natural_dice not in ("", former_dice) and sheet.possessions.filter(slot="weapon").exists():
             raise ValidationError({"natural_dice": _("Give a monster free dice or a weapon, not both.")})
         if sheet.natural_name and not sheet.natural_dice:
             raise ValidationError({"natural_dice": _("Give this attack its dice, or erase its name.")})

@@ -7,13 +7,15 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
+from rpgcombat.community.merging import has_conflict, keep_newer_work
 from rpgcombat.community.middleware import forum_of
 
 from ..forms.sheet import SheetForm
 from ..models import Character
-from ..refusals import Refusal, SheetRefusedError
+from ..refusals import SheetRefusedError
 from ..registry import SYSTEMS
 from ..services.sheets import blank_sheet, save_sheet
 from .access import require_form, sheet_edited_by
@@ -31,6 +33,7 @@ def create_monster(request: MemberRequest) -> HttpResponse:
     return _fill_in(request, lambda: blank_sheet(_system(request), request.user, is_monster=True))
 
 
+@never_cache
 @members_only
 @require_form
 def edit(request: MemberRequest, pk: int) -> HttpResponse:
@@ -53,7 +56,7 @@ def _fill_in(request: MemberRequest, sheet: Callable[[], Character]) -> HttpResp
     form = _form(request, sheet())
     if not form.is_bound:
         return _form_page(request, form)
-    if form.is_stale:
+    if has_conflict(form):
         return _form_page(request, form, status=409)
     if "assist" in request.POST:
         return _assist(request, form)
@@ -62,8 +65,6 @@ def _fill_in(request: MemberRequest, sheet: Callable[[], Character]) -> HttpResp
     try:
         save_sheet(form, request.user)
     except SheetRefusedError as refusal:
-        if refusal.code == Refusal.STALE:
-            return _form_page(request, form, status=409)
         form = _form(request, sheet())  # the first one's instances hold a write that was undone
         form.add_error(None, refusal)
         return _form_page(request, form, status=422)
@@ -75,16 +76,17 @@ def _form(request: MemberRequest, character: Character) -> SheetForm:
     form = SYSTEMS[character.system].form(character, request.POST if request.method == "POST" else None)
     if not request.user.may_run_combats:
         del form.fields["owner"]
-    return form
+    return keep_newer_work(form, form.together) if character.pk else form
 
 
 def _assist(request: MemberRequest, form: SheetForm) -> HttpResponse:
     if changes := form.assist(request.POST["assist"]):
         messages.info(request, _("The figures have been updated below. Save to keep them."))
-        return _form_page(request, form.retyped(changes))
+        form.retype(changes)
+        return _form_page(request, form)
     return _form_page(request, form, status=422)
 
 
 def _form_page(request: MemberRequest, form: SheetForm, status: int = 200) -> HttpResponse:
-    context = {"form": form, "character": form.character, "stale": status == 409}
+    context = {"form": form, "character": form.character}
     return render(request, "characters/form.html", context, status=status)

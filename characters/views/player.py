@@ -4,9 +4,11 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import MemberRequest, members_only
+from rpgcombat.community.merging import has_conflict
 
 from ..models.character import PORTRAIT_ID_LENGTH
 from ..portraits import PortraitForm, current_name, stored_picture
@@ -16,6 +18,7 @@ from ..services.sheets import change_loadout, change_portrait
 from .access import require_form, sheet_equipped_by
 
 
+@never_cache
 @members_only
 @require_form
 def loadout(request: MemberRequest, pk: int) -> HttpResponse:
@@ -31,7 +34,8 @@ def loadout(request: MemberRequest, pk: int) -> HttpResponse:
         form = form_class(character, request.POST)
         if form.is_valid():
             form.add_error(None, refusal)
-        return render(request, "characters/loadout.html", {"character": character, "form": form}, status=422)
+        context = {"character": character, "form": form}
+        return render(request, "characters/loadout.html", context, status=409 if has_conflict(form) else 422)
     messages.success(request, _("The sheet of {name} is saved.").format(name=character.name))
     return redirect(character)
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect, retarget, trigger_client_event
 
 from rpgcombat.community.access import MemberRequest
-from rpgcombat.community.merging import CONFLICT
+from rpgcombat.community.merging import has_conflict
 from rpgcombat.rules.state import Fighter
 
 from ..audiences.scene import Scene
@@ -98,7 +98,7 @@ def dialog(
             return act(author(request)) or done(request, scene.combat)
         except DeclinedError as error:
             form.add_error(None, str(error))
-    elif form.is_bound and not any(form.has_error(name, CONFLICT) for name in form.errors):
+    elif form.is_bound and not has_conflict(form):
         # Still the revision that it was opened at: if it is stale, that has yet to be said.
         context["revision"] = posted_number(request, "revision")
     return show(request, scene, template, 422 if form.is_bound else 200, form=form, **context)

@@ -1,5 +1,6 @@
 """Gear, consumables, spells and schools in the admin."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -16,6 +17,17 @@ class GearForm(forms.ModelForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["kind"].required = True
+
+    def clean_name(self) -> str:
+        """P14. A row that already has such a name may keep it."""
+        name: str = self.cleaned_data["name"]
+        if name != self.instance.name and re.search(r"\+ ?\d", name):
+            message = _(
+                "A bonus in the name would not be rolled. Leave it out: "
+                "a weapon’s or an armour’s enchantment is chosen on each sheet."
+            )
+            raise ValidationError(message)
+        return name
 
 
 class RemedyForm(forms.ModelForm):  # type: ignore[type-arg]

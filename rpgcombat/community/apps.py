@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
@@ -8,6 +9,8 @@ class CommunityConfig(AppConfig):
     verbose_name = _("Community")
 
     def ready(self) -> None:
+        from .sorting import teach_sqlite
         from .staff_group import grant_permissions
 
+        connection_created.connect(teach_sqlite)
         post_migrate.connect(grant_permissions)

@@ -24,9 +24,10 @@ def test_the_admin_and_the_site_do_not_overwrite_each_other(visit, staff, nightm
     browser, on_site = visit(staff), reverse("characters:edit", args=[nightmare.pk])
     admin_values, site_values = values_on(browser.get(page(nightmare))), values_on(browser.get(on_site))
     submit(browser, page(nightmare), **{"paliers-0-hp": 5})
-    assert browser.post(on_site, site_values).status_code == 409
-    assert "has changed since you opened it" in browser.post(page(nightmare), admin_values).text
-    assert profile_of(nightmare).start.gauges["hp"] == 5
+    assert browser.post(on_site, site_values | {"mp": 3}).status_code == 302
+    assert browser.post(page(nightmare), admin_values | {"paliers-0-level": 9}).status_code == 302
+    assert (profile_of(nightmare).start.gauges, profile_of(nightmare).level) == ({"hp": 5, "mp": 3}, 9)
+    assert "changed to “5”" in browser.post(page(nightmare), admin_values | {"paliers-0-hp": 6}).text
 
 
 def test_the_admin_s_edits_are_in_the_history(visit, staff, nightmare):

@@ -76,7 +76,7 @@ def test_no_service_makes_a_sheet_of_another_system(gm, wolf):
 
 def test_a_new_sheet_sent_after_its_system_was_unticked_keeps_what_was_typed(browser):
     figures = ["level", "hp", "max_hp", "mp", "max_mp", "weapon_tier", "off_hand_tier", "armour_tier"]
-    typed = {**dict.fromkeys(figures, 1), "name": "Zoé", "revision": 0}
+    typed = {**dict.fromkeys(figures, 1), "name": "Zoé"}
     page = browser.post(reverse("characters:new") + "?system=paliers", typed)
     assert "does not play this rule system" in page.text
     assert 'value="Zoé"' in page.text

@@ -124,11 +124,11 @@ def test_a_gm_lifts_a_death_on_the_sheet_or_in_a_combat(browser, shipped, key):
 
 
 @pytest.mark.parametrize("key", MORTAL)
-def test_a_form_opened_before_a_combat_ended_is_refused(browser, shipped, key):
+def test_a_form_opened_before_a_combat_ended_keeps_its_result(browser, shipped, key):
     character = shipped(key)
     values = values_on(browser.get(edit(character)))
     write_back(character, profile_of(character).start, with_hp(character, 3))
-    assert browser.post(edit(character), values).status_code == 409
+    assert browser.post(edit(character), values).status_code == 302
     assert life(character) == (3, False)
 
 

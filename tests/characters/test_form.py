@@ -144,7 +144,9 @@ def test_a_choice_that_does_not_exist_is_refused(browser, field, junk):
     assert list(submit(browser, NEW, name="Aël", **{field: junk}).context["form"].errors) == [field]
 
 
-@pytest.mark.parametrize("typed", [{"weapon": "dague"}, {"natural_dice": ""}, {"natural_dice": "1d0"}])
+@pytest.mark.parametrize(
+    "typed", [{"weapon": "dague", "natural_dice": "9d9"}, {"natural_dice": ""}, {"natural_dice": "1d0"}]
+)
 def test_a_monster_s_attack_must_make_sense(browser, wolf, typed):
     assert list(submit(browser, edit(wolf), **typed).context["form"].errors) == ["natural_dice"]
 
@@ -161,6 +163,13 @@ def test_gaining_levels_follows_p2_and_waits_to_be_saved(browser):
     assert (made.level, made.start.gauges["hp"], made.known, made.weapon.name) == (6, 120, ("soin",), "Sabre")
 
 
+@pytest.mark.parametrize("system", ["paliers", "memtis", "kiukuni"])
+@pytest.mark.parametrize("maximum", [5, 150])
+def test_a_new_sheet_is_whole_unless_its_hp_are_typed(browser, system, maximum):
+    submit(browser, f"{NEW}?system={system}", name="Aël", max_hp=maximum)
+    assert profile("Aël").start.gauges["hp"] == maximum
+
+
 def test_a_level_does_not_lift_ko(browser, nightmare):
     values = values_on(submit(browser, edit(nightmare), hp=0, assist="level_up"))
     assert (values["hp"], values["max_hp"]) == ("0", "133")
@@ -169,18 +178,6 @@ def test_a_level_does_not_lift_ko(browser, nightmare):
 @pytest.mark.parametrize("typed", [{"level": 999}, {"level": "x"}])
 def test_a_level_that_cannot_be_gained_says_why(browser, wolf, typed):
     assert list(submit(browser, edit(wolf), assist="level_up", **typed).context["form"].errors) == ["level"]
-
-
-def test_a_stale_form_never_overwrites_a_combat_s_result(browser, nightmare):
-    values = values_on(browser.get(edit(nightmare))) | {"name": "Cauchemar"}
-    wound(nightmare)
-    for _attempt in range(2):
-        response = browser.post(edit(nightmare), values)
-        assert response.status_code == 409
-        values = values_on(response)
-    assert "has changed since you opened it" in response.text
-    assert values["name"] == "Cauchemar"
-    assert profile("Nightmare").start.gauges["hp"] == 100
 
 
 def test_a_change_that_lands_while_the_form_is_checked_wins(browser, gm, nightmare):

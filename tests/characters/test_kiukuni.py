@@ -67,7 +67,7 @@ def test_one_form_makes_a_whole_sheet(browser):
     ]
     assert (made.skills, made.critical_bonuses) == ({"dodge": -5, "magie": 20}, {"magie": 2})
     assert (made.spells["foudre"].skill, made.items["tonique"].energy) == ("magie", Dice(2, 4, 2))
-    assert made.start == condition(9, 10, tonique=2)
+    assert made.start == condition(9, 14, tonique=2)
 
 
 def test_gear_and_skills_can_be_taken_away(browser, harald):

@@ -80,7 +80,8 @@ def test_all_gear_can_go_to_the_bag_and_back(key, browser, shipped):
         profile, worn = profile_of(character), values_on(browser.get(url("loadout", character)))
         browser.post(url("loadout", character))
         assert not character.figures.possessions.exclude(slot="bag").exists()
-        browser.post(url("loadout", character), worn)
+        typed = {name: value for name, value in worn.items() if not name.startswith("initial-")}
+        submit(browser, url("loadout", character), **typed)
         assert profile_of(character) == profile
 
 
@@ -89,7 +90,7 @@ def test_a_gm_adds_and_removes_spare_gear(browser, nightmare):
     submit(browser, url("edit", nightmare), **found)
     assert "Dague +2 (tier 5)" in browser.get(nightmare.get_absolute_url()).text
     pile = nightmare.paliers.possessions.get(tier=5)
-    submit(browser, url("edit", nightmare), **{f"spare_{pile.pk}": 0})
+    submit(browser, url("edit", nightmare), **{f"spare_{pile.likeness}": 0})
     assert told(nightmare, nightmare.changes.first()) == ["Bag · Dague +2 (tier 5): 2 → 0"]
 
 

@@ -24,7 +24,7 @@ BLANK = {
 
 
 def filled(character, **changes):
-    typed = BLANK | {"revision": character.revision, "owner": character.owner_id or ""} | changes
+    typed = BLANK | {"owner": character.owner_id or ""} | changes
     return PaliersForm(character, QueryDict(urlencode(typed)))
 
 

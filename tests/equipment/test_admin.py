@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.contrib import admin
 from django.urls import reverse
@@ -49,7 +51,7 @@ def test_every_page_opens_for_staff_alone_and_nothing_can_be_deleted(model, brow
 def test_ten_tiers_are_on_one_page_with_the_columns_of_their_kind(browser, kind, columns):
     values = values_on(browser.get(table(kind)))
     assert values["tiers-TOTAL_FORMS"] == "10"
-    assert {name.removeprefix("tiers-9-") for name in values if "tiers-9-" in name} == {
+    assert {name.removeprefix("tiers-9-") for name in values if name.startswith("tiers-9-")} == {
         "id",
         "kind",
         *columns,
@@ -168,20 +170,39 @@ def test_no_page_puts_back_what_someone_else_has_changed(model, browser):
     column = "name" if "name" in opened else "rarity"
     assert submit(browser, page, **{column: "Premier"}).status_code == 302
     refused = browser.post(page, opened | {column: "Second"})
-    assert "has changed since you opened it" in refused.text
+    assert "changed to “Premier”" in refused.text
     assert values_on(refused)[column] == "Second"
-    assert "has changed since you opened it" in browser.post(page, values_on(refused)).text
+    assert browser.post(page, opened).status_code == 302
     row.refresh_from_db()
     assert getattr(row, column) == "Premier"
+    assert browser.post(page, values_on(refused)).status_code == 302
+    row.refresh_from_db()
+    assert getattr(row, column) == "Second"
 
 
-def test_an_edit_to_one_tier_makes_the_whole_page_stale(browser):
+def test_two_people_edit_two_tiers(browser):
     opened = values_on(browser.get(table("staff")))
     submit(browser, table("staff"), **{"tiers-3-dice": "9d9"})
-    assert "has changed since you opened it" in browser.post(table("staff"), opened).text
-    assert values_on(browser.get(table("staff")))["tiers-3-dice"] == "9d9"
+    browser.post(table("staff"), opened | {"tiers-4-dice": "8d8"})
+    stored = values_on(browser.get(table("staff")))
+    assert (stored["tiers-3-dice"], stored["tiers-4-dice"]) == ("9d9", "8d8")
+
+
+def test_a_bonus_in_the_name_of_gear_is_refused_unless_it_was_there(browser):
+    dagger = PaliersItem.objects.get(key="dague")
+    page = url(PaliersGear, "change", dagger.pk)
+    assert "would not be rolled" in errors(submit(browser, page, name="Excalibur +5"))["name"][0]
+    PaliersItem.objects.filter(pk=dagger.pk).update(name="Excalibur +5")
+    assert submit(browser, page, retired="on").status_code == 302
 
 
 def test_a_form_with_a_mistake_can_be_corrected_and_sent_again(browser):
     refused = submit(browser, table("staff"), name="Bâtons longs", **{"tiers-3-dice": "?"})
     assert browser.post(table("staff"), values_on(refused) | {"tiers-3-dice": "9d9"}).status_code == 302
+
+
+def test_going_back_restores_no_field_of_a_page_or_of_its_rows(browser):
+    page = browser.get(table("staff"))
+    for name in ("name", "projectile", "tiers-3-dice"):
+        assert re.search(f'<input [^>]*name="{name}"[^>]*autocomplete="off"', page.text), name
+    assert "no-store" in page["Cache-Control"]

@@ -116,3 +116,15 @@ def test_mail_is_the_source_s():
     assert mail.slashing == 11
     assert mail.piercing > mail.blunt
     assert mail.pierce_guard
+
+
+def test_an_old_form_copes_with_ways_to_strike_added_and_deleted_since(browser):
+    add_weapon(browser, ("Pic", "piercing", "2d6"), ("Manche", "blunt", "1d4"), ("Plat", "blunt", "1d2"))
+    page, strikes = change("own-pioche"), KiukuniItem.objects.get(name="Pioche").strikes
+    opened = values_on(browser.get(page)) | {"strikes-1-dice": "1d8", "strikes-2-dice": "1d3"}
+    strikes.exclude(name="Plat").delete()
+    strikes.create(name="Fer", type="blunt", dice="3d6")
+    refused = browser.post(page, opened)
+    assert refused.text.count("This row was deleted") == 1
+    assert browser.post(page, values_on(refused)).status_code == 302
+    assert list(strikes.values_list("name", "dice")) == [("Plat", "1d3"), ("Fer", "3d6"), ("Manche", "1d8")]

@@ -10,6 +10,7 @@ from characters.models import Character
 from characters.registry import SYSTEMS
 from characters.services.samples import sample_sheets
 from characters.spreadsheets.kinds import KINDS
+from equipment.paliers.items import PaliersItem
 from equipment.spreadsheets import exporting, importing
 from equipment.spreadsheets.headers import gist, headers_of
 
@@ -77,7 +78,7 @@ def test_an_exported_cell_is_never_a_formula(awkward):
 
 
 def test_an_item_named_like_an_enchanted_one_is_told_from_it():
-    load("Nom;Type\nDague +1;one_handed", "paliers-gear")
+    PaliersItem.objects.create(name="Dague +1", kind=PaliersItem.objects.get(key="dague").kind)
     load("Nom;Arme;Sac\nÉloïse;Dague (+1);Dague +1")
     load(exporting.file_of(KINDS["paliers-characters"], "csv").replace("Éloïse".encode(), b"Aude"))
     assert (held("weapon", "Aude"), bag("Aude")) == ([("Dague", 1, 1)], {"Dague +1": 1})

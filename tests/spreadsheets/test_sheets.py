@@ -230,7 +230,9 @@ def test_a_monster_has_one_number_a_gauge_and_free_dice():
         30,
         "3d4+3",
     )
-    assert "free dice or a weapon, not both" in errors("Nom;Arme\nVouivre;Dague", "paliers-monsters")
+    assert "free dice or a weapon, not both" in errors(
+        "Nom;Arme;Dés libres\nVouivre;Dague;2d6", "paliers-monsters"
+    )
 
 
 def test_a_memtis_sheet():
