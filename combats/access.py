@@ -12,7 +12,7 @@ from .models import Combat, Seat
 
 
 def possible_gms() -> QuerySet[Member]:
-    return Member.objects.filter(Q(is_gm=True) | Q(is_staff=True), is_active=True).order_by("username")
+    return Member.objects.filter(Q(is_gm=True) | Q(is_staff=True), is_active=True)
 
 
 def gms_of(combat: Combat) -> QuerySet[Member]:

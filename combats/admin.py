@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from equipment.staff_admin import AlphabeticalList
 from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.names import fold
 from rpgcombat.rules.registry import SYSTEM_NAMES
@@ -49,6 +50,9 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         rows = queryset.values_list("pk", "title", "system", "gm__username")
         found = [pk for pk, *texts in rows if all(word in fold(" ".join(texts)) for word in words)]
         return queryset.filter(pk__in=found), False
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[AlphabeticalList]:
+        return AlphabeticalList
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

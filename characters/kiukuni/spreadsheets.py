@@ -11,6 +11,7 @@ from equipment.kiukuni.skills import KiukuniSkill
 from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list
+from rpgcombat.community.names import fold
 
 from ..models.character import Character
 from ..spreadsheets.entries import once_each, read_rating
@@ -31,11 +32,8 @@ def _skills_column() -> Column:
 
     def show(character: Character) -> str:
         ratings = character.kiukuni.ratings.all()
-        return skills.join(
-            sorted(
-                f"{one} (crit {one.critical_bonus})" if one.critical_bonus else str(one) for one in ratings
-            )
-        )
+        texts = (f"{one} (crit {one.critical_bonus})" if one.critical_bonus else str(one) for one in ratings)
+        return skills.join(sorted(texts, key=fold))
 
     label, hint = pgettext_lazy("spreadsheet", "skills"), _("Such as: Épées 10 (crit 2), Dagues 5")
     return Column(

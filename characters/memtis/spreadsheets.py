@@ -11,6 +11,7 @@ from equipment.memtis.labels import SCORE_NAMES
 from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list
+from rpgcombat.community.names import fold
 
 from ..models.character import Character
 from ..spreadsheets.entries import once_each, read_rating
@@ -29,7 +30,7 @@ def _masteries_column() -> Column:
         return once_each([MemtisMastery(family=family, bonus=bonus) for family, bonus in rated], "family")
 
     def show(character: Character) -> str:
-        return families.join(sorted(map(str, character.memtis.masteries.all())))
+        return families.join(sorted(map(str, character.memtis.masteries.all()), key=fold))
 
     hint = _("Such as: Épées 10, Dagues 5")
     return Column(

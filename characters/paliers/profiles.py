@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 from equipment.paliers.effect_fields import LASTING
 from equipment.paliers.items import PaliersItem, bare_hands
+from equipment.rows import by_name
+from rpgcombat.community.sorting import Folded
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.loadout import Gear, Loadout, LoadoutError, natural_weapon
 from rpgcombat.rules.paliers.profile import Profile
@@ -26,11 +28,12 @@ def worn(sheet: PaliersSheet) -> QuerySet[PaliersPossession]:
 
 
 def consumables(sheet: PaliersSheet) -> QuerySet[PaliersPossession]:
-    return sheet.possessions.filter(item__kind=None).select_related("item").order_by("item__name")
+    return sheet.possessions.filter(item__kind=None).select_related("item").order_by(Folded("item__name"))
 
 
 def gear_of(piece: PaliersPossession) -> Gear:
-    return piece.item.as_gear(piece.tier, piece.enchantment_id or 0, piece.spells.select_related("school"))
+    written = by_name(piece.spells.select_related("school"))
+    return piece.item.as_gear(piece.tier, piece.enchantment_id or 0, written)
 
 
 def loadout_of(sheet: PaliersSheet, gear: Mapping[str, Gear]) -> Loadout:
@@ -69,7 +72,7 @@ def profile_of(character: Character) -> Profile:
             max_hp=sheet.max_hp,
             max_mp=sheet.max_mp,
             start=Condition(gauges=sheet.starting_gauges(), effects=tuple(sheet.effects), items=counts),
-            known={spell.key: spell.as_rule() for spell in sheet.spells.select_related("school")},
+            known={spell.key: spell.as_rule() for spell in by_name(sheet.spells.select_related("school"))},
             items={held.item.key: held.item.as_consumable() for held in bag},
             immune=tuple(sheet.immune),
         )

@@ -10,6 +10,7 @@ from characters.models import Character
 from equipment.dice_fields import DiceFormField
 from rpgcombat.community.names import NameField
 from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.sorting import Folded
 from rpgcombat.rules.dice import Dice
 
 from ..audiences.overview import engaged_elsewhere
@@ -46,7 +47,8 @@ class RecruitForm(forms.Form):
         side = alike[-1] if alike else _("Adventurers") if self.for_players else _("Foes")
         initial = {"side": side, "visibility": OPEN if self.for_players else VEILED}
         super().__init__(data, initial=initial, label_suffix="")
-        self.sheets = Character.objects.filter(system=self.system, retired=False, approved=True)
+        in_play = Character.objects.filter(system=self.system, retired=False, approved=True)
+        self.sheets = in_play.order_by(Folded("name"))
         self.order_fields([name for name in self.fields if name not in initial])
 
     @property

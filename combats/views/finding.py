@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from characters.models import Character
 from rpgcombat.community.access import MemberRequest, members_only
 from rpgcombat.community.names import fold
+from rpgcombat.community.sorting import Folded
 
 from ..audiences import overview
 
@@ -25,9 +26,8 @@ def home(request: HttpRequest) -> HttpResponse:
         "running": [one for one in running if not one.waits],
     }
     if member.may_run_combats:
-        context["to_approve"] = Character.objects.filter(approved=False, retired=False).select_related(
-            "owner"
-        )
+        drafts = Character.objects.filter(approved=False, retired=False)
+        context["to_approve"] = drafts.select_related("owner").order_by(Folded("name"))
     return render(request, "combats/home.html", context)
 
 
