@@ -1,12 +1,15 @@
 """Paliers sheets behind the common interface."""
 
-from equipment.paliers.tables import PaliersEnchantment
+from equipment.paliers.items import PaliersGear
+from equipment.paliers.spells import PaliersSpell
+from equipment.paliers.tables import PaliersEnchantment, PaliersKind
 
 from ..forms.figures import FiguresInline
 from ..system import SheetSystem
 from . import facts, profiles, rarity, starter
 from .details import details
 from .forms import PaliersForm
+from .holders_admin import HeldGearAdmin, HeldKindAdmin, HeldSpellAdmin
 from .loadouts import PaliersLoadoutForm
 from .loot import PaliersLootForm
 from .models import PaliersSheet
@@ -24,7 +27,12 @@ SYSTEM = SheetSystem(
     form=PaliersForm,
     columns=PaliersColumns,
     admin_inline=PaliersInline,
-    admin_pages={PaliersEnchantment: RarityAdmin},
+    admin_pages={
+        PaliersEnchantment: RarityAdmin,
+        PaliersGear: HeldGearAdmin,
+        PaliersKind: HeldKindAdmin,
+        PaliersSpell: HeldSpellAdmin,
+    },
     details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,

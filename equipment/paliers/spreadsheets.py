@@ -16,7 +16,7 @@ from django.utils.translation import pgettext_lazy
 from rpgcombat.community.models import Member
 
 from ..installing import ModelT
-from ..spreadsheets.catalogue import CatalogueKind, checked
+from ..spreadsheets.catalogue import CatalogueKind, broken_sheets, checked
 from ..spreadsheets.columns import Column, field_column, field_columns
 from ..spreadsheets.kind import SpreadsheetKind, Values
 from ..spreadsheets.vocabulary import Vocabulary
@@ -73,6 +73,9 @@ class Tiers(SpreadsheetKind):
 
     template_rows = in_order
 
+    def consequences(self, changed: Sequence[PaliersTier]) -> list[str]:
+        return broken_sheets(PaliersKind, {tier.kind for tier in changed})
+
     def prepare(self, row: PaliersTier | None, values: Values, author: Member | None) -> Callable[[], object]:
         if not row:
             raise ValidationError({"number": _("Tiers go from 1 to 10.")})
@@ -99,6 +102,9 @@ class GearKinds(SpreadsheetKind):
         return list(self.rows())
 
     template_rows = in_order
+
+    def consequences(self, changed: Sequence[PaliersKind]) -> list[str]:
+        return broken_sheets(PaliersKind, changed)
 
     def prepare(self, row: PaliersKind, values: Values, author: Member | None) -> Callable[[], object]:
         return _edit(forms.ModelForm, row, KIND_COLUMNS[row.family], values)

@@ -15,6 +15,7 @@ from rpgcombat.community.models import Member
 
 from ..installing import ModelT
 from ..rows import CatalogueRow
+from ..staff_admin import StaffAdmin
 from .columns import Column, field_column
 from .headers import gist, headers_of
 from .kind import SpreadsheetKind, Values
@@ -38,6 +39,13 @@ def checked(
     if not form.is_valid():
         raise ValidationError(form.errors.as_data())
     return form
+
+
+def broken_sheets(model: type[Model], changed: Iterable[Model]) -> list[str]:
+    """The warnings that the admin's page would give for these edits."""
+    page = admin.site.get_model_admin(model)
+    assert isinstance(page, StaffAdmin)
+    return [str(sheet) for sheet in page.broken_sheets(changed)]
 
 
 class CatalogueKind(SpreadsheetKind):
@@ -67,6 +75,9 @@ class CatalogueKind(SpreadsheetKind):
             "have it too. To have both, rename one."
         )
         return text.format(name=row.name) if row.retired else ""
+
+    def consequences(self, changed: Sequence[Model]) -> list[str]:
+        return broken_sheets(self.model, changed)
 
     def prepare(self, row: Model | None, values: Values, author: Member | None) -> Callable[[], int]:
         page = admin.site.get_model_admin(self.model)

@@ -88,6 +88,7 @@ class _Import:
         self.kind, self.table, self.report, self.author = kind, table, report, author
         self.start = monotonic()
         self.columns = {column.key: column for column in columns}
+        self.changed: list[Model] = []
         self.taken: dict[object, int] = {}
         self.existing: dict[tuple[str, ...], list[Model]] = defaultdict(list)
         for row in kind.in_order():
@@ -116,6 +117,7 @@ class _Import:
                 waiting.append(line)
         for line in self._within(seconds, waiting):
             self._attempt(self._write, line)
+        self.report.warnings += map(Remark, self.kind.consequences(self.changed))
         self.report.outcomes.sort(key=lambda outcome: outcome.row)
         if self.report.out_of_time:
             self.report.errors.append(self._too_long())
@@ -268,6 +270,7 @@ class _Import:
             )
             transaction.set_rollback(after == line.before)  # leaves no trace in a sheet's history
         if line.row and differences:
+            self.changed.append(line.row)
             self._warn(line, self.kind.caution(line.row), self.kind.undone(line.row))
         self.report.outcomes.append(Outcome(line.number, self._name(after), not line.before, differences))
 

@@ -68,6 +68,10 @@ class SpreadsheetKind(ABC):
         """A warning if the line just written to `row` has undone newer work."""
         return ""
 
+    def consequences(self, changed: Sequence[Any]) -> list[str]:
+        """Warnings about the rest of the site, once every line is written."""
+        return []
+
     @abstractmethod
     def prepare(self, row: Any, values: Values, author: Member | None) -> Callable[[], object]:
         """A function that writes `values` to `row`, or to a new one, and returns its primary key.

@@ -39,3 +39,13 @@ def test_the_admin_s_edits_are_in_the_history(visit, staff, nightmare):
         (staff, "admin", ["Retired: no → yes"]),
         (staff, "admin", ["XP: 0 → 9", "HP: 121 → 87", "Lasting effects: + Blind"]),
     ]
+
+
+def test_changing_a_held_weapon_into_an_armour_names_its_holders(visit, staff, nightmare):
+    browser, weapon = visit(staff), nightmare.paliers.possessions.get(slot="weapon").item
+    gear = reverse("admin:equipment_paliersgear_change", args=[weapon.pk])
+    assert "cannot join" not in browser.get(submit(browser, gear, name="Lame").url).text
+    armour = nightmare.paliers.possessions.get(slot="armour").item.kind_id
+    warned = browser.get(submit(browser, gear, kind=armour, hands="").url).text
+    assert "“Nightmare” cannot join a combat" in warned
+    assert "Lame cannot be held or worn there." in warned

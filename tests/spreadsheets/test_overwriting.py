@@ -88,3 +88,26 @@ def test_a_maximum_below_the_current_value_is_refused_in_its_own_cell():
 )
 def test_a_name_that_another_kind_of_item_has_is_traced_to_it(kind, text, said):
     assert said in errors(f"Nom;{text}", kind)
+
+
+@pytest.mark.parametrize(
+    ("kind", "file"),
+    [
+        ("gear", "Nom;Type\nDague;heavy"),
+        ("gear-kinds", "Type;Mains\nschool_grimoire;2"),
+        ("tiers", "Type;Rang;Sorts\nschool_grimoire;10;1"),
+        ("spells", "Nom;École\nBrasier;Ombre"),
+    ],
+)
+def test_an_edit_that_makes_a_loadout_impossible_names_the_sheet(kind, file):
+    load(
+        "Nom;École;Arme;Main secondaire;Palier de la main secondaire;Sorts du grimoire\n"
+        "Aude;Feu;Dague;Grimoire de feu;10;Brasier, Furie"
+    )
+    warnings = attempt(file, f"paliers-{kind}", apply=False).warnings
+    assert any("“Aude” cannot join a combat" in warning.text for warning in warnings)
+
+
+def test_a_bonus_in_the_name_of_gear_is_refused():
+    (error,) = attempt("Nom;Type\nExcalibur +5;one_handed", "paliers-gear").errors
+    assert "would not be rolled" in error.text
