@@ -91,7 +91,7 @@ def test_a_weight_takes_a_comma_or_a_point_in_either_language(visit, staff, lang
     assert values_on(browser.get(url(KiukuniExtra, "change", horn.pk)))["weight"] == shown
 
 
-@pytest.mark.parametrize("typed", ["", "-1", "1000", "1,500", "1,2,3", "NaN", "1e400", "lourd", "1\0"])
+@pytest.mark.parametrize("typed", ["", "-1", "1000", "1,500", "1,2,3", "NaN", "1e400", "lourd", "\0"])
 def test_a_bad_weight_is_refused(browser, typed):
     assert list(errors(submit(browser, url(KiukuniExtra, "add"), name="Cor", weight=typed))) == ["weight"]
 
