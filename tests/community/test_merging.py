@@ -68,9 +68,9 @@ def test_a_first_co_gm_who_was_ticked_outlasts_a_refusal(visit, gm, other_gm):
     browser, table = visit(gm), Table(gm)
     older = values_on(browser.get(table.url("settings")))
     table.configure(days_a_round=9)
-    page = browser.post(table.url("settings"), older | {"co_gms": [other_gm.pk]})
+    page = browser.post(table.url("settings"), older | {"co_gms": [other_gm.pk], "title": ""})
     assert page.status_code == 422
-    browser.post(table.url("settings"), values_on(page))
+    browser.post(table.url("settings"), values_on(page) | {"title": "Le col"})
     assert (table.combat.days_a_round, list(table.combat.co_gms.all())) == (9, [other_gm])
 
 
