@@ -35,10 +35,10 @@ def test_a_hit_stops_the_round_and_offers_each_defence_with_its_chance(arena):
     arena.turn({BEAR: [MAUL]}, ASK, hit=[1])
     assert (arena.state.question.kind, arena.state.question.fighter, arena[ELF].hp) == ("defence", ELF, 20)
     assert SYSTEM.choices(arena.state) == [
-        Choice("dodge", ELF, 20),
-        Choice("parry", ELF, 32),
-        Choice("spell:thorns", ELF, 52),
-        Choice("protect:3", KNIGHT, 100),
+        Choice("dodge", ELF, 20, protects=True),
+        Choice("parry", ELF, 32, protects=True),
+        Choice("spell:thorns", ELF, 52, protects=True),
+        Choice("protect:3", KNIGHT, 100, protects=True),
         Choice("none", ELF),
     ]
 
