@@ -208,16 +208,18 @@ class Refresh(Command, frozen=True):
 class FollowSheet(Refresh, frozen=True):
     """A `Refresh` from a sheet that the combat will write to: each gauge moves as the sheet's has.
 
-    `profile` starts from the sheet's new gauges, so that the end counts no change twice.
+    `profile` starts from the sheet's new gauges, so that the end counts no change twice. The health of a
+    fighter that fell in this combat stays as it is.
     """
 
     def run(self, system: AnySystem, fight: AnyFight) -> None:
         fighter = present(fight, self.fighter)
         was, now = fighter.profile.start.gauges, self.profile.start.gauges
-        fell_here = fighter.hp <= 0 < was[system.gauges(fighter)[0].key]
+        health = system.gauges(fighter)[0].key
+        fell_here = fighter.hp <= 0 < was[health]
         super().run(system, fight)
         for gauge in system.gauges(fighter):
-            if gauge.key in now and not fell_here:
+            if gauge.key in now and not (fell_here and gauge.key == health):
                 # What a lower maximum took off the sheet is no wound.
                 moved = now[gauge.key] - min(was[gauge.key], gauge.maximum)
                 if (value := gauge.within(gauge.value + moved)) != gauge.value:

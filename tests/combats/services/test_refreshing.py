@@ -58,3 +58,13 @@ def test_what_is_not_brought_in_is_named(table, figures, reason):
     edit(table.sheet("Brann"), **figures)
     with pytest.raises(DeclinedError, match=reason):
         refresh(table, "Brann")
+
+
+def test_whoever_fell_here_still_follows_the_sheets_other_gauges(table):
+    brann = table["Brann"]
+    table.decide(SetGauge(brann.id, "mp", brann.mp - 4))
+    table.decide(SetGauge(brann.id, "hp", 0))
+    edit(table.sheet("Brann"), mp=brann.mp - 6)
+    refresh(table, "Brann")
+    table.end()
+    assert table.sheet("Brann").figures.mp == brann.mp - 10
