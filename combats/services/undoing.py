@@ -64,11 +64,11 @@ def _withheld(history: History, unpublished: list[Step]) -> list[int]:
 
 
 def _discloses(history: History, step: Step) -> bool:
-    """Whether it brings a fighter in, lifts a veil or gives a new name."""
+    """Whether it brings a fighter in or back, lifts a veil or gives a new name."""
     assert step.parent
     before, after = history.state(step.parent).fighters, history.state(step).fighters
     return len(after) != len(before) or any(
-        (was.veiled and not now.veiled) or was.name != now.name
+        (was.removed and not now.removed) or (was.veiled and not now.veiled) or was.name != now.name
         for was, now in zip(before, after, strict=True)
     )
 

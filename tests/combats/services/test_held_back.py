@@ -93,6 +93,17 @@ def test_an_undone_round_is_told_unless_it_was_played_with_a_veil_lifted(held, v
     assert ("To hit" in public(held, visit)) == told
 
 
+def test_a_round_undone_with_a_fighters_return_is_not_told(table, visit):
+    table.decide(commands.Remove(4))
+    table.configure(hold_back=True)
+    table.decide(commands.Return(4))
+    table.resolve()
+    table.undo()
+    table.undo()
+    playing.publish(table.combat, table.by_gm)
+    assert "To hit" not in public(table, visit)
+
+
 def test_settings_left_open_never_publish_what_a_co_gm_has_held_back(table, visit, gm):
     browser, url = visit(gm), table.url("settings")
     fields = values_on(browser.get(url))
