@@ -47,6 +47,8 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, character: Character, data: QueryDict | None = None) -> None:
         self.character = character
+        self.picked: dict[str, str] = {}
+        """See `swapping_with_bag`."""
         initial = {"name": character.name, "owner": character.owner_id}
         statistics = character.figures if character.pk else None
         super().__init__(data, instance=statistics, initial=initial, label_suffix="")
@@ -83,7 +85,7 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
         character.save()
         self.instance.character = character
         self.save()
-        with swapping_with_bag(self.instance):
+        with swapping_with_bag(self.instance, self.picked):
             self.store_possessions()
 
     def store_possessions(self) -> None:

@@ -1,7 +1,7 @@
 """Gear that a sheet's form takes from the bag changes places with the piece that it replaces."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from ..models.character import Figures
@@ -23,31 +23,28 @@ class _Gear:
 
 
 @contextmanager
-def swapping_with_bag(sheet: Figures) -> Iterator[None]:
-    """The block stores the possessions as they were typed. The bag is then corrected, unless the user did."""
+def swapping_with_bag(sheet: Figures, picked: Mapping[str, str]) -> Iterator[None]:
+    """The block stores the possessions as they were typed. The bag is then corrected, unless the user did.
+
+    `picked` gives, by slot, the likeness that a piece had in the bag: it may be altered as it is put on.
+    """
     before = _Gear(sheet)
     makers = {likeness: row.maker() for (_slot, likeness), row in before.worn.items()}
     yield
     after = _Gear(sheet)
-    for likeness, count in _moves(before, after).items():
+    for likeness, count in _moves(before, after, picked).items():
         if pile := after.pile(likeness):
             _change(pile, count)
         elif count > 0:
             makers[likeness](BAG, count)
 
 
-def _moves(before: _Gear, after: _Gear) -> Counter[str]:
+def _moves(before: _Gear, after: _Gear, picked: Mapping[str, str]) -> Counter[str]:
     """How many pieces of each likeness have yet to enter the bag, or to leave it."""
-    put_on = {place: row for place, row in after.worn.items() if place not in before.worn}
-    spare_items = {pile.item for _likeness, pile in before.piles}
+    put_on = [(slot, picked.get(slot, kind)) for slot, kind in after.worn if (slot, kind) not in before.worn]
     moves = Counter[str]()
-    for (slot, likeness), old in before.worn.items():
-        # Even if the piece from the bag is given another tier as it is put on.
-        replaced_from_bag = any(
-            before.in_bag(kind) or new.item in spare_items - {old.item}
-            for (where, kind), new in put_on.items()
-            if where == slot
-        )
+    for slot, likeness in before.worn:
+        replaced_from_bag = any(before.in_bag(kind) for where, kind in put_on if where == slot)
         stowed = after.in_bag(likeness) > before.in_bag(likeness)
         if replaced_from_bag and (slot, likeness) not in after.worn and not stowed:
             moves[likeness] += 1

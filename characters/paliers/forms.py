@@ -118,17 +118,22 @@ class PaliersForm(FixedSheetForm):
     def _take_as_in_bag(self, slot: Slot) -> None:
         """A piece picked from the bag keeps its tier, enchantment and spells, unless others were typed."""
         typed, (item, tier, enchantment) = self.cleaned_data, _names_of(slot)
-        if item not in self.changed_data:
+        if item not in self.changed_data or not (piles := self.spares.piles_of(typed.get(item))):
             return
-        pieces: list[dict[str, object]] = [
-            {tier: pile.tier, enchantment: pile.enchantment}
-            | ({"grimoire_spells": list(pile.spells.all())} if slot == Slot.OFF_HAND else {})
-            for pile in self.spares.piles_of(typed.get(item))
-        ]
-        alike = [one for one in pieces if all(one[name] == typed.get(name) for name in (tier, enchantment))]
-        for name, value in next(iter(alike or pieces), {}).items():
-            if name not in self.changed_data:
-                typed[name] = value
+
+        def figures(pile: PaliersPossession) -> dict[str, object]:
+            written = {"grimoire_spells": set(pile.spells.all())} if slot == Slot.OFF_HAND else {}
+            return {tier: pile.tier, enchantment: pile.enchantment, **written}
+
+        def resemblance(pile: PaliersPossession) -> tuple[int, int]:
+            """What the user changed counts first: the rest was that of the piece held until now."""
+            shown = typed | {"grimoire_spells": set(typed.get("grimoire_spells", ()))}
+            same = {name for name, value in figures(pile).items() if value == shown.get(name)}
+            return len(same.intersection(self.changed_data)), len(same)
+
+        pile = max(piles, key=resemblance)
+        self.picked[slot] = pile.likeness
+        typed.update({name: value for name, value in figures(pile).items() if name not in self.changed_data})
 
     def _check_loadout(self) -> None:
         typed = self.cleaned_data

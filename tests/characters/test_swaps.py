@@ -36,6 +36,23 @@ def test_each_paliers_piece_keeps_its_tier_and_enchantment(browser):
     assert gear(character) == {"weapon": ("dague:2:1", 1), "bag": ("sabre:4:0", 1)}
 
 
+@pytest.mark.parametrize(
+    ("typed", "held", "left"),
+    [
+        ({"weapon_tier": 2}, "dague:2:1", "dague:5:0"),
+        ({"weapon_enchantment": 1}, "dague:2:1", "dague:5:0"),
+        ({"weapon_tier": 6, "weapon_enchantment": 1}, "dague:6:1", "dague:5:0"),
+    ],
+)
+def test_the_piece_most_like_what_was_typed_leaves_the_bag(browser, typed, held, left):
+    found = {"found-item": "dague", "found-tier": 2, "found-enchantment": 1}
+    character = made(browser, "paliers", weapon="sabre", weapon_tier=4, weapon_enchantment=2, **found)
+    submit(browser, edit(character), **{"found-item": "dague", "found-tier": 5})
+    submit(browser, edit(character), weapon="dague", **typed)
+    pieces = {(row.slot, row.likeness) for row in character.figures.possessions.all()}
+    assert pieces == {("weapon", held), ("bag", left), ("bag", "sabre:4:2")}
+
+
 def test_a_piece_from_the_catalogue_replaces_the_one_held(browser):
     character = made(browser, "memtis", weapon="hache")
     submit(browser, edit(character), weapon="arc")
