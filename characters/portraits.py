@@ -116,9 +116,8 @@ def current_name(name: str) -> str | None:
 def set_portrait(character: Character, picture: bytes | None) -> None:
     """For the services. A new picture keeps the id of the one that it replaces."""
     character.refresh_from_db(fields=["portrait"])
+    is_own = character.has_own_portrait  # a shared id stays with the sheets that still show its picture
     former, character.portrait = character.portrait, ""
-    # Earlier releases gave a monster's copies its very picture. Those that still show it keep its id.
-    is_own = former and not Character.objects.filter(portrait=former).exclude(pk=character.pk).exists()
     if picture:
         lasting = former[:PORTRAIT_ID_LENGTH] if is_own else secrets.token_hex(PORTRAIT_ID_LENGTH // 2)
         character.portrait = lasting + secrets.token_hex(4)

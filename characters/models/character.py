@@ -81,6 +81,12 @@ class Character(models.Model):
         lasting = self.portrait[:PORTRAIT_ID_LENGTH]
         return reverse("characters:picture", args=[lasting]) if lasting else ""
 
+    @property
+    def has_own_portrait(self) -> bool:
+        """Version 0.1.0 gave a monster's copies its very picture, and so its address."""
+        others = Character.objects.filter(portrait=self.portrait).exclude(pk=self.pk)
+        return bool(self.portrait) and not others.exists()
+
     def check_name(self, name: str) -> None:
         """Refuse a new name that could not be told from another sheet's in the same list."""
         peers = Character.objects.filter(system=self.system, is_monster=self.is_monster)

@@ -119,6 +119,14 @@ def test_a_picture_that_a_copy_shares_stays(browser, gm, wolf, content, django_c
     assert size_at(browser, posted) == (10, 10)
 
 
+def test_the_form_promises_that_posts_will_follow_only_when_they_will(browser, gm, wolf):
+    page, promise = reverse("characters:portrait", args=[wolf.pk]), "take its place in the forum posts"
+    released_portrait(wolf, duplicate(wolf, gm))
+    assert promise not in browser.get(page).text
+    send(browser, wolf, picture())
+    assert promise in browser.get(page).text
+
+
 def png(colour_type, depth, left, right, **extra):
     """16 pixels of each colour, side by side. Pillow cannot write most of these depths."""
     bits = "".join(f"{sample:0{depth}b}" for sample in left * 16 + right * 16)
