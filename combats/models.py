@@ -158,7 +158,7 @@ class Step(models.Model):
     # For an undo, the numbers of the steps that it discards.
     discards = JSONText(default=list)
     # The steps, undone and never published, whose text could give away a reserve or a veil: those that rolled
-    # no die, and all that followed an arrival, a new name or a lifted veil which this undo discards.
+    # no die, and all that followed a discarded arrival, new name, new side or lifted veil.
     withheld = JSONText(default=list)
 
     class Meta:

@@ -64,11 +64,13 @@ def _withheld(history: History, unpublished: list[Step]) -> list[int]:
 
 
 def _discloses(history: History, step: Step) -> bool:
-    """Whether it brings a fighter in or back, lifts a veil or gives a new name."""
+    """Whether it brings a fighter in or back, lifts a veil, or gives a new name or side."""
     assert step.parent
     before, after = history.state(step.parent).fighters, history.state(step).fighters
     return len(after) != len(before) or any(
-        (was.removed and not now.removed) or (was.veiled and not now.veiled) or was.name != now.name
+        (was.removed and not now.removed)
+        or (was.veiled and not now.veiled)
+        or (was.name, was.side) != (now.name, now.side)
         for was, now in zip(before, after, strict=True)
     )
 

@@ -82,9 +82,14 @@ def test_a_round_undone_with_the_arrival_of_a_reserve_shows_only_its_dice(gm, vi
 
 
 @pytest.mark.parametrize(
-    ("slip", "told"), [(commands.SetVeil(4, veiled=False), False), (commands.SetGauge(1, "hp", 7), True)]
+    ("slip", "told"),
+    [
+        (commands.SetVeil(4, veiled=False), False),
+        (commands.SetSide(1, "Traîtres"), False),
+        (commands.SetGauge(1, "hp", 7), True),
+    ],
 )
-def test_an_undone_round_is_told_unless_it_was_played_with_a_veil_lifted(held, visit, slip, told):
+def test_an_undone_round_is_told_unless_it_would_give_a_secret_away(held, visit, slip, told):
     held.decide(slip)
     held.resolve()
     held.undo()
