@@ -1,23 +1,23 @@
 """What the admin pages of the catalogue and of sheets have in common."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
-from django.core.exceptions import ValidationError
 from django.db.models import IntegerField, Model, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from rpgcombat.community.merging import keep_newer_rows, keep_newer_work
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.names import fold
 from rpgcombat.community.numbers import NumberField
 from rpgcombat.community.sorting import alphabetical
+
+from .merging_admin import MergingAdmin
 
 
 class Retirable(Protocol):
@@ -63,32 +63,12 @@ class ForStaff:
         return False
 
 
-def _refusing(form: Any, refusal: ValidationError) -> Any:
-    class Refusing(form):  # type: ignore[misc]
-        def full_clean(self) -> None:
-            super().full_clean()
-            self.add_error(None, refusal)
-
-    return Refusing
-
-
-def _merging(form: Any, merge: Callable[[Any], object]) -> Any:
-    class Merging(form):  # type: ignore[misc]
-        def __init__(self, *args: Any, **kwargs: Any) -> None:
-            super().__init__(*args, **kwargs)
-            merge(self)
-
-    return Merging
-
-
 class AlphabeticalList(ChangeList):
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Model]) -> list[Any]:
         return [alphabetical(self.model, term) for term in super().get_ordering(request, queryset)]
 
 
-class StaffAdmin(ForStaff, admin.ModelAdmin):  # type: ignore[type-arg]
-    """A form opened before someone else's edit saves only what its user changed."""
-
+class StaffAdmin(ForStaff, MergingAdmin):
     system = ""
     """The key of the rule system that its rows belong to, if any."""
 
@@ -99,30 +79,6 @@ class StaffAdmin(ForStaff, admin.ModelAdmin):  # type: ignore[type-arg]
         """The index and the sidebar list only the forum's systems. The others' pages still open."""
         listed = not self.system or self.system in forum_of(request).system_names
         return listed and super().has_module_permission(request)
-
-    def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
-        try:
-            return super().changeform_view(request, *args, **kwargs)
-        except ValidationError as refusal:  # raised while saving, and rolled back: show the form again
-            request.refusal = refusal
-            return super().changeform_view(request, *args, **kwargs)
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
-        row = super().get_object(request, object_id, from_field)
-        if row and request.method == "POST":
-            # Django saves in a transaction: nothing can slip in between the merge and the write.
-            row.refresh_from_db(from_queryset=self.model._base_manager.select_for_update(no_key=True))
-        return row
-
-    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        form = super().get_form(request, obj, change, **kwargs)
-        if refusal := getattr(request, "refusal", None):
-            form = _refusing(form, refusal)
-        return _merging(form, keep_newer_work) if change else form
-
-    def get_formsets_with_inlines(self, request: HttpRequest, obj: Any = None) -> Iterator[Any]:
-        for formset, inline in super().get_formsets_with_inlines(request, obj):
-            yield _merging(formset, keep_newer_rows), inline
 
     def broken_sheets(self, rows: Iterable[Model]) -> list[BrokenSheet]:
         """Those that use these rows, and whose loadout is impossible. Only `characters` can tell."""
