@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.forms import BoundField
 from django.http import QueryDict
@@ -9,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from equipment.choices import RowField, RowsField, offered
 from equipment.kinds import Kind, KindedItem
+from rpgcombat.community.merging import CONFLICT, unticked
 
 from ..models.character import Character
 from ..models.possessions import BAG, Inventory
@@ -25,6 +27,7 @@ class SlotsForm(FixedSheetForm):
         inventory: Inventory[KindedItem] = Inventory(
             self.instance.possessions.select_related("item") if character.pk else ()
         )
+        self._sent = data or QueryDict()
         self._gear: dict[str, str] = {}
         self.inventory, items = inventory, self.catalogue()
         for kind in self.single_slots:
@@ -49,6 +52,14 @@ class SlotsForm(FixedSheetForm):
 
     def slot_fields(self) -> list[BoundField]:
         return [self[kind] for kind in self.single_slots]
+
+    def clean(self) -> None:
+        super().clean()
+        message = _("“{item}” has moved since you opened the page. Check the equipment, then save again.")
+        for name in self._gear.keys() - self.single_slots if self.character.pk else ():
+            rows = self.instance.possessions.filter(item__key__in=unticked(self._sent, name))
+            for moved in rows.exclude(item__in=rows.filter(slot=self._gear[name]).values("item")):
+                self.add_error(name, ValidationError(message.format(item=moved.item.name), CONFLICT))
 
     def store_possessions(self) -> None:
         super().store_possessions()

@@ -77,6 +77,11 @@ def edited_names(sent: QueryDict) -> list[str]:
     return [name for name in names if sent.getlist(name) != sent.getlist(_SHOWN + name)]
 
 
+def unticked(sent: QueryDict, name: str) -> set[str]:
+    """The boxes of that field that the user unticked."""
+    return {*sent.getlist(_SHOWN + name)} - {*sent.getlist(name)}
+
+
 def _merge(form: forms.BaseForm, together: Iterable[Collection[str]] = ()) -> None:
     assert isinstance(form.data, QueryDict)
     data = form.data = form.data.copy()

@@ -65,6 +65,20 @@ def test_a_tier_is_not_given_to_another_weapon_and_a_count_is_not_dropped_in_sil
     assert browser.post(edit, values_on(refused)).status_code == 302
 
 
+@pytest.mark.parametrize("key", ["memtis-sample-mage", "kiukuni-sample-naia"])
+def test_unticking_a_spare_that_has_since_been_equipped_says_so(browser, shipped, key):
+    character = shipped(key)
+    edit, loadout = pages(character)
+    weapon = values_on(browser.get(loadout))["weapon"]
+    submit(browser, loadout, weapon="")
+    opened = values_on(browser.get(edit))
+    submit(browser, loadout, weapon=weapon)
+    refused = browser.post(edit, opened | {"spare": [], "xp": 77})
+    assert "has moved since you opened the page" in refused.text
+    assert browser.post(edit, values_on(refused)).status_code == 302
+    assert Character.objects.get(key=key).xp == 77
+
+
 def test_an_old_loadout_form_changes_only_its_own_slots(browser, nightmare):
     edit, loadout = pages(nightmare)
     opened = values_on(browser.get(loadout))
