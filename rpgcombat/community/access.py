@@ -7,8 +7,10 @@ from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.auth.views import redirect_to_login
 from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
@@ -66,6 +68,13 @@ def member_signed_in(session_key: str | None) -> Member | None:
     if member and constant_time_compare(session.get(HASH_SESSION_KEY, ""), member.get_session_auth_hash()):
         return member
     return None
+
+
+def end_sessions(member: Member) -> None:
+    """Django only ignores a closed account's sessions: they would work again if it were reopened."""
+    running = Session.objects.filter(expire_date__gt=timezone.now())
+    theirs = [one.pk for one in running if one.get_decoded().get(SESSION_KEY) == str(member.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:

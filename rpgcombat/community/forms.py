@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.rules.registry import SYSTEM_NAMES
 
+from .access import end_sessions
 from .merging import keep_newer_work
 from .models import Forum, Member, Role, every_system
 from .names import NameField
@@ -115,6 +116,7 @@ class MemberForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
         self.instance.role = Role(self.cleaned_data["role"])
         member: Member = super().save(commit)
         if self.initial["is_active"] and not member.is_active:
+            end_sessions(member)
             account_closed.send(Member, member=member)
         return member
 

@@ -117,3 +117,13 @@ def test_times_are_shown_in_the_forums_zone(visit, staff):
     assert "13:30" in visit(staff, "fr").get("/members/").text
     Forum(time_zone="America/Toronto").save()
     assert "07:30" in visit(staff, "fr").get("/members/").text
+
+
+def test_reopening_an_account_does_not_sign_its_old_browsers_in_again(visit, staff, player):
+    old, office = visit(player), visit(staff)
+    assert old.get("/account/").status_code == 200
+    page, typed = f"/members/{player.pk}/", {"username": player.username, "role": "player"}
+    office.post(page, typed)
+    office.post(page, typed | {"is_active": "on"})
+    assert old.get("/account/").url.startswith("/sign-in/")
+    assert [one.get("/account/").status_code for one in (office, visit(player))] == [200, 200]
