@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from html import unescape
 
-from .sections import plain
+from .sections import plain, words_of
 
 _HEADING = re.compile(r'<h([23]) id="([\w-]+)">(.+?)</h\1>')
 _END_OF_PARAGRAPH = re.compile(r"</(?:p|li|div|tr)>")
@@ -43,7 +43,7 @@ def search_rules(chapters: Iterable[Heading], query: str, numbers: Collection[st
     A query that gives a rule's number, as "règle P14" does, finds that rule alone.
     """
     headings = [heading for chapter in chapters for heading in (chapter, *chapter.rules)]
-    words = set(plain(query).split())
+    words = words_of(query)
     typed = {word.upper() for word in re.findall(r"\b[a-z]\d+\b", plain(query))}
     if named := [heading for heading in headings if heading.anchor in typed]:
         return [_found(heading, ()) for heading in named]

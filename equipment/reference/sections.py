@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 
 from rpgcombat.community.names import fold
 
+from ..spreadsheets.vocabulary import singular
 from .terms import Term, explained
 
 
@@ -53,7 +54,7 @@ def search(sections: Iterable[Section], query: str, name: str = "") -> list[Sect
 
     Nothing empty is returned.
     """
-    words, in_name = set(plain(query).split()), set(plain(name).split())
+    words, in_name = words_of(query), words_of(name)
 
     def is_named(entry: Entry) -> bool:
         return bool(in_name) and all(word in plain(entry.name) for word in in_name)
@@ -81,6 +82,11 @@ def _has(entry: Entry, above: list[str], words: set[str]) -> bool:
         return True
     text = plain(" ".join([*above, entry.name, entry.summary, *entry.marks]))
     return all(word in text for word in words)
+
+
+def words_of(query: str) -> set[str]:
+    """In the singular, so that "potions" finds "Potion". Too little would be left of "dés"."""
+    return {singular(word) if word.isalpha() and len(word) > 3 else word for word in plain(query).split()}
 
 
 def plain(text: str) -> str:
