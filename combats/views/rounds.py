@@ -1,5 +1,7 @@
 """The GM runs a round: declaring for anyone, ordering, resolving, answering and undoing."""
 
+from hashlib import sha256
+
 from django import forms
 from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
@@ -116,7 +118,10 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
         return replies.command(
             request, combat, lambda by: playing.answer(combat, by, Answer(choice=request.POST["choice"]))
         )
-    if not scene.state.question or scene.system.choices(scene.state):
+    about = _question_key(scene)
+    # Or what was typed for one fighter would come back under the next one's question.
+    is_another = request.POST.get("about", about) != about
+    if not scene.state.question or scene.system.choices(scene.state) or is_another:
         raise Http404(_("That question is no longer open."))
     form = scene.presenter.answer_form(scene.state)(posted(request), scene.presenter, scene.state)
     return replies.dialog(
@@ -126,8 +131,15 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
         lambda by: playing.answer(combat, by, form.answer()),
         title=_("Your ruling"),
         intro=scene.presenter.question_text(scene.state),
+        about=about,
         submit=_("Rule and carry on"),
     )
+
+
+def _question_key(scene: Scene) -> str:
+    """It stays the same while the GM rolls dice or changes a fighter before ruling."""
+    state = scene.state
+    return sha256(repr((state.round, len(state.acted), state.question)).encode()).hexdigest()[:16]
 
 
 @members_only

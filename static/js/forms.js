@@ -4,6 +4,7 @@ const TIME_TO_SEE = 1500;
 const momentNow = () => document.querySelector("[data-moment]")?.dataset.moment;
 let settledAt = 0;
 let pressedAt = -Infinity;
+let clickHasPosted = false;
 let moment = momentNow();
 
 /** Show each [data-switched=NAME] only if its data-for lists the checked [data-switch=NAME]. */
@@ -47,12 +48,17 @@ document.addEventListener("combat:placed", () => {
   if (moment !== before && performance.now() - pressedAt > TIME_TO_SEE) hold(TIME_TO_SEE);
 });
 
+document.addEventListener("htmx:beforeSend", ({ detail: { requestConfig } }) => {
+  clickHasPosted ||= requestConfig.verb === "post" && ["click", "submit"].includes(requestConfig.triggeringEvent?.type);
+});
+
 document.addEventListener(
   "click",
   (event) => {
     const button = event.target.closest("[data-once]");
+    if (event.detail === 1) clickHasPosted = false;
     // Whatever has moved under the pointer meanwhile, the second click is not for it.
-    if (button?.ariaDisabled || (event.detail > 1 && performance.now() < settledAt)) {
+    if (button?.ariaDisabled || (event.detail > 1 && (clickHasPosted || performance.now() < settledAt))) {
       event.preventDefault();
       return event.stopPropagation();
     }

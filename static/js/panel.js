@@ -54,6 +54,8 @@ function replacePanel(html) {
 panel?.addEventListener("htmx:beforeSend", ({ detail }) => {
   posting = true;
   posts++;
+  // If this press gets no answer, the refusal of the one before must not pass for its own.
+  if (detail.target === panel) for (const refusal of panel.querySelectorAll(".notice.error")) refusal.remove();
   detail.xhr.addEventListener("loadend", () => {
     [posting, answeredAt] = [false, performance.now()];
     refreshPanel();

@@ -56,6 +56,23 @@ def test_resolve_asks_if_nobody_has_declared_and_waits_after_another_gm_s_round(
     expect(other.locator("#log h3")).to_have_text(["Tour 1"])
 
 
+def test_the_second_half_of_a_double_click_brings_in_no_other_reserve(sample):
+    gm, _ = sample
+    gm.locator("#add").click()
+    gm.get_by_label("Monstre").select_option(label="Squelette")
+    gm.get_by_label("Nombre").fill("2")
+    gm.get_by_role("radio", name="En réserve").check()
+    submit(gm, "Ajouter au combat")
+    buttons, sent = gm.get_by_role("button", name="Faire entrer"), []
+    gm.on("request", lambda request: request.method == "POST" and sent.append(request.url))
+    buttons.last.click()
+    expect(buttons).to_have_count(1)
+    buttons.dispatch_event("click", {"detail": 2})
+    gm.get_by_role("button", name="Raconter").click()
+    expect(gm.get_by_role("dialog")).to_be_visible()
+    assert len(sent) == 1
+
+
 def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm, phone = sample
     phone.get_by_role("radio", name="Autre chose").check()
@@ -90,7 +107,13 @@ def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm.locator("#resolve").click()
     gm.locator("#rule").click()
     gm.get_by_label("Ce qu’il en advient").fill("Le rocher tient.")
-    assert "Je grimpe" in gm.locator("dialog form").get_attribute("data-draft")
+    gm.keyboard.press("Escape")
+    gm.get_by_role("link", name="Nightmare").click()
+    gm.get_by_label("Renommer").fill("Cauchemar")
+    submit(gm, "Appliquer")
+    gm.locator("#rule").click()
+    expect(gm.get_by_role("dialog")).to_contain_text("Cauchemar tente")
+    expect(gm.get_by_label("Ce qu’il en advient")).to_have_value("Le rocher tient.")
 
 
 def test_the_closing_screen_comes_back_as_it_was_left(sample):
@@ -119,6 +142,12 @@ def test_a_refusal_outlasts_the_panel_s_refresh_and_unreachable_does_not_outlast
     submit(gm, "Appliquer")
     expect(phone.locator("#panel")).to_contain_text("9/121")
     expect(phone.locator("#panel .error")).to_contain_text("tour 1")
+
+    lose_an_answer(phone, re.compile("/play/[^/]+/$"))
+    phone.get_by_role("radio", name="Attendre").check()
+    phone.get_by_role("button", name="Déclarer").click()
+    expect(phone.locator("#panel")).to_contain_text("Déclaré pour le tour 2")
+    assert not phone.locator("#panel .error").count()
 
     gm.context.set_offline(True)
     gm.get_by_role("button", name="Raconter").click()

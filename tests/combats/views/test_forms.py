@@ -1,5 +1,7 @@
 """Bad input gets a message beside its cause, keeps what was typed, and changes nothing."""
 
+import re
+
 import pytest
 
 from combats.models import Combat
@@ -221,3 +223,16 @@ def test_a_long_log_is_paged_and_each_round_has_an_address(table, visit):
     first, last = (visit().get(table.combat.log_url + query).text for query in ("?round=20", ""))
     assert ('id="round-20"' in first, 'id="round-21"' in first) == (True, False)
     assert ('id="round-20"' in last, 'id="round-22"' in last) == (False, True)
+
+
+def test_a_ruling_that_another_gm_has_given_is_not_offered_for_the_next_question(table, gm, visit):
+    table.declare("Nightmare", "free", text="Je danse")
+    table.declare("Brann", "free", text="Je crie")
+    table.resolve()
+    browser = visit(gm)
+    opened = browser.get(table.url("answer"), headers=HTMX).text
+    hidden = dict(re.findall(r'name="(revision|about)" value="(\w+)"', opened))
+    assert table.post(browser, "answer", text="Bof.", **hidden).status_code == 204
+    late = table.post(browser, "answer", text="La danse les charme.", **hidden)
+    assert "That question is no longer open." in text_of(late)
+    assert table.state.question.text == "Je crie"
