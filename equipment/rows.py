@@ -1,5 +1,6 @@
 """What the rows of every system's catalogue have in common."""
 
+import re
 from collections.abc import Iterable
 from itertools import count
 from typing import Any, TypeVar
@@ -77,6 +78,11 @@ class CatalogueRow(models.Model):
         if names.get(self.pk) != name and name in names.values():
             other = rows.get(pk=next(pk for pk in names if names[pk] == name))
             raise ValidationError({"name": other._name_taken()})
+
+    def promises_a_bonus(self, name: str) -> bool:
+        """As "Excalibur +5" does. A row that already has such a name may keep it."""
+        stored = type(self)._base_manager.filter(pk=self.pk, name=name)
+        return bool(re.search(r"\+ ?\d", name)) and not stored.exists()
 
     def _name_taken(self) -> str:
         notes = ", ".join(filter(None, [self.noun, str(_("retired")) if self.retired else ""]))

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.community.names import fold
+from rpgcombat.rules.dice import Dice
 
 from ..staff_admin import CatalogueAdmin, ForStaff, KindAdmin
 from .items import KiukuniStrike, KiukuniWeapon
@@ -24,6 +25,11 @@ class Strikes(forms.BaseInlineFormSet):  # type: ignore[type-arg]
         kept = [form for form in self.forms if form.cleaned_data and not form.cleaned_data["DELETE"]]
         if not kept:
             raise ValidationError(_("A weapon needs at least one way to strike."))
+        has_bonus = any(Dice.parse(form.cleaned_data["dice"]).bonus for form in kept)
+        if not has_bonus and self.instance.promises_a_bonus(self.instance.name):
+            raise ValidationError(
+                _("A bonus in the weapon’s name would not be rolled. Add it to the damage, as in 2d6+1.")
+            )
         names = [fold(form.cleaned_data["name"]) for form in kept]
         for place, form in enumerate(kept):
             if names[place] in names[:place]:

@@ -52,7 +52,7 @@ def _strikes_column() -> Column:
     return Column("strikes", label, lambda text: read_list(text, read), show, synonyms, _STRIKES_HINT)
 
 
-def _checked_strikes(strikes: list[dict[str, str]]) -> list[items.KiukuniStrike]:
+def _checked_strikes(strikes: list[dict[str, str]], new_name: str) -> list[items.KiukuniStrike]:
     """By the admin's own formset (K8)."""
     formset = forms.inlineformset_factory(
         items.KiukuniItem,
@@ -63,7 +63,8 @@ def _checked_strikes(strikes: list[dict[str, str]]) -> list[items.KiukuniStrike]
         validate_max=True,
     )
     typed = {f"strikes-{place}-{key}": text for place, one in enumerate(strikes) for key, text in one.items()}
-    bound = formset(typed | {"strikes-TOTAL_FORMS": str(len(strikes)), "strikes-INITIAL_FORMS": "0"})
+    typed |= {"strikes-TOTAL_FORMS": str(len(strikes)), "strikes-INITIAL_FORMS": "0"}
+    bound = formset(typed, instance=items.KiukuniItem(name=new_name))
     if len(strikes) > bound.max_num:
         raise ValidationError(
             {"strikes": _("A weapon has at most {limit} ways to strike.").format(limit=bound.max_num)}
@@ -83,7 +84,7 @@ class Weapons(CatalogueKind):
         write = super().prepare(row, values, author)
         if row and "strikes" not in values:
             return write
-        strikes = _checked_strikes(values.get("strikes", []))
+        strikes = _checked_strikes(values.get("strikes", []), "" if row else values["name"])
 
         def write_with_strikes() -> int:
             weapon = items.KiukuniItem.objects.get(pk=write())

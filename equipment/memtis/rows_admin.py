@@ -4,12 +4,28 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.memtis.profile import SCORES
 
 from ..staff_admin import CatalogueAdmin, KindAdmin
 
 
+class WeaponForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        super().clean()
+        typed = self.cleaned_data
+        if self.errors or typed["precision"] or Dice.parse(typed["dice"]).bonus:
+            return
+        if self.instance.promises_a_bonus(typed["name"]):
+            message = _(
+                "A bonus in the name would not be rolled. "
+                "Add it to the damage, as in 1d6+1, or to the precision bonus."
+            )
+            self.add_error("name", message)
+
+
 class WeaponAdmin(KindAdmin):
+    form = WeaponForm
     list_display = ["name", "family", "what_it_does", "in_play"]
     list_filter = ["retired", "family"]
     list_select_related = ["family"]

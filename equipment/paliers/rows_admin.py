@@ -21,12 +21,16 @@ class GearForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean_name(self) -> str:
         """P14. A row that already has such a name may keep it."""
         name: str = self.cleaned_data["name"]
-        if name != self.instance.name and re.search(r"\+ ?\d", name):
+        if self.instance.promises_a_bonus(name):
             message = _(
                 "A bonus in the name would not be rolled. Leave it out: "
                 "a weapon’s or an armour’s enchantment is chosen on each sheet."
             )
             raise ValidationError(message)
+        if name != self.instance.name and re.search(r"\b(palier|tier) ?\d", name, re.IGNORECASE):
+            raise ValidationError(
+                _("A tier in the name would not count. Leave it out: the tier is chosen on each sheet.")
+            )
         return name
 
 

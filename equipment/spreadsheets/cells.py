@@ -15,6 +15,10 @@ _YES = {"oui", "o", "yes", "y", "vrai", "true", "1", "x", "✓", "✔", "☑"}
 _NO = {"non", "n", "no", "faux", "false", "0", "☐"}
 _NONE = {"aucun", "aucune", "rien", "neant", "none"}
 _NOTHING = {"", "-", "–", "—", "/", "n/a", *_NONE}
+_BARE = re.compile(
+    r"sans|non?|mains nues|bare hands"
+    r"|(sans |aucune? |pas de |pas d'|no )(arme|armure|bouclier|weapon|armou?r|shield)"
+)
 _DATE = re.compile(r"\d{1,4}[/-]\d{1,2}[/-]\d{1,4}( .*)?|\d{1,2}-[^\W\d]{3,5}\.?|[^\W\d]{3,5}\.?-\d{2}")
 
 
@@ -25,6 +29,11 @@ def is_nothing(text: str) -> bool:
 def says_none(text: str) -> bool:
     """In a word, unlike a blank or a dash, which may only mean that the figure is not given."""
     return is_nothing(text) and fold(text) in _NONE
+
+
+def says_bare(text: str) -> bool:
+    """That a slot is empty: "Sans armure", "Mains nues"."""
+    return len(text) < 30 and bool(_BARE.fullmatch(fold(text)))
 
 
 def made_a_date() -> str:

@@ -22,7 +22,7 @@ _FAILED_FORMULA = re.compile(
     r"#(DIV/0|NAME|NOM|NOMBRE|NULL?|NUM|REF|VALEUR|VALUE)\s?[!?]|#N/[AD]|Err\s?:5\d\d"
 )
 # Where Windows-1252 has these signs, MS-DOS and the old Macintosh have accented letters.
-_GARBLED = re.compile(r"[A-Za-z][‚ƒˆ‡‰‹]|[‚ƒˆ‡‰‹][a-z]|[a-z][ŠŒŽ]|[A-Za-z][ŠŒŽ“”•™][a-z]")
+_GARBLED = re.compile(r"[A-Za-z][‚ƒˆ‡‰‹]|[‚ƒˆ‡‰‹][a-z]|[a-z][ŠŒŽ]|[A-Za-z][ŠŒŽ“”•™][a-z]|[ao]‘(?![aeiou])")
 
 
 def read(content: bytes, known_headers: Callable[[Sequence[Cell]], int]) -> Grid:

@@ -185,7 +185,9 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause(said):
 
 
 @pytest.mark.parametrize("encoding", ["cp850", "mac_roman"])
-@pytest.mark.parametrize("name", ["Zoé", "Léa", "Irène", "Benoît", "François", "Côme", "Éloi", "Maïa"])
+@pytest.mark.parametrize(
+    "name", ["Zoé", "Léa", "Irène", "Benoît", "François", "Côme", "Éloi", "Maïa", "Noël"]
+)
 def test_an_older_code_page_is_refused_rather_than_garbled(encoding, name):
     assert "Save it as “CSV UTF-8”" in errors(f"Nom\n{name}".encode(encoding))
 

@@ -111,3 +111,22 @@ def test_an_edit_that_makes_a_loadout_impossible_names_the_sheet(kind, file):
 def test_a_bonus_in_the_name_of_gear_is_refused():
     (error,) = attempt("Nom;Type\nExcalibur +5;one_handed", "paliers-gear").errors
     assert "would not be rolled" in error.text
+
+
+def test_a_tier_in_the_name_of_gear_is_refused():
+    (error,) = attempt("Nom;Type\nExcalibur (palier 3);one_handed\nP38;one_handed", "paliers-gear").errors
+    assert "A tier in the name would not count" in error.text
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("memtis-weapons", "Nom;Dégâts\nExcalibur +5;{dice}"),
+        ("kiukuni-weapons", "Nom;Compétence;Dégâts\nExcalibur +5;Épées;Taille {dice} tranchant"),
+    ],
+)
+def test_a_bonus_in_a_weapons_name_must_be_in_its_figures_too(kind, text):
+    (error,) = attempt(text.format(dice="1d8"), kind).errors
+    assert "would not be rolled" in error.text
+    assert len(load(text.format(dice="1d8+5"), kind).new) == 1
+    assert len(load(text.format(dice="2d8"), kind).changed) == 1

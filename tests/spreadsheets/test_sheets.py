@@ -129,6 +129,15 @@ def test_a_character_without_armour_wears_clothes_and_a_monster_nothing(cell):
     assert held("armour", "Vouivre") == []
 
 
+@pytest.mark.parametrize("system", ["memtis", "kiukuni"])
+@pytest.mark.parametrize("cells", ["Mains nues;Sans armure", "Aucune arme;Pas d’armure", "sans;Non"])
+def test_a_slot_may_be_said_to_be_empty_in_words(system, cells):
+    kind = f"{system}-characters"
+    load("Nom;Arme;Armure\nÉloïse;Dague;Cotte de mailles", kind)
+    (outcome,) = load(f"Nom;Arme;Armure\nÉloïse;{cells}", kind).changed
+    assert [(one.old, one.new) for one in outcome.differences] == [("Dague", ""), ("Cotte de mailles", "")]
+
+
 def test_a_character_may_wear_nothing_at_all():
     load("Nom;Armure\nÉloïse;Rien du tout")
     load("Nom;Niveau;Armure\nÉloïse;2;")
