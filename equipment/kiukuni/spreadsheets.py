@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from rpgcombat.community.models import Member
+from rpgcombat.community.names import tidy
 
 from ..spreadsheets.catalogue import CatalogueKind
 from ..spreadsheets.columns import Column, field_column
@@ -25,6 +26,8 @@ from .spells import KiukuniSpell
 _STRIKE = re.compile(
     r"(?P<name>.+?)[\s:(]+(?P<dice>\d*d\d+(?: ?[+−-] ?\d+)?|\d+)[\s(]+(?P<type>[^\W\d]+)\)?", re.I
 )
+_ANOTHER_STRIKE = re.compile(r"\b\d*d\d+\b|\d[ (]+[^\W\d]+[ )]*[,;|/]", re.I)
+"""In a name, it means that two ways to strike were read as one."""
 _STRIKES_HINT = _(
     "For each way to strike, a name, dice and a damage type: Taille 2d6+2 slashing; Estoc 2d6 piercing"
 )
@@ -34,8 +37,8 @@ def _strikes_column() -> Column:
     dice, damage_type = (field_column(items.KiukuniStrike, name) for name in ("dice", "type"))
 
     def read(text: str) -> dict[str, str]:
-        match = _STRIKE.fullmatch(text) if len(text) < 120 else None
-        if not match or re.search(r"\d [^\W\d]+ ?[,;|]", match["name"]):
+        match = _STRIKE.fullmatch(tidy(text)) if len(text) < 120 else None
+        if not match or _ANOTHER_STRIKE.search(match["name"]):
             unread = _("“{text}” cannot be read.").format(text=brief(text))
             raise ValidationError(f"{unread} {_STRIKES_HINT}")
         return {

@@ -45,6 +45,16 @@ def test_a_weapon_with_its_ways_to_strike():
 
 
 @pytest.mark.parametrize(
+    "first",
+    ["Taille\xa02d6\xa0+\xa02\xa0tranchant", "Taille 2d6+2  tranchant", "Taille (2d6+2 tranchant)"],
+)
+def test_two_ways_to_strike_are_not_read_as_one(first):
+    load(f"Nom;Compétence;Attaques\nFauchon;Épées;{first}, Plat 1d4 blunt", "kiukuni-weapons")
+    strikes = KiukuniItem.objects.get(name="Fauchon").strikes.values_list("name", "dice")
+    assert list(strikes) == [("Taille", "2d6+2"), ("Plat", "1d4")]
+
+
+@pytest.mark.parametrize(
     ("kind", "text", "said"),
     [
         ("paliers-tiers", "Type;Palier;Dés\nPavois;11;", "column B (Palier). Tiers go from 1 to 10."),
@@ -63,6 +73,9 @@ def test_a_weapon_with_its_ways_to_strike():
         ("kiukuni-weapons", "Nom;Compétence\nFronde;Arcs", "at least one way to strike"),
         ("kiukuni-weapons", "Nom;Attaques\nArc;Tir 1d6 blunt, tir 1d4 blunt", "already has a way to strike"),
         ("kiukuni-weapons", "Nom;Attaques\nArc;Coup 1d4 blunt, Tir", "“Tir” cannot be read."),
+        ("kiukuni-weapons", "Nom;Attaques\nArc;Coup 1d4, Tir 1d6 blunt", "“Coup 1d4” cannot be read."),
+        ("kiukuni-weapons", "Nom;Attaques\nArc;Coup 1d4 blunt ou Tir 1d6 blunt", "cannot be read."),
+        ("kiukuni-weapons", "Nom;Attaques\nArc;Coup 1d4 + 1d6 blunt", "cannot be read."),
         ("kiukuni-shields", "Nom;Poids\nÉcu;1000", "less than or equal to 999"),
     ],
 )
