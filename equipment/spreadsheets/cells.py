@@ -16,8 +16,8 @@ _NO = {"non", "n", "no", "faux", "false", "0", "☐"}
 _NONE = {"aucun", "aucune", "rien", "neant", "none"}
 _NOTHING = {"", "-", "–", "—", "/", "n/a", *_NONE}
 _BARE = re.compile(
-    r"sans|non?|mains nues|bare hands"
-    r"|(sans |aucune? |pas de |pas d'|no )(arme|armure|bouclier|weapon|armou?r|shield)"
+    r"sans|non?|vide|empty|(a )?mains? nues?|bare hands|unarmed|(sans |aucune? |pas de |pas d'|no )"
+    r"(arme|armure|bouclier|accessoire|objet|sort|weapon|armou?r|shield|item|spell)s?"
 )
 _DATE = re.compile(r"\d{1,4}[/-]\d{1,2}[/-]\d{1,4}( .*)?|\d{1,2}-[^\W\d]{3,5}\.?|[^\W\d]{3,5}\.?-\d{2}")
 
@@ -32,7 +32,7 @@ def says_none(text: str) -> bool:
 
 
 def says_bare(text: str) -> bool:
-    """That a slot is empty: "Sans armure", "Mains nues"."""
+    """That a slot or a list is empty: "Sans armure", "Mains nues"."""
     return len(text) < 30 and bool(_BARE.fullmatch(fold(text)))
 
 

@@ -138,6 +138,15 @@ def test_a_slot_may_be_said_to_be_empty_in_words(system, cells):
     assert [(one.old, one.new) for one in outcome.differences] == [("Dague", ""), ("Cotte de mailles", "")]
 
 
+@pytest.mark.parametrize("system", ["paliers", "memtis", "kiukuni"])
+@pytest.mark.parametrize("cells", ["À mains nues;Vide;Aucun sort", "Sans armes;non;Pas de sorts"])
+def test_a_list_may_be_said_to_be_empty_in_words(system, cells):
+    kind = f"{system}-characters"
+    load("Nom;Arme;Sac\nÉloïse;Dague;Dague", kind)
+    (outcome,) = load(f"Nom;Arme;Sac;Sorts connus\nÉloïse;{cells}", kind).changed
+    assert {one.header: one.new for one in outcome.differences}.items() >= {("Weapon", ""), ("Bag", "")}
+
+
 def test_a_character_may_wear_nothing_at_all():
     load("Nom;Armure\nÉloïse;Rien du tout")
     load("Nom;Niveau;Armure\nÉloïse;2;")
