@@ -1,5 +1,6 @@
 """A system's catalogue as the public reads it: sections, groups, entries; and searching them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -86,7 +87,8 @@ def _has(entry: Entry, above: list[str], words: set[str]) -> bool:
 
 def words_of(query: str) -> set[str]:
     """In the singular, so that "potions" finds "Potion". Too little would be left of "dés"."""
-    return {singular(word) if word.isalpha() and len(word) > 3 else word for word in plain(query).split()}
+    words = re.sub(r"(\b[ld]'|(?<=[a-z])-)(?=[a-z])", " ", plain(query)).split()  # "l'épée", "arc-long"
+    return {singular(word) if word.isalpha() and len(word) > 3 else word for word in words}
 
 
 def plain(text: str) -> str:

@@ -93,6 +93,11 @@ def test_search_reads_a_name_as_a_sheet_writes_it(read, query, rules):
     assert "Nothing matches" in read("/catalogue/paliers/", q="zorglub +1").text
 
 
+@pytest.mark.parametrize("query", ["l’épée longue", "épées-longues"])
+def test_search_passes_over_an_elided_article_and_a_hyphen(read, query):
+    assert list(read("/catalogue/paliers/", q=query).entries) == ["Épée longue"]
+
+
 def test_search_reads_a_plural(read):
     assert list(read("/catalogue/paliers/", q="épées longues").entries) == ["Épée longue"]
     assert next(iter(rules_found(read("/catalogue/paliers/", q="criticals")))) == "/rules/paliers/#P7"
