@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.rules.registry import SYSTEM_NAMES
 
+from . import links
 from .access import end_sessions
 from .merging import keep_newer_work
 from .models import Forum, Member, Role, every_system
@@ -115,7 +116,11 @@ class MemberForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
     def save(self, commit: bool = True) -> Member:
         self.instance.role = Role(self.cleaned_data["role"])
         member: Member = super().save(commit)
+        # Links are withdrawn, or they would work again if the account or the role were given back.
+        if not (member.is_active and member.is_staff):
+            links.withdraw_links_by(member)
         if self.initial["is_active"] and not member.is_active:
+            links.withdraw_links_to(member)
             end_sessions(member)
             account_closed.send(Member, member=member)
         return member

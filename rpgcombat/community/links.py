@@ -56,6 +56,10 @@ def withdraw_links_to(member: Member) -> None:
     member.links.filter(spent_at=None).delete()
 
 
+def withdraw_links_by(member: Member) -> None:
+    member.links_made.filter(spent_at=None).delete()
+
+
 def find(token: str) -> Link:
     """The link, if it still works. Finding never spends: forums and chat apps open links to preview them."""
     link = Link.objects.filter(digest=_digest(token)).first()

@@ -127,3 +127,16 @@ def test_reopening_an_account_does_not_sign_its_old_browsers_in_again(visit, sta
     office.post(page, typed | {"is_active": "on"})
     assert old.get("/account/").url.startswith("/sign-in/")
     assert [one.get("/account/").status_code for one in (office, visit(player))] == [200, 200]
+
+
+@pytest.mark.parametrize("ended", [{"role": "staff"}, {"role": "gm", "is_active": "on"}])
+def test_giving_access_back_revives_no_link(visit, staff, player, ended):
+    office, page, name = visit(staff), f"/members/{player.pk}/", {"username": player.username}
+    on_staff = name | {"role": "staff", "is_active": "on"}
+    office.post(page, on_staff)
+    theirs = [links.invitation_path(Role.STAFF, player), links.password_path(staff, player)]
+    to_them, unrelated = links.password_path(player, staff), links.invitation_path(Role.GM, staff)
+    office.post(page, name | ended)
+    office.post(page, on_staff)
+    answers = [visit().get(path).status_code for path in (*theirs, to_them, unrelated)]
+    assert answers == [410, 410, 200 if "is_active" in ended else 410, 200]
