@@ -1,6 +1,6 @@
 """The part of a sheet's form that every system shares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
 from django import forms
@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext
 
 from equipment.choices import RowsField, offered
-from equipment.rows import CatalogueRow, by_name
+from equipment.rows import CatalogueRow, CatalogueRowT, by_name
+from rpgcombat.community.merging import CONFLICT
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
 from rpgcombat.community.numbers import NumberField
@@ -102,6 +103,7 @@ class FixedSheetForm(SheetForm, FiguresForm):
                 del self.fields[name]
         else:
             self.fields = {name: one for name, one in self.fields.items() if not name.startswith("natural_")}
+        self._retired_since: list[CatalogueRow] = []
         self._full_if_empty = {} if character.pk or character.is_monster else self.instance.GAUGES
         for gauge in self._full_if_empty:
             field = self.fields[gauge]
@@ -114,8 +116,22 @@ class FixedSheetForm(SheetForm, FiguresForm):
         held = [row.pk for row in self.initial.get(name, [])]
         self.fields[name] = RowsField(offered(rows, held), label=self.fields[name].label)
 
+    def rows_to_number(
+        self, rows: QuerySet[CatalogueRowT], held: Iterable[int], *prefixes: str
+    ) -> list[CatalogueRowT]:
+        """The rows that get a field for each prefix. A figure typed for another is refused, not dropped."""
+        shown = by_name(offered(rows, held))
+        typed = {
+            name.removeprefix(prefix)
+            for name, text in self.data.items()
+            for prefix in prefixes
+            if name.startswith(prefix) and text not in ("", "0", self.data.get(f"initial-{name}"))
+        }
+        self._retired_since += rows.filter(key__in=typed - {row.key for row in shown})
+        return shown
+
     def add_bag(self, consumables: QuerySet[Any], counts: dict[int, int]) -> None:
-        self._bag = {f"count_{item.key}": item for item in by_name(offered(consumables, counts))}
+        self._bag = {f"count_{item.key}": item for item in self.rows_to_number(consumables, counts, "count_")}
         for name, item in self._bag.items():
             self.fields[name] = optional_number(item.name, counts.get(item.pk), 0, MAX_COUNT, item.summary)
 
@@ -128,6 +144,9 @@ class FixedSheetForm(SheetForm, FiguresForm):
             if gauge in typed and typed[gauge] is None:
                 typed[gauge] = typed.get(maximum, 0)
         super().clean()
+        message = _("“{name}” has been retired from the catalogue. Save again to go on without it.")
+        for row in self._retired_since:
+            self.add_error(None, forms.ValidationError(message.format(name=row), CONFLICT))
         # A monster that takes a weapon keeps its dice for later. Dice typed meanwhile would not be rolled.
         if typed.get("natural_dice") and typed.get("weapon") and "natural_dice" in self.changed_data:
             self.add_error("natural_dice", _("Give a monster free dice or a weapon, not both."))

@@ -5,12 +5,10 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from equipment.choices import offered
 from equipment.kinds import Kind
 from equipment.kiukuni.items import KiukuniItem
 from equipment.kiukuni.skills import KiukuniSkill
 from equipment.kiukuni.spells import KiukuniSpell
-from equipment.rows import by_name
 
 from ..forms.loot import LootForm
 from ..forms.sheet import optional_number
@@ -40,7 +38,7 @@ class KiukuniForm(SlotsForm):
         extras = self.catalogue().filter(kind=Kind.EXTRA)
         self.add_boxes("extras", _("Worn extras"), Kind.EXTRA, extras, self.inventory.all_in(Kind.EXTRA))
         held = {one.skill_id: one for one in self.instance.ratings.all()} if character.pk else {}
-        self._skills = by_name(offered(KiukuniSkill.objects.all(), held))
+        self._skills = self.rows_to_number(KiukuniSkill.objects.all(), held, "skill_", "critical_")
         for skill in self._skills:
             self._add_skill(skill, held.get(skill.pk, KiukuniRating()))
 

@@ -6,12 +6,10 @@ from django.http import QueryDict
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from equipment.choices import offered
 from equipment.memtis.items import MemtisFamily, MemtisItem
 from equipment.memtis.labels import CHARACTERISTICS, SCORE_NAMES
 from equipment.memtis.spells import MemtisSpell
 from equipment.memtis.states import MemtisState
-from equipment.rows import by_name
 from rpgcombat.rules.memtis.profile import MAX_FIGURE, SCORES
 
 from ..forms.loot import LootForm
@@ -47,7 +45,7 @@ class MemtisForm(SlotsForm):
             self.fields[f"passive_{score}"].label = capfirst(_("{score}: passives").format(score=name))
             self.fields[f"override_{score}"].label = capfirst(_("{score}: set value").format(score=name))
         held = dict(self.instance.masteries.values_list("family_id", "bonus")) if character.pk else {}
-        families = by_name(offered(MemtisFamily.objects.all(), held))
+        families = self.rows_to_number(MemtisFamily.objects.all(), held, "mastery_")
         self._families = {f"mastery_{family.key}": family for family in families}
         for field, family in self._families.items():
             self.fields[field] = optional_number(family.name, held.get(family.pk), 0, MAX_FIGURE)

@@ -5,6 +5,9 @@ from django.urls import reverse
 
 from characters.models import Character
 from characters.registry import profile_of
+from equipment.kiukuni.skills import KiukuniSkill
+from equipment.memtis.items import MemtisFamily
+from equipment.paliers.items import PaliersItem
 from tests.equipment.page_forms import submit, values_on
 
 
@@ -75,6 +78,25 @@ def test_unticking_a_spare_that_has_since_been_equipped_says_so(browser, shipped
     submit(browser, loadout, weapon=weapon)
     refused = browser.post(edit, opened | {"spare": [], "xp": 77})
     assert "has moved since you opened the page" in refused.text
+    assert browser.post(edit, values_on(refused)).status_code == 302
+    assert Character.objects.get(key=key).xp == 77
+
+
+@pytest.mark.parametrize(
+    ("key", "model", "field"),
+    [
+        ("paliers-sample-nightmare", PaliersItem, "count_miel"),
+        ("memtis-sample-mage", MemtisFamily, "mastery_haches"),
+        ("kiukuni-sample-naia", KiukuniSkill, "critical_haches"),
+    ],
+)
+def test_a_figure_for_something_since_retired_is_not_dropped_in_silence(browser, shipped, key, model, field):
+    edit, _loadout = pages(shipped(key))
+    opened, row = values_on(browser.get(edit)), model.objects.filter(key=field.split("_")[1])
+    row.update(retired=True)
+    assert browser.post(edit, opened | {"level": 9}).status_code == 302
+    refused = browser.post(edit, opened | {field: 3, "xp": 77})
+    assert f"“{row.get()}” has been retired" in refused.text
     assert browser.post(edit, values_on(refused)).status_code == 302
     assert Character.objects.get(key=key).xp == 77
 
