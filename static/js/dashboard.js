@@ -1,5 +1,5 @@
 // The dashboard's dialog, and the revision that its buttons carry.
-import { discard, leftOver, restore } from "./drafts.js";
+import { discard, ignoresFields, leftOver, restore } from "./drafts.js";
 
 const dialog = document.getElementById("dialog");
 const page = document.getElementById("live").dataset;
@@ -14,7 +14,9 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 dialog.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (detail.target !== dialog) return;
   if (!dialog.open) dialog.showModal();
-  if (detail.requestConfig.verb === "get") resume(dialog.querySelector("form[data-draft]"));
+  const form = dialog.querySelector("form[data-draft]");
+  if (detail.requestConfig.verb === "get") resume(form);
+  else if (ignoresFields(detail.requestConfig)) restore(form);
   const typed = 'form :is(textarea, select, input:not([type="hidden"], [type="radio"], [readonly]))';
   const first = dialog.querySelector('[aria-invalid="true"]') ?? dialog.querySelector("[data-focus], input:checked[data-switch]");
   (first ?? dialog.querySelector(typed) ?? dialog.querySelector("[data-close]")).focus();

@@ -23,8 +23,11 @@ document.addEventListener("input", ({ target: { form, name } }) => {
 
 export const discard = (form) => remember(keyOf(form), null);
 
+/** Whether the request comes from a button, such as Withdraw, that makes no use of what is typed. */
+export const ignoresFields = ({ triggeringEvent }) => triggeringEvent?.submitter?.matches("[data-ignores-fields]");
+
 document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr, requestConfig } }) => {
-  if (elt.dataset.draft === undefined || requestConfig.formData.has("preview")) return;
+  if (elt.dataset.draft === undefined || requestConfig.formData.has("preview") || ignoresFields(requestConfig)) return;
   // Before htmx draws the answer, which may hold the same form, empty.
   xhr.addEventListener("readystatechange", () => xhr.readyState === xhr.DONE && [200, 204].includes(xhr.status) && discard(elt));
 });

@@ -61,4 +61,6 @@ panel?.addEventListener("htmx:beforeSend", ({ detail }) => {
     refreshPanel();
   });
 });
+// The answer to another press, such as a stance or a defence, redraws the whole panel too.
+panel?.addEventListener("htmx:afterSwap", ({ detail }) => detail.target === panel && restore(panel.querySelector("form[data-draft]")));
 restore(panel?.querySelector("form[data-draft]"));

@@ -5,14 +5,20 @@ const DOUBLE_CLICK = 500;
 /** These differ after a press whose answer was lost, or in a dialog that is opened again. */
 const INCIDENTAL = ["revision", "queued", "previewed", "csrfmiddlewaretoken"];
 
-const contentOf = (formData) => JSON.stringify([...formData].filter(([name]) => !INCIDENTAL.includes(name)));
 const keyOf = (path) => `press ${path}`;
 
-document.addEventListener("htmx:configRequest", ({ detail: { verb, path, formData, headers, triggeringEvent } }) => {
+/** Without the fields that play no part in this press: a redraw may have changed them before the retry. */
+function contentOf(formData, form, button) {
+  const ignored = button?.matches("[data-ignores-fields]") ? ":is(input, select, textarea)" : "[data-switched]:not(.shown) *";
+  const idle = [...form.querySelectorAll(`${ignored}[name]:not([type="hidden"])`)].map((field) => field.name);
+  return JSON.stringify([...formData].filter(([name]) => !INCIDENTAL.includes(name) && !idle.includes(name)));
+}
+
+document.addEventListener("htmx:configRequest", ({ detail: { elt, verb, path, formData, headers, triggeringEvent } }) => {
   if (verb !== "post") return;
   // htmx may have held this click back until the request before it was answered.
   const pressedAt = performance.timeOrigin + (triggeringEvent?.timeStamp ?? performance.now());
-  const [last, content] = [recall(keyOf(path)), contentOf(formData)];
+  const [last, content] = [recall(keyOf(path)), contentOf(formData, elt, triggeringEvent?.submitter)];
   const repeats = last?.content === content && pressedAt <= (last.repeatsUntil ?? Infinity);
   // `crypto.randomUUID` needs HTTPS.
   const press = repeats ? last : { id: crypto.getRandomValues(new Uint32Array(4)).join("-"), content };

@@ -2,13 +2,21 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_memtis import queue
 from tests.browser.test_paliers import in_round, is_live, resolve, submit
 
 
 def lose_an_answer(page, address):
     page.route(address, lambda route: (route.fetch(), route.abort()), times=1)
+
+
+def answer_late(page, route):
+    response = route.fetch()
+    page.wait_for_timeout(500)
+    route.fulfill(response=response)
 
 
 def test_resolve_pressed_again_after_a_lost_answer_plays_no_second_round(sample):
@@ -154,3 +162,52 @@ def test_a_refusal_outlasts_the_panel_s_refresh_and_unreachable_does_not_outlast
     expect(gm.locator("#notices")).to_contain_text("injoignable")
     gm.context.set_offline(False)
     expect(gm.locator("#notices p")).to_have_count(0)
+
+
+@pytest.fixture
+def warrior(demo, open_page):
+    """A Memtis player, who may queue several actions."""
+    phone = open_page("fr", width=360)
+    phone.goto(demo["combats"][1]["player"])
+    is_live(phone)
+    return phone
+
+
+def test_a_player_s_retry_counts_once_although_the_panel_was_redrawn(warrior):
+    declared = warrior.locator("#declaration .success li")
+
+    def press_twice(button, leaves):
+        lose_an_answer(warrior, re.compile("/play/[^/]+/$"))
+        button.click()
+        expect(declared).to_have_count(leaves)
+        button.click()
+        expect(warrior.locator("#notices")).to_contain_text("pas été refait")
+        expect(declared).to_have_count(leaves)
+
+    # Each step changes who is within reach, and so the targets of the actions that are not chosen.
+    warrior.get_by_role("radio", name="Un pas à droite").check()
+    press_twice(warrior.locator("#declare"), leaves=1)
+
+    for _ in range(3):
+        warrior.wait_for_timeout(500)  # or it would be a double click
+        queue(warrior, "Contourner un obstacle")
+    press_twice(warrior.locator("[name=drop]").first, leaves=3)
+
+
+def test_a_player_s_draft_outlasts_a_change_of_stance_and_a_withdrawal(warrior):
+    queue(warrior, "Un pas à droite")
+    warrior.get_by_role("radio", name="Autre chose").check()
+    text = warrior.get_by_label("Que tentez-vous")
+    text.fill("Je grimpe")
+    # The answer comes after its push, so the panel has no reason to fetch itself again.
+    warrior.route("**/stance/", lambda route: answer_late(warrior, route))
+    warrior.locator("#stance-ask").click()
+    expect(warrior.locator("#stance-ask")).to_have_attribute("aria-pressed", "true")
+    expect(text).to_have_value("Je grimpe")
+
+    warrior.get_by_role("button", name="Retirer").click()
+    expect(warrior.locator("#declaration .success")).to_have_count(0)
+    expect(text).to_have_value("Je grimpe")
+    warrior.locator("#declare").click()
+    expect(warrior.locator("#declaration .success")).to_contain_text("Je grimpe")
+    expect(text).to_have_value("")
