@@ -77,12 +77,19 @@ def _problem(form: DeclarationForm) -> str:
     if offer and not offer.refusal and not offer.aims:
         return _("This action has no target, so there is nothing to estimate.")
     if not form.is_valid():
-        return str(next(iter(form.errors.values()))[0])
+        return _first_error(form)
     given = form.cleaned_data
     if not given["actions"] or given.get("drop") is not None:
         return _("This declaration has changed meanwhile. Check, then retry.")
     refusal = declaring.check(scene.system, scene.state, fighter, given["actions"], form.declared)
     return scene.presenter.refusal_text(refusal) if refusal else ""
+
+
+def _first_error(form: DeclarationForm) -> str:
+    """It is not shown beside its field, so it names it."""
+    name, errors = next(iter(form.errors.items()))
+    label = name in form.fields and form.fields[name].label
+    return _("{label}: {value}").format(label=label, value=errors[0]) if label else str(errors[0])
 
 
 def _sample(scene: Scene, fighter: Fighter, actions: tuple[Action, ...]) -> odds.Estimate:

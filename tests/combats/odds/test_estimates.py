@@ -114,6 +114,8 @@ def test_a_chance_that_waits_for_the_gm_s_penalty_is_not_called_exact(ford, visi
     plain, aimed = (text_of(as_gm(visit(gm), ford, "Aude", fields | more)) for more in ({}, aim))
     assert plain.startswith("Exact chance of success: 70%")
     assert aimed.startswith("Chance of success, for now: 70% The GM's penalty for aiming is still to come.")
+    unfinished = as_gm(visit(gm), ford, "Aude", fields | {"part": "tête"})
+    assert text_of(unfinished) == "Why: This field is required."
 
 
 def test_a_guard_who_plays_first_is_named_but_not_counted(ford, visit, gm):
