@@ -1,4 +1,6 @@
 // Runs a simulation and shows it as it goes. Dropping the request is what stops it on the server.
+import { csrfHeader } from "./csrf.js";
+
 const form = document.getElementById("run");
 const report = document.getElementById("report");
 const [status, progress, button] = ["[role=status]", "progress", "button"].map((part) => form?.querySelector(part));
@@ -22,8 +24,7 @@ function say(text) {
 async function follow(signal) {
   const response = await fetch(form.action, {
     method: "POST",
-    body: new FormData(form),
-    headers: { "HX-Request": "true" }, // to be told, rather than redirected, when signed out
+    headers: { "HX-Request": "true", ...csrfHeader() }, // to be told, rather than redirected, when signed out
     signal,
   });
   if (!response.ok) {

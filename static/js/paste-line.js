@@ -1,4 +1,6 @@
 // The line to end one's post with follows what is chosen in the player's panel. The server writes it.
+import { csrfHeader, withoutToken } from "./csrf.js";
+
 const panel = document.getElementById("panel");
 let asked = 0;
 let timer;
@@ -15,13 +17,13 @@ function show(place, { line, hint }) {
 async function refresh({ chosen }) {
   const place = document.getElementById("own-line");
   if (!place) return;
-  const body = new FormData(document.getElementById("declaration"));
+  const body = withoutToken(new FormData(document.getElementById("declaration")));
   // Until the player picks something, the chooser only shows a default: the line is for what is declared.
   if (!chosen && place.dataset.declared > 0) body.delete("action");
   const turn = ++asked;
   let answer = { line: "", hint: "" };
   try {
-    const headers = { "Accept-Language": document.documentElement.lang };
+    const headers = { "Accept-Language": document.documentElement.lang, ...csrfHeader() };
     const response = await fetch(place.dataset.url, { method: "POST", body, headers });
     if (response.ok) answer = await response.json();
   } catch {

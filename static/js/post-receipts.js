@@ -1,5 +1,7 @@
 // Tells the server which posts were copied. A receipt waits in this browser until the server has answered,
 // through a lost connection or a reload. Sending one twice does no harm.
+import { csrfHeader } from "./csrf.js";
+
 const PREFIX = "post-receipt:";
 const RETRY = 5000;
 const waiting = new Map(); // from a receipt, as JSON, to what to call with the outcome
@@ -16,7 +18,7 @@ function stored(use) {
 
 async function send(receipt) {
   const { url, ...fields } = JSON.parse(receipt);
-  const headers = { "HX-Request": "true", "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "" };
+  const headers = { "HX-Request": "true", ...csrfHeader() };
   const request = { method: "POST", headers, body: new URLSearchParams(fields), signal: AbortSignal.timeout(2 * RETRY) };
   const { status } = await fetch(url, request).catch(() => ({}));
   const outcome = status === 204 ? "recorded" : [400, 403, 404].includes(status) ? "refused" : "unrecorded";

@@ -1,4 +1,5 @@
 // What every page does: the menu, copy buttons, and saying so when a request fails.
+import { csrfHeader, withoutToken } from "./csrf.js";
 import "./presses.js";
 
 const notices = document.getElementById("notices");
@@ -50,8 +51,8 @@ document.querySelector("main :is(.notice.error, .errorlist)")?.scrollIntoView({ 
 addEventListener("DOMContentLoaded", () => document.documentElement.classList.add("ready"));
 
 document.addEventListener("htmx:configRequest", (event) => {
-  // Read at each request: pushed fragments are shared, so they hold no token, and signing in changes it.
-  event.detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+  Object.assign(event.detail.headers, csrfHeader());
+  withoutToken(event.detail.formData);
   if (event.detail.verb !== "get") document.querySelector("[data-complaint]")?.remove();
 });
 

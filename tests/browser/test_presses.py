@@ -1,6 +1,7 @@
 """Poor connections, two GMs at once, and what was typed but not sent."""
 
 import re
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -211,3 +212,18 @@ def test_a_player_s_draft_outlasts_a_change_of_stance_and_a_withdrawal(warrior):
     warrior.locator("#declare").click()
     expect(warrior.locator("#declaration .success")).to_contain_text("Je grimpe")
     expect(text).to_have_value("")
+
+
+def test_open_forms_still_work_after_signing_in_again_in_another_tab(sample):
+    gm, phone = sample
+    gm.get_by_role("button", name="Raconter").click()
+    gm.get_by_label("Ce qui se passe").fill("Il pleut.")
+    for page in (gm, phone):  # as signing in does
+        page.context.add_cookies([{"name": "csrftoken", "value": "n" * 32, "url": urljoin(page.url, "/")}])
+    submit(gm, "Ajouter au journal")
+    expect(gm.locator("#log .story")).to_have_text(["Il pleut."])
+
+    phone.get_by_role("radio", name="Loup B").first.check()
+    expect(phone.locator("#own-line-text")).to_contain_text("Loup B")
+    phone.locator("#declare").click()
+    expect(phone.locator("#panel")).to_contain_text("Déclaré pour le tour 1")
