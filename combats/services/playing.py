@@ -54,7 +54,9 @@ def choose(combat: Combat, author: Player, fighter_id: int, step_number: int, ch
     with lock(combat, author, by=(Player,)) as write:
         check_open(write)
         if write.head.number != step_number:
-            raise DeclinedError(_("That question is no longer open."), "no_question")
+            # It may show under the next question, which can read just like the one that was answered.
+            late = _("Your answer came too late, and was not counted: the combat had moved on.")
+            raise DeclinedError(late, "no_question")
         fighter = write.fighter(fighter_id)
         if not any(
             one.key == choice and one.fighter == fighter.id for one in write.system.choices(write.state)

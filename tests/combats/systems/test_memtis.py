@@ -126,6 +126,13 @@ def test_the_defender_and_an_ally_each_get_their_own_answers(asking, visit):
     assert "Do nothing" not in brann
 
 
+def test_the_later_of_two_answers_is_told_that_it_did_not_count(asking, visit):
+    fields = {"step": asking.combat.head.number, "choice": "protect:2"}
+    defend(visit(), asking, "Aude", "parry")
+    late = visit().post(asking.link("Brann") + "answer/", fields, headers=HTMX)
+    assert "Your answer came too late, and was not counted" in text_of(late)
+
+
 @pytest.mark.parametrize(
     ("name", "choice", "sentence"),
     [
