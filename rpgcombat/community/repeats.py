@@ -91,13 +91,16 @@ def _identity(request: HttpRequest) -> str:
     if press := request.headers.get("Press-Id"):
         return json.dumps([request.get_full_path(), press])
     # Django masks the CSRF token anew for each page, which makes it the id of every form, even in the admin.
-    if "csrfmiddlewaretoken" not in request.POST:
+    fields = dict(request.POST.lists())
+    if "csrfmiddlewaretoken" not in fields:
         return ""
+    # static/js/csrf.js adds the current token after it, and that one changes with a sign-in.
+    fields["csrfmiddlewaretoken"] = fields["csrfmiddlewaretoken"][:1]
     files = []
     for file in request.FILES.values():
         files.append(hashlib.sha256(file.read()).hexdigest())  # type: ignore[union-attr]
         file.seek(0)  # type: ignore[union-attr]
-    return json.dumps([request.get_full_path(), sorted(request.POST.lists()), files])
+    return json.dumps([request.get_full_path(), sorted(fields.items()), files])
 
 
 class _Answer(msgspec.Struct):

@@ -1,5 +1,5 @@
 // The line to end one's post with follows what is chosen in the player's panel. The server writes it.
-import { csrfHeader, withoutToken } from "./csrf.js";
+import { csrfHeader } from "./csrf.js";
 
 const panel = document.getElementById("panel");
 let asked = 0;
@@ -17,7 +17,7 @@ function show(place, { line, hint }) {
 async function refresh({ chosen }) {
   const place = document.getElementById("own-line");
   if (!place) return;
-  const body = withoutToken(new FormData(document.getElementById("declaration")));
+  const body = new FormData(document.getElementById("declaration"));
   // Until the player picks something, the chooser only shows a default: the line is for what is declared.
   if (!chosen && place.dataset.declared > 0) body.delete("action");
   const turn = ++asked;

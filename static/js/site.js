@@ -1,5 +1,5 @@
 // What every page does: the menu, copy buttons, and saying so when a request fails.
-import { csrfHeader, withoutToken } from "./csrf.js";
+import { csrfHeader } from "./csrf.js";
 import "./presses.js";
 
 const notices = document.getElementById("notices");
@@ -52,7 +52,6 @@ addEventListener("DOMContentLoaded", () => document.documentElement.classList.ad
 
 document.addEventListener("htmx:configRequest", (event) => {
   Object.assign(event.detail.headers, csrfHeader());
-  withoutToken(event.detail.formData);
   if (event.detail.verb !== "get") document.querySelector("[data-complaint]")?.remove();
 });
 

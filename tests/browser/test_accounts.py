@@ -57,6 +57,31 @@ def test_a_double_click_makes_the_first_account_and_saves_the_settings_once(serv
     expect(page.get_by_label("Memtis")).not_to_be_checked()
 
 
+def test_open_forms_are_saved_after_signing_out_and_in_again_in_another_tab(server, open_page):
+    page = open_page()
+    page.goto(server.first_account_url)
+    join(page, "Zoé")
+    page.get_by_role("link", name="Settings").click()
+    page.get_by_label("Longest post").fill("2000")
+    admin, other = page.context.new_page(), page.context.new_page()
+    admin.goto("/admin/equipment/memtisfamily/add/")
+    admin.get_by_label("Name").fill("Fouets")
+
+    other.goto("/")
+    other.get_by_role("button", name="Sign out").click()
+    other.get_by_role("link", name="Sign in").first.click()
+    other.get_by_label("Pseudonym").fill("Zoé")
+    other.get_by_label("Password").fill(PASSWORD)
+    other.get_by_role("main").get_by_role("button", name="Sign in").click()
+    expect(other.get_by_role("button", name="Sign out")).to_be_visible()
+
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#notices")).to_contain_text("saved")
+    expect(page.get_by_label("Longest post")).to_have_value("2000")
+    admin.get_by_role("button", name="Save", exact=True).click()
+    expect(admin.locator(".messagelist .success")).to_contain_text("Fouets")
+
+
 def test_settings_reached_by_going_back_show_what_another_tab_saved_and_a_conflict_is_in_view(
     server, open_page
 ):

@@ -42,6 +42,14 @@ def test_the_first_account_s_form_sent_twice_signs_in(db, first_press):
     assert Member.objects.count() == 1
 
 
+def test_a_form_is_a_repeat_although_the_token_that_follows_its_own_has_changed(visit, staff):
+    browser = visit(staff)
+    fields = filled(browser, "/members/", role="gm")
+    for current in ("a" * 32, "b" * 32):
+        browser.post("/members/", fields | {"csrfmiddlewaretoken": ["c" * 64, current]})
+    assert Link.objects.count() == 1
+
+
 def test_a_form_sent_twice_says_once_that_it_was_saved(visit, staff):
     browser = visit(staff)
     fields = filled(browser, "/settings/", name="Ébène")
