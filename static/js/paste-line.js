@@ -1,6 +1,4 @@
 // The line to end one's post with follows what is chosen in the player's panel. The server writes it.
-import { csrfHeader } from "./csrf.js";
-
 const panel = document.getElementById("panel");
 let asked = 0;
 let timer;
@@ -23,7 +21,7 @@ async function refresh({ chosen }) {
   const turn = ++asked;
   let answer = { line: "", hint: "" };
   try {
-    const headers = { "Accept-Language": document.documentElement.lang, ...csrfHeader() };
+    const headers = { "Accept-Language": document.documentElement.lang };
     const response = await fetch(place.dataset.url, { method: "POST", body, headers });
     if (response.ok) answer = await response.json();
   } catch {
