@@ -1,5 +1,6 @@
 // The dashboard's dialog, and the revision that its buttons carry.
-import { discard, ignoresFields, leftOver, restore } from "./drafts.js";
+import { discard, leftOver, restore } from "./drafts.js";
+import { ignoresFields } from "./presses.js";
 
 const dialog = document.getElementById("dialog");
 const page = document.getElementById("live").dataset;

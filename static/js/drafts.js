@@ -1,6 +1,7 @@
 // What is typed in a form marked data-draft outlasts a redraw, a closed dialog and a reload, until it is sent.
 // The attribute's value tells apart two forms of one address, such as two rulings.
 import { showSwitched } from "./forms.js";
+import { ignoresFields } from "./presses.js";
 import { recall, remember } from "./session.js";
 
 const keyOf = (form) => `draft ${form.getAttribute("action")} ${form.dataset.draft}`;
@@ -22,9 +23,6 @@ document.addEventListener("input", ({ target: { form, name } }) => {
 });
 
 export const discard = (form) => remember(keyOf(form), null);
-
-/** Whether the request comes from a button, such as Withdraw, that makes no use of what is typed. */
-export const ignoresFields = ({ triggeringEvent }) => triggeringEvent?.submitter?.matches("[data-ignores-fields]");
 
 document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr, requestConfig } }) => {
   if (elt.dataset.draft === undefined || requestConfig.formData.has("preview") || ignoresFields(requestConfig)) return;

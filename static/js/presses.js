@@ -7,18 +7,22 @@ const INCIDENTAL = ["revision", "queued", "previewed", "csrfmiddlewaretoken"];
 
 const keyOf = (path) => `press ${path}`;
 
+/** Whether the request comes from a button, such as Withdraw, that makes no use of what is typed. */
+export const ignoresFields = ({ triggeringEvent }) => triggeringEvent?.submitter?.matches("[data-ignores-fields]");
+
 /** Without the fields that play no part in this press: a redraw may have changed them before the retry. */
-function contentOf(formData, form, button) {
-  const ignored = button?.matches("[data-ignores-fields]") ? ":is(input, select, textarea)" : "[data-switched]:not(.shown) *";
+function contentOf({ elt: form, formData, triggeringEvent }) {
+  const ignored = ignoresFields({ triggeringEvent }) ? ":is(input, select, textarea)" : "[data-switched]:not(.shown) *";
   const idle = [...form.querySelectorAll(`${ignored}[name]:not([type="hidden"])`)].map((field) => field.name);
   return JSON.stringify([...formData].filter(([name]) => !INCIDENTAL.includes(name) && !idle.includes(name)));
 }
 
-document.addEventListener("htmx:configRequest", ({ detail: { elt, verb, path, formData, headers, triggeringEvent } }) => {
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  const { verb, path, headers, triggeringEvent } = detail;
   if (verb !== "post") return;
   // htmx may have held this click back until the request before it was answered.
   const pressedAt = performance.timeOrigin + (triggeringEvent?.timeStamp ?? performance.now());
-  const [last, content] = [recall(keyOf(path)), contentOf(formData, elt, triggeringEvent?.submitter)];
+  const [last, content] = [recall(keyOf(path)), contentOf(detail)];
   const repeats = last?.content === content && pressedAt <= (last.repeatsUntil ?? Infinity);
   // `crypto.randomUUID` needs HTTPS.
   const press = repeats ? last : { id: crypto.getRandomValues(new Uint32Array(4)).join("-"), content };
