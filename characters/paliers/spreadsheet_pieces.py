@@ -11,7 +11,7 @@ from django.utils.translation import pgettext_lazy
 from equipment.paliers.items import SUFFIX, TIER_WORD, PaliersItem
 from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import PaliersEnchantment
-from equipment.spreadsheets.cells import is_nothing, says_bare, whole_number
+from equipment.spreadsheets.cells import holds_nothing, says_bare, whole_number
 from equipment.spreadsheets.vocabulary import Vocabulary, in_every_language
 from rpgcombat.community.names import fold
 from rpgcombat.rules.paliers.figures import TIERS
@@ -76,8 +76,7 @@ class Pieces:
         return Piece(item, **found)
 
     def read_or_none(self, text: str) -> Piece | None:
-        bare = is_nothing(text) or says_bare(text)
-        return None if bare and not self.items.find(text) else self.read(text)
+        return None if holds_nothing(text) and not self.items.find(text) else self.read(text)
 
     def read_armour(self, text: str) -> Piece | NoArmour | None:
         if not self.items.find(text):

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from equipment.kinds import Kind, KindedItem
-from equipment.spreadsheets.cells import is_nothing, says_bare
+from equipment.spreadsheets.cells import holds_nothing
 from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list
@@ -38,8 +38,7 @@ class SlotColumns(FixedSheetColumns[Sheet]):
         def read(text: str) -> Counter[KindedItem]:
             if several:
                 return Counter(dict.fromkeys(read_list(text, read_one), 1))
-            bare = is_nothing(text) or says_bare(text)
-            return Counter([] if bare and not items.find(text) else [read_one(text)])
+            return Counter([] if holds_nothing(text) and not items.find(text) else [read_one(text)])
 
         def show(character: Character) -> str:
             return items.join(item.name for item in self._inventory(character).all_in(slot))

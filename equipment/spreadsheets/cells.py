@@ -36,6 +36,11 @@ def says_bare(text: str) -> bool:
     return len(text) < 30 and bool(_BARE.fullmatch(fold(text)))
 
 
+def holds_nothing(text: str) -> bool:
+    """For a slot or a list: it is blank, or says that it is empty."""
+    return is_nothing(text) or says_bare(text)
+
+
 def made_a_date() -> str:
     return _(
         "This is a date: spreadsheets make one of “3/4”. "

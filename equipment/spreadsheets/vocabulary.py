@@ -13,7 +13,7 @@ from rapidfuzz import fuzz, process
 
 from rpgcombat.community.names import fold
 
-from .cells import is_nothing, says_bare
+from .cells import holds_nothing, is_nothing
 from .grids import brief
 
 Meaning = TypeVar("Meaning")
@@ -134,7 +134,7 @@ def read_list(text: str, read: Callable[[str], Entry]) -> list[Entry]:
                     entries.append(_without_bullet(entry, read))
                     break
                 except ValidationError as error:
-                    if end == 1 and not (is_nothing(entry) or says_bare(entry)):
+                    if end == 1 and not holds_nothing(entry):
                         errors.append(error)
             del pieces[: end + 1]
     if errors:
