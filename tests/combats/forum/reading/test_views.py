@@ -145,9 +145,9 @@ def test_stale_proposals_are_refused_whole(table, paste, accept, meanwhile, reas
 def test_accepting_again_after_a_lost_answer_says_what_was_declared(table, paste, accept):
     shown = paste(PAGE)
     accept(shown)
-    first = declared(table), list(Declaration.objects.values_list("rank", flat=True))
+    first = declared(table), dict(Declaration.objects.values_list("seat", "rank"))
     assert "2 declarations accepted" in text_of(accept(shown))
-    assert (declared(table), list(Declaration.objects.values_list("rank", flat=True))) == first
+    assert (declared(table), dict(Declaration.objects.values_list("seat", "rank"))) == first
 
 
 def test_another_fighters_declaration_does_not_make_proposals_stale(table, paste, accept):
