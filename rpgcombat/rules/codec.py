@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Mapping
 from functools import cache, reduce
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, Self, TypeVar, runtime_checkable
 
 import msgspec
 from msgspec.structs import replace
@@ -31,18 +31,24 @@ class StoredTypes(Protocol):
     def event_types(self) -> tuple[type[Event], ...]: ...
 
 
+@runtime_checkable
+class Written(Protocol):
+    """What is stored as its text, such as dice or a ruleset."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self: ...
+
+
 def _encode(value: object) -> str:
-    if isinstance(value, Dice):
+    if isinstance(value, Dice | Written):  # the first is much quicker to test
         return str(value)
     raise NotImplementedError(type(value))
 
 
-def _decode(kind: type, value: object) -> Dice:
-    if kind is not Dice:
-        raise NotImplementedError(kind)
+def _decode(kind: type[Written], value: object) -> Written:
     if isinstance(value, bool) or not isinstance(value, str | int):
-        raise TypeError('Expected dice such as "2d6+1"')
-    return Dice.parse(str(value))
+        raise TypeError('Expected dice such as "2d6+1"' if kind is Dice else "Expected a text")
+    return kind.parse(str(value))
 
 
 def dump(value: object) -> Any:
@@ -53,20 +59,24 @@ def load(value: object, kind: type[T]) -> T:
     return msgspec.convert(value, kind, dec_hook=_decode, str_keys=True)
 
 
-def new_state(system: StoredTypes, options: Mapping[str, object]) -> State[Fighter]:
-    return load({"options": options}, system.state_type)
+def new_state(system: StoredTypes, options: Mapping[str, object], ruleset: str = "") -> State[Fighter]:
+    return load_state(system, {"options": options, "fighters": []}, {}, ruleset)
 
 
 def dump_state(state: State[Fighter]) -> Any:
-    """Without the profiles, which never change and are stored once."""
-    return dump(replace(state, fighters=[replace(one, profile=msgspec.UNSET) for one in state.fighters]))
+    """Without the profiles and the ruleset, which never change and are stored once."""
+    fighters = [replace(one, profile=msgspec.UNSET) for one in state.fighters]
+    return dump(replace(state, fighters=fighters, ruleset=msgspec.UNSET))
 
 
 def load_state(
-    system: StoredTypes, value: Mapping[str, Any], profiles: Mapping[int, Profile]
+    system: StoredTypes, value: Mapping[str, Any], profiles: Mapping[int, Profile], ruleset: str = ""
 ) -> State[Fighter]:
+    """`ruleset` is its text, for a system that plays one."""
     fighters = [{**fighter, "profile": profiles[fighter["profile_id"]]} for fighter in value["fighters"]]
-    return load({**value, "fighters": fighters}, system.state_type)
+    return load(
+        {**value, "fighters": fighters, **({"ruleset": ruleset} if ruleset else {})}, system.state_type
+    )
 
 
 def load_actions(system: StoredTypes, value: Iterable[object]) -> tuple[Action, ...]:

@@ -137,6 +137,7 @@ class Join(Command, frozen=True):
         fighter.profile_id, fighter.veiled = self.profile_id, self.veiled
         roster.append(fighter)
         fight.tell(events.Joined(fighter.id))
+        system.arrive(fight, fighter)
 
 
 class Remove(Command, frozen=True):

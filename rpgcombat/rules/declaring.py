@@ -66,7 +66,7 @@ def offers(
 def _offer(
     system: AnySystem, state: State[Fighter], fighter: Fighter, action: Action, before: Sequence[Action]
 ) -> Offer:
-    meant_for = system.aims_at(fighter, action)
+    meant_for = system.aims_at(state, fighter, action)
     if not meant_for:
         return Offer(action, system.check(state, fighter, action, before))
     aims = []

@@ -13,10 +13,12 @@ S_co = TypeVar("S_co", bound=State[Any], covariant=True)
 
 
 class Fight(Generic[S_co]):
-    __slots__ = ("actor", "events", "roller", "state", "tell")
+    __slots__ = ("actor", "events", "explains", "roller", "state", "tell")
 
-    def __init__(self, state: S_co, roller: Roller) -> None:
+    def __init__(self, state: S_co, roller: Roller, *, explains: bool = True) -> None:
         self.state = state
+        self.explains = explains
+        """False if nobody will read the events, which may then leave their working out."""
         self.roller = roller
         self.events: list[Event] = []
         self.tell = self.events.append
@@ -27,6 +29,7 @@ class Fight(Generic[S_co]):
         """Name the `receiver` only for its own rolls (armour, defences, afflictions).
 
         A roll to hit has none, so that undoing and aiming elsewhere does not buy a new one.
+        A `purpose` such as `blow:damage` is `blow` in a sealed address, and `damage` in a scenario's dice.
         """
         if not dice.count:
             return Roll(0, (), dice.bonus)

@@ -56,7 +56,7 @@ def estimate(
     fresh, roller = copier(state), QuickRoller(0)
     outcomes = {fighter.id: Outcome() for fighter in state.fighters}
     for _ in range(samples):
-        fight = Fight(fresh(), roller)
+        fight = Fight(fresh(), roller, explains=False)
         _play_alone(system, fight, slots, plan)
         for before, after, floor in zip(state.fighters, fight.state.fighters, floors, strict=True):
             if after.hp != before.hp or after.status != before.status:
@@ -97,7 +97,7 @@ def without_secrets(system: AnySystem, state: State[Fighter], viewer: int) -> St
     A blow can reach an open fighter through a veiled one, as under Trouble. Whatever the path, figures
     sampled from this copy cannot depend on what a veil covers.
     """
-    public, plain = state.copy(), system.improvise(1, _STAND_IN_HP, D6)
+    public, plain = state.copy(), system.improvise(state, 1, _STAND_IN_HP, D6)
     for fighter in public.fighters:
         if fighter.veiled and fighter.id != viewer:
             system.refit(fighter, plain)

@@ -7,6 +7,8 @@ class Refusal(Struct, frozen=True, omit_defaults=True):
     code: str
     number: int = 0
     """The figure that the reason mentions, if it has one: a cost, a limit."""
+    name: str = ""
+    """What the reason is about, if a ruleset names it: a gauge, an effect."""
 
 
 class RefusedError(Exception):

@@ -43,6 +43,7 @@ class ScriptedRoller:
     def faces(
         self, state: State[Fighter], actor: int, purpose: str, receiver: int, count: int, sides: int
     ) -> tuple[int, ...]:
+        purpose = purpose.rpartition(":")[2]
         left = self._left.get(purpose, deque())
         if len(left) < count:
             raise ScriptError(f"round {state.round}: the `{purpose}` dice ran out, rolling {count}d{sides}")
@@ -88,6 +89,7 @@ class SealedRoller:
     def faces(
         self, state: State[Fighter], actor: int, purpose: str, receiver: int, count: int, sides: int
     ) -> tuple[int, ...]:
+        purpose = purpose.partition(":")[0]
         # Each blow has its own rolls, or one that is dodged on a replay would pass its damage to the next.
         blow = state.rolls.get(f"{actor}/{TO_HIT}/{GM}", 0)
         if blow > 1 and purpose != TO_HIT:

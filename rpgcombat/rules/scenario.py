@@ -1,6 +1,7 @@
 """What every system's scenario files have in common: see docs/scenarios.md."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from msgspec import Meta, Struct
@@ -61,6 +62,13 @@ class Scenario(StrictTable, kw_only=True):
     dice: dict[str, list[int]] | None = None
     expect: dict[str, Any] = {}
 
+    def open_files(self, folder: Path) -> None:
+        """Read the files that it names, from its own folder."""
+
+    def written_rules(self) -> str:
+        """The text of its ruleset, for a system that plays one."""
+        return ""
+
     def profile(self, entry: Any) -> Profile:
         raise NotImplementedError
 
@@ -73,6 +81,9 @@ class Scenario(StrictTable, kw_only=True):
 
     def prepare(self, state: Any) -> None:
         """Set what a profile does not hold, once every fighter has joined."""
+
+    def why_stopped(self, state: Any) -> str:
+        return f"round {state.round} waits for an answer that a file cannot give"
 
     def stances(self) -> dict[int, str]:
         return {}

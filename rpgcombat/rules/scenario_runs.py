@@ -47,10 +47,10 @@ def read(path: Path) -> Scenario:
         raise ScenarioError(f"cannot read the file: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise ScenarioError(f"a scenario is at most {MAX_BYTES:,} bytes")
-    return parse(decode(content))
+    return parse(decode(content), path.parent)
 
 
-def parse(text: str) -> Scenario:
+def parse(text: str, folder: Path = Path()) -> Scenario:
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -64,6 +64,7 @@ def parse(text: str) -> Scenario:
     for name, count in Counter(entry.name for entry in scenario.fighters).items():
         if count > 1:
             raise ScenarioError(f"{count} fighters are named {name!r}")
+    scenario.open_files(folder)
     return scenario
 
 
@@ -74,7 +75,8 @@ def write(system: AnySystem, state: State[Fighter], title: str, stances: Mapping
 
 def starting_state(scenario: Scenario) -> State[Fighter]:
     system = system_named(scenario.system)
-    fight = Fight(codec.new_state(system, codec.dump(scenario.options)), QuickRoller())
+    state = codec.new_state(system, codec.dump(scenario.options), scenario.written_rules())
+    fight = Fight(state, QuickRoller())
     try:
         for entry in scenario.fighters:
             Join(entry.name, entry.side, scenario.profile(entry)).run(system, fight)
@@ -92,7 +94,7 @@ def run(scenario: Scenario, seed: int | None = None) -> Run:
         for plan in scenario.plans():
             fight.state.whole_round = True
             if not rounds.play(system, fight, plan):
-                raise ScenarioError(f"round {fight.state.round} waits for an answer that a file cannot give")
+                raise ScenarioError(scenario.why_stopped(fight.state))
         if script:
             script.check_used_up()
     except ScriptError as error:

@@ -9,7 +9,7 @@ from . import rounds
 from .autoplay import answer_question, copier
 from .fight import AnyFight, Fight
 from .rollers import Roller
-from .state import DEAD, Action, Fighter, Plan, State
+from .state import DEAD, FAILURE, Action, Fighter, Plan, State
 from .system import AnySystem
 
 FIGHTS = 1000
@@ -31,6 +31,8 @@ class Tally(Struct):
     fights: int = 0
     unfinished: int = 0
     """The draws that reached the round limit. In the others, nobody was left standing."""
+    failures: int = 0
+    """The times that a rule could not be worked out, and was passed over where a GM would have ruled."""
 
     @property
     def draws(self) -> int:
@@ -69,7 +71,7 @@ class Simulation:
 
     def play(self) -> None:
         """One more fight. Its last round is played out, as a GM would resolve it."""
-        fight = Fight(self._fresh(), self._roller)
+        fight = Fight(self._fresh(), self._roller, explains=False)
         state = fight.state
         declared, fallen, played = self._plan.actions, set[int](), 0
         while len(sides := state.standing_sides()) > 1 and played < ROUND_LIMIT:
@@ -100,4 +102,5 @@ class Simulation:
 
         state.whole_round = True
         while not rounds.play(system, fight, plan, before_turn=decide):
+            self.tally.failures += state.question is not None and state.question.kind == FAILURE
             answer_question(system, fight)

@@ -3,10 +3,12 @@
 import copy
 from typing import Any, Generic, Self, TypeVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 DEAD = "dead"
 """The status that counts as a death, in a system that has one."""
+FAILURE = "failure"
+"""The kind of question that asks for a ruling because a rule could not be worked out."""
 
 
 class Condition(Struct, frozen=True, kw_only=True):
@@ -165,6 +167,8 @@ class State(Struct, Generic[F_co], kw_only=True):
     """How many sealed rolls of each kind this round has seen."""
     ended: bool = False
     options: Options = Options()
+    ruleset: Any = UNSET
+    """For a system that plays a forum's own rules. Like a profile, it is stored once, outside the state."""
 
     def fighter(self, fighter_id: int) -> F_co:
         return self.fighters[fighter_id - 1]

@@ -34,21 +34,30 @@ class System(ABC, Generic[S, F, A]):
     scenario_type: ClassVar[type[Scenario]]
 
     announces_order: ClassVar[bool] = False
-    """Whether a round must be opened, and its order shown, before anyone declares."""
+    """If it is the same in every combat: see `announces_order_in`."""
     stances: ClassVar[tuple[str, ...]] = ()
     """The stances that a fighter can be given, if they are the same in every combat: see `stances_in`."""
+    plays_rulesets: ClassVar[bool] = False
+    """Whether its rules are a forum's own. Each of its sheets and combats is then under one ruleset."""
     xp_by_level: ClassVar[bool] = False
     """Whether the GM may change the XP for a level only, never for one character."""
+
+    def announces_order_in(self, state: S) -> bool:
+        """Whether a round must be opened, and its order shown, before anyone declares."""
+        return self.announces_order
 
     # Fighters
 
     @abstractmethod
-    def improvise(self, level: int, hp: int, dice: Dice) -> Profile:
+    def improvise(self, state: S, level: int, hp: int, dice: Dice) -> Profile:
         """The profile of a fighter made on the spot."""
 
     @abstractmethod
     def enlist(self, fighter_id: int, name: str, side: str, profile: Any) -> F:
         """A fighter in the condition that its profile starts with."""
+
+    def arrive(self, fight: Fight[S], fighter: F) -> None:
+        """Play what follows from its joining."""
 
     @abstractmethod
     def condition(self, fighter: F) -> Condition:
@@ -97,7 +106,7 @@ class System(ABC, Generic[S, F, A]):
         """Every action worth showing after those queued `before`, allowed or not, without a target."""
 
     @abstractmethod
-    def aims_at(self, fighter: F, action: A) -> str:
+    def aims_at(self, state: S, fighter: F, action: A) -> str:
         """Whom the action is usually meant for: `enemy`, `friend`, or nothing if it takes no target."""
 
     @abstractmethod

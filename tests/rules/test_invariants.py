@@ -37,7 +37,7 @@ def any_plan(rng, system, state):
         menu = system.menu(state, fighter)
         picked = [rng.choice(menu) for _ in range(rng.randint(0, 3))]
         actions[fighter.id] = tuple(
-            replace(one, target=rng.choice(state.fighters).id) if system.aims_at(fighter, one) else one
+            replace(one, target=rng.choice(state.fighters).id) if system.aims_at(state, fighter, one) else one
             for one in picked
         )
     return Plan(actions, {one: rng.choice(system.stances) for one in actions if system.stances})

@@ -49,7 +49,7 @@ def improvised(key, *names):
     system = system_named(key)
     state = codec.new_state(system, {})
     for name in names:
-        joining = Join(name, name, system.improvise(3, 40, Dice(2, 6, 1)))
+        joining = Join(name, name, system.improvise(state, 3, 40, Dice(2, 6, 1)))
         state, _ = execute(system, state, joining, QuickRoller())
     return state
 

@@ -25,7 +25,7 @@ class Kiukuni(System[State, Fighter, Action]):
     scenario_type = Scenario
     announces_order = True
 
-    def improvise(self, level: int, hp: int, dice: Dice) -> Profile:
+    def improvise(self, state: State, level: int, hp: int, dice: Dice) -> Profile:
         start = Condition(gauges={"hp": hp, "energy": STARTING_ENERGY})
         weapon = natural_weapon(dice)
         return Profile(level=level, max_hp=hp, max_energy=STARTING_ENERGY, start=start, weapon=weapon)
@@ -80,7 +80,7 @@ class Kiukuni(System[State, Fighter, Action]):
         others = [actions.REST, actions.GUARD, actions.RESTRAIN, actions.WAIT, actions.FREE]
         return actions.ways_to_attack(fighter) + items + others
 
-    def aims_at(self, fighter: Fighter, action: Action) -> str:
+    def aims_at(self, state: State, fighter: Fighter, action: Action) -> str:
         return actions.MEANT_FOR.get(action.do, "")
 
     def has_room(self, state: State, fighter: Fighter, before: Sequence[Action]) -> bool:

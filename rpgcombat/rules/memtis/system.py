@@ -32,7 +32,7 @@ class Memtis(System[State, Fighter, Action]):
     xp_by_level = True
     stances = STANCES
 
-    def improvise(self, level: int, hp: int, dice: Dice) -> Profile:
+    def improvise(self, state: State, level: int, hp: int, dice: Dice) -> Profile:
         return Profile(
             level=level,
             max_hp=hp,
@@ -109,7 +109,7 @@ class Memtis(System[State, Fighter, Action]):
     def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
         return menus.menu(state, fighter, before)
 
-    def aims_at(self, fighter: Fighter, action: Action) -> str:
+    def aims_at(self, state: State, fighter: Fighter, action: Action) -> str:
         return menus.aims_at(fighter, action)
 
     def has_room(self, state: State, fighter: Fighter, before: Sequence[Action]) -> bool:

@@ -25,7 +25,7 @@ class Paliers(System[State, Fighter, Action]):
     event_types = events.EVENTS
     scenario_type = Scenario
 
-    def improvise(self, level: int, hp: int, dice: Dice) -> Profile:
+    def improvise(self, state: State, level: int, hp: int, dice: Dice) -> Profile:
         start = Condition(gauges={"hp": hp, "mp": 0})
         loadout = Loadout(weapon=natural_weapon(dice))
         return loadout.profile(level=level, max_hp=hp, max_mp=0, start=start, known={}, items={})
@@ -77,7 +77,7 @@ class Paliers(System[State, Fighter, Action]):
         items = [Action(do="use", item=key) for key in fighter.profile.items]
         return [actions.ATTACK, *spells, *items, actions.WAIT, actions.FREE]
 
-    def aims_at(self, fighter: Fighter, action: Action) -> str:
+    def aims_at(self, state: State, fighter: Fighter, action: Action) -> str:
         if action.do in ("wait", "free"):
             return ""
         return "enemy" if actions.is_hostile(fighter, action) else "friend"

@@ -71,7 +71,7 @@ def test_nothing_is_proposed_to_the_ambushed():
 def test_proposals_are_always_allowed_and_finish_a_fight(seed, opening):
     kit = {"weapon": SWORD, "spells": ["bolt"], "items": {"balm": 1, "tonic": 1}}
     table, roller = Table(hero(**QUICK, **kit), hero("Bran"), foe(armour=MAIL, **kit)), QuickRoller(seed)
-    table.run(Join("Rat", "foes", SYSTEM.improvise(1, 12, Dice(1, 6))))
+    table.run(Join("Rat", "foes", SYSTEM.improvise(table.state, 1, 12, Dice(1, 6))))
     table.run(Begin(opening), roller)
     while len(table.state.standing_sides()) > 1:
         plan = {one.id: proposed(table, one.id) for one in table.state.standing()}

@@ -59,7 +59,7 @@ def test_the_chance_is_the_share_of_faces_that_hit(arena, strength, spell):
 
 
 def test_an_improvised_fighter_does_just_its_dice(arena):
-    profile = SYSTEM.improvise(3, 12, Dice(2, 4))
+    profile = SYSTEM.improvise(SYSTEM.state_type(), 3, 12, Dice(2, 4))
     fighter = SYSTEM.enlist(1, "Rat", "foes", profile)
     assert (fighter.hp, fighter.in_hand.dice, scores.of(fighter, "physical_bonus")) == (12, Dice(2, 4), ())
     assert scores.chance_to_hit(fighter, fighter.in_hand) == Fraction(1, 2)

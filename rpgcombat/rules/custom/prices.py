@@ -1,0 +1,119 @@
+"""X14: why an action or a defence is refused, and what using it takes."""
+
+from typing import NamedTuple
+
+from ..formulas.mistakes import FormulaError, Mistake
+from ..formulas.values import LIMIT
+from ..refusals import Refusal
+from .definitions import MAX_POINTS, MAX_REPEATS, Move
+from .ruleset import Rules
+from .scopes import Reckoning, Scope
+from .state import Action, Answered, Fighter, State, Use, tally_key
+
+
+class Price(NamedTuple):
+    tally: str
+    points: int
+    costs: dict[str, int]
+    cooldown: int
+    repeat: int
+    counted: bool
+    """Whether its uses are limited."""
+
+
+def points_of(rules: Rules, round_number: int, fighter: Fighter) -> int:
+    """X13: those of a whole turn."""
+    if not (rule := rules.round.actions):
+        return 1
+    if (points := Reckoning(rules, round_number).scope(fighter).whole(rule)) > MAX_POINTS:
+        raise FormulaError(Mistake("too_many_points", limit=MAX_POINTS, place=rule.place))
+    return points
+
+
+def targets_of(state: State, fighter: Fighter, move: Move, target: Fighter) -> list[Fighter] | Refusal:
+    """`target` is the one declared. The fighter itself is taken to stand."""
+    match move.target:
+        case "enemy" if target.id == fighter.id:
+            return Refusal("self_target")
+        case "enemy":
+            return [target] if target.stands else Refusal("target_down")
+        case "self":
+            return [fighter]
+        case "enemies":
+            return state.enemies(fighter) or Refusal("no_target")
+        case "allies":
+            side = (one for one in state.fighters if one.side == fighter.side)
+            return [one for one in side if one.stands or one.id == fighter.id]
+    if target.id == fighter.id:
+        return [fighter] if move.target == "ally" else Refusal("not_fallen")
+    if target.side != fighter.side or target.removed:
+        return Refusal("not_an_ally")
+    if target.out != (move.target == "fallen"):
+        return Refusal("target_down" if target.out else "not_fallen")
+    return [target]
+
+
+def use_of(fighter: Fighter, move: Move, action: Action) -> Use | Refusal:
+    entry = None
+    if move.entries == "known":
+        entry = fighter.profile.spells.get(action.spell)
+        if not entry or entry.of != move.key:
+            return Refusal("unknown_spell")
+    elif move.entries:
+        entry = fighter.profile.items.get(action.item)
+        if not entry or entry.of != move.key or action.item not in fighter.items:
+            return Refusal("item_not_held")
+    number, asked = 0, move.input
+    if asked:
+        number = asked.minimum if action.input is None else action.input
+        if number < asked.minimum:
+            return Refusal("input_too_low", asked.minimum, asked.label)
+        if number > (highest := LIMIT if asked.maximum is None else asked.maximum):
+            return Refusal("input_too_high", highest, asked.label)
+    answer = action.defence if isinstance(action, Answered) else ""
+    return Use(action=move.key, entry=entry, input=number, answer=answer)
+
+
+def price_of(scope: Scope, entry_key: str = "", points_left: int = 1) -> Price | Refusal:
+    """For the scope's action or defence. It rolls nothing and changes nothing."""
+    fighter, move, rules = scope.me, scope.move, scope.rules
+    assert move
+    points = scope.whole(move.points) if move.points else 1
+    if points > points_left:
+        return Refusal("not_enough_points", points)
+    for held in fighter.effects:
+        if move.key in rules.effects[held.key].blocks:
+            return Refusal("blocked", name=rules.effects[held.key].label)
+    tally = tally_key(move.key, entry_key if move.entries else "")
+    if tally in fighter.cooldowns:
+        return Refusal("cooling_down", fighter.cooldowns[tally])
+    if move.uses and fighter.used.get(tally, 0) >= (uses := scope.whole(move.uses)):
+        return Refusal("uses_spent", uses)
+    if move.requires and not scope.work(move.requires):
+        return Refusal("condition_unmet")
+    costs = {}
+    for gauge, rule in move.cost.items():
+        cost = costs[gauge] = scope.whole(rule)
+        if fighter.gauges[gauge] - cost < fighter.profile.minima.get(gauge, 0):
+            return Refusal("cannot_pay", cost, rules.gauges[gauge].label)
+    repeat = scope.whole(move.repeat) if move.repeat else 1
+    if move.repeat and repeat > MAX_REPEATS:
+        raise FormulaError(Mistake("too_many_times", limit=MAX_REPEATS, place=move.repeat.place))
+    cooldown = scope.whole(move.cooldown) if move.cooldown else 0
+    return Price(tally, points, costs, cooldown, repeat, move.uses is not None)
+
+
+def pay(fighter: Fighter, price: Price, item: str = "") -> None:
+    """All but the points, which are the turn's."""
+    for gauge, cost in price.costs.items():
+        fighter.move_gauge(gauge, -cost)
+    if item:
+        fighter.spend_item(item)
+    if price.counted:
+        fighter.used[price.tally] = fighter.used.get(price.tally, 0) + 1
+    if price.cooldown:
+        fighter.cooldowns[price.tally] = price.cooldown
+
+
+def entry_key(move: Move, action: Action) -> str:
+    return action.spell if move.entries == "known" else action.item if move.entries else ""
