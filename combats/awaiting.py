@@ -79,7 +79,7 @@ def _need_of_the_round(history: History, state: State[Fighter], *, everyone_decl
         return Need.NOTHING
     if len(state.standing_sides()) < 2:
         return Need.ENDING if is_decided(state) else Need.FIGHTERS
-    if history.system.announces_order and not state.opened:
+    if history.system.announces_order_in(state) and not state.opened:
         return Need.OPENING
     if state.round <= history.combat.replayed_until:
         return Need.REPLAYING

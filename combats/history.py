@@ -45,7 +45,8 @@ class History:
     def state(self, step: Step) -> rules.State[rules.Fighter]:
         check_format(step)
         self._load(fighter["profile_id"] for fighter in step.state["fighters"])
-        return codec.load_state(self.system, step.state, self._profiles)
+        version = self.combat.version
+        return codec.load_state(self.system, step.state, self._profiles, version.text if version else "")
 
     def events(self, step: Step) -> list[Event]:
         check_format(step)

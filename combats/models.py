@@ -11,6 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
 from characters.models import Character
+from equipment.rulebooks import Rulebook
+from equipment.rulesets import RulesetVersion
 from rpgcombat.columns import JSONText
 from rpgcombat.community.models import Member
 from rpgcombat.rules import codec
@@ -41,6 +43,10 @@ class CombatQuerySet(models.QuerySet["Combat"]):
 class Combat(models.Model):
     title = models.CharField(_("title"), max_length=120)
     system = models.CharField(_("rule system"), max_length=20, editable=False)
+    # For a system that plays a forum's own rules: those that the combat began with.
+    version = models.ForeignKey(
+        RulesetVersion, models.PROTECT, null=True, related_name="combats", editable=False
+    )
     topic_url = models.URLField(_("forum topic"), max_length=500, blank=True)
     gm = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, related_name="combats", verbose_name=_("game master")
@@ -83,6 +89,10 @@ class Combat(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("combats:dashboard", args=[self.pk])
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return Rulebook(self.system, self.version.ruleset if self.version else None)
 
     @property
     def log_url(self) -> str:
@@ -180,7 +190,7 @@ class Seat(models.Model):
     character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="seats")
     for_player = models.BooleanField()
     token = models.CharField(max_length=32, unique=True, default=new_token)
-    stance = models.CharField(max_length=20, blank=True)
+    stance = models.CharField(max_length=80, blank=True)
     # What posts may call the fighter. None until the GM says: its character's previous seat then does.
     other_names = JSONText(null=True, default=None)
 

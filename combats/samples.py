@@ -34,7 +34,7 @@ def _sample(gm: Member, system: str) -> Combat:
     roster.add(combat, author, recruits, allow_retired=True)
     if setup := presenter.sample_setup(_state(combat).fighters[len(party) :]):
         playing.decide(combat, author, Several(tuple(setup)))
-    if presenter.system.announces_order:
+    if presenter.system.announces_order_in(_state(combat)):
         playing.decide(combat, author, Open())
     state = _state(combat)
     # The first character is left for the visitor to play.

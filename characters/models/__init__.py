@@ -1,5 +1,6 @@
 """Each system keeps its models in its own package. Django finds them here."""
 
+from ..custom.models import CustomPossession, CustomSheet
 from ..kiukuni.models import KiukuniPossession, KiukuniRating, KiukuniSheet
 from ..memtis.models import MemtisMastery, MemtisPossession, MemtisSheet
 from ..paliers.models import PaliersPossession, PaliersSheet
@@ -9,6 +10,8 @@ from .character import Character
 __all__ = [
     "Change",
     "Character",
+    "CustomPossession",
+    "CustomSheet",
     "KiukuniPossession",
     "KiukuniRating",
     "KiukuniSheet",

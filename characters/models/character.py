@@ -12,6 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from equipment.number_fields import NumberColumn
 from equipment.rows import NameColumn, between
+from equipment.rulebooks import Rulebook
+from equipment.rulesets import Ruleset
 from equipment.system_names import system_choices
 from rpgcombat.community.names import fold
 
@@ -28,6 +30,8 @@ class Character(models.Model):
 
     name = NameColumn(_("name"), max_length=NAME_LENGTH)
     system = models.CharField(_("rule system"), max_length=20, choices=system_choices)
+    ruleset = models.ForeignKey(Ruleset, models.PROTECT, null=True, related_name="characters", editable=False)
+    """For a system that plays a forum's own rules."""
     is_monster = models.BooleanField(_("monster"), default=False)
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL,
@@ -66,6 +70,10 @@ class Character(models.Model):
         return reverse("characters:sheet", args=[self.pk])
 
     @property
+    def rulebook(self) -> Rulebook:
+        return Rulebook(self.system, self.ruleset)
+
+    @property
     def figures(self) -> "Figures":
         """Its row in its system's statistics model."""
         return _statistics_models()[self.system].of(self)
@@ -89,7 +97,7 @@ class Character(models.Model):
 
     def check_name(self, name: str) -> None:
         """Refuse a new name that could not be told from another sheet's in the same list."""
-        peers = Character.objects.filter(system=self.system, is_monster=self.is_monster)
+        peers = Character.objects.filter(system=self.system, ruleset=self.ruleset, is_monster=self.is_monster)
         if fold(name) != fold(self.name) and fold(name) in map(fold, peers.values_list("name", flat=True)):
             raise SheetRefusedError(
                 Refusal.NAME_TAKEN, gettext("Another sheet has this name, perhaps a retired one.")

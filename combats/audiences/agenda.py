@@ -94,7 +94,7 @@ def prompt(scene: Scene, fighter_id: int = 0) -> Prompt | None:
 
 def agenda(scene: Scene) -> Agenda:
     state, intents = scene.state, scene.intents
-    must_open = scene.system.announces_order and not state.opened
+    must_open = scene.system.announces_order_in(state) and not state.opened
     slots = [] if must_open or state.ended else scene.system.order(state, planning.plan_of(intents))
     awaited, decided = scene.awaited, is_decided(state)
     undoable = in_force(scene.step) if scene.gm and not state.ended else None
@@ -135,7 +135,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
     score = scene.presenter.score(slot, veiled=fighter.veiled and not scene.gm)
     # What the GM's own fighters will do is the GM's secret; only an announced order names them.
     if not scene.gm and not for_player:
-        announced = scene.system.announces_order
+        announced = scene.system.announces_order_in(scene.state)
         return AgendaRow(fighter.id, fighter.name, score=score, again=bool(slot.nth)) if announced else None
     actions = scene.system.played_in(slot, intent.actions)
     silent = fighter.id in scene.awaited.to_declare and not slot.nth

@@ -128,7 +128,9 @@ class OnTheSpotForm(RecruitForm):
 
     def recruits(self) -> list[Recruit]:
         given = self.cleaned_data
-        profile = self.scene.system.improvise(given["level"], given["hp"], Dice.parse(given["dice"]))
+        profile = self.scene.system.improvise(
+            self.scene.state, given["level"], given["hp"], Dice.parse(given["dice"])
+        )
         return [
             Recruit(
                 given["name"],

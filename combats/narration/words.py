@@ -87,7 +87,8 @@ class SystemWords(ABC, Generic[S, F, A]):
     def effect_name(self, state: S, key: str) -> str: ...
 
     def refusal_text(self, refusal: Refusal) -> str:
-        return str(self.refusals.get(refusal.code) or REFUSALS[refusal.code]).format(number=refusal.number)
+        words = str(self.refusals.get(refusal.code) or REFUSALS[refusal.code])
+        return words.format(number=refusal.number, name=refusal.name)
 
     def label(self, state: S, fighter: F, action: A) -> Label:
         """A system names its own kinds of action, and leaves these two to this method."""

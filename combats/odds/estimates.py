@@ -48,7 +48,10 @@ def estimate(form: DeclarationForm) -> Estimate:
     exact = scene.system.chance(scene.state, fighter, action, before)
     chance = None if exact is None else percent(exact)
     target = scene.state.fighter(action.target)
-    defends = bool(scene.system.stances_in(scene.state)) and scene.system.aims_at(fighter, action) == "enemy"
+    defends = (
+        bool(scene.system.stances_in(scene.state))
+        and scene.system.aims_at(scene.state, fighter, action) == "enemy"
+    )
     caveats = scene.presenter.caveats(scene.state, fighter, action, len(before))
     hidden = [one for one in scene.state.present() if one.veiled and not scene.gm and one is not fighter]
     if target in hidden:

@@ -53,7 +53,7 @@ def _closed(combat: Combat, state: State[Fighter], fighter: Fighter, *, gm: bool
         return closed
     if fighter.removed:
         return DeclinedError(_("That fighter is not in the combat."), "no_such_fighter")
-    if system_named(combat.system).announces_order and not state.opened:
+    if system_named(combat.system).announces_order_in(state) and not state.opened:
         return DeclinedError(_("Declarations open when the GM opens the round."), "not_open")
     if fighter.id in state.acted and state.place_left(fighter) is None:
         return _already_acted(fighter)

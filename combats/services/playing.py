@@ -36,7 +36,7 @@ def _check_decision(command: commands.Command) -> None:
 
 def resolve(combat: Combat, author: GM, *, whole_round: bool = True) -> None:
     with lock(combat, author, exact=True) as write:
-        if write.system.announces_order and not write.state.opened:
+        if write.system.announces_order_in(write.state) and not write.state.opened:
             raise DeclinedError(_("Open the round first."), "not_open")
         _play(write, whole_round=whole_round)
 

@@ -141,7 +141,8 @@ def time_zones() -> list[tuple[str, str]]:
 
 
 def every_system() -> list[str]:
-    return list(SYSTEM_NAMES)
+    """All that can be played without writing any rules."""
+    return [key for key in SYSTEM_NAMES if not system_named(key).plays_rulesets]
 
 
 class Forum(models.Model):

@@ -60,7 +60,8 @@ from combats.services.authors import GM
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.system import SYSTEM
 gm = Combat.objects.first().gm
-combat, harmless = creating.create(gm, "Statues", "paliers"), SYSTEM.improvise(1, 10, Dice.fixed(0))
+combat = creating.create(gm, "Statues", "paliers")
+harmless = SYSTEM.improvise(SYSTEM.state_type(), 1, 10, Dice.fixed(0))
 roster.add(combat, GM(gm), [roster.Recruit(side, side, harmless, count=40) for side in "AB"])
 print(combat.get_absolute_url())
 """

@@ -62,7 +62,7 @@ class Table:
         roster.add(self.combat, self.by_gm, [roster.recruit(sheet, side, **how)])
 
     def improvise(self, name, side="Meute", hp=100, dice="1d6", level=1, **how):
-        profile = self.scene().system.improvise(level, hp, Dice.parse(dice))
+        profile = self.scene().system.improvise(self.scene().state, level, hp, Dice.parse(dice))
         roster.add(self.combat, self.by_gm, [roster.Recruit(name, side, profile, **how)])
 
     def action(self, do, target=None, **details):

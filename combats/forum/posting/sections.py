@@ -75,7 +75,7 @@ def _bar(bar: Bar) -> Run:
 def still_to_play(scene: Scene) -> list[Fighter]:
     """The announced order, or where there is none, the players who have not acted."""
     state = scene.state
-    if scene.system.announces_order:
+    if scene.system.announces_order_in(scene.state):
         slots = scene.system.order(state, Plan()) if state.opened else []
         return [fighter for slot in slots if (fighter := state.fighter(slot.fighter)).stands]
     waiting = (fighter for fighter in state.standing() if fighter.id not in state.acted)
@@ -100,7 +100,7 @@ def next_up(scene: Scene) -> list[PostRow]:
         return [row(_("It is up to the GM now."))]
     sentence = (
         _("Order of round {round}: {names}.")
-        if scene.system.announces_order
+        if scene.system.announces_order_in(scene.state)
         else _("To play in round {round}: {names}.")
     )
     return [PostRow([runs_of(fill(sentence, round=state.round, names=names(fighters)))])]

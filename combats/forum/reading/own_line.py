@@ -40,7 +40,7 @@ def comparable(roster: Roster, fighter: Fighter, actions: Sequence[Action]) -> Q
     for action in actions:
         texts = {aside.sets for aside in roster.phrasebook.asides if aside.value is None} | {"text"}
         fields = {name: _quotable(getattr(action, name)) for name in texts}
-        aimed = roster.phrasebook.system.aims_at(fighter, action)
+        aimed = roster.phrasebook.system.aims_at(roster.state, fighter, action)
         queue.append(replace(action, target=action.target or (fighter.id if aimed else 0), **fields))
     return tuple(queue)
 

@@ -54,7 +54,7 @@ class Interpreter:
 
     def usual_targets(self, action: Action) -> frozenset[int]:
         sides = {"enemy": self.foes, "friend": self.friends}
-        return sides.get(self.system.aims_at(self.fighter, action), frozenset())
+        return sides.get(self.system.aims_at(self.state, self.fighter, action), frozenset())
 
     def open_on(self, named: frozenset[int]) -> list[Queue]:
         """What could well be done to these: a blow for a foe, any care for a friend."""
@@ -138,7 +138,7 @@ class Interpreter:
         return (entries, None if sure else Doubt.WHICH_ACTION) if entries else ([], Doubt.NOT_OWNED)
 
     def _targets(self, draft: Draft, entry: Entry) -> tuple[list[int], Doubt | None]:
-        meant_for, oneself = self.system.aims_at(self.fighter, entry.action), self.fighter.id
+        meant_for, oneself = self.system.aims_at(self.state, self.fighter, entry.action), self.fighter.id
         if not meant_for:
             return [0], None
         usual, kind = self.usual_targets(entry.action), self.kind(entry.action)

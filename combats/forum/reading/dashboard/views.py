@@ -78,7 +78,7 @@ def _review(request: HttpRequest, scene: Scene) -> _Shown:
         raise DeclinedError(_("This combat is over: nothing can change any more."))
     if not scene.state.present():
         raise DeclinedError(_("Add the fighters first, then paste again."))
-    if scene.system.announces_order and not scene.state.opened:
+    if scene.system.announces_order_in(scene.state) and not scene.state.opened:
         raise DeclinedError(_("Open the round first, then paste again."))
     roster = roster_of(scene)
     reading = reader.read(text, roster, is_html=is_html)

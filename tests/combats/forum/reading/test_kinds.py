@@ -25,8 +25,8 @@ class Renamed:
     def menu(self, state, fighter):
         return [renamed(action, KEYS) for action in SYSTEM.menu(state, fighter)]
 
-    def aims_at(self, fighter, action):
-        return SYSTEM.aims_at(fighter, renamed(action, ORIGINALS))
+    def aims_at(self, state, fighter, action):
+        return SYSTEM.aims_at(state, fighter, renamed(action, ORIGINALS))
 
     def check(self, state, fighter, action, before):
         assert action.do not in KEYS

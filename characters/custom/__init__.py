@@ -1,0 +1,1 @@
+"""Sheets under a forum's own rules."""

@@ -1,0 +1,1 @@
+"""The words and forms of a forum's own rules."""

@@ -1,0 +1,1 @@
+"""The catalogue of a forum's own rules, and their public pages."""
