@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.utils.translation import gettext as _
 
+from equipment.rulebooks import Rulebook, offered_rulebooks
 from rpgcombat.community.models import Forum, Member
 from rpgcombat.rules import codec
 from rpgcombat.rules.registry import system_named
@@ -38,30 +39,31 @@ def create(
     options: Mapping[str, object] | None = None,
     **settings: Unpack[Settings],
 ) -> Combat:
-    """The options that are not given are the forum's."""
+    """`system` is a rulebook's key. The options that are not given are the forum's."""
     forum = Forum.current()
-    if system not in forum.system_names:
+    if not (rulebook := offered_rulebooks(forum).get(system)):
         raise DeclinedError(_("This forum does not use that rule system."), "system_not_offered")
-    options = {**codec.dump(forum.default_options(system)), **(options or {})}
-    return create_in_any_system(gm, title, system, options, **settings)
+    options = {**codec.dump(forum.default_options(rulebook.key)), **(options or {})}
+    return create_in_any_system(gm, title, rulebook, options, **settings)
 
 
 @transaction.atomic
 def create_in_any_system(
     gm: Member,
     title: str,
-    system: str,
+    rulebook: Rulebook,
     options: Mapping[str, object] | None = None,
     **settings: Unpack[Settings],
 ) -> Combat:
     """Even in one that the forum no longer offers, so that a stored combat can have a sequel."""
     if not possible_gms().filter(pk=gm.pk).exists():
         raise DeclinedError(_("Only game masters can do this."), "not_allowed")
+    version = rulebook.version
     try:
-        state = codec.new_state(system_named(system), options or {})
+        state = codec.new_state(system_named(rulebook.system), options or {}, version.text if version else "")
     except msgspec.ValidationError:
         raise out_of_bounds() from None
-    combat = Combat(gm=gm, system=system)
+    combat = Combat(gm=gm, system=rulebook.system, version=version)
     _apply(combat, title, settings)
     combat.save()
     combat.head = combat.published = Step.objects.create(

@@ -65,7 +65,7 @@ def _like(combat: Combat, state: State[Fighter], gm: Member, title: str, topic_u
     return creating.create_in_any_system(
         gm,
         title,
-        combat.system,
+        combat.rulebook,
         codec.dump_state(state)["options"],
         topic_url=topic_url,
         days_a_round=combat.days_a_round,

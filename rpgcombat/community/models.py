@@ -192,9 +192,10 @@ class Forum(models.Model):
         """For an edit. Other edits wait until the caller's transaction ends."""
         return cls.objects.select_for_update().first() or cls()
 
-    def default_options(self, system: str) -> Options:
-        """Those that a new combat starts with, and that sheets and the rules' pages follow."""
-        return codec.new_state(system_named(system), self.rule_options.get(system, {})).options
+    def default_options(self, rulebook: str) -> Options:
+        """Those that a new combat starts with, and that sheets and the rules' pages follow. By rulebook's key."""
+        system = system_named(rulebook.partition("-")[0])
+        return codec.new_state(system, self.rule_options.get(rulebook, {})).options
 
     @property
     def system_names(self) -> dict[str, str]:
