@@ -8,6 +8,7 @@ from .community.views import accounts, errors
 
 urlpatterns = [
     path("", include("combats.urls")),
+    path("", include("combats.rulesets.urls")),
     path("", include("characters.urls")),
     path("", include("characters.spreadsheets.urls")),
     path("", include("equipment.reference.urls")),
