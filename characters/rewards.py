@@ -5,6 +5,8 @@ from datetime import datetime
 
 from django.http import QueryDict
 
+from equipment.rulebooks import Rulebook
+
 from .forms.loot import Loot, LootForm
 from .models.character import Character
 from .registry import SYSTEMS
@@ -19,8 +21,8 @@ class Reward:
     loot: tuple[Loot, ...] = ()
 
 
-def loot_form(system_key: str, data: QueryDict | None, prefix: str) -> LootForm:
-    return SYSTEMS[system_key].loot_form(data, prefix)
+def loot_form(rulebook: Rulebook, data: QueryDict | None, prefix: str) -> LootForm:
+    return SYSTEMS[rulebook.system].loot_form(rulebook, data, prefix)
 
 
 def changed_since(character: Character, moment: datetime) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from django.contrib.admin.options import InlineModelAdmin
 from django.db.models import Model
 
+from equipment.rulesets import RulesetVersion
 from equipment.staff_admin import StaffAdmin
 from rpgcombat.rules.state import Condition, Profile
 
@@ -61,3 +62,7 @@ class SheetSystem:
     @property
     def key(self) -> str:
         return self.model.SYSTEM
+
+    def under(self, version: RulesetVersion | None) -> "SheetSystem":
+        """As it is for one version of a ruleset. Only a system that plays rulesets has any."""
+        return self

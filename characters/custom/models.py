@@ -8,8 +8,9 @@ from equipment.custom.rows import CustomRow, ids_of
 from rpgcombat.columns import JSONText
 from rpgcombat.rules.custom.definitions import NEVER
 from rpgcombat.rules.custom.ids import Ids
+from rpgcombat.rules.custom.profile import Profile
 
-from ..models.character import Character, Figures
+from ..models.character import Character, Figures, Gauge, GearSlot
 from ..models.possessions import BAG, Possession
 
 WORN = "worn-"
@@ -38,6 +39,29 @@ class CustomSheet(Figures):
     def ids(self) -> Ids:
         assert self.character.ruleset
         return ids_of(self.character.ruleset.version)
+
+    @property
+    def profile(self) -> Profile:
+        from .profiles import profile_in
+
+        return profile_in(self.ids, self)
+
+    def gauges(self) -> list[Gauge]:
+        profile, rules = self.profile, self.ids.rules
+        return [
+            Gauge(key, gauge.label, profile.start.gauges[key], profile.maxima[key], key == rules.health)
+            for key, gauge in rules.gauges.items()
+        ]
+
+    def set_gauge(self, key: str, value: int) -> None:
+        self.values[self.ids.id_of("gauges", key)] = value
+
+    def gear_slots(self) -> list[GearSlot]:
+        gear = self.ids.rules.gear
+        return [GearSlot(WORN + self.ids.id_of("gear", key), slot.label) for key, slot in gear.items()]
+
+    def cure(self) -> None:
+        self.effects = []
 
 
 class CustomPossession(Possession):

@@ -83,10 +83,12 @@ def read(ids: Ids, sheet: CustomSheet) -> sheets.Sheet:
     )
 
 
-def write_back(character: Character, before: Condition, after: Condition, version: RulesetVersion) -> None:
+def write_back(
+    character: Character, before: Condition, after: Condition, version: RulesetVersion | None = None
+) -> None:
     """The conditions have the keys of the combat's `version`, and the sheet has the newest one's bounds."""
     sheet = CustomSheet.objects.select_related("character__ruleset__newest").get(character=character)
-    played, now = ids_of(version), profile_in(sheet.ids, sheet)
+    played, now = ids_of(version) if version else sheet.ids, sheet.profile
     for key, value in after.gauges.items():
         lasting_id, moved = played.id_of("gauges", key), value - before.gauges[key]
         if moved and (newest := sheet.ids.key_of("gauges", lasting_id)) and newest not in now.starts:
@@ -95,4 +97,4 @@ def write_back(character: Character, before: Condition, after: Condition, versio
     had, has = (Counter(played.id_of("effects", key) for key in one.effects) for one in (before, after))
     sheet.effects = list((Counter(sheet.effects) - (had - has) + (has - had)).elements())
     sheet.save()
-    take_bag_home(sheet, CustomRow.objects.filter(ruleset=version.ruleset_id), before, after)
+    take_bag_home(sheet, CustomRow.objects.filter(ruleset=character.ruleset_id), before, after)

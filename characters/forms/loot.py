@@ -10,6 +10,7 @@ from django.utils.translation import pgettext_lazy
 
 from equipment.choices import RowField, offered
 from equipment.rows import CatalogueRow
+from equipment.rulebooks import Rulebook
 from rpgcombat.community.numbers import NumberField
 
 from ..models.character import Figures
@@ -27,14 +28,14 @@ class Loot:
 
 
 class LootForm(forms.Form):
-    """One optional piece of loot. A system's subclass gives its `catalogue`."""
+    """One optional piece of loot. A system's subclass gives its `catalogue`, or overrides `items`."""
 
     catalogue: QuerySet[CatalogueRow]
 
-    def __init__(self, data: QueryDict | None = None, prefix: str | None = None) -> None:
+    def __init__(self, rulebook: Rulebook, data: QueryDict | None = None, prefix: str | None = None) -> None:
         super().__init__(data, prefix=prefix, label_suffix="")
         self.fields["item"] = RowField(
-            offered(self.catalogue), label=pgettext_lazy("loot", "Item"), empty_label="—"
+            offered(self.items(rulebook)), label=pgettext_lazy("loot", "Item"), empty_label="—"
         )
         self.fields["count"] = NumberField(
             label=pgettext_lazy("loot", "Quantity"),
@@ -44,6 +45,10 @@ class LootForm(forms.Form):
             required=False,
         )
 
+    @classmethod
+    def items(cls, rulebook: Rulebook) -> QuerySet[CatalogueRow]:
+        return cls.catalogue.all()
+
     def loot(self) -> Loot | None:
         """Of a valid form; None if no item was chosen."""
         if not self.is_valid() or not (item := self.cleaned_data["item"]):
@@ -52,13 +57,13 @@ class LootForm(forms.Form):
 
     @classmethod
     def give(cls, sheet: Figures, loot: Loot) -> None:
-        item = cls.item_of(loot)
+        item = cls.item_of(sheet, loot)
         pile = sheet.possessions.filter(slot=BAG, item=item).first()
         add_to(pile or sheet.possessions.model(sheet=sheet, item=item, count=0), loot.count)
 
     @classmethod
-    def item_of(cls, loot: Loot) -> CatalogueRow:
-        if item := cls.catalogue.filter(key=loot.item).first():
+    def item_of(cls, sheet: Figures, loot: Loot) -> CatalogueRow:
+        if item := cls.items(sheet.character.rulebook).filter(key=loot.item).first():
             return item
         raise SheetRefusedError(
             Refusal.INVALID, _("The catalogue has no item “{key}”.").format(key=loot.item)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.tables import Family, PaliersEnchantment
+from equipment.rulebooks import Rulebook
 from rpgcombat.rules.paliers.figures import TIERS
 
 from ..forms.loot import Loot, LootForm, add_to
@@ -40,8 +41,8 @@ def check_enchantable(item: PaliersItem) -> None:
 class PaliersLootForm(LootForm):
     catalogue = PaliersItem.objects.select_related("kind")
 
-    def __init__(self, data: QueryDict | None = None, prefix: str | None = None) -> None:
-        super().__init__(data, prefix)
+    def __init__(self, rulebook: Rulebook, data: QueryDict | None = None, prefix: str | None = None) -> None:
+        super().__init__(rulebook, data, prefix)
         self.fields["tier"] = tier_field(required=False)
         self.fields["enchantment"] = enchantment_field()
 
@@ -59,7 +60,7 @@ class PaliersLootForm(LootForm):
 
     @classmethod
     def give(cls, sheet: Figures, loot: Loot) -> None:
-        item = cls.item_of(loot)
+        item = cls.item_of(sheet, loot)
         assert isinstance(sheet, PaliersSheet)
         assert isinstance(item, PaliersItem)
         if loot.enchantment:

@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from equipment.rulesets import RulesetVersion
 from rpgcombat.community.models import Member
 from rpgcombat.rules.state import Condition
 
@@ -24,9 +25,11 @@ def settle(
     *,
     author: Member | None,
     detail: str,
+    version: RulesetVersion | None = None,
 ) -> list[str]:
     """Apply the combat's difference to the sheet as it is now, then the reward. Monsters take nothing.
 
+    `version` is the combat's, whose keys the conditions have.
     Returns the changes in words. Raises SheetRefusedError, and changes nothing, past a limit.
     """
     check_gm(author)
@@ -34,7 +37,7 @@ def settle(
         raise SheetRefusedError(Refusal.LIMIT, _("That value is out of bounds."))
     if character.is_monster:
         return []
-    system = SYSTEMS[character.system]
+    system = SYSTEMS[character.system].under(version)
     # A copy, so that a preview that is rolled back leaves the caller's as it was.
     character = Character.objects.get(pk=character.pk)
     with recording(character, author, Cause.COMBAT, detail) as record:

@@ -31,6 +31,7 @@ class ClosingForm(forms.Form):
     def __init__(self, data: QueryDict | None, scene: Scene) -> None:
         super().__init__(data, label_suffix="")
         self.system, self.state, self._posted = scene.system, scene.state, data
+        self.rulebook = scene.history.combat.rulebook
         self.fighters = [fighter for fighter, _sheet in fighters_with_sheets(scene.history, scene.state)]
         self.loot = {fighter.id: self._loot_forms(fighter) for fighter in self.fighters}
         self.common = ["xp"] if self.fighters else []
@@ -66,7 +67,7 @@ class ClosingForm(forms.Form):
         filled = [prefix for prefix in prefixes if self._is_filled(prefix)]
         spare = [prefix for prefix in prefixes if prefix not in filled][:1]
         return [
-            loot_form(self.system.key, self._posted if one in filled else None, one) for one in filled + spare
+            loot_form(self.rulebook, self._posted if one in filled else None, one) for one in filled + spare
         ]
 
     def _is_filled(self, prefix: str) -> bool:

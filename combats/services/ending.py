@@ -122,7 +122,15 @@ def _settle(
         reward = prizes[fighter.id].reward if fighter.id in prizes else Reward()
         overspent = _overspent(history, state, fighter, character) if meanwhile else []
         try:
-            changes = settle(character, before, after, reward, author=member, detail=history.combat.title)
+            changes = settle(
+                character,
+                before,
+                after,
+                reward,
+                author=member,
+                detail=history.combat.title,
+                version=history.combat.version,
+            )
         except ValidationError as error:
             problem = _("{name}: {problem}").format(name=fighter.name, problem=" ".join(error.messages))
             raise DeclinedError(problem, "invalid_sheet") from None
@@ -132,7 +140,7 @@ def _settle(
 
 def _overspent(history: History, state: State[Fighter], fighter: Fighter, character: Character) -> list[str]:
     try:
-        held = profile_of(character).start.items
+        held = profile_of(character, history.combat.version).start.items
     except ValidationError:  # a sheet that needs correcting can still take its wounds home
         return []
     presenter = presenter_for(history.combat.system)

@@ -12,6 +12,7 @@ from characters.rewards import Loot, Reward, changed_since, loot_form
 from characters.services.rewards import settle
 from characters.services.samples import sample_sheets
 from equipment.paliers.tables import PaliersEnchantment
+from equipment.rulebooks import Rulebook
 from tests.characters.combat_end import any_gm
 
 
@@ -39,7 +40,7 @@ def test_a_combat_comes_home_before_the_level_is_gained(nightmare):
 def test_any_item_of_the_catalogue_can_be_loot(key, gm):
     character = sample_sheets(key, gm)[0][0]
     items = SYSTEMS[key].loot_form.catalogue.all()
-    forms = [loot_form(key, QueryDict(f"a-item={item.key}&a-count=2"), "a") for item in items]
+    forms = [loot_form(Rulebook(key), QueryDict(f"a-item={item.key}&a-count=2"), "a") for item in items]
     changes = reward(character, levels=1, loot=tuple(form.loot() for form in forms))
     assert sum(line.startswith("Bag") for line in changes) == len(items)
     assert profile_of(character).level == character.figures.level + 1
@@ -47,9 +48,12 @@ def test_any_item_of_the_catalogue_can_be_loot(key, gm):
 
 
 def test_loot_is_optional_and_only_weapons_and_armours_are_enchanted(db):
-    empty = loot_form("paliers", QueryDict(), "a")
+    empty = loot_form(Rulebook("paliers"), QueryDict(), "a")
     assert (empty.is_valid(), empty.loot()) == (True, None)
-    assert "enchantment" in loot_form("paliers", QueryDict("a-item=potion&a-enchantment=1"), "a").errors
+    assert (
+        "enchantment"
+        in loot_form(Rulebook("paliers"), QueryDict("a-item=potion&a-enchantment=1"), "a").errors
+    )
 
 
 def test_a_preview_leaves_no_trace(nightmare):

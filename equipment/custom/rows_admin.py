@@ -1,0 +1,7 @@
+"""The catalogue of each ruleset in the admin."""
+
+from ..staff_admin import CatalogueAdmin
+
+
+class RowAdmin(CatalogueAdmin):
+    pass
