@@ -20,7 +20,12 @@ def gms_of(combat: Combat) -> QuerySet[Member]:
 
 
 def combat_run_by(member: Member, pk: int) -> Combat:
-    if combat := Combat.objects.run_by(member).filter(pk=pk).select_related("head").first():
+    if (
+        combat := Combat.objects.run_by(member)
+        .filter(pk=pk)
+        .select_related("head", "version__ruleset")
+        .first()
+    ):
         return combat
     raise PermissionDenied(_("This is not one of the combats that you run."))
 
@@ -32,13 +37,14 @@ def session_runs(session_key: str | None, pk: int) -> bool:
 
 
 def combat_logged_at(slug: str) -> Combat:
-    if combat := Combat.objects.filter(slug=slug).select_related("published").first():
+    if combat := Combat.objects.filter(slug=slug).select_related("published", "version__ruleset").first():
         return combat
     raise Http404(_("There is no log at this address. Check that the link is whole."))
 
 
 def seat_opened_by(token: str) -> Seat:
-    if seat := Seat.objects.filter(token=token, for_player=True).select_related("combat__published").first():
+    seats = Seat.objects.select_related("combat__published", "combat__version__ruleset")
+    if seat := seats.filter(token=token, for_player=True).first():
         return seat
     raise Http404(
         _("This link does not open any fighter's page. The GM may have replaced it: ask for the new one.")

@@ -6,13 +6,13 @@ from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from equipment.staff_admin import AlphabeticalList
 from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.names import fold
-from rpgcombat.rules.registry import SYSTEM_NAMES
 
 from .access import possible_gms
 from .models import Combat
@@ -32,14 +32,14 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = HandoverForm
     list_display = ["title", "system_name", "gm", "created_at", "ended_at"]
     list_filter = [("gm", admin.RelatedOnlyFieldListFilter)]
-    list_select_related = ["gm"]
+    list_select_related = ["gm", "version__ruleset"]
     search_fields = ["title", "gm__username"]
     fields = ["title", "gm", "co_gms"]
     view_on_site = False
 
     @admin.display(description=_("rule system"), ordering="system")
     def system_name(self, combat: Combat) -> str:
-        return SYSTEM_NAMES[combat.system]
+        return combat.rulebook.name
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Combat], search_term: str
@@ -47,7 +47,8 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         """Whatever the accents, which SQLite cannot ignore."""
         if not (words := fold(search_term).split()):
             return queryset, False
-        rows = queryset.values_list("pk", "title", "system", "gm__username")
+        system = Coalesce("version__ruleset__name", "system")
+        rows = queryset.values_list("pk", "title", system, "gm__username")
         found = [pk for pk, *texts in rows if all(word in fold(" ".join(texts)) for word in words)]
         return queryset.filter(pk__in=found), False
 

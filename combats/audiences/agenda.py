@@ -171,7 +171,8 @@ def _notes(scene: Scene, intent: planning.Intent, actions: tuple[Action, ...], n
         notes += presenter.prospects(state, fighter, actions[0], chance, nth, gm=True)
     if actions and fighter.id not in state.acted:
         notes.append(presenter.summary(state, fighter, intent.actions))
-    if stance := intent.seat.stance or scene.system.default_stance(fighter):
+    stance = intent.seat.stance or scene.system.default_stance(fighter)
+    if stance in scene.system.stances_in(state):
         notes.append(_("Defence: {stance}").format(stance=presenter.stance_name(state, stance)))
     if actions:
         notes.append(_origin(scene, intent))

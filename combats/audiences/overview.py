@@ -15,7 +15,6 @@ from django.utils.translation import gettext_lazy
 
 from characters.models import Character
 from rpgcombat.community.models import Member
-from rpgcombat.rules.registry import SYSTEM_NAMES
 
 from ..awaiting import Need, awaited
 from ..history import History, NewerFormatError, histories, is_readable
@@ -57,7 +56,7 @@ def _listed(
     duplicate: int | None = None,
 ) -> Listed:
     assert step
-    since, system = combat.ended_at or combat.round_began_at, SYSTEM_NAMES[combat.system]
+    since, system = combat.ended_at or combat.round_began_at, combat.rulebook.name
     ended = bool(combat.ended_at)
     return Listed(combat.title, url, system, step.round_after, since, ended, fighter, waits, duplicate)
 
@@ -70,6 +69,7 @@ def _declared(combats: Iterable[Combat]) -> set[int]:
 
 def run_by(member: Member, *, ended: bool) -> list[Listed]:
     combats = Combat.objects.run_by(member).filter(ended_at__isnull=not ended).select_related("head")
+    combats = combats.prefetch_related("version__ruleset")
     if ended:
         combats = combats.defer("head__state", "head__events", "head__dice", "head__plan")
         return [_listed(one, one.head, one.get_absolute_url(), duplicate=one.pk) for one in combats]
@@ -101,7 +101,8 @@ def _in_public_view(seats: QuerySet[Seat], *, removed: bool = True) -> dict[Seat
     `removed`: whether to keep those who have left the combat.
     """
     found = {}
-    for seat in seats.select_related("combat__published").prefetch_related("profiles").order_by("-pk"):
+    seats = seats.select_related("combat__published").prefetch_related("profiles", "combat__version__ruleset")
+    for seat in seats.order_by("-pk"):
         step, profiles = seat.combat.published, {profile.pk for profile in seat.profiles.all()}
         fighters = step.state["fighters"] if step and is_readable(step) else []
         for one in fighters:

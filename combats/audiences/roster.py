@@ -64,7 +64,7 @@ class Roster:
 def health(scene: Scene, fighter: Fighter) -> Chip:
     if fighter.status != "standing":
         return Chip(scene.presenter.status_name(scene.state, fighter))
-    quarters = 4 * fighter.hp / fighter.profile.max_hp
+    quarters = 4 * fighter.hp / fighter.profile.max_hp if fighter.profile.max_hp else 4
     if quarters > 2:
         return Chip(_("Unhurt") if quarters == 4 else _("Scratched"), "good")
     return Chip(_("Wounded"), "warn") if quarters > 1 else Chip(_("Badly wounded"), "bad")

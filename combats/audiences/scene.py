@@ -15,6 +15,8 @@ class Heading:
     pk: int | None
     title: str
     system: str
+    old_version: int | None
+    """The number of the ruleset's version, if a newer one has been published since."""
     topic_url: str
     log_url: str
     round: int
@@ -68,11 +70,12 @@ class Scene:
 
     @cached_property
     def heading(self) -> Heading:
-        combat = self.combat
+        combat, version = self.combat, self.combat.version
         return Heading(
             pk=combat.pk if self.gm else None,
             title=combat.title,
-            system=self.presenter.name,
+            system=combat.rulebook.name,
+            old_version=version.number if version and version.pk != version.ruleset.newest_id else None,
             topic_url=combat.topic_url,
             log_url=combat.log_url,
             round=self.state.round,

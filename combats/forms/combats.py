@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from equipment.rulebooks import Rulebook, offered_rulebooks
 from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.models import Forum, Member
 from rpgcombat.community.names import NameField
@@ -38,24 +39,26 @@ class NewCombatForm(_TitleForm):
 
     def __init__(self, data: QueryDict | None) -> None:
         super().__init__(data)
-        self.systems = list(Forum.current().system_names)
+        self.systems = offered_rulebooks(Forum.current())
         # Staff may have unticked the system that was chosen on this page.
         settled = len(self.systems) == 1 and (data is None or data.get("system") in self.systems)
         self.fields["system"] = forms.ChoiceField(
             error_messages={"invalid_choice": _("This forum does not use that rule system.")},
             label=_("Rule system"),
             choices=[
-                (key, f"{presenter_for(key).name} · {presenter_for(key).tagline}") for key in self.systems
+                (key, f"{book.name} · {presenter_for(book.system).tagline}")
+                for key, book in self.systems.items()
             ],
             initial=next(iter(self.systems), None),
             widget=forms.HiddenInput if settled else forms.RadioSelect({"data-switch": "system"}),
         )
 
 
-def options_form(system: str, data: QueryDict | None = None) -> forms.Form:
+def options_form(rulebook: Rulebook, data: QueryDict | None = None) -> forms.Form:
     """Starts from the forum's house rules."""
-    initial = codec.dump(Forum.current().default_options(system))
-    return presenter_for(system).options_form(data, prefix=system, initial=initial, label_suffix="")
+    initial = codec.dump(Forum.current().default_options(rulebook.key))
+    form = presenter_for(rulebook.system).options_form
+    return form(data, prefix=rulebook.key, initial=initial, label_suffix="")
 
 
 class SettingsForm(_TitleForm):

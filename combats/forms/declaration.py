@@ -21,6 +21,11 @@ def key_of(action: Action) -> str:
     return ":".join(str(value) for value in codec.dump(action).values())
 
 
+def _is_given(value: object) -> bool:
+    """A number is, even 0."""
+    return bool(value) or type(value) is int
+
+
 class DeclarationForm(forms.Form):
     """Adds an action to those declared if there is room, else replaces the only one; or drops one.
 
@@ -62,7 +67,8 @@ class DeclarationForm(forms.Form):
         for name, detail in self.details.items():
             self.fields[name] = detail.field
             if self.current and self.current.do in detail.kinds:
-                self.initial[name] = getattr(self.current, detail.sets or name) or None
+                value = getattr(self.current, detail.sets or name)
+                self.initial[name] = value if _is_given(value) else None
 
     @cached_property
     def offers(self) -> dict[str, declaring.Offer]:
@@ -149,7 +155,7 @@ class DeclarationForm(forms.Form):
         for name, detail in self.details.items():
             if action.do not in detail.kinds:
                 self.errors.pop(name, None)  # it is hidden, and its error would be too
-            elif value := self.cleaned_data.get(name):
+            elif _is_given(value := self.cleaned_data.get(name)):
                 values[detail.sets or name] = value
             elif (detail.required or detail.fold in begun) and name not in self.errors:
                 self.add_error(name, detail.field.error_messages["required"])

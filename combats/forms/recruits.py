@@ -7,11 +7,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
-from equipment.dice_fields import DiceFormField
+from equipment.rulebooks import offered_rulebooks
+from rpgcombat.community.models import Forum
 from rpgcombat.community.names import NameField
 from rpgcombat.community.numbers import NumberField
 from rpgcombat.community.sorting import Folded
-from rpgcombat.rules.dice import Dice
 
 from ..audiences.overview import engaged_elsewhere
 from ..audiences.scene import Scene
@@ -38,7 +38,7 @@ class RecruitForm(forms.Form):
     )
 
     def __init__(self, data: QueryDict | None, scene: Scene) -> None:
-        self.scene, self.system = scene, scene.system.key
+        self.scene, self.rulebook = scene, scene.combat.rulebook
         alike = [
             one.side
             for one in scene.state.present()
@@ -47,9 +47,16 @@ class RecruitForm(forms.Form):
         side = alike[-1] if alike else _("Adventurers") if self.for_players else _("Foes")
         initial = {"side": side, "visibility": OPEN if self.for_players else VEILED}
         super().__init__(data, initial=initial, label_suffix="")
-        in_play = Character.objects.filter(system=self.system, retired=False, approved=True)
+        in_play = Character.objects.filter(
+            system=self.rulebook.system, ruleset=self.rulebook.ruleset, retired=False, approved=True
+        )
         self.sheets = in_play.order_by(Folded("name"))
         self.order_fields([name for name in self.fields if name not in initial])
+
+    @property
+    def is_offered(self) -> bool:
+        """Whether new sheets can still be made for this combat."""
+        return self.rulebook.key in offered_rulebooks(Forum.current())
 
     @property
     def has_choices(self) -> bool:
@@ -121,16 +128,18 @@ class OnTheSpotForm(RecruitForm):
     tab = _("On the spot")
     name = NameField(label=_("Name"), max_length=MAX_NAME)
     level = NumberField(label=_("Level"), min_value=1, max_value=999, initial=1)
-    hp = NumberField(label=_("HP"), min_value=1, max_value=999_999)
-    dice = DiceFormField(label=_("Damage dice"), initial="2d6")
     count = _count_field()
     for_player = forms.BooleanField(label=_("A player controls it, from a private link"), required=False)
 
+    def __init__(self, data: QueryDict | None, scene: Scene) -> None:
+        super().__init__(data, scene)
+        figures = scene.presenter.figure_fields(scene.state)
+        self.fields |= figures
+        self.order_fields(["name", "level", *figures])
+
     def recruits(self) -> list[Recruit]:
         given = self.cleaned_data
-        profile = self.scene.system.improvise(
-            self.scene.state, given["level"], given["hp"], Dice.parse(given["dice"])
-        )
+        profile = self.scene.presenter.improvised(self.scene.state, given)
         return [
             Recruit(
                 given["name"],

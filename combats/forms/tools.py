@@ -1,18 +1,30 @@
 """The GM's last word (C7): each form becomes a command. A system may add its own."""
 
 from collections.abc import Container, Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, ClassVar
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from equipment.dice_fields import DiceFormField
 from rpgcombat.community.names import NameField, fold
 from rpgcombat.community.numbers import NumberField
-from rpgcombat.rules.commands import Command, Narrate, Rename, RollDice, SetGauge, SetSide, Several
-from rpgcombat.rules.dice import Dice
-from rpgcombat.rules.state import Answer, Fighter, State
+from rpgcombat.rules.commands import (
+    Command,
+    Narrate,
+    Rename,
+    RollDice,
+    RollFormula,
+    SetGauge,
+    SetSide,
+    Several,
+)
+from rpgcombat.rules.dice import Dice, DiceError
+from rpgcombat.rules.formulas import free_rolls
+from rpgcombat.rules.formulas.mistakes import FormulaError, Mistake, advise, describe
+from rpgcombat.rules.state import Answer, Fighter, Gauge, State
 
 from ..models import MAX_NAME, MAX_PROSE
 from ..naming import side_named
@@ -69,17 +81,39 @@ class NarrateForm(ToolForm):
 class RollForm(ToolForm):
     title = _("Roll dice")
     submit = _("Roll")
-    dice = DiceFormField(label=_("Dice"), help_text=_("For example 2d6+1. Everyone sees the result."))
+    dice = forms.CharField(
+        label=_("Dice"),
+        help_text=_(
+            "For example 2d6+1, 2d6 + 1d4, 1d100 <= 65 or highest(4d6; 3). Everyone sees the result."
+        ),
+        widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}),
+    )
     reason = NameField(label=_("What for (optional)"), max_length=120, required=False)
 
-    def clean_dice(self) -> Dice:
-        dice = Dice.parse(self.cleaned_data["dice"])
-        if not dice.count:
+    def clean_dice(self) -> Dice | str:
+        """Plain dice, or else a formula."""
+        text = " ".join(self.cleaned_data["dice"].split())
+        with suppress(DiceError):
+            if (dice := Dice.parse(text)).count:
+                return dice
+        try:
+            rolls = free_rolls.checked(text).rolls
+        except FormulaError as error:
+            raise forms.ValidationError(_explained(error.mistake)) from None
+        if not rolls:
             raise forms.ValidationError(_("That is a fixed number: roll at least one die, such as 1d20."))
-        return dice
+        return text
 
     def command(self) -> Command:
-        return RollDice(self.cleaned_data["dice"], self.cleaned_data["reason"])
+        dice, reason = self.cleaned_data["dice"], self.cleaned_data["reason"]
+        return RollDice(dice, reason) if isinstance(dice, Dice) else RollFormula(dice, reason)
+
+
+def _explained(mistake: Mistake) -> str:
+    unknown = _("“{word}” is neither dice nor a number. Write dice as 2d6 or 2d6+1.")
+    is_a_name = mistake.code == "unknown_name" and not mistake.mends
+    problem = unknown.format(word=mistake.word) if is_a_name else describe(mistake, gettext)
+    return f"{problem} {advise(mistake, gettext)}".strip()
 
 
 class AdjustForm(ToolForm):
@@ -92,23 +126,27 @@ class AdjustForm(ToolForm):
         self, data: QueryDict | None, words: AnyWords, state: State[Fighter], *, fighter: Fighter
     ) -> None:
         self.fighter = fighter
-        self.gauges = [gauge for gauge in words.system.gauges(fighter) if gauge.maximum]
+        gauges = enumerate(words.system.gauges(fighter))
+        self.gauges = {self.field_name(index, gauge): gauge for index, gauge in gauges if gauge.maximum}
         super().__init__(data, words, state)
+
+    def field_name(self, index: int, gauge: Gauge) -> str:
+        return gauge.key
 
     def prepare_fields(self) -> None:
         figures: dict[str, forms.Field] = {}
-        for gauge in self.gauges:
+        for key, gauge in self.gauges.items():
             unit = self.words.unit(self.state, gauge.key)
-            figures[gauge.key] = NumberField(
+            figures[key] = NumberField(
                 label=_("Set {unit} to").format(unit=unit),
                 required=False,
                 min_value=gauge.minimum,
                 max_value=gauge.maximum,
             )
-            figures[f"{gauge.key}_change"] = NumberField(
+            figures[f"{key}_change"] = NumberField(
                 label=_("or add ±{unit}").format(unit=unit), required=False
             )
-            figures[f"{gauge.key}_change"].widget.attrs["placeholder"] = "−5, +10…"
+            figures[f"{key}_change"].widget.attrs["placeholder"] = "−5, +10…"
         side, name = self.fields.pop("side"), self.fields.pop("name")
         side.widget.attrs |= {"list": "sides", "placeholder": self.fighter.side}
         name.widget.attrs |= {"autocomplete": "off", "placeholder": self.fighter.name}
@@ -121,15 +159,15 @@ class AdjustForm(ToolForm):
         return name
 
     def clean(self) -> None:
-        for gauge in self.gauges:
-            if self.cleaned_data.get(gauge.key) is not None and self.cleaned_data.get(f"{gauge.key}_change"):
-                self.add_error(f"{gauge.key}_change", _("Give a value or a change, not both."))
+        for key in self.gauges:
+            if self.cleaned_data.get(key) is not None and self.cleaned_data.get(f"{key}_change"):
+                self.add_error(f"{key}_change", _("Give a value or a change, not both."))
 
     def commands(self) -> list[Command]:
         changes: list[Command] = []
-        for gauge in self.gauges:
-            value = self.cleaned_data[gauge.key]
-            if change := self.cleaned_data[f"{gauge.key}_change"]:
+        for key, gauge in self.gauges.items():
+            value = self.cleaned_data[key]
+            if change := self.cleaned_data[f"{key}_change"]:
                 value = gauge.within(gauge.value + change)
             if value not in (None, gauge.value):
                 changes.append(SetGauge(self.fighter.id, gauge.key, value))

@@ -13,10 +13,12 @@ from equipment.reference.addresses import effect_address
 from rpgcombat.rules import events
 from rpgcombat.rules.dice import Dice, Roll
 from rpgcombat.rules.events import Check, Event, Factor, Gained, Modifier
+from rpgcombat.rules.formulas.mistakes import describe
 from rpgcombat.rules.state import A, F, S
 
 from .lines import Kind, Line, Part, Span, Text, Tone, fill, joined, text_of
 from .words import SystemWords
+from .workings import result_text, working_text
 
 NO_BREAK = "\u00a0"
 
@@ -288,15 +290,22 @@ class Narrator(Generic[S, F, A]):
 
     def on_rolled(self, event: events.Rolled) -> None:
         roll = event.roll
-        total = Span("notable", figure(roll.total))
-        sentence = (
-            _("The GM rolls {dice} ({reason}): {total}.")
-            if event.reason
-            else _("The GM rolls {dice}: {total}.")
-        )
-        dice = str(Dice(len(roll.faces), roll.sides, roll.bonus))
-        self.say(sentence, dice=dice, reason=event.reason, total=total)
+        self._free_roll(str(Dice(len(roll.faces), roll.sides, roll.bonus)), event.reason, figure(roll.total))
         self.work(self.dice(roll))
+
+    def on_formula_rolled(self, event: events.FormulaRolled) -> None:
+        working, mistake = event.result.working, event.result.mistake
+        self._free_roll(event.formula, event.reason, result_text(working) if working else _("no result"))
+        if working:
+            self.work(working_text(working, self.sees))
+        for roll in event.result.rolls:
+            self.work(self.dice(roll))
+        if mistake:
+            self.work(describe(mistake, _))
+
+    def _free_roll(self, dice: str, reason: str, total: str) -> None:
+        why, bare = _("The GM rolls {dice} ({reason}): {total}."), _("The GM rolls {dice}: {total}.")
+        self.say(why if reason else bare, dice=dice, reason=reason, total=Span("notable", total))
 
     def on_narrated(self, event: events.Narrated) -> None:
         self.say("{text}", "story", text=Span("prose", event.text))

@@ -72,6 +72,9 @@ class SystemWords(ABC, Generic[S, F, A]):
     def unit(self, state: S, gauge: str) -> str:
         return str(self.units[gauge])
 
+    def health_unit(self, state: S) -> str:
+        return _("HP")
+
     def status_name(self, state: S, fighter: F) -> str:
         """For a fighter who does not stand."""
         return str(self.statuses[fighter.status])

@@ -1,18 +1,20 @@
 """A formula's working in words: "Dégâts 6 + 1 + Force 5 = 12"."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import groupby
 
 from django.utils.formats import number_format
+from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from rpgcombat.rules.formulas.values import Stored
-from rpgcombat.rules.formulas.working import Term, Working
+from rpgcombat.rules.formulas.working import Term, Working, figures_in, sign
 
-from .lines import Span, Text, joined, text_of
+from .lines import Span, Text, fill, joined, text_of
 
 _SIGNS = {"-": "−", "neg": "−", "*": "×", "/": "÷", "<=": "≤", ">=": "≥", "!=": "≠"}
+_OPPOSITES = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "=": "!=", "!=": "="}
 _HIDDEN = Term("value", "?")
 
 Sees = Callable[[int], bool]
@@ -41,6 +43,7 @@ def _word(word: Stored) -> str:
         "highest": pgettext("in a formula", "highest"),
         "lowest": pgettext("in a formula", "lowest"),
         "count": pgettext("in a formula", "successes"),
+        "threshold": pgettext("in a formula", "threshold"),
         "the_level": pgettext("in a formula", "Level"),
         "the_round": pgettext("in a formula", "Round"),
         "incoming": pgettext("in a formula", "Incoming"),
@@ -48,50 +51,82 @@ def _word(word: Stored) -> str:
     return words.get(str(word), str(word))
 
 
-def _unveiled(terms: Iterable[Term], sees: Sees) -> Iterator[Term]:
+def unveiled(terms: Iterable[Term], sees: Sees) -> Iterator[Term]:
     """Of a run that a veil covers, only the dice are left. It ends in "?" even if it was only dice."""
-    for is_seen, run in groupby(terms, lambda term: all(map(sees, term.veil))):
+    kept = (term for term in terms if term.kind != "total" or all(map(sees, term.veil)))
+    for is_seen, run in groupby(kept, lambda term: all(map(sees, term.veil))):
         if is_seen:
             yield from run
         else:
             for term in (one for one in run if one.roll):
-                yield from (term, Term("sign", "+"))
+                yield from (term, sign("+"))
             yield _HIDDEN
 
 
 def _part(term: Term) -> Text:
     if term.roll:
         return joined((Span("die", str(face)) for face in term.roll.faces), " ")
-    if term.kind == "value":
-        return text_of(shown(term.content))
-    return text_of(
-        _word(term.content) if term.kind == "word" else _SIGNS.get(str(term.content), str(term.content))
-    )
+    match term.kind, term.content:
+        case "value", value:
+            return text_of(shown(value))
+        case "total", value:
+            return text_of(_equals(value))
+        case "word", word:
+            return text_of(_word(word))
+        case "sign", "%":
+            return text_of(pgettext("percentage", "{number}%").format(number=""))
+        case "sign", ":":
+            return text_of(_("{label}: {value}").format(label="", value="").rstrip(" "))
+        case "sign", str(written):
+            return text_of(_SIGNS.get(written, written))
+    return text_of(str(term.content))
+
+
+def _equals(value: Stored) -> str:
+    figure = shown(value)
+    return f"≈ {figure[1:]}" if isinstance(value, tuple) and figure.startswith("≈") else f"= {figure}"
 
 
 def _is_tight(before: Term, term: Term) -> bool:
     opens = before.kind == "sign" and before.content in ("(", "neg")
-    is_call = before.kind == "word" and before.content not in ("and", "or", "not")
-    return opens or (
-        term.kind == "sign" and (term.content in (")", "%") or (term.content == "(" and is_call))
-    )
+    is_call = before.kind == "word" and before.content not in ("and", "or", "not", "threshold")
+    closes = term.content in (")", "%", ":") or (term.content == "(" and is_call)
+    return opens or (term.kind == "sign" and closes)
 
 
 def terms_text(terms: Iterable[Term], sees: Sees) -> Text:
     text: Text = []
     before = None
-    for term in _unveiled(terms, sees):
+    for term in unveiled(terms, sees):
         text += _part(term) if before is None or _is_tight(before, term) else text_of(" ", _part(term))
         before = term
     return text
 
 
-def working_text(working: Working, label: str, sees: Sees) -> Text:
-    """The result is left out if the terms already end with it."""
-    text = text_of(f"{label} " if label else "", terms_text(working.terms, sees))
-    last = working.terms[-1]
-    figures = sum(len(one.roll.faces) if one.roll else one.kind == "value" for one in working.terms)
-    is_named_die = len(working.terms) == 4 and working.terms[2].content == "→"
-    if (figures == 1 and last.kind != "sign") or is_named_die or not all(map(sees, working.veil)):
+def ends_with_its_result(terms: Sequence[Term]) -> bool:
+    """As a lone figure does, or a named die and its face."""
+    last = terms[-1]
+    leads_to_it = last.kind == "value" and len(terms) > 1 and terms[-2] == sign("→")
+    return last.kind == "total" or leads_to_it or (figures_in(terms) == 1 and last.content != ")")
+
+
+def result_text(working: Working) -> str:
+    if not working.is_test:
+        return shown(working.result)
+    return pgettext("condition", "yes") if working.result else pgettext("condition", "no")
+
+
+def working_text(working: Working, sees: Sees) -> Text:
+    """A comparison is written the way that it fell: "85 > 70" if it asked for 70 or less."""
+    terms = list(working.terms)
+    if working.split:
+        between = terms[working.split]
+        if not working.result and between.kind == "sign":
+            terms[working.split] = sign(_OPPOSITES[str(between.content)])
+        return terms_text(terms, sees)
+    text = terms_text(terms, sees)
+    if working.is_test:
+        return fill(_("{label}: {value}"), label=text, value=result_text(working))
+    if ends_with_its_result(terms) or not all(map(sees, working.veil)):
         return text
-    return text_of(text, f" = {shown(working.result)}")
+    return text_of(text, " ", _equals(working.result))

@@ -1,6 +1,6 @@
 """The odds of the action picked in a declaration form, as far as whoever asks may know them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from django.utils.formats import number_format
@@ -15,6 +15,7 @@ from ..audiences.scene import Scene
 from ..forms.declaration import DeclarationForm
 from ..narration.narrator import as_percent
 from ..services.declaring import why_closed
+from ..systems.presenter import OutcomeChance
 
 _OFTEN = 0.1
 """Someone other than the target is listed if its HP change this often: a wild spell is not enough."""
@@ -35,7 +36,9 @@ class Estimate:
     before_defence: bool = False
     caveats: list[str] = field(default_factory=list)
     """With any, the chance is not exact."""
+    outcomes: list[OutcomeChance] = field(default_factory=list)
     rows: list[ExpectedChange] = field(default_factory=list)
+    unit: str = ""
     samples: int = 0
     notes: list[str] = field(default_factory=list)
 
@@ -45,31 +48,39 @@ def estimate(form: DeclarationForm) -> Estimate:
     if problem := _problem(form):
         return Estimate(notes=[problem])
     *before, action = form.cleaned_data["actions"][: -len(form.after) or None]
-    exact = scene.system.chance(scene.state, fighter, action, before)
-    chance = None if exact is None else percent(exact)
-    target = scene.state.fighter(action.target)
-    defends = (
-        bool(scene.system.stances_in(scene.state))
-        and scene.system.aims_at(scene.state, fighter, action) == "enemy"
+    state, chances = scene.state, _chances(scene, fighter, action, before)
+    aimed = (
+        [state.fighter(action.target)]
+        if action.target
+        else scene.presenter.reached_by(state, fighter, action)
     )
-    caveats = scene.presenter.caveats(scene.state, fighter, action, len(before))
-    hidden = [one for one in scene.state.present() if one.veiled and not scene.gm and one is not fighter]
-    if target in hidden:
-        return Estimate(
-            chance,
-            defends,
-            caveats,
-            notes=[_("This target is veiled: the damage it would take stays secret.")],
-        )
+    hidden = [one for one in state.present() if one.veiled and not scene.gm and one is not fighter]
+    if not (targets := [one for one in aimed if one not in hidden]):
+        return replace(chances, notes=[_("This target is veiled: the damage it would take stays secret.")])
 
     sampled = _sample(scene, fighter, (*before, action))
-    others = [one for one in scene.state.present() if one is not target and one not in hidden]
-    listed = [target, *(one for one in others if sampled.outcomes[one.id].touched >= _OFTEN)]
+    others = [one for one in state.present() if one not in targets and one not in hidden]
+    listed = [*targets, *(one for one in others if sampled.outcomes[one.id].touched >= _OFTEN)]
     notes = [_("The actions already declared are counted too.")] if form.before and form.place is None else []
-    if any(one.side == target.side and one.stands for one in hidden):
+    if any(one.side == target.side and one.stands for one in hidden for target in aimed):
         notes.append(_("Veiled fighters are left out, and so is whatever depends on their sheets."))
     rows = [_expected_change(one, sampled.outcomes[one.id]) for one in listed]
-    return Estimate(chance, defends, caveats, rows, sampled.samples, notes)
+    unit = scene.presenter.health_unit(state)
+    return replace(chances, rows=rows, unit=unit, samples=sampled.samples, notes=notes)
+
+
+def _chances(scene: Scene, fighter: Fighter, action: Action, before: list[Action]) -> Estimate:
+    """Those of one blow. Over a whole side, they may differ for each."""
+    state, system, presenter = scene.state, scene.system, scene.presenter
+    if not scene.gm and presenter.veils_chance(state, fighter, action):
+        return Estimate()
+    exact = system.chance(state, fighter, action, before) if action.target else None
+    return Estimate(
+        chance=None if exact is None else percent(exact),
+        before_defence=bool(system.stances_in(state)) and system.aims_at(state, fighter, action) == "enemy",
+        caveats=presenter.caveats(state, fighter, action, len(before)),
+        outcomes=presenter.outcome_chances(state, fighter, action, before),
+    )
 
 
 def _problem(form: DeclarationForm) -> str:
@@ -77,7 +88,8 @@ def _problem(form: DeclarationForm) -> str:
     if closed := why_closed(scene.combat, scene.state, fighter, gm=scene.gm):
         return closed
     offer = form.offers.get(form.data.get("action", ""))
-    if offer and not offer.refusal and not offer.aims:
+    aimless = offer and not offer.refusal and not offer.aims
+    if offer and aimless and not scene.presenter.reached_by(scene.state, fighter, offer.action):
         return _("This action has no target, so there is nothing to estimate.")
     if not form.is_valid():
         return _first_error(form)

@@ -73,7 +73,7 @@ def report(tally: Tally, state: State[Fighter], characters: Collection[int] = ()
     ]
     return Report(
         fights=tally.fights,
-        verdict=[_outlook(tally), *_warning([risk for risk in risks if risk.character])],
+        verdict=[_outlook(tally), *_warning([risk for risk in risks if risk.character]), *_failures(tally)],
         sides=sides,
         draws=_share(tally, _("Draw"), tally.draws) if tally.draws else None,
         length=_length(tally),
@@ -119,6 +119,15 @@ def _warning(risks: list[Risk]) -> list[str]:
         text = _("{name} falls in {share} of the fights.")
         return [text.format(name=worst.name, share=as_percent(worst.falls))]
     return []
+
+
+def _failures(tally: Tally) -> list[str]:
+    text = ngettext(
+        "A rule could not be worked out {count} time, and was passed over: a GM would have had to rule.",
+        "A rule could not be worked out {count} times, and was passed over: a GM would have had to rule.",
+        tally.failures,
+    )
+    return [text.format(count=tally.failures)] if tally.failures else []
 
 
 def _length(tally: Tally) -> str:

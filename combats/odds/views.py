@@ -66,6 +66,7 @@ def simulation(request: MemberRequest, pk: int) -> HttpResponse:
         "problem": _why_not_simulate(scene),
         "has_fighters": bool(scene.state.present()),
         "has_stances": bool(scene.system.stances_in(scene.state)),
+        "tactics_template": scene.presenter.tactics_template,
         "fights": FIGHTS,
         "round_limit": ROUND_LIMIT,
     }

@@ -14,6 +14,7 @@ from ..audiences.roster import Bar, Card, Side
 WIDTH, MARGIN, HEAD, SIDE_HEIGHT, ROW_HEIGHT = 640, 20, 68, 28, 46
 COLUMN = (WIDTH - 3 * MARGIN) // 2
 SCALE = 2
+MARKS_HEIGHT = 15
 MAX_FIGHTERS = 40
 COLOURS = {
     "card": "#1f1c26",
@@ -48,7 +49,7 @@ def draw(title: str, subtitle: str, sides: list[Side]) -> bytes:
     others = sum(len(side.cards) for side in sides) - (MAX_FIGHTERS - left)
     note = _("Others in the log: {count}").format(count=others) if others else ""
     note = note if sides else _("Nobody has entered the fight yet.")
-    heights = [SIDE_HEIGHT + -(-len(side.cards) // 2) * ROW_HEIGHT for side in shown]
+    heights = [SIDE_HEIGHT + sum(map(_height, _rows(side))) for side in shown]
     canvas = Canvas(HEAD + sum(heights) + (SIDE_HEIGHT if note else 0) + MARGIN // 2)
     canvas.text(title, MARGIN, 38, WIDTH - 2 * MARGIN, Type(24, "Bold"), "ink")
     canvas.text(subtitle, MARGIN, 59, WIDTH - 2 * MARGIN, Type(15), "accent")
@@ -67,9 +68,10 @@ class Canvas:
 
     def side(self, side: Side, top: int) -> None:
         self.text(side.name.upper(), MARGIN, top + 20, WIDTH - 2 * MARGIN, Type(12, "Bold"), "")
-        for index, card in enumerate(side.cards):
-            row, column = divmod(index, 2)
-            self.fighter(card, MARGIN + column * (COLUMN + MARGIN), top + SIDE_HEIGHT + row * ROW_HEIGHT)
+        for row in _rows(side):
+            for column, card in enumerate(row):
+                self.fighter(card, MARGIN + column * (COLUMN + MARGIN), top + SIDE_HEIGHT)
+            top += _height(row)
 
     def fighter(self, card: Card, left: int, top: int) -> None:
         health = next((bar for bar in card.bars if bar.health), None)
@@ -78,10 +80,8 @@ class Canvas:
         self.text(
             card.name, left, top + 14, COLUMN - used - 8, Type(16, "Semibold"), "ink" if card.stands else ""
         )
-        marks = [card.health.text] if health and not card.stands else []
-        marks += [_figures(bar) for bar in card.bars if not bar.health]
-        marks += [", ".join(chip.text for chip in card.chips)] if card.chips else []
-        self.text(" · ".join(marks), left, top + 37, COLUMN, Type(12), "")
+        for index, line in enumerate(_marks(card)):
+            self.text(line, left, top + 37 + index * MARKS_HEIGHT, COLUMN, Type(12), "")
         self.bar(left, top + 19, COLUMN, "sunk", 5 if health else 1)
         if health and health.value > 0:
             self.bar(left, top + 19, max(COLUMN * health.value // health.maximum, 5), card.health.tone)
@@ -104,6 +104,28 @@ class Canvas:
         file = BytesIO()
         self.image.reduce(SCALE).save(file, "PNG")
         return file.getvalue()
+
+
+def _rows(side: Side) -> list[list[Card]]:
+    return [side.cards[index : index + 2] for index in range(0, len(side.cards), 2)]
+
+
+def _height(row: list[Card]) -> int:
+    return ROW_HEIGHT + MARKS_HEIGHT * max(0, *(len(_marks(card)) - 1 for card in row))
+
+
+def _marks(card: Card) -> list[str]:
+    """What stands under the bar, in lines that fit the column."""
+    marks = [card.health.text] if not card.stands and any(bar.health for bar in card.bars) else []
+    marks += [_figures(bar) for bar in card.bars if not bar.health]
+    marks += [", ".join(chip.text for chip in card.chips)] if card.chips else []
+    lines = marks[:1]
+    for mark in marks[1:]:
+        if font(Type(12)).getlength(longer := f"{lines[-1]} · {mark}"[:200]) <= COLUMN * SCALE:
+            lines[-1] = longer
+        else:
+            lines.append(mark)
+    return lines
 
 
 def _figures(bar: Bar) -> str:

@@ -25,6 +25,7 @@ class Summary:
     rounds: int
     records: list[Record]
     has_criticals: bool
+    unit: str
 
     @property
     def has_veils(self) -> bool:
@@ -46,7 +47,12 @@ def summary(scene: Scene) -> Summary:
             _note_hp(step.round, state, records)
     if start:
         _note_hp(0, start, records)
-    return Summary(rounds, list(records.values()), scene.presenter.has_criticals)
+    return Summary(
+        rounds,
+        list(records.values()),
+        scene.presenter.has_criticals,
+        scene.presenter.health_unit(scene.state),
+    )
 
 
 def _count(blow: Blow, state: State[Fighter], records: dict[int, Record]) -> None:

@@ -53,7 +53,7 @@ def status_card(request: HttpRequest, slug: str, number: int | None = None) -> H
     scene = now if number is None else _at_the_end_of(now, number)
     with translation.override(forum_of(request).language):
         when = progress(scene) if number is None else _("End of round {round}").format(round=number)
-        content = (scene.heading.title, f"{scene.presenter.name} · {when}", roster(scene).sides)
+        content = (scene.heading.title, f"{scene.heading.system} · {when}", roster(scene).sides)
         tag = hashlib.sha256(repr(content).encode()).hexdigest()[:32]
         response = get_conditional_response(request, etag=f'"{tag}"') or HttpResponse(
             cache.get_or_set(f"card:{tag}", lambda: card.draw(*content), HOUR), content_type="image/png"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from dataclasses import replace as changed
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from characters.models import Character
 from characters.registry import profile_of
+from equipment.rulesets import RulesetVersion
 from rpgcombat.rules import codec, commands
 from rpgcombat.rules import state as rules
 from rpgcombat.rules.refusals import RefusedError
@@ -26,7 +28,8 @@ OPEN, VEILED, RESERVE = "open", "veiled", "reserve"
 class Recruit:
     name: str
     side: str
-    profile: rules.Profile
+    profile: rules.Profile | None
+    """None to take it from `character` on joining, under the combat's own version of the rules."""
     character: Character | None = None
     for_player: bool = False
     count: int = 1
@@ -34,17 +37,16 @@ class Recruit:
 
 
 def recruit(character: Character, side: str, *, count: int = 1, visibility: str = OPEN) -> Recruit:
-    profile = profile_now(character)
-    return Recruit(character.name, side, profile, character, not character.is_monster, count, visibility)
+    return Recruit(character.name, side, None, character, not character.is_monster, count, visibility)
 
 
 def may_join(character: Character) -> bool:
     return character.approved and not character.retired
 
 
-def profile_now(character: Character) -> rules.Profile:
+def profile_now(character: Character, version: RulesetVersion | None = None) -> rules.Profile:
     try:
-        return replace(profile_of(character), sheet_name=character.name)
+        return replace(profile_of(character, version), sheet_name=character.name)
     except ValidationError as error:
         problem = _("The sheet of {name} needs correcting first: {problem}")
         raise DeclinedError(
@@ -68,11 +70,12 @@ def add(combat: Combat, author: GM, recruits: Sequence[Recruit], *, allow_retire
         ):
             raise RefusedError("too_many_fighters", commands.MAX_FIGHTERS)
         arrivals: list[commands.Command] = []
-        for one in recruits:
+        for one in [_with_profile(write, one) for one in recruits]:
             seat = _former_seat(write, one, reserves)
             if seat and (fighter := write.history.fighter_in(seat, write.state)):
                 arrivals += _return(write, fighter, one)
                 continue
+            assert one.profile
             rows = [_store(_seat(write, one, seat), one.profile) for _copy in range(one.count)]
             if one.visibility != RESERVE:
                 arrivals += _joins(write, rows, arrivals, veiled=one.visibility == VEILED)
@@ -84,14 +87,20 @@ def _check_recruit(write: LockedCombat, one: Recruit) -> None:
     named = 0 < len(one.name) <= MAX_SEAT_NAME and 0 < len(one.side) <= MAX_NAME
     if not named or not 0 < one.count <= MAX_COPIES or one.visibility not in (OPEN, VEILED, RESERVE):
         raise out_of_bounds()
-    if not isinstance(one.profile, write.system.profile_type):
+    if one.profile and not isinstance(one.profile, write.system.profile_type):
         raise _other_system(one)
+
+
+def _with_profile(write: LockedCombat, one: Recruit) -> Recruit:
+    if one.profile or not one.character:
+        return one
+    return changed(one, profile=profile_now(one.character, write.combat.version))
 
 
 def _check_sheets(write: LockedCombat, recruits: Sequence[Recruit], *, allow_retired: bool) -> None:
     """Against the sheets as they are now, not as the recruits were made from them."""
     with_sheets = [(one, one.character.pk) for one in recruits if one.character]
-    sheets = Character.objects.in_bulk({pk for _one, pk in with_sheets})
+    sheets = Character.objects.select_related("ruleset").in_bulk({pk for _one, pk in with_sheets})
     seated = set()
     for one, pk in with_sheets:
         sheet = sheets.get(pk)
@@ -100,7 +109,7 @@ def _check_sheets(write: LockedCombat, recruits: Sequence[Recruit], *, allow_ret
         if not sheet.approved:
             unapproved = _("The sheet of {name} has not been approved.").format(name=one.name)
             raise DeclinedError(unapproved, "unapproved")
-        if sheet.system != write.combat.system:
+        if sheet.rulebook != write.combat.rulebook:
             raise _other_system(one)
         if not sheet.is_monster and (one.count > 1 or pk in seated):
             raise _already_seated(one)
@@ -199,7 +208,8 @@ def bring_in(combat: Combat, author: GM, seat_id: int) -> None:
             raise _retired(seat.reserve_name)
         seat.name = seat.reserve_name
         seat.save(update_fields=["name"])
-        row = _store(seat, profile_now(seat.character)) if seat.character else seat.profiles.latest("pk")
+        sheet = profile_now(seat.character, write.combat.version) if seat.character else None
+        row = _store(seat, sheet) if sheet else seat.profiles.latest("pk")
         others = (one for one in write.history.reserves(write.state) if one != seat)
         copies = sum((one.reserve_name, one.character_id) == (seat.name, seat.character_id) for one in others)
         write.run(_joins(write, [row], (), veiled=not seat.for_player, more=copies)[0])
@@ -217,7 +227,7 @@ def refresh(combat: Combat, author: GM, fighter_id: int) -> None:
         seat = write.history.seat(fighter)
         if not seat.character:
             raise DeclinedError(_("This fighter was made on the spot, and has no sheet."), "no_sheet")
-        sheet, renaming = profile_now(seat.character), _renaming(write, fighter)
+        sheet, renaming = profile_now(seat.character, write.combat.version), _renaming(write, fighter)
         profile = commands.refreshed(write.system, write.state, fighter_id, sheet)
         command = commands.Refresh
         if seat.for_player and not write.combat.flashback:  # the combat will write to this sheet

@@ -1,4 +1,9 @@
-"""New combats made from an old one: its continuation, or the same encounter afresh."""
+"""New combats made from an old one: its continuation, or the same encounter afresh.
+
+Both start on the newest version of a ruleset, as any new combat does.
+"""
+
+from dataclasses import replace as changed
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -11,6 +16,7 @@ from rpgcombat.rules.state import Fighter, State
 from ..history import History
 from ..models import Combat, Seat
 from ..naming import name_from_sheet
+from ..systems.registry import presenter_for
 from . import creating, roster
 from .authors import GM
 from .locking import DeclinedError, lock_quietly
@@ -39,7 +45,7 @@ def _sequel(history: History, state: State[Fighter], gm: Member) -> Combat:
     title = _("{title} (continued)").format(title=combat.title[:100])
     sequel = _like(combat, state, gm, title, topic_url=combat.topic_url)
     survivors = [_survivor(history, fighter) for fighter in state.present()]
-    _fill(sequel, gm, survivors + _reserves(history, state, characters=True))
+    _fill(sequel, combat, gm, survivors + _reserves(history, state, characters=True))
     sequel.co_gms.set({combat.gm, *combat.co_gms.all()} - {gm})
     creating.configure(sequel, GM(gm), hold_back=combat.hold_back)
     return sequel
@@ -57,7 +63,7 @@ def duplicate(combat: Combat, author: GM, title: str, *, characters: bool) -> Co
         if characters or not seat.for_player
     ]
     copy = _like(combat, state, author.member, title)
-    _fill(copy, author.member, recruits + _reserves(history, state, characters=characters))
+    _fill(copy, combat, author.member, recruits + _reserves(history, state, characters=characters))
     return copy
 
 
@@ -73,11 +79,16 @@ def _like(combat: Combat, state: State[Fighter], gm: Member, title: str, topic_u
     )
 
 
-def _fill(combat: Combat, gm: Member, recruits: list[roster.Recruit]) -> None:
+def _fill(combat: Combat, former: Combat, gm: Member, recruits: list[roster.Recruit]) -> None:
     """Without the characters whose sheets have been retired since."""
     kept = [
         one for one in recruits if not one.for_player or not one.character or roster.may_join(one.character)
     ]
+    if combat.version and former.version and combat.version != former.version:
+        presenter, versions = presenter_for(combat.system), (former.version, combat.version)
+        kept = [
+            changed(one, profile=one.profile and presenter.upgraded(one.profile, *versions)) for one in kept
+        ]
     roster.add(combat, GM(gm), kept, allow_retired=True)
 
 
@@ -90,9 +101,8 @@ def _next_name(fighter: Fighter, seat: Seat) -> str:
 
 
 def _afresh(history: History, seat: Seat, name: str, side: str, visibility: str) -> roster.Recruit:
-    if seat.character:
-        profile = roster.profile_now(seat.character)
-    else:  # it may have come wounded from an earlier combat
+    profile = None
+    if not seat.character:  # it may have come wounded from an earlier combat
         profile = history.system.restored(history.read_profile(seat.profiles.earliest("pk")))
     return roster.Recruit(name, side, profile, seat.character, seat.for_player, 1, visibility)
 

@@ -4,16 +4,20 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from django import forms
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from equipment.dice_fields import DiceFormField
+from equipment.rulesets import RulesetVersion
+from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.commands import Command
+from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.events import Event
-from rpgcombat.rules.state import A, Action, Choice, F, Fighter, Gauge, S, Slot, State
+from rpgcombat.rules.state import A, Action, Choice, F, Fighter, Gauge, Profile, S, Slot, State
 
 from ..forms.fields import ProseField
 from ..forms.tools import AdjustForm, AnswerForm, NarrateForm, RollForm, RulingForm, ToolForm
@@ -27,6 +31,7 @@ if TYPE_CHECKING:
 
 NOBODY = 0
 """The actor of a blow that no fighter dealt."""
+MAX_GAUGE = 999_999
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,12 @@ class Blow(NamedTuple):
     share_of_maximum: bool = False
 
 
+class OutcomeChance(NamedTuple):
+    label: str
+    percent: int
+    is_exact: bool
+
+
 class Presenter(SystemWords[S, F, A]):
     """A system's words and forms, for its own types of state, fighter and action."""
 
@@ -82,10 +93,8 @@ class Presenter(SystemWords[S, F, A]):
     tools: ClassVar[Mapping[str, type[ToolForm]]] = {"narrate": NarrateForm, "roll": RollForm}
     has_criticals: ClassVar[bool] = False
     """Whether the summary counts critical blows."""
-
-    @property
-    def name(self) -> str:
-        return self.system.name
+    tactics_template: ClassVar[str] = "combats/odds/choices.html"
+    """How the simulator's fighters choose, as items of a list."""
 
     def narrate(self, events: Iterable[Event], state: S, first_round: int, *, gm: bool) -> list[Line]:
         return self.narrator(self, state, gm=gm).narrate(events, first_round)
@@ -106,6 +115,21 @@ class Presenter(SystemWords[S, F, A]):
             shown = (_("yes") if value else _("no")) if isinstance(value, bool) else choices.get(value, value)
             words.append((str(field.label), str(shown)))
         return words
+
+    def figure_fields(self, state: S) -> dict[str, forms.Field]:
+        """What the GM says of a fighter made on the spot, besides its level."""
+        return {
+            "hp": NumberField(label=self.health_unit(state), min_value=1, max_value=MAX_GAUGE),
+            "dice": DiceFormField(label=_("Damage dice"), initial="2d6"),
+        }
+
+    def improvised(self, state: S, given: Mapping[str, Any]) -> Profile:
+        """From its `level` and the cleaned `figure_fields`."""
+        return self.system.improvise(state, given["level"], given["hp"], Dice.parse(given["dice"]))
+
+    def upgraded(self, profile: Profile, old: RulesetVersion, new: RulesetVersion) -> Profile:
+        """For a system that plays rulesets: a profile made under one version, fitted to another."""
+        return profile
 
     @abstractmethod
     def chips(self, state: S, fighter: F, *, veiled: bool) -> list[Chip]:
@@ -147,10 +171,22 @@ class Presenter(SystemWords[S, F, A]):
         self, state: S, fighter: F, action: A, chance: Fraction | None, nth: int, *, gm: bool
     ) -> list[str]:
         """What the fighter's `nth` action can expect of its target. Unless `gm`, nothing veiled."""
-        if chance is None:
+        if chance is None or (not gm and self.veils_chance(state, fighter, action)):
             return []
         to_hit = _("{chance} to hit").format(chance=as_percent(percent(chance)))
         return [to_hit, *self.caveats(state, fighter, action, nth)]
+
+    def veils_chance(self, state: S, fighter: F, action: A) -> bool:
+        """Whether the action's chance would tell a player what a veil covers."""
+        return False
+
+    def reached_by(self, state: S, fighter: F, action: A) -> list[F]:
+        """For the odds of an action that takes no target: whom it reaches all the same."""
+        return []
+
+    def outcome_chances(self, state: S, fighter: F, action: A, before: Sequence[A]) -> list[OutcomeChance]:
+        """For the odds, if the action can end in more ways than a hit or a miss."""
+        return []
 
     def caveats(self, state: S, fighter: F, action: A, nth: int) -> list[str]:
         """Why the chance of the fighter's `nth` action may yet change, in a few words each."""

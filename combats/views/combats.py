@@ -25,7 +25,8 @@ def new(request: MemberRequest) -> HttpResponse:
     # Options that were not sent at all keep their defaults, rather than reading as unticked.
     sent = any(name.startswith(f"{system}-") for name in request.POST)
     options = {
-        key: options_form(key, request.POST if sent and key == system else None) for key in form.systems
+        key: options_form(book, request.POST if sent and key == system else None)
+        for key, book in form.systems.items()
     }
     if form.is_valid() and (not sent or options[system].is_valid()):
         chosen = options[system].cleaned_data if sent else options[system].initial

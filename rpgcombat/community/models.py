@@ -193,7 +193,7 @@ class Forum(models.Model):
         return cls.objects.select_for_update().first() or cls()
 
     def default_options(self, rulebook: str) -> Options:
-        """Those that a new combat starts with, and that sheets and the rules' pages follow. By rulebook's key."""
+        """For a rulebook's key: those that new combats start with, and that sheets and rules follow."""
         system = system_named(rulebook.partition("-")[0])
         return codec.new_state(system, self.rule_options.get(rulebook, {})).options
 

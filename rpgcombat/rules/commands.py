@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from . import events, rounds
 from .dice import Dice
 from .fight import AnyFight, Fight
+from .formulas import free_rolls
 from .refusals import RefusedError
 from .rollers import Roller
 from .state import Answer, F, Fighter, Plan, Profile, S, State
@@ -82,6 +83,9 @@ class Play(Command, frozen=True):
             if self.answer_amended and state.question:
                 fight.tell(events.Amended(state.question.fighter))
             self._answer(system, fight, self.answer)
+            if not state.acted:  # it was asked on a joining or an opening, and the round is still to play
+                state.turn = None
+                return
         elif state.question:
             raise RefusedError("question_pending")
         elif not state.standing() and not state.acted:
@@ -281,6 +285,18 @@ class RollDice(Command, frozen=True):
 
     def run(self, system: AnySystem, fight: AnyFight) -> None:
         fight.tell(events.Rolled(fight.roll(self.dice, "free"), self.reason))
+
+
+class RollFormula(Command, frozen=True):
+    """`formula` has been `free_rolls.checked`. If it fails, the log shows its dice: none is rolled unseen."""
+
+    kind = "roll"
+    formula: str
+    reason: str = ""
+
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
+        result = free_rolls.rolled(self.formula, lambda dice: fight.roll(dice, "free"))
+        fight.tell(events.FormulaRolled(self.formula, result, self.reason))
 
 
 class Narrate(Command, frozen=True):

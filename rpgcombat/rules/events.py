@@ -6,6 +6,7 @@ Events are stored for ever: never rename a tag or a field, and give every new fi
 from msgspec import Struct
 
 from .dice import Roll
+from .formulas.free_rolls import Result
 from .refusals import Refusal
 from .state import Action
 
@@ -148,6 +149,14 @@ class Amended(Event, frozen=True, tag="amended"):
 class Rolled(Event, frozen=True, tag="rolled"):
     roll: Roll
     reason: str
+
+
+class FormulaRolled(Event, frozen=True, tag="formula_rolled"):
+    """A free roll that is more than plain dice. `formula` is as it was typed."""
+
+    formula: str
+    result: Result
+    reason: str = ""
 
 
 class Narrated(Event, frozen=True, tag="narrated"):

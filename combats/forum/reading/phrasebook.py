@@ -44,7 +44,7 @@ class Verb(Wording):
     """Given in the third person of the present: the reader conjugates it."""
 
     does: tuple[Kind | str, ...]
-    """What it means, then what it may mean with a spell's or an item's name: see `Phrasebook.kind`."""
+    """What it means, then what it may mean with a spell's or an item's name. A text is an `Action.do`."""
     sets: Mapping[str, object] = field(default_factory=dict)
     weak: bool = False
     """Stories use it in other senses, so it counts only if little else is said."""
@@ -96,6 +96,12 @@ FREE = Verb(**_VERBS["free"], does=("free",))
 COMMON_VERBS = (ATTACK, RUSH, CAST, USE, DRINK, HEAL, WAIT, PASS, FREE)
 GIVE_TO_USE = Verb(**_VERBS["give_to_use"], does=(Kind.ITEM, Kind.SPELL))
 """Where items do not change hands, to give a potion is to use it on someone."""
+NEVER_DEFEND = Wording(
+    "aucune défense, pas de défense, défense : aucune, défense : jamais, "
+    "ne se défend pas, ne se défend jamais, se défend jamais",
+    "no defence, no defense, never defends",
+)
+ASK_ME = Wording("me demander, demandez-moi, demande-moi", "ask me")
 
 
 class Phrasebook(Generic[S, F, A]):
@@ -106,6 +112,8 @@ class Phrasebook(Generic[S, F, A]):
     """Of two verbs with the same wording, the later counts."""
     asides: tuple[Aside, ...] = ()
     stances: Mapping[str, Wording] = {}
+    fillers: tuple[str, ...] = ()
+    """Words of the system's own that change nothing, and so cast no doubt."""
 
     def kind(self, action: A) -> Kind | str:
         return self.kinds.get(action.do, action.do)
@@ -120,6 +128,10 @@ class Phrasebook(Generic[S, F, A]):
     def entry(self, fighter: F, action: A) -> Entry:
         """By default its name is its key. A system looks up the true one, and what the action does."""
         return Entry(action, action.spell or action.item)
+
+    def numbered(self, state: S, action: A, number: int) -> A | None:
+        """The action with this as the number that it is declared with, if it takes one."""
+        return None
 
     def wielded(self, state: S, fighter: F, before: Sequence[A]) -> list[str]:
         """The names of what an attack would be made with."""

@@ -8,8 +8,10 @@ from rpgcombat.rules.memtis.state import Action, Fighter, State
 from rpgcombat.rules.memtis.system import SYSTEM
 
 from ...forum.reading.phrasebook import (
+    ASK_ME,
     ATTACK,
     COMMON_VERBS,
+    NEVER_DEFEND,
     Aside,
     Entry,
     Kind,
@@ -63,12 +65,8 @@ class MemtisPhrasebook(Phrasebook[State, Fighter, Action]):
         "parry": Wording("parade, pare", "parries"),
         "dodge": Wording("esquive", "dodges"),
         "best": Wording("au mieux, meilleure chance, la meilleure", "best chance, best defence, best odds"),
-        "never": Wording(
-            "aucune défense, pas de défense, défense : aucune, défense : jamais, "
-            "ne se défend pas, ne se défend jamais, se défend jamais",
-            "no defence, no defense, never defends",
-        ),
-        "ask": Wording("me demander, demandez-moi, demande-moi", "ask me"),
+        "never": NEVER_DEFEND,
+        "ask": ASK_ME,
     }
 
     def entries(self, state: State, fighter: Fighter) -> list[Entry]:

@@ -91,6 +91,8 @@ class GaugeMoved(Event, frozen=True, tag="gauge_moved"):
     tells_gauges: tuple[int, ...] = ()
     """The fighters whose gauges the amount comes from."""
     is_health: bool = True
+    is_gain: bool = False
+    """Even of 0, which through a veil must read like any other."""
 
 
 class EffectAdded(Event, frozen=True, tag="effect_added"):

@@ -71,10 +71,9 @@ class ExplainingScope(Scope):
         """Of the last formula that it worked out."""
 
     def work(self, rule: Rule, role: str = "", label: str = "") -> Any:
-        """With no `role`, or with nothing to add to its result, its own working is not kept."""
+        """Unless it rolled, its own working is kept only if it has a `role` and is no plain number."""
         value = super().work(rule)
-        figures = [term for term in self.last.terms if term.kind in ("value", "dice")]
-        if self.last.has_dice or (role and (len(figures) > 1 or role in ("when", "order"))):
+        if self.last.has_dice or (role and not isinstance(rule.formula.fixed, int)):
             self._file(role, label, self.last, value)
         return value
 
@@ -91,8 +90,7 @@ class ExplainingScope(Scope):
         return self.rules.spelt(value) if isinstance(value, str) else stored(value)
 
     def _file(self, role: str, label: str, piece: Piece, value: Value) -> None:
-        veil = tuple(sorted(piece.veil))
-        self.reckoning.workings.append(Working(role, label, tuple(piece.terms), self._shown(value), veil))
+        self.reckoning.workings.append(piece.working(role, label, self._shown(value)))
 
     def _note(self, label: Term, value: Value, veil: Sequence[int] = (), gauges: Sequence[int] = ()) -> Value:
         terms = [label, Term("value", self._shown(value), veil=tuple(veil))]
@@ -110,7 +108,7 @@ class ExplainingScope(Scope):
 
     def read(self, name: Name) -> Value:
         if not name.owner and self.move and name.key in self.kept:
-            label = Term("label", self.rules.value_label(self.move, name.key))
+            label = Term("kept", self.rules.value_label(self.move, name.key))
             return self._note(label, self.kept[name.key], *self.veils.get(name.key, ()))
         return super().read(name)
 
@@ -124,7 +122,7 @@ class ExplainingScope(Scope):
             notes.add(Piece([Term("label", label), *piece.bracketed()], piece.veil, piece.gauges))
             return value
         self._file("value", label, piece, value)
-        return self._note(Term("label", label), value, *self.veils[key])
+        return self._note(Term("kept", label), value, *self.veils[key])
 
     def field(self, row: Row, key: str) -> Value:
         """A formula is written out in its place. A plain figure goes by the row's name or the field's."""

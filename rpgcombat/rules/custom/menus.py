@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..formulas.mistakes import FormulaError
 from ..refusals import Refusal
-from . import forecasts, prices, steps
+from . import forecasts, prices, steps, veils
 from .definitions import MAX_POINTS, Move, Step
 from .forecasts import QUICK, Aim, Reads
 from .prices import Price
@@ -130,7 +130,9 @@ def why_not(state: State, fighter: Fighter, action: Action, before: Sequence[Act
         found = Ahead(state, fighter, before).price(move, action)
     except FormulaError:
         return None  # the round will stop on it, and name the rule to the GM
-    return found if isinstance(found, Refusal) else None
+    if not isinstance(found, Refusal) or veils.covers_refusal(state, fighter, action, found):
+        return None
+    return found
 
 
 def aim_of(state: State, fighter: Fighter, action: Action, before: Sequence[Action]) -> Aim | None:

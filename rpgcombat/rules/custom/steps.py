@@ -54,7 +54,8 @@ def apply(fight: Fight, changes: Iterable[Change], by: int = 0) -> None:
             amount = (change.amount or 0) * (1 if kind == "gain" else -1)
             moved = fighter.move_gauge(key, amount)
             is_health = key == rules.health
-            fight.tell(events.GaugeMoved(fighter.id, key, amount, moved, by, change.tells_gauges, is_health))
+            told = change.tells_gauges
+            fight.tell(events.GaugeMoved(fighter.id, key, amount, moved, by, told, is_health, kind == "gain"))
             if by and moved < 0 and fighter.effects and is_health:
                 for held in [one for one in fighter.effects if rules.effects[one.key].ends_when_hurt]:
                     end_effect(fight, fighter, held.key, "hurt")

@@ -17,8 +17,11 @@ from .values import Stored, Value, stored
 
 
 class Term(Struct, frozen=True, omit_defaults=True, gc=False):
-    kind: Literal["sign", "word", "label", "value", "dice"]
-    """A `word` is one of the language's own, which the reader sees translated."""
+    kind: Literal["sign", "word", "label", "kept", "value", "total", "dice"]
+    """A `word` is one of the language's own, which the reader sees translated.
+
+    `kept` is the label of a value that was worked out earlier. `total` ends one side of a comparison.
+    """
     content: Stored = ""
     roll: Roll | None = None
     veil: tuple[int, ...] = ()
@@ -33,6 +36,19 @@ class Working(Struct, frozen=True, omit_defaults=True, gc=False):
     result: Stored
     veil: tuple[int, ...] = ()
     """The fighters whose sheets or gauges the result tells of."""
+    is_test: bool = False
+    """Whether the result is a yes or a no."""
+    split: int = 0
+    """If it is one comparison, the index of its sign."""
+
+    @property
+    def has_dice(self) -> bool:
+        return any(term.roll for term in self.terms)
+
+
+def figures_in(terms: Iterable[Term]) -> int:
+    """How many numbers and dice they show."""
+    return sum(len(term.roll.faces) if term.roll else term.kind == "value" for term in terms)
 
 
 @dataclass
@@ -45,10 +61,24 @@ class Piece:
     """Those of `veil` whose gauges it tells of."""
     is_loose: bool = False
     """Whether it needs brackets to stand beside a sign."""
+    value: Value = 0
+    is_test: bool = False
+    split: int = 0
 
     @property
     def has_dice(self) -> bool:
         return any(term.roll for term in self.terms)
+
+    def working(self, role: str, label: str, result: Stored) -> Working:
+        return Working(
+            role, label, tuple(self.terms), result, tuple(sorted(self.veil)), self.is_test, self.split
+        )
+
+    def totalled(self) -> list[Term]:
+        """As one side of a comparison."""
+        if figures_in(self.terms) < 2 or self.is_test or isinstance(self.value, str):
+            return self.terms
+        return [*self.terms, Term("total", stored(self.value), veil=tuple(sorted(self.veil)))]
 
     def bracketed(self) -> list[Term]:
         return [sign("("), *self.terms, sign(")")] if self.is_loose else self.terms
@@ -77,7 +107,8 @@ class Notes:
     def amend(self, label: Term, face: Term) -> None:
         """The roll that was just added is of a named die."""
         piece = self._open[-1][-1]
-        piece.terms = [label, *piece.terms, sign("→"), face]
+        says_more = not any(term.roll and term.roll.faces == (face.content,) for term in piece.terms)
+        piece.terms = [label, *piece.terms, *([sign("→"), face] if says_more else [])]
 
     def watching(self, formula: Formula) -> Formula:
         """The same formula, but working it out adds its piece. `take` then gives that."""
@@ -102,6 +133,7 @@ class Notes:
         finally:
             parts = self._open.pop()
         piece = _piece(node, typed, value, parts)
+        piece.value = value
         piece.veil.update(*(part.veil for part in parts))
         piece.gauges.update(*(part.gauges for part in parts))
         self.add(piece)
@@ -125,7 +157,7 @@ def _piece(node: Node, typed: str, value: Value, parts: list[Piece]) -> Piece:
         case tree.Name():
             return parts[-1]
         case tree.Brackets():
-            return Piece(parts[0].bracketed())
+            return Piece(parts[0].bracketed(), is_test=parts[0].is_test)
         case tree.Negative():
             return Piece([sign("neg"), *parts[0].bracketed()])
         case tree.Percent():
@@ -133,11 +165,12 @@ def _piece(node: Node, typed: str, value: Value, parts: list[Piece]) -> Piece:
         case tree.Arithmetic():
             return _arithmetic(node, parts)
         case tree.Comparison():
-            return Piece([*parts[0].terms, sign(node.sign), *parts[1].terms], is_loose=True)
+            left, right = (part.totalled() for part in parts)
+            return Piece([*left, sign(node.sign), *right], is_loose=True, is_test=True, split=len(left))
         case tree.Not():
-            return Piece([Term("word", "not"), *parts[0].bracketed()], is_loose=True)
+            return Piece([Term("word", "not"), *parts[0].bracketed()], is_loose=True, is_test=True)
         case tree.Logic():
-            return Piece(_joined(parts, Term("word", node.word)), is_loose=True)
+            return Piece(_joined(parts, Term("word", node.word)), is_loose=True, is_test=True)
         case tree.Call():
             return Piece(_called(node.function, parts))
         case tree.If():

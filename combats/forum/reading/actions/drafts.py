@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from ..phrasebook import CAST, DRINK, FREE, GIVE_TO_USE, PASS, RUSH, USE, Aside, Kind, Verb
 from ..text.clauses import Clause
@@ -25,6 +24,8 @@ class Draft:
     """Those of its words."""
     times: int = 1
     number: int | None = None
+    figures: list[tuple[int, bool]] = field(default_factory=list)
+    """Each number that it may be declared with, and whether nothing else can be meant by it."""
     speech: str = ""
     asides: list[tuple[Aside, object]] = field(default_factory=list)
 
@@ -135,6 +136,7 @@ def _merge(last: Draft, draft: Draft) -> None:
     last.verb, last.thing = _verb_of_both(last.verb, draft.verb), last.thing or draft.thing
     last.targets, last.asides = last.targets or draft.targets, last.asides + draft.asides
     last.times, last.number = max(last.times, draft.times), draft.number if draft.verb else last.number
+    last.figures = last.figures + draft.figures
     last.roles, last.speech = roles, last.speech or draft.speech
 
 
@@ -178,7 +180,9 @@ def _verb_of_both(one: Verb | None, other: Verb | None) -> Verb | None:
 
 def _drafts_of(clause: Clause) -> Iterator[Draft]:
     draft, indirect = Draft(), list[frozenset[int]]()
-    for term, following in pairwise([*clause.terms, Term()]):
+    for before, term, following in zip(
+        [Term(), *clause.terms], clause.terms, [*clause.terms[1:], Term()], strict=False
+    ):
         verb, thing = term.verb if term.has(Role.VERB) else None, term if term.has(Role.THING) else None
         if not _agree(draft.verb, verb) and term.has(Role.WEAK):
             continue
@@ -195,6 +199,9 @@ def _drafts_of(clause: Clause) -> Iterator[Draft]:
             if term.fighters not in named:
                 named.append(term.fighters)
         _take_detail(draft, term, following)
+        if term.has(Role.NUMBER) and not term.has(Role.TIMES, Role.ARTICLE, Role.NAME):
+            is_bare = not clause.has(Role.UNKNOWN, Role.AMOUNT, Role.STOCK)
+            draft.figures.append((term.number, is_bare or before.has(Role.HEAD)))
     if draft.thing and Role.TARGET in clause.label:  # in a table, its target has a cell of its own
         draft.roles.add(Role.NOUN)
     yield replace(draft, targets=draft.targets or (indirect if draft.verb is not DRINK else []))

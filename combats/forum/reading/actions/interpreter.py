@@ -66,7 +66,9 @@ class Interpreter:
         )
 
     def entries_of(self, *kinds: Kind | str) -> list[Entry]:
-        return [entry for entry in self.entries if self.kind(entry.action) in kinds]
+        return [
+            entry for entry in self.entries if self.kind(entry.action) in kinds or entry.action.do in kinds
+        ]
 
     def _closing_in(self, draft: Draft, before: Queue) -> Iterator[Queue]:
         """The same action after the fewest moves that put its target in reach."""
@@ -97,8 +99,8 @@ class Interpreter:
                 return Meaning([], Doubt.REFUSED, Refusal("item_not_held"))
             for entry in entries:
                 targets, unsure = self._targets(draft, entry)
-                aimed = (replace(one, target=at) for one in _filled(entry.action, draft) for at in targets)
-                runs += [[action] * draft.times for action in aimed]
+                ways = (way for one in _filled(entry.action, draft) for way in self._counted(one, draft))
+                runs += [[replace(action, target=at)] * times for action, times in ways for at in targets]
                 doubt = doubt or unsure
         queues = [(*before, *run) for run in runs[:_MAX_TRIES]]
         refusals, allowed = set(map(self.refusal, queues)), self.allowed(queues)
@@ -106,6 +108,19 @@ class Interpreter:
             return Meaning([], Doubt.REFUSED, refusals.pop())
         doubt = doubt or (Doubt.WHICH_ACTION if len(allowed) != 1 or draft.has(Role.VARIANT) else None)
         return Meaning(allowed, Doubt.UNCLEAR if draft.is_unclear else doubt)
+
+    def _counted(self, action: Action, draft: Draft) -> list[tuple[Action, int]]:
+        """With how many times it is done. "Rafale, 3 coups" may give its number instead."""
+        said = ((self.phrasebook.numbered(self.state, action, one), sure) for one, sure in draft.figures)
+        numbered = [(one, sure) for one, sure in said if one]
+        if sure := [(one, draft.times) for one, is_sure in numbered if is_sure]:
+            return sure
+        once = self.phrasebook.numbered(self.state, action, draft.times) if draft.times > 1 else None
+        return [
+            *((one, draft.times) for one, _sure in numbered),
+            *([(once, 1)] if once else []),
+            (action, draft.times),
+        ]
 
     def _named(self, draft: Draft, thing: Term, before: Queue) -> tuple[list[Entry], Doubt | None]:
         """What the fighter has that a draft with a spell's, an item's or a weapon's name may mean."""
@@ -127,11 +142,18 @@ class Interpreter:
     def _unnamed(self, draft: Draft) -> tuple[list[Entry], Doubt | None]:
         """What the fighter has that a verb alone may mean."""
         verb, does = draft.verb, (draft.verb or RUSH).does
+        own = (
+            self.entries_of(*(one for one in does if isinstance(one, str)))
+            if isinstance(does[0], str)
+            else []
+        )
+        if own and not any(one.action.spell or one.action.item for one in own):
+            return own, None
         if does[0] is Kind.ATTACK or (draft.has(Role.WEAPON) and (verb is CAST or Kind.ATTACK in does)):
             spells = self.entries_of(Kind.SPELL) if draft.has(Role.MAGIC) else []
             hostile = [one for one in spells if self.usual_targets(one.action) == self.foes]
             return self._attack + hostile, None
-        entries = [one for one in self.entries_of(*does) if one.heals or verb is not HEAL]
+        entries = [one for one in own or self.entries_of(*does) if one.heals or verb is not HEAL]
         sure = verb is HEAL or does == (Kind.SWITCH,) or not any(entry.name for entry in entries)
         if not sure and draft.named:  # "jette une pierre au Loup B" offers him no potion
             entries = [one for one in entries if self.usual_targets(one.action) & draft.named]

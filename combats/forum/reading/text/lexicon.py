@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 
 from ..phrasebook import CAST, DRINK, GIVE_TO_USE, HEAL, USE, AnyPhrasebook
 from .clauses import Clause
@@ -98,7 +98,7 @@ class Lexicon:
         return Term()
 
 
-@cache
+@lru_cache(maxsize=32)
 def _common_words(phrasebook: AnyPhrasebook) -> dict[Phrase, Term]:
     words: dict[Phrase, Term] = {}
     for listed, meaning in _meanings(phrasebook):
@@ -120,6 +120,7 @@ def _meanings(phrasebook: AnyPhrasebook) -> Iterator[tuple[str, Term]]:
         roles = {Role.VERB, Role.WEAK} if verb.weak else {Role.VERB}
         yield f"fr: {verb.fr} | en: {verb.en}", Term(roles | _KINDS.get(verb, set()), verb=verb)
     yield from ((f"{one.fr}, {one.en}", Term({Role.AIMING}, aside=one)) for one in phrasebook.asides)
+    yield from ((word, Term({Role.FILLER})) for word in phrasebook.fillers)
     for stance, wording in phrasebook.stances.items():
         yield f"fr: {wording.fr} | en: {wording.en}", Term({Role.STANCE}, stance=stance)
 
