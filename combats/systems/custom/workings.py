@@ -22,14 +22,25 @@ _NAMES = ("label", "kept", "word")
 def workings_text(workings: Sequence[Working], rules: Rules, sees: Sees) -> list[Text]:
     shown: list[Working] = []
     rolled: set[str] = set()
-    for working in workings:
+    for working in (_pruned(one, sees) for one in workings):
         is_random = _is_random(working.terms, rolled)
         if is_random and working.role == "value":
             rolled.add(working.label)
         if working.has_dice or _adds_something(working, sees, is_random=is_random):
-            joined = _taking_in(shown, _with_threshold(working, rolled))
+            joined = _taking_in(shown, _with_threshold(working, rolled), sees)
             shown.append(joined)
     return [_text(working, rules, sees) for working in shown]
+
+
+def _pruned(working: Working, sees: Sees) -> Working:
+    """Without "+ Bonus 0" or "× 1", nor the total of a single figure."""
+
+    def side(terms: Sequence[Term]) -> list[Term]:
+        kept = [term for term in terms if term.idle is None or not all(map(sees, term.idle))]
+        return kept[:-1] if kept and kept[-1].kind == "total" and ends_with_its_result(kept[:-1]) else kept
+
+    left, rest = side(working.terms[: working.split]), side(working.terms[working.split :])
+    return replace(working, terms=(*left, *rest), split=len(left))
 
 
 def _is_random(terms: Sequence[Term], rolled: set[str]) -> bool:
@@ -40,7 +51,7 @@ def _adds_something(working: Working, sees: Sees, *, is_random: bool) -> bool:
     """To the sentence, and to the values that other workings quote."""
     figures, is_seen = figures_in(unveiled(working.terms, sees)), all(map(sees, working.veil))
     if working.role in ("order", "through"):
-        return figures > 1 or is_seen
+        return not working.is_test and (figures > 1 or is_seen)
     if working.role in _AMOUNTS:
         return figures > 1 or (is_seen and not (isinstance(working.result, int) and working.result >= 0))
     if not working.is_test and working.role not in ("when", "if"):
@@ -61,11 +72,11 @@ def _with_threshold(working: Working, rolled: set[str]) -> Working:
     return replace(working, terms=(*terms[:split], Term("word", "threshold"), *terms[split + 1 :]))
 
 
-def _taking_in(shown: list[Working], working: Working) -> Working:
+def _taking_in(shown: list[Working], working: Working, sees: Sees) -> Working:
     """Writes out the last values of `shown` where `working` first quotes them, and takes them off."""
     while shown and shown[-1].role == "value" and not shown[-1].is_test:
         value, terms, split = shown[-1], working.terms, working.split
-        at = next((index for index, term in enumerate(terms) if term == Term("kept", value.label)), None)
+        at = next((index for index, term in enumerate(terms) if _quotes(term, value, sees)), None)
         if at is None or terms[at + 1].content != value.result or any(term.roll for term in terms[:at]):
             break
         start, end = (0, split) if at < split else (split and split + 1, len(terms))
@@ -73,16 +84,20 @@ def _taking_in(shown: list[Working], working: Working) -> Working:
         if not is_lone and (at, at + 2) != (start, end):
             break
         total = [] if is_lone else [Term("total", value.result, veil=value.veil)]
-        written = (*_labelled(value.label, shown.pop().terms, may_drop=is_lone), *total)
+        written = (*_labelled(value.label, shown.pop().terms, sees, may_drop=is_lone), *total)
         moved = len(written) - 2 if at < split else 0
         working = replace(working, terms=(*terms[:at], *written, *terms[at + 2 :]), split=split + moved)
     return working
 
 
-def _labelled(label: str, terms: Sequence[Term], *, may_drop: bool = False) -> tuple[Term, ...]:
+def _quotes(term: Term, value: Working, sees: Sees) -> bool:
+    return (term.kind, term.content) == ("kept", value.label) and all(map(sees, term.veil))
+
+
+def _labelled(label: str, terms: Sequence[Term], sees: Sees, *, may_drop: bool = False) -> tuple[Term, ...]:
     """Never "Dégâts Dégâts 7", nor "Dégâts Force 5"."""
     first = terms[0]
-    if not label or first.kind not in _NAMES or first.veil:
+    if not label or first.kind not in _NAMES or not all(map(sees, first.veil)):
         return (Term("label", label), *terms) if label else tuple(terms)
     if may_drop or fold(str(first.content)) == fold(label):
         return tuple(terms)
@@ -96,7 +111,7 @@ def _text(working: Working, rules: Rules, sees: Sees) -> Text:
         **dict.fromkeys(("when", *_AMOUNTS), ""),
     }
     is_lone = working.role == "value" and ends_with_its_result(working.terms)
-    terms = _labelled(labels.get(working.role, working.label), working.terms, may_drop=is_lone)
+    terms = _labelled(labels.get(working.role, working.label), working.terms, sees, may_drop=is_lone)
     split = working.split and working.split + len(terms) - len(working.terms)
     text = working_text(replace(working, terms=terms, split=split), sees)
     return _as_amount(text, working, rules, sees) if working.role in _AMOUNTS else text

@@ -26,6 +26,8 @@ class Term(Struct, frozen=True, omit_defaults=True, gc=False):
     roll: Roll | None = None
     veil: tuple[int, ...] = ()
     """The fighters whose sheets or gauges it tells of. No veil covers a die's face."""
+    idle: tuple[int, ...] | None = None
+    """If it belongs to a "+ 0" or a "× 1": the fighters that leaving it out would tell of."""
 
 
 class Working(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -132,6 +134,8 @@ class Notes:
             value = node.value(scope)
         finally:
             parts = self._open.pop()
+        for part in parts:  # only the formula's own comparison has room for totals
+            part.terms = [term for term in part.terms if term.kind != "total"]
         piece = _piece(node, typed, value, parts)
         piece.value = value
         piece.veil.update(*(part.veil for part in parts))
@@ -191,7 +195,11 @@ def _arithmetic(node: tree.Arithmetic, parts: list[Piece]) -> Piece:
         compares = any(term.content in (*tree.COMPARISONS, "and", "or", "not") for term in part.terms)
         is_product = not any(term.kind == "sign" and term.content in ("+", "-") for term in part.terms)
         bare = is_sum and not compares and (before != "-" or is_product)
-        terms += [sign(before)] * bool(before) + (part.terms if bare else part.bracketed())
+        own = [sign(before)] * bool(before) + (part.terms if bare else part.bracketed())
+        if before and not part.has_dice and part.value == int(before in ("*", "/")):
+            veil = tuple(sorted(part.veil))
+            own = [replace(term, idle=veil) if term.idle is None else term for term in own]
+        terms += own
     return Piece(terms, is_loose=True)
 
 

@@ -19,7 +19,7 @@ def sample_fight(gm, system):
     recruits = [roster.recruit(sheet, "Aventuriers") for sheet in party]
     recruits += [roster.recruit(foe, "Meute", count=count, visibility="veiled") for foe, count in foes]
     roster.add(table.combat, table.by_gm, recruits)
-    if table.scene().system.announces_order:
+    if table.scene().system.announces_order_in(table.state):
         table.decide(Open())
     return table
 
