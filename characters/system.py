@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from django.contrib.admin.options import InlineModelAdmin
 from django.db.models import Model
 
-from equipment.rulesets import RulesetVersion
+from equipment.rulesets import Ruleset, RulesetVersion
 from equipment.staff_admin import StaffAdmin
 from rpgcombat.rules.state import Condition, Profile
 
@@ -28,6 +28,10 @@ class Starter(Protocol):
 
     def fill(self, character: Character) -> None:
         """Give a new character its figures and possessions."""
+
+
+Cast = tuple[list[Character], list[tuple[Character, int]]]
+"""A sample party, and its foes with their numbers."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +62,10 @@ class SheetSystem:
     party: Mapping[str, Starter]
     foes: Mapping[str, int]
     """The sample party's foes: how many of which of `bestiary`."""
+    cast_of: Callable[[Ruleset], Cast] = lambda ruleset: ([], [])
+    """For a system that plays rulesets, in place of these three: the sample sheets that one came with."""
+    prepare_demo: Callable[[], None] = lambda: None
+    """Makes what the system needs before it can be played at all."""
 
     @property
     def key(self) -> str:

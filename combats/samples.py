@@ -1,23 +1,37 @@
 """A sample combat for each of the forum's systems, ready to resolve."""
 
+from contextlib import suppress
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from characters.services.samples import sample_sheets
+from characters.system import Cast
+from equipment.rulebooks import Rulebook, offered_rulebooks
 from rpgcombat.community.models import Forum, Member
 from rpgcombat.rules.commands import Open, Several
+from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.state import Fighter, State
 
 from .history import History
 from .models import Combat
 from .services import creating, declaring, playing, roster
 from .services.authors import GM, Player
+from .services.locking import DeclinedError
 from .systems.registry import presenter_for
 
 
 @transaction.atomic
 def make_samples(member: Member, **signal: object) -> list[Combat]:
-    return [_sample(member, system) for system in Forum.current().system_names]
+    """A ruleset has none if its sample sheets are gone, or no longer fit its rules."""
+    made = []
+    for rulebook in offered_rulebooks(Forum.current()).values():
+        party, foes = sample_sheets(rulebook.key, None)
+        misfits = (DeclinedError, RefusedError) if rulebook.ruleset else ()
+        if party and foes:
+            with suppress(*misfits), transaction.atomic():
+                made.append(_sample(member, rulebook, (party, foes)))
+    return made
 
 
 def _state(combat: Combat) -> State[Fighter]:
@@ -25,10 +39,9 @@ def _state(combat: Combat) -> State[Fighter]:
     return History(combat).state(combat.head)
 
 
-def _sample(gm: Member, system: str) -> Combat:
-    presenter, author = presenter_for(system), GM(gm)
-    party, foes = sample_sheets(system, None)
-    combat = creating.create(gm, str(presenter.sample_title), system)
+def _sample(gm: Member, rulebook: Rulebook, cast: Cast) -> Combat:
+    presenter, author, (party, foes) = presenter_for(rulebook.system), GM(gm), cast
+    combat = creating.create(gm, str(presenter.sample_title), rulebook.key)
     recruits = [roster.recruit(character, _("Adventurers")) for character in party]
     recruits += [roster.recruit(foe, _("Foes"), count=count, visibility=roster.VEILED) for foe, count in foes]
     roster.add(combat, author, recruits, allow_retired=True)

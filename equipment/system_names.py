@@ -1,8 +1,8 @@
 """The choices of a sheet's `system` column. A released migration imports them by this path."""
 
-from rpgcombat.rules.registry import SYSTEM_NAMES
+from rpgcombat.community.models import system_labels
 
 
 def system_choices() -> list[tuple[str, str]]:
     """As a column's `choices`, a function stays out of migrations: a new system needs none."""
-    return list(SYSTEM_NAMES.items())
+    return list(system_labels().items())

@@ -10,7 +10,7 @@ from ..facts import possession_facts
 from ..forms.sheet import SheetForm
 from ..spreadsheets.sheets import SheetColumns
 from ..system import SheetSystem
-from . import profiles
+from . import profiles, starters
 from .loot import CustomLootForm
 from .models import CustomSheet
 
@@ -46,4 +46,6 @@ SYSTEM = CustomSystem(
     bestiary={},
     party={},
     foes={},
+    cast_of=starters.cast_of,
+    prepare_demo=starters.publish_demo,
 )

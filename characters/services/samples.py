@@ -6,11 +6,12 @@ from django.db import transaction
 
 from equipment.installing import give_way
 from equipment.registry import install_catalogues
+from equipment.rulebooks import rulebook_named
 from rpgcombat.community.models import Member
 
 from ..models import Character
 from ..registry import SYSTEMS
-from ..system import SheetSystem, Starter
+from ..system import Cast, SheetSystem, Starter
 
 
 def install_bestiary() -> None:
@@ -19,12 +20,20 @@ def install_bestiary() -> None:
         _monsters(system)
 
 
+def prepare_demo() -> None:
+    for system in SYSTEMS.values():
+        system.prepare_demo()
+
+
 @transaction.atomic
-def sample_sheets(
-    system_key: str, owner: Member | None
-) -> tuple[list[Character], list[tuple[Character, int]]]:
-    """The sample party, made for `owner` on the first call, and its foes with their numbers."""
-    system = SYSTEMS[system_key]
+def sample_sheets(rulebook_key: str, owner: Member | None) -> Cast:
+    """A shipped party is made for `owner` on the first call. A ruleset's came with its template, if any."""
+    rulebook = rulebook_named(rulebook_key)
+    if not rulebook:
+        return [], []
+    system = SYSTEMS[rulebook.system]
+    if rulebook.ruleset:
+        return system.cast_of(rulebook.ruleset)
     party = _find_or_make(system, f"{system.key}-sample", system.party, owner=owner)
     monsters = _monsters(system)
     return list(party.values()), [(monsters[key], count) for key, count in system.foes.items()]

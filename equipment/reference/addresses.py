@@ -1,11 +1,18 @@
-"""Where a rule or an effect is explained, for other pages to link to. No query is made."""
+"""Where a rule or an effect is explained, for other pages to link to."""
 
 from django.urls import reverse
 
 from ..registry import CATALOGUES
+from ..rulebooks import Rulebook
+from ..rulesets import RulesetVersion
 
 
-def rules_address(system: str) -> str:
+def rules_address(system: str, version: RulesetVersion | None = None) -> str:
+    """Given a combat's `version`, that page shows its rules for ever. Only its ruleset may take a query."""
+    if version:
+        return reverse(
+            "reference:version_rules", args=[Rulebook(system, version.ruleset).key, version.number]
+        )
     return reverse("reference:system_rules", args=[system])
 
 
@@ -16,7 +23,7 @@ def rule_address(number: str) -> str:
     return f"{pages[number[0]]}#{number}"
 
 
-def effect_address(system: str, key: str) -> str:
+def effect_address(system: str, key: str, version: RulesetVersion | None = None) -> str:
     """Of an effect or a state, by its key. For a system that lists none, its rules."""
-    anchor = CATALOGUES[system].reference.effect_anchor
-    return f"{rules_address(system)}#{anchor(key)}" if anchor else rules_address(system)
+    anchor, page = CATALOGUES[system].reference.effect_anchor, rules_address(system, version)
+    return f"{page}#{anchor(key)}" if anchor else page

@@ -44,7 +44,7 @@ def search_rules(chapters: Iterable[Heading], query: str, numbers: Collection[st
     """
     headings = [heading for chapter in chapters for heading in (chapter, *chapter.rules)]
     words = words_of(query)
-    typed = {word.upper() for word in re.findall(r"\b[a-z]\d+\b", plain(query))}
+    typed = {word.upper() for word in re.findall(r"\b[a-ce-z]\d+\b", plain(query))}  # d20 is a die
     if named := [heading for heading in headings if heading.anchor in typed]:
         return [_found(heading, ()) for heading in named]
     found = [

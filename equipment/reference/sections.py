@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from django.core.paginator import Page, Paginator
 from django.utils.safestring import SafeString
 
 from rpgcombat.community.names import fold
 
 from ..spreadsheets.vocabulary import singular
 from .terms import Term, explained
+
+A_PAGE = 300
+"""The most entries that a section shows at once."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class Section:
     rule: str
     groups: Sequence[Group]
     note: str = ""
+    page: "Page[int] | None" = None
+    """Which of its entries it has kept, once it is `paged`."""
 
     @property
     def entries(self) -> list[Entry]:
@@ -70,6 +76,16 @@ def search(sections: Iterable[Section], query: str, name: str = "") -> list[Sect
         groups = [narrowed(group, section.title) for group in section.groups]
         found.append(replace(section, groups=[group for group in groups if group.entries]))
     return [section for section in found if section.groups]
+
+
+def paged(section: Section, number: str | None) -> Section:
+    """With one page of its entries. A number that is not a page's gives the nearest."""
+    page = Paginator(range(len(section.entries)), A_PAGE).get_page(number)
+    groups, start, stop = [], page.start_index() - 1, page.end_index()
+    for group in section.groups:
+        groups.append(replace(group, entries=group.entries[max(start, 0) : max(stop, 0)]))
+        start, stop = start - len(group.entries), stop - len(group.entries)
+    return replace(section, groups=[group for group in groups if group.entries], page=page)
 
 
 def terms_on(sections: Iterable[Section]) -> list[Term]:

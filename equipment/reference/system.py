@@ -1,14 +1,15 @@
 """What a rule system gives to the public pages.
 
-Its prose is in `templates/systems/KEY/rules.LANGUAGE.html`, which also receives the forum's `options`.
+Its prose is in `templates/systems/KEY/rules.LANGUAGE.html`, or in `rules.html` for every language.
+It also receives the forum's `options`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from rpgcombat.rules.registry import SYSTEM_NAMES
-
+from ..rulebooks import Rulebook
+from ..rulesets import RulesetVersion
 from .sections import Section
 from .terms import Term
 
@@ -33,7 +34,7 @@ class Table:
 class Reference:
     key: str
     letter: str
-    """The one that its rules' numbers start with."""
+    """The one that its rules' numbers start with, if they have numbers."""
     in_short: "StrOrPromise"
     sections: Callable[[], Sequence[Section]]
     figures: Callable[[], Mapping[str, object]]
@@ -43,7 +44,16 @@ class Reference:
     effect_anchor: Callable[[str], str] | None = None
     read_name: Callable[[str], tuple[str, Sequence[str]]] = lambda text: (text, ())
     """A name without what a sheet adds to it, such as "+1", and the numbers of the rules on that."""
+    version: RulesetVersion | None = None
+
+    def under(self, version: RulesetVersion | None) -> "Reference":
+        """As it is for one version of a ruleset. Only a system that plays rulesets has any."""
+        return self
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return Rulebook(self.key, self.version.ruleset if self.version else None)
 
     @property
     def name(self) -> str:
-        return SYSTEM_NAMES[self.key]
+        return self.rulebook.name

@@ -8,4 +8,5 @@ urlpatterns = [
     path("catalogue/<slug:key>/", views.system_catalogue, name="system_catalogue"),
     path("rules/", views.rules, name="rules"),
     path("rules/<slug:key>/", views.system_rules, name="system_rules"),
+    path("rules/<slug:key>/v<int:number>/", views.system_rules, name="version_rules"),
 ]

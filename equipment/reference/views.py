@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
@@ -14,8 +14,9 @@ from rpgcombat.community.names import tidy
 from rpgcombat.rules import codec
 
 from ..registry import CATALOGUES
+from ..rulebooks import offered_rulebooks, rulebook_named
 from .contents import FoundRule, contents, search_rules
-from .sections import Section, search, terms_on
+from .sections import Section, paged, search, terms_on
 from .system import Reference
 from .terms import Term
 
@@ -32,10 +33,11 @@ class _Listing(TypedDict):
 @require_safe
 def catalogue(request: HttpRequest) -> HttpResponse:
     """The choice of a system, or a search through them all."""
-    if key := _only_system(request):
-        return system_catalogue(request, key)
+    offered = _offered(request)
+    if len(offered) == 1:  # there is nothing to choose
+        return system_catalogue(request, offered[0].rulebook.key)
     query = tidy(request.GET.get("q", ""))
-    found = [_listing(request, each, query) for each in _offered(request)] if query else []
+    found = [_listing(request, each, query) for each in offered] if query else []
     return _page(request, "reference/catalogue.html", {"found": found, **_results(request, query, found)})
 
 
@@ -51,40 +53,46 @@ def system_catalogue(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
     """The choice of a system, and the rules that they share."""
-    if key := _only_system(request):
-        return system_rules(request, key)
+    offered = _offered(request)
+    if len(offered) == 1:
+        return system_rules(request, offered[0].rulebook.key)
     return _page(request, "reference/rules.html", {"parts": [_common_prose(request)]})
 
 
 @require_safe
-def system_rules(request: HttpRequest, key: str) -> HttpResponse:
-    system = _system(key)
+def system_rules(request: HttpRequest, key: str, number: int | None = None) -> HttpResponse:
+    """`number` is that of a ruleset's version. By default, it is the newest."""
+    system = _system(key, number)
     parts = [_system_prose(request, system)]
-    if key == _only_system(request):
+    if [key] == [each.rulebook.key for each in _offered(request)]:
         parts.append(_common_prose(request))
     context = {"system": system, "terms": system.terms(), "parts": parts}
     return _page(request, "reference/system_rules.html", context)
 
 
 def _offered(request: HttpRequest) -> list[Reference]:
-    return [CATALOGUES[key].reference for key in forum_of(request).system_names]
+    books = offered_rulebooks(forum_of(request)).values()
+    return [CATALOGUES[book.system].reference.under(book.version) for book in books]
 
 
-def _only_system(request: HttpRequest) -> str | None:
-    """Its key, if the forum plays just one. There is then nothing to choose."""
-    keys = list(forum_of(request).system_names)
-    return keys[0] if len(keys) == 1 else None
-
-
-def _system(key: str) -> Reference:
-    if key not in CATALOGUES:
+def _system(key: str, number: int | None = None) -> Reference:
+    """Offered or not, since old combats link to it. Nobody reads a ruleset before it is published."""
+    book = rulebook_named(key)
+    if not book or (number is not None and not book.ruleset):
         raise Http404
-    return CATALOGUES[key].reference
+    version = book.version
+    if book.ruleset and number is not None:
+        version = get_object_or_404(book.ruleset.versions, number=number)
+    if version and not version.number:
+        raise Http404
+    return CATALOGUES[book.system].reference.under(version)
 
 
 def _listing(request: HttpRequest, system: Reference, query: str) -> _Listing:
     name, numbers = system.read_name(query)
     sections = search(system.sections(), query, name if numbers else "")
+    turned, page = request.GET.get("list"), request.GET.get("page")
+    sections = [paged(section, page if section.anchor == turned else None) for section in sections]
     rules = []
     if query:
         chapters = _system_prose(request, system)["chapters"]
@@ -94,23 +102,30 @@ def _listing(request: HttpRequest, system: Reference, query: str) -> _Listing:
 
 def _results(request: HttpRequest, query: str, listings: list[_Listing]) -> dict[str, object]:
     common = search_rules(_common_prose(request)["chapters"], query) if query else []
-    entries = sum(len(section.entries) for listing in listings for section in listing["sections"])
+    sections = [section for listing in listings for section in listing["sections"]]
+    entries = sum(section.page.paginator.count for section in sections if section.page)
+    starters = any(entry.starter for section in sections for entry in section.entries)
     count = entries + len(common) + sum(len(listing["rules"]) for listing in listings)
-    return {"query": query, "common_rules": common, "entries": entries, "count": count}
+    return {"query": query, "common_rules": common, "starters": starters, "count": count}
 
 
 def _prose(folder: str, figures: dict[str, Any]) -> dict[str, Any]:
-    prose = render_to_string(f"systems/{folder}/rules.{get_language()}.html", figures)
+    names = [f"systems/{folder}/rules.{get_language()}.html", f"systems/{folder}/rules.html"]
+    prose = render_to_string(names, figures)
     return {"prose": prose, "chapters": contents(prose)}
 
 
 def _system_prose(request: HttpRequest, system: Reference) -> dict[str, Any]:
-    options = codec.dump(forum_of(request).default_options(system.key))
+    options = codec.dump(forum_of(request).default_options(system.rulebook.key))
     return _prose(system.key, {"options": options, **system.figures()})
 
 
 def _common_prose(request: HttpRequest) -> dict[str, Any]:
-    return _prose("common", {"played": forum_of(request).system_names})
+    forum = forum_of(request)
+    numbered = any(CATALOGUES[key].reference.letter for key in forum.system_names)
+    return _prose(
+        "common", {"played": forum.system_names, "numbered": numbered, "own": forum.writes_its_rules}
+    )
 
 
 def _page(request: HttpRequest, template: str, context: Mapping[str, object]) -> HttpResponse:

@@ -5,12 +5,10 @@ from django.contrib.auth import forms as auth_forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from rpgcombat.rules.registry import SYSTEM_NAMES
-
 from . import links
 from .access import end_sessions
 from .merging import keep_newer_work
-from .models import Forum, Member, Role, every_system
+from .models import Forum, Member, Role, every_system, system_labels
 from .names import NameField
 from .numbers import NumberField
 from .signals import account_closed
@@ -63,10 +61,13 @@ class JoinForm(Plain, auth_forms.BaseUserCreationForm):  # type: ignore[type-arg
 def _systems_field() -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
         label=_("Rule systems"),
-        choices=list(SYSTEM_NAMES.items()),
+        choices=lambda: list(system_labels().items()),
         initial=every_system,
         widget=forms.CheckboxSelectMultiple,
-        help_text=_("The site offers only these. Combats and sheets of another system still open."),
+        help_text=_(
+            "The site offers only these. Combats and sheets of another system still open. "
+            "With “Our own system”, you write your forum's rules here, starting from a template."
+        ),
         error_messages={"required": _("Tick at least one rule system.")},
     )
 
@@ -76,7 +77,12 @@ class FirstAccountForm(JoinForm):
         label=_("Name of the forum"), max_length=80, required=False, help_text=_("You can change it later.")
     )
     systems = _systems_field()
-    samples = forms.BooleanField(label=_("Add sample combats to try"), required=False, initial=True)
+    samples = forms.BooleanField(
+        label=_("Add sample combats to try"),
+        required=False,
+        initial=True,
+        help_text=_("One for each ready-made system. For your own, each template comes with sample sheets."),
+    )
 
 
 class InvitationForm(Plain, forms.Form):

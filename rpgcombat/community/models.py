@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from rpgcombat.columns import JSONText
 from rpgcombat.rules import codec
@@ -140,6 +140,12 @@ def time_zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in ["UTC", *sorted(places)]]
 
 
+def system_labels() -> dict[str, str]:
+    """In the reader's language. Only staff's choice of systems speaks of rulesets as a whole."""
+    own = gettext("Our own system")
+    return {key: own if system_named(key).plays_rulesets else name for key, name in SYSTEM_NAMES.items()}
+
+
 def every_system() -> list[str]:
     """All that can be played without writing any rules."""
     return [key for key in SYSTEM_NAMES if not system_named(key).plays_rulesets]
@@ -200,4 +206,8 @@ class Forum(models.Model):
     @property
     def system_names(self) -> dict[str, str]:
         """The systems that the site offers, by key. What is stored in another still opens."""
-        return {key: name for key, name in SYSTEM_NAMES.items() if key in self.systems}
+        return {key: name for key, name in system_labels().items() if key in self.systems}
+
+    @property
+    def writes_its_rules(self) -> bool:
+        return any(system_named(key).plays_rulesets for key in self.system_names)

@@ -21,6 +21,7 @@ from rpgcombat.rules.custom.documents import Document
 from rpgcombat.rules.custom.scenario import FighterEntry
 
 from ...models.character import Character
+from ...system import Cast
 from ..filling import fill
 
 if TYPE_CHECKING:
@@ -112,6 +113,23 @@ def start_from(key: str, author: Member | None, name: str = "") -> Ruleset:
         )
         fill(character, sheet)
     return ruleset
+
+
+@transaction.atomic
+def publish_demo() -> None:
+    """Only once: if staff have since retired it or hidden it, it stays so."""
+    if not Ruleset.objects.filter(template=DEMO_TEMPLATE, newest__number__gt=0).exists():
+        services.publish(start_from(DEMO_TEMPLATE, None), None)
+
+
+def cast_of(ruleset: Ruleset) -> Cast:
+    """What is left of its template's sheets. None is made again: the rules may no longer have its figures."""
+    template = TEMPLATES.get(ruleset.template)
+    shipped = template.sheets(Forum.current().language) if template else {}
+    foes = {_key_of(ruleset, key): sheet.foes for key, sheet in shipped.items()}
+    sheets = list(ruleset.characters.filter(key__in=foes, approved=True).order_by("pk"))
+    counted = [(one, foes[str(one.key)]) for one in sheets if one.is_monster]
+    return [one for one in sheets if not one.is_monster], [pair for pair in counted if pair[1]]
 
 
 def _free_name(name: str) -> str:

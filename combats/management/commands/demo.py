@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, call_command
 from django.utils import translation
 
+from characters.services.samples import prepare_demo
 from rpgcombat.community.links import sign_in_path
 from rpgcombat.community.models import Forum, Member
 
@@ -25,6 +26,7 @@ class Command(BaseCommand):
             SAMPLE_GM, is_gm=True
         )
         with translation.override(Forum.current().language):
+            prepare_demo()
             combats = make_samples(gm)
         found = [
             {
@@ -42,6 +44,6 @@ class Command(BaseCommand):
         site = settings.PUBLIC_URL or "http://127.0.0.1:8000"
         self.stdout.write(f"With `rpgcombat serve` running, sign in as the sample GM (once): {site}{sign_in}")
         for combat, paths in zip(combats, found, strict=True):
-            self.stdout.write(f"\n{combat.title} ({combat.system})")
+            self.stdout.write(f"\n{combat.title} ({combat.rulebook.name})")
             for page in ("gm", "player", "log"):
                 self.stdout.write(f"  {page:7}{site}{paths[page]}")

@@ -42,7 +42,7 @@ def _first_account(request: HttpRequest, link: Link, posted: QueryDict | None) -
     forum.save()
     if form.cleaned_data["samples"]:
         samples_wanted.send(Member, member=member)
-    return _enter(request, member)
+    return _enter(request, member, "rulesets:list" if forum.writes_its_rules else "/")
 
 
 def _invitation(request: HttpRequest, link: Link, posted: QueryDict | None) -> HttpResponse:
@@ -70,9 +70,9 @@ def _sign_in(request: HttpRequest, link: Link, posted: QueryDict | None) -> Http
     return _enter(request, link.member)
 
 
-def _enter(request: HttpRequest, member: Member) -> HttpResponse:
+def _enter(request: HttpRequest, member: Member, page: str = "/") -> HttpResponse:
     login(request, member, "django.contrib.auth.backends.ModelBackend")
-    return redirect("/")
+    return redirect(page)
 
 
 PAGES = {

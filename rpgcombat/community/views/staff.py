@@ -87,11 +87,14 @@ def edit_forum(request: MemberRequest) -> HttpResponse:
         form = ForumForm(instance=Forum.current())
     else:
         with transaction.atomic():
-            form = ForumForm(request.POST, instance=Forum.locked())
+            forum = Forum.locked()
+            wrote_its_rules = forum.writes_its_rules
+            form = ForumForm(request.POST, instance=forum)
             if form.is_valid():
                 form.save()
                 messages.success(request, _("The settings have been saved."))
-                return redirect("community:settings")
+                starts_writing = forum.writes_its_rules and not wrote_its_rules
+                return redirect("rulesets:list" if starts_writing else "community:settings")
     return render(request, "community/settings.html", {"form": form})
 
 
