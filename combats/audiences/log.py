@@ -109,7 +109,8 @@ def lines_of(scene: Scene, step: Step) -> list[Line]:
     if step.number in scene.withheld:
         return [_withheld_line(step)]
     state = scene.state if step.pk == scene.step.pk else scene.history.state(step)
-    return scene.presenter.narrate(scene.history.events(step), state, step.round, gm=scene.gm)
+    events, version = scene.history.events(step), scene.combat.version
+    return scene.presenter.narrate(events, state, step.round, gm=scene.gm, version=version)
 
 
 def _withheld_line(step: Step) -> Line:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from equipment.reference.addresses import effect_address
+from equipment.rulesets import RulesetVersion
 from rpgcombat.rules import events
 from rpgcombat.rules.dice import Dice, Roll
 from rpgcombat.rules.events import Check, Event, Factor, Gained, Modifier
@@ -53,10 +54,14 @@ class Narrator(Generic[S, F, A]):
     plain_refusals: ClassVar[tuple[str, ...]] = ("target_down", "no_target")
     """The reasons that tell nothing of the actor's sheet or gauges, and so are given through a veil."""
 
-    def __init__(self, words: SystemWords[S, F, A], state: S, *, gm: bool) -> None:
+    def __init__(
+        self, words: SystemWords[S, F, A], state: S, *, gm: bool, version: RulesetVersion | None = None
+    ) -> None:
         self.words = words
         self.state = state
         self.gm = gm
+        self.version = version
+        """The combat's, if it has one: effects link to its rules."""
         self.lines: list[Line] = []
         self.round = 0
         self.previous: Event | None = None
@@ -125,7 +130,7 @@ class Narrator(Generic[S, F, A]):
 
     def effect(self, key: str, name: str = "") -> Span:
         name = name or self.words.effect_name(self.state, key)
-        return Span("notable", name, effect_address(self.words.system.key, key))
+        return Span("notable", name, effect_address(self.words.system.key, key, self.version))
 
     def cause(self, key: str) -> str:
         """What a modifier or a factor is due to."""

@@ -96,8 +96,16 @@ class Presenter(SystemWords[S, F, A]):
     tactics_template: ClassVar[str] = "combats/odds/choices.html"
     """How the simulator's fighters choose, as items of a list."""
 
-    def narrate(self, events: Iterable[Event], state: S, first_round: int, *, gm: bool) -> list[Line]:
-        return self.narrator(self, state, gm=gm).narrate(events, first_round)
+    def narrate(
+        self,
+        events: Iterable[Event],
+        state: S,
+        first_round: int,
+        *,
+        gm: bool,
+        version: RulesetVersion | None = None,
+    ) -> list[Line]:
+        return self.narrator(self, state, gm=gm, version=version).narrate(events, first_round)
 
     def phrasebook_for(self, state: S) -> Phrasebook[S, F, A]:
         """Override it if the verbs depend on the combat."""

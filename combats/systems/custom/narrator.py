@@ -55,7 +55,9 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         return lines
 
     def effect(self, key: str, name: str = "") -> Span:
-        return Span("notable", self.words.effect_name(self.state, key))
+        """Outside a combat, as for a draft or a file, the rules have no page to link to."""
+        linked = super().effect(key, name)
+        return linked if self.version else linked._replace(explained_at="")
 
     # Workings
 

@@ -2,9 +2,10 @@
 
 from html.parser import HTMLParser
 
-from rpgcombat.rules.registry import KEYS
+from rpgcombat.community.models import every_system
 
-SYSTEMS = list(KEYS)
+SYSTEMS = every_system()
+"""Those whose rules we wrote. `test_own_rules.py` reads rulesets' pages."""
 RULES = ["/rules/", *(f"/rules/{key}/" for key in SYSTEMS)]
 CATALOGUES = ["/catalogue/?q=e", *(f"/catalogue/{key}/" for key in SYSTEMS)]
 VOID = {"meta", "link", "input", "br", "img", "hr"}

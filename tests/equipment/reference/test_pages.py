@@ -19,7 +19,7 @@ from tests.equipment.reference.pages import CATALOGUES, RULES, SYSTEMS, main_of
 
 
 def test_every_system_has_its_pages_and_the_menus_addresses_lead_to_them(read):
-    assert list(registry.CATALOGUES) == list(SYSTEM_NAMES) == SYSTEMS
+    assert list(registry.CATALOGUES) == list(SYSTEM_NAMES)
     for name in ("catalogue", "rules"):
         assert {f"/{name}/{key}/" for key in SYSTEMS} <= set(
             read(reverse(f"reference:{name}")).values("href")
