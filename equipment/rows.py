@@ -1,7 +1,7 @@
 """What the rows of every system's catalogue have in common."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any, TypeVar
 
@@ -20,6 +20,10 @@ OWN_PREFIX = "own-"
 
 def between(low: int, high: int) -> list[BaseValidator]:
     return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+def numbered(stem: str) -> Iterator[str]:
+    return (f"{stem}-{number}" if number > 1 else stem for number in count(1))
 
 
 class NameColumn(models.CharField):
@@ -64,11 +68,14 @@ class CatalogueRow(models.Model):
         """What it does, in one line, for bags and lists."""
         return ""
 
+    @property
+    def key_stem(self) -> str:
+        return OWN_PREFIX + (slugify(fold(self.name))[:60] or "row")
+
     def _free_key(self) -> str:
-        stem = OWN_PREFIX + (slugify(fold(self.name))[:60] or "row")
+        stem = self.key_stem
         taken = set(type(self)._base_manager.filter(key__startswith=stem).values_list("key", flat=True))
-        keys = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-        return next(key for key in keys if key not in taken)
+        return next(key for key in numbered(stem) if key not in taken)
 
     def clean(self) -> None:
         """Players name spells and items in their posts, so a name must point at one row."""

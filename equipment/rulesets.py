@@ -24,6 +24,8 @@ class Ruleset(models.Model):
     draft = models.TextField(editable=False)
     """TOML, perhaps with mistakes. Any rows of the catalogue in it wait there until it is published."""
     draft_ids = JSONText(default=dict, editable=False)
+    draft_notes = JSONText(default=dict, editable=False)
+    """What the editor remembers until the draft is published, and a file has no place for."""
     sound_draft = models.TextField(editable=False)
     """The last draft that had no mistake."""
     sound_draft_ids = JSONText(default=dict, editable=False)

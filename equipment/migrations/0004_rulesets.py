@@ -32,6 +32,7 @@ class Migration(migrations.Migration):
                 ("template", models.CharField(blank=True, editable=False, max_length=40)),
                 ("draft", models.TextField(editable=False)),
                 ("draft_ids", rpgcombat.columns.JSONText(default=dict, editable=False)),
+                ("draft_notes", rpgcombat.columns.JSONText(default=dict, editable=False)),
                 ("sound_draft", models.TextField(editable=False)),
                 ("sound_draft_ids", rpgcombat.columns.JSONText(default=dict, editable=False)),
                 ("revision", models.PositiveIntegerField(default=0, editable=False)),

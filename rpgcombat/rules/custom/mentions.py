@@ -11,7 +11,7 @@ from ..formulas.mistakes import Place
 from ..formulas.parser import name_of
 from ..formulas.tokens import tokens
 from ..formulas.tree import Name
-from . import keys, reading
+from . import examples, keys, reading
 from .cursor import Findings
 from .definitions import Definitions
 from .documents import Document
@@ -75,14 +75,17 @@ def _subjects(rules: Definitions, text: str, within: Place) -> Iterator[tuple[Pl
 def mentions(document: Document) -> list[Mention]:
     found = Findings()
     rules = reading.read(document, found)
-    return [
-        *(Mention(one.subject, one.place, is_key=one.is_key) for one in found.references),
-        *(
-            Mention(subject, place, span)
-            for place, text in found.formulas.items()
-            for subject, span in _subjects(rules, text, _move_at(place))
-        ),
-    ]
+    every = list(_noted(rules, found, _move_at))
+    for example in examples.read(document, rules, found):
+        entry = ("actions", example.action)
+        every += _noted(rules, example.found, lambda place: entry if place[2] == "entry" else ())  # noqa: B023
+    return every
+
+
+def _noted(rules: Definitions, found: Findings, move_at: Callable[[Place], Place]) -> Iterator[Mention]:
+    yield from (Mention(one.subject, one.place, is_key=one.is_key) for one in found.references)
+    for place, text in found.formulas.items():
+        yield from (Mention(subject, place, span) for subject, span in _subjects(rules, text, move_at(place)))
 
 
 def uses_of(document: Document, subject: Place) -> list[Place]:
@@ -97,7 +100,7 @@ def renamed(document: Document, subject: Place, key: str, spelling: str = "") ->
     A value that a defence reads is renamed in each action that lists that defence.
     """
     every, document = mentions(document), deepcopy(document)
-    subjects = _sharing(every, subject)
+    subjects = sharing(every, subject)
     own = [one for one in every if one.subject in subjects]
     for place in dict.fromkeys(one.place for one in own if one.span):
         changes = {one.span: spelling or key for one in own if one.span and one.place == place}
@@ -108,13 +111,14 @@ def renamed(document: Document, subject: Place, key: str, spelling: str = "") ->
         _change(document, (*subject, "key"), lambda _: key)
         return document
     for place in (*(one.place for one in own if one.is_key), *subjects):
-        if place[-1] in _at(document, place[:-1]):
+        if place[-1] in part_at(document, place[:-1]):
             old = place[-1]
             _change(document, place[:-1], lambda table: {key if k == old else k: v for k, v in table.items()})  # noqa: B023
     return document
 
 
-def _sharing(every: list[Mention], subject: Place) -> set[Place]:
+def sharing(every: list[Mention], subject: Place) -> set[Place]:
+    """`subject`, and the values of other actions that a defence reads by the same name."""
     subjects = {subject}
     while True:
         words = {(one.place, one.span) for one in every if one.span and one.subject in subjects}
@@ -123,7 +127,8 @@ def _sharing(every: list[Mention], subject: Place) -> set[Place]:
         subjects |= more
 
 
-def _at(document: Document, place: Place) -> Any:
+def part_at(document: Document, place: Place) -> Any:
+    """An empty table, if there is nothing there."""
     found: Any = document
     for key in place:
         found = found.get(key, {}) if isinstance(found, dict) else found[key]
@@ -131,5 +136,5 @@ def _at(document: Document, place: Place) -> Any:
 
 
 def _change(document: Document, place: Place, change: Callable[[Any], Any]) -> None:
-    parent = _at(document, place[:-1])
+    parent = part_at(document, place[:-1])
     parent[place[-1]] = change(parent[place[-1]])

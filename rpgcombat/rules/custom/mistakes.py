@@ -78,6 +78,13 @@ MESSAGES = mistakes.MESSAGES | {
     "moves": gettext_noop(
         "“{word}” changes during a fight, but a maximum or a start is worked out once, on joining."
     ),
+    # Worked examples
+    "example_needs_dice": gettext_noop("It gives too few dice: the rules also roll {word}."),
+    "example_face": gettext_noop("It gives {word} for a die that has {limit} faces."),
+    "example_expects_nothing": gettext_noop("It expects nothing. Give it an outcome or an amount."),
+    "example_outcome": gettext_noop("The outcome is “{word}”, not “{detail}”."),
+    "example_loses": gettext_noop("The target loses {word}, not {detail}."),
+    "example_gains": gettext_noop("The target gains {word}, not {detail}."),
     # On saving, or in play
     "too_many_times": gettext_noop("An action repeats at most {limit} times."),
     "too_many_points": gettext_noop("A turn has at most {limit} action points."),

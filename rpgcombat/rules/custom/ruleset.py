@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ..formulas.values import ROUNDINGS, fold
-from . import checking, documents, reading
+from . import checking, documents, examples, reading
 from .cursor import Cursor, Findings
 from .definitions import Definitions, Move, Row, Rule
 from .documents import Document
@@ -19,6 +19,7 @@ def survey(document: Document) -> tuple[Definitions, Findings]:
     found = Findings()
     rules = reading.read(document, found)
     checking.check(rules, rules.rows.values(), found)
+    examples.read(document, rules, found)
     return rules, found
 
 
