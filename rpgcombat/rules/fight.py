@@ -13,12 +13,14 @@ S_co = TypeVar("S_co", bound=State[Any], covariant=True)
 
 
 class Fight(Generic[S_co]):
-    __slots__ = ("actor", "events", "explains", "roller", "state", "tell")
+    __slots__ = ("actor", "events", "explains", "kept", "roller", "state", "tell")
 
     def __init__(self, state: S_co, roller: Roller, *, explains: bool = True) -> None:
         self.state = state
         self.explains = explains
-        """False if nobody will read the events, which may then leave their working out."""
+        """False if nobody will read the events, which may then be left out."""
+        self.kept: Any = None
+        """Whatever a system keeps for as long as this object, to go faster."""
         self.roller = roller
         self.events: list[Event] = []
         self.tell = self.events.append

@@ -29,6 +29,8 @@ class QuickRoller:
         self, state: State[Fighter], actor: int, purpose: str, receiver: int, count: int, sides: int
     ) -> tuple[int, ...]:
         draw = self._random
+        if count == 1:
+            return (int(draw() * sides) + 1,)
         return tuple([int(draw() * sides) + 1 for _ in range(count)])
 
 

@@ -40,10 +40,11 @@ def play(
         if played and not state.whole_round and anyone_left(state):
             return False
         fighter = state.fighter(state.queue[0].fighter)
-        if before_turn and fighter.stands:
+        stands = fighter.stands
+        if before_turn and stands:
             before_turn(fighter)
         slot = state.queue.pop(0)
-        played = played or fighter.stands
+        played = played or stands
         if fighter.id in amended and fighter.id not in state.amended:
             state.amended.append(fighter.id)
             fight.tell(Amended(fighter.id))

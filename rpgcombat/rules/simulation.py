@@ -93,12 +93,16 @@ class Simulation:
     def _play_round(self, fight: AnyFight, declared: dict[int, tuple[Action, ...]], fallen: set[int]) -> None:
         system, state = self._system, fight.state
         plan = Plan({one: declared.get(one, ()) for one in (*declared, *self._leaders)}, self._plan.stances)
+        told = -1
 
         def decide(fighter: Fighter) -> None:
+            nonlocal told
             # At its turn, not before: a target chosen earlier may have fallen, and Memtis does not retarget.
             if fighter.id not in declared:
                 plan.actions[fighter.id] = system.propose(state, fighter).actions
-            fallen.update([one.id for one in state.fighters if not one.stands])
+            if len(fight.events) != told:  # a fall is always told
+                told = len(fight.events)
+                fallen.update([one.id for one in state.fighters if not one.stands])
 
         state.whole_round = True
         while not rounds.play(system, fight, plan, before_turn=decide):

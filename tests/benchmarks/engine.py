@@ -57,7 +57,10 @@ def measure_speed(scenario):
     tally = simulate(scenario, noting)
     roll_with_d20(noting.rolls)  # fills its cache of parsed notations
     passes = [
-        (cpu_seconds(lambda: simulate(scenario, QuickRoller(SEED))), cpu_seconds(lambda: roll_with_d20(noting.rolls)))
+        (
+            cpu_seconds(lambda: simulate(scenario, QuickRoller(SEED))),
+            cpu_seconds(lambda: roll_with_d20(noting.rolls)),
+        )
         for _ in range(PASSES)
     ]
     rounds = sum(length * count for length, count in tally.lengths.items()) / FIGHTS

@@ -19,12 +19,14 @@ from rpgcombat.rules.state import Answer, Plan
 @cache
 def rosters(key):
     paths = sorted((Path(__file__).parent.parent / "scenarios" / key).glob("*.toml"))
+    paths += list((Path(__file__).parent / key).glob("crowd.toml")) * 10
     return [scenario_runs.starting_state(scenario_runs.read(path)) for path in paths]
 
 
 def mixed_roster(rng, system):
     """The fighters of three worked fights in one, so that their rules meet."""
-    picked = rng.sample(rosters(system.key), 3)
+    ruleset = rng.choice(rosters(system.key)).ruleset
+    picked = rng.choices([state for state in rosters(system.key) if state.ruleset == ruleset], k=3)
     fighters = [fighter for state in picked for fighter in state.copy().fighters]
     fighters = [replace(one, id=n, name=f"F{n}", profile_id=n) for n, one in enumerate(fighters, 1)]
     return replace(picked[0].copy(), fighters=fighters)
@@ -32,7 +34,7 @@ def mixed_roster(rng, system):
 
 def any_plan(rng, system, state):
     """Allowed or not: a declaration can become impossible before it is played."""
-    actions = {}
+    actions, stances = {}, system.stances_in(state)
     for fighter in rng.sample(state.present(), len(state.present())):
         menu = system.menu(state, fighter)
         picked = [rng.choice(menu) for _ in range(rng.randint(0, 3))]
@@ -40,7 +42,7 @@ def any_plan(rng, system, state):
             replace(one, target=rng.choice(state.fighters).id) if system.aims_at(state, fighter, one) else one
             for one in picked
         )
-    return Plan(actions, {one: rng.choice(system.stances) for one in actions if system.stances})
+    return Plan(actions, {one: rng.choice(stances) for one in actions if stances})
 
 
 def any_command(rng, system, state):
@@ -85,7 +87,7 @@ def test_the_invariants_hold_after_every_command(key, rng):
             one.profile_id: codec.load(through_json(codec.dump(one.profile)), system.profile_type)
             for one in state.fighters
         }
-        reloaded = codec.load_state(system, stored, profiles)
+        reloaded = codec.load_state(system, stored, profiles, str(state.ruleset or ""))
         assert reloaded == state, "the state survives JSON"
         try:
             after, events = commands.execute(system, state, command, SealedRoller("secret"))

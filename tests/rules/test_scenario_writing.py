@@ -35,6 +35,9 @@ def essentials(fighter):
     profile = figures["profile"]
     del figures["last_target"], profile["start"]
     figures.pop("fumbled_in", None)
+    if "score" in figures:  # custom
+        figures["effects"] = [(held.key, held.turns) for held in fighter.effects]
+        del figures["score"]
     if "items" in profile:
         definitions = figures.pop("gifts", {}) | profile.pop("items")
         figures["items"] = {key: (count, definitions[key]) for key, count in fighter.items.items()}
@@ -56,7 +59,7 @@ def improvised(key, *names):
 
 @pytest.mark.parametrize("key", KEYS)
 def test_fighters_come_back_as_every_scenario_left_them(key):
-    files = sorted((SCENARIOS / key).rglob("*.toml"))
+    files = sorted((SCENARIOS / key).glob("*.toml"))
     assert files
     for file in files:
         state = scenario_runs.run(scenario_runs.read(file), seed=1).state

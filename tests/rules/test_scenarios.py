@@ -31,7 +31,7 @@ def play(text):
 
 
 def test_no_worked_fight_has_gone_missing():
-    assert len(WORKED) >= 147
+    assert len(WORKED) >= 197
 
 
 @pytest.mark.parametrize("path", WORKED, ids=lambda path: f"{path.parent.name}/{path.stem}")

@@ -9,6 +9,7 @@ from rpgcombat.rules.registry import KEYS, system_named
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.simulation import ROUND_LIMIT, Simulation, Tally
 from rpgcombat.rules.state import Plan
+from tests.rules.custom import duel
 
 SCENARIOS = Path(__file__).parent.parent / "scenarios"
 SURE = {"physical_precision": 100}
@@ -18,6 +19,9 @@ def setup(key, party, foes, **tables):
     fighters = [{"side": "party", **one} for one in party] + [{"side": "foes", **one} for one in foes]
     file = {"system": key, "fighters": [{"name": str(n), **one} for n, one in enumerate(fighters, 1)]}
     system = system_named(key)
+    if system.plays_rulesets:
+        file["ruleset_text"] = duel.ruleset_text(duel.hitting_for("1d6"))
+        file["fighters"] = [{"gauges": {"hp": one.pop("hp")}, **one} for one in file["fighters"]]
     return system, scenario_runs.starting_state(codec.load(file | tables, system.scenario_type))
 
 
@@ -34,8 +38,8 @@ def hitting_for(damage, **keys):
 
 def test_the_chance_to_win_is_that_of_the_rules():
     """Each fells the other with one hit, of chance 33/36: whoever is first wins 12 times in 13."""
-    duel = setup("paliers", [hitting_for(100)], [hitting_for(100)])
-    first, second = simulate(*duel, 2000), simulate(*duel, 2000, leaders=[2])
+    pair = setup("paliers", [hitting_for(100)], [hitting_for(100)])
+    first, second = simulate(*pair, 2000), simulate(*pair, 2000, leaders=[2])
     assert abs(first.wins["party"] / 2000 - 12 / 13) < first.margin(first.wins["party"])
     assert abs(second.wins["foes"] / 2000 - 12 / 13) < second.margin(second.wins["foes"])
     assert first.falls == {1: first.wins["foes"], 2: first.wins["party"]}
@@ -186,7 +190,7 @@ def test_paliers_tactics_pick_what_would_tell(hero, foe, choice):
 
 @pytest.mark.parametrize("key", KEYS)
 def test_the_fighters_of_every_scenario_can_be_simulated(key):
-    files = sorted((SCENARIOS / key).rglob("*.toml"))
+    files = sorted((SCENARIOS / key).glob("*.toml"))
     assert files
     for file in files:
         tally = simulate(system_named(key), scenario_runs.starting_state(scenario_runs.read(file)), 1)

@@ -38,16 +38,17 @@ def strike(fight: Fight, actor: Fighter, use: Use, target: Fighter, plan: Plan) 
     except FormulaError as error:
         steps.fail(fight, actor, error, rolls_of(scope.reckoning))
         return
-    entry = use.entry.name if use.entry else ""
-    fight.tell(events.Struck(actor.id, target.id, action.key, index, entry, workings_of(scope.reckoning)))
+    if fight.explains:
+        entry = use.entry.name if use.entry else ""
+        fight.tell(events.Struck(actor.id, target.id, action.key, index, entry, workings_of(scope.reckoning)))
     listed = action.outcomes[index].defences
-    if listed and target is not actor and target.stands:
+    if listed and target is not actor and not target.out:
         stance = use.answer or plan.stances.get(target.id) or target.profile.stance
         if stance == ASK or stance in listed:
             _offer(fight, blow_of(scope, index, changes), stance)
             return
     steps.apply(fight, changes, actor.id)
-    steps.check_out(fight)
+    steps.check_out(fight, actor, target)
 
 
 def blow_of(scope: Scope, outcome: int, changes: list[Change]) -> Blow:
@@ -100,9 +101,12 @@ def defence_scope(reckoning: Reckoning, state: State, blow: Blow, defence: Move)
 
 def price_of_defence(state: State, blow: Blow, key: str) -> prices.Price | None:
     """None if the target cannot use it against this blow."""
-    if key not in listed_for(state, blow) or not state.fighter(blow.target).stands:
+    defender = state.fighter(blow.target)
+    if key not in listed_for(state, blow) or not defender.stands:
         return None
     rules = state.ruleset
+    if known := prices.known_price(defender, rules.defences[key], None):
+        return known if prices.can_pay(rules, defender, rules.defences[key], known) else None
     price = prices.price_of(defence_scope(Reckoning(rules, state.round), state, blow, rules.defences[key]))
     return None if isinstance(price, Refusal) else price
 
@@ -140,13 +144,13 @@ def meet(fight: Fight, blow: Blow, key: str) -> None:
             index = outcome_of(scope)
             changes = lessened(scope, blow, defence.outcomes[index])
             own = steps.worked_out(scope, defence.outcomes[index].then)
-            fight.tell(
-                events.Defended(defender.id, blow.actor, key, index, price.costs, workings_of(reckoning))
-            )
+            if fight.explains:
+                workings = workings_of(reckoning)
+                fight.tell(events.Defended(defender.id, blow.actor, key, index, dict(price.costs), workings))
     except FormulaError as error:
         state.fighters[defender.id - 1] = unpaid
         steps.fail(fight, unpaid, error, rolls_of(reckoning))
         return
     steps.apply(fight, changes, blow.actor)
     steps.apply(fight, own, defender.id)
-    steps.check_out(fight)
+    steps.check_out(fight, state.fighter(blow.actor), defender)

@@ -49,12 +49,16 @@ def _result(work: Callable[[Throw], T], throw: Throw) -> T | Mistake:
 
 
 def _sampled(work: Callable[[Throw], T], samples: int) -> dict[T | Mistake, Fraction]:
-    draw = random.Random(0).random
+    """The first die of each sample runs evenly through its faces: it is most often the one that decides."""
+    draw, first = random.Random(0).random, list[float]()
 
     def throw(count: int, sides: int, summed: bool, purpose: str) -> Sequence[int]:
-        return [int(draw() * sides) + 1 for _ in range(count)]
+        return [int((first.pop() if first else draw()) * sides) + 1 for _ in range(count)]
 
-    counts = Counter(_result(work, throw) for _ in range(samples))
+    counts = Counter[T | Mistake]()
+    for number in range(samples):
+        first[:] = [(number + draw()) / samples]
+        counts[_result(work, throw)] += 1
     return {result: Fraction(count, samples) for result, count in counts.items()}
 
 

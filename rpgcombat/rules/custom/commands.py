@@ -41,7 +41,7 @@ class SetEffect(Command, frozen=True):
         fight.tell(EffectSet(fighter.id, effect.key, self.on, self.turns))
         if workings := workings_of(reckoning):
             fight.tell(events.Timed(fighter.id, workings))
-        steps.check_out(fight, [fighter])
+        steps.check_out(fight, fighter, alone=True)
 
 
 class Recharge(Command, frozen=True):

@@ -19,7 +19,7 @@ NEVER, ASK, NO_DEFENCE = "never", "ask", "none"
 MAX_REPEATS = MAX_POINTS = 20
 
 
-class Rule(Struct, frozen=True):
+class Rule(Struct, frozen=True, eq=False):
     """A formula, and where it stands in the ruleset."""
 
     formula: Formula

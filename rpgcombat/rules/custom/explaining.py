@@ -12,6 +12,7 @@ from .events import Workings
 from .keys import MAXIMUM
 from .ruleset import Rules
 from .scopes import Reckoning, Scope, Throw
+from .shortcuts import unread
 from .state import Fight, Fighter, Use, Veil
 
 
@@ -19,13 +20,14 @@ def reckoning_in(
     fight: Fight, deed: str, purpose: str = "step", receiver: Fighter | None = None
 ) -> Reckoning:
     """With the fight's dice. `deed` goes in their sealed addresses, and `purpose` is a scenario's."""
+    if not fight.explains:
+        return unread(fight)
     state = fight.state
 
     def throw(count: int, sides: int, summed: bool, purpose: str) -> Sequence[int]:
         return fight.roll(Dice(count, sides), f"{deed}:{purpose}", receiver).faces
 
-    kind = Explained if fight.explains else Reckoning
-    return kind(state.ruleset, state.round if state.opened else state.round - 1, throw, purpose)
+    return Explained(state.ruleset, state.round if state.opened else state.round - 1, throw, purpose)
 
 
 def workings_of(reckoning: Reckoning) -> Workings:

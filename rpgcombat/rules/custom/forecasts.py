@@ -1,19 +1,20 @@
 """What one blow or one defence can be expected to do."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from . import blows, steps
 from .chances import Chances, chances
 from .definitions import Move, StepKind
+from .memos import Reads, remembered
 from .ruleset import Rules
-from .scopes import ROUND, SHEET, Reckoning, Throw
+from .scopes import Reckoning, Throw
 from .state import Blow, Change, Fighter, State, Use
 
 T = TypeVar("T")
-Reads = set[tuple[int, str]]
 
 
 class Effort(NamedTuple):
@@ -21,7 +22,7 @@ class Effort(NamedTuple):
     samples: int
 
 
-QUICK, THOROUGH = Effort(400, 150), Effort(12_000, 4000)
+QUICK, THOROUGH = Effort(400, 200), Effort(12_000, 4000)
 
 
 class Aim(NamedTuple):
@@ -94,61 +95,16 @@ def defence_chances(state: State, blow: Blow, defence: Move, effort: Effort) -> 
     return chances(work, *effort)
 
 
-@dataclass
-class _Memo:
-    """The results for one entry of a fighter's menu, by the values of all that they were seen to read."""
+def remembered_for(state: State, aim: Aim, find: Callable[[Aim, Reads], T], reads: Reads | None = None) -> T:
+    """What `find` gives. If that reads nothing of the target, it is found once for all targets."""
+    ids, use, seen = (0, aim.actor.id, aim.target.id), aim.use, Reads()
+    pair = [replace(aim.actor, id=1), replace(aim.target, id=2)][: len({*ids}) - 1]
 
-    reads: list[tuple[bool, str]] = field(default_factory=list)
-    """Each is of the target or not, and a key of `Reckoning.reads`."""
-    results: dict[tuple[Hashable, ...], Any] = field(default_factory=dict)
-    profiles: list[object] = field(default_factory=list)
-    """Kept alive, since their ids are in the keys."""
+    def for_the_pair(state: State, actor: Fighter, reads: Reads) -> T:
+        return find(aim._replace(actor=actor, target=pair[-1]), reads)
 
-
-def remembered(aim: Aim, find: Callable[[Aim, Reads], T], *, roughly: bool = False) -> T:
-    """What `find` gives. If `roughly`, it is given gauges by the quarter, and so is asked less often."""
-    actor, target, use = aim.actor, aim.target, aim.use
-    key = (find, use.action, id(use.entry), use.input, actor.id == target.id)
-    memo = actor.profile.memo.get(key) or actor.profile.memo.setdefault(key, _Memo())
-    values = tuple([_now(aim, *read, roughly=roughly) for read in memo.reads]) if memo.reads else ()
-    if values not in memo.results:
-        reads: Reads = set()
-        result = find(_rough(aim) if roughly else aim, reads)
-        seen = {(fighter != actor.id, name) for fighter, name in reads}
-        if any(of_target for of_target, name in seen if name != ROUND) or _reads_bearer(aim):
-            seen.add((True, SHEET))
-        if not seen <= set(memo.reads):
-            memo.reads, memo.results = sorted(seen | set(memo.reads)), {}
-        memo.profiles.append(target.profile)
-        values = tuple(_now(aim, *read, roughly=roughly) for read in memo.reads)
-        memo.results[values] = result
-    found: T = memo.results[values]
+    key = (find, use.tally, use.input, len(pair))
+    found = remembered(replace(state, fighters=pair), pair[0], key, for_the_pair, seen=seen)
+    if reads is not None:
+        reads.update((ids[place], name) for place, name in seen)
     return found
-
-
-def _reads_bearer(aim: Aim) -> bool:
-    """An effect's duration reads its bearer without going through `target.`."""
-    return any(one.turns and one.turns.formula.names for one in aim.rules.effects.values())
-
-
-def _now(aim: Aim, of_target: bool, name: str, *, roughly: bool) -> Hashable:
-    fighter = aim.target if of_target else aim.actor
-    if name in fighter.gauges:
-        return _quarter(fighter, name) if roughly else fighter.gauges[name]
-    if name in aim.rules.effects:
-        return fighter.stacks(name)
-    return aim.round if name == ROUND else id(fighter.profile)
-
-
-def _quarter(fighter: Fighter, gauge: str) -> int:
-    """Rounded up, so that only an empty gauge reads as empty."""
-    value, top = fighter.gauges[gauge], fighter.profile.maxima[gauge]
-    return value if top <= 8 or value <= 0 else -(-4 * value // top) * top // 4
-
-
-def _rough(aim: Aim) -> Aim:
-    actor, target = aim.actor.twin(), aim.target.twin()
-    for fighter in (actor, target):
-        for gauge in fighter.gauges:
-            fighter.store(gauge, _quarter(fighter, gauge))
-    return aim._replace(actor=actor, target=target)

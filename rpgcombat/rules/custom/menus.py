@@ -10,21 +10,21 @@ from ..formulas.mistakes import FormulaError
 from ..refusals import Refusal
 from . import forecasts, prices, steps, veils
 from .definitions import MAX_POINTS, Move, Step
-from .forecasts import QUICK, Aim, Reads
+from .forecasts import QUICK, Aim
+from .memos import Reads
 from .prices import Price
 from .ruleset import Rules
-from .scopes import Reckoning, Scope
-from .state import Action, Fighter, Held, State, Use
+from .scopes import Reckoning
+from .state import Action, Change, Fighter, Held, State, Use
 
 WAIT, FREE = Action(do="wait"), Action(do="free")
 
 
 def own_actions(rules: Rules, fighter: Fighter) -> list[tuple[Move, Action]]:
     memo = fighter.profile.memo
-    if "menu" not in memo:
-        memo["menu"] = [(move, one) for move in rules.actions.values() for one in _entries(fighter, move)]
-    found: list[tuple[Move, Action]] = memo["menu"]
-    return found
+    if memo.menu is None:
+        memo.menu = [(move, one) for move in rules.actions.values() for one in _entries(fighter, move)]
+    return memo.menu
 
 
 def _entries(fighter: Fighter, move: Move) -> list[Action]:
@@ -47,27 +47,34 @@ class Ahead:
     def __init__(self, state: State, fighter: Fighter, queued: Sequence[Action] = ()) -> None:
         self.state, self.rules, self.fighter = state, state.ruleset, fighter.twin()
         self.points = 0
-        with suppress(FormulaError):  # the turn itself will stop on it
-            self._begin()
+        try:
+            if self.rules.round.each_turn:
+                self._tick("")
+            for held in fighter.effects:
+                self._tick(held.key)
+            self.points = prices.points_of(self.rules, state.round, self.fighter)
+        except FormulaError:
+            pass  # the turn itself will stop on it
         for action in queued:
             with suppress(FormulaError):
                 self.queue(action)
 
-    def _begin(self) -> None:
-        fighter, rules = self.fighter, self.rules
-        lists = [rules.round.each_turn] + [rules.effects[held.key].each_turn for held in fighter.effects]
-        for listed in filter(None, lists):
-            self._hope_for(Reckoning(rules, self.state.round, _highest).scope(fighter), listed)
-        self.points = prices.points_of(rules, self.state.round, fighter)
+    def _tick(self, effect: str) -> None:
+        if (changes := steps.settled_ticks(self.rules, self.fighter, effect)) is None:
+            scope = Reckoning(self.rules, self.state.round, _highest).scope(self.fighter)
+            changes = steps.worked_out(scope, self.rules.each_turn(effect))
+        self._hope_for(changes)
 
-    def _hope_for(self, scope: Scope, listed: Sequence[Step]) -> None:
+    def _hope_for(self, changes: list[Change]) -> None:
         fighter = self.fighter
-        for change in steps.worked_out(scope, listed):
-            if change.fighter == fighter.id and change.kind == "gain":
+        for change in changes:
+            if change.fighter != fighter.id:
+                continue
+            if change.kind == "gain":
                 fighter.move_gauge(change.key, change.amount or 0)
-            elif change.fighter == fighter.id and change.kind == "remove":
+            elif change.kind == "remove":
                 fighter.effects = [held for held in fighter.effects if held.key != change.key]
-            elif change.fighter == fighter.id and change.kind == "add" and not fighter.stacks(change.key):
+            elif change.kind == "add" and not fighter.stacks(change.key):
                 fighter.effects = [*fighter.effects, Held(change.key)]
 
     def price(self, move: Move, action: Action) -> tuple[Price, Use, list[Fighter]] | Refusal:
@@ -78,8 +85,7 @@ class Ahead:
             return targets
         if isinstance(use := prices.use_of(fighter, move, action), Refusal):
             return use
-        scope = Reckoning(self.rules, state.round).scope(fighter, targets[0], move, use)
-        price = prices.price_of(scope, prices.entry_key(move, action), self.points)
+        price = prices.price_of_use(state, fighter, move, use, targets[0], self.points)
         return price if isinstance(price, Refusal) else (price, use, targets)
 
     def queue(self, action: Action) -> None:
@@ -95,7 +101,7 @@ class Ahead:
         if self.points or self.rules.has_free_actions:
             target = fighter if any(one.id == fighter.id for one in targets) else targets[0]
             scope = Reckoning(self.rules, self.state.round, _highest).scope(fighter, target, move, use)
-            self._hope_for(scope, max((outcome.then for outcome in move.outcomes), key=_gains))
+            self._hope_for(steps.worked_out(scope, max((one.then for one in move.outcomes), key=_gains)))
 
     def has_room(self) -> bool:
         return self.points > 0 or any(
@@ -152,9 +158,9 @@ def aim_of(state: State, fighter: Fighter, action: Action, before: Sequence[Acti
     return Aim(state.ruleset, state.round, ahead.fighter, target, use)
 
 
-def chance_to_land(aim: Aim) -> Fraction | None:
+def chance_to_land(state: State, aim: Aim) -> Fraction | None:
     """That of the outcomes which do something to the target, if it is exact and some do nothing."""
-    return forecasts.remembered(aim, _chance_to_land)
+    return forecasts.remembered_for(state, aim, _chance_to_land)
 
 
 def _chance_to_land(aim: Aim, reads: Reads) -> Fraction | None:

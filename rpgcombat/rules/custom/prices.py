@@ -1,6 +1,6 @@
 """X14: why an action or a defence is refused, and what using it takes."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from ..formulas.mistakes import FormulaError, Mistake
 from ..formulas.values import LIMIT
@@ -11,22 +11,25 @@ from .scopes import Reckoning, Scope
 from .state import Action, Answered, Fighter, State, Use, tally_key
 
 
-class Price(NamedTuple):
+class Price(Struct, frozen=True, gc=False):
     tally: str
     points: int
     costs: dict[str, int]
     cooldown: int
     repeat: int
-    counted: bool
-    """Whether its uses are limited."""
+    uses: int | None
 
 
 def points_of(rules: Rules, round_number: int, fighter: Fighter) -> int:
     """X13: those of a whole turn."""
     if not (rule := rules.round.actions):
         return 1
-    if (points := Reckoning(rules, round_number).scope(fighter).whole(rule)) > MAX_POINTS:
-        raise FormulaError(Mistake("too_many_points", limit=MAX_POINTS, place=rule.place))
+    if (points := fighter.profile.memo.points) is None:
+        reckoning = Reckoning(rules, round_number)
+        if (points := reckoning.scope(fighter).whole(rule)) > MAX_POINTS:
+            raise FormulaError(Mistake("too_many_points", limit=MAX_POINTS, place=rule.place))
+        if reckoning.is_settled():
+            fighter.profile.memo.points = points
     return points
 
 
@@ -36,7 +39,7 @@ def targets_of(state: State, fighter: Fighter, move: Move, target: Fighter) -> l
         case "enemy" if target.id == fighter.id:
             return Refusal("self_target")
         case "enemy":
-            return [target] if target.stands else Refusal("target_down")
+            return Refusal("target_down") if target.out or target.removed else [target]
         case "self":
             return [fighter]
         case "enemies":
@@ -54,13 +57,13 @@ def targets_of(state: State, fighter: Fighter, move: Move, target: Fighter) -> l
 
 
 def use_of(fighter: Fighter, move: Move, action: Action) -> Use | Refusal:
-    entry = None
+    entry, tally = None, move.key
     if move.entries == "known":
-        entry = fighter.profile.spells.get(action.spell)
+        entry, tally = fighter.profile.spells.get(action.spell), tally_key(tally, action.spell)
         if not entry or entry.of != move.key:
             return Refusal("unknown_spell")
     elif move.entries:
-        entry = fighter.profile.items.get(action.item)
+        entry, tally = fighter.profile.items.get(action.item), tally_key(tally, action.item)
         if not entry or entry.of != move.key or action.item not in fighter.items:
             return Refusal("item_not_held")
     number, asked = 0, move.input
@@ -71,12 +74,42 @@ def use_of(fighter: Fighter, move: Move, action: Action) -> Use | Refusal:
         if number > (highest := LIMIT if asked.maximum is None else asked.maximum):
             return Refusal("input_too_high", highest, asked.label)
     answer = action.defence if isinstance(action, Answered) else ""
-    return Use(action=move.key, entry=entry, input=number, answer=answer)
+    return Use(action=move.key, tally=tally, entry=entry, input=number, answer=answer)
 
 
-def price_of(scope: Scope, entry_key: str = "", points_left: int = 1) -> Price | Refusal:
+def known_price(fighter: Fighter, move: Move, use: Use | None) -> Price | None:
+    """A shortcut for `price_of`, once that has found a price which never changes."""
+    price: Price | None = fighter.profile.memo.prices.get((use.tally, use.input) if use else move.key)
+    return price
+
+
+def can_pay(rules: Rules, fighter: Fighter, move: Move, price: Price, points_left: int = 1) -> bool:
+    """For a `known_price`. `price_of` says why not."""
+    if price.points > points_left or price.tally in fighter.cooldowns:
+        return False
+    if price.uses is not None and fighter.used.get(price.tally, 0) >= price.uses:
+        return False
+    for held in fighter.effects:
+        if move.key in rules.effects[held.key].blocks:
+            return False
+    for gauge, cost in price.costs.items():
+        if fighter.gauges[gauge] - cost < rules.gauges[gauge].minimum:
+            return False
+    return True
+
+
+def price_of_use(
+    state: State, fighter: Fighter, move: Move, use: Use, target: Fighter, points_left: int
+) -> Price | Refusal:
+    price = known_price(fighter, move, use)
+    if price and can_pay(state.ruleset, fighter, move, price, points_left):
+        return price
+    return price_of(Reckoning(state.ruleset, state.round).scope(fighter, target, move, use), points_left)
+
+
+def price_of(scope: Scope, points_left: int = 1) -> Price | Refusal:
     """For the scope's action or defence. It rolls nothing and changes nothing."""
-    fighter, move, rules = scope.me, scope.move, scope.rules
+    fighter, move, use, rules = scope.me, scope.move, scope.use, scope.rules
     assert move
     points = scope.whole(move.points) if move.points else 1
     if points > points_left:
@@ -84,10 +117,11 @@ def price_of(scope: Scope, entry_key: str = "", points_left: int = 1) -> Price |
     for held in fighter.effects:
         if move.key in rules.effects[held.key].blocks:
             return Refusal("blocked", name=rules.effects[held.key].label)
-    tally = tally_key(move.key, entry_key if move.entries else "")
+    tally = use.tally if use else move.key
     if tally in fighter.cooldowns:
         return Refusal("cooling_down", fighter.cooldowns[tally])
-    if move.uses and fighter.used.get(tally, 0) >= (uses := scope.whole(move.uses)):
+    uses = scope.whole(move.uses) if move.uses else None
+    if uses is not None and fighter.used.get(tally, 0) >= uses:
         return Refusal("uses_spent", uses)
     if move.requires and not scope.work(move.requires):
         return Refusal("condition_unmet")
@@ -100,7 +134,10 @@ def price_of(scope: Scope, entry_key: str = "", points_left: int = 1) -> Price |
     if move.repeat and repeat > MAX_REPEATS:
         raise FormulaError(Mistake("too_many_times", limit=MAX_REPEATS, place=move.repeat.place))
     cooldown = scope.whole(move.cooldown) if move.cooldown else 0
-    return Price(tally, points, costs, cooldown, repeat, move.uses is not None)
+    price = Price(tally, points, costs, cooldown, repeat, uses)
+    if scope.reckoning.is_settled():
+        fighter.profile.memo.prices[(tally, use.input) if use else tally] = price
+    return price
 
 
 def pay(fighter: Fighter, price: Price, item: str = "") -> None:
@@ -109,11 +146,7 @@ def pay(fighter: Fighter, price: Price, item: str = "") -> None:
         fighter.move_gauge(gauge, -cost)
     if item:
         fighter.spend_item(item)
-    if price.counted:
+    if price.uses is not None:
         fighter.used[price.tally] = fighter.used.get(price.tally, 0) + 1
     if price.cooldown:
         fighter.cooldowns[price.tally] = price.cooldown
-
-
-def entry_key(move: Move, action: Action) -> str:
-    return action.spell if move.entries == "known" else action.item if move.entries else ""

@@ -1,11 +1,28 @@
 """A fighter's sheet on joining. `sheets.py` makes one."""
 
+from collections import defaultdict
 from functools import cached_property
+from hashlib import sha256
 from typing import Any
+
+import msgspec
 
 from .. import state
 from ..formulas.values import Stored, Value, restored
 from .definitions import NEVER, Move, Row
+
+
+class Memo:
+    """What has been worked out from a profile, and is slow to work out again. It is never stored."""
+
+    def __init__(self) -> None:
+        self.menu: list[Any] | None = None
+        self.points: int | None = None
+        self.prices: dict[Any, Any] = {}
+        self.ticks: dict[Any, Any] = {}
+        self.results: dict[Any, Any] | None = None
+        self.known: tuple[dict[str, Value], dict[str, Value]] | None = None
+        self.shortened: dict[str, dict[Any, Any]] = defaultdict(dict)
 
 
 class Profile(state.Profile, frozen=True, kw_only=True, dict=True):
@@ -28,9 +45,17 @@ class Profile(state.Profile, frozen=True, kw_only=True, dict=True):
         return {key: restored(value) for key, value in self.stats.items()}
 
     @cached_property
-    def memo(self) -> dict[object, Any]:
-        """What has been worked out from it, and is slow to work out again. It is never stored."""
-        return {}
+    def health(self) -> str:
+        return next(iter(self.maxima))
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """The same for equal profiles."""
+        return sha256(msgspec.json.encode(self)).digest()
+
+    @cached_property
+    def memo(self) -> Memo:
+        return Memo()
 
     def entries(self, action: Move) -> dict[str, Row]:
         rows = self.spells if action.entries == "known" else self.items if action.entries else {}

@@ -7,7 +7,7 @@ from typing import Any
 from ..formulas.values import ROUNDINGS, fold
 from . import checking, documents, examples, reading
 from .cursor import Cursor, Findings
-from .definitions import Definitions, Move, Row, Rule
+from .definitions import Definitions, Move, Row, Rule, Step
 from .documents import Document
 from .mistakes import RulesetError
 from .names import own_names
@@ -42,6 +42,9 @@ class Rules:
         points = (one.points.formula.fixed for one in rules.actions.values() if one.points)
         self.has_free_actions = any(not isinstance(one, int) or one < 1 for one in points)
         """Whether an action may take no point."""
+        self.has_allied_actions = any(one.target in ("ally", "fallen") for one in rules.actions.values())
+        self.ticking = [key for key, effect in rules.effects.items() if effect.each_turn]
+        self.skipping = [key for key, effect in rules.effects.items() if effect.skips]
         self.modifiers: dict[str, dict[str, Rule]] = {}
         """By stat, then by effect."""
         for effect in rules.effects.values():
@@ -67,6 +70,10 @@ class Rules:
 
     def __hash__(self) -> int:
         return hash(self.text)
+
+    def each_turn(self, effect: str) -> tuple[Step, ...]:
+        """An effect's steps or, with none, the round's."""
+        return (self.effects[effect] if effect else self.round).each_turn
 
     def spelt(self, text: str) -> str:
         """A folded text, as the ruleset writes it."""

@@ -155,7 +155,7 @@ class Scenario(scenario.Scenario, kw_only=True):
             for key, turns in zip(entry.effects, entry.turns_left, strict=False):
                 steps.add_effect(fighter, state.ruleset.effects[fold(key)], turns or None)
             if entry.turns_left:
-                steps.check_out(Fight(state, QuickRoller()), [fighter])
+                steps.check_out(Fight(state, QuickRoller()), fighter, alone=True)
 
     def why_stopped(self, state: Any) -> str:
         if state.question.mistake:

@@ -17,7 +17,7 @@ from .state import Fighter, Use
 Throw = Callable[[int, int, bool, str], Sequence[int]]
 """Gives faces for a count and a size, whether only their total matters, and a purpose."""
 
-SHEET, ROUND = "", "round"
+SHEET, ROUND, BLOW = "", "round", "incoming"
 """In `Reckoning.reads`, beside the keys of gauges and effects."""
 
 
@@ -38,6 +38,11 @@ class Reckoning:
         self.reads: set[tuple[int, str]] = set()
         """By fighter, what has been read that may differ another time."""
 
+    def is_settled(self) -> bool:
+        """Whether all that it has read stays the same throughout a fight."""
+        names = self.rules.own_names
+        return all(names.get(name, ())[2:] == ("max",) for _, name in self.reads)
+
     def scope(
         self, me: Fighter, target: Fighter | None = None, move: Move | None = None, use: Use | None = None
     ) -> "Scope":
@@ -47,7 +52,10 @@ class Reckoning:
 class Scope:
     """The names of the fighter `me` and, in an action or a defence, all that goes with it."""
 
-    __slots__ = ("attack", "bare", "incoming", "kept", "me", "move", "reckoning", "rules", "target", "use")
+    attack: "Scope | None" = None
+    incoming = 0
+    bare = False
+    """X18: whether stats are read with no modifier."""
 
     def __init__(
         self,
@@ -61,10 +69,6 @@ class Scope:
         self.me, self.target, self.move, self.use = me, target or me, move, use
         self.kept: dict[str, Value] = {}
         """X15: the values worked out so far."""
-        self.attack: Scope | None = None
-        self.incoming = 0
-        self.bare = False
-        """X18: whether stats are read with no modifier."""
 
     # For the rules. `role` and `label` say what the formula is for, should its working be noted.
 
@@ -133,6 +137,7 @@ class Scope:
             assert self.use.entry
             return self.field(self.use.entry, key)
         assert self.attack
+        self.reckoning.reads.add((0, BLOW))
         return self.attack.read(Name(key=key))
 
     def value(self, key: str) -> Value:
@@ -168,6 +173,7 @@ class Scope:
             self.reckoning.reads.add((0, ROUND))
             return self.reckoning.round
         if key == "incoming":
+            self.reckoning.reads.add((0, BLOW))
             return self.incoming
         if key in rules.own_names:
             return self.maximum(key[:-4])

@@ -1,7 +1,7 @@
 """What moves in a combat under a forum's own rules."""
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from .. import fight, state
 from ..formulas.mistakes import Mistake
@@ -48,7 +48,7 @@ class Fighter(state.Fighter, kw_only=True):
         return not (self.out or self.removed)
 
     def stacks(self, effect: str) -> int:
-        return sum([held.key == effect for held in self.effects]) if self.effects else 0
+        return [held.key for held in self.effects].count(effect) if self.effects else 0
 
     def twin(self) -> "Fighter":
         """A copy that can pay for things. It shares its effects."""
@@ -62,13 +62,17 @@ class Fighter(state.Fighter, kw_only=True):
 
     def store(self, gauge: str, value: int) -> None:
         self.gauges[gauge] = value
-        self.hp = next(iter(self.gauges.values()))
+        self.hp = self.gauges[self.profile.health]
 
     def move_gauge(self, gauge: str, by: int) -> int:
         """Within its bounds. Returns how far it moved."""
-        before, profile = self.gauges[gauge], self.profile
-        after = min(max(before + by, profile.minima.get(gauge, 0)), profile.maxima[gauge])
-        self.store(gauge, after)
+        profile, before = self.profile, self.gauges[gauge]
+        bound = profile.maxima[gauge] if by > 0 else profile.minima.get(gauge, 0)
+        if before == bound:
+            return 0
+        after = self.gauges[gauge] = min(before + by, bound) if by > 0 else max(before + by, bound)
+        if gauge == profile.health:
+            self.hp = after
         return after - before
 
 
@@ -96,6 +100,12 @@ class Use(Struct, frozen=True, kw_only=True, omit_defaults=True):
     entry: Row | None = None
     input: int = 0
     answer: str = ""
+    tally: str = ""
+    """See `tally_key`. By default, an entry goes by its name."""
+
+    def __post_init__(self) -> None:
+        if not self.tally:
+            force_setattr(self, "tally", tally_key(self.action, self.entry.name if self.entry else ""))
 
 
 class Change(Struct, frozen=True, omit_defaults=True, gc=False):

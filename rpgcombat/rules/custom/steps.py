@@ -1,14 +1,19 @@
 """X16 and X18: working steps out, then applying them. X11: going out. X19: a formula that fails."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from ..dice import Roll
 from ..formulas.mistakes import FormulaError
 from ..state import FAILURE
 from . import events
-from .definitions import Effect, Step
-from .scopes import Reckoning, Scope
+from .definitions import Effect, Rule, Step
+from .ruleset import Rules
+from .scopes import SHEET, Reckoning, Scope
+from .shortcuts import unread
 from .state import Change, Fight, Fighter, Held, Question, Turn
+
+_NOBODY: tuple[int, ...] = ()
 
 
 def worked_out(scope: Scope, steps: Sequence[Step]) -> list[Change]:
@@ -20,10 +25,10 @@ def worked_out(scope: Scope, steps: Sequence[Step]) -> list[Change]:
             assert scope.use.entry
             if not (key := scope.use.entry.texts[key]):
                 continue
-        label = (rules.gauges[key] if step.amount else rules.effects[key]).label
+        label = (rules.gauges if step.amount else rules.effects)[key].label
         if step.condition and not scope.work(step.condition, "if", label):
             continue
-        bearer, amount, told = scope.me if step.on_self else scope.target, None, tuple[int, ...]()
+        bearer, amount, told = scope.me if step.on_self else scope.target, None, _NOBODY
         if step.amount:
             amount = scope.whole(step.amount, step.kind, label)
             told = scope.gauges_told()
@@ -35,30 +40,50 @@ def worked_out(scope: Scope, steps: Sequence[Step]) -> list[Change]:
     return changes
 
 
+def settled_ticks(rules: Rules, fighter: Fighter, effect: str) -> list[Change] | None:
+    """What an `each_turn` list does, if that is the same at every turn."""
+    memo, key = fighter.profile.memo.ticks, (effect, fighter.id)
+    if key not in memo:
+        reckoning, memo[key] = Reckoning(rules, 0), None
+        with suppress(FormulaError):  # as when it rolls
+            changes = worked_out(reckoning.scope(fighter), rules.each_turn(effect))
+            memo[key] = changes if reckoning.is_settled() else None
+    settled: list[Change] | None = memo[key]
+    return settled
+
+
 def duration(reckoning: Reckoning, bearer: Fighter, effect: Effect) -> int | None:
-    return reckoning.scope(bearer).whole(effect.turns, "turns", effect.label) if effect.turns else None
+    if not effect.turns:
+        return None
+    if effect.turns.formula.names:
+        reckoning.reads.add((bearer.id, SHEET))
+    return reckoning.scope(bearer).whole(effect.turns, "turns", effect.label)
 
 
 def apply(fight: Fight, changes: Iterable[Change], by: int = 0) -> None:
     """`by` is the fighter whose blow or defence they come from."""
-    state = fight.state
-    rules = state.ruleset
+    rules = fight.state.ruleset
     for change in changes:
-        fighter, kind, key = state.fighters[change.fighter - 1], change.kind, change.key
-        if kind == "add":
-            if added := add_effect(fighter, rules.effects[key], change.amount):
-                fight.tell(added)
-        elif kind == "remove":
-            end_effect(fight, fighter, key, "removed")
-        else:
-            amount = (change.amount or 0) * (1 if kind == "gain" else -1)
-            moved = fighter.move_gauge(key, amount)
-            is_health = key == rules.health
-            told = change.tells_gauges
-            fight.tell(events.GaugeMoved(fighter.id, key, amount, moved, by, told, is_health, kind == "gain"))
-            if by and moved < 0 and fighter.effects and is_health:
-                for held in [one for one in fighter.effects if rules.effects[one.key].ends_when_hurt]:
-                    end_effect(fight, fighter, held.key, "hurt")
+        fighter, key = fight.state.fighters[change.fighter - 1], change.key
+        if key not in fighter.gauges:
+            _change_effect(fight, fighter, change)
+            continue
+        is_gain = change.kind == "gain"
+        amount = (change.amount or 0) if is_gain else -(change.amount or 0)
+        moved = fighter.move_gauge(key, amount)
+        if fight.explains:
+            told, is_health = change.tells_gauges, key == rules.health
+            fight.tell(events.GaugeMoved(fighter.id, key, amount, moved, by, told, is_health, is_gain))
+        if fighter.effects and by and moved < 0 and key == rules.health:
+            for held in [one for one in fighter.effects if rules.effects[one.key].ends_when_hurt]:
+                end_effect(fight, fighter, held.key, "hurt")
+
+
+def _change_effect(fight: Fight, fighter: Fighter, change: Change) -> None:
+    if change.kind == "remove":
+        end_effect(fight, fighter, change.key, "removed")
+    elif added := add_effect(fighter, fight.state.ruleset.effects[change.key], change.amount):
+        fight.tell(added)
 
 
 def add_effect(fighter: Fighter, effect: Effect, turns: int | None) -> events.EffectAdded | None:
@@ -82,24 +107,29 @@ def end_effect(fight: Fight, fighter: Fighter, key: str, cause: events.Ending) -
         fight.tell(events.EffectEnded(fighter.id, key, cause))
 
 
-def check_out(fight: Fight, fighters: Iterable[Fighter] | None = None) -> None:
-    """X11, by default for everyone."""
-    state = fight.state
-    formula = state.ruleset.round.out
-    for fighter in state.fighters if fighters is None else fighters:
-        out = fighter.hp <= 0
-        if formula and not fighter.removed:
-            reckoning = Reckoning(state.ruleset, state.round - (not state.opened))
-            try:
-                out = bool(reckoning.scope(fighter).work(formula))
-            except FormulaError as error:
-                fail(fight, fighter, error)
-                continue
-        if out != fighter.out and not fighter.removed:
-            fighter.out = out
-            fight.tell(events.WentOut(fighter.id) if out else events.StoodUp(fighter.id))
-            if out:
+def check_out(fight: Fight, *touched: Fighter, alone: bool = False) -> None:
+    """X11, for everyone unless `alone`. If it goes by health, only those `touched` can have changed."""
+    formula = fight.state.ruleset.round.out
+    for fighter in fight.state.fighters if formula and not alone else touched:
+        if (
+            _is_out(fight, fighter, formula) if formula else fighter.hp <= 0
+        ) != fighter.out and not fighter.removed:
+            fighter.out = not fighter.out
+            fight.tell(events.WentOut(fighter.id) if fighter.out else events.StoodUp(fighter.id))
+            if fighter.out:
                 fighter.effects = [held for held in fighter.effects if held.lasting]
+
+
+def _is_out(fight: Fight, fighter: Fighter, formula: Rule) -> bool:
+    state = fight.state
+    reckoning = (
+        Reckoning(state.ruleset, state.round - (not state.opened)) if fight.explains else unread(fight)
+    )
+    try:
+        return not fighter.removed and bool(reckoning.scope(fighter).work(formula))
+    except FormulaError as error:
+        fail(fight, fighter, error)
+        return fighter.out
 
 
 def fail(fight: Fight, fighter: Fighter, error: FormulaError, rolls: tuple[Roll, ...] = ()) -> None:

@@ -59,7 +59,7 @@ class Custom(System[State, Fighter, Action]):
         else:
             if rolls_of(reckoning):
                 fight.tell(events.Timed(fighter.id, workings_of(reckoning)))
-        steps.check_out(fight, [fighter])
+        steps.check_out(fight, fighter, alone=True)
 
     def condition(self, fighter: Fighter) -> Condition:
         """X9: a gauge that has a `start` is not carried."""
@@ -91,7 +91,7 @@ class Custom(System[State, Fighter, Action]):
 
     def set_gauge(self, fight: Fight, fighter: Fighter, key: str, value: int) -> None:
         fighter.store(key, value)
-        steps.check_out(fight, [fighter])
+        steps.check_out(fight, fighter, alone=True)
 
     # Declaring
 
@@ -122,7 +122,7 @@ class Custom(System[State, Fighter, Action]):
     ) -> Fraction | None:
         """Before any defence."""
         aim = menus.aim_of(state, fighter, action, before)
-        return menus.chance_to_land(aim) if aim else None
+        return menus.chance_to_land(state, aim) if aim else None
 
     def propose(self, state: State, fighter: Fighter) -> Proposal[Action]:
         return tactics.propose(state, fighter)
@@ -141,7 +141,7 @@ class Custom(System[State, Fighter, Action]):
         return state.queue + [Slot(one) for one in everyone if one not in placed and state.find(one)]
 
     def play_turn(self, fight: Fight, slot: Slot, plan: Plan) -> None:
-        turns.begin(fight, fight.state.fighter(slot.fighter), plan)
+        turns.begin(fight, fight.state.fighters[slot.fighter - 1], plan)
 
     def resume_turn(self, fight: Fight, plan: Plan) -> None:
         turns.resume(fight, plan)

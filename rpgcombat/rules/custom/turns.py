@@ -1,15 +1,16 @@
 """X12 to X14: the order, and one fighter's turn, which a question may interrupt."""
 
-from ..events import Refused, Waited
+from typing import Any
+
+from ..events import Attempted, Refused, Waited
 from ..formulas.mistakes import FormulaError
-from ..formulas.values import Number, restored, stored
+from ..formulas.values import restored, stored
 from ..refusals import Refusal
 from ..state import Plan, Slot
 from . import blows, events, prices, steps
 from .definitions import AREAS, Move
 from .explaining import reckoning_in, rolls_of, workings_of
-from .scopes import Reckoning
-from .state import Action, Fight, Fighter, Turn
+from .state import Action, Fight, Fighter, Question, Turn
 
 WAIT = Action(do="wait")
 
@@ -19,12 +20,14 @@ def roll_order(fight: Fight) -> None:
     state = fight.state
     if not (rule := state.ruleset.round.order):
         return
-    scores: dict[int, Number] = {}
+    scores: dict[int, Any] = {}
     ranks: list[events.Rank] = []
     failed = []
-    for fighter in state.standing():
+    for fighter in state.fighters:
+        if fighter.out or fighter.removed:
+            continue
         if fighter.score is not None:
-            scores[fighter.id] = restored(fighter.score)  # type: ignore[assignment]
+            scores[fighter.id] = restored(fighter.score)
             continue
         fight.actor = fighter.id
         reckoning = reckoning_in(fight, "order", "order")
@@ -32,37 +35,32 @@ def roll_order(fight: Fight) -> None:
             scores[fighter.id] = reckoning.scope(fighter).work(rule, "order")
         except FormulaError as error:
             failed.append(Slot(fighter.id))
-            _tell_ranks(fight, (), ranks)
+            if ranks:  # so that the log shows the dice in their order
+                fight.tell(events.Ordered((), tuple(ranks)))
+                ranks = []
             steps.fail(fight, fighter, error, rolls_of(reckoning))
             continue
-        ranks.append(events.Rank(fighter.id, workings_of(reckoning)))
+        if fight.explains:
+            ranks.append(events.Rank(fighter.id, workings_of(reckoning)))
         if state.ruleset.round.keep_order:
             fighter.score = stored(scores[fighter.id])
-    state.queue = [Slot(one) for one in sorted(scores, key=scores.__getitem__, reverse=True)] + failed
-    _tell_ranks(fight, tuple([slot.fighter for slot in state.queue]), ranks)
-
-
-def _tell_ranks(fight: Fight, order: tuple[int, ...], ranks: list[events.Rank]) -> None:
-    """Before a failure too, so that the log shows the dice in their order."""
-    if order or ranks:
-        fight.tell(events.Ordered(order, tuple(ranks)))
-    ranks.clear()
+    state.queue = [*map(Slot, sorted(scores, key=scores.__getitem__, reverse=True)), *failed]
+    if fight.explains and state.queue:
+        fight.tell(events.Ordered(tuple(slot.fighter for slot in state.queue), tuple(ranks)))
 
 
 def begin(fight: Fight, fighter: Fighter, plan: Plan) -> None:
-    if not fighter.stands:
+    if fighter.out or fighter.removed:
         return
     rules = fight.state.ruleset
-    lists = [""] if rules.round.each_turn else []
+    turn = fight.state.turn = Turn(fighter=fighter.id, actions=list(plan.actions.get(fighter.id) or [WAIT]))
+    if rules.round.each_turn:
+        turn.lists.append("")
     if fighter.effects:
         for held in fighter.effects:
             held.fresh = False
-        lists += [
-            key for key, one in rules.effects.items() if one.each_turn for _ in range(fighter.stacks(key))
-        ]
-    fight.state.turn = Turn(
-        fighter=fighter.id, lists=lists, actions=list(plan.actions.get(fighter.id) or [WAIT])
-    )
+        for key in rules.ticking:
+            turn.lists += [key] * fighter.stacks(key)
     resume(fight, plan)
 
 
@@ -70,45 +68,44 @@ def resume(fight: Fight, plan: Plan) -> None:
     state = fight.state
     turn = state.turn
     assert turn
-    fighter = state.fighter(turn.fighter)
-    while not state.question:
-        if turn.over or not fighter.stands:
-            state.turn = None
-            return
-        if turn.lists:
+    fighter = state.fighters[turn.fighter - 1]
+    while not (state.question or fighter.out or turn.over):
+        if turn.targets:
+            _strike_next(fight, turn, fighter, plan)
+        elif turn.lists:
             _play_list(fight, fighter, turn.lists.pop(0))
         elif turn.points is None:
             _get_ready(fight, turn, fighter)
-        elif turn.targets:
-            _strike_next(fight, turn, fighter, plan)
         elif turn.actions:
             _play(fight, turn, fighter, turn.actions.pop(0))
         else:
-            turn.over = True
             _wear_off(fight, turn, fighter)
+            turn.over = True
+            break
+    if not state.question:
+        state.turn = None
 
 
 def _play_list(fight: Fight, fighter: Fighter, effect: str) -> None:
-    rules, reckoning = fight.state.ruleset, reckoning_in(fight, "step")
-    listed = rules.effects[effect].each_turn if effect else rules.round.each_turn
-    try:
-        changes = steps.worked_out(reckoning.scope(fighter), listed)
-    except FormulaError as error:
-        steps.fail(fight, fighter, error, rolls_of(reckoning))
-        return
-    fight.tell(events.Ticked(fighter.id, effect, workings_of(reckoning)))
+    rules = fight.state.ruleset
+    if fight.explains or (changes := steps.settled_ticks(rules, fighter, effect)) is None:
+        reckoning = reckoning_in(fight, "step")
+        try:
+            changes = steps.worked_out(reckoning.scope(fighter), rules.each_turn(effect))
+        except FormulaError as error:
+            steps.fail(fight, fighter, error, rolls_of(reckoning))
+            return
+        fight.tell(events.Ticked(fighter.id, effect, workings_of(reckoning)))
     steps.apply(fight, changes)
-    steps.check_out(fight)
+    if fighter.hp <= 0 or rules.round.out:
+        steps.check_out(fight, fighter)
 
 
 def _get_ready(fight: Fight, turn: Turn, fighter: Fighter) -> None:
     """One effect tries its `skips`. Once none is left, the fighter gets its points."""
     state = fight.state
-    effects = state.ruleset.effects
-    if turn.skips is None:
-        turn.skips = (
-            [key for key in effects if effects[key].skips and fighter.stacks(key)] if fighter.effects else []
-        )
+    if turn.skips is None and fighter.effects:
+        turn.skips = [key for key in state.ruleset.skipping if fighter.stacks(key)]
     if not turn.skips:
         try:
             turn.points = prices.points_of(state.ruleset, state.round, fighter)
@@ -116,7 +113,7 @@ def _get_ready(fight: Fight, turn: Turn, fighter: Fighter) -> None:
             turn.points, turn.actions = 0, []
             steps.fail(fight, fighter, error)
         return
-    effect, reckoning = effects[turn.skips.pop(0)], reckoning_in(fight, "skips", "skips")
+    effect, reckoning = state.ruleset.effects[turn.skips.pop(0)], reckoning_in(fight, "skips", "skips")
     assert effect.skips
     try:
         skipped = bool(reckoning.scope(fighter).work(effect.skips, "if", effect.label))
@@ -138,7 +135,8 @@ def _play(fight: Fight, turn: Turn, fighter: Fighter, action: Action) -> None:
             steps.fail(fight, fighter, error)
     elif action.do == "free":
         turn.points = max((turn.points or 0) - 1, 0)
-        fight.ask_ruling(fighter, action.text)
+        fight.tell(Attempted(fighter.id, action.text))
+        fight.state.question = Question(kind="ruling", fighter=fighter.id, text=action.text)
     elif action.do == "wait":
         fight.tell(Waited(fighter.id))
     else:
@@ -159,8 +157,9 @@ def _use(fight: Fight, turn: Turn, fighter: Fighter, move: Move, action: Action)
         return targets
     if isinstance(use := prices.use_of(fighter, move, action), Refusal):
         return use
-    scope = Reckoning(state.ruleset, state.round).scope(fighter, targets[0], move, use)
-    if isinstance(price := prices.price_of(scope, prices.entry_key(move, action), turn.points or 0), Refusal):
+    if isinstance(
+        price := prices.price_of_use(state, fighter, move, use, targets[0], turn.points or 0), Refusal
+    ):
         return price
     prices.pay(fighter, price, action.item if move.entries == "carried" else "")
     if price.cooldown:
@@ -168,18 +167,22 @@ def _use(fight: Fight, turn: Turn, fighter: Fighter, move: Move, action: Action)
     if move.target == "enemy":
         fighter.last_target = aimed.id
     turn.points = (turn.points or 0) - price.points
-    turn.use, turn.targets = use, [target.id for target in targets for _ in range(price.repeat)]
-    target, entry = 0 if move.target in AREAS else aimed.id, use.entry.name if use.entry else ""
-    number = use.input if move.input else None
-    fight.tell(events.Paid(fighter.id, move.key, target, entry, number, price.costs, price.repeat))
+    turn.use = use
+    for one in targets:
+        turn.targets += [one.id] * price.repeat
+    if fight.explains:
+        target, entry = 0 if move.target in AREAS else aimed.id, use.entry.name if use.entry else ""
+        number = use.input if move.input else None
+        fight.tell(events.Paid(fighter.id, move.key, target, entry, number, dict(price.costs), price.repeat))
     return None
 
 
 def _strike_next(fight: Fight, turn: Turn, fighter: Fighter, plan: Plan) -> None:
     assert turn.use
-    target = fight.state.fighter(turn.targets.pop(0))
-    for_the_fallen = fight.state.ruleset.actions[turn.use.action].target == "fallen"
-    if target.stands or (for_the_fallen and not target.removed):
+    target = fight.state.fighters[turn.targets.pop(0) - 1]
+    if not target.removed and (
+        not target.out or fight.state.ruleset.actions[turn.use.action].target == "fallen"
+    ):
         turn.blows += 1
         blows.strike(fight, fighter, turn.use, target, plan)
 
@@ -198,4 +201,5 @@ def _wear_off(fight: Fight, turn: Turn, fighter: Fighter) -> None:
     if fighter.cooldowns:
         left = ((key, turns - (key not in turn.cooling)) for key, turns in fighter.cooldowns.items())
         fighter.cooldowns = {key: turns for key, turns in left if turns}
-    steps.check_out(fight)
+    if fighter.hp <= 0 or fight.state.ruleset.round.out:
+        steps.check_out(fight, fighter)

@@ -81,7 +81,7 @@ def _divided(number: Number, by: Number) -> Number:
     return Fraction(number, by)
 
 
-_ARITHMETIC: dict[str, Callable[[Any, Any], Number]] = {
+ARITHMETIC: dict[str, Callable[[Any, Any], Number]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -97,7 +97,7 @@ class Arithmetic(Node, frozen=True, kw_only=True):
     def value(self, scope: Scope) -> Number:
         total: Number = 0
         for sign, part in zip(self.signs, self.parts):  # noqa: B905 (a fifth of the cost of a sum)
-            total = _ARITHMETIC[sign](total, part.value(scope)) if sign else part.value(scope)
+            total = ARITHMETIC[sign](total, part.value(scope)) if sign else part.value(scope)
             if type(total) is not int or not -LIMIT <= total <= LIMIT:
                 total = exact(total)
         return total
