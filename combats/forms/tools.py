@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from django import forms
 from django.http import QueryDict
+from django.utils.html import escape
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -83,8 +84,8 @@ class RollForm(ToolForm):
     submit = _("Roll")
     dice = forms.CharField(
         label=_("Dice"),
-        help_text=_(
-            "For example 2d6+1, 2d6 + 1d4, 1d100 <= 65 or highest(4d6; 3). Everyone sees the result."
+        help_text=escape(
+            _("For example 2d6+1, 2d6 + 1d4, 1d100 <= 65 or highest(4d6; 3). Everyone sees the result.")
         ),
         widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}),
     )

@@ -103,10 +103,21 @@ def terms_text(terms: Iterable[Term], sees: Sees) -> Text:
     return text
 
 
+def outside_brackets(terms: Iterable[Term]) -> Iterator[Term]:
+    """With the outermost brackets themselves."""
+    depth = 0
+    for term in terms:
+        depth -= (term.kind, term.content) == ("sign", ")")
+        if not depth:
+            yield term
+        depth += (term.kind, term.content) == ("sign", "(")
+
+
 def ends_with_its_result(terms: Sequence[Term]) -> bool:
     """As a lone figure does, or a named die and its face."""
     last = terms[-1]
-    leads_to_it = last.kind == "value" and len(terms) > 1 and terms[-2] == sign("→")
+    signs = [term.content for term in outside_brackets(terms) if term.kind == "sign"]
+    leads_to_it = last.kind == "value" and signs[-1:] == ["→"] and {*signs} <= {"(", ")", "→", ":"}
     return last.kind == "total" or leads_to_it or (figures_in(terms) == 1 and last.content != ")")
 
 

@@ -5,6 +5,11 @@ from tests.replaying import replayed
 
 
 @pytest.fixture
+def in_english(client):
+    client.defaults["HTTP_ACCEPT_LANGUAGE"] = "en"
+
+
+@pytest.fixture
 def empty_table(gm):
     return Table(gm)
 

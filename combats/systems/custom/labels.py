@@ -1,6 +1,7 @@
 """What an action or a defence costs and does, in its ruleset's labels, for whoever may choose it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from django.utils.translation import gettext as _
@@ -8,12 +9,14 @@ from django.utils.translation import ngettext, pgettext
 
 from rpgcombat.rules.custom import veils
 from rpgcombat.rules.custom.definitions import Move, Row, Rule, Step
+from rpgcombat.rules.custom.ruleset import Rules
 from rpgcombat.rules.custom.scopes import Reckoning
 from rpgcombat.rules.custom.state import Action, Fighter, State, Use, tally_key
 from rpgcombat.rules.formulas import tree
 from rpgcombat.rules.formulas.mistakes import FormulaError
 from rpgcombat.rules.formulas.values import fold
 
+_NOTHING = re.compile(r"0|\(0 ?×[^+−]*\)")
 MOST_LETTERS = 44
 """Of a formula. A longer one is for the rules' page."""
 _SIGNS = str.maketrans({"*": "×", "/": "÷", "-": "−"})
@@ -34,6 +37,11 @@ def points(count: int) -> str:
     return ngettext("{count} action point", "{count} action points", count).format(count=count)
 
 
+def cost_text(rules: Rules, costs: Mapping[str, int | str]) -> str:
+    paid = [f"{cost}\u00a0{rules.gauges[gauge].label}" for gauge, cost in costs.items() if cost]
+    return _("Cost {amounts}").format(amounts=", ".join(paid)) if paid else ""
+
+
 class MoveWords:
     """It reads only the fighter's own sheet, so it tells nothing of any target."""
 
@@ -47,10 +55,8 @@ class MoveWords:
 
     # What it costs
 
-    def costs(self) -> Iterator[str]:
-        for gauge, rule in self.move.cost.items():
-            if (cost := self._figure(rule)) != 0:
-                yield _("Cost {amounts}").format(amounts=f"{cost}\u00a0{self.rules.gauges[gauge].label}")
+    def costs(self) -> str:
+        return cost_text(self.rules, {gauge: self._figure(rule) for gauge, rule in self.move.cost.items()})
 
     def limits(self) -> Iterator[str]:
         move, fighter = self.move, self.fighter
@@ -101,7 +107,11 @@ class MoveWords:
     def _step(self, step: Step) -> str:
         if step.amount:
             amount, unit = self._written(step.amount), self.rules.gauges[step.key].label
-            return "" if amount == "0" else f"{'+' if step.kind == 'gain' else '−'}{amount}\u00a0{unit}"
+            return (
+                ""
+                if _NOTHING.fullmatch(amount)
+                else f"{'+' if step.kind == 'gain' else '−'}{amount}\u00a0{unit}"
+            )
         if not (key := self.entry.texts[step.key] if step.from_entry and self.entry else step.key):
             return ""
         effect = self.rules.effects[key].label

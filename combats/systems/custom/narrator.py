@@ -5,6 +5,7 @@ A veil covers a fighter's stats, gear, costs and gauges but health, and any loss
 
 from collections.abc import Iterable, Mapping
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 from msgspec.structs import replace
@@ -15,9 +16,9 @@ from rpgcombat.rules.custom.state import Action, Fighter, State
 from rpgcombat.rules.events import Event, Refused
 from rpgcombat.rules.formulas.mistakes import Mistake
 
-from ...narration.lines import Line, Part, Span, Text, Tone, fill, joined, text_of
+from ...narration.lines import Line, Part, Span, Text, Tone, fill, joined, plain, text_of
 from ...narration.narrator import Narrator
-from .labels import is_called_attack
+from .labels import cost_text, is_called_attack
 from .workings import workings_text
 
 
@@ -51,7 +52,8 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         for index, working in reversed(self.routines.items()):
             if index + 1 < len(lines) and lines[index + 1].round == lines[index].round:
                 del lines[index]
-                lines[index].working[:0] = working
+                told = [fill(_("Start of turn {change}"), change=joined(working, ", "))]
+                lines[index].working[:0] = told if working else []
         return lines
 
     def effect(self, key: str, name: str = "") -> Span:
@@ -65,9 +67,8 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         self.lines[-1].working += workings_text(workings, self.state.ruleset, self.sees)
 
     def _costs(self, payer: int, costs: Mapping[str, int]) -> None:
-        paid = [f"{cost}\u00a0{self.words.unit(self.state, gauge)}" for gauge, cost in costs.items() if cost]
-        if paid and self.sees(payer):
-            self.work(fill(_("Cost {amounts}"), amounts=", ".join(paid)))
+        if self.sees(payer) and (text := cost_text(self.state.ruleset, costs)):
+            self.work(text)
 
     # Lines
 
@@ -89,19 +90,18 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         stop = -1 if label[-1] in "!?…" else None
         return fill(_("{deed}: {outcome}.")[:stop], deed=deed, outcome=Span("notable", label))
 
-    def _change(self, fighter: int, change: Span, *, is_routine: bool) -> None:
+    def _change(self, event: events.GaugeMoved, change: Span, *, is_routine: bool = False) -> None:
         self._open_tick()
-        routine = self.routines.get(len(self.lines) - 1)
-        if fighter == self.subject:
-            self.add("{change}.", change=change)
+        index = len(self.lines) - 1
+        routine = self.routines.get(index)
+        if event.fighter == self.subject:
+            self.add("{change}.", change=change._replace(text=capfirst(change.text)))
         else:
-            self.add(_("{deed}: {outcome}."), deed=self.name(fighter), outcome=change)
+            self.add(_("{deed}: {outcome}."), deed=self.name(event.fighter), outcome=change)
             self.subject = 0
         if routine is not None and is_routine:
-            self.routines[len(self.lines) - 1] = [
-                *routine,
-                fill(_("Start of turn {change}"), change=change.text),
-            ]
+            is_told = any(plain(text).endswith(self.words.unit(self.state, event.gauge)) for text in routine)
+            self.routines[index] = routine if is_told else [*routine, text_of(change.text)]
 
     def _open_tick(self) -> None:
         if not (ticked := self.ticked):
@@ -162,7 +162,8 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         """An action's only blow shares its line. An only outcome is not named if its steps speak for it."""
         outcomes, before = self.state.ruleset.actions[event.action].outcomes, self.previous
         label, self.subject = outcomes[event.outcome].label, event.target
-        told = "" if len(outcomes) == 1 and outcomes[0].then else label
+        is_one_of_many = isinstance(before, events.Paid) and before.blows > 1
+        told = "" if len(outcomes) == 1 and outcomes[0].then and not is_one_of_many else label
         if isinstance(before, events.Paid) and before.target:
             self.lines[-1].sentence = self._with_outcome(self._deed(before, event.target), told)
         elif self.lines and self.lines[-1].tone not in ("decision", "critical"):
@@ -197,15 +198,15 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         is_routine = not event.by and (event.amount > 0 or not event.is_health)
         if not seen and not all(map(self.sees, event.tells_gauges)):
             unknown = f"{'+' if event.is_gain else '−'}?\u00a0{self.words.unit(self.state, gauge)}"
-            self._change(fighter, Span("heal" if event.is_gain else "harm", unknown), is_routine=False)
+            self._change(event, Span("heal" if event.is_gain else "harm", unknown))
         elif event.amount > 0:
-            self._change(fighter, self.gain(fighter, event.amount, event.moved, gauge), is_routine=is_routine)
+            self._change(event, self.gain(fighter, event.amount, event.moved, gauge), is_routine=is_routine)
             self.work_maximum(fighter, event.amount, event.moved, gauge)
         elif event.amount:
-            self._change(fighter, self.amount(event.amount, gauge), is_routine=is_routine)
+            self._change(event, self.amount(event.amount, gauge), is_routine=is_routine)
         elif event.by and event.is_health:
             end = len(self.lines[-1].sentence) if self.lines and fighter == self.subject else 0
-            self._change(fighter, self.amount(0, gauge), is_routine=False)
+            self._change(event, self.amount(0, gauge))
             self.zero_at = end
 
     def _make_way_for_an_effect(self) -> None:

@@ -3,6 +3,7 @@ from fractions import Fraction
 from typing import Any
 
 from django.forms import Field
+from django.utils.html import escape
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
@@ -108,10 +109,12 @@ class CustomPresenter(Presenter[State, Fighter, Action]):
         if not (move := state.ruleset.actions.get(action.do)):
             return super().label(state, fighter, action)
         words = MoveWords(state, fighter, move, action)
+        if move.entries and not words.entry:  # it has left the sheet since it was declared
+            return Label(move.label)
         title = words.entry.name if words.entry else move.label
         if move.input and action.input is not None:
             title += f" ({move.input.label} {action.input})"
-        notes = [*words.deeds(), *words.costs(), *words.limits(), "" if move.entries else move.help]
+        notes = [*words.deeds(), words.costs(), *words.limits(), "" if move.entries else move.help]
         return Label(title, " · ".join(filter(None, notes)))
 
     def after(self, state: State, fighter: Fighter, queued: Sequence[Action]) -> Fighter:
@@ -186,7 +189,7 @@ def _input_field(asked: Input) -> NumberField:
     bounds = _("{least} or more.") if most is None else _("From {least} to {most}.")
     field = NumberField(
         label=asked.label,
-        help_text=f"{asked.help} {bounds.format(least=least, most=most)}".strip(),
+        help_text=escape(f"{asked.help} {bounds.format(least=least, most=most)}".strip()),
         required=False,
         min_value=least,
         max_value=LIMIT if most is None else most,

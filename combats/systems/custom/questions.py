@@ -11,7 +11,7 @@ from rpgcombat.rules.custom.state import Blow, Fighter, State
 from rpgcombat.rules.state import Choice
 
 from ...narration.narrator import as_percent
-from .labels import MoveWords
+from .labels import MoveWords, cost_text
 from .narrator import in_a_sentence, rule_name
 
 
@@ -59,12 +59,11 @@ def choice_help(state: State, choice: Choice) -> str:
     if not (defence := rules.defences.get(choice.key)):
         return _("Take the blow")
     words = MoveWords(state, state.fighter(choice.fighter), defence)
-    costs, price = list(words.costs()), blows.price_of_defence(state, blow, choice.key)
+    costs, price = words.costs(), blows.price_of_defence(state, blow, choice.key)
     tells = veils.tell_of_the_other(rules, veils.names_read(defence, defence.cost.values()))
     if price and not (tells and state.fighter(blow.actor).veiled):
-        paid = (f"{cost}\u00a0{rules.gauges[gauge].label}" for gauge, cost in price.costs.items() if cost)
-        costs = [_("Cost {amounts}").format(amounts=one) for one in paid]
-    return " · ".join(filter(None, [*_gains(defence), *costs, *words.limits(), defence.help]))
+        costs = cost_text(rules, price.costs)
+    return " · ".join(filter(None, [*_gains(defence), costs, *words.limits(), defence.help]))
 
 
 def _gains(defence: Move) -> Iterator[str]:
@@ -80,7 +79,7 @@ def _gains(defence: Move) -> Iterator[str]:
 def stance_help(state: State, fighter: Fighter, stance: str) -> str:
     if defence := state.ruleset.defences.get(stance):
         words = MoveWords(state, fighter, defence)
-        notes = [_("At each blow that allows it"), *words.costs(), *words.limits(), defence.help]
+        notes = [_("At each blow that allows it"), words.costs(), *words.limits(), defence.help]
         return " · ".join(filter(None, notes))
     if stance == ASK:
         return _("The round stops at each blow that you can answer, until you or the GM chooses.")

@@ -13,7 +13,7 @@ from rpgcombat.rules.formulas.values import fold, restored
 from rpgcombat.rules.formulas.working import Term, Working, figures_in, sign
 
 from ...narration.lines import Text, fill, text_of
-from ...narration.workings import Sees, ends_with_its_result, unveiled, working_text
+from ...narration.workings import Sees, ends_with_its_result, outside_brackets, unveiled, working_text
 
 _AMOUNTS = ("lose", "gain")
 _NAMES = ("label", "kept", "word")
@@ -33,11 +33,14 @@ def workings_text(workings: Sequence[Working], rules: Rules, sees: Sees) -> list
 
 
 def _pruned(working: Working, sees: Sees) -> Working:
-    """Without "+ Bonus 0" or "× 1", nor the total of a single figure."""
+    """Without "+ Bonus 0" or "× 1", nor the brackets and totals that they leave needless."""
 
     def side(terms: Sequence[Term]) -> list[Term]:
         kept = [term for term in terms if term.idle is None or not all(map(sees, term.idle))]
-        return kept[:-1] if kept and kept[-1].kind == "total" and ends_with_its_result(kept[:-1]) else kept
+        total = [kept.pop()] if kept and kept[-1].kind == "total" else []
+        if list(outside_brackets(kept)) == [sign("("), sign(")")]:
+            kept = kept[1:-1]
+        return kept if total and ends_with_its_result(kept) else kept + total
 
     left, rest = side(working.terms[: working.split]), side(working.terms[working.split :])
     return replace(working, terms=(*left, *rest), split=len(left))

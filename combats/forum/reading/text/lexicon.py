@@ -104,6 +104,8 @@ def _common_words(phrasebook: AnyPhrasebook) -> dict[Phrase, Term]:
     for listed, meaning in _meanings(phrasebook):
         for phrase, mood in _phrases(listed):
             known = words.get(phrase, Term())
+            if meaning.has(Role.FILLER) and known.has(Role.WEAK):  # "Rafale, coups : 3"
+                known = Term()
             # A system's verb replaces what the word meant before: in Kiùkuni, to pin is no stunt.
             roles = (known.roles - _REPLACED if meaning.verb else known.roles) | meaning.roles
             fields = {name: getattr(meaning, name) or getattr(known, name) for name in _FIELDS}
