@@ -11,10 +11,13 @@ from django.test import Client
 from django.test.utils import setup_test_environment
 from markdownify import MarkdownConverter
 
-from rpgcombat.rules.registry import KEYS
+from rpgcombat.rules.registry import KEYS, SYSTEMS
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "rules"
-ADDRESSES = {"common": "/rules/", **{key: f"/rules/{key}/" for key in KEYS}}
+ADDRESSES = {
+    "common": "/rules/",
+    **{key: f"/rules/{key}/" for key in KEYS if not SYSTEMS[key].plays_rulesets},
+}
 COLONS = {"en": ":", "fr": "\u00a0:"}
 NOTICES = {
     "en": "This is a copy of the site’s page `{address}`. Here, “this forum” means a new site, with the "

@@ -29,5 +29,6 @@ def test_the_index_gives_every_option_with_its_default_and_every_effects_key():
     index = INDEX.read_text(encoding="utf-8")
     for system in SYSTEMS.values():
         for option, default in codec.dump_state(codec.new_state(system, {}))["options"].items():
-            assert f"| {system.name} | `{option}` | `{json.dumps(default)}` |" in index
+            name = "a forum's own" if system.plays_rulesets else system.name
+            assert f"| {name} | `{option}` | `{json.dumps(default)}` |" in index
     assert [key for key in EFFECTS if f"`{key}`" not in index] == []

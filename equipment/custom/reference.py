@@ -1,12 +1,14 @@
 """The public pages of a forum's own rules, written from one version of a ruleset."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import lru_cache, partial
 
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from rpgcombat.rules.custom.definitions import Effect, Listed
+from rpgcombat.rules.custom.ids import Ids
+from rpgcombat.rules.custom.reading import MAX_ROWS
 from rpgcombat.rules.custom.ruleset import Rules
 from rpgcombat.rules.formulas.mistakes import FormulaError
 from rpgcombat.rules.formulas.values import fold
@@ -14,7 +16,6 @@ from rpgcombat.rules.formulas.values import fold
 from ..reference.sections import Entry, Group, Section
 from ..reference.system import Reference
 from ..reference.terms import Term
-from ..rows import by_name
 from ..rulesets import RulesetVersion
 from . import sentences, topics
 from .rows import CustomRow, ids_of
@@ -29,15 +30,6 @@ def _anchor(key: str) -> str:
 def _effect_topic(words: Wording, effect: Effect) -> Topic:
     lines = [line for line in sentences.of_effect(words, effect) if line]
     return Topic(_anchor(effect.key), effect.label, effect.help, [" ".join(lines)])
-
-
-def _terms(rules: Rules) -> dict[str, Term]:
-    """By the effect's key."""
-    effects = {key: _effect_topic(Wording(rules), effect) for key, effect in rules.effects.items()}
-    return {
-        key: Term(one.anchor, one.title, " ".join([one.help, *one.lines]).strip())
-        for key, one in effects.items()
-    }
 
 
 def _figures(version: RulesetVersion) -> dict[str, object]:
@@ -64,22 +56,34 @@ def _figures(version: RulesetVersion) -> dict[str, object]:
 
 
 def _sections(version: RulesetVersion) -> list[Section]:
-    ids = ids_of(version)
-    rules, rows = ids.rules, dict[str, list[CustomRow]]()
-    for row in by_name(CustomRow.objects.filter(ruleset=version.ruleset_id, retired=False)):
-        rows.setdefault(ids.list_key(row.of), []).append(row)
-    terms, sections = _terms(rules), []
-    for key, listed in rules.lists.items():
-        anchor, describe = topics.list_anchor(rules, key), cache(partial(_cell, rules, listed))
-        entries = []
-        for row in rows.get(key, ()):
-            given = row.fields_in(ids)
-            cells = {field: given.get(field, one.default) for field, one in listed.fields.items()}
-            summary = " · ".join(filter(None, (describe(field, text) for field, text in cells.items())))
-            effects = (text for field, text in cells.items() if listed.fields[field].kind == "effect")
-            entries.append(Entry(row.name, summary, terms=[terms[one] for one in effects if one in terms]))
-        sections.append(Section(anchor, listed.label, anchor, [Group(entries)], listed.help))
-    return sections
+    ids, language = ids_of(version), get_language()
+    entries: dict[str, list[Entry]] = {key: [] for key in ids.rules.lists}
+    rows = CustomRow.objects.filter(ruleset=version.ruleset_id, retired=False)
+    for name, of, cells in sorted(rows.values_list("name", "of", "cells"), key=lambda row: fold(row[0])):
+        if key := ids.list_key(of):
+            entries[key].append(_entry(ids, key, name, tuple(cells.items()), language))
+    anchors = {key: topics.list_anchor(ids.rules, key) for key in entries}
+    return [
+        Section(anchors[key], listed.label, anchors[key], [Group(entries[key])], listed.help)
+        for key, listed in ids.rules.lists.items()
+    ]
+
+
+@lru_cache(maxsize=2 * MAX_ROWS)
+def _entry(ids: Ids, of: str, name: str, stored: tuple[tuple[str, str], ...], language: str) -> Entry:
+    """It is remembered, since a search reads every row. `language` is the active one."""
+    rules, given = ids.rules, ids.row_from_store(of, dict(stored))
+    fields = rules.lists[of].fields
+    cells = {key: given.get(key, field.default) for key, field in fields.items()}
+    summary = " · ".join(filter(None, (_cell(rules, rules.lists[of], *one) for one in cells.items())))
+    effects = (rules.effects.get(text) for key, text in cells.items() if fields[key].kind == "effect")
+    return Entry(name, summary, terms=[_term(rules, effect.key, language) for effect in effects if effect])
+
+
+@lru_cache(maxsize=1024)
+def _term(rules: Rules, key: str, language: str) -> Term:
+    topic = _effect_topic(Wording(rules), rules.effects[key])
+    return Term(topic.anchor, topic.title, " ".join([topic.help, *topic.lines]).strip())
 
 
 def _cell(rules: Rules, listed: Listed, key: str, text: str) -> str:

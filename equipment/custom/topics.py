@@ -188,7 +188,7 @@ def table_topic(rules: Rules, lookup: Lookup) -> Topic:
     notes = (
         []
         if lookup.default is None
-        else [_("For anything else: {value}.").format(value=shown(lookup.default))]
+        else [_("For what is not listed: {value}.").format(value=shown(lookup.default))]
     )
     return Topic(
         anchor,

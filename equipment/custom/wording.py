@@ -102,7 +102,8 @@ class Wording:
         texts = []
         for sign, part in zip(node.signs, node.parts, strict=True):
             is_product = _is_sum(node) and isinstance(part, tree.Arithmetic) and not _is_sum(part)
-            texts.append(_SIGNS[sign] + (self._text(part) if is_product else self._term(part)))
+            leads = not sign and isinstance(part, tree.Negative)
+            texts.append(_SIGNS[sign] + (self._text(part) if is_product or leads else self._term(part)))
         return "".join(texts)
 
     def _choice(self, condition: Node, then: str, otherwise: str) -> str:
@@ -208,8 +209,8 @@ class Wording:
             return _("maximum {gauge}").format(gauge=gauge.label)
         words = {
             "level": pgettext("in a formula", "Level"),
-            "round": _("the round's number"),
-            "incoming": _("the blow's damage"),
+            "round": _("Round number"),
+            "incoming": _("Incoming damage"),
         }
         return words.get(key, key)
 

@@ -11,6 +11,8 @@ from msgspec.structs import replace
 
 from characters.custom.profiles import profile_of
 from characters.custom.starters import TEMPLATES, start_from
+from combats.forum.reading import reader
+from combats.forum.reading.roster import Roster
 from rpgcombat.community.models import Forum
 from rpgcombat.rules.custom import documents, keys
 from rpgcombat.rules.custom.forecasts import QUICK, Aim, outcome_chances
@@ -51,7 +53,7 @@ def scenario(key, language):
     """The sample combat."""
     template = TEMPLATES[key]
     fighters = [
-        replace(sheet, name=f"{name} {copy}", side="foes" if sheet.is_monster else "party")
+        replace(sheet, name=f"{name.title()} {'AB'[copy]}", side="foes" if sheet.is_monster else "party")
         for name, sheet in template.sheets(language).items()
         for copy in range(sheet.foes if sheet.is_monster else 1)
     ]
@@ -120,3 +122,20 @@ def test_keys_follow_labels_and_every_move_has_help_and_verbs(key, language):
                 for name, field in one.get("fields", {}).items()
             )
             assert section not in keys.MOVES or (one["help"] and one["verbs"])
+
+
+@every_template
+@every_language
+def test_the_verbs_that_the_rules_page_offers_are_read_in_a_post(key, language):
+    state = starting_state(scenario(key, language))
+    roster, party, foe = Roster("custom", state), state.fighters[:3], state.fighters[-1]
+    for action in state.ruleset.actions.values():
+        actor = next(one for one in party if not action.entries or one.profile.entries(action))
+        entry = next(iter(actor.profile.entries(action).values())).name if action.entries else ""
+        target = f"→ {foe.name}" if action.target == "enemy" else ""
+        for verb in action.verbs:
+            post = f"{actor.name} {verb} {entry} {'2' if action.input else ''} {target}"
+            read = [
+                one.answers[0].actions[0].do for one in reader.read(post, roster).findings if not one.doubt
+            ]
+            assert read == [action.key], post
