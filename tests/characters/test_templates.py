@@ -53,7 +53,9 @@ def scenario(key, language):
     """The sample combat."""
     template = TEMPLATES[key]
     fighters = [
-        replace(sheet, name=f"{name.title()} {'AB'[copy]}", side="foes" if sheet.is_monster else "party")
+        replace(
+            sheet, name=f"{name.title()} {'B' * copy}".strip(), side="foes" if sheet.is_monster else "party"
+        )
         for name, sheet in template.sheets(language).items()
         for copy in range(sheet.foes if sheet.is_monster else 1)
     ]
