@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from equipment.admin import replace_page
+from equipment.rulebooks import Rulebook, rulebook_named, usable_rulebooks
 from equipment.staff_admin import RetiringAdmin
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Member
@@ -35,31 +36,34 @@ class SystemFilter(admin.SimpleListFilter):
     parameter_name = "system__exact"
 
     def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
-        offered = forum_of(request).system_names
-        return list(offered.items()) if len(offered) > 1 else []
+        books = _rulebooks(request)
+        return [(book.key, book.name) for book in books] if len(books) > 1 else []
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Character]) -> QuerySet[Character]:
-        return queryset.filter(system=self.value()) if self.value() else queryset
+        if not (key := self.value()):
+            return queryset
+        book = rulebook_named(key)
+        return queryset.filter(system=book.system, ruleset=book.ruleset) if book else queryset.none()
 
 
 @admin.register(Character)
 class CharacterAdmin(RetiringAdmin):
     form = CharacterForm
-    list_display = ["name", "system", "is_monster", "owner", "approved", "in_play"]
+    list_display = ["name", "rule_system", "is_monster", "owner", "approved", "in_play"]
     list_filter = ["is_monster", SystemFilter, "approved", "retired"]
-    list_select_related = ["owner"]
+    list_select_related = ["owner", "ruleset"]
     search_fields = ["name", "owner__username"]
-    readonly_fields = ["system", "possessions"]
+    readonly_fields = ["rule_system", "possessions"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Character]:
         """A sheet that is left out of the list still opens."""
         rows = super().get_queryset(request)
         is_one_sheet = request.resolver_match and "object_id" in request.resolver_match.kwargs
-        return rows if is_one_sheet else listed(rows)
+        return rows if is_one_sheet else listed(rows, _rulebooks(request))
 
     def get_fields(self, request: HttpRequest, obj: Character | None = None) -> Any:
         played = [] if obj and obj.is_monster else ["owner", "xp", "approved"]
-        return ["name", "system", *played, "retired", "possessions"]
+        return ["name", "rule_system", *played, "retired", "possessions"]
 
     def get_inlines(self, request: HttpRequest, obj: Character | None = None) -> Any:
         inline = SYSTEMS[obj.system].admin_inline if obj else None
@@ -77,12 +81,20 @@ class CharacterAdmin(RetiringAdmin):
             sheets.set_retired(character, _member(request), retired, Cause.ADMIN)
         return len(queryset)
 
+    @admin.display(description=_("rule system"), ordering="system")
+    def rule_system(self, character: Character) -> str:
+        return character.rulebook.name
+
     @admin.display(description=_("Equipment"))
     def possessions(self, character: Character) -> str:
         url = reverse("characters:edit", args=[character.pk])
         return format_html(
             '<a href="{}">{}</a>', url, _("Edit the whole sheet, with its gear, spells and bag")
         )
+
+
+def _rulebooks(request: HttpRequest) -> list[Rulebook]:
+    return list(usable_rulebooks(forum_of(request), request.user).values())
 
 
 def _member(request: HttpRequest) -> Member:

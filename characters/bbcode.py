@@ -38,15 +38,16 @@ def escape(text: object) -> str:
 def as_bbcode(character: Character, details: Details, site: str) -> str:
     """`details` are the system's, and `site` is the site's address with no final slash."""
     sheet = character.figures
-    held = sorted(sheet.possessions.select_related("item"), key=lambda row: fold(row.label))
+    held = sorted(sheet.belongings(), key=lambda row: fold(row.label))
     scores = [(score.name, score.total) for score in details.scores]
     worn = [
         (slot.label, _listed(row.label for row in held if row.slot == slot.key))
         for slot in sheet.gear_slots()
     ]
-    spells = _listed(spell.name for spell in details.spells if spell.is_known)
+    spells = [(_("Spell book"), [spell.name for spell in details.spells if spell.is_known])]
+    books = [(label, _listed(names)) for label, names in (spells if details.books is None else details.books)]
     bag = _listed(row.label + f" × {row.count}" * (row.count > 1) for row in held if row.slot == BAG)
-    groups = (_vitals(character), details.figures, scores, worn, [(_("Spell book"), spells), (_("Bag"), bag)])
+    groups = (_vitals(character), details.figures, scores, worn, [*books, (_("Bag"), bag)])
     title = f"[b]{escape(character.name)}[/b]"
     if character.portrait:
         title = f"[img]{site}{character.lasting_portrait_url}[/img]\n{title}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.core.exceptions import FieldDoesNotExist
+from django.utils.formats import number_format
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
@@ -25,9 +26,11 @@ def _line(system: SheetSystem, difference: Difference) -> str:
     if subject.place == "portrait":
         return _("New portrait") if after else _("Portrait removed")
     column = _column(system, subject.place) if subject.kind != "held" else None
-    label = system.labels.get(subject.place) or getattr(column, "verbose_name", None) or _slot(subject.place)
+    label = subject.label or system.labels.get(subject.place) or getattr(column, "verbose_name", None)
+    label = label or _slot(subject.place)
     if subject.kind == "figure":
-        return labelled(subject.name or label, f"{_value(column, before)} → {_value(column, after)}")
+        values = (system.labels.get(f"{subject.place}:{one}") or _value(column, one) for one in (before, after))
+        return labelled(subject.name or label, " → ".join(map(str, values)))
     name = _name(system, subject)
     if subject.kind == "rating" or subject.place == BAG or (before and after):
         return labelled(f"{label} · {name}", f"{before or 0} → {after or 0}")
@@ -52,6 +55,8 @@ def _slot(slot: str) -> str:
 def _value(column: object, value: Value) -> str:
     if isinstance(value, bool):
         return _("yes") if value else _("no")
+    if isinstance(value, float):
+        return number_format(value, use_l10n=True)
     if value is None or value == "":
         return "—"
     return str(dict(getattr(column, "choices", None) or ()).get(value, value))

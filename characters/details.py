@@ -28,8 +28,10 @@ class SpellEntry(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Details:
     scores: Sequence[WorkedScore]
-    figures: Sequence[tuple[str, int]] = ()
+    figures: Sequence[tuple[str, int | str]] = ()
     """Each with its label."""
     spells: Sequence[SpellEntry] = ()
+    books: Sequence[tuple[str, Sequence[str]]] | None = None
+    """For a system that has no single spell book: the label of each list, and the names in it."""
     own: Mapping[str, object] = field(default_factory=dict)
     """The rest of the context of the system's `sheet.html`."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from .models.character import Character, Figures
 
-Value = bool | int | str | None
+Value = bool | int | float | str | None
 CHARACTER_COLUMNS = ("name", "owner", "approved", "retired", "xp", "portrait")
 
 
@@ -23,6 +23,8 @@ class Subject(Struct, frozen=True, omit_defaults=True):
     """Of a catalogue row, or of a figure that is not a column."""
     tier: int = 0
     enchantment: int = 0
+    label: str = ""
+    """Of a place that a forum's own rules name."""
 
 
 class Difference(Struct, frozen=True, omit_defaults=True):

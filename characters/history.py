@@ -60,7 +60,7 @@ def recording(character: Character, author: Member | None, cause: str, detail: s
 
 def _read(character: Character) -> Character:
     relation = SYSTEMS[character.system].model.relation()
-    return Character.objects.select_related("owner", relation).get(pk=character.pk)
+    return Character.objects.select_related("owner", "ruleset__newest", relation).get(pk=character.pk)
 
 
 def _facts(character: Character) -> Facts:

@@ -54,7 +54,10 @@ class SheetSystem:
     facts: Callable[[Character], Facts]
     """For the history: what a sheet has outside its `Figures.recorded_columns`."""
     labels: Mapping[str, object] = field(default_factory=dict)
-    """The words for those facts' places, and for columns that have no name of their own."""
+    """The words for those facts' places, and for columns that have no name of their own.
+
+    Under `place:value`, it may also give the word for one value.
+    """
     name_of: Callable[[Subject], str] = lambda subject: subject.name
     check_limits: Callable[[Facts, Facts], None] = lambda before, after: None
     """Raises SheetRefusedError if a character's sheet has gained more than the forum allows."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Model
 
 from .reference.system import Reference
+from .rulebooks import Rulebook
 from .spreadsheets.kind import SpreadsheetKind
 from .staff_admin import StaffAdmin
 
@@ -22,3 +23,7 @@ class Catalogue:
     @property
     def key(self) -> str:
         return self.reference.key
+
+    def spreadsheets_of(self, rulebook: Rulebook) -> Sequence[SpreadsheetKind]:
+        """A system that plays rulesets has others for each."""
+        return self.spreadsheets

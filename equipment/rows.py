@@ -84,14 +84,14 @@ class CatalogueRow(models.Model):
         name = fold(self.name)
         if names.get(self.pk) != name and name in names.values():
             other = rows.get(pk=next(pk for pk in names if names[pk] == name))
-            raise ValidationError({"name": other._name_taken()})
+            raise ValidationError({"name": other.name_taken()})
 
     def promises_a_bonus(self, name: str) -> bool:
         """As "Excalibur +5" does. A row that already has such a name may keep it."""
         stored = type(self)._base_manager.filter(pk=self.pk, name=name)
         return bool(re.search(r"\+ ?\d", name)) and not stored.exists()
 
-    def _name_taken(self) -> str:
+    def name_taken(self) -> str:
         notes = ", ".join(filter(None, [self.noun, str(_("retired")) if self.retired else ""]))
         message = _("“{name}” is already in the catalogue{notes}. Choose another name.")
         return message.format(name=self.name, notes=f" ({notes})" if notes else "")

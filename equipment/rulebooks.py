@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from rpgcombat.community.models import Forum
+from django.contrib.auth.models import AnonymousUser
+
+from rpgcombat.community.models import Forum, Member
 from rpgcombat.rules.registry import SYSTEM_NAMES, SYSTEMS
 
 from .rulesets import Ruleset, RulesetVersion
@@ -29,6 +31,11 @@ class Rulebook:
         """The one that sheets follow, and that a new combat starts with."""
         return self.ruleset.version if self.ruleset else None
 
+    @property
+    def is_published(self) -> bool:
+        """Until then, only staff see it and its sheets."""
+        return not self.ruleset or self.ruleset.is_published
+
 
 def offered_rulebooks(forum: Forum) -> dict[str, Rulebook]:
     """By key. Use it for anything that a user picks from."""
@@ -37,6 +44,13 @@ def offered_rulebooks(forum: Forum) -> dict[str, Rulebook]:
         published = Ruleset.objects.filter(system__in=forum.systems, retired=False, newest__number__gt=0)
         books += [Rulebook(one.system, one) for one in published.select_related("newest")]
     return {book.key: book for book in books}
+
+
+def usable_rulebooks(forum: Forum, member: Member | AnonymousUser) -> dict[str, Rulebook]:
+    """Those that are offered and, for staff, the rulesets that they are still preparing."""
+    unpublished = Ruleset.objects.filter(retired=False, newest__number=0).select_related("newest")
+    books = [Rulebook(one.system, one) for one in unpublished] if member.is_staff else []
+    return offered_rulebooks(forum) | {book.key: book for book in books}
 
 
 def rulebook_named(key: str) -> Rulebook | None:

@@ -70,7 +70,7 @@ INSTALLED_APPS = [
     "equipment",
     "rpgcombat.community",
     "rpgcombat",
-    "django.contrib.admin",
+    "equipment.admin_site.SiteConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from equipment.custom.rows import CustomRow, ids_of
+from equipment.custom.rows import CustomRow, RowList
 from equipment.rulebooks import Rulebook
 
 from ..forms.loot import LootForm
@@ -12,6 +12,5 @@ class CustomLootForm(LootForm):
     @classmethod
     def items(cls, rulebook: Rulebook) -> QuerySet[CustomRow]:
         assert rulebook.ruleset
-        ids = ids_of(rulebook.ruleset.version)
-        carried = (key for key, action in ids.rules.actions.items() if action.entries == "carried")
-        return rulebook.ruleset.rows.filter(of__in=[ids.list_id(key) for key in (*ids.rules.gear, *carried)])
+        lists = RowList.all_of(rulebook.ruleset)
+        return rulebook.ruleset.rows.filter(of__in=[rows.id for rows in lists if not rows.is_known])

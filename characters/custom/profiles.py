@@ -1,7 +1,11 @@
 """From a sheet to a fighter's profile under some version of its ruleset, and back when the combat ends."""
 
 from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
 
@@ -10,7 +14,7 @@ from equipment.custom.rows import CustomRow, ids_of, rows_in
 from equipment.rows import by_name
 from equipment.rulesets import RulesetVersion
 from rpgcombat.rules.custom import sheets
-from rpgcombat.rules.custom.definitions import ASK, NEVER, Stat
+from rpgcombat.rules.custom.definitions import Row, Stat
 from rpgcombat.rules.custom.ids import Ids
 from rpgcombat.rules.custom.mistakes import RulesetError
 from rpgcombat.rules.custom.profile import Profile
@@ -20,16 +24,23 @@ from rpgcombat.rules.state import Condition
 
 from ..models.character import Character
 from ..models.possessions import BAG, take_bag_home
-from .models import WORN, CustomSheet
+from .figures import most_stacks
+
+if TYPE_CHECKING:
+    from .models import CustomSheet
+
+
+def _as_stored(character: Character) -> "CustomSheet":
+    return Character.objects.select_related("custom", "ruleset__newest").get(pk=character.pk).custom
 
 
 def profile_of(character: Character, version: RulesetVersion | None = None) -> Profile:
     """Under the newest version, unless a combat's own is given."""
-    sheet = CustomSheet.objects.select_related("character__ruleset__newest").get(character=character)
+    sheet = _as_stored(character)
     return profile_in(ids_of(version) if version else sheet.ids, sheet)
 
 
-def profile_in(ids: Ids, sheet: CustomSheet) -> Profile:
+def profile_in(ids: Ids, sheet: "CustomSheet") -> Profile:
     """`ids` may be a draft's. Raises ValidationError if the sheet does not fit them."""
     try:
         return sheets.profile_of(ids.rules, read(ids, sheet))
@@ -37,6 +48,15 @@ def profile_in(ids: Ids, sheet: CustomSheet) -> Profile:
         raise ValidationError([explained(ids.rules.definitions, one) for one in error.mistakes]) from None
     except FormulaError as error:
         raise ValidationError(explained(ids.rules.definitions, error.mistake)) from None
+
+
+def shown_profile(sheet: "CustomSheet", worn: Iterable[CustomRow] | None = None) -> Profile:
+    """Its figures alone, for a page, with `worn` in place of its gear. It never fails."""
+    figures = _figures(sheet.ids, sheet)
+    worn = [one.item for one in sheet.held() if one.is_worn] if worn is None else worn
+    with suppress(RulesetError):
+        figures = replace(figures, gear=_gear(sheet.ids, rows_in(sheet.ids, worn).values()))
+    return sheets.profile_of(sheet.ids.rules, figures, forgiving=True)
 
 
 def stat_value(stat: Stat, text: str) -> Value:
@@ -49,37 +69,43 @@ def stat_value(stat: Stat, text: str) -> Value:
         return stat.default
 
 
-def read(ids: Ids, sheet: CustomSheet) -> sheets.Sheet:
-    """A monster joins every combat whole. Raises RulesetError if a row that it holds does not fit."""
-    rules, whole = ids.rules, sheet.character.is_monster
-    held, known = list(sheet.possessions.select_related("item").order_by("pk")), by_name(sheet.spells.all())
-    rows = rows_in(ids, {*known, *(one.item for one in held)})
+def _gear(ids: Ids, rows: Iterable[Row]) -> dict[str, Row]:
+    return {row.of: row for row in rows if row.of in ids.rules.gear}
 
-    def is_entry(row: CustomRow, entries: str) -> bool:
-        action = rules.actions.get(rows[row].of) if row in rows else None
-        return action is not None and action.entries == entries
 
-    bag = {one.item: one.count for one in held if one.slot == BAG and is_entry(one.item, "carried")}
-    worn = (rows[one.item] for one in held if one.slot == WORN + one.item.of and one.item in rows)
-    values = {} if whole else ids.by_key("gauges", sheet.values)
+def _figures(ids: Ids, sheet: "CustomSheet") -> sheets.Sheet:
+    """A monster joins every combat whole."""
+    rules, stats, maxima = ids.rules, ids.by_key("stats", sheet.stats), ids.by_key("gauges", sheet.maxima)
+    values = {} if sheet.character.is_monster else ids.by_key("gauges", sheet.values)
     effects = filter(None, (ids.key_of("effects", one) for one in sheet.effects))
     return sheets.Sheet(
         level=sheet.level,
-        stats={
-            key: stat_value(rules.stats[key], text) for key, text in ids.by_key("stats", sheet.stats).items()
-        },
-        maxima={
-            key: top
-            for key, top in ids.by_key("gauges", sheet.maxima).items()
-            if not rules.gauges[key].maximum
-        },
+        stats={key: stat_value(rules.stats[key], text) for key, text in stats.items()},
+        maxima={key: top for key, top in maxima.items() if not rules.gauges[key].maximum},
         gauges={key: value for key, value in values.items() if not rules.gauges[key].start},
-        gear={row.of: row for row in worn if row.of in rules.gear},
-        spells={row.key: rows[row] for row in known if is_entry(row, "known")},
+        effects=tuple(key for key in effects if rules.effects[key].lasting),
+        stance=sheet.stance_in(ids),
+    )
+
+
+def read(ids: Ids, sheet: "CustomSheet") -> sheets.Sheet:
+    """Raises RulesetError if a row that it uses does not fit."""
+
+    def is_entry(row: CustomRow, entries: str) -> bool:
+        action = ids.rules.actions.get(ids.key_of("actions", row.of))
+        return action is not None and action.entries == entries
+
+    held = sheet.held()
+    known = by_name(row for row in sheet.spells.all() if is_entry(row, "known"))
+    bag = {one.item: one.count for one in held if one.slot == BAG and is_entry(one.item, "carried")}
+    worn = [one.item for one in held if one.is_worn]
+    rows = rows_in(ids, [*worn, *known, *bag])
+    return replace(
+        _figures(ids, sheet),
+        gear=_gear(ids, (rows[row] for row in worn if row in rows)),
+        spells={row.key: rows[row] for row in known},
         items={row.key: rows[row] for row in by_name(bag)},
         counts={row.key: count for row, count in bag.items()},
-        effects=tuple(key for key in effects if rules.effects[key].lasting),
-        stance=ASK if sheet.stance == ASK else ids.key_of("defences", sheet.stance) or NEVER,
     )
 
 
@@ -87,14 +113,30 @@ def write_back(
     character: Character, before: Condition, after: Condition, version: RulesetVersion | None = None
 ) -> None:
     """The conditions have the keys of the combat's `version`, and the sheet has the newest one's bounds."""
-    sheet = CustomSheet.objects.select_related("character__ruleset__newest").get(character=character)
-    played, now = ids_of(version) if version else sheet.ids, sheet.profile
+    sheet = _as_stored(character)
+    played = ids_of(version) if version else sheet.ids
+    _take_gauges_home(sheet, played, before, after)
+    had, has = (Counter(played.id_of("effects", key) for key in one.effects) for one in (before, after))
+    effects = Counter(sheet.effects) - (had - has) + (has - had)
+    for lasting_id, count in effects.items():  # another combat may have brought the same effect
+        if effect := sheet.ids.rules.effects.get(sheet.ids.key_of("effects", lasting_id)):
+            effects[lasting_id] = min(count, most_stacks(effect))
+    sheet.effects = list(effects.elements())
+    sheet.save()
+    take_bag_home(sheet, sheet.ruleset.rows.all(), before, after)
+
+
+def _take_gauges_home(sheet: "CustomSheet", played: Ids, before: Condition, after: Condition) -> None:
+    try:
+        now = profile_in(sheet.ids, sheet).start.gauges
+    except ValidationError:  # its maxima are not known, and it still keeps its wounds
+        now = None
     for key, value in after.gauges.items():
         lasting_id, moved = played.id_of("gauges", key), value - before.gauges[key]
-        if moved and (newest := sheet.ids.key_of("gauges", lasting_id)) and newest not in now.starts:
-            value = max(now.start.gauges[newest] + moved, now.minima.get(newest, 0))
-            sheet.values[lasting_id] = min(value, now.maxima[newest])
-    had, has = (Counter(played.id_of("effects", key) for key in one.effects) for one in (before, after))
-    sheet.effects = list((Counter(sheet.effects) - (had - has) + (has - had)).elements())
-    sheet.save()
-    take_bag_home(sheet, CustomRow.objects.filter(ruleset=character.ruleset_id), before, after)
+        gauge = sheet.ids.rules.gauges.get(sheet.ids.key_of("gauges", lasting_id))
+        if not moved or played.rules.gauges[key].start:
+            continue
+        if gauge and now:
+            sheet.set_gauge(gauge.key, max(now[gauge.key] + moved, gauge.minimum))
+        else:
+            sheet.values[lasting_id] = sheet.values.get(lasting_id, before.gauges[key]) + moved

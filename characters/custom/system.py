@@ -5,12 +5,11 @@ from functools import partial
 
 from equipment.rulesets import RulesetVersion
 
-from ..details import Details
-from ..facts import possession_facts
-from ..forms.sheet import SheetForm
-from ..spreadsheets.sheets import SheetColumns
 from ..system import SheetSystem
-from . import profiles, starters
+from . import facts, profiles, starters
+from .details import details
+from .forms import CustomForm
+from .spreadsheets import CustomColumns
 from .loot import CustomLootForm
 from .models import CustomSheet
 
@@ -24,25 +23,16 @@ class CustomSystem(SheetSystem):
         )
 
 
-class _Columns(SheetColumns):
-    model = CustomSheet
-
-    def figure_columns(self):
-        return []
-
-    def store_figures(self, character, values, is_new):
-        pass
-
-
 SYSTEM = CustomSystem(
     model=CustomSheet,
-    form=SheetForm,
-    columns=_Columns,
-    details=lambda character: Details(scores=()),
+    form=CustomForm,
+    columns=CustomColumns,
+    details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
     loot_form=CustomLootForm,
-    facts=lambda character: possession_facts(character.custom),
+    facts=facts.facts,
+    labels=facts.LABELS,
     bestiary={},
     party={},
     foes={},

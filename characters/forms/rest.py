@@ -4,10 +4,11 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
 
 from ..models.character import Character
-from ..search import in_order
+from ..search import in_order, seen_by
 
 
 class RestForm(forms.Form):
@@ -19,12 +20,12 @@ class RestForm(forms.Form):
         },
     )
     health = forms.BooleanField(label=_("Restore all HP"), initial=True, required=False)
-    reserves = forms.BooleanField(label=_("Restore all MP or energy"), initial=True, required=False)
+    reserves = forms.BooleanField(label=_("Restore all MP, energy or other gauges"), initial=True, required=False)
     cure = forms.BooleanField(label=_("Lift lasting effects and states"), required=False)
     note = NameField(label=_("Note for the history"), max_length=120, required=False)
 
-    def __init__(self, data: QueryDict | None, ticked: list[str]) -> None:
-        in_play = in_order(Character.objects.filter(is_monster=False, retired=False, approved=True))
+    def __init__(self, member: Member, data: QueryDict | None, ticked: list[str]) -> None:
+        in_play = in_order(seen_by(member).filter(is_monster=False, retired=False, approved=True))
         self.characters = {str(character.pk): character for character in in_play}
         initial = {"sheets": list(self.characters) if "all" in ticked else ticked}
         super().__init__(data, initial=initial, label_suffix="")

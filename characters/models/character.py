@@ -1,6 +1,6 @@
 """What a sheet has in every system."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -22,6 +22,7 @@ from ..refusals import Refusal, SheetRefusedError
 NAME_LENGTH = 60
 MAX_XP = 999_999_999
 MAX_LEVEL = 999
+MAX_GAUGE = 9_999_999
 PORTRAIT_ID_LENGTH = 32
 
 
@@ -142,6 +143,9 @@ class Figures(models.Model):
 
     SYSTEM: ClassVar[str]
     """The key of its system."""
+    HIGHEST_GAUGE: ClassVar[int] = MAX_GAUGE
+    LISTED_WITH: ClassVar[tuple[str, ...]] = ()
+    """What a list of sheets must prefetch for its gauges."""
     character: Any
     possessions: Any
     """The related manager of its `Possession` model."""
@@ -182,6 +186,10 @@ class Figures(models.Model):
 
     def gear_slots(self) -> Sequence[GearSlot]:
         return ()
+
+    def belongings(self) -> Iterable[Any]:
+        """Its possessions, with their items."""
+        return list(self.possessions.select_related("item"))
 
     def grow(self) -> None:
         """What a new level does to the other figures: by default, nothing."""

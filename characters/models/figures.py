@@ -11,9 +11,7 @@ from equipment.dice_fields import DiceField
 from equipment.number_fields import NumberColumn
 from equipment.rows import NameColumn, between
 
-from .character import Figures, Gauge
-
-MAX_GAUGE = 9_999_999
+from .character import MAX_GAUGE, Figures, Gauge
 
 
 def within(value: int, maximum: int, minimum: int = 0) -> int:

@@ -21,8 +21,8 @@ def duplicate(monster: Character, author: Member) -> Character:
     check_gm(author)
     if not monster.is_monster:
         raise SheetRefusedError(Refusal.NOT_A_MONSTER, _("Only a monster can be duplicated."))
-    check_system_offered(monster.system)
-    twin = Character(name=_free_name(monster), system=monster.system, is_monster=True)
+    check_system_offered(monster.rulebook, author)
+    twin = Character(name=_free_name(monster), system=monster.system, ruleset=monster.ruleset, is_monster=True)
     with recording(twin, author, Cause.COPY, monster.name):
         twin.save()
         if monster.portrait:
@@ -47,7 +47,7 @@ def _copy_of(row: models.Model, **changes: models.Model) -> models.Model:
 
 
 def _free_name(monster: Character) -> str:
-    peers = Character.objects.filter(system=monster.system, is_monster=True)
+    peers = Character.objects.filter(system=monster.system, ruleset=monster.ruleset, is_monster=True)
     taken = {fold(name) for name in peers.values_list("name", flat=True)}
     marks = (f" ({number})" for number in count(2))
     names = (monster.name[: NAME_LENGTH - len(mark)].rstrip() + mark for mark in marks)

@@ -1,11 +1,12 @@
 """Who may write to a sheet. Services ask under the lock; views ask too, before they show a form.
 
 GMs and staff may do anything. A player may change the portrait and the loadout of their own sheet, and
-all of it until it is approved.
+all of it until it is approved. Until a ruleset is published, its sheets are for staff alone.
 """
 
 from django.utils.translation import gettext as _
 
+from equipment.rulebooks import Rulebook, usable_rulebooks
 from rpgcombat.community.models import Forum, Member
 
 from ..models import Character
@@ -23,12 +24,14 @@ def _as_now(member: Member | None) -> Member | None:
 
 def may_equip(member: Member, character: Character) -> bool:
     """Change its loadout and its portrait."""
+    if not (member.is_staff or character.rulebook.is_published):
+        return False
     own = member.is_active and character.owner_id == member.pk and not character.is_monster
     return _is_gm(member) or (own and not character.retired)
 
 
 def may_edit(member: Member, character: Character) -> bool:
-    return _is_gm(member) or (may_equip(member, character) and not character.approved)
+    return may_equip(member, character) and (_is_gm(member) or not character.approved)
 
 
 def check_gm(member: Member | None) -> None:
@@ -58,8 +61,8 @@ def check_may_edit(member: Member, character: Character) -> None:
         raise SheetDeniedError(Refusal.APPROVED, message)
 
 
-def check_system_offered(system: str) -> None:
+def check_system_offered(rulebook: Rulebook, member: Member) -> None:
     """For a new sheet. Stored sheets of any system can still be edited."""
-    if system not in Forum.current().system_names:
+    if rulebook.key not in usable_rulebooks(Forum.current(), member):
         message = _("This forum does not play this rule system, so it takes no new sheet for it.")
         raise SheetRefusedError(Refusal.SYSTEM_NOT_OFFERED, message)

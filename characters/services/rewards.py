@@ -9,7 +9,6 @@ from rpgcombat.rules.state import Condition
 from ..history import recording
 from ..models.change import Cause
 from ..models.character import MAX_LEVEL, MAX_XP, Character
-from ..models.figures import MAX_GAUGE
 from ..models.possessions import MAX_COUNT
 from ..refusals import Refusal, SheetRefusedError
 from ..registry import SYSTEMS
@@ -57,7 +56,7 @@ def _progress(character: Character, reward: Reward) -> None:
     for _level in range(min(reward.levels, MAX_LEVEL)):
         sheet.grow()
     highest = max((gauge.maximum for gauge in sheet.gauges()), default=0)
-    if character.xp > MAX_XP or sheet.level > MAX_LEVEL or highest > MAX_GAUGE:
+    if character.xp > MAX_XP or sheet.level > MAX_LEVEL or highest > sheet.HIGHEST_GAUGE:
         raise SheetRefusedError(Refusal.LIMIT, _("The sheet cannot go any higher."))
     character.save(update_fields=["xp"])
     sheet.save()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from equipment.rulebooks import Rulebook
 from equipment.spreadsheets.kind import Values
 from rpgcombat.community.models import Member
 
@@ -19,11 +20,12 @@ from ..spreadsheets.sheets import SheetColumns
 from .permissions import check_gm, check_may_edit, check_may_equip, check_staff, check_system_offered
 
 
-def blank_sheet(system: str, author: Member, *, is_monster: bool = False) -> Character:
+def blank_sheet(rulebook: Rulebook, author: Member, *, is_monster: bool = False) -> Character:
     """An unsaved sheet, for a form. A player's belongs to them, and waits for approval."""
-    if author.may_run_combats:
-        return Character(system=system, is_monster=is_monster)
-    return Character(system=system, is_monster=is_monster, owner=author, approved=False)
+    character = Character(system=rulebook.system, ruleset=rulebook.ruleset, is_monster=is_monster)
+    if not author.may_run_combats:
+        character.owner, character.approved = author, False
+    return character
 
 
 def save_sheet(form: SheetForm, author: Member) -> Character:
@@ -32,7 +34,7 @@ def save_sheet(form: SheetForm, author: Member) -> Character:
     with recording(character, author, Cause.EDIT) as record:
         check_may_edit(author, record.stored or character)
         if not record.stored:
-            check_system_offered(character.system)
+            check_system_offered(character.rulebook, author)
         elif not character.lock(seen=character.revision):  # changed since this request read it
             raise _stale()
         if not form.is_valid():
@@ -100,8 +102,8 @@ def import_sheet(
 
     With no author, it is `rpgcombat import`: whoever runs the server may write to any system.
     """
-    system = columns.model.SYSTEM
-    character = Character(pk=row.pk if row else None, system=system, is_monster=columns.monsters)
+    book = columns.rulebook
+    character = Character(pk=row.pk if row else None, system=book.system, ruleset=book.ruleset, is_monster=columns.monsters)
     with recording(character, author, Cause.IMPORT):
         if author:
             check_gm(author)
@@ -110,7 +112,7 @@ def import_sheet(
             if character.revision != row.revision:
                 raise _stale()
         elif author:
-            check_system_offered(system)
+            check_system_offered(book, author)
         columns.store(character, values)
     return character
 

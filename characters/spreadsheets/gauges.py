@@ -16,7 +16,7 @@ from ..models.character import Character
 from ..models.figures import FixedFigures
 
 
-def _read(text: str) -> tuple[int, ...]:
+def read_gauge(text: str) -> tuple[int, ...]:
     cells.refuse_date(text)
     return tuple(cells.whole_number(part) for part in re.split(r"/|\bsur\b|\bof\b", text, maxsplit=1))
 
@@ -32,12 +32,12 @@ def gauge_columns(
     )
     out_of = ("max", "total", *headers_of(top))
     if whole:
-        read = amount(lambda text: _read(text)[-1])
+        read = amount(lambda text: read_gauge(text)[-1])
         return [replace(top, synonyms=(*top.synonyms, *names), read=read, out_of=out_of)]
     present = (f"{name} {word}" for name in names for word in ("actuels", "actuelle", "restants", "current"))
     hint = _("Such as 87/121. On a new sheet, one number alone is a full gauge.")
     return [
-        replace(current, read=amount(_read), synonyms=(*synonyms, *present), hint=hint, out_of=out_of),
+        replace(current, read=amount(read_gauge), synonyms=(*synonyms, *present), hint=hint, out_of=out_of),
         replace(top, after=(gauge,), short=("max",)),
     ]
 

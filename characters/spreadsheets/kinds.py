@@ -10,16 +10,18 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext, pgettext_lazy
 
 from equipment.registry import CATALOGUES
+from equipment.rulebooks import Rulebook
+from equipment.rulesets import Ruleset
 from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import SpreadsheetKind, Values
 from rpgcombat.community.models import Member
+from rpgcombat.rules.registry import SYSTEMS as RULES
 
 from ..change_words import in_words
 from ..history import last_reversal
 from ..models import Character
 from ..registry import SYSTEMS
 from ..services.sheets import import_sheet
-from ..system import SheetSystem
 
 
 class SheetKind(SpreadsheetKind):
@@ -27,13 +29,14 @@ class SheetKind(SpreadsheetKind):
 
     for_gms = True
 
-    def __init__(self, system: SheetSystem, *, monsters: bool) -> None:
-        self.sheets, self.monsters = system, monsters
-        self._columns = system.columns(monsters=monsters)
+    def __init__(self, rulebook: Rulebook, *, monsters: bool) -> None:
+        self.sheets, self.monsters = SYSTEMS[rulebook.system], monsters
+        self._columns = self.sheets.columns(monsters=monsters, ruleset=rulebook.ruleset)
         if monsters:
-            super().__init__(system.key, "monsters", pgettext_lazy("spreadsheet", "monsters"))
+            slug, noun = "monsters", pgettext_lazy("spreadsheet", "monsters")
         else:
-            super().__init__(system.key, "characters", pgettext_lazy("spreadsheet", "characters"))
+            slug, noun = "characters", pgettext_lazy("spreadsheet", "characters")
+        super().__init__(rulebook.system, slug, noun, rulebook.ruleset)
 
     def columns(self) -> list[Column]:
         return self._columns.columns()
@@ -42,7 +45,9 @@ class SheetKind(SpreadsheetKind):
         return reverse("characters:bestiary" if self.monsters else "characters:list")
 
     def rows(self) -> QuerySet[Character]:
-        sheets = Character.objects.filter(system=self.sheets.key, is_monster=self.monsters)
+        ruleset = self.rulebook.ruleset
+        sheets = ruleset.characters.all() if ruleset else Character.objects.filter(system=self.sheets.key)
+        sheets = sheets.filter(is_monster=self.monsters)
         relation = self.sheets.model.relation()
         paths = (f"{relation}__{path}" for path in self._columns.shown_with)
         return sheets.select_related("owner", relation).prefetch_related(*paths)
@@ -84,8 +89,16 @@ class SheetKind(SpreadsheetKind):
         return lambda: import_sheet(self._columns, row, values, author).pk
 
 
-KINDS_BY_SYSTEM: dict[str, list[SpreadsheetKind]] = {
-    key: [SheetKind(system, monsters=False), SheetKind(system, monsters=True), *CATALOGUES[key].spreadsheets]
-    for key, system in SYSTEMS.items()
-}
-KINDS = {kind.key: kind for kinds in KINDS_BY_SYSTEM.values() for kind in kinds}
+def kinds_of(rulebook: Rulebook) -> list[SpreadsheetKind]:
+    sheets = [SheetKind(rulebook, monsters=monsters) for monsters in (False, True)]
+    return [*sheets, *CATALOGUES[rulebook.system].spreadsheets_of(rulebook)]
+
+
+KINDS = {kind.key: kind for key in SYSTEMS if not RULES[key].plays_rulesets for kind in kinds_of(Rulebook(key))}
+"""Those that every site has."""
+
+
+def every_kind() -> dict[str, SpreadsheetKind]:
+    """With those of the site's rulesets, offered or not."""
+    books = (Rulebook(one.system, one) for one in Ruleset.objects.select_related("newest"))
+    return KINDS | {kind.key: kind for book in books for kind in kinds_of(book)}

@@ -7,6 +7,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
+from equipment.rulebooks import Rulebook
+from equipment.rulesets import Ruleset
 from equipment.spreadsheets.catalogue import checked
 from equipment.spreadsheets.cells import is_nothing
 from equipment.spreadsheets.columns import Column, LeftAlone, field_column
@@ -61,8 +63,8 @@ class SheetColumns(ABC):
     shown_with: ClassVar[tuple[str, ...]] = ()
     """What the columns fetch, from the statistics model."""
 
-    def __init__(self, *, monsters: bool) -> None:
-        self.monsters = monsters
+    def __init__(self, *, monsters: bool, ruleset: Ruleset | None = None) -> None:
+        self.monsters, self.rulebook = monsters, Rulebook(self.model.SYSTEM, ruleset)
 
     @abstractmethod
     def figure_columns(self) -> list[Column]:

@@ -17,13 +17,14 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
+from equipment.rulebooks import usable_rulebooks
 from equipment.spreadsheets import exporting, grids, importing
 from equipment.spreadsheets.kind import SpreadsheetKind
 from rpgcombat.community.access import MemberRequest, gms_only
 from rpgcombat.community.middleware import forum_of
 
 from . import drafts
-from .kinds import KINDS, KINDS_BY_SYSTEM
+from .kinds import every_kind, kinds_of
 
 page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -50,13 +51,14 @@ class UploadForm(forms.Form):
 
 
 def _offered(request: MemberRequest) -> dict[str, SpreadsheetKind]:
-    return {kind.key: kind for system in forum_of(request).system_names for kind in KINDS_BY_SYSTEM[system]}
+    books = usable_rulebooks(forum_of(request), request.user).values()
+    return {kind.key: kind for book in books for kind in kinds_of(book)}
 
 
 def _kind_for(request: MemberRequest, key: str) -> SpreadsheetKind:
-    if key not in KINDS:
-        raise Http404
     if not (kind := _offered(request).get(key)):
+        if not ((other := every_kind().get(key)) and other.rulebook.is_published):
+            raise Http404
         raise PermissionDenied(_("This forum does not use that rule system."))
     if not kind.open_to(request.user):
         raise PermissionDenied(_("Only staff can do this."))

@@ -6,14 +6,14 @@ from django.views.decorators.http import require_http_methods
 from rpgcombat.community.models import Member
 
 from ..models import Character
+from ..search import seen_by
 from ..services.permissions import check_may_edit, check_may_equip
 
 require_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def sheet_read_by(member: Member, pk: int) -> Character:
-    sheets = Character.objects.all()
-    return get_object_or_404(sheets if member.may_run_combats else sheets.filter(is_monster=False), pk=pk)
+    return get_object_or_404(seen_by(member), pk=pk)
 
 
 def sheet_equipped_by(member: Member, pk: int) -> Character:

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from equipment.rulebooks import Rulebook, rulebook_named, usable_rulebooks
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
 from rpgcombat.community.merging import has_conflict, keep_newer_work
 from rpgcombat.community.middleware import forum_of
@@ -24,13 +25,13 @@ from .access import require_form, sheet_edited_by
 @members_only
 @require_form
 def create_character(request: MemberRequest) -> HttpResponse:
-    return _fill_in(request, lambda: blank_sheet(_system(request), request.user))
+    return _fill_in(request, lambda: blank_sheet(_rulebook(request), request.user))
 
 
 @gms_only
 @require_form
 def create_monster(request: MemberRequest) -> HttpResponse:
-    return _fill_in(request, lambda: blank_sheet(_system(request), request.user, is_monster=True))
+    return _fill_in(request, lambda: blank_sheet(_rulebook(request), request.user, is_monster=True))
 
 
 @never_cache
@@ -40,16 +41,18 @@ def edit(request: MemberRequest, pk: int) -> HttpResponse:
     return _fill_in(request, lambda: sheet_edited_by(request.user, pk))
 
 
-def _system(request: MemberRequest) -> str:
-    offered = forum_of(request).system_names
-    system = request.GET.get("system", next(iter(offered), ""))
-    if system not in SYSTEMS:
+def _rulebook(request: MemberRequest) -> Rulebook:
+    usable = usable_rulebooks(forum_of(request), request.user)
+    if not usable and "system" not in request.GET:
+        raise PermissionDenied(_("This forum's rules are not published yet, so it takes no sheet."))
+    key = request.GET.get("system", next(iter(usable), ""))
+    if key in usable:
+        return usable[key]
+    if not (book := rulebook_named(key)) or not book.is_published:
         raise Http404
-    if (
-        system not in offered and request.method != "POST"
-    ):  # a POST keeps its form when the service refuses it
+    if request.method != "POST":  # a POST keeps its form when the service refuses it
         raise PermissionDenied(_("This forum does not use that rule system."))
-    return system
+    return book
 
 
 def _fill_in(request: MemberRequest, sheet: Callable[[], Character]) -> HttpResponse:
@@ -88,5 +91,6 @@ def _assist(request: MemberRequest, form: SheetForm) -> HttpResponse:
 
 
 def _form_page(request: MemberRequest, form: SheetForm, status: int = 200) -> HttpResponse:
-    context = {"form": form, "character": form.character}
+    books = {} if form.character.pk else usable_rulebooks(forum_of(request), request.user)
+    context = {"form": form, "character": form.character, "rulebooks": books.values()}
     return render(request, "characters/form.html", context, status=status)

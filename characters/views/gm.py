@@ -10,17 +10,17 @@ from rpgcombat.community.access import MemberRequest, gms_only
 
 from ..change_words import labelled
 from ..forms.rest import RestForm
-from ..models import Character
 from ..refusals import Refusal, SheetRefusedError
+from ..search import seen_by
 from ..services import copies, sheets
 from ..services.rest import Rest, grant_rest
-from .access import require_form
+from .access import require_form, sheet_read_by
 
 
 @gms_only
 @require_POST
 def approve(request: MemberRequest, pk: int) -> HttpResponse:
-    character = get_object_or_404(Character, pk=pk)
+    character = sheet_read_by(request.user, pk)
     seen = str(character.revision) == request.POST.get("revision")
     try:
         sheets.approve(character, request.user, character.revision if seen else None)
@@ -37,7 +37,7 @@ def approve(request: MemberRequest, pk: int) -> HttpResponse:
 @gms_only
 @require_form
 def retire(request: MemberRequest, pk: int) -> HttpResponse:
-    character = get_object_or_404(Character, pk=pk)
+    character = sheet_read_by(request.user, pk)
     if request.method != "POST":
         return render(request, "characters/retire.html", {"character": character})
     sheets.set_retired(character, request.user, True)
@@ -48,7 +48,7 @@ def retire(request: MemberRequest, pk: int) -> HttpResponse:
 @gms_only
 @require_POST
 def restore(request: MemberRequest, pk: int) -> HttpResponse:
-    character = get_object_or_404(Character, pk=pk)
+    character = sheet_read_by(request.user, pk)
     sheets.set_retired(character, request.user, False)
     messages.success(request, _("The sheet of {name} is back in play.").format(name=character.name))
     return redirect(character)
@@ -57,7 +57,7 @@ def restore(request: MemberRequest, pk: int) -> HttpResponse:
 @gms_only
 @require_POST
 def duplicate(request: MemberRequest, pk: int) -> HttpResponse:
-    monster = get_object_or_404(Character, pk=pk, is_monster=True)
+    monster = get_object_or_404(seen_by(request.user), pk=pk, is_monster=True)
     try:
         twin = copies.duplicate(monster, request.user)
     except SheetRefusedError as refusal:
@@ -70,7 +70,7 @@ def duplicate(request: MemberRequest, pk: int) -> HttpResponse:
 @gms_only
 @require_form
 def rest(request: MemberRequest) -> HttpResponse:
-    form = RestForm(request.POST if request.method == "POST" else None, request.GET.getlist("sheet"))
+    form = RestForm(request.user, request.POST if request.method == "POST" else None, request.GET.getlist("sheet"))
     if not form.is_valid():
         return render(request, "characters/rest.html", {"form": form}, status=422 if form.is_bound else 200)
     typed = form.cleaned_data

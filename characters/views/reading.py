@@ -6,13 +6,14 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from equipment.rulebooks import usable_rulebooks
+from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.access import MemberRequest, absolute_url, gms_only, members_only
 
 from ..bbcode import as_bbcode
 from ..history import told
-from ..models import Character
 from ..registry import SYSTEMS, profile_of
-from ..search import listed, search
+from ..search import listed, search, seen_by
 from ..services.permissions import may_edit, may_equip
 from .access import sheet_read_by
 
@@ -34,14 +35,15 @@ def list_monsters(request: MemberRequest) -> HttpResponse:
 
 def _list(request: MemberRequest, template: str, *, monsters: bool) -> HttpResponse:
     query, system = request.GET.get("q", ""), request.GET.get("system", "")
-    sheets = search(listed(Character.objects.filter(is_monster=monsters)), query, system)
+    books = usable_rulebooks(forum_of(request), request.user).values()
+    sheets = search(listed(seen_by(request.user).filter(is_monster=monsters), books), query, system)
     context = {
         "waiting": [one for one in sheets if not one.retired and not one.approved],
         "active": [one for one in sheets if not one.retired and one.approved],
         "retired": [one for one in sheets if one.retired],
     }
     asked = {"query": query, "system": system, "searching": bool(query or system), "found": len(sheets)}
-    return render(request, template, {**context, **asked})
+    return render(request, template, {**context, **asked, "rulebooks": books})
 
 
 @members_only
@@ -59,6 +61,7 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
         "character": character,
         "may_equip": may_equip(request.user, character),
         "may_edit": may_edit(request.user, character),
+        "may_copy": character.is_monster and character.rulebook.key in usable_rulebooks(forum_of(request), request.user),
         "bbcode": as_bbcode(character, details, absolute_url(request, "/").removesuffix("/")),
         "changes": [(change, told(character, change)) for change in changes[:RECENT_CHANGES]],
         "more_changes": len(changes) > RECENT_CHANGES,

@@ -1,10 +1,22 @@
 """What a forum's own rules give to the registry."""
 
-from ..catalogue import Catalogue
-from . import reference
-from .rows import CustomRow
-from .rows_admin import RowAdmin
+from collections.abc import Sequence
 
-CATALOGUE = Catalogue(
+from ..catalogue import Catalogue
+from ..rulebooks import Rulebook
+from ..spreadsheets.kind import SpreadsheetKind
+from . import reference
+from .rows import CustomRow, RowList
+from .rows_admin import RowAdmin
+from .spreadsheets import ListKind
+
+
+class CustomCatalogue(Catalogue):
+    def spreadsheets_of(self, rulebook: Rulebook) -> Sequence[SpreadsheetKind]:
+        assert rulebook.ruleset
+        return [ListKind(rows) for rows in RowList.all_of(rulebook.ruleset)]
+
+
+CATALOGUE = CustomCatalogue(
     reference=reference.REFERENCE, install=lambda: None, admin_pages={CustomRow: RowAdmin}, spreadsheets=()
 )

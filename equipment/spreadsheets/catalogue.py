@@ -48,6 +48,14 @@ def broken_sheets(model: type[Model], changed: Iterable[Model]) -> list[str]:
     return [str(sheet) for sheet in page.broken_sheets(changed)]
 
 
+def retired_caution(row: CatalogueRow) -> str:
+    text = _(
+        "“{name}” is a retired row of the catalogue. This row changes it, for the sheets that still "
+        "have it too. To have both, rename one."
+    )
+    return text.format(name=row.name) if row.retired else ""
+
+
 class CatalogueKind(SpreadsheetKind):
     def __init__(
         self, system: str, slug: str, noun: object, model: type[Model], **fields: tuple[str, ...]
@@ -70,11 +78,7 @@ class CatalogueKind(SpreadsheetKind):
         return rows.select_related(*related) if related else rows
 
     def caution(self, row: CatalogueRow) -> str:
-        text = _(
-            "“{name}” is a retired row of the catalogue. This row changes it, for the sheets that still "
-            "have it too. To have both, rename one."
-        )
-        return text.format(name=row.name) if row.retired else ""
+        return retired_caution(row)
 
     def consequences(self, changed: Sequence[Model]) -> list[str]:
         return broken_sheets(self.model, changed)

@@ -47,6 +47,8 @@ class Column:
     """What may follow a slash in its header: "HP / maximum HP"."""
     once_blank: object = ""
     """What an export writes where that of an earlier version left a blank."""
+    takes_formulas: bool = False
+    """Whether "=2d6+force" is its value, though a spreadsheet fails to work that out."""
 
     @property
     def header(self) -> str:

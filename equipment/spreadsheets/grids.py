@@ -24,6 +24,8 @@ class Unreadable:
     """A cell that holds no usable value. It is an error only in a column that is read."""
 
     reason: str
+    formula: str = ""
+    """What the spreadsheet did not work out, if it is known."""
 
 
 Cell = str | Unreadable

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, count, islice
 
 from django.utils.translation import gettext as _
 
-from rpgcombat.community.names import fold
+from rpgcombat.community.names import fold, tidy
 
 from . import files, grids
 from .columns import SYNONYMS, Column
@@ -44,6 +44,22 @@ def headers_of(column: Column) -> list[str]:
     return [*in_every_language(column.label), *column.synonyms, *SYNONYMS.get(column.key, ()), column.key]
 
 
+def with_own_columns(first: list[Column], own: list[Column], last: list[Column]) -> list[Column]:
+    """A forum labels its `own` columns freely. One whose label is taken gets its key too: "Nom (surnom)".
+
+    That key is the column's first synonym.
+    """
+    taken = {"", *(gist(label) for column in (*first, *last) for label in in_every_language(column.label))}
+    distinct = []
+    for column in own:
+        label = tidy(str(column.label))[:80]
+        numbered = (f"{column.synonyms[0]} {number}" for number in count(2))
+        labels = chain([label, f"{label} ({column.synonyms[0]})"], numbered)
+        distinct.append(replace(column, label=next(one for one in labels if gist(one) not in taken)))
+        taken.add(gist(distinct[-1].header))
+    return [*first, *distinct, *last]
+
+
 @dataclass
 class FileTable:
     grid: Grid
@@ -73,6 +89,8 @@ class TableFinder:
     def __init__(self, kind: SpreadsheetKind, columns: list[Column]) -> None:
         self.kind, self.columns = kind, columns
         self.known = {gist(header): column for column in columns for header in headers_of(column)}
+        # What an export writes means its own column, even if another has it for a synonym.
+        self.known |= {gist(label): column for column in columns for label in in_every_language(column.label)}
 
     def table_in(self, content: bytes, tab: str = "") -> FileTable:
         tabs = [grid for grid in files.read(content, lambda cells: len(self._keys(cells))) if grid.rows]

@@ -23,7 +23,7 @@ from rpgcombat.community.names import fold
 from .columns import Column, LeftAlone
 from .grids import Cell, RefusedFileError, Remark, Shown, Unreadable
 from .headers import FileTable, TableFinder
-from .kind import SpreadsheetKind
+from .kind import SpreadsheetKind, Values
 from .reports import Difference, Outcome, Report
 
 MAX_ERRORS = 100
@@ -70,6 +70,7 @@ class _FileLine:
     before: dict[str, str] = field(default_factory=dict)
     write: Callable[[], object] | None = None
     row: Model | None = None
+    values: Values = field(default_factory=dict)
 
 
 def _text(shown: Shown) -> str:
@@ -108,7 +109,7 @@ class _Import:
         # Half of the time is kept for writing, to learn how many rows do fit.
         for line in self._within(seconds / 2, lines):
             self._attempt(self._prepare, line)
-        lines = [line for line in lines if line.write]
+        lines = self._sound_together([line for line in lines if line.write])
         self._lock([line.row.pk for line in lines if line.row])
         # A line may need what one further down gives up, such as a rare item: it has a second chance.
         waiting: list[_FileLine] = []
@@ -121,6 +122,13 @@ class _Import:
         self.report.outcomes.sort(key=lambda outcome: outcome.row)
         if self.report.out_of_time:
             self.report.errors.append(self._too_long())
+
+    def _sound_together(self, lines: list[_FileLine]) -> list[_FileLine]:
+        errors = self.kind.check_together([(line.row, line.values) for line in lines]) if lines else ()
+        for place, error in errors:
+            self._refuse(lines[place], error)
+            lines[place].write = None
+        return [line for line in lines if line.write]
 
     def _within(self, seconds: float, lines: list[_FileLine]) -> Iterator[_FileLine]:
         for line in lines:
@@ -156,11 +164,14 @@ class _Import:
         try:
             step(line)
         except ValidationError as error:
-            by_key = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
-            for key, messages in by_key.items():
-                self.report.errors += [self._remark(message, line, key) for message in messages]
-            if line.row:  # the cause may be in the row that it would change
-                self._warn(line, self.kind.caution(line.row))
+            self._refuse(line, error)
+
+    def _refuse(self, line: _FileLine, error: ValidationError) -> None:
+        by_key = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
+        for key, messages in by_key.items():
+            self.report.errors += [self._remark(message, line, key) for message in messages]
+        if line.row:  # the cause may be in the row that it would change
+            self._warn(line, self.kind.caution(line.row))
 
     def _warn(self, line: _FileLine, *texts: str) -> None:
         self.report.warnings += [self._remark(text, line, self.kind.identity[0]) for text in texts if text]
@@ -187,7 +198,9 @@ class _Import:
         for key in keys:
             try:
                 if isinstance(cell := line.cells[key], Unreadable):
-                    raise ValidationError(cell.reason)
+                    if not (cell.formula and self.columns[key].takes_formulas):
+                        raise ValidationError(cell.reason)
+                    cell = cell.formula
                 value = self.columns[key].read(cell)
                 if key in self.kind.identity and (value in ("", None) or isinstance(value, LeftAlone)):
                     raise ValidationError(_("This cell is empty, but the rest of the row is not."))
@@ -240,8 +253,8 @@ class _Import:
             if self._as_exported(line, row):
                 self.report.outcomes.append(Outcome(line.number, self._name(line.before)))
                 return
-        values = self._read(line, others)
-        line.write = self.kind.prepare(row, values if row else identity | values, self.author)
+        line.values = ({} if row else identity) | self._read(line, others)
+        line.write = self.kind.prepare(row, line.values, self.author)
 
     def _is_decoration(self, line: _FileLine, others: list[str]) -> bool:
         """Whether a line that would be new is a total, a ruler or a heading."""

@@ -1,9 +1,10 @@
 """What each kind of spreadsheet offers. Reading, previewing and exporting need nothing more."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
+from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
 from django.urls import reverse
 from django.utils.text import capfirst
@@ -11,12 +12,15 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import fold
-from rpgcombat.rules.registry import SYSTEM_NAMES
 
+from ..rulebooks import Rulebook
+from ..rulesets import Ruleset
 from .columns import Column
 
 Values = Mapping[str, Any]
 """A row's cells once read, by column key, without those that change nothing."""
+Line = tuple[Any, Values]
+"""The row that a line changes, or None for a new one, and its values."""
 
 
 class SpreadsheetKind(ABC):
@@ -24,10 +28,10 @@ class SpreadsheetKind(ABC):
     """The columns that tell which row a line is about."""
     for_gms: ClassVar[bool] = False
 
-    def __init__(self, system: str, slug: str, noun: object) -> None:
-        self.key = f"{system}-{slug}"
-        self.system_key = system
-        self.system_name = SYSTEM_NAMES[system]
+    def __init__(self, system: str, slug: str, noun: object, ruleset: Ruleset | None = None) -> None:
+        self.rulebook = Rulebook(system, ruleset)
+        self.key = f"{self.rulebook.key}-{slug}"
+        self.system_name = self.rulebook.name
         self.noun = noun
 
     @property
@@ -71,6 +75,10 @@ class SpreadsheetKind(ABC):
     def consequences(self, changed: Sequence[Any]) -> list[str]:
         """Warnings about the rest of the site, once every line is written."""
         return []
+
+    def check_together(self, lines: Sequence[Line]) -> Iterable[tuple[int, ValidationError]]:
+        """Errors that only show among several lines, each with its line's place. Nothing is written yet."""
+        return ()
 
     @abstractmethod
     def prepare(self, row: Any, values: Values, author: Member | None) -> Callable[[], object]:

@@ -1,12 +1,13 @@
 """XLSX workbooks. They are streamed, so that a small file cannot claim a billion cells."""
 
 import io
+import re
 import unicodedata
 import warnings
 import zipfile
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import IO, Any
@@ -76,6 +77,7 @@ class _Survey:
     width: int = 0
     merges: list[str] = field(default_factory=list)
     uncomputed: set[tuple[int, int]] = field(default_factory=set)
+    formulas: dict[tuple[int, int], str] = field(default_factory=dict)
 
 
 def _survey(source: IO[bytes]) -> _Survey:
@@ -96,6 +98,8 @@ def _survey_row(survey: _Survey, row: Element, number: int) -> bool:
     column, filled = 0, False
     for cell in row:
         column = coordinate_to_tuple(place)[1] if (place := cell.get("r")) else column + 1
+        if formula := cell.findtext(_FORMULA):
+            survey.formulas[number, column] = formula
         if cell.find(_FORMULA) is not None and not cell.findtext(_VALUE):
             if cell.get("t") == "str":  # it gave the empty text
                 continue
@@ -120,6 +124,9 @@ def _grid(tab: Worksheet, survey: _Survey) -> Grid:
             uncomputed if (number, column) in survey.uncomputed else _cell(cell)
             for column, cell in enumerate(row, 1)
         ]
+        for place, cell in enumerate(cells):
+            if isinstance(cell, Unreadable):
+                cells[place] = replace(cell, formula=survey.formulas.get((number, place + 1), ""))
         if any(cells):
             grid.rows[number] = cells
     _fill_down(grid, survey.merges)
@@ -137,7 +144,7 @@ def _cell(cell: openpyxl.cell.Cell | openpyxl.cell.MergedCell) -> Cell:
     if isinstance(value, int | float) and not isinstance(value, bool):
         percent = "%" in cell.number_format
         number = Decimal(f"{value:.15g}") * (100 if percent else 1)  # the digits that Excel shows
-        return f"{number.normalize():f}"
+        return f"{number.normalize():f}" + "%" * percent
     return grids.unguarded(unicodedata.normalize("NFC", str(value)).replace("_x000D_", "").strip())
 
 
@@ -158,7 +165,7 @@ def _fill_down(grid: Grid, merges: list[str]) -> None:
 def write(rows: Sequence[Sequence[Shown]], title: str) -> bytes:
     book = openpyxl.Workbook()
     tab = book.worksheets[0]
-    tab.title, tab.freeze_panes = title[:31], "B2"
+    tab.title, tab.freeze_panes = re.sub(r"[\\/*?:\[\]]", " ", title)[:31].strip(" '") or "-", "B2"
     for number, row in enumerate(rows, 1):
         for column, value in enumerate(row, 1):
             if value != "":

@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 
+from equipment.rulebooks import Rulebook
 from characters.models import Character
 from characters.refusals import Refusal
 from characters.services import sheets
@@ -69,7 +70,7 @@ def test_a_player_still_finds_and_edits_a_sheet_of_another_system(visit, player,
 
 
 def test_no_service_makes_a_sheet_of_another_system(gm, wolf):
-    form = filled(sheets.blank_sheet("paliers", gm))
+    form = filled(sheets.blank_sheet(Rulebook("paliers"), gm))
     assert refusal(sheets.save_sheet, form, gm) == refusal(duplicate, wolf, gm) == Refusal.SYSTEM_NOT_OFFERED
     assert "does not play this rule system" in errors("Nom\nZoé", author=gm)
 

@@ -4,6 +4,7 @@ import pytest
 from django.http import QueryDict
 from django.utils.http import urlencode
 
+from equipment.rulebooks import Rulebook
 from characters.models import Change, Character, PaliersSheet
 from characters.paliers.forms import PaliersForm
 from characters.paliers.spreadsheets import PaliersColumns
@@ -92,17 +93,17 @@ def test_a_player_s_form_is_refused_once_the_sheet_is_approved(draft, player, gm
 
 def test_a_player_creates_only_a_draft_of_their_own(player, gm):
     approved = Character(system="paliers", owner=player)
-    monster = sheets.blank_sheet("paliers", player, is_monster=True)
-    gift = filled(sheets.blank_sheet("paliers", player), owner=gm.pk)
+    monster = sheets.blank_sheet(Rulebook("paliers"), player, is_monster=True)
+    gift = filled(sheets.blank_sheet(Rulebook("paliers"), player), owner=gm.pk)
     assert refusal(sheets.save_sheet, filled(approved), player) == Refusal.APPROVED
     assert refusal(sheets.save_sheet, filled(monster), player) == Refusal.NOT_YOURS
     assert refusal(sheets.save_sheet, gift, player) == Refusal.NOT_YOURS
-    own = sheets.save_sheet(filled(sheets.blank_sheet("paliers", player)), player)
+    own = sheets.save_sheet(filled(sheets.blank_sheet(Rulebook("paliers"), player)), player)
     assert (own.owner, own.approved) == (player, False)
 
 
 def test_a_name_taken_since_the_form_was_checked_is_refused(gm):
-    first, second = (filled(sheets.blank_sheet("paliers", gm)) for _twice in range(2))
+    first, second = (filled(sheets.blank_sheet(Rulebook("paliers"), gm)) for _twice in range(2))
     assert second.is_valid()
     sheets.save_sheet(first, gm)
     assert refusal(sheets.save_sheet, second, gm) == Refusal.NAME_TAKEN

@@ -3,8 +3,7 @@
 An id is the key that the thing first had, with a number if that was taken.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..formulas.mistakes import Place
@@ -19,6 +18,8 @@ IdTable = dict[str, str]
 _INPUT = "_input"
 """Stands for an action's input in a stored formula. No key can be this."""
 
+_Words = dict[str, str]
+
 
 def _path(place: Place) -> str:
     return ".".join(map(str, place))
@@ -29,11 +30,15 @@ def _members(table: Any, key: str) -> dict[str, Any]:
     return found if isinstance(found, dict) else {}
 
 
-def _places(document: Document) -> Iterator[Place]:
-    for section in (*keys.NAMES, *keys.MOVES):
-        for key, definition in _members(document, section).items():
-            yield section, key
-            yield from ((section, key, "fields", field) for field in _members(definition, "fields"))
+def _tops(table: IdTable) -> _Words:
+    """Without the fields."""
+    return {path: one for path, one in table.items() if path.count(".") == 1}
+
+
+def _fields(table: IdTable, owner_id: str) -> _Words:
+    """The ids of the fields of a slot or an action, by key, whatever this table calls their owner."""
+    start = next((f"{path}.fields." for path, one in _tops(table).items() if one == owner_id), None)
+    return {path[len(start) :]: one for path, one in table.items() if path.startswith(start)} if start else {}
 
 
 def completed(table: IdTable, document: Document, former: Sequence[IdTable] = ()) -> IdTable:
@@ -42,29 +47,32 @@ def completed(table: IdTable, document: Document, former: Sequence[IdTable] = ()
     `former` are the tables of past versions, newest first. What comes back under an old name gets its old id,
     and so its old values. Nothing else ever gets that id.
     """
-    places = list(_places(document))
-    ids = {path: table[path] for path in map(_path, places) if path in table}
-    for place in (one for one in places if _path(one) not in ids):
-        path, key = _path(place), str(place[-1])
-        live = _peers(ids, ids, place)
-        past = (one[path] for one in former if path in one)
-        taken = live.union(*(_peers(one, ids, place) for one in former))
-        fresh = (f"{key}_{number}" if number > 1 else key for number in count(1))
-        ids[path] = next((one for one in past if one not in live), "") or next(
-            one for one in fresh if one not in taken
-        )
+    defined = {
+        f"{section}.{key}": definition
+        for section in (*keys.NAMES, *keys.MOVES)
+        for key, definition in _members(document, section).items()
+    }
+    ids = _given(list(defined), _tops(table), [_tops(one) for one in former])
+    for path, definition in defined.items():
+        if fields := [f"fields.{key}" for key in _members(definition, "fields")]:
+            kept = {one: table[f"{path}.{one}"] for one in fields if f"{path}.{one}" in table}
+            past = former if len(kept) < len(fields) else ()
+            had = [{f"fields.{key}": one for key, one in _fields(old, ids[path]).items()} for old in past]
+            ids |= {f"{path}.{field}": one for field, one in _given(fields, kept, had).items()}
     return ids
 
 
-def _peers(table: IdTable, present: IdTable, place: Place) -> set[str]:
-    """The ids in `table` from which that of `place` must differ."""
-    if len(place) == 2:
-        ids = {one for path, one in table.items() if path.count(".") == 1}
-        return ids | {one + keys.MAXIMUM for one in ids} | {one.removesuffix(keys.MAXIMUM) for one in ids}
-    owners = [
-        path for path, one in table.items() if path.count(".") == 1 and one == present[_path(place[:2])]
-    ]
-    return {one for path, one in table.items() if any(path.startswith(f"{owner}.") for owner in owners)}
+def _given(paths: list[str], present: _Words, past: list[_Words]) -> _Words:
+    """Distinct ids for `paths`, each of which is a section and a key."""
+    ids = {path: present[path] for path in paths if path in present}
+    for path in (one for one in paths if one not in ids):
+        live, (section, _dot, key) = set(ids.values()), path.partition(".")
+        taken = live.union(*(old.values() for old in past))
+        if section != "fields":  # a stored formula must tell a gauge's maximum from anything else
+            taken |= {one + keys.MAXIMUM for one in taken} | {one.removesuffix(keys.MAXIMUM) for one in taken}
+        back = (old[path] for old in past if path in old and old[path] not in live)
+        ids[path] = next(back, "") or keys.key_for(key, section, taken)
+    return ids
 
 
 def moved(table: IdTable, subject: Place, key: str) -> IdTable:
@@ -76,21 +84,40 @@ def moved(table: IdTable, subject: Place, key: str) -> IdTable:
     }
 
 
+class _Pairs:
+    """Words of one kind, from keys to ids or the other way."""
+
+    def __init__(self, pairs: _Words) -> None:
+        self.pairs, self._others = pairs, set(pairs.values())
+
+    def reversed(self) -> "_Pairs":
+        return _Pairs({other: word for word, other in self.pairs.items()})
+
+    def __getitem__(self, word: str) -> str:
+        """An unknown word that would be taken for something else is marked, so that it reads as a mistake."""
+        return self.pairs.get(word) or (f"_{word}" if word in self._others else word)
+
+
 class Ids:
     """One version's rules, with the way between its keys and the ids."""
 
     def __init__(self, rules: Rules, table: IdTable) -> None:
         self.rules, self.table = rules, table
-        places = {tuple(path.split(".")): one for path, one in table.items()}
-        self._tops = {one: place for place, one in places.items() if len(place) == 2}
-        self._fields = {(place[:2], one): place[3] for place, one in places.items() if len(place) == 4}
+        self._places = {one: path.split(".") for path, one in _tops(table).items()}
+        names = {key: one for one, (section, key) in self._places.items() if section in keys.NAMES}
+        names |= {key + keys.MAXIMUM: names[key] + keys.MAXIMUM for key in rules.gauges}
+        inputs = {key: {one.input.key: _INPUT} for key, one in rules.actions.items() if one.input}
+        self._name_ids = {of: _Pairs(names | inputs.get(of, {})) for of in rules.lists}
+        self._field_ids = {of: _Pairs(_fields(table, self.list_id(of))) for of in rules.lists}
+        self._name_keys = {of: pairs.reversed() for of, pairs in self._name_ids.items()}
+        self._field_keys = {of: pairs.reversed() for of, pairs in self._field_ids.items()}
 
     def id_of(self, *place: str) -> str:
         return self.table[_path(place)]
 
     def key_of(self, section: str, lasting_id: str) -> str:
         """Nothing if this version has no such thing."""
-        place = self._tops.get(lasting_id)
+        place = self._places.get(lasting_id)
         return place[1] if place and place[0] == section else ""
 
     def by_key(self, section: str, by_id: Mapping[str, Any]) -> dict[str, Any]:
@@ -104,78 +131,47 @@ class Ids:
 
     def list_id(self, key: str) -> str:
         """Of a gear slot, or of an action with entries."""
-        return self.id_of(*self._list_place(key))
+        return self.id_of("gear" if key in self.rules.gear else "actions", key)
 
     def list_key(self, lasting_id: str) -> str:
         """Nothing if this version has no such list."""
-        key = self.key_of("gear", lasting_id) or self.key_of("actions", lasting_id)
-        return key if key in self.rules.lists else ""
+        action = self.key_of("actions", lasting_id)
+        return action if action and self.rules.actions[action].entries else self.key_of("gear", lasting_id)
 
-    def _list_place(self, key: str) -> tuple[str, str]:
-        return ("gear" if key in self.rules.gear else "actions", key)
+    def field_id(self, of: str, key: str) -> str:
+        return self._field_ids[of][key]
 
     def row_to_store(self, of: str, fields: Mapping[str, Any]) -> dict[str, Any]:
         """`fields` are a checked row of the list `of`, by key."""
-        place, defined = self._list_place(of), self.rules.lists[of].fields
-        stored = {}
-        for key, value in fields.items():
-            if defined[key].kind == "effect" and value:
-                value = self.id_of("effects", value)
-            elif defined[key].kind == "formula" and isinstance(value, str):
-                value = rewritten(value, dict(self._to_ids(value, of)))
-            stored[self.id_of(*place, "fields", key)] = value
-        return stored
+        names = self._name_ids[of]
+        return {
+            self.field_id(of, key): self._cell(of, key, cell, names, self._field_ids.get)
+            for key, cell in fields.items()
+        }
 
     def row_from_store(self, of: str, stored: Mapping[str, Any]) -> dict[str, Any]:
         """By key, without the fields that this version lacks. Whatever else it lacks reads as a mistake."""
-        place, defined = self._list_place(of), self.rules.lists[of].fields
-        fields = {}
-        for lasting_id, value in stored.items():
-            if not (key := self._fields.get((place, lasting_id))):
-                continue
-            if defined[key].kind == "effect" and value and isinstance(value, str):
-                value = self.key_of("effects", value) or self._gone(value)
-            elif defined[key].kind == "formula" and isinstance(value, str):
-                value = rewritten(value, dict(self._to_keys(value, of)))
-            fields[key] = value
-        return fields
+        names, fields = self._name_keys[of], self._field_keys[of].pairs
+        return {
+            key: self._cell(of, key, cell, names, lambda slot: self._field_keys.get(names[slot]))
+            for one, cell in stored.items()
+            if (key := fields.get(one))
+        }
 
-    def _to_ids(self, text: str, of: str) -> Iterator[tuple[Span, str]]:
-        """Only what has been renamed is rewritten, so the rest keeps its spelling."""
-        action = self.rules.actions.get(of)
-        for name, span, field_span in words_of(text):
-            key = name.key
-            stem = key if self._section_of(key) else key.removesuffix(keys.MAXIMUM)
-            if action and action.input and key == action.input.key:
-                yield span, _INPUT
-            elif section := self._section_of(stem):
-                if (lasting := self.id_of(section, stem)) != stem:
-                    yield span, lasting + key.removeprefix(stem)
-                if name.field and (field := self.id_of(section, key, "fields", name.field)) != name.field:
-                    yield field_span, field
+    def _cell(self, of: str, key: str, cell: Any, names: _Pairs, fields_of: "_FieldsOf") -> Any:
+        kind = self.rules.lists[of].fields[key].kind
+        if not isinstance(cell, str) or kind == "choice":
+            return cell
+        return names[cell] if kind == "effect" else rewritten(cell, dict(_changes(cell, names, fields_of)))
 
-    def _to_keys(self, text: str, of: str) -> Iterator[tuple[Span, str]]:
-        action = self.rules.actions.get(of)
-        for name, span, field_span in words_of(text):
-            stem = name.key if name.key in self._tops else name.key.removesuffix(keys.MAXIMUM)
-            if name.key == _INPUT:
-                yield span, action.input.key if action and action.input else "input_"
-            elif not (place := self._tops.get(stem)) or place[0] in keys.MOVES:
-                yield (
-                    span,
-                    self._gone(stem) + name.key.removeprefix(stem)
-                    if self._section_of(stem)
-                    else text[slice(*span)],
-                )
-            else:
-                if place[1] != stem:
-                    yield span, place[1] + name.key.removeprefix(stem)
-                if name.field and (field := self._fields.get((place, name.field))) != name.field:
-                    yield field_span, field or f"{name.field}_"
 
-    def _section_of(self, key: str) -> str:
-        return next((section for section in keys.NAMES if key in getattr(self.rules, section)), "")
+_FieldsOf = Callable[[str], _Pairs | None]
 
-    def _gone(self, lasting_id: str) -> str:
-        """It must not be read as another thing that now has this key."""
-        return f"{lasting_id}_" if self._section_of(lasting_id) else lasting_id
+
+def _changes(formula: str, names: _Pairs, fields_of: _FieldsOf) -> Iterator[tuple[Span, str]]:
+    """Only what has been renamed is rewritten, so the rest keeps its spelling."""
+    for name, span, field_span in words_of(formula):
+        if names[name.key] != name.key:
+            yield span, names[name.key]
+        if name.field and (fields := fields_of(name.key)) and fields[name.field] != name.field:
+            yield field_span, fields[name.field]
