@@ -29,7 +29,9 @@ def _line(system: SheetSystem, difference: Difference) -> str:
     label = subject.label or system.labels.get(subject.place) or getattr(column, "verbose_name", None)
     label = label or _slot(subject.place)
     if subject.kind == "figure":
-        values = (system.labels.get(f"{subject.place}:{one}") or _value(column, one) for one in (before, after))
+        values = (
+            system.labels.get(f"{subject.place}:{one}") or _value(column, one) for one in (before, after)
+        )
         return labelled(subject.name or label, " → ".join(map(str, values)))
     name = _name(system, subject)
     if subject.kind == "rating" or subject.place == BAG or (before and after):

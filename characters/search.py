@@ -14,7 +14,9 @@ from .registry import SYSTEMS
 
 def seen_by(member: Member) -> QuerySet[Character]:
     """Players never read a monster's sheet. Only staff read those of a ruleset that is not yet published."""
-    sheets = Character.objects.all() if member.is_staff else Character.objects.exclude(ruleset__newest__number=0)
+    sheets = (
+        Character.objects.all() if member.is_staff else Character.objects.exclude(ruleset__newest__number=0)
+    )
     return sheets if member.may_run_combats else sheets.filter(is_monster=False)
 
 
@@ -39,5 +41,7 @@ def search(sheets: QuerySet[Character], query: str, rulebook: str) -> list[Chara
     words = fold(query).split()
     texts = ((one, fold(f"{one.name} {one.owner or ''}")) for one in in_order(sheets))
     return [
-        one for one, text in texts if rulebook in ("", one.rulebook.key) and all(word in text for word in words)
+        one
+        for one, text in texts
+        if rulebook in ("", one.rulebook.key) and all(word in text for word in words)
     ]

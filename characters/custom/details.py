@@ -1,12 +1,14 @@
 """What the page of a sheet shows, in its ruleset's labels. The rules work out its formulas."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from equipment.custom.labels import in_labels, maximum_label, row_summary, value_in_words
+from equipment.custom.labels import maximum_label, row_summary, value_in_words
 from equipment.custom.mistakes import sentence
 from equipment.custom.rows import RowList
+from equipment.custom.wording import Wording
 from rpgcombat.community.names import fold
 from rpgcombat.rules.custom.definitions import NEVER, Rule
 from rpgcombat.rules.custom.ruleset import Rules
@@ -33,7 +35,9 @@ def details(character: Character) -> Details:
     own = {
         "worn": [_worn(sheet, rows) for rows in lists if rows.key in rules.gear],
         "books": [(label, [(row, row.summary_in(sheet.ids)) for row in known]) for label, known in books],
-        "bag": sorted((one for one in sheet.belongings() if one.slot == BAG), key=lambda one: fold(one.label)),
+        "bag": sorted(
+            (one for one in sheet.belongings() if one.slot == BAG), key=lambda one: fold(one.label)
+        ),
         "has_bag": any(not rows.is_known for rows in lists),
         "effects": [(rules.effects[key], count) for key, count in held.items()],
         "stance": stance_name(rules, profile.stance) if rules.defences else "",
@@ -64,20 +68,29 @@ def _scores(rules: Rules, fighter: Fighter) -> list[WorkedScore]:
     ]
     fighter.effects = [Held(key) for key in fighter.profile.start.effects]
     return scores + [
-        _worked(rules, fighter, stat.label, stat.formula, key) for key, stat in rules.stats.items() if stat.formula
+        _worked(rules, fighter, stat.label, stat.formula, key)
+        for key, stat in rules.stats.items()
+        if stat.formula
     ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Working(Wording):
+    """Each name is followed by its value: "20 + 3 × Agility 5"."""
+
+    fighter: Fighter
+
+    def _name(self, name: Name) -> str:
+        try:
+            value = value_in_words(self.rules, Reckoning(self.rules, 0).scope(self.fighter).own(name))
+        except (FormulaError, RecursionError):
+            value = "?"
+        return f"{super()._name(name)} {value}"
 
 
 def _worked(rules: Rules, fighter: Fighter, label: str, rule: Rule, stat: str) -> WorkedScore:
     """`stat` is its key, or nothing for a maximum."""
-
-    def figure(name: Name) -> str:
-        try:
-            return "" if name.key in rules.tables else value_in_words(rules, Reckoning(rules, 0).scope(fighter).own(name))
-        except (FormulaError, RecursionError):
-            return "?"
-
-    working, scope = in_labels(rules, rule.formula.text, figure=figure), Reckoning(rules, 0).scope(fighter)
+    working, scope = _Working(rules, fighter=fighter).number(rule), Reckoning(rules, 0).scope(fighter)
     try:
         plain = scope.work(rule)
         total = scope.stat(stat) if stat else scope.rounded(plain)

@@ -34,7 +34,9 @@ def _figures(sheet: CustomSheet) -> Facts:
         found[Subject("rating", "maximum", lasting_id, gauge.label)] = gauge.maximum
     for key, stat in rules.stats.items():
         if not stat.formula:
-            found[Subject("figure", "stat", ids.id_of("stats", key), stat.label)] = _stat(stat, sheet.stat(key))
+            found[Subject("figure", "stat", ids.id_of("stats", key), stat.label)] = _stat(
+                stat, sheet.stat(key)
+            )
     for key, effect in rules.effects.items():
         if effect.lasting and (stacks := sheet.stacks(key)):
             about = ("effects", ids.id_of("effects", key), effect.label)
@@ -57,5 +59,7 @@ def _possessions(sheet: CustomSheet) -> Facts:
         found[Subject("held", held.slot, held.item.key, held.item.name, label=slot)] = held.count
     for book in (one for one in RowList.all_of(sheet.ruleset) if one.is_known):
         label = book.listed.label
-        found |= {Subject("listed", "known", row.key, row.name, label=label): True for row in sheet.known(book)}
+        found |= {
+            Subject("listed", "known", row.key, row.name, label=label): True for row in sheet.known(book)
+        }
     return found

@@ -1,7 +1,7 @@
 """One form for a whole sheet, with the fields that its ruleset's newest version gives.
 
 Fields are named by id, so a form that was opened before a publication still fits. Only what was changed is
-checked and written: a value that newer bounds exclude may stay, and so do those that the rules no longer show.
+checked and written: a value may stay outside newer bounds, and those that the rules have removed stay too.
 """
 
 from collections.abc import Callable
@@ -60,7 +60,9 @@ class CustomForm(SheetForm):
         self._writers: dict[str, Callable[[CustomSheet, Any], None]] = {}
         self._carried: dict[str, Gauge] = {}
         for gauge in self.instance.gauges():
-            self._add_gauge(self.rules.gauges[gauge.key], None if gauge.value == gauge.maximum else gauge.value)
+            self._add_gauge(
+                self.rules.gauges[gauge.key], None if gauge.value == gauge.maximum else gauge.value
+            )
         for stat in self.rules.stats.values():
             if not stat.formula:
                 self._add_stat(stat)
@@ -116,7 +118,9 @@ class CustomForm(SheetForm):
     def _add_stance(self) -> None:
         if not self.rules.defences:
             return
-        stored = {NEVER: NEVER, ASK: ASK} | {key: self.ids.id_of("defences", key) for key in self.rules.defences}
+        stored = {NEVER: NEVER, ASK: ASK} | {
+            key: self.ids.id_of("defences", key) for key in self.rules.defences
+        }
         field = forms.ChoiceField(
             label=_("Defence"),
             help_text=figures.stance_help(is_monster=self.character.is_monster),
@@ -151,7 +155,11 @@ class CustomForm(SheetForm):
     def clean(self) -> None:
         super().clean()
         sheet = self._typed = copy(self.instance)
-        sheet.stats, sheet.maxima, sheet.level = {**sheet.stats}, {**sheet.maxima}, self.cleaned_data.get("level", 1)
+        sheet.stats, sheet.maxima, sheet.level = (
+            {**sheet.stats},
+            {**sheet.maxima},
+            self.cleaned_data.get("level", 1),
+        )
         for name in self._to_write(self._writers):
             self._try(name, partial(self._writers[name], sheet, self.cleaned_data[name]))
         if not self.errors:
@@ -171,7 +179,9 @@ class CustomForm(SheetForm):
     def _refuse_what_is_gone(self) -> None:
         sent = self._sent
         typed = [name for name in sent if f"initial-{name}" not in sent and sent[name] not in ("", "0")]
-        if any(name.startswith(_PREFIXES) and name not in self.fields for name in (*typed, *edited_names(sent))):
+        if any(
+            name.startswith(_PREFIXES) and name not in self.fields for name in (*typed, *edited_names(sent))
+        ):
             message = _(
                 "The rules or the catalogue have changed since you opened the page, and no longer have "
                 "something that you filled in. Check the form, then save again."
@@ -180,7 +190,12 @@ class CustomForm(SheetForm):
 
     def store(self) -> None:
         sheet, typed = self.instance, self._typed
-        sheet.stats, sheet.maxima, sheet.effects, sheet.stance = typed.stats, typed.maxima, typed.effects, typed.stance
+        sheet.stats, sheet.maxima, sheet.effects, sheet.stance = (
+            typed.stats,
+            typed.maxima,
+            typed.effects,
+            typed.stance,
+        )
         super().store()
         for name in self._to_write(self._carried):  # last, since a maximum may depend on the gear
             sheet.set_gauge(self._carried[name].key, self.cleaned_data[name])

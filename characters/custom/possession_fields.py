@@ -47,8 +47,12 @@ class NameBoxes(forms.Widget):
 class NamesField(forms.CharField):
     def __init__(self, rows: list[CustomRow], read: Callable[[Vocabulary[Any], str], Any], hint: str) -> None:
         widget = NameBoxes([row.name for row in rows])
-        super().__init__(label=_("Add by name"), help_text=hint, required=False, widget=widget, max_length=5000)
-        self._names = Vocabulary(((row, row) for row in rows), _("If it is new, add it to the catalogue first."))
+        super().__init__(
+            label=_("Add by name"), help_text=hint, required=False, widget=widget, max_length=5000
+        )
+        self._names = Vocabulary(
+            ((row, row) for row in rows), _("If it is new, add it to the catalogue first.")
+        )
         self._read = read
 
     def clean(self, value: Any) -> Any:
@@ -85,7 +89,9 @@ class PossessionFields:
         return [row for row in self._rows[rows.id] if not row.retired]
 
     def _gone(self) -> dict[str, str]:
-        return {"invalid_choice": _("One of your choices has left the catalogue. Check them, then save again.")}
+        return {
+            "invalid_choice": _("One of your choices has left the catalogue. Check them, then save again.")
+        }
 
     def _add_slot(self, name: str, slot: RowList) -> None:
         worn = self.sheet.worn(slot)
@@ -127,7 +133,9 @@ class PossessionFields:
             self.form.fields[name] = optional_number(row.name, bag.get(row), 0, MAX_COUNT, summary)
         if {*offered} - {*shown} or "more_bag" in self._sent:
             hint = _("An item, or a spare piece of gear. For several, add “×3” after the name.")
-            self.form.fields["more_bag"] = NamesField(offered, lambda names, text: read_bag(text, names.get), hint)
+            self.form.fields["more_bag"] = NamesField(
+                offered, lambda names, text: read_bag(text, names.get), hint
+            )
 
     def slots(self) -> list[forms.BoundField]:
         return [self.form[name] for name in self._slots]
@@ -152,7 +160,9 @@ class PossessionFields:
         for name, slot in self._slots.items():
             sheet.wear(slot, self._by_key.get(typed[name]))
         for name, book in self._books.items():
-            sheet.set_known(book, [*(self._by_key[key] for key in typed[name]), *typed.get(f"more_{name}", ())])
+            sheet.set_known(
+                book, [*(self._by_key[key] for key in typed[name]), *typed.get(f"more_{name}", ())]
+            )
         for name, row in self._piles.items():
             if name in self.form.changed_data:
                 set_count(sheet, row, typed[name] or 0)

@@ -1,4 +1,4 @@
-"""A ruleset's characters and monsters as spreadsheets. A cell that says what the sheet has changes nothing."""
+"""A ruleset's characters and monsters as spreadsheets, with its labels for headers."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -79,7 +79,9 @@ class CustomColumns(SheetColumns):
             yield Column(f"gauge:{key}", gauge.label, amount(read_gauge), show, names, hint, out_of=out_of)
         label, synonyms = maximum_label(gauge.label), tops if is_carried else (*tops, *names)
         if gauge.maximum:
-            yield Column(f"worked:{key}", label, lambda text: LeftAlone(), None, synonyms, _WORKED_OUT, out_of=out_of)
+            yield Column(
+                f"worked:{key}", label, lambda text: LeftAlone(), None, synonyms, _WORKED_OUT, out_of=out_of
+            )
         else:
             yield Column(
                 f"max:{key}",
@@ -94,7 +96,9 @@ class CustomColumns(SheetColumns):
 
     def _stat(self, stat: Stat) -> Column:
         if stat.formula:
-            return Column(f"worked:{stat.key}", stat.label, lambda text: LeftAlone(), None, (stat.key,), _WORKED_OUT)
+            return Column(
+                f"worked:{stat.key}", stat.label, lambda text: LeftAlone(), None, (stat.key,), _WORKED_OUT
+            )
 
         def show(row: Character) -> Shown:
             value = row.custom.stat(stat.key)
@@ -115,7 +119,10 @@ class CustomColumns(SheetColumns):
             return names.join(counted(item.name, count) for item, count in row.custom.bag().items())
 
         hint = _("Items and spare gear, such as “Potion ×3”.")
-        synonyms = (*BAG_SYNONYMS, *(rows.listed.label for rows in carried if rows.key not in rows.ids.rules.gear))
+        synonyms = (
+            *BAG_SYNONYMS,
+            *(rows.listed.label for rows in carried if rows.key not in rows.ids.rules.gear),
+        )
         yield Column("bag", gettext_lazy("Bag"), lambda text: read_bag(text, names.get), show, synonyms, hint)
 
     def _effects(self) -> Iterator[Column]:
@@ -137,7 +144,10 @@ class CustomColumns(SheetColumns):
         rules = self.ids.rules
         if not rules.defences:
             return
-        labels: dict[str, Any] = {**figures.STANCES, **{key: one.label for key, one in rules.defences.items()}}
+        labels: dict[str, Any] = {
+            **figures.STANCES,
+            **{key: one.label for key, one in rules.defences.items()},
+        }
         names = Vocabulary([(name, key) for key, label in labels.items() for name in (label, key)])
         yield Column(
             "stance",

@@ -76,7 +76,9 @@ def _store_maximum(sheet: CustomSheet, gauge: Gauge, values: Values, is_new: boo
         sheet.set_maximum(gauge.key, maximum)
 
 
-def _store_gauge(sheet: CustomSheet, gauge: Gauge, given: tuple[int, ...], before: int | None, top: int) -> None:
+def _store_gauge(
+    sheet: CustomSheet, gauge: Gauge, given: tuple[int, ...], before: int | None, top: int
+) -> None:
     value, *stated = given
     if stated and stated[0] != top:
         message = _("The row gives two maximums, {one} and {other}. Keep only one of them.")

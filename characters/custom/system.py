@@ -9,9 +9,9 @@ from ..system import SheetSystem
 from . import facts, profiles, starters
 from .details import details
 from .forms import CustomForm
-from .spreadsheets import CustomColumns
 from .loot import CustomLootForm
 from .models import CustomSheet
+from .spreadsheets import CustomColumns
 
 
 class CustomSystem(SheetSystem):

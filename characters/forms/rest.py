@@ -20,7 +20,9 @@ class RestForm(forms.Form):
         },
     )
     health = forms.BooleanField(label=_("Restore all HP"), initial=True, required=False)
-    reserves = forms.BooleanField(label=_("Restore all MP, energy or other gauges"), initial=True, required=False)
+    reserves = forms.BooleanField(
+        label=_("Restore all MP, energy or other gauges"), initial=True, required=False
+    )
     cure = forms.BooleanField(label=_("Lift lasting effects and states"), required=False)
     note = NameField(label=_("Note for the history"), max_length=120, required=False)
 

@@ -13,8 +13,8 @@ from equipment.number_fields import NumberColumn
 from equipment.rows import between
 from rpgcombat.rules.kiukuni.profile import STARTING_ENERGY
 
-from ..models.character import Character, GearSlot
-from ..models.figures import MAX_GAUGE, MortalFigures
+from ..models.character import MAX_GAUGE, Character, GearSlot
+from ..models.figures import MortalFigures
 from ..models.possessions import BAG, Possession
 
 SINGLE_SLOTS = (Kind.WEAPON, Kind.ARMOUR, Kind.SHIELD)

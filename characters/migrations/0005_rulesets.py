@@ -102,7 +102,14 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "abstract": False,
+                "constraints": [
+                    models.UniqueConstraint(fields=("sheet", "slot", "item"), name="custom_one_row_an_item"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("slot", "bag"), _negated=True),
+                        fields=("sheet", "slot"),
+                        name="custom_one_item_a_slot",
+                    ),
+                ],
             },
         ),
     ]

@@ -5,8 +5,7 @@ from django.utils.translation import gettext as _
 from rpgcombat.rules.paliers.profile import level_up
 
 from ..forms.sheet import SheetForm
-from ..models.character import MAX_LEVEL
-from ..models.figures import MAX_GAUGE
+from ..models.character import MAX_GAUGE, MAX_LEVEL
 from .models import PaliersSheet
 
 

@@ -15,8 +15,8 @@ from equipment.rows import between, by_name
 from rpgcombat.rules.paliers.figures import STARTING_HP, STARTING_MP, TIERS
 from rpgcombat.rules.paliers.profile import level_up
 
-from ..models.character import Character, GearSlot
-from ..models.figures import MAX_GAUGE, FixedFigures
+from ..models.character import MAX_GAUGE, Character, GearSlot
+from ..models.figures import FixedFigures
 from ..models.possessions import BAG, Possession
 
 

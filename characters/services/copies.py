@@ -22,7 +22,9 @@ def duplicate(monster: Character, author: Member) -> Character:
     if not monster.is_monster:
         raise SheetRefusedError(Refusal.NOT_A_MONSTER, _("Only a monster can be duplicated."))
     check_system_offered(monster.rulebook, author)
-    twin = Character(name=_free_name(monster), system=monster.system, ruleset=monster.ruleset, is_monster=True)
+    twin = Character(
+        name=_free_name(monster), system=monster.system, ruleset=monster.ruleset, is_monster=True
+    )
     with recording(twin, author, Cause.COPY, monster.name):
         twin.save()
         if monster.portrait:

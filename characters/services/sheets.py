@@ -103,7 +103,9 @@ def import_sheet(
     With no author, it is `rpgcombat import`: whoever runs the server may write to any system.
     """
     book = columns.rulebook
-    character = Character(pk=row.pk if row else None, system=book.system, ruleset=book.ruleset, is_monster=columns.monsters)
+    character = Character(
+        pk=row.pk if row else None, system=book.system, ruleset=book.ruleset, is_monster=columns.monsters
+    )
     with recording(character, author, Cause.IMPORT):
         if author:
             check_gm(author)

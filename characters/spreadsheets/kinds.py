@@ -94,7 +94,9 @@ def kinds_of(rulebook: Rulebook) -> list[SpreadsheetKind]:
     return [*sheets, *CATALOGUES[rulebook.system].spreadsheets_of(rulebook)]
 
 
-KINDS = {kind.key: kind for key in SYSTEMS if not RULES[key].plays_rulesets for kind in kinds_of(Rulebook(key))}
+KINDS = {
+    kind.key: kind for key in SYSTEMS if not RULES[key].plays_rulesets for kind in kinds_of(Rulebook(key))
+}
 """Those that every site has."""
 
 

@@ -70,7 +70,9 @@ def duplicate(request: MemberRequest, pk: int) -> HttpResponse:
 @gms_only
 @require_form
 def rest(request: MemberRequest) -> HttpResponse:
-    form = RestForm(request.user, request.POST if request.method == "POST" else None, request.GET.getlist("sheet"))
+    form = RestForm(
+        request.user, request.POST if request.method == "POST" else None, request.GET.getlist("sheet")
+    )
     if not form.is_valid():
         return render(request, "characters/rest.html", {"form": form}, status=422 if form.is_bound else 200)
     typed = form.cleaned_data

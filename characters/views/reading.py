@@ -7,8 +7,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from equipment.rulebooks import usable_rulebooks
-from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.access import MemberRequest, absolute_url, gms_only, members_only
+from rpgcombat.community.middleware import forum_of
 
 from ..bbcode import as_bbcode
 from ..history import told
@@ -61,7 +61,8 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
         "character": character,
         "may_equip": may_equip(request.user, character),
         "may_edit": may_edit(request.user, character),
-        "may_copy": character.is_monster and character.rulebook.key in usable_rulebooks(forum_of(request), request.user),
+        "may_copy": character.is_monster
+        and character.rulebook.key in usable_rulebooks(forum_of(request), request.user),
         "bbcode": as_bbcode(character, details, absolute_url(request, "/").removesuffix("/")),
         "changes": [(change, told(character, change)) for change in changes[:RECENT_CHANGES]],
         "more_changes": len(changes) > RECENT_CHANGES,

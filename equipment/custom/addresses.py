@@ -17,7 +17,9 @@ def list_url(ruleset: Ruleset, list_id: str) -> str:
 def import_url(ruleset: Ruleset, list_id: str) -> str:
     """The page that imports and exports its spreadsheet."""
     key = ids_of(ruleset.version).list_key(list_id)
-    return key and reverse("spreadsheets:upload", args=[f"{Rulebook(ruleset.system, ruleset).key}-{list_slug(key)}"])
+    return key and reverse(
+        "spreadsheets:upload", args=[f"{Rulebook(ruleset.system, ruleset).key}-{list_slug(key)}"]
+    )
 
 
 def list_slug(key: str) -> str:

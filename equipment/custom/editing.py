@@ -1,4 +1,4 @@
-"""Adding rows to a list of a ruleset's catalogue, and changing them: in the admin and by spreadsheet alike."""
+"""Adding rows to a list of a ruleset's catalogue, and changing them: in the admin or by spreadsheet."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -19,7 +19,6 @@ from rpgcombat.rules.formulas.mistakes import Mistake
 from ..rulesets import Ruleset
 from .mistakes import explained, sentence
 from .rows import CustomRow, RowList
-
 
 
 @dataclass(frozen=True)

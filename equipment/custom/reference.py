@@ -6,11 +6,10 @@ from functools import lru_cache, partial
 from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules.custom.definitions import Effect, Listed
+from rpgcombat.rules.custom.definitions import Effect
 from rpgcombat.rules.custom.ids import Ids
 from rpgcombat.rules.custom.reading import MAX_ROWS
 from rpgcombat.rules.custom.ruleset import Rules
-from rpgcombat.rules.formulas.mistakes import FormulaError
 from rpgcombat.rules.formulas.values import fold
 
 from ..reference.sections import Entry, Group, Section
@@ -18,6 +17,7 @@ from ..reference.system import Reference
 from ..reference.terms import Term
 from ..rulesets import RulesetVersion
 from . import sentences, topics
+from .labels import row_summary
 from .rows import CustomRow, ids_of
 from .topics import Topic, pair
 from .wording import Wording
@@ -75,7 +75,7 @@ def _entry(ids: Ids, of: str, name: str, stored: tuple[tuple[str, str], ...], la
     rules, given = ids.rules, ids.row_from_store(of, dict(stored))
     fields = rules.lists[of].fields
     cells = {key: given.get(key, field.default) for key, field in fields.items()}
-    summary = " · ".join(filter(None, (_cell(rules, rules.lists[of], *one) for one in cells.items())))
+    summary = row_summary(rules, rules.lists[of], cells)
     effects = (rules.effects.get(text) for key, text in cells.items() if fields[key].kind == "effect")
     return Entry(name, summary, terms=[_term(rules, effect.key, language) for effect in effects if effect])
 
@@ -84,19 +84,6 @@ def _entry(ids: Ids, of: str, name: str, stored: tuple[tuple[str, str], ...], la
 def _term(rules: Rules, key: str, language: str) -> Term:
     topic = _effect_topic(Wording(rules), rules.effects[key])
     return Term(topic.anchor, topic.title, " ".join([topic.help, *topic.lines]).strip())
-
-
-def _cell(rules: Rules, listed: Listed, key: str, text: str) -> str:
-    """Nothing, for a cell that is empty or 0. One that no longer fits the rules is shown as it is."""
-    field = listed.fields[key]
-    try:
-        words = Wording(rules, rules.actions.get(listed.key))
-        shown = sentences.cell(words, field, fold(text) if field.choices else text)
-    except (FormulaError, KeyError):
-        shown = text
-    if not shown or (shown == "0" and field.default == "0"):
-        return ""
-    return _("{column}: {value}").format(column=field.label, value=shown)
 
 
 class CustomReference(Reference):

@@ -37,7 +37,8 @@ class RowForm(forms.ModelForm):  # type: ignore[type-arg]
     def edit(self) -> editing.Edit:
         changed = (name for name in self.changed_data if name in self._fields and name in self.data)
         return editing.Edit(
-            self.instance, {self._fields[name].key: self._cell(name) for name in changed if name not in self.errors}
+            self.instance,
+            {self._fields[name].key: self._cell(name) for name in changed if name not in self.errors},
         )
 
     def _cell(self, name: str) -> str:
@@ -66,7 +67,12 @@ def _form_field(rows: RowList, field: Field) -> forms.Field:
     if field.kind == "effect":
         effects = [(rows.ids.id_of("effects", key), one.label) for key, one in rows.ids.rules.effects.items()]
         return forms.ChoiceField(choices=[("", "—"), *effects], **common)
-    looks = {"class": "vTextField", "placeholder": field.default, "spellcheck": "false", "autocapitalize": "off"}
+    looks = {
+        "class": "vTextField",
+        "placeholder": field.default,
+        "spellcheck": "false",
+        "autocapitalize": "off",
+    }
     return forms.CharField(widget=forms.TextInput(looks), **common)
 
 

@@ -7,7 +7,6 @@ from secrets import token_hex
 from typing import Any
 
 from django.db import models
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext, pgettext_lazy
 
@@ -17,7 +16,7 @@ from rpgcombat.rules.custom.ids import Ids
 from rpgcombat.rules.custom.keys import MAXIMUM
 from rpgcombat.rules.custom.ruleset import Rules
 
-from ..rows import OWN_PREFIX, CatalogueRow
+from ..rows import CatalogueRow
 from ..rulesets import Ruleset, RulesetVersion
 from .labels import row_summary
 
@@ -49,8 +48,8 @@ class CustomRow(CatalogueRow):
 
     def _free_key(self) -> str:
         """With one look at the index, since thousands may be added at once."""
-        key = f"{OWN_PREFIX}{self.ruleset_id}-{slugify(self.name)[:50] or 'row'}"
-        return f"{key}-{token_hex(5)}" if CustomRow.objects.filter(key=key).exists() else key
+        key = self.key_stem
+        return f"{key}-{token_hex(6)}" if CustomRow.objects.filter(key=key).exists() else key
 
     @property
     def list(self) -> "RowList | None":

@@ -21,7 +21,7 @@ from ..rulebooks import usable_rulebooks
 from ..staff_admin import CatalogueAdmin
 from . import editing
 from .addresses import import_url, list_url
-from .labels import cell_in_words
+from .labels import cell_as_typed
 from .row_form import RowForm, form_for
 from .rows import CustomRow, RowList
 
@@ -80,7 +80,7 @@ class RowAdmin(CatalogueAdmin):
         self, request: HttpRequest, rows: RowList | None, view: Callable[..., HttpResponse]
     ) -> HttpResponse:
         if not rows:
-            if request.GET or request.resolver_match and request.resolver_match.kwargs:
+            if request.GET or (request.resolver_match and request.resolver_match.kwargs):
                 gone = _("This list or this row does not exist, or the rules no longer have it.")
                 self.message_user(request, gone, messages.WARNING)
             return redirect("admin:index")
@@ -134,7 +134,7 @@ class RowAdmin(CatalogueAdmin):
 def _column(rows: RowList, field: Field) -> Callable[[CustomRow], str]:
     @admin.display(description=field.label)
     def cell(row: CustomRow) -> str:
-        return cell_in_words(rows.ids.rules, field, rows.cell(row, field.key))
+        return cell_as_typed(rows.ids.rules, field, rows.cell(row, field.key))
 
     cell.__name__ = f"cell_{field.key}"
     return cell

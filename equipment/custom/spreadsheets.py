@@ -21,7 +21,7 @@ from ..spreadsheets.kind import Line, SpreadsheetKind, Values
 from ..spreadsheets.vocabulary import Vocabulary
 from . import editing
 from .addresses import list_slug, list_url
-from .labels import cell_in_words
+from .labels import cell_as_typed
 from .row_form import typed_formula
 from .rows import CustomRow, RowList
 
@@ -47,7 +47,12 @@ def read_choice(choices: dict[str, str]) -> Callable[[str], str | LeftAlone]:
 def labels_and_keys(labels: dict[str, str]) -> Vocabulary[str]:
     """Gives keys. A label that is another's key means its own."""
     taken = set(labels.values())
-    return Vocabulary([*((tidy(one), key) for key, one in labels.items()), *((key, key) for key in labels if key not in taken)])
+    return Vocabulary(
+        [
+            *((tidy(one), key) for key, one in labels.items()),
+            *((key, key) for key in labels if key not in taken),
+        ]
+    )
 
 
 class ListKind(SpreadsheetKind):
@@ -78,7 +83,7 @@ class ListKind(SpreadsheetKind):
             read, hint = lambda text: effects.get_or_none(text) or "", ", ".join(labels.values())
 
         def show(row: CustomRow) -> Shown:
-            text = tidy(cell_in_words(rules, field, self.list.cell(row, field.key)))
+            text = tidy(cell_as_typed(rules, field, self.list.cell(row, field.key)))
             return int(text) if re.fullmatch("0|-?[1-9][0-9]{0,12}", text) else text
 
         takes = field.kind == "formula"
@@ -91,7 +96,9 @@ class ListKind(SpreadsheetKind):
         """A cell that says what the row has already is no change, so a default goes on being followed."""
         row = row or CustomRow(ruleset=self.list.ruleset, of=self.list.id, name=values["name"])
         given = {key.removeprefix(_CELL): text for key, text in values.items() if key.startswith(_CELL)}
-        changed = {key: text for key, text in given.items() if text != typed_formula(self.list.cell(row, key))}
+        changed = {
+            key: text for key, text in given.items() if text != typed_formula(self.list.cell(row, key))
+        }
         return editing.Edit(row, changed)
 
     def prepare(self, row: CustomRow | None, values: Values, author: Member | None) -> Callable[[], int]:

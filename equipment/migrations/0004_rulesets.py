@@ -121,6 +121,8 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name": "row",
+                "verbose_name_plural": "rows",
                 "indexes": [models.Index(fields=["ruleset", "of"], name="rows_by_list")],
             },
         ),

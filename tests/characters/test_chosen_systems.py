@@ -3,12 +3,12 @@
 import pytest
 from django.urls import reverse
 
-from equipment.rulebooks import Rulebook
 from characters.models import Character
 from characters.refusals import Refusal
 from characters.services import sheets
 from characters.services.copies import duplicate
 from characters.spreadsheets.kinds import KINDS
+from equipment.rulebooks import Rulebook
 from rpgcombat.community.models import Forum
 from tests.characters.test_services import filled, refusal
 from tests.equipment.page_forms import submit

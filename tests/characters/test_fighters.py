@@ -10,6 +10,7 @@ from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.registry import SYSTEM_NAMES
 from rpgcombat.rules.state import Condition
 from tests.characters.combat_end import write_back
+from tests.versions import rulebook_for
 
 
 def condition(hp=121, mp=60, effects=(), **items):
@@ -26,9 +27,10 @@ def test_every_named_system_has_sheets():
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_samples_are_made_once_and_every_shipped_sheet_can_fight(system, gm, other_gm):
-    party, foes = sample_sheets(system, gm)
-    assert sample_sheets(system, other_gm) == (party, foes)
-    assert {character.owner for character in party} == {gm}
+    book = rulebook_for(system)
+    party, foes = sample_sheets(book.key, gm)
+    assert sample_sheets(book.key, other_gm) == (party, foes)
+    assert {character.owner for character in party} == {None if book.ruleset else gm}
     assert all(monster.is_monster for monster, _count in foes)
     for character in Character.objects.filter(system=system):
         profile = profile_of(character)

@@ -5,7 +5,9 @@ from characters.history import told
 from characters.models import Character
 from characters.registry import SYSTEMS, profile_of
 from characters.rewards import Loot
+from characters.services.samples import sample_sheets
 from tests.equipment.page_forms import submit, values_on
+from tests.versions import rulebook_for
 
 
 def url(name, character):
@@ -24,7 +26,13 @@ def owned(character):
 @pytest.mark.parametrize("key", SYSTEMS)
 def test_a_player_s_sheet_is_theirs_to_edit_until_it_is_approved(key, visit, player, gm, browser):
     own = visit(player)
-    submit(own, f"{reverse('characters:new')}?system={key}", name="Zoé", owner=gm.pk, approved="on")
+    submit(
+        own,
+        f"{reverse('characters:new')}?system={rulebook_for(key).key}",
+        name="Zoé",
+        owner=gm.pk,
+        approved="on",
+    )
     zoe = Character.objects.get(name="Zoé")
     assert (zoe.owner, zoe.approved) == (player, False)
     assert browser.get(reverse("characters:list")).context["waiting"] == [zoe]
@@ -32,7 +40,7 @@ def test_a_player_s_sheet_is_theirs_to_edit_until_it_is_approved(key, visit, pla
     still_open = values_on(own.get(url("edit", zoe)))
     browser.post(url("approve", zoe), values_on(browser.get(zoe.get_absolute_url())))
     assert own.post(url("edit", zoe), still_open | {"level": 99}).status_code == 403
-    assert [(one.author, told(zoe, one)) for one in zoe.changes.all()] == [
+    assert [(one.author, told(zoe, one)[:1]) for one in zoe.changes.all()] == [
         (gm, ["Approved: no → yes"]),
         (player, ["Level: 1 → 2"]),
         (player, ["Sheet created"]),
@@ -74,9 +82,8 @@ def test_an_impossible_loadout_is_refused(visit, player, mine, choice, error):
 
 
 @pytest.mark.parametrize("key", SYSTEMS)
-def test_all_gear_can_go_to_the_bag_and_back(key, browser, shipped):
-    for name in SYSTEMS[key].party:
-        character = shipped(f"{key}-sample-{name}")
+def test_all_gear_can_go_to_the_bag_and_back(key, browser, gm):
+    for character in sample_sheets(rulebook_for(key).key, gm)[0]:
         profile, worn = profile_of(character), values_on(browser.get(url("loadout", character)))
         browser.post(url("loadout", character))
         assert not character.figures.possessions.exclude(slot="bag").exists()

@@ -14,6 +14,7 @@ from characters.services.samples import sample_sheets
 from equipment.paliers.tables import PaliersEnchantment
 from equipment.rulebooks import Rulebook
 from tests.characters.combat_end import any_gm
+from tests.versions import rulebook_for
 
 
 def reward(character, lost=0, **gains):
@@ -38,9 +39,9 @@ def test_a_combat_comes_home_before_the_level_is_gained(nightmare):
 
 @pytest.mark.parametrize("key", SYSTEMS)
 def test_any_item_of_the_catalogue_can_be_loot(key, gm):
-    character = sample_sheets(key, gm)[0][0]
-    items = SYSTEMS[key].loot_form.catalogue.all()
-    forms = [loot_form(Rulebook(key), QueryDict(f"a-item={item.key}&a-count=2"), "a") for item in items]
+    character = sample_sheets(rulebook_for(key).key, gm)[0][0]
+    items = SYSTEMS[key].loot_form.items(character.rulebook)
+    forms = [loot_form(character.rulebook, QueryDict(f"a-item={item.key}&a-count=2"), "a") for item in items]
     changes = reward(character, levels=1, loot=tuple(form.loot() for form in forms))
     assert sum(line.startswith("Bag") for line in changes) == len(items)
     assert profile_of(character).level == character.figures.level + 1

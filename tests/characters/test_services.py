@@ -4,7 +4,6 @@ import pytest
 from django.http import QueryDict
 from django.utils.http import urlencode
 
-from equipment.rulebooks import Rulebook
 from characters.models import Change, Character, PaliersSheet
 from characters.paliers.forms import PaliersForm
 from characters.paliers.spreadsheets import PaliersColumns
@@ -15,6 +14,7 @@ from characters.services import sheets
 from characters.services.copies import duplicate
 from characters.services.rest import Rest, grant_rest
 from characters.services.rewards import settle
+from equipment.rulebooks import Rulebook
 from rpgcombat.community.models import Member
 
 BLANK = {

@@ -5,13 +5,17 @@ import io
 import openpyxl
 
 from characters.models import Character
-from characters.spreadsheets.kinds import KINDS
+from characters.spreadsheets.kinds import KINDS, every_kind
 from equipment.spreadsheets import exporting, importing
+
+
+def kind_named(key):
+    return KINDS.get(key) or every_kind()[key]
 
 
 def attempt(content, kind="paliers-characters", **options):
     content = content.encode() if isinstance(content, str) else content
-    return importing.run(KINDS[kind], content, **{"apply": True, **options})
+    return importing.run(kind_named(kind), content, **{"apply": True, **options})
 
 
 def load(content, kind="paliers-characters", **options):
@@ -22,10 +26,10 @@ def load(content, kind="paliers-characters", **options):
 
 
 def errors(content, kind="paliers-characters", **options):
-    before = exporting.table_of(KINDS[kind])
+    before = exporting.table_of(kind_named(kind))
     report = attempt(content, kind, **options)
     assert not report.applied
-    assert exporting.table_of(KINDS[kind]) == before
+    assert exporting.table_of(kind_named(kind)) == before
     return "\n".join(map(str, report.errors))
 
 

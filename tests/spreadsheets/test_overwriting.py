@@ -7,10 +7,10 @@ from characters.models import Character
 from characters.models.change import Cause
 from characters.registry import SYSTEMS
 from characters.services.samples import sample_sheets
-from characters.spreadsheets.kinds import KINDS
 from equipment.spreadsheets import exporting
+from tests.versions import rulebook_for
 
-from .files import attempt, errors, load, sheet
+from .files import attempt, errors, kind_named, load, sheet
 
 pytestmark = pytest.mark.django_db
 
@@ -18,22 +18,23 @@ pytestmark = pytest.mark.django_db
 def fight(hp, xp):
     figures = sheet()
     with recording(figures.character, None, Cause.COMBAT):
-        figures.hp, figures.character.xp = hp, xp
+        figures.set_gauge(figures.gauges()[0].key, hp)
+        figures.character.xp = xp
         figures.save()
         figures.character.save()
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_file_that_is_older_than_play_has_a_warning(system):
-    kind = f"{system}-characters"
+    kind = f"{rulebook_for(system).key}-characters"
     load("Nom;PV\nÉloïse;20\nAude;20", kind)
-    older = exporting.file_of(KINDS[kind], "csv")
+    older = exporting.file_of(kind_named(kind), "csv")
     fight(hp=15, xp=0)
     fight(hp=9, xp=30)
     (warning,) = attempt(older, kind, apply=False).warnings
     assert warning.row == 3
     assert "“Éloïse” has changed on the site (Combat, " in warning.text
-    assert "XP: 30 → 0; HP: 9 → 20." in warning.text
+    assert f"XP: 30 → 0; {sheet().gauges()[0].label}: 9 → 20." in warning.text
 
 
 def test_a_new_value_undoes_nothing():
