@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from . import links
 from .access import end_sessions
 from .merging import keep_newer_work
-from .models import Forum, Member, Role, every_system, system_labels
+from .models import Forum, Member, Role, system_labels
 from .names import NameField
 from .numbers import NumberField
 from .signals import account_closed
@@ -62,7 +62,7 @@ def _systems_field() -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
         label=_("Rule systems"),
         choices=lambda: list(system_labels().items()),
-        initial=every_system,
+        initial=lambda: Forum.current().systems,
         widget=forms.CheckboxSelectMultiple,
         help_text=_(
             "The site offers only these. Combats and sheets of another system still open. "
