@@ -184,7 +184,8 @@ def _action_tile(form: DeclarationForm, key: str, offer: declaring.Offer, *, che
     target = next((one for one in wanted if one in allowed), likely[0] if len(likely) == 1 else "")
     usual = [_target_tile(form, offer.action, aim, target) for aim in aims if aim.usual]
     others = [_target_tile(form, offer.action, aim, target) for aim in aims if not aim.usual]
-    return ActionTile(key, label.title, label.detail, False, checked, usual, others)
+    detail = " · ".join(filter(None, (label.detail, label.help)))
+    return ActionTile(key, label.title, detail, False, checked, usual, others)
 
 
 def _target_tile(form: DeclarationForm, entry: Action, aim: declaring.Aim, chosen: str) -> Tile:

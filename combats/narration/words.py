@@ -47,6 +47,8 @@ class Label:
 
     title: str
     detail: str = ""
+    help: str = ""
+    """Only for whoever is choosing."""
 
 
 class SystemWords(ABC, Generic[S, F, A]):

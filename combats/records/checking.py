@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from rpgcombat.rules.registry import SYSTEMS
 from rpgcombat.rules.rollers import GM, TO_HIT, SealedDie, seal_of, sealed_face
 
 from .addresses import Address, roll_of
@@ -53,7 +54,7 @@ def check(export: Export) -> Verdict:
 
 
 def _faulty_dice(export: Export) -> Iterator[tuple[Step, str, str]]:
-    numbering = _Numbering()
+    numbering = _Numbering(export.system)
     for step in export.steps:
         faults = [*numbering.faults(step), *_faulty_faces(step, export.secret or "")]
         # A wrong face would be named again as a roll out of place.
@@ -81,9 +82,13 @@ def _faulty_faces(step: Step, secret: str) -> Iterator[tuple[str, str]]:
 class _Numbering:
     """The dice in force, step after step. They decide the next address, so nobody can pick a better one."""
 
-    def __init__(self) -> None:
+    def __init__(self, system: str) -> None:
+        # Under a forum's own rules, these carry the number of their blow. No roll to hit marks it.
+        self._of_a_blow = ("blow", "defence") if system in SYSTEMS and SYSTEMS[system].plays_rulesets else ()
         self._rolled: set[Address] = set()
         self._by_step: dict[int, list[Address]] = {}
+        self._blows: dict[tuple[int, int], dict[Address, int]] = {}
+        """By round and actor, the number of the blow of each roll, even if it was undone."""
 
     def faults(self, step: Step) -> Iterator[tuple[str, str]]:
         for number in step.discards:
@@ -100,11 +105,19 @@ class _Numbering:
 
     def _is_of_the_latest_blow(self, address: Address) -> bool:
         purpose, _dot, blow = address.purpose.partition(".")
+        if purpose in self._of_a_blow:
+            return self._follows_earlier_blows(address, int(blow or 1)) and blow != "1"
         if purpose == TO_HIT:
             return not blow and address.receiver == GM
         hit = address._replace(purpose=TO_HIT, receiver=GM, nth=int(blow or 1), die=1)
         is_rolled = not blow or (hit.nth > 1 and hit in self._rolled)
         return is_rolled and hit._replace(nth=hit.nth + 1) not in self._rolled
+
+    def _follows_earlier_blows(self, address: Address, number: int) -> bool:
+        """A blow may roll nothing, so numbers can be skipped. They never go back."""
+        blows = self._blows.setdefault((address.round, address.actor), {})
+        blows[address._replace(die=1)] = number
+        return address.die > 1 or not any(one > number and at in self._rolled for at, one in blows.items())
 
 
 def _die_before(address: Address) -> Address | None:

@@ -42,6 +42,8 @@ class AdjustForm(tools.AdjustForm):
 
     def prepare_fields(self) -> None:
         super().prepare_fields()
+        for key, gauge in self.gauges.items():  # in French, the usual label needs a plural
+            self.fields[key].label = _("{unit}: set to").format(unit=self.words.unit(self.state, gauge.key))
         effects = [(key, effect.label) for key, effect in self.state.ruleset.effects.items()]
         self.offer("put_on", [("", "—"), *effects] if effects else [])
         self.offer("take_off", [(key, label) for key, label in effects if self.fighter.stacks(key)])

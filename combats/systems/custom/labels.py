@@ -96,13 +96,22 @@ class MoveWords:
         if move.repeat and (count := self._figure(move.repeat)) != 1:
             yield _("number of blows: {count}").format(count=count)
         for step in steps:
-            if words := self._step(step):
+            if (happens := self._happens(step)) is not False and (words := self._step(step)):
                 words = (
                     _("{change} for oneself").format(change=words)
                     if step.on_self and move.target != "self"
                     else words
                 )
-                yield _("sometimes {change}").format(change=words) if step.condition else words
+                yield words if happens else _("sometimes {change}").format(change=words)
+
+    def _happens(self, step: Step) -> bool | None:
+        """None unless its entry alone decides."""
+        if not step.condition:
+            return True
+        if all(name.owner == "action" for name in veils.names_read(self.move, [step.condition], self.entry)):
+            with suppress(FormulaError):  # as when it rolls
+                return bool(self.scope.work(step.condition))
+        return None
 
     def _step(self, step: Step) -> str:
         if step.amount:

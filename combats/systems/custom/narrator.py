@@ -182,8 +182,14 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         defence = self.state.ruleset.defences[event.defence]
         deed = fill(_("{actor} defends ({what})"), actor=self.name(event.actor), what=defence.label)
         self._answer(event.actor, self._with_outcome(deed, defence.outcomes[event.outcome].label))
+        working = self.lines[-1].working
+        of_the_blow = len(working)
         self._costs(event.actor, event.costs)
         self._show(event.workings)
+        if 0 < of_the_blow < len(working):
+            working[of_the_blow] = fill(
+                _("{label}: {value}"), label=defence.label, value=working[of_the_blow]
+            )
 
     def on_undefended(self, event: events.Undefended) -> None:
         deed = fill(_("{target} does not defend"), target=self.name(event.fighter))

@@ -114,8 +114,8 @@ class CustomPresenter(Presenter[State, Fighter, Action]):
         title = words.entry.name if words.entry else move.label
         if move.input and action.input is not None:
             title += f" ({move.input.label} {action.input})"
-        notes = [*words.deeds(), words.costs(), *words.limits(), "" if move.entries else move.help]
-        return Label(title, " · ".join(filter(None, notes)))
+        notes = [*words.deeds(), words.costs(), *words.limits()]
+        return Label(title, " · ".join(filter(None, notes)), "" if move.entries else move.help)
 
     def after(self, state: State, fighter: Fighter, queued: Sequence[Action]) -> Fighter:
         return menus.Ahead(state, fighter, queued).fighter if queued else fighter

@@ -11,6 +11,8 @@ from PIL import Image
 from combats.audiences.roster import roster as roster_of
 from combats.odds.reports import report
 from combats.records import card
+from combats.records.checking import check
+from combats.records.export import export
 from combats.services import creating, declaring
 from rpgcombat.community.models import Forum
 from rpgcombat.rules import scenario_runs
@@ -50,7 +52,8 @@ def test_a_ruleset_is_a_system_like_any_other(as_gm, duel):
 
 def test_house_rules_are_kept_for_each_ruleset(client, staff, duel):
     client.force_login(staff)
-    assert "Ninjas" in text_of(client.get(url := reverse("combats:house_rules")))
+    url = reverse("combats:house_rules")
+    assert "Ninjas" in text_of(client.get(url))
     client.post(url, {"shown": "custom-ninjas"})
     assert Forum.current().rule_options["custom-ninjas"] == {"retarget": False}
     created = creating.create(duel.gm, "Autre", "custom-ninjas")
@@ -155,6 +158,20 @@ def test_an_undone_round_rolls_the_same_dice(duel):
     duel.resolve()
     assert duel.combat.head.dice == dice
     assert [line for line in duel.log() if line != "Undone: round 1."] == lines
+
+
+def test_the_dice_of_several_blows_pass_the_check_unless_their_order_is_changed(duel):
+    duel.declare("Kaito", "rafale", "Bandit", input=3)
+    duel.resolve()
+    duel.undo()
+    duel.resolve()
+    duel.end()
+    exported = export(duel.scene(gm=False))
+    assert check(exported).faults == []
+    dice = exported.steps[-2].dice
+    first = next(index for index, die in enumerate(dice) if "/1/blow.2/" in die.address)
+    dice[first : first + 2] = dice[first + 1], dice[first]
+    assert any("latest roll to hit" in fault for fault in check(exported).faults)
 
 
 def test_a_formula_that_fails_at_the_opening_waits_for_a_ruling_and_plays_no_turn(as_gm, gm):

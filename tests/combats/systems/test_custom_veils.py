@@ -66,7 +66,8 @@ def public_texts(client, gm_client, table):
         *(reverse(f"combats:{one}", args=[slug]) for one in ("export", "summary")),
     ):
         yield client.get(url).text
-    yield gm_client.get(table.url("post"), headers=HTMX).text
+    post = gm_client.get(table.url("post"), headers=HTMX).text
+    yield from re.findall(r"(?s)<textarea.*?</textarea>", post) or pytest.fail("No post")
     for action in ("attaque", "rafale"):
         fields = {"round": table.state.round, "queued": 0, "action": action, f"target:{action}": 2}
         yield client.post(link + "odds/", fields, headers=HTMX).text
@@ -89,12 +90,8 @@ def test_no_secret_reaches_a_page_a_push_a_post_or_the_export(client, gm, veiled
     texts += public_texts(client, gm_client, veiled)
 
     # Sums and shares of a secret are long numbers too, and nothing else in this fight is.
-    seen = " ".join(
-        re.sub(r"<[^>]*>|https?://\S+|\"(at|seal|secret|digest)\": ?\"[^\"]*\"", " ", one) for one in texts
-    )
-    assert {
-        number for number in re.findall(r"(?<![\w.])\d{4,}(?![\w-])", seen) if int(number) > 2100
-    } == set()
+    seen = re.sub(r'<[^>]*>|https?://\S+|#\w{6}|[0-9a-f]{32,}|"at": ?"[^"]*"', " ", " ".join(texts))
+    assert re.findall(r".{0,30}\b(?!20\d\d\b)\d{4,}\b", seen) == []
     assert "Lame noire" not in seen
     for_gm = text_of(gm_client.get(veiled.url("dashboard")))
     assert all(str(secret) in for_gm for secret in SECRETS.values())
