@@ -15,7 +15,7 @@ from rpgcombat.rules.custom.ruleset import Rules
 from rpgcombat.rules.formulas.values import LIMIT, Number
 
 MAX_DECIMALS = 6
-STANCES = {NEVER: gettext_lazy("Never defend"), ASK: gettext_lazy("Ask each time")}
+STANCES = {NEVER: gettext_lazy("Never defend"), ASK: gettext_lazy("Ask me")}
 
 
 def as_typed(number: Number) -> str:

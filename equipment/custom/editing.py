@@ -110,7 +110,7 @@ class _Formulas:
         if not typed or not (mistakes := self._mistakes(typed)):
             return
         cells = {("catalogue", cell.of, self.names[cell][:60], cell.key): cell for cell in typed}
-        if own := [(cells[one.place], one) for one in mistakes if one.place in cells]:  # type: ignore[index]
+        if own := [(cells[one.place], one) for one in mistakes if one.place in cells]:
             for cell, mistake in own:
                 yield from (Fault(place, cell.key, sentence(mistake)) for place in self.typed[cell])
         else:

@@ -11,7 +11,7 @@ from django.db import DatabaseError, IntegrityError, connection
 from . import archive, automatic, rebuilding, tables
 
 DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
-WORK = ("community_member", "characters_change")
+WORK = ("community_member", "characters_change", "equipment_ruleset")
 OWN_KEY = "own-"  # that of a catalogue row that the forum has added
 
 

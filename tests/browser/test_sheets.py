@@ -79,7 +79,9 @@ def test_a_sheet_is_kept_from_its_page(sign_in, width, scheme):
 @pytest.mark.parametrize("system", KEYS)
 def test_a_monster_is_duplicated_on_a_phone(sign_in, system):
     page = sign_in(width=360)
-    page.goto(f"/bestiary/?system={system}")
+    page.goto("/bestiary/")
+    key = page.locator(f"#system option[value^={system}]").get_attribute("value")
+    page.goto(f"/bestiary/?system={key}")
     check(page)
     page.locator(".sheets a").first.click()
     name = page.get_by_role("heading", level=1).inner_text()
@@ -90,3 +92,25 @@ def test_a_monster_is_duplicated_on_a_phone(sign_in, system):
     check(page)
     follow(page, "Change the loadout")
     check(page)
+
+
+def test_staff_import_techniques_and_teach_them_by_name(sign_in):
+    page = sign_in(width=360)
+    page.goto("/admin/")
+    page.get_by_role("link", name="Technique", exact=True).click()
+    page.get_by_role("link", name="Import or export").click()
+    rows = "".join(f"Jutsu {number};{number};=2D6+force;Brûlure\n" for number in range(60))
+    file = f"Technique;Coût;Puissance;Effet\n{rows}".encode("cp1252")
+    page.get_by_label("CSV or XLSX file").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": file})
+    page.get_by_role("main").get_by_role("button").click()
+    page.get_by_role("button", name="Confirm").first.click()
+
+    page.goto("/characters/new/?system=custom-ninjas")
+    page.get_by_label("Name", exact=True).fill("Mei")
+    page.get_by_label("Add by name").first.fill("Jutsu 7")
+    page.keyboard.press("Enter")
+    page.keyboard.type("jutsu 42")
+    check(page)
+    save(page)
+    expect(page.locator("b.mana")).to_have_text(["Jutsu 42", "Jutsu 7"])
+    expect(page.get_by_text("Puissance: 2d6 + Force").first).to_be_visible()
