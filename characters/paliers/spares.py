@@ -31,7 +31,8 @@ class Spares:
         for name, piles in self._piles.items():
             count = sum(pile.count for pile in piles)
             form.fields[name] = optional_number(piles[0].label, count, 0, MAX_COUNT, piles[0].summary)
-        self._found = PaliersLootForm(form.data if form.is_bound else None, PREFIX)  # type: ignore[arg-type]
+        sent = form.data if form.is_bound else None
+        self._found = PaliersLootForm(form.character.rulebook, sent, PREFIX)  # type: ignore[arg-type]
         gear = offered(self._found.catalogue.exclude(kind=None))
         self._found.fields["item"] = RowField(gear, label=_("Add spare gear"), empty_label="—")
         form.fields.update({f"{PREFIX}-{name}": field for name, field in self._found.fields.items()})

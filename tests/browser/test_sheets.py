@@ -101,7 +101,9 @@ def test_staff_import_techniques_and_teach_them_by_name(sign_in):
     page.get_by_role("link", name="Import or export").click()
     rows = "".join(f"Jutsu {number};{number};=2D6+force;Brûlure\n" for number in range(60))
     file = f"Technique;Coût;Puissance;Effet\n{rows}".encode("cp1252")
-    page.get_by_label("CSV or XLSX file").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": file})
+    page.get_by_label("CSV or XLSX file").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": file}
+    )
     page.get_by_role("main").get_by_role("button").click()
     page.get_by_role("button", name="Confirm").first.click()
 

@@ -12,6 +12,7 @@ from characters.registry import SYSTEMS, profile_of
 from characters.services.samples import sample_sheets
 from equipment.memtis.states import MemtisState
 from tests.equipment.page_forms import submit, values_on
+from tests.versions import rulebook_for
 
 REST = "/characters/rest/"
 
@@ -21,10 +22,12 @@ def edit(character):
 
 
 def test_a_whole_party_rests_at_once_in_any_system(browser, gm):
-    party = [sample_sheets(key, gm)[0][0] for key in SYSTEMS]
+    party = [sample_sheets(rulebook_for(key).key, gm)[0][0] for key in SYSTEMS]
     whole = [profile_of(one).start for one in party]
     for one in party:
-        type(one.figures).objects.update(**dict.fromkeys(one.figures.GAUGES, 0))
+        for gauge in one.figures.gauges():
+            one.figures.set_gauge(gauge.key, 0)
+        one.figures.save()
     PaliersSheet.objects.update(effects=["poison"])
     party[1].memtis.states.add(MemtisState.objects.get(key="malediction"))
     submit(browser, REST + "?sheet=all", cure="on", note="Auberge")

@@ -8,6 +8,7 @@ from characters.registry import SYSTEMS
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.spells import PaliersSpell
 from rpgcombat.community.models import Member
+from tests.versions import rulebook_for
 
 
 def url(name, *args):
@@ -84,19 +85,21 @@ def test_an_empty_list_says_what_to_do(visit, gm, player):
 
 
 @pytest.mark.parametrize("route", ["list", "bestiary", "rest"])
-def test_a_list_makes_as_many_queries_for_300_sheets_as_for_3(browser, gm, route):
+def test_a_list_makes_as_many_queries_for_300_sheets_as_for_4(browser, gm, route):
+    books = [rulebook_for(key) for key in SYSTEMS]
+
     def queries_with(more):
         for number in range(more):
-            system = list(SYSTEMS.values())[number % len(SYSTEMS)]
-            columns = {"system": system.key, "is_monster": route == "bestiary", "owner": gm}
-            character = Character.objects.create(name="Figurant", portrait="a" * 32, **columns)
-            system.form.Meta.model.objects.create(character=character)
+            book = books[number % len(books)]
+            columns = {"system": book.system, "ruleset": book.ruleset, "is_monster": route == "bestiary"}
+            character = Character.objects.create(name="Figurant", portrait="a" * 32, owner=gm, **columns)
+            SYSTEMS[book.system].model.objects.create(character=character)
         with CaptureQueriesContext(connection) as queries:
             shown = browser.get(url(route)).text.count("Figurant")
         return shown, len(queries)
 
-    few, queries = queries_with(3)
-    assert (few, queries_with(297)) == (3, (300, queries))
+    few, queries = queries_with(4)
+    assert (few, queries_with(296)) == (4, (300, queries))
 
 
 def test_a_search_ignores_case_and_accents(browser, party):

@@ -4,9 +4,12 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
+from equipment.custom.addresses import list_url
+from equipment.custom.rows import CustomRow
 from equipment.paliers.items import PaliersGear, PaliersItem
 from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from equipment.paliers.tables import PaliersKind
+from tests import rulesets
 
 from .admin_pages import errors, url
 from .page_forms import submit, values_on
@@ -20,15 +23,19 @@ def _flat_chart(monkeypatch):
     monkeypatch.setattr("equipment.paliers.damage_chart._mean_damage", lambda weapon, armour: 1.0)
 
 
+def listing_of(model):
+    """A ruleset's rows are listed one list at a time."""
+    return list_url(rulesets.published(), "arme") if model is CustomRow else url(model, "changelist")
+
+
 def table(key):
     return url(PaliersKind, "change", PaliersKind.objects.get(key=key).pk)
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_every_page_opens_for_staff_alone_and_nothing_can_be_deleted(model, browser, visit, gm, player):
-    listing = browser.get(url(model, "changelist"))
-    row = listing.context["cl"].result_list[0]
-    for page in (url(model, "changelist"), url(model, "change", row.pk), url(model, "history", row.pk)):
+    row = browser.get(listing := listing_of(model)).context["cl"].result_list[0]
+    for page in (listing, url(model, "change", row.pk), url(model, "history", row.pk)):
         response = browser.get(page)
         assert response.status_code == 200
         assert ' style="' not in response.text
@@ -164,7 +171,7 @@ def test_rows_are_retired_and_brought_back_from_the_list(browser):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_no_page_puts_back_what_someone_else_has_changed(model, browser):
-    row = browser.get(url(model, "changelist")).context["cl"].result_list[0]
+    row = browser.get(listing_of(model)).context["cl"].result_list[0]
     page = url(model, "change", row.pk)
     opened = values_on(browser.get(page))
     column = "name" if "name" in opened else "rarity"

@@ -4,6 +4,7 @@ from django.core.management import call_command
 from django.utils import translation
 
 from characters.models import Character, PaliersSheet
+from equipment.custom.rows import CustomRow
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES
 from equipment.paliers.spells import PaliersSpell
@@ -59,7 +60,11 @@ def test_deadly_spells_cost_more_than_any_other_and_bosses_are_immune():
 
 @pytest.mark.parametrize(
     "model",
-    [model for model in apps.get_models() if issubclass(model, CatalogueRow) and not model._meta.proxy],
+    [
+        one
+        for one in apps.get_models()
+        if issubclass(one, CatalogueRow) and not one._meta.proxy and one is not CustomRow
+    ],
 )
 def test_every_shipped_row_would_pass_the_admin(model):
     assert model.objects.exists()

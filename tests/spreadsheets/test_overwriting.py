@@ -32,7 +32,7 @@ def test_a_file_that_is_older_than_play_has_a_warning(system):
     fight(hp=15, xp=0)
     fight(hp=9, xp=30)
     (warning,) = attempt(older, kind, apply=False).warnings
-    assert warning.row == 3
+    assert older.decode().splitlines()[warning.row - 1].startswith("Éloïse")
     assert "“Éloïse” has changed on the site (Combat, " in warning.text
     assert f"XP: 30 → 0; {sheet().gauges()[0].label}: 9 → 20." in warning.text
 

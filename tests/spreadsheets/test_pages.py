@@ -7,7 +7,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from characters.models import Character
 from characters.spreadsheets.kinds import KINDS
-from rpgcombat.rules.registry import KEYS
 
 from .files import load, sheet
 from .test_files import two_tabs
@@ -37,7 +36,9 @@ def test_staff_use_every_kind_and_gms_only_sheets(visit, staff, gm, player, end)
 
 def test_the_index_offers_what_one_may_use(visit, staff, gm, player):
     assert len(visit(staff).get("/spreadsheets/").context["kinds"]) == len(KINDS)
-    assert len(visit(gm).get("/spreadsheets/").context["kinds"]) == 2 * len(KEYS)
+    assert len(visit(gm).get("/spreadsheets/").context["kinds"]) == sum(
+        kind.for_gms for kind in KINDS.values()
+    )
     assert [visit(who).get("/spreadsheets/").status_code for who in (player, None)] == [403, 302]
 
 
