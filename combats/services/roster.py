@@ -87,6 +87,8 @@ def _check_recruit(write: LockedCombat, one: Recruit) -> None:
     named = 0 < len(one.name) <= MAX_SEAT_NAME and 0 < len(one.side) <= MAX_NAME
     if not named or not 0 < one.count <= MAX_COPIES or one.visibility not in (OPEN, VEILED, RESERVE):
         raise out_of_bounds()
+    if not one.profile and not one.character:
+        raise out_of_bounds()
     if one.profile and not isinstance(one.profile, write.system.profile_type):
         raise _other_system(one)
 

@@ -22,7 +22,7 @@ def test_a_round_from_a_pasted_post_to_a_defence_and_a_free_roll(demo, open_page
 
     paste(gm, "Aiko lance Boule de feu sur le Ninja déserteur.")
     gm.locator("#paste-accept").click()
-    expect(phone.locator("#declaration [role=status]")).to_contain_text("Boule de feu → Ninja déserteur")
+    expect(phone.locator("#declaration .success")).to_contain_text("Boule de feu → Ninja déserteur")
 
     gm.get_by_role("button", name="Résoudre le tour").click()
     # The dice decide how many blows Aiko is asked about.

@@ -6,14 +6,24 @@ import re
 from django.urls import reverse
 
 from characters.models import Character
-from characters.services.samples import sample_sheets
+from characters.services.samples import prepare_demo, sample_sheets
 from combats.audiences import log
 from combats.audiences.scene import Scene
 from combats.models import Combat
 from combats.narration.lines import plain
 from combats.services import creating, declaring, ending, playing, roster, undoing
 from combats.services.authors import GM, Player
+from equipment.rulebooks import offered_rulebooks
+from rpgcombat.community.models import Forum
 from rpgcombat.rules.dice import Dice
+
+
+def rulebook_key(system):
+    """`custom` stands for the demo's ruleset."""
+    if system != "custom":
+        return system
+    prepare_demo()
+    return next(key for key, book in offered_rulebooks(Forum.current()).items() if book.ruleset)
 
 
 class Table:
@@ -21,7 +31,7 @@ class Table:
 
     def __init__(self, gm, system="paliers", title="Les loups du col", **options):
         self.gm = gm
-        self.pk = creating.create(gm, title, system, options).pk
+        self.pk = creating.create(gm, title, rulebook_key(system), options).pk
         Combat.objects.filter(pk=self.pk).update(secret="5ec2e7" * 10 + "abcd")
 
     @property
@@ -53,8 +63,12 @@ class Table:
 
     def sheet(self, name):
         """A sample character or a starter monster."""
-        sample_sheets(system := self.combat.system, None)
-        return Character.objects.get(name=name, system=system)
+        self.cast()
+        return Character.objects.get(name=name, system=self.combat.system)
+
+    def cast(self):
+        """The sample party, and its foes with their numbers."""
+        return sample_sheets(self.combat.rulebook.key, None)
 
     def add(self, name, side=None, **how):
         sheet = self.sheet(name)

@@ -54,7 +54,9 @@ def test_ticking_it_in_the_settings_leads_to_the_templates_once(visit, staff):
     assert [browser.post("/settings/", sent).url for _ in range(2)] == ["/rulesets/", "/settings/"]
 
 
-@pytest.mark.parametrize("path", ["/", "/rules/", "/catalogue/", "/combats/new/", "/characters/", "/bestiary/"])
+@pytest.mark.parametrize(
+    "path", ["/", "/rules/", "/catalogue/", "/combats/new/", "/characters/", "/bestiary/"]
+)
 def test_until_a_ruleset_is_published_pages_say_so(own_only, visit, staff, gm, path):
     ruleset = start_from("d20", None)
     assert "Write our own system" in visit(staff).get(path).text

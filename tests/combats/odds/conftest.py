@@ -1,5 +1,6 @@
 import pytest
 
+from characters.services.samples import prepare_demo
 from combats import samples
 from combats.odds import runs
 from rpgcombat.rules.registry import KEYS
@@ -9,6 +10,7 @@ from tests.replaying import replayed
 
 @replayed
 def _samples(gm):
+    prepare_demo()
     return {combat.system: combat.pk for combat in samples.make_samples(gm)}
 
 

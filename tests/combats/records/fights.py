@@ -1,6 +1,5 @@
 """Sample fights in any system, played as the rules would propose."""
 
-from characters.services.samples import sample_sheets
 from combats.services import declaring, playing, roster
 from rpgcombat.rules.commands import Open
 from rpgcombat.rules.registry import KEYS
@@ -15,7 +14,7 @@ SYSTEMS = KEYS
 def sample_fight(gm, system):
     """The sample party against its veiled foes, with the first round open."""
     table = Table(gm, system)
-    party, foes = sample_sheets(system, None)
+    party, foes = table.cast()
     recruits = [roster.recruit(sheet, "Aventuriers") for sheet in party]
     recruits += [roster.recruit(foe, "Meute", count=count, visibility="veiled") for foe, count in foes]
     roster.add(table.combat, table.by_gm, recruits)

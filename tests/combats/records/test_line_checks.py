@@ -123,9 +123,9 @@ def test_a_roll_that_reaches_somebody_must_be_shown(spell, hp, veiled, language)
         step = casting(spell, hp, veiled)
     assert list(faulty_lines(step)) == []
 
-    *_, (words, at) = shown_rolls(step)
+    _concentration, (words, at), *_armour = shown_rolls(step)
     words[at] = ["6 6 6"]
-    assert [address for address, _ in faulty_lines(step)] == [step.dice[-3].address]
+    assert [address for address, _ in faulty_lines(step)] == [step.dice[2].address]
 
 
 @pytest.mark.parametrize("fight", FIGHTS)

@@ -25,7 +25,7 @@ def test_a_duels_damage_is_the_hp_lost_without_what_was_undone(gm, system):
     table = Table(gm, system, **({"lethal_criticals": False} if system == "kiukuni" else {}))
     table.improvise("Ours", side="Forêt", hp=900, dice="2d6")
     table.improvise("Troll", side="Pont", hp=900, dice="2d6")
-    if table.scene().system.announces_order:
+    if table.scene().system.announces_order_in(table.state):
         table.decide(Open())
     hp = {0: 900}
     for number in range(1, 9):
@@ -106,7 +106,7 @@ def test_a_paliers_spell_is_its_casters_and_shared_harm_is_nobodys():
 
 
 def test_a_chart_spans_negative_hp_and_leaves_a_gap_for_an_absence():
-    drawn = chart(Summary(4, [Record("Mage", False, hp={0: 20, 1: 10, 4: -5})], False))
+    drawn = chart(Summary(4, [Record("Mage", False, hp={0: 20, 1: 10, 4: -5})], False, "HP"))
 
     assert drawn.curves[0].path == "M40,10 117,74h0 M348,170h0"
     assert [hp for hp, _ in drawn.levels] == [-5, 0, 5, 10, 15, 20]

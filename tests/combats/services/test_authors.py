@@ -144,8 +144,14 @@ def test_only_a_fit_sheet_is_seated_and_only_once(empty_table):
 
     assert refusal(brann, brann) == refusal(replace(brann, count=2)) == "already_seated"
     assert refusal(*[replace(brann, visibility="reserve")] * 2) == "already_seated"
-    assert refusal(foreign) == refusal(replace(foreign, profile=brann.profile)) == "other_system"
-    assert refusal(replace(foreign, character=None)) == "other_system"
+    assert (
+        refusal(foreign)
+        == refusal(replace(foreign, profile=roster.profile_now(brann.character)))
+        == "other_system"
+    )
+    sheetless = replace(foreign, character=None, profile=roster.profile_now(foreign.character))
+    assert refusal(sheetless) == "other_system"
+    assert refusal(replace(sheetless, profile=None)) == "out_of_bounds"
     assert refusal(*[replace(wolf, count=50)] * 5) == "too_many_fighters"
     for wrong in ({"count": -1}, {"count": 51}, {"name": ""}, {"side": "x" * 61}, {"visibility": "half"}):
         assert refusal(replace(wolf, **wrong)) == "out_of_bounds"

@@ -67,7 +67,7 @@ def test_a_round_undone_with_the_arrival_of_a_reserve_shows_only_its_dice(gm, vi
     table.improvise("Assassin", side="Ombres", visibility="reserve")
     table.configure(hold_back=True)
     roster.bring_in(table.combat, table.by_gm, table.combat.seats.last().pk)
-    if table.scene().system.announces_order:
+    if table.scene().system.announces_order_in(table.state):
         table.decide(commands.Open())
     table.resolve()
     while len(table.state.fighters) == 3:

@@ -2,7 +2,6 @@
 
 import pytest
 
-from characters.services.samples import sample_sheets
 from combats.services import roster
 from combats.services.locking import DeclinedError
 from rpgcombat.rules.commands import SetGauge
@@ -20,17 +19,20 @@ def refresh(table, name):
 
 @pytest.mark.parametrize("system", KEYS)
 def test_a_wound_on_the_sheet_reaches_the_combat_and_counts_once(gm, system):
-    table, hero = Table(gm, system), sample_sheets(system, None)[0][0]
+    table = Table(gm, system)
+    hero = table.cast()[0][0]
     table.add(hero.name)
-    whole = table[hero.name].hp
-    table.decide(SetGauge(1, "hp", whole - 2))
-    edit(hero, hp=whole - 3)
+    whole, health = table[hero.name].hp, table.scene().system.gauges(table[hero.name])[0].key
+    table.decide(SetGauge(1, health, whole - 2))
+    hero.figures.set_gauge(hero.figures.gauges()[0].key, whole - 3)
+    hero.figures.save()
     refresh(table, hero.name)
-    assert table.log()[-1] == f"{hero.name} goes from {whole - 2} to {whole - 5} HP."
+    unit = table.scene().presenter.health_unit(table.state)
+    assert table.log()[-1] == f"{hero.name} goes from {whole - 2} to {whole - 5} {unit}."
     with pytest.raises(DeclinedError, match="Neither the sheet"):
         refresh(table, hero.name)
     table.end()
-    assert table.sheet(hero.name).figures.hp == whole - 5
+    assert table.sheet(hero.name).figures.gauges()[0].value == whole - 5
 
 
 def test_a_forgotten_rest_raises_whoever_came_in_ko(empty_table):

@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from characters.services.samples import sample_sheets
 from combats.audiences import log
 from combats.services import declaring, playing, roster, undoing
 from combats.services.locking import DeclinedError
@@ -112,7 +111,7 @@ def test_a_declaration_does_not_pass_to_whoever_takes_the_id_of_an_undone_arriva
 def test_undo_restores_exactly(gm, system, moves):
     with transaction.atomic():
         table = Table(gm, system)
-        party, foes = sample_sheets(system, None)
+        party, foes = table.cast()
         for sheet in [*party, *(foe for foe, _ in foes)]:
             table.add(sheet.name)
         table.decide(commands.Open())

@@ -43,7 +43,7 @@ class Ninjas(System):
     state_type, action_type = State, Action
     condition = aims_at = has_room = check = chance = propose = play_turn = resume_turn = None
 
-    def improvise(self, level, hp, dice):
+    def improvise(self, state, level, hp, dice):
         return ninja(50)
 
     def enlist(self, fighter_id, name, side, profile):

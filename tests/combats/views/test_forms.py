@@ -68,7 +68,7 @@ def test_a_fighter_is_made_on_the_spot_from_figures_as_people_type_them(table, b
 
 def test_messages_are_in_the_users_language(table, visit, gm):
     response = table.post(visit(gm, "fr"), "tool", "roll", dice="1d0")
-    assert "Un dé a de 2 à 1000 faces." in text_of(response)
+    assert "Un dé a de 1 à 1000 faces." in text_of(response)
 
 
 def test_a_stale_form_keeps_its_text_and_works_when_sent_again(table, browser):

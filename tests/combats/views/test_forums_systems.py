@@ -50,7 +50,8 @@ def test_house_rules_save_the_systems_that_their_page_showed(visit, staff):
     page = visit(staff).get("/settings/rules/")
     assert 'name="shown" value="memtis"' in page.text
     Forum(systems=["paliers"]).save()
-    fields = {field.html_name: field.value() for field in page.context["forms"]["Memtis"]}
+    [form] = page.context["forms"].values()
+    fields = {field.html_name: field.value() for field in form}
     visit(staff).post("/settings/rules/", fields | {"shown": "memtis"})
     assert set(Forum.current().rule_options) == {"memtis"}
 

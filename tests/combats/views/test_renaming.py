@@ -32,7 +32,7 @@ def test_old_lines_keep_the_old_name_and_the_export_verifies(gm, visit, tmp_path
     table, browser = Table(gm, system), visit(gm)
     table.improvise("Aude", "Héros")
     table.improvise("Ombre")
-    if table.scene().system.announces_order:
+    if table.scene().system.announces_order_in(table.state):
         table.decide(commands.Open())
     table.resolve()
     before = table.log(gm=False)

@@ -3,13 +3,14 @@ from functools import partial
 import pytest
 
 from rpgcombat.community.models import Forum
+from rpgcombat.rules.registry import KEYS
 
 from .desk import Preview
 
 
 @pytest.fixture
 def forum(db):
-    forum = Forum(language="en")
+    forum = Forum(language="en", systems=list(KEYS))
     forum.save()
     return forum
 
