@@ -9,12 +9,14 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from functools import cache
 from pathlib import Path
 
 from django.conf import settings
 
+from tests.forking import CAN_FORK, SITE_VARIABLES, Fork
 from tests.services import PATIENCE, free_port, new_database
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -42,13 +44,15 @@ class Server:
     With `demo`, it holds the samples, and `server.demo` is what `rpgcombat demo --json` printed.
     """
 
+    forks = CAN_FORK
+
     def __init__(self, data, env=None, migrated=True, postgresql=None, demo=False):
         self.data = Path(data)
         self.port = free_port()
         self.process = None
         self.workers = [self]
         self._log = self.data.with_name(self.data.name + ".log")
-        ours = ("RPGCOMBAT_", "DJANGO_", "PYTHONUNBUFFERED", "DATABASE_URL", "REDIS_URL")
+        ours = (*SITE_VARIABLES, "PYTHONUNBUFFERED")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         if self.env.pop("PYTHONDONTWRITEBYTECODE", ""):  # or each command would compile the site again
             self.env["PYTHONPYCACHEPREFIX"] = str(settings.DATA_DIR / "bytecode")
@@ -84,11 +88,14 @@ class Server:
     def first_account_url(self):
         return re.search(r"http\S+/link/\S+", self.output)[0]
 
-    def start(self, command=(*RPGCOMBAT, "serve")):
+    def start(self, command=None):
+        port = ["--port", str(self.port)]
         with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                [*command, "--port", str(self.port)], env=self.env, cwd=ROOT, stdout=log, stderr=log
-            )
+            how = {"env": self.env, "cwd": ROOT, "stdout": log, "stderr": log}
+            if command:
+                self.process = subprocess.Popen([*command, *port], **how)
+            else:
+                self.process = self._launch(["serve", *port], **how)
         deadline = time.monotonic() + PATIENCE
         while "is running at" not in self.output:
             if self.process.poll() is not None or time.monotonic() > deadline:
@@ -107,11 +114,20 @@ class Server:
 
     def run(self, *args, check=True):
         """Another `rpgcombat` command, on the same data. Returns the `CompletedProcess`, in text."""
-        done = subprocess.run(
-            [*RPGCOMBAT, *args], env=self.env, capture_output=True, text=True, timeout=PATIENCE
-        )
+        with tempfile.NamedTemporaryFile("w+") as out, tempfile.NamedTemporaryFile("w+") as errors:
+            process = self._launch(args, env=self.env, cwd=Path.cwd(), stdout=out, stderr=errors)
+            try:
+                status = process.wait(PATIENCE)
+            finally:
+                process.kill()
+            out.seek(0)
+            errors.seek(0)
+            done = subprocess.CompletedProcess(args, status, out.read(), errors.read())
         assert not (check and done.returncode), done.stderr
         return done
+
+    def _launch(self, args, **how):
+        return Fork(args, **how) if self.forks else subprocess.Popen([*RPGCOMBAT, *args], **how)
 
     def add_demo(self):
         return json.loads(self.run("demo", "--json").stdout)
@@ -121,3 +137,9 @@ class Server:
 
     def __exit__(self, *exception):
         self.stop()
+
+
+class ColdServer(Server):
+    """Starts a new Python each time: to test how the command starts and ends, or to measure it."""
+
+    forks = False

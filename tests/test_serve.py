@@ -12,7 +12,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from rpgcombat.management.commands import serve
-from tests.servers import PATIENCE, Server
+from tests.servers import PATIENCE, ColdServer
 
 MB = 1024 * 1024
 HANDSHAKE = (
@@ -23,7 +23,7 @@ HANDSHAKE = (
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("serve") / "site") as server:
+    with ColdServer(tmp_path_factory.mktemp("serve") / "site") as server:
         yield server
 
 
@@ -41,7 +41,7 @@ def connect(server, first_bytes):
 
 
 def test_a_new_site_migrates_and_offers_the_first_account_until_there_is_staff(tmp_path):
-    with Server(tmp_path / "new", migrated=False) as server:
+    with ColdServer(tmp_path / "new", migrated=False) as server:
         assert f"running at {server.url}/" in server.output
         assert ask(server, urlsplit(server.first_account_url).path)[0] == 200
         assert ask(server, "/static/css/site.css")[0] == 200
@@ -72,7 +72,7 @@ def test_it_stops_cleanly(tmp_path, how):
     # Started in the background of a script, the tests ignore Ctrl-C, and so would the server.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with (
-        Server(tmp_path / "site") as server,
+        ColdServer(tmp_path / "site") as server,
         connect(server, b"GET /sign-in/ HTTP/1.1\r\nHost: localhost\r\n\r\n"),
     ):
         before = server.output
@@ -81,7 +81,7 @@ def test_it_stops_cleanly(tmp_path, how):
 
 
 def test_a_connection_with_no_application_does_not_upset_the_shutdown(tmp_path):
-    server = Server(tmp_path / "site", migrated=False).start([sys.executable, "-m", "tests.idle_site"])
+    server = ColdServer(tmp_path / "site", migrated=False).start([sys.executable, "-m", "tests.idle_site"])
     try:
         with connect(server, b"GET / HTTP/1.1\r\n"), connect(server, HANDSHAKE) as websocket:
             assert b" 101 " in websocket.recv(1000)
@@ -110,7 +110,7 @@ def test_the_body_limit_is_exactly_12_mb(running, chunked):
 
 
 def test_the_public_address_is_printed_and_allowed(tmp_path):
-    with Server(tmp_path / "site", {"RPGCOMBAT_URL": "https://Combats.example.org:443/"}) as server:
+    with ColdServer(tmp_path / "site", {"RPGCOMBAT_URL": "https://Combats.example.org:443/"}) as server:
         assert server.first_account_url.startswith("https://combats.example.org/link/")
         assert ask(server, "/sign-in/", Host="combats.example.org")[0] == 200
         assert ask(server, "/sign-in/", Host="other.example.org")[0] == 400
@@ -120,7 +120,7 @@ def test_the_public_address_is_printed_and_allowed(tmp_path):
     "url", ["combats.example.org", "https://example.org/combats", "http://[", "http://a:b"]
 )
 def test_a_bad_public_address_is_explained(tmp_path, url):
-    done = Server(tmp_path / "site", {"RPGCOMBAT_URL": url}, migrated=False).run("serve", check=False)
+    done = ColdServer(tmp_path / "site", {"RPGCOMBAT_URL": url}, migrated=False).run("serve", check=False)
     assert (done.returncode, done.stderr.split(",")[0]) == (
         1,
         "RPGCOMBAT_URL must look like https://combats.example.org",
@@ -128,7 +128,7 @@ def test_a_bad_public_address_is_explained(tmp_path, url):
 
 
 def test_a_damaged_database_is_explained(tmp_path):
-    server = Server(tmp_path / "site", postgresql="")
+    server = ColdServer(tmp_path / "site", postgresql="")
     (server.data / "rpgcombat.sqlite3").write_text("not a database, " * 100)
     done = server.run("serve", "--port", "0", check=False)
     assert done.stderr.startswith("CommandError: Cannot use the database in")
@@ -161,7 +161,7 @@ def test_the_address_for_a_phone_is_printed_first(db, monkeypatch):
 def test_it_stops_even_if_a_thread_never_ends(tmp_path):
     stuck = "import threading as t; t.Thread(target=t.Event().wait).start()"
     code = f"{stuck}; from rpgcombat.cli import main; main()"
-    assert Server(tmp_path / "site").start([sys.executable, "-c", code, "serve"]).stop() == 0
+    assert ColdServer(tmp_path / "site").start([sys.executable, "-c", code, "serve"]).stop() == 0
 
 
 PUSH_TO_A_CLOSING_SOCKET = """
@@ -178,5 +178,5 @@ print("passed over")
 
 
 def test_a_push_passes_over_a_viewer_who_is_just_leaving(tmp_path):
-    site = Server(tmp_path / "site", migrated=False)
+    site = ColdServer(tmp_path / "site", migrated=False)
     assert "passed over" in site.run("shell", "--command", PUSH_TO_A_CLOSING_SOCKET).stdout

@@ -16,7 +16,7 @@ from statistics import median
 from websockets.asyncio.client import connect
 
 from tests.hosting.visitors import GM, socket_of
-from tests.servers import ROOT, Server
+from tests.servers import ROOT, ColdServer
 from tests.services import free_port
 
 REPEATS = 15
@@ -146,7 +146,7 @@ def main():
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8192), most))
     with tempfile.TemporaryDirectory() as folder:
-        site = Server(Path(folder) / "site")
+        site = ColdServer(Path(folder) / "site")
         gm = GM(site)
         fights = {name: [make_fights(site, [shape])[0] for _ in range(5)] for name, shape in SHAPES.items()}
         watched = make_fights(site, [SHAPES["round 5"]] * 100)

@@ -8,14 +8,14 @@ from django.core.management import call_command
 
 from combats.models import Combat
 from combats.systems.registry import PRESENTERS
-from tests.servers import Server
+from tests.servers import ColdServer
 
 GOOD = Path(__file__).parents[1] / "scenarios" / "paliers" / "c05-retarget-off-loses-the-action.toml"
 
 
 @pytest.fixture
 def site(tmp_path):
-    return Server(tmp_path / "site", migrated=False)
+    return ColdServer(tmp_path / "site", migrated=False)
 
 
 def test_play_narrates_without_a_database(site):
