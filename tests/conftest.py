@@ -7,7 +7,9 @@ from django.db import connection
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
+from rpgcombat import settings as site_settings
 from rpgcombat.community.models import Member
+from tests.replaying import continue_ids
 
 gc.set_threshold(20_000)  # as the `rpgcombat` command does
 settings.register_profile(
@@ -49,7 +51,7 @@ def _sign_in(browser, member):
 @pytest.fixture
 def static_files(settings):
     """For a test that fetches one without a real server."""
-    settings.SERVESTATIC_USE_FINDERS = True
+    settings.MIDDLEWARE = site_settings.MIDDLEWARE
 
 
 @pytest.fixture
@@ -59,6 +61,7 @@ def staff(db):
 
 @pytest.fixture
 def gm(db):
+    continue_ids(Member)  # what is `@replayed` for one GM needs the next to have the same id
     return Member.objects.create_user("Maëlle", is_gm=True)
 
 

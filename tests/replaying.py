@@ -7,9 +7,10 @@ else, and do nothing but add rows and return a value. Members are not among thos
 
 import copy
 from datetime import datetime
-from functools import wraps
+from functools import cache, wraps
 
 from django.apps import apps
+from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.utils import timezone, translation
 
@@ -23,8 +24,6 @@ def replayed(build):
 
     @wraps(build)
     def build_or_replay(*args, **kwargs):
-        if connection.vendor != "sqlite":  # PostgreSQL never gives an id twice, so no GM would match
-            return build(*args, **kwargs)
         before, given = _rows(), (*args, *kwargs.values())
         key = (given, *kwargs, translation.get_language(), *before.values())
         if key in recordings:
@@ -50,6 +49,7 @@ class _Recording:
             for table, rows in self.written.items():
                 rows = [[one + age if isinstance(one, datetime) else one for one in row] for row in rows]
                 cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(rows[0]))})", rows)
+        continue_ids(*(_models()[table] for table in self.written))
         return self._copy(self.result, given)
 
     def _copy(self, result, given):
@@ -57,8 +57,19 @@ class _Recording:
         return copy.deepcopy(result, {id(old): new for old, new in zip(self.given, given, strict=True)})
 
 
-def _rows():
+def continue_ids(*models):
+    """The next row's id follows the highest, as on SQLite. PostgreSQL's sequences ignore a rollback."""
+    if connection.vendor != "sqlite" and models:
+        with connection.cursor() as cursor:
+            cursor.execute(" ".join(connection.ops.sequence_reset_sql(no_style(), models)))
+
+
+@cache
+def _models():
     models = apps.get_models(include_auto_created=True)
-    tables = sorted({one._meta.db_table for one in models if one is Forum or one._meta.app_label in APPS})
+    return {one._meta.db_table: one for one in models if one is Forum or one._meta.app_label in APPS}
+
+
+def _rows():
     with connection.cursor() as cursor:
-        return {table: frozenset(cursor.execute(f"SELECT * FROM {table}").fetchall()) for table in tables}
+        return {table: frozenset(cursor.execute(f"SELECT * FROM {table}").fetchall()) for table in _models()}

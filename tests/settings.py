@@ -13,12 +13,14 @@ if url := os.environ.get("TEST_DATABASE_URL"):
 atexit.register(shutil.rmtree, os.environ["RPGCOMBAT_DATA"], ignore_errors=True)
 
 from rpgcombat.settings import *  # noqa: E402, F403
-from rpgcombat.settings import DATA_DIR, DATABASES  # noqa: E402
+from rpgcombat.settings import DATA_DIR, DATABASES, MIDDLEWARE  # noqa: E402
 
 SECRET_KEY = "tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-# Each test client would list the static files again. A test that needs them uses the `static_files` fixture.
-SERVESTATIC_USE_FINDERS = SERVESTATIC_USE_STATIC_ROOT = False
+# Without static files or an https address, these two do nothing. But they are asynchronous: the test client
+# would start a thread and an event loop for each request. The `static_files` fixture puts them back.
+ASYNCHRONOUS = ("rpgcombat.proxy.assume_https", "rpgcombat.compression.StaticFiles")
+MIDDLEWARE = [name for name in MIDDLEWARE if name not in ASYNCHRONOUS]
 
 if not url:
     # A file, since writers in several threads do not wait for each other on a database in memory.

@@ -10,8 +10,6 @@ from rpgcombat.community.models import Member
 from tests.combats.table import Table
 from tests.replaying import replayed
 
-pytestmark = pytest.mark.sqlite_only
-
 
 @pytest.fixture
 def built():
