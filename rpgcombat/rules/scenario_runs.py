@@ -1,6 +1,5 @@
 """Reads and writes scenario files, plays one, and compares the outcome with what it expects."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -17,7 +16,7 @@ from .rollers import QuickRoller, ScriptedRoller, ScriptError
 from .scenario import Scenario, ScenarioError
 from .state import Fighter, State
 from .system import AnySystem
-from .text_files import decode
+from .text_files import decode, toml_tables
 
 MAX_BYTES = 2_000_000
 _COMPARED_WHOLE = "items"
@@ -52,8 +51,8 @@ def read(path: Path) -> Scenario:
 
 def parse(text: str, folder: Path = Path()) -> Scenario:
     try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+        table = toml_tables(text)
+    except ValueError as error:
         raise ScenarioError(f"not valid TOML: {error}") from None
     if table.get("system") not in KEYS:
         raise ScenarioError(f"`system` must be one of {', '.join(KEYS)}, not {table.get('system')!r}")

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from ..formulas.mistakes import FormulaError, Mistake, Place, nearest
-from ..formulas.parser import parse
+from ..formulas.parser import MAX_LENGTH, parse
 from ..formulas.tree import Formula, Name
 from ..formulas.values import LIMIT, Number, Value, exact, fold
 from .definitions import Rule
@@ -22,6 +22,8 @@ from .mistakes import MOST_MISTAKES
 MAX_KEY = 60
 MAX_LABEL = 200
 MAX_HELP = 2000
+MAX_FORMULAS = 500_000
+"""The characters of all the different formulas, so that any file is checked within seconds."""
 KEY = re.compile(rf"[a-z][a-z0-9_]{{0,{MAX_KEY - 1}}}")
 
 BROKEN = Formula("", Name(key=""), 1, (), rolls=False)
@@ -46,6 +48,8 @@ class Findings:
     formulas: dict[Place, str] = field(default_factory=dict)
     references: list[Reference] = field(default_factory=list)
     spellings: dict[str, str] = field(default_factory=dict)
+    texts: set[str] = field(default_factory=set)
+    characters: int = 0
 
     @property
     def is_full(self) -> bool:
@@ -183,7 +187,13 @@ class Cursor:
             text = self.raw
         else:
             text = "0" if self.number() is None else format(Decimal(self.raw or 0), "f")
-        self.found.formulas[self.place] = text
+        found = self.found
+        found.formulas[self.place] = text
+        found.characters += min(len(text), MAX_LENGTH) * (text not in found.texts)
+        found.texts.add(text)
+        if found.characters > MAX_FORMULAS:
+            found.add(Mistake("too_many_formulas", limit=MAX_FORMULAS))
+            return Rule(BROKEN, self.place)
         try:
             return Rule(parse(text), self.place)
         except FormulaError as error:

@@ -1,13 +1,12 @@
 """A ruleset's TOML text, to and from plain tables. Decimals are read exactly as they are written."""
 
-import tomllib
 from decimal import Decimal
 from typing import Any
 
 import tomli_w
 
 from ..formulas.mistakes import Mistake
-from ..text_files import decode
+from ..text_files import decode, toml_tables
 from .mistakes import RulesetError
 
 FORMAT = 1
@@ -25,8 +24,8 @@ def text_of_file(content: bytes) -> str:
 
 def read(text: str) -> Document:
     try:
-        return tomllib.loads(text, parse_float=Decimal)
-    except (ValueError, ArithmeticError, RecursionError) as error:
+        return toml_tables(text, parse_float=Decimal)
+    except ValueError as error:
         raise RulesetError([Mistake("not_toml", detail=str(error)[:200])]) from None
 
 

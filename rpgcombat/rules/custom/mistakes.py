@@ -26,6 +26,7 @@ MESSAGES = mistakes.MESSAGES | {
     "not_among": gettext_noop("“{word}” is not one of: {detail}."),
     "text_too_long": gettext_noop("This has at most {limit} characters."),
     "too_many": gettext_noop("There can be at most {limit} of these."),
+    "too_many_formulas": gettext_noop("A ruleset's formulas have at most {limit} characters in all."),
     "too_few": gettext_noop("There must be at least one."),
     "twice": gettext_noop("“{word}” is there twice. Capitals and accents make no difference."),
     # Keys

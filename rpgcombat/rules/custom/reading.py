@@ -32,9 +32,10 @@ MAX_NAME = 60
 MAX_STEPS = MAX_OUTCOMES = 20
 MAX_ROWS = 5000
 MAX_VERBS = 30
-LIMITS = {"stats": 60, "gauges": 6, "actions": 100, "defences": 100, "effects": 100}
+LIMITS = {"stats": 60, "gauges": 6, "actions": 100, "defences": 100, "effects": 100, "gear": 30}
 """X20. Any other list of definitions has `MAX_OTHERS`."""
 MAX_OTHERS = 1000
+MAX_FIELDS = 60
 
 _MOVE_KEYS = ("values", "outcomes", "requires", "cost", "uses", "cooldown", "verbs")
 
@@ -141,7 +142,7 @@ class _Reader:
         return Slot(**figures.naming(at, "fields"), fields=dict(self._fields(at["fields"])))
 
     def _fields(self, table: Cursor, *more_keys: str) -> Iterator[tuple[str, Field]]:
-        for at in table.members(MAX_OTHERS):
+        for at in table.members(MAX_FIELDS):
             self._check_key(at, at.key, "fields")
             named = figures.naming(at, "default", "choices", *more_keys)
             if more_keys and at["effect"].flag():

@@ -111,6 +111,12 @@ def test_every_mistake_is_found_at_once_up_to_a_limit():
     assert len(mistakes_in(many("effects", 100, '{ turns = "zzz" }'))) == MOST_MISTAKES
 
 
+def test_formulas_have_a_limit_in_all():
+    rows = "\n".join(f'r{number}.b = "{number:0499}"' for number in range(1003))
+    [mistake] = mistakes_in(f"gear.a.fields.b = {{}}\n[catalogue.a]\n{rows}")
+    assert (mistake.code, mistake.limit) == ("too_many_formulas", 500_000)
+
+
 def test_what_the_contract_allows_is_accepted():
     rules = Rules(
         ruleset_text("""
@@ -134,7 +140,16 @@ def test_rows_from_outside_the_file_are_checked_with_the_rules_that_read_them():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "format = ", "a = " + "[" * 5000, "a = 1" + "0" * 5000, "a = 1e" + "9" * 30]
+    "text",
+    [
+        "",
+        "format = ",
+        "a." * 500_000 + "a = 1",
+        "a = " + "[" * 5000,
+        "a = 1" + "0" * 5000,
+        "a = 1e" + "9" * 30,
+    ],
+    ids=lambda text: text[:12],
 )
 def test_a_text_that_is_no_ruleset_is_refused(text):
     with pytest.raises(RulesetError):
