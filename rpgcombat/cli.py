@@ -21,7 +21,7 @@ def main() -> None:
         import_module("rpgcombat.settings")  # or Django would call our commands unknown, and not say why
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    if len(sys.argv) > 1 and sys.argv[1] not in WITHOUT_DATA:
+    if len(sys.argv) > 1 and sys.argv[1] not in WITHOUT_DATA and sys.argv[1:3] != ["ruleset", "check"]:
         try:
             data_folder.secret_key()
         except OSError as error:

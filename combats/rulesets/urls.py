@@ -1,6 +1,29 @@
-from django.urls import path
+from django.urls import include, path, re_path
 
-from .views import shelf
+from .parts import SECTIONS
+from .views import editor, shelf, trial, versions
 
 app_name = "rulesets"
-urlpatterns = [path("rulesets/", shelf.list_rulesets, name="list")]
+
+_section = f"(?P<section>{'|'.join(SECTIONS)})"
+_one = [
+    path("", editor.open_editor, name="editor"),
+    re_path(rf"^{_section}/$", editor.part, name="part"),
+    re_path(rf"^{_section}/(?P<member>[a-z0-9_]+)/$", editor.part, name="part"),
+    path("trial/", trial.trial, name="trial"),
+    path("trial/duels/", trial.duels, name="duels"),
+    path("trial/keep/", trial.keep, name="keep"),
+    path("changes/", versions.changes, name="changes"),
+    path("discard/", versions.discard, name="discard"),
+    path("versions/", versions.versions, name="versions"),
+    path("versions/<int:number>/", versions.version, name="version"),
+    path("versions/<int:number>/export/", versions.export, name="export"),
+    path("draft/export/", versions.export, name="export"),
+    path("retire/", shelf.retire, {"retired": True}, name="retire"),
+    path("restore/", shelf.retire, {"retired": False}, name="restore"),
+    path("delete/", shelf.delete, name="delete"),
+]
+urlpatterns = [
+    path("rulesets/", shelf.list_rulesets, name="list"),
+    path("rulesets/<slug:slug>/", include(_one)),
+]

@@ -21,6 +21,8 @@ from .replies import posted
 @gms_only
 def new(request: MemberRequest) -> HttpResponse:
     form = NewCombatForm(posted(request))
+    if request.GET.get("system") in form.systems:
+        form.initial["system"] = request.GET["system"]
     system = form["system"].value()
     # Options that were not sent at all keep their defaults, rather than reading as unticked.
     sent = any(name.startswith(f"{system}-") for name in request.POST)

@@ -1,20 +1,10 @@
 // Runs a simulation and shows it as it goes. Dropping the request is what stops it on the server.
-import { csrfHeader } from "./csrf.js";
+import { ask, linesOf, reasonOf } from "./requests.js";
 
 const form = document.getElementById("run");
 const report = document.getElementById("report");
 const [status, progress, button] = ["[role=status]", "progress", "button"].map((part) => form?.querySelector(part));
 let running = null;
-
-async function* linesOf(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let chunk; !(chunk = await reader.read()).done; ) {
-    const lines = (rest + chunk.value).split("\n");
-    rest = lines.pop();
-    yield* lines;
-  }
-}
 
 function say(text) {
   if (status.textContent !== text) status.textContent = text; // a screen reader repeats whatever is set
@@ -22,15 +12,8 @@ function say(text) {
 
 /** Returns what is left to say. */
 async function follow(signal) {
-  const response = await fetch(form.action, {
-    method: "POST",
-    headers: { "HX-Request": "true", ...csrfHeader() }, // to be told, rather than redirected, when signed out
-    signal,
-  });
-  if (!response.ok) {
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    return page.querySelector("[data-reason]")?.textContent ?? form.dataset.broken;
-  }
+  const response = await ask(form.action, { method: "POST", signal });
+  if (!response.ok) return (await reasonOf(response)) ?? form.dataset.broken;
   let last;
   for await (const line of linesOf(response)) {
     last = JSON.parse(line);

@@ -1,0 +1,111 @@
+"""What a draft changes in the rules, in the editor's own words."""
+
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from equipment.rulesets import Ruleset, RulesetVersion
+from rpgcombat.rules.custom import documents
+from rpgcombat.rules.custom.ids import IdTable
+from rpgcombat.rules.formulas.mistakes import Place
+
+from . import renaming
+from .choices import owner_id
+from .drafts import Draft
+from .forms import boxes
+from .forms.nodes import lines
+from .parts import SECTIONS, Part, every_part
+
+
+@dataclass
+class Passage:
+    title: str
+    lines: list[tuple[str, str]] = field(default_factory=list)
+    """Each is `added`, `removed` or nothing, and its text."""
+
+
+def draft_of(ruleset: Ruleset, version: RulesetVersion) -> Draft:
+    return Draft(ruleset, documents.read(version.text), version.ids, {})
+
+
+def written_out(draft: Draft) -> dict[Part, Passage]:
+    found = {}
+    for part in every_part(draft):
+        section = SECTIONS[part.section]
+        title = f"{section.title} › {part.title(draft)}" if part.member else part.title(draft)
+        if told := [("", line) for line in lines(part.form(draft))]:
+            found[part] = Passage(title, told)
+    return found
+
+
+def _places(draft: Draft) -> dict[str, Place]:
+    """By id."""
+    places = (tuple(path.split(".")) for path in draft.ids)
+    return {owner_id(draft.ids, one): one for one in places}
+
+
+def _align(old: Draft, new: Draft) -> list[str]:
+    """Gives `old` the new names, so that a renaming is told once, not in each formula."""
+    told, now = [], _places(new)
+    moved = []
+    for lasting in (one for one in _places(old) if one in now):
+        before, after = old.at(*_places(old)[lasting]), new.at(*now[lasting])
+        if boxes.label_of(before) != boxes.label_of(after):
+            told.append(
+                _("“{old}” is now called “{new}”.").format(
+                    old=boxes.label_of(before), new=boxes.label_of(after)
+                )
+            )
+        before["label"].put(after["label"].raw)
+        if before.key != after.key:  # by way of a key that nothing has, since two may be swapped
+            renaming.rename(old, before.place, f"renamed_{len(moved)}_", "")
+            moved.append((lasting, after))
+    for lasting, after in moved:
+        place = _places(old)[lasting]
+        key = after.key if after.key not in renaming.taken(old, place) else f"{after.key}_"
+        renaming.rename(old, place, key, renaming.spelling(boxes.label_of(after), key))
+    return told
+
+
+def _order(old: Draft, new: Draft, section: str) -> Passage | None:
+    before, after = (
+        [one for one in every_part(draft) if one.member and one.section == section] for draft in (old, new)
+    )
+    if [one for one in before if one in after] == [one for one in after if one in before]:
+        return None
+    told = _("New order: {names}.").format(names=", ".join(one.title(new) for one in after))
+    return Passage(str(SECTIONS[section].title), [("", told)])
+
+
+def changes(draft: Draft, table: IdTable) -> list[Passage]:
+    """Since the newest version. The draft has no mistake, and `table` has the ids that it would get."""
+    old = draft_of(draft.ruleset, draft.ruleset.version)
+    new = Draft(draft.ruleset, draft.document, table, {})
+    renamed = _align(old, new)
+    found = [Passage(_("New names"), [("", one) for one in renamed])] if renamed else []
+    before, after = written_out(old), written_out(new)
+    for part, passage in (after | {one: before[one] for one in before if one not in after}).items():
+        was, now = (
+            [text for _mark, text in one[part].lines] if part in one else [] for one in (before, after)
+        )
+        marked = []
+        for verb, start, end, new_start, new_end in SequenceMatcher(
+            None, was, now, autojunk=False
+        ).get_opcodes():
+            if verb != "equal":
+                marked += [("removed", one) for one in was[start:end]] + [
+                    ("added", one) for one in now[new_start:new_end]
+                ]
+        if marked:
+            found.append(Passage(passage.title, marked))
+    found += filter(None, (_order(old, new, key) for key in SECTIONS))
+    if rows := len(new.rules.rows):
+        message = ngettext(
+            "{count} row from a file is added, or replaces the row with its name.",
+            "{count} rows from a file are added, or replace the rows with their names.",
+            rows,
+        )
+        found.append(Passage(_("Catalogue"), [("added", message.format(count=rows))]))
+    return found

@@ -1,0 +1,211 @@
+// Sends each edit of a ruleset's draft, one request at a time, and redraws the page from the answer.
+// See "The ruleset editor" in docs/architecture.md.
+import { completeNames } from "./formula-names.js";
+import { morph } from "./morph.js";
+import { ask, reasonOf } from "./requests.js";
+import { listLost, notify, refuseAt } from "./ruleset-notices.js";
+import { tryAgain } from "./ruleset-trial.js";
+
+const [PAUSE, RETRY, PATIENCE, MOST_EDITS] = [400, 4000, 30_000, 20];
+const [editor, form, question] = ["editor", "piece-form", "question"].map((id) => document.getElementById(id));
+let state = JSON.parse(document.getElementById("editor-state").textContent);
+
+/** Edits that are not sent yet, and those that are not answered yet. */
+let [queue, sent] = [[], []];
+/** The box that has been typed in since it got the focus. */
+let typing = null;
+/** Why what is in a box was refused, by its name. */
+const refused = new Map();
+let [timer, afterwards] = [0, null];
+
+const boxNamed = (name) => document.getElementById(`box-${name}`);
+const valueOf = (box) => (box.type === "checkbox" ? (box.checked ? "on" : "") : box.value);
+const isSaved = () => !queue.length && !sent.length;
+const isTyped = (box) => box.matches("textarea, input:not([type=checkbox])");
+
+function say(text, tone) {
+  Object.assign(document.getElementById("saved"), { textContent: text, className: `chip ${tone}` });
+}
+
+function enqueue(edit, delay = 0) {
+  if (queue.at(-1)?.name === edit.name && !edit.isButton) queue.pop();
+  queue.push(edit);
+  editor.ariaBusy = "true";
+  say(editor.dataset.saving, "soft");
+  clearTimeout(timer);
+  timer = setTimeout(send, delay);
+}
+
+function save(box, final) {
+  const label = box.ariaLabel ?? box.labels[0]?.textContent;
+  enqueue({ name: box.name, value: valueOf(box), final, label, shown: box.selectedOptions?.[0].text }, final ? 0 : PAUSE);
+}
+
+function finishTyping() {
+  if (typing) save(typing, true);
+  typing = null;
+}
+
+/** Boxes go by their rank, which a button may change. So none is typed in until it is answered. */
+function press(name, insists = false) {
+  if (form.disabled) return;
+  finishTyping();
+  refused.clear();
+  enqueue({ name, final: insists, isButton: true });
+  form.disabled = true;
+}
+
+async function send() {
+  if (sent.length || !queue.length) return;
+  sent = queue.splice(0, MOST_EDITS);
+  const body = JSON.stringify({ seen: state.seen, edits: sent.map(({ name, value, final }) => ({ name, value, final })) });
+  let [answer, reason] = [];
+  try {
+    const response = await ask(location.pathname, { method: "POST", body, keepalive: true, signal: AbortSignal.timeout(PATIENCE) });
+    if (response.ok) answer = await response.json();
+    else reason = await reasonOf(response);
+  } catch {
+    // It is tried again.
+  }
+  const edits = sent.splice(0);
+  if (!answer) return fail(edits, reason);
+  take(answer, edits);
+  if (queue.length) return void (queue.some((edit) => edit.final || edit.isButton) ? send() : (timer = setTimeout(send, PAUSE)));
+  editor.ariaBusy = "false";
+  afterwards?.();
+  afterwards = null;
+}
+
+/** What was typed waits for another try. A button must be pressed again. */
+function fail(edits, reason) {
+  const every = [...edits, ...queue];
+  [queue, afterwards, form.disabled] = [every.filter((edit) => !edit.isButton), null, false];
+  if (reason || queue.length < every.length) notify(reason ?? editor.dataset.notDone);
+  say(queue.length ? editor.dataset.unsaved : editor.dataset.notDone, "bad");
+  editor.ariaBusy = "false";
+  clearTimeout(timer);
+  timer = setTimeout(queue.length ? send : catchUp, RETRY);
+}
+
+function take(answer, edits) {
+  if (answer.opens) {
+    [queue, afterwards] = [[], null];
+    return location.assign(answer.opens);
+  }
+  const pressed = edits.find((edit) => edit.isButton);
+  if (answer.gone || answer.stale) return giveWay(answer, edits);
+  for (const { name } of edits) refused.delete(name);
+  for (const [name, message] of Object.entries(answer.refusals)) refused.set(name, message);
+  if (Object.keys(answer.refusals).length) afterwards = null;
+  redraw(answer);
+  answer.remarks.forEach((remark) => notify(remark, "success"));
+  if (pressed) (form.disabled = false), focusOn(answer.focus || pressed.name);
+  if (!answer.question) return;
+  question.innerHTML = answer.question;
+  question.returnValue = "";
+  question.showModal();
+}
+
+/** Someone else has changed this part: their work is shown, and ours is listed. */
+function giveWay(answer, edits) {
+  finishTyping();
+  const every = [...edits, ...queue.splice(0)];
+  const typed = new Map(every.filter((edit) => !edit.isButton).map((edit) => [edit.name, edit]));
+  refused.clear();
+  if (answer.pieces) redraw(answer);
+  else say(answer.gone, "bad");
+  form.disabled = Boolean(answer.gone);
+  const isLost = ({ name, value }) => answer.gone || !boxNamed(name) || valueOf(boxNamed(name)) !== value.trim();
+  const lost = [...typed.values()].filter(isLost);
+  if (!lost.length && !every.some((edit) => edit.isButton)) return; // our own edit, whose answer went missing
+  afterwards = null;
+  document.activeElement.blur();
+  const notice = notify(answer.gone ?? editor.dataset.stale);
+  for (const { name, value, label, shown } of lost) {
+    const putBack = () => boxNamed(name) && save(Object.assign(boxNamed(name), { value, checked: Boolean(value) }), true);
+    listLost(notice, label, shown ?? value, !answer.gone && boxNamed(name) && putBack);
+  }
+}
+
+function redraw({ pieces, state: next }) {
+  const keeps = (box) => box === typing || queue.some(({ name }) => name === box.name) || (isTyped(box) && refused.has(box.name));
+  for (const [piece, html] of Object.entries(pieces)) morph(document.getElementById(`piece-${piece}`), html, keeps);
+  for (const [name, message] of refused) {
+    refuseAt(boxNamed(name), message);
+    if (!boxNamed(name) || !isTyped(boxNamed(name))) refused.delete(name);
+  }
+  if (queue.length) say(editor.dataset.saving, "soft");
+  if (next.draft !== state.draft) tryAgain();
+  state = next;
+}
+
+/** The control with this name, or the first box within what has it, with its text selected. */
+function focusOn(name) {
+  const within = [...form.querySelectorAll("input, select")].filter((one) => one.name === name || [".", ":"].some((sign) => one.name.startsWith(name + sign)));
+  const control = within.find(isTyped) ?? within[0] ?? boxNamed(name);
+  (control?.disabled ? control.parentNode.querySelector("button:enabled") : control)?.focus();
+  control?.select?.();
+}
+
+/** For a tab that is looked at again: it shows what was changed elsewhere, before anything is typed. */
+async function catchUp() {
+  const seen = state;
+  const answer = await ask(location.pathname).then((response) => response.json()).catch(() => ({}));
+  if (answer.pieces && isSaved() && !typing && seen === state) redraw(answer);
+}
+
+form.addEventListener("input", ({ target: box }) => {
+  if (!isTyped(box)) {
+    if (!box.dataset.confirm || confirm(box.dataset.confirm)) save(box, true);
+    else box.value = box.querySelector("[selected]").value;
+    return;
+  }
+  typing = box;
+  if (!("lazy" in box.dataset)) save(box, false);
+});
+form.addEventListener("focusout", finishTyping);
+form.addEventListener("keydown", (event) => {
+  const box = event.target;
+  if (event.key !== "Enter" || !box.matches("input") || event.isComposing || box.ariaExpanded === "true") return;
+  const add = box.closest(".texts")?.querySelector(".add");
+  if (add && box.value && add.previousElementSibling.previousElementSibling === box) press(add.name);
+  else finishTyping();
+});
+
+editor.addEventListener("click", (event) => {
+  const button = event.target.closest("#piece-form button, #piece-sidebar button");
+  if (!button || event.detail > 1) return;
+  const { mends, from, confirm: warning } = button.dataset;
+  if (mends && boxNamed(mends).value.trim() === from) {
+    save(Object.assign(boxNamed(mends), { value: button.value }), true);
+    boxNamed(mends).focus();
+  } else if (!mends && (!warning || confirm(warning))) press(button.name);
+});
+question.addEventListener("close", () => question.returnValue && press(question.returnValue, true));
+
+// A link waits for what was typed, so that the next page has it.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  finishTyping();
+  if (isSaved()) return;
+  event.preventDefault();
+  afterwards = () => location.assign(link.href);
+  send();
+});
+addEventListener("beforeunload", (event) => {
+  finishTyping();
+  send();
+  if (!isSaved()) event.preventDefault();
+});
+document.addEventListener("visibilitychange", () => (document.hidden ? (finishTyping(), send()) : catchUp()));
+addEventListener("pageshow", ({ persisted }) => persisted && ((form.disabled = false), catchUp()));
+
+completeNames(form, (box) => state.names[box.dataset.names]);
+[form.disabled, editor.ariaBusy] = [false, "false"];
+if (location.hash === "#new") {
+  history.replaceState(null, "", location.pathname);
+  focusOn(form.querySelector("input").name);
+}
+document.querySelector("#piece-sidebar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+tryAgain();

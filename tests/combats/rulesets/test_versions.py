@@ -1,0 +1,62 @@
+from characters.models import Character
+from equipment.rulesets import Ruleset
+from tests import rulesets
+
+
+def test_the_summary_tells_the_changes_and_what_they_do_to_sheets(desk):
+    rulesets.sheet(desk.ruleset, "Kaito", level=2, stats={"force": 15})
+    desk.send("gauges", ("gauges.0.label", "Vie"), ("gauges.0.max", "50 + 10 * niveau"))
+    desk.send("stats", ("stats.0.max", "10"), ("stats.3.formula", "10 / (agilite - 5)"), ("stats:add",))
+    text = desk.text("changes")
+    for said in (
+        "“PV” is now called “Vie”",
+        "60 → 70",
+        "outside its new bounds",
+        "It divides by 0",
+        "gets “New stat”",
+    ):
+        assert said in text
+    assert "Attaque" not in text
+
+
+def test_publishing_is_refused_if_the_draft_has_changed_since_the_summary(desk):
+    desk.send("stats", ("stats.0.default", "6"))
+    seen = desk.client.get(desk.url("changes")).context["seen"]
+    desk.send("stats", ("stats.0.default", "7"))
+    for page in ("changes", "discard"):
+        assert "The draft has changed" in desk.client.post(desk.url(page), {"seen": seen}, follow=True).text
+    assert "published as version 2" in desk.publish()
+    assert "Nothing has changed" in desk.publish()
+    assert "Force › By default: 5" in desk.text("versions/1")
+
+
+def test_a_draft_can_be_discarded(desk):
+    desk.send("stats", ("stats.0.label", "Vigueur"), ("stats.3.formula", "1 +"))
+    assert "Mend the draft" in desk.publish()
+    desk.client.post(desk.url("discard"), {"seen": desk.client.get(desk.url("changes")).context["seen"]})
+    assert desk.draft.ruleset.draft == desk.ruleset.version.text
+
+
+def test_a_stat_that_is_made_again_gets_its_values_back(desk):
+    rulesets.sheet(desk.ruleset, "Kaito", stats={"force": 15})
+    desk.send("actions/attaque", ("actions.it.values.1", "3"))
+    desk.press("stats", "stats.0:delete")
+    desk.publish()
+    desk.send("stats", ("stats:add",))
+    desk.send("stats", ("stats.3.label", "Force"))
+    assert "“Force” comes back" in desk.text("changes")
+    desk.publish()
+    assert desk.draft.ids["stats.force"] == "force"
+
+
+def test_a_ruleset_is_deleted_with_its_sheets_only_until_it_is_published(staff, visit):
+    client = visit(staff)
+    for name, template in (("Un", "chakra"), ("Deux", "blank")):
+        assert client.post("/rulesets/", {"name": name, "template": template}, follow=True).status_code == 200
+    assert "Another ruleset is called" in client.post("/rulesets/", {"name": "un", "template": "d20"}).text
+    rulesets.published()
+    for slug in ("un", "ninjas"):
+        client.post(f"/rulesets/{slug}/delete/")
+    client.post("/rulesets/ninjas/retire/")
+    assert list(Ruleset.objects.values_list("name", "retired")) == [("Deux", False), ("Ninjas", True)]
+    assert not Character.objects.filter(system="custom").exists()
