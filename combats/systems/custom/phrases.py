@@ -67,9 +67,20 @@ class CustomPhrasebook(Phrasebook[State, Fighter, Action]):
         self.plain = next(filter(is_called_attack, blows), blows[0] if blows else None)
         self.verbs = (*Phrasebook.verbs, *self._own_verbs())
         self.fillers = tuple(_wordings(one.input.label for one in rules.actions.values() if one.input))
-        listed = {key: ", ".join(_wordings([one.label, *one.verbs])) for key, one in rules.defences.items()}
-        stances = {key: Wording(words, words) for key, words in listed.items() if words}
-        self.stances = {NEVER: NEVER_DEFEND, ASK: ASK_ME, **stances} if listed else {}
+        self.stances = {NEVER: NEVER_DEFEND, ASK: ASK_ME, **dict(self._orders())} if rules.defences else {}
+
+    def _orders(self) -> Iterator[tuple[str, Wording]]:
+        """Words that are an action too, such as "riposte", are a standing order only after "Défense :"."""
+        taken = {*_wordings(one.label for one in self.rules.actions.values())}
+        taken = taken.union(*map(_said_by, self.verbs))
+        for key, defence in self.rules.defences.items():
+            said = [
+                one
+                for words in _wordings([defence.label, *defence.verbs])
+                for one in ([f"defense : {words}", f"defence : {words}"] if words in taken else [words])
+            ]
+            if said:
+                yield key, Wording(", ".join(said), ", ".join(said))
 
     def _own_verbs(self) -> Iterator[Verb]:
         """A verb that the reader knows keeps its wider meaning, if that covers the action."""

@@ -116,6 +116,12 @@ def test_any_label_leaves_the_rest_readable(label):
     assert answers(roster, "Kaito lance Boule de feu sur le Bandit A") == ["Boule de feu → Bandit A"]
 
 
+def test_a_defence_named_like_an_attack_is_an_order_only_when_it_is_called_one():
+    roster = roster_with(esquiver="Riposte")
+    assert answers(roster, "Kaito riposte sur le Bandit A") == ["Attaque → Bandit A"]
+    assert answers(roster, "Kaito médite. Défense : riposte") == ["Méditer", "esquiver"]
+
+
 def test_every_action_has_a_line_that_reads_back(roster):
     kaito = roster.state.fighter(1)
     actions = [
