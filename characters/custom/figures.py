@@ -1,6 +1,5 @@
 """What a sheet's figures may be, and their words: for its form, its page and its spreadsheet alike."""
 
-import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -10,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from equipment.custom.labels import decimal_of, value_in_words
+from rpgcombat.community.numbers import unambiguous
 from rpgcombat.rules.custom.definitions import ASK, NEVER, Effect, Gauge, Stat
 from rpgcombat.rules.custom.ruleset import Rules
 from rpgcombat.rules.formulas.values import LIMIT, Number
@@ -19,9 +19,7 @@ STANCES = {NEVER: gettext_lazy("Never defend"), ASK: gettext_lazy("Ask me")}
 
 
 def as_typed(number: Number) -> str:
-    """So that it reads back the same: "1,125" could be a thousand, and "1,1250" cannot."""
-    text = number_format(decimal_of(number), use_l10n=True)
-    return f"{text}0" if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text) else text
+    return unambiguous(number_format(decimal_of(number), use_l10n=True))
 
 
 def first_value(stat: Stat) -> Number:

@@ -18,7 +18,7 @@ from django.utils.html import escape
 from django.utils.translation import gettext as _
 
 from equipment.custom.labels import maximum_label
-from rpgcombat.community.merging import CONFLICT, edited_names
+from rpgcombat.community.merging import CONFLICT
 from rpgcombat.community.numbers import NumberField, read_number
 from rpgcombat.rules.custom.definitions import ASK, NEVER, Gauge, Stat
 
@@ -177,11 +177,12 @@ class CustomForm(SheetForm):
             self.add_error(name, error)
 
     def _refuse_what_is_gone(self) -> None:
-        sent = self._sent
-        typed = [name for name in sent if f"initial-{name}" not in sent and sent[name] not in ("", "0")]
-        if any(
-            name.startswith(_PREFIXES) and name not in self.fields for name in (*typed, *edited_names(sent))
-        ):
+        def is_filled_in(name: str) -> bool:
+            typed = {"True" if text == "on" else text for text in self._sent.getlist(name)}
+            return bool(typed - {"", "0", *self._sent.getlist(f"initial-{name}")})
+
+        gone = (name for name in self._sent if name.startswith(_PREFIXES) and name not in self.fields)
+        if any(map(is_filled_in, gone)):
             message = _(
                 "The rules or the catalogue have changed since you opened the page, and no longer have "
                 "something that you filled in. Check the form, then save again."

@@ -7,7 +7,6 @@ from secrets import token_hex
 from typing import Any
 
 from django.db import models
-from django.utils.translation import gettext as _
 from django.utils.translation import pgettext, pgettext_lazy
 
 from rpgcombat.columns import JSONText
@@ -125,10 +124,16 @@ class RowList:
         rules, listed = self.ids.rules, self.listed
         if not any(field.kind == "formula" for field in listed.fields.values()):
             return []
-        names = [_("level"), *rules.stats, *(key + end for key in rules.gauges for end in ("", MAXIMUM))]
+        names = [
+            pgettext("a formula, with its language's word", "level"),
+            *rules.stats,
+            *(key + end for key in rules.gauges for end in ("", MAXIMUM)),
+        ]
         if isinstance(listed, Move):
             names += [listed.input.key] if listed.input else []
-            names.append(f"{pgettext('in a formula', 'target')}.{rules.health}")
+            names.append(
+                pgettext("a formula, with its language's word", "target.{key}").format(key=rules.health)
+            )
         return names
 
     def rows(self) -> models.QuerySet[CustomRow]:

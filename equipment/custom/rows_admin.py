@@ -18,7 +18,7 @@ from rpgcombat.rules.custom.definitions import Field
 
 from ..admin_site import Menu, MenuEntry
 from ..rulebooks import usable_rulebooks
-from ..staff_admin import CatalogueAdmin
+from ..staff_admin import AlphabeticalList, CatalogueAdmin
 from . import editing
 from .addresses import import_url, list_url
 from .labels import cell_as_typed
@@ -49,6 +49,15 @@ class ListFilter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[CustomRow]) -> QuerySet[CustomRow]:
         rows = _list_of(request)
         return queryset.filter(ruleset=rows.ruleset, of=rows.id)
+
+
+class OneList(AlphabeticalList):
+    """Django's links that clear the filters would leave the list too."""
+
+    def get_results(self, request: HttpRequest) -> None:
+        super().get_results(request)
+        self.full_result_count = self.result_count
+        self.has_active_filters = False
 
 
 class RowAdmin(CatalogueAdmin):
@@ -110,6 +119,9 @@ class RowAdmin(CatalogueAdmin):
         """Every link and every redirection leads back to the row's list."""
         kept = super().get_preserved_filters(request)
         return kept or (self._kept(_list_of(request)) if hasattr(request, "row_list") else "")
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return OneList
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         rows = _list_of(request)

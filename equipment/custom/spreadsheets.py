@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import tidy
+from rpgcombat.community.numbers import unambiguous
 from rpgcombat.rules.custom.definitions import Field
 
 from ..spreadsheets import cells
@@ -27,7 +28,8 @@ from .rows import CustomRow, RowList
 
 _CELL = "cell:"
 """Starts the key of a field's column, which could otherwise be `name`."""
-_GROUPED = re.compile(r"-?\d{1,3}( \d{3})+")
+_NUMBER = re.compile(r"[+−-]?\d[\d .,']*(e[+-]?\d+)?", re.IGNORECASE)
+_PLAIN = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 
 
 def _read_formula(text: str) -> str | LeftAlone:
@@ -35,7 +37,10 @@ def _read_formula(text: str) -> str | LeftAlone:
         return "0" if cells.says_none(text) else LeftAlone()
     cells.refuse_date(text)
     formula = typed_formula(text)
-    return formula.replace(" ", "") if _GROUPED.fullmatch(formula) else formula or LeftAlone()
+    if _NUMBER.fullmatch(formula):
+        number = cells.number(formula)  # which refuses "1,200", though a formula reads it as 1.2
+        return formula if _PLAIN.fullmatch(formula) else f"{number:f}"
+    return formula or LeftAlone()
 
 
 def read_choice(choices: dict[str, str]) -> Callable[[str], str | LeftAlone]:
@@ -84,7 +89,7 @@ class ListKind(SpreadsheetKind):
 
         def show(row: CustomRow) -> Shown:
             text = tidy(cell_as_typed(rules, field, self.list.cell(row, field.key)))
-            return int(text) if re.fullmatch("0|-?[1-9][0-9]{0,12}", text) else text
+            return int(text) if re.fullmatch("0|-?[1-9][0-9]{0,12}", text) else unambiguous(text)
 
         takes = field.kind == "formula"
         return Column(_CELL + field.key, field.label, read, show, (field.key,), hint, takes_formulas=takes)
@@ -97,7 +102,9 @@ class ListKind(SpreadsheetKind):
         row = row or CustomRow(ruleset=self.list.ruleset, of=self.list.id, name=values["name"])
         given = {key.removeprefix(_CELL): text for key, text in values.items() if key.startswith(_CELL)}
         changed = {
-            key: text for key, text in given.items() if text != typed_formula(self.list.cell(row, key))
+            key: text
+            for key, text in given.items()
+            if text != unambiguous(typed_formula(self.list.cell(row, key)))
         }
         return editing.Edit(row, changed)
 

@@ -46,6 +46,11 @@ def read_number(text: str) -> Decimal | None:
     return Decimal(f"{match['sign']}{digits or 0}.{(match['part'] or '').rstrip('0')}")
 
 
+def unambiguous(text: str) -> str:
+    """So that `read_number` takes it back: "1,125" could be over a thousand, and "1,1250" cannot."""
+    return f"{text}0" if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text) else text
+
+
 class NumberField(forms.IntegerField):
     """A text box: a browser's number box reads "1.000" in its own way, and sends nothing for "1 000"."""
 

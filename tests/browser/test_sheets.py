@@ -5,6 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from rpgcombat.rules.registry import KEYS
+from tests.hosting.visitors import query
 
 from .accessibility import assert_accessible
 
@@ -94,7 +95,8 @@ def test_a_monster_is_duplicated_on_a_phone(sign_in, system):
     check(page)
 
 
-def test_staff_import_techniques_and_teach_them_by_name(sign_in):
+def test_staff_import_techniques_and_teach_them_by_name(sign_in, server):
+    query(server, "UPDATE community_member SET is_staff = true")
     page = sign_in(width=360)
     page.goto("/admin/")
     page.get_by_role("link", name="Technique", exact=True).click()

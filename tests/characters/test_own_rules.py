@@ -233,6 +233,13 @@ def test_a_figure_typed_for_a_removed_stat_is_not_dropped_in_silence(browser, ni
     assert last_change(kaito) == ["Force: 8 → 3"]
 
 
+def test_an_untouched_field_that_the_rules_have_lost_is_no_obstacle(browser, everything):
+    ael = rulesets.sheet(everything, "Aël", effects=["stone"])
+    opened = values_on(browser.get(url("edit", ael)))
+    republish(everything, lambda document: document["effects"]["stone"].update(lasting=False))
+    assert browser.post(url("edit", ael), opened).status_code == 302
+
+
 def test_two_edits_of_one_stat_conflict(browser, kaito):
     opened = values_on(browser.get(url("edit", kaito)))
     submit(browser, url("edit", kaito), stat_force=2)

@@ -49,6 +49,7 @@ def test_a_list_has_its_own_rows_and_columns(browser, ruleset):
     assert [row.name for row in page.context["cl"].result_list] == ["Moon sickle", "Sabre"]
     for text in ("Everything: Blade", ">Damage<", "2d4 + wits / 2", ">silver<", import_url(ruleset, "blade")):
         assert text in page.text
+    assert 'href="?"' not in page.text  # it would leave the list
     assert browser.get(import_url(ruleset, "blade")).status_code == 200
     assert len(browser.get(list_url(ruleset, "blade") + "&q=SABRÉ").context["cl"].result_list) == 1
 

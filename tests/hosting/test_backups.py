@@ -65,6 +65,7 @@ def test_a_site_moves_to_postgresql_and_back_unchanged_and_is_played_on(played, 
     query(large, "CREATE TABLE neighbour AS SELECT 7")
     large.run("restore", played.backup)  # over the starter rows, which need no --replace
     assert contents(large) == contents(played.site)
+    assert query(large, "SELECT name FROM equipment_ruleset WHERE newest_id IS NOT NULL") == [("Ninjas",)]
     assert query(large, "SELECT * FROM neighbour") == [(7,)]
     ((created,),) = query(large, "SELECT DISTINCT created_at AT TIME ZONE 'UTC' FROM combats_combat")
     assert str(created) == "2024-03-31 00:59:59.123456"

@@ -71,6 +71,14 @@ def test_a_workbook_gives_numbers_percentages_and_the_formulas_that_it_could_not
     assert cells("Drain") == {"cout": "10%", "puissance": "-1"}
 
 
+def test_a_number_that_may_be_in_thousands_is_refused_and_never_exported(ninjas):
+    assert "ambiguous" in errors("Nom;Coût\nVague;1,200", TECHNIQUES)
+    ninjas.rows.filter(of="technique").update(cells={"cout": "1.125"})
+    exported = exporting.file_of(every_kind()[TECHNIQUES], "csv")
+    load(exported.replace(b"feu,,no", b"eau,,no"), TECHNIQUES)
+    assert cells("Boule de feu") == {"cout": "1.125", "nature": "eau"}
+
+
 def test_each_mistake_has_its_row_and_its_column(ninjas):
     file = "Nom;Coût;Puissance;Nature;Effet\nA;1;forse;feu;\nB;1;forse;feu;\n"
     file += "C;1;1;terre;gel\nKatana;1;1;;\nD;1;3/4/2025;;"
