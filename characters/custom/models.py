@@ -117,7 +117,7 @@ class CustomSheet(Figures):
         return RowList(self.ruleset, self.ids, key) if (key := self.ids.list_key(row.of)) else None
 
     def worn(self, slot: RowList) -> CustomRow | None:
-        return next((one.item for one in self.held() if one.slot == WORN + slot.id), None)
+        return next((one.item for one in self.held() if one.is_worn and one.item.of == slot.id), None)
 
     def wear(self, slot: RowList, row: CustomRow | None) -> None:
         if row != self.worn(slot):

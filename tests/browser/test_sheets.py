@@ -106,8 +106,9 @@ def test_staff_import_techniques_and_teach_them_by_name(sign_in, server):
     page.get_by_label("CSV or XLSX file").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": file}
     )
-    page.get_by_role("main").get_by_role("button").click()
-    page.get_by_role("button", name="Confirm").first.click()
+    page.get_by_role("button", name="Preview the import").click()
+    page.get_by_role("button", name="Confirm the import").first.click()
+    expect(page.get_by_role("link", name="See the list")).to_be_visible()
 
     page.goto("/characters/new/?system=custom-ninjas")
     page.get_by_label("Name", exact=True).fill("Mei")
