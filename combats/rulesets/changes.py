@@ -58,7 +58,7 @@ def _align(old: Draft, new: Draft) -> list[str]:
                     old=boxes.label_of(before), new=boxes.label_of(after)
                 )
             )
-        before["label"].put(after["label"].raw)
+        before["label"].put(boxes.label_of(after))
         if before.key != after.key:  # by way of a key that nothing has, since two may be swapped
             renaming.rename(old, before.place, f"renamed_{len(moved)}_", "")
             moved.append((lasting, after))

@@ -89,11 +89,23 @@ class Draft:
 
     def value_label(self, place: Place) -> str:
         """As the log will show it, once a formula reads it."""
+        return self.value_labels.get(str(place[-1])) or self.spelt_label(place)
+
+    def spelt_label(self, place: Place) -> str:
+        """As `Rules.value_label` finds it, from the formulas or from a column with its key."""
         key = str(place[-1])
         texts = (text for at, text in self.formulas.items() if at[:2] == place[:2])
         words = (text[slice(*span)] for text in texts for _name, span, _field in mentions.words_of(text))
         spelt = next((word for word in words if word != key and fold(word) == key), key)
-        return self.value_labels.get(key) or spelt[:1].upper() + spelt[1:].replace("_", " ")
+        if spelt == key:
+            listed = (*self.rules.actions.values(), *self.rules.gear.values())
+            near = (
+                one.fields[key].label
+                for one in listed
+                if key in one.fields and one.key in (place[1], *self.rules.gear)
+            )
+            spelt = next((label for label in near if fold(label).replace(" ", "_") == key), key)
+        return spelt[:1].upper() + spelt[1:].replace("_", " ")
 
     def at(self, *place: str | int) -> "Spot":
         """A spot that is named after its place."""

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from equipment.custom import services
 from equipment.rulesets import Ruleset
 from rpgcombat.community.models import Member
+from rpgcombat.rules.custom import documents
 from rpgcombat.rules.custom.cursor import MAX_HELP
 from rpgcombat.rules.formulas.mistakes import Place
 from rpgcombat.rules.text_files import composed
@@ -60,7 +61,8 @@ def apply(ruleset: Ruleset, author: Member, part: Part, batch: Batch) -> Result:
                 _try(result, part, edit)
         ruleset.draft_notes = draft.notes
         services.store_draft(ruleset, draft.document, draft.ids, is_sound=draft.is_sound)
-        draft.ids = ruleset.draft_ids
+        # TOML may reorder a table's keys, and the page must get the fingerprint of what is stored.
+        draft.document, draft.ids = documents.read(ruleset.draft), ruleset.draft_ids
     return result
 
 

@@ -97,12 +97,22 @@ def set_value_label(at: Spot, label: str, final: bool) -> None:
             at.draft.remarks.append(message.format(label=label, key=key))
 
 
+def note_value_labels(draft: Draft, move: Place) -> None:
+    """Before a formula is retyped: it may be the only one that spells them."""
+    for value in draft.at(*move)["values"].each():
+        if (label := draft.value_label(value.place)) != value.key.capitalize().replace("_", " "):
+            draft.value_labels[value.key] = label
+
+
 def respell_values(draft: Draft, move: Place) -> None:
     """The log takes a value's label from the formulas, which may have been typed without its accents."""
     for value in draft.at(*move)["values"].each():
         spelt = spelling(draft.value_labels.get(value.key, ""), value.key)
         texts = (text for place, text in draft.formulas.items() if place[:2] == move)
-        if spelt != value.key.capitalize() and spelt != value.key and not any(spelt in one for one in texts):
+        is_plain = spelt in (value.key, value.key.capitalize()) or draft.spelt_label(
+            value.place
+        ) == draft.value_label(value.place)
+        if not is_plain and not any(spelt in one for one in texts):
             rename(draft, value.place, value.key, spelt)
 
 

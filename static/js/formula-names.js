@@ -23,7 +23,6 @@ function matching(names, typed) {
 
 function close() {
   list.hidden = true;
-  if (box) box.ariaExpanded = "false";
   box?.removeAttribute("aria-activedescendant");
   box = null;
 }
@@ -47,7 +46,6 @@ function open(field, names, { all = false } = {}) {
   list.style.top = `${bottom + scrollY + 2}px`;
   list.style.left = `${Math.max(Math.min(left, document.documentElement.clientWidth - list.offsetWidth - 8), 0)}px`;
   box = field;
-  box.ariaExpanded = "true";
   choose(typed && !isWhole ? 0 : -1);
 }
 
@@ -75,10 +73,12 @@ export function completeNames(form, namesFor) {
   form.addEventListener("keydown", (event) => {
     if (!isFormula(event) || event.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step && !box) open(event.target, namesFor(event.target), { all: true });
-    else if (step) choose((Math.max(chosen, step < 0 ? 0 : -1) + step + shown.length) % shown.length);
+    const isAtEnd = event.target.selectionStart === event.target.value.length;
+    if (step > 0 && !box && isAtEnd) open(event.target, namesFor(event.target), { all: true });
+    else if (step && box) choose((Math.max(chosen, step < 0 ? 0 : -1) + step + shown.length) % shown.length);
     else if (box && event.key === "Enter" && chosen >= 0) accept(chosen);
-    else return void (["Escape", "Enter", "ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key) && close());
+    else if (event.key === "Enter") close(); // a formula has no line break
+    else return void (["Escape", "ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key) && close());
     event.preventDefault();
   });
   list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus

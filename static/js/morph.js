@@ -36,7 +36,7 @@ function morphNode(old, next, keeps) {
   const { value, checked } = isField && keeps(old) ? old : next;
   const opens = next.matches("[data-open]") && !old.matches("[data-open]");
   for (const name of new Set([...old.getAttributeNames(), ...next.getAttributeNames()])) {
-    if (["open", "aria-expanded", "aria-activedescendant"].includes(name)) continue; // these are the user's
+    if (["open", "aria-activedescendant"].includes(name)) continue; // these are the user's
     if (!next.hasAttribute(name)) old.removeAttribute(name);
     else if (old.getAttribute(name) !== next.getAttribute(name)) old.setAttribute(name, next.getAttribute(name));
   }

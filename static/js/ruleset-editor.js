@@ -141,7 +141,7 @@ function redraw({ pieces, state: next }) {
 
 /** The control with this name, or the first box within what has it, with its text selected. */
 function focusOn(name) {
-  const within = [...form.querySelectorAll("input, select")].filter((one) => one.name === name || [".", ":"].some((sign) => one.name.startsWith(name + sign)));
+  const within = [...form.querySelectorAll("input, select, textarea")].filter((one) => one.name === name || [".", ":"].some((sign) => one.name.startsWith(name + sign)));
   const control = within.find(isTyped) ?? within[0] ?? boxNamed(name);
   (control?.disabled ? control.parentNode.querySelector("button:enabled") : control)?.focus();
   control?.select?.();
@@ -151,7 +151,7 @@ function focusOn(name) {
 async function catchUp() {
   const seen = state;
   const answer = await ask(location.pathname).then((response) => response.json()).catch(() => ({}));
-  if (answer.pieces && isSaved() && !typing && seen === state) redraw(answer);
+  if (answer.pieces && isSaved() && !typing && !question.open && seen === state) redraw(answer);
 }
 
 form.addEventListener("input", ({ target: box }) => {
@@ -166,7 +166,7 @@ form.addEventListener("input", ({ target: box }) => {
 form.addEventListener("focusout", finishTyping);
 form.addEventListener("keydown", (event) => {
   const box = event.target;
-  if (event.key !== "Enter" || !box.matches("input") || event.isComposing || box.ariaExpanded === "true") return;
+  if (event.key !== "Enter" || !box.matches("input") || event.isComposing) return;
   const add = box.closest(".texts")?.querySelector(".add");
   if (add && box.value && add.previousElementSibling.previousElementSibling === box) press(add.name);
   else finishTyping();

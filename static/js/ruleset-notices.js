@@ -28,6 +28,6 @@ export function listLost(notice, label, value, putBack) {
 export function refuseAt(control, message) {
   const host = control?.closest("#piece-form :is(.as-row, .field, .scroll, .as-section)");
   if (!host) return notify(message);
-  if (control.matches("input")) control.ariaInvalid = "true";
+  if (control.matches("input, textarea")) control.ariaInvalid = "true";
   host.append(Object.assign(element("p", "fault", message), { role: "alert" }));
 }

@@ -57,8 +57,10 @@ def number(at: Spot, label: str, *, required: bool = False, **more: Any) -> Box:
 
 def formula(at: Spot, label: str, context: Context, *, required: bool = False, **more: Any) -> Box:
     def write(typed: str, final: bool) -> None:
+        if has_values := context.move and at.place[0] != "examples":
+            renaming.note_value_labels(at.draft, at.place[:2])
         at.put(typed if typed or required else None)
-        if final and context.move and at.place[0] != "examples":
+        if final and has_values:
             renaming.respell_values(at.draft, at.place[:2])
 
     note = roll_range(shown(at), at.draft.rules.rounding)

@@ -73,6 +73,11 @@ class Box(Node):
     is_box = True
 
     @property
+    def rows(self) -> int:
+        """For a browser that cannot fit a box to its text."""
+        return (2 if self.kind == "long" else 1) + len(self.value) // 60
+
+    @property
     def listed(self) -> list[tuple[str, str]]:
         """A template would take `options.items` for an option called "items"."""
         return list(self.options.items())

@@ -93,7 +93,8 @@ def _by_thresholds(at: Spot) -> list[Child]:
 def _next_text(draft: Draft, held: Iterable[str]) -> str:
     """The next choice of the list that a table seems to be about."""
     folded = {fold(one) for one in held}
-    near = (texts for texts in draft.choices().values() if not folded or folded & {*texts})
+    every = sorted(draft.choices().values(), key=len, reverse=True)
+    near = (texts for texts in every if not folded or folded & {*texts})
     text = next((one for texts in near for one in texts if one not in folded), "")
     return draft.rules.spellings.get(text, text)
 

@@ -176,7 +176,8 @@ def written(aim: Aim, played: Played) -> Document:
         "defence": use.answer if use.answer in rules.defences else None,
         "dice": played.faces,
         "outcome": played.outcome,
-        "loses": dict(+played.amounts(-1)),
+        "loses": dict(+played.amounts(-1))
+        or ({rules.health: 0} if aim.action.target in ("enemy", "enemies") else None),
         "gains": dict(+played.amounts(1)),
         "actor": _model(rules, aim.actor),
         "target": _model(rules, aim.target) if aim.target.id != aim.actor.id else None,

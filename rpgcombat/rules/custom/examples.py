@@ -80,6 +80,13 @@ def _by_key(at: Cursor, known: Mapping[str, Place], code: str) -> dict[str, Curs
     return {key: one for one in members if (key := one.refer(known, code, is_key=True))}
 
 
+def _check_flat(*tables: Cursor) -> None:
+    """Whatever the rules define, each holds only numbers and texts."""
+    for one in (one for table in tables for one in table.members(reading.MAX_OTHERS)):
+        if not isinstance(one.raw, str):
+            one.number()
+
+
 def _amounts(at: Cursor, rules: Definitions) -> dict[str, int]:
     return {key: one.whole(0) for key, one in _by_key(at, _known(rules, "gauges"), "no_gauge").items()}
 
@@ -90,6 +97,7 @@ def _row(at: Cursor, of: Listed, rules: Definitions) -> Row:
 
 def _example(at: Cursor, rules: Definitions) -> Example:
     at.allow(*_KEYS, *_EXPECTED)
+    _check_flat(at["entry"], at["loses"], at["gains"])
     key = at["action"].required().refer(_known(rules, "actions"), "no_move")
     action = rules.actions.get(key)
     return Example(
@@ -111,6 +119,7 @@ def _example(at: Cursor, rules: Definitions) -> Example:
 
 def _model(at: Cursor, rules: Definitions) -> Model:
     at.allow("name", "level", "stats", "maxima", "gauges", "gear", "effects")
+    _check_flat(at["stats"], at["maxima"], at["gauges"], *at["gear"].members(reading.MAX_OTHERS))
     stats: dict[str, Any] = {}
     for key, one in _by_key(at["stats"], _known(rules, "stats"), "unknown_name").items():
         choices, is_text = rules.stats[key].choices, isinstance(one.raw, str)

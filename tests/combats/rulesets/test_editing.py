@@ -92,6 +92,10 @@ def test_an_old_page_changes_nothing_but_another_part_is_free(desk):
     assert desk.document["actions"]["attaque"]["values"]["jet"] == "1d20"
 
 
+def test_a_page_is_never_behind_its_own_edit(desk):
+    assert desk.send(ATTACK, ("actions.it.cooldown", "2"))["state"]["seen"] == desk.seen(ATTACK)
+
+
 def test_a_label_typed_letter_by_letter_through_another_name_renames_only_its_own(desk):
     desk.send(ATTACK, ("actions.it.values.0", "1d100 + agi"))
     for end in range(len("Agilité vive") + 1):
