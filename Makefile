@@ -37,6 +37,7 @@ lint: .venv/.dev
 # See docs/benchmarks.md.
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks.engine
+	$(BIN)/python -m tests.benchmarks.catalogue
 	$(BIN)/python -m tests.benchmarks.reader
 	$(BIN)/python -m tests.benchmarks.server
 
