@@ -83,12 +83,15 @@ def listed_for(state: State, blow: Blow) -> tuple[str, ...]:
 
 
 def incoming(state: State, blow: Blow) -> int:
-    harms = (blow.target, "lose", state.ruleset.health)
-    return sum([one.amount or 0 for one in blow.changes if (one.fighter, one.kind, one.key) == harms])
+    total, health = 0, state.ruleset.health
+    for change in blow.changes:
+        if change.kind == "lose" and change.key == health and change.fighter == blow.target:
+            total += change.amount or 0
+    return total
 
 
 def defence_scope(reckoning: Reckoning, state: State, blow: Blow, defence: Move) -> Scope:
-    actor, defender = state.fighter(blow.actor), state.fighter(blow.target)
+    actor, defender = state.fighters[blow.actor - 1], state.fighters[blow.target - 1]
     attack = reckoning.scope(actor, defender, state.ruleset.actions[blow.use.action], blow.use)
     attack.kept = {key: restored(value) for key, value in blow.values.items()}
     scope = reckoning.scope(defender, actor, defence)
@@ -101,7 +104,7 @@ def defence_scope(reckoning: Reckoning, state: State, blow: Blow, defence: Move)
 
 def price_of_defence(state: State, blow: Blow, key: str) -> prices.Price | None:
     """None if the target cannot use it against this blow."""
-    defender = state.fighter(blow.target)
+    defender = state.fighters[blow.target - 1]
     if key not in listed_for(state, blow) or not defender.stands:
         return None
     rules = state.ruleset
@@ -132,9 +135,9 @@ def lessened(scope: Scope, blow: Blow, outcome: Outcome) -> list[Change]:
 def meet(fight: Fight, blow: Blow, key: str) -> None:
     """`key` is the target's answer. One that it cannot use is no defence."""
     state = fight.state
-    defender = state.fighter(blow.target)
+    defender = state.fighters[blow.target - 1]
     reckoning = reckoning_in(fight, _deed(fight, "defence"), receiver=defender)
-    unpaid = defender.twin()
+    price = None
     try:
         changes, own = list(blow.changes), []
         if price := price_of_defence(state, blow, key):
@@ -148,9 +151,10 @@ def meet(fight: Fight, blow: Blow, key: str) -> None:
                 workings = workings_of(reckoning)
                 fight.tell(events.Defended(defender.id, blow.actor, key, index, dict(price.costs), workings))
     except FormulaError as error:
-        state.fighters[defender.id - 1] = unpaid
-        steps.fail(fight, unpaid, error, rolls_of(reckoning))
+        if price:
+            prices.refund(defender, price)
+        steps.fail(fight, defender, error, rolls_of(reckoning))
         return
     steps.apply(fight, changes, blow.actor)
     steps.apply(fight, own, defender.id)
-    steps.check_out(fight, state.fighter(blow.actor), defender)
+    steps.check_out(fight, state.fighters[blow.actor - 1], defender)

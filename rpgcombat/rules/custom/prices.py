@@ -57,6 +57,14 @@ def targets_of(state: State, fighter: Fighter, move: Move, target: Fighter) -> l
 
 
 def use_of(fighter: Fighter, move: Move, action: Action) -> Use | Refusal:
+    if move.entries == "carried" and action.item not in fighter.items:
+        return Refusal("item_not_held")
+    uses = fighter.profile.memo.uses
+    use: Use | Refusal = uses.get(action) or uses.setdefault(action, _use_of(fighter, move, action))
+    return use
+
+
+def _use_of(fighter: Fighter, move: Move, action: Action) -> Use | Refusal:
     entry, tally = None, move.key
     if move.entries == "known":
         entry, tally = fighter.profile.spells.get(action.spell), tally_key(tally, action.spell)
@@ -64,7 +72,7 @@ def use_of(fighter: Fighter, move: Move, action: Action) -> Use | Refusal:
             return Refusal("unknown_spell")
     elif move.entries:
         entry, tally = fighter.profile.items.get(action.item), tally_key(tally, action.item)
-        if not entry or entry.of != move.key or action.item not in fighter.items:
+        if not entry or entry.of != move.key:
             return Refusal("item_not_held")
     number, asked = 0, move.input
     if asked:
@@ -150,3 +158,12 @@ def pay(fighter: Fighter, price: Price, item: str = "") -> None:
         fighter.used[price.tally] = fighter.used.get(price.tally, 0) + 1
     if price.cooldown:
         fighter.cooldowns[price.tally] = price.cooldown
+
+
+def refund(fighter: Fighter, price: Price) -> None:
+    """For a defence whose formula fails."""
+    for gauge, cost in price.costs.items():
+        fighter.move_gauge(gauge, cost)
+    if price.uses is not None:
+        fighter.used[price.tally] -= 1
+    fighter.cooldowns.pop(price.tally, None)

@@ -18,6 +18,7 @@ class Memo:
     def __init__(self) -> None:
         self.menu: list[Any] | None = None
         self.points: int | None = None
+        self.uses: dict[Any, Any] = {}
         self.prices: dict[Any, Any] = {}
         self.ticks: dict[Any, Any] = {}
         self.results: dict[Any, Any] | None = None

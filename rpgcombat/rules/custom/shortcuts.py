@@ -32,16 +32,17 @@ def unread(fight: Fight) -> "_Unread":
 
 
 class _Unread(Reckoning):
-    __slots__ = ("faces", "state")
+    __slots__ = ("faces", "plain", "state")
 
     def __init__(self, fight: Fight) -> None:
         faces, state = self.faces, self.state = fight.roller.faces, fight.state
         super().__init__(state.ruleset, 0, lambda count, sides, *_: faces(state, 0, "", 0, count, sides))
+        self.plain = [QuickScope(self, one, None, None, None) for one in state.fighters]
 
     def scope(
         self, me: Fighter, target: Fighter | None = None, move: Move | None = None, use: Use | None = None
     ) -> "QuickScope":
-        return QuickScope(self, me, target, move, use)
+        return QuickScope(self, me, target, move, use) if move else self.plain[me.id - 1]
 
 
 class QuickScope(Scope):

@@ -67,10 +67,12 @@ class Fighter(state.Fighter, kw_only=True):
     def move_gauge(self, gauge: str, by: int) -> int:
         """Within its bounds. Returns how far it moved."""
         profile, before = self.profile, self.gauges[gauge]
-        bound = profile.maxima[gauge] if by > 0 else profile.minima.get(gauge, 0)
-        if before == bound:
-            return 0
-        after = self.gauges[gauge] = min(before + by, bound) if by > 0 else max(before + by, bound)
+        after = before + by
+        if by > 0 and after > profile.maxima[gauge]:
+            after = profile.maxima[gauge]
+        elif by < 0 and after < profile.minima.get(gauge, 0):
+            after = profile.minima.get(gauge, 0)
+        self.gauges[gauge] = after
         if gauge == profile.health:
             self.hp = after
         return after - before

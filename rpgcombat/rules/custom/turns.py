@@ -69,18 +69,19 @@ def resume(fight: Fight, plan: Plan) -> None:
     turn = state.turn
     assert turn
     fighter = state.fighters[turn.fighter - 1]
-    while not (state.question or fighter.out or turn.over):
+    while turn.lists and not (state.question or fighter.out):
+        _play_list(fight, fighter, turn.lists.pop(0))
+    while turn.points is None and not (state.question or fighter.out or turn.over):
+        _get_ready(fight, turn, fighter)
+    while not (state.question or fighter.out):
         if turn.targets:
             _strike_next(fight, turn, fighter, plan)
-        elif turn.lists:
-            _play_list(fight, fighter, turn.lists.pop(0))
-        elif turn.points is None:
-            _get_ready(fight, turn, fighter)
         elif turn.actions:
             _play(fight, turn, fighter, turn.actions.pop(0))
         else:
-            _wear_off(fight, turn, fighter)
-            turn.over = True
+            if not turn.over:
+                turn.over = True
+                _wear_off(fight, turn, fighter)
             break
     if not state.question:
         state.turn = None
