@@ -55,7 +55,7 @@ class Fight(Generic[S_co]):
         """C4 and C5: whom an attack or a hostile spell reaches, now that it is played."""
         if target_id > len(self.state.fighters):
             return Refusal("no_such_fighter")
-        target: F = self.state.fighter(target_id or actor.id)
+        target: F = self.state.fighters[(target_id or actor.id) - 1]
         if target is actor:
             return Refusal("self_target")
         if target.stands:

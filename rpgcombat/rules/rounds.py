@@ -39,7 +39,7 @@ def play(
     while state.queue and not state.question:
         if played and not state.whole_round and anyone_left(state):
             return False
-        fighter = state.fighter(state.queue[0].fighter)
+        fighter = state.fighters[state.queue[0].fighter - 1]
         stands = fighter.stands
         if before_turn and stands:
             before_turn(fighter)

@@ -23,15 +23,9 @@ def outcome_of(scope: Scope) -> int:
     raise AssertionError("the last outcome has no condition")
 
 
-def _deed(fight: Fight, kind: str) -> str:
-    """Each blow has its own sealed dice, or one that is dodged on a replay would pass them to the next."""
-    turn = fight.state.turn
-    return f"{kind}.{turn.blows}" if turn and turn.blows > 1 else kind
-
-
 def strike(fight: Fight, actor: Fighter, use: Use, target: Fighter, plan: Plan) -> None:
     action = fight.state.ruleset.actions[use.action]
-    scope = reckoning_in(fight, _deed(fight, "blow")).scope(actor, target, action, use)
+    scope = reckoning_in(fight, "blow").scope(actor, target, action, use)
     try:
         index = outcome_of(scope)
         changes = steps.worked_out(scope, action.outcomes[index].then)
@@ -108,8 +102,8 @@ def price_of_defence(state: State, blow: Blow, key: str) -> prices.Price | None:
     if key not in listed_for(state, blow) or not defender.stands:
         return None
     rules = state.ruleset
-    if known := prices.known_price(defender, rules.defences[key], None):
-        return known if prices.can_pay(rules, defender, rules.defences[key], known) else None
+    if settled := prices.settled_price(rules, defender, rules.defences[key], None):
+        return settled
     price = prices.price_of(defence_scope(Reckoning(rules, state.round), state, blow, rules.defences[key]))
     return None if isinstance(price, Refusal) else price
 
@@ -136,7 +130,7 @@ def meet(fight: Fight, blow: Blow, key: str) -> None:
     """`key` is the target's answer. One that it cannot use is no defence."""
     state = fight.state
     defender = state.fighters[blow.target - 1]
-    reckoning = reckoning_in(fight, _deed(fight, "defence"), receiver=defender)
+    reckoning = reckoning_in(fight, "defence", receiver=defender)
     price = None
     try:
         changes, own = list(blow.changes), []
@@ -156,5 +150,6 @@ def meet(fight: Fight, blow: Blow, key: str) -> None:
         steps.fail(fight, defender, error, rolls_of(reckoning))
         return
     steps.apply(fight, changes, blow.actor)
-    steps.apply(fight, own, defender.id)
+    if own:
+        steps.apply(fight, own, defender.id)
     steps.check_out(fight, state.fighters[blow.actor - 1], defender)

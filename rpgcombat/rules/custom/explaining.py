@@ -12,7 +12,7 @@ from .events import Workings
 from .keys import MAXIMUM
 from .ruleset import Rules
 from .scopes import Reckoning, Scope, Throw
-from .shortcuts import unread
+from .shortcuts import Unread
 from .state import Fight, Fighter, Use, Veil
 
 
@@ -21,8 +21,11 @@ def reckoning_in(
 ) -> Reckoning:
     """With the fight's dice. `deed` goes in their sealed addresses, and `purpose` is a scenario's."""
     if not fight.explains:
-        return unread(fight)
+        return fight.kept or Unread(fight)
     state = fight.state
+    # Each blow has its own sealed dice, or one that is dodged on a replay would pass them to the next.
+    if deed in ("blow", "defence") and state.turn and state.turn.blows > 1:
+        deed = f"{deed}.{state.turn.blows}"
 
     def throw(count: int, sides: int, summed: bool, purpose: str) -> Sequence[int]:
         return fight.roll(Dice(count, sides), f"{deed}:{purpose}", receiver).faces

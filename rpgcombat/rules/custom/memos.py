@@ -54,6 +54,7 @@ def remembered(
         reads, names = Reads(), state.ruleset.own_names
         found = find(state, fighter, reads, *arguments)
         reads = {(who, SHEET if names.get(name, ())[2:] == ("max",) else name) for who, name in reads}
+        reads.discard((fighter.id, SHEET))  # the memo is that sheet's own
         if not reads.issubset(known) or len(results) >= _MOST_RESULTS:
             known, results = tuple(sorted(reads.union(known))), {}
         results[_values(state, known, roughly)] = found

@@ -85,34 +85,30 @@ def _use_of(fighter: Fighter, move: Move, action: Action) -> Use | Refusal:
     return Use(action=move.key, tally=tally, entry=entry, input=number, answer=answer)
 
 
-def known_price(fighter: Fighter, move: Move, use: Use | None) -> Price | None:
-    """A shortcut for `price_of`, once that has found a price which never changes."""
+def settled_price(
+    rules: Rules, fighter: Fighter, move: Move, use: Use | None, points_left: int = 1
+) -> Price | None:
+    """A shortcut for `price_of`, once that has found a price which never changes, and if it can be paid."""
     price: Price | None = fighter.profile.memo.prices.get((use.tally, use.input) if use else move.key)
-    return price
-
-
-def can_pay(rules: Rules, fighter: Fighter, move: Move, price: Price, points_left: int = 1) -> bool:
-    """For a `known_price`. `price_of` says why not."""
-    if price.points > points_left or price.tally in fighter.cooldowns:
-        return False
+    if price is None or price.points > points_left or price.tally in fighter.cooldowns:
+        return None
     if price.uses is not None and fighter.used.get(price.tally, 0) >= price.uses:
-        return False
+        return None
     for held in fighter.effects:
         if move.key in rules.effects[held.key].blocks:
-            return False
-    for gauge, cost in price.costs.items():
-        if fighter.gauges[gauge] - cost < rules.gauges[gauge].minimum:
-            return False
-    return True
+            return None
+    for gauge in price.costs:
+        if fighter.gauges[gauge] - price.costs[gauge] < rules.gauges[gauge].minimum:
+            return None
+    return price
 
 
 def price_of_use(
     state: State, fighter: Fighter, move: Move, use: Use, target: Fighter, points_left: int
 ) -> Price | Refusal:
-    price = known_price(fighter, move, use)
-    if price and can_pay(state.ruleset, fighter, move, price, points_left):
-        return price
-    return price_of(Reckoning(state.ruleset, state.round).scope(fighter, target, move, use), points_left)
+    return settled_price(state.ruleset, fighter, move, use, points_left) or price_of(
+        Reckoning(state.ruleset, state.round).scope(fighter, target, move, use), points_left
+    )
 
 
 def price_of(scope: Scope, points_left: int = 1) -> Price | Refusal:

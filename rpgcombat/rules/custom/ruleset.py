@@ -44,6 +44,7 @@ class Rules:
         """Whether an action may take no point."""
         self.has_allied_actions = any(one.target in ("ally", "fallen") for one in rules.actions.values())
         self.ticking = [key for key, effect in rules.effects.items() if effect.each_turn]
+        self.ending_when_hurt = [key for key, effect in rules.effects.items() if effect.ends_when_hurt]
         self.skipping = [key for key, effect in rules.effects.items() if effect.skips]
         self.modifiers: dict[str, dict[str, Rule]] = {}
         """By stat, then by effect."""

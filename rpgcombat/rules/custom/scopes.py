@@ -38,6 +38,9 @@ class Reckoning:
         self.reads: set[tuple[int, str]] = set()
         """By fighter, what has been read that may differ another time."""
 
+    def round_number(self) -> int:
+        return self.round
+
     def is_settled(self) -> bool:
         """Whether all that it has read stays the same throughout a fight."""
         names = self.rules.own_names
@@ -171,7 +174,7 @@ class Scope:
             return me.profile.level
         if key == "round":
             self.reckoning.reads.add((0, ROUND))
-            return self.reckoning.round
+            return self.reckoning.round_number()
         if key == "incoming":
             self.reckoning.reads.add((0, BLOW))
             return self.incoming

@@ -24,20 +24,19 @@ from .sheets import fighter_of
 from .state import Fight, Fighter, Use
 
 
-def unread(fight: Fight) -> "_Unread":
-    """One serves a whole fight. It gives no purposes, so the fight's roller must be a quick one."""
-    reckoning: _Unread = fight.kept or _Unread(fight)
-    fight.kept, reckoning.round = reckoning, fight.state.round
-    return reckoning
+class Unread(Reckoning):
+    """One serves a whole fight, which keeps it. It gives no purposes, so it needs a quick roller."""
 
-
-class _Unread(Reckoning):
     __slots__ = ("faces", "plain", "state")
 
     def __init__(self, fight: Fight) -> None:
         faces, state = self.faces, self.state = fight.roller.faces, fight.state
         super().__init__(state.ruleset, 0, lambda count, sides, *_: faces(state, 0, "", 0, count, sides))
         self.plain = [QuickScope(self, one, None, None, None) for one in state.fighters]
+        fight.kept = self
+
+    def round_number(self) -> int:
+        return self.state.round
 
     def scope(
         self, me: Fighter, target: Fighter | None = None, move: Move | None = None, use: Use | None = None
@@ -47,7 +46,7 @@ class _Unread(Reckoning):
 
 class QuickScope(Scope):
     def __init__(
-        self, reckoning: _Unread, me: Fighter, target: Fighter | None, move: Move | None, use: Use | None
+        self, reckoning: Unread, me: Fighter, target: Fighter | None, move: Move | None, use: Use | None
     ) -> None:
         self.reckoning, self.rules, self.kept = reckoning, reckoning.rules, {}
         self.me, self.target, self.move, self.use = me, target or me, move, use
@@ -121,8 +120,8 @@ class _Dice(Node, frozen=True, kw_only=True):
 
     def value(self, scope: Any) -> int:
         reckoning = scope.reckoning
-        total: int = sum(reckoning.faces(reckoning.state, 0, "", 0, self.count, self.sides))
-        return total + self.bonus
+        total: int = sum(reckoning.faces(reckoning.state, 0, "", 0, self.count, self.sides), self.bonus)
+        return total
 
 
 class _Operation(Node, frozen=True, kw_only=True):

@@ -10,7 +10,7 @@ from . import events
 from .definitions import Effect, Rule, Step
 from .ruleset import Rules
 from .scopes import SHEET, Reckoning, Scope
-from .shortcuts import unread
+from .shortcuts import Unread
 from .state import Change, Fight, Fighter, Held, Question, Turn
 
 _NOBODY: tuple[int, ...] = ()
@@ -68,21 +68,22 @@ def apply(fight: Fight, changes: Iterable[Change], by: int = 0) -> None:
         if key not in fighter.gauges:
             _change_effect(fight, fighter, change)
             continue
-        is_gain = change.kind == "gain"
-        amount = (change.amount or 0) if is_gain else -(change.amount or 0)
+        amount = (change.amount or 0) if change.kind == "gain" else -(change.amount or 0)
         moved = fighter.move_gauge(key, amount)
         if fight.explains:
-            told, is_health = change.tells_gauges, key == rules.health
+            told, is_health, is_gain = change.tells_gauges, key == rules.health, change.kind == "gain"
             fight.tell(events.GaugeMoved(fighter.id, key, amount, moved, by, told, is_health, is_gain))
-        if fighter.effects and by and moved < 0 and key == rules.health:
-            for held in [one for one in fighter.effects if rules.effects[one.key].ends_when_hurt]:
-                end_effect(fight, fighter, held.key, "hurt")
+        if rules.ending_when_hurt and by and moved < 0 and key == rules.health:
+            for effect in rules.ending_when_hurt:
+                end_effect(fight, fighter, effect, "hurt")
 
 
 def _change_effect(fight: Fight, fighter: Fighter, change: Change) -> None:
     if change.kind == "remove":
         end_effect(fight, fighter, change.key, "removed")
-    elif added := add_effect(fighter, fight.state.ruleset.effects[change.key], change.amount):
+    elif (
+        added := add_effect(fighter, fight.state.ruleset.effects[change.key], change.amount)
+    ) and fight.explains:
         fight.tell(added)
 
 
@@ -123,7 +124,9 @@ def check_out(fight: Fight, *touched: Fighter, alone: bool = False) -> None:
 def _is_out(fight: Fight, fighter: Fighter, formula: Rule) -> bool:
     state = fight.state
     reckoning = (
-        Reckoning(state.ruleset, state.round - (not state.opened)) if fight.explains else unread(fight)
+        Reckoning(state.ruleset, state.round - (not state.opened))
+        if fight.explains
+        else fight.kept or Unread(fight)
     )
     try:
         return not fighter.removed and bool(reckoning.scope(fighter).work(formula))

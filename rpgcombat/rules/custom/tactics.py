@@ -37,13 +37,10 @@ def _only_action(state: State, fighter: Fighter, options: list[Option]) -> Optio
         return None
     for option in options:
         if option.use.tally not in fighter.cooldowns:
-            price, item = prices.known_price(fighter, option.move, option.use), option.action.item
-            is_sure = (
-                price
-                and (not item or item in fighter.items)
-                and prices.can_pay(rules, fighter, option.move, price)
+            is_held = not option.action.item or option.action.item in fighter.items
+            return (
+                option if is_held and prices.settled_price(rules, fighter, option.move, option.use) else None
             )
-            return option if is_sure else None
     return None
 
 

@@ -96,7 +96,8 @@ def _play_list(fight: Fight, fighter: Fighter, effect: str) -> None:
         except FormulaError as error:
             steps.fail(fight, fighter, error, rolls_of(reckoning))
             return
-        fight.tell(events.Ticked(fighter.id, effect, workings_of(reckoning)))
+        if fight.explains:
+            fight.tell(events.Ticked(fighter.id, effect, workings_of(reckoning)))
     steps.apply(fight, changes)
     if fighter.hp <= 0 or rules.round.out:
         steps.check_out(fight, fighter)
@@ -105,7 +106,7 @@ def _play_list(fight: Fight, fighter: Fighter, effect: str) -> None:
 def _get_ready(fight: Fight, turn: Turn, fighter: Fighter) -> None:
     """One effect tries its `skips`. Once none is left, the fighter gets its points."""
     state = fight.state
-    if turn.skips is None and fighter.effects:
+    if turn.skips is None and state.ruleset.skipping:
         turn.skips = [key for key in state.ruleset.skipping if fighter.stacks(key)]
     if not turn.skips:
         try:
@@ -194,13 +195,14 @@ def _wear_off(fight: Fight, turn: Turn, fighter: Fighter) -> None:
         for held in fighter.effects:
             if held.turns is not None and not held.fresh:
                 held.turns -= 1
-        ended = dict.fromkeys([held.key for held in fighter.effects if held.turns == 0])
-        fighter.effects = [held for held in fighter.effects if held.turns != 0]
-        fight.events += [
-            events.EffectEnded(fighter.id, key, "time") for key in ended if not fighter.stacks(key)
-        ]
+        if ended := [held.key for held in fighter.effects if held.turns == 0]:
+            fighter.effects = [held for held in fighter.effects if held.turns != 0]
+            for key in dict.fromkeys(ended) if fight.explains else ():
+                fight.events += [] if fighter.stacks(key) else [events.EffectEnded(fighter.id, key, "time")]
     if fighter.cooldowns:
-        left = ((key, turns - (key not in turn.cooling)) for key, turns in fighter.cooldowns.items())
-        fighter.cooldowns = {key: turns for key, turns in left if turns}
+        for key in [*fighter.cooldowns]:
+            fighter.cooldowns[key] -= key not in turn.cooling
+            if not fighter.cooldowns[key]:
+                del fighter.cooldowns[key]
     if fighter.hp <= 0 or fight.state.ruleset.round.out:
         steps.check_out(fight, fighter)
