@@ -13,7 +13,7 @@ from rpgcombat.rules.formulas.mistakes import Place
 
 from . import renaming
 from .choices import owner_id
-from .drafts import Draft
+from .drafts import Draft, Spot
 from .forms import boxes
 from .forms.nodes import lines
 from .parts import SECTIONS, Part, every_part
@@ -49,7 +49,7 @@ def _places(draft: Draft) -> dict[str, Place]:
 def _align(old: Draft, new: Draft) -> list[str]:
     """Gives `old` the new names, so that a renaming is told once, not in each formula."""
     told, now = [], _places(new)
-    moved = []
+    moved: list[tuple[str, Spot]] = []
     for lasting in (one for one in _places(old) if one in now):
         before, after = old.at(*_places(old)[lasting]), new.at(*now[lasting])
         if boxes.label_of(before) != boxes.label_of(after):

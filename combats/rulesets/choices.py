@@ -119,7 +119,7 @@ class DraftIds(Ids):
 
     def __init__(self, rules: Rules, table: IdTable, renamed: Mapping[str, Renames]) -> None:
         super().__init__(rules, table)
-        owners = (tuple(path.split(".")) for path in table)
+        owners: list[Place] = [tuple(path.split(".")) for path in table]
         self._renamed = {one: renames for one in owners if (renames := renamed.get(owner_id(table, one)))}
 
     def _chosen(self, owner: Place, defined: Stat | Field, text: Any) -> Any:

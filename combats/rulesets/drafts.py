@@ -143,7 +143,7 @@ class Spot:
             if isinstance(found, dict):
                 found = found.get(key)
             else:
-                found = found[key] if isinstance(found, list) and key in range(len(found)) else None
+                found = found[int(key)] if isinstance(found, list) and key in range(len(found)) else None
         return found
 
     def member(self, key: str | int, name: str | int) -> "Spot":

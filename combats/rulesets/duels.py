@@ -14,6 +14,7 @@ from rpgcombat.rules.commands import Join
 from rpgcombat.rules.custom.state import State
 from rpgcombat.rules.custom.system import SYSTEM
 from rpgcombat.rules.fight import Fight
+from rpgcombat.rules.registry import system_named
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.simulation import FIGHTS, ROUND_LIMIT, Tally
 from rpgcombat.rules.state import Plan
@@ -32,7 +33,7 @@ def job_for(trial: Trial) -> Job:
     """Raises ValidationError. Each fighter defends as its sheet says, unless the trial names a defence."""
     fight = Fight(State(ruleset=trial.rules), QuickRoller())
     for side, (name, profile) in enumerate(zip(trial.names, trial.profiles, strict=True), 1):
-        Join(name, str(side), profile).run(SYSTEM, fight)
+        Join(name, str(side), profile).run(system_named(SYSTEM.key), fight)
     stance = trial.ids.key_of("defences", trial.defence.key)
     stances = {2: stance} if stance else {}
     return Job(SYSTEM.key, codec.dump(fight.state), Plan(stances=stances), [], FIGHTS, SECONDS)

@@ -77,7 +77,7 @@ def take_in(rules: Rules, author: Member | None, *, may_replace: bool = True) ->
 
 def _ids_for(ruleset: Ruleset, document: Document) -> IdTable:
     """A key means what it does in the newest version, or else what it does in the draft that is replaced."""
-    published = ruleset.version.ids
+    published: IdTable = ruleset.version.ids
     parts = ((path.split("."), one) for path, one in published.items())
     live = {one for (section, key, *field), one in parts if not field and key in document.get(section, {})}
     renamed = {path for path, one in ruleset.draft_ids.items() if path.count(".") == 1 and one not in live}

@@ -112,7 +112,7 @@ def _add_version(
 
 def _store_rows(ruleset: Ruleset, known: Ids, catalogue: Document) -> None:
     stored = {values.fold(row.name): row for row in ruleset.rows.all()} if catalogue else {}
-    new, changed = [], []
+    new, changed = list[CustomRow](), list[CustomRow]()
     for key, rows in catalogue.items():
         of = values.fold(key)
         for name, given in rows.items():

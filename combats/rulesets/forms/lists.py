@@ -57,10 +57,14 @@ def add_member(at: Spot, label: str, name: str, blank: Any) -> Button:
     return adding(at, label, lambda: new_member(at, name, blank).name)
 
 
-def deleting(at: Spot, what: str, run: Callable[[bool], Any] | None = None, **more: Any) -> Button:
-    def delete(insists: bool) -> str | Place:
+def deleting(at: Spot, what: str, run: Callable[[bool], None] | None = None, **more: Any) -> Button:
+    def delete(insists: bool) -> str:
         assert at.parent is not None
-        return (run(insists) if run else at.put(None)) or f"{at.parent.name}:add"
+        if run:
+            run(insists)
+        else:
+            at.put(None)
+        return f"{at.parent.name}:add"
 
     label = _("Delete “{name}”").format(name=what) if what else _("Delete")
     return Button(name=f"{at.name}:delete", label=label, run=delete, **{"sign": "×", "style": "tool", **more})

@@ -211,8 +211,8 @@ def lines(node: Node, path: tuple[str, ...] = ()) -> Iterator[str]:
                 for one in node.children
             )
             yield " › ".join([*path, " ".join(filter(None, words))])
-        for child in (one for one in node.children if isinstance(one, Group)):
-            yield from lines(child, path)
+        for inner in (one for one in node.children if isinstance(one, Group)):
+            yield from lines(inner, path)
     else:
         own = (
             (node.label,) if node.label and node.kind in ("card", "section") and node.style != "step" else ()

@@ -77,11 +77,11 @@ class _Noting:
         return faces
 
 
-def play(aim: Aim, roller: Any) -> Played:
+def play(aim: Aim, roller: Roller) -> Played:
     """The action is paid if it can be, and strikes once. Raises FormulaError if its price fails."""
     aim, price = paid(aim)
     state, noting, use = state_of(aim), _Noting(roller), aim.use
-    fight = Fight(state, noting)  # type: ignore[arg-type]
+    fight = Fight(state, noting)
     costs = {} if isinstance(price, Refusal) else price.costs
     entry, number = use.entry.name if use.entry else "", use.input if aim.action.input else None
     fight.tell(events.Paid(aim.actor.id, use.action, aim.target.id, entry, number, costs))
