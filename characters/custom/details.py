@@ -83,7 +83,7 @@ class _Working(Wording):
     def _name(self, name: Name) -> str:
         try:
             value = value_in_words(self.rules, Reckoning(self.rules, 0).scope(self.fighter).own(name))
-        except (FormulaError, RecursionError):
+        except FormulaError:
             value = "?"
         return f"{super()._name(name)} {value}"
 

@@ -46,15 +46,14 @@ class Ahead:
 
     def __init__(self, state: State, fighter: Fighter, queued: Sequence[Action] = ()) -> None:
         self.state, self.rules, self.fighter = state, state.ruleset, fighter.twin()
-        self.points = 0
+        if self.rules.round.each_turn:
+            self._tick("")
+        for held in fighter.effects:
+            self._tick(held.key)
         try:
-            if self.rules.round.each_turn:
-                self._tick("")
-            for held in fighter.effects:
-                self._tick(held.key)
             self.points = prices.points_of(self.rules, state.round, self.fighter)
         except FormulaError:
-            pass  # the turn itself will stop on it
+            self.points = 1  # the turn itself will stop on it
         for action in queued:
             with suppress(FormulaError):
                 self.queue(action)
@@ -62,7 +61,10 @@ class Ahead:
     def _tick(self, effect: str) -> None:
         if (changes := steps.settled_ticks(self.rules, self.fighter, effect)) is None:
             scope = Reckoning(self.rules, self.state.round, _highest).scope(self.fighter)
-            changes = steps.worked_out(scope, self.rules.each_turn(effect))
+            try:
+                changes = steps.worked_out(scope, self.rules.each_turn(effect))
+            except FormulaError:
+                return  # the turn goes on after the GM's ruling
         self._hope_for(changes)
 
     def _hope_for(self, changes: list[Change]) -> None:

@@ -32,6 +32,8 @@ MAX_NAME = 60
 MAX_STEPS = MAX_OUTCOMES = 20
 MAX_ROWS = 5000
 MAX_VERBS = 30
+MAX_STACKS = 1000
+"""Whatever `max_stacks` says: an effect that adds itself doubles at each turn."""
 LIMITS = {"stats": 60, "gauges": 6, "actions": 100, "defences": 100, "effects": 100, "gear": 30}
 """X20. Any other list of definitions has `MAX_OTHERS`."""
 MAX_OTHERS = 1000
@@ -221,7 +223,7 @@ class _Reader:
             **figures.naming(at, *own),
             turns=at["turns"].rule(),
             again=at["again"].among(get_args(Again), "refresh"),
-            max_stacks=at["max_stacks"].whole(10, at_least=1),
+            max_stacks=min(at["max_stacks"].whole(10, at_least=1), MAX_STACKS),
             modifiers=self._rules_by(at["modifiers"], numbers, "no_number_stat"),
             each_turn=self._steps(at["each_turn"]),
             skips=at["skips"].rule(),

@@ -44,6 +44,8 @@ class FighterEntry(scenario.FighterEntry, kw_only=True):
         all_defined("effect", map(fold, self.effects), rules.effects)
         all_defined("slot", map(fold, self.gear), rules.gear)
         all_defined("defence", [fold(self.defence)], [NEVER, *rules.defences])
+        moves = [tally.partition("/")[0] for tally in (*self.cooldowns, *self.used)]
+        all_defined("action or defence", moves, [*rules.actions, *rules.defences])
         if any(abs(value) > LIMIT for value in (*gauges.values(), *self.maxima.values(), self.level)):
             raise ScenarioError(f"a gauge or a level is at most {LIMIT:,}")
         items = {name: _row(rules, "item", name, _lists(rules, "carried")) for name in self.items}
@@ -133,8 +135,9 @@ class Scenario(scenario.Scenario, kw_only=True):
         try:
             sheet = entry.sheet(rules)
             profile = sheets.profile_of(rules, sheet)
-            for key in sheet.effects:  # they must need no dice
-                steps.duration(Reckoning(rules, 0), sheets.fighter_of(profile), rules.effects[key])
+            trial = sheets.fighter_of(profile)
+            for effect in (rules.effects[key] for key in sheet.effects):  # they must need no dice
+                steps.add_effect(trial, effect, steps.duration(Reckoning(rules, 0), trial, effect))
         except ScenarioError as error:
             raise ScenarioError(f"{entry.name}: {error}") from None
         except FormulaError as error:

@@ -77,10 +77,7 @@ class Scope:
 
     def work(self, rule: Rule, role: str = "", label: str = "") -> Any:
         self.reckoning.operations = 0
-        try:
-            return self.within(rule)
-        except RecursionError:
-            raise FormulaError(Mistake("too_much_work", limit=MAX_OPERATIONS, place=rule.place)) from None
+        return self.within(rule)
 
     def whole(self, rule: Rule, role: str = "", label: str = "") -> int:
         """X1: an amount, a cost, a count or a duration."""
@@ -103,6 +100,8 @@ class Scope:
         except FormulaError as error:
             error.mistake = replace(error.mistake, place=error.mistake.place or rule.place)
             raise
+        except RecursionError:
+            raise FormulaError(Mistake("too_nested", place=rule.place)) from None
 
     # For formulas
 

@@ -14,7 +14,6 @@ from ..formulas import tree
 from ..formulas.mistakes import FormulaError, Mistake
 from ..formulas.tree import Constant, Name, Node
 from ..formulas.values import LIMIT, Number, Value, exact
-from .checking import MAX_OPERATIONS
 from .definitions import Move, Row, Rule
 from .names import dotted
 from .profile import Profile
@@ -81,7 +80,7 @@ class _Value(Node, frozen=True, kw_only=True):
             try:
                 kept[self.key] = scope.work(self.rule)
             except RecursionError:
-                raise FormulaError(Mistake("too_much_work", limit=MAX_OPERATIONS)) from None
+                raise FormulaError(Mistake("too_nested")) from None
         return kept[self.key]
 
 
@@ -92,10 +91,7 @@ class _Slow(Node, frozen=True, kw_only=True):
 
     def value(self, scope: Any) -> Any:
         scope.reckoning.operations = 0
-        try:
-            return Scope(scope.reckoning, scope.me, scope.target, scope.move, scope.use).read(self.name)
-        except RecursionError:
-            raise FormulaError(Mistake("too_much_work", limit=MAX_OPERATIONS)) from None
+        return Scope(scope.reckoning, scope.me, scope.target, scope.move, scope.use).read(self.name)
 
 
 class _Figure(Node, frozen=True, kw_only=True):
@@ -152,7 +148,7 @@ def _known(rules: Rules, profile: Profile) -> tuple[dict[str, Value], dict[str, 
         reckoning = Reckoning(rules, 0)
         try:
             value = reckoning.scope(fighter).own(Name(key=key.partition(".")[0], field=key.partition(".")[2]))
-        except (FormulaError, RecursionError):
+        except FormulaError:
             continue
         moving = {name for _, name in reckoning.reads if name in rules.gauges or name not in rules.own_names}
         if not moving:

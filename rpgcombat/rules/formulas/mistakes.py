@@ -42,6 +42,7 @@ MESSAGES = {
     "die_size": gettext_noop("A die has from 1 to {limit} faces."),
     "too_much_work": gettext_noop("A formula takes at most {limit} operations, with all that it reads."),
     # In play
+    "too_nested": gettext_noop("It goes through too many formulas that read one another."),
     "by_zero": gettext_noop("It divides by 0."),
     "negative_root": gettext_noop("It takes the square root of a negative number."),
 }

@@ -155,3 +155,11 @@ def test_a_proposal_declares_the_best_input_that_it_can_pay_for():
 def test_an_attack_that_seems_to_do_nothing_is_still_tried():
     assert proposed(Duel(hitting_for(0))) == ["hit"]
     assert proposed(Duel("")) == ["wait"]
+
+
+@pytest.mark.parametrize(
+    "turn", ['each_turn = [{ gain = "hp", amount = "6 / (6 - 1d6)" }]', 'actions = "1 / (force - 4)"']
+)
+def test_a_turn_that_may_fail_does_not_count_as_one_without_points(turn):
+    duel = Duel(f"round.{turn}\n{hitting_for(1)}")
+    assert SYSTEM.check(duel.state, duel[1], HIT) is None

@@ -3,7 +3,7 @@
 import pytest
 
 from rpgcombat.rules import commands
-from rpgcombat.rules.custom import events
+from rpgcombat.rules.custom import events, sheets
 from rpgcombat.rules.custom.commands import Recharge, SetEffect
 from rpgcombat.rules.custom.system import SYSTEM
 from rpgcombat.rules.refusals import RefusedError
@@ -85,7 +85,7 @@ CHAIN = {f"v{n}": f"v{n + 1} + 1" for n in range(900)} | {"v900": 1}
         (hitting_for(1, repeat="force * 6"), "too_many_times"),
         (hitting_for(1, cost={"hp": "1 / (force - 4)"}), "by_zero"),
         ('round.actions = "force * 6"\n' + hitting_for(1), "too_many_points"),
-        (hitting_for("v0", values=CHAIN), "too_much_work"),
+        (hitting_for("v0", values=CHAIN), "too_nested"),
     ],
     ids=lambda text: text[-40:],
 )
@@ -157,3 +157,18 @@ def test_the_gm_can_end_cooldowns_and_give_uses_back():
     assert (duel[1].cooldowns, duel[1].used) == ({}, {})
     with pytest.raises(RefusedError, match="no_change"):
         duel.run(Recharge(1))
+
+
+def test_a_stat_that_is_nested_too_deep_is_shown_as_a_mistake():
+    nested = (f'stats.s{n}.formula = "{"(1 * " * 30}s{n - 1}{")" * 30}"' for n in range(1, 60))
+    duel = Duel("\n".join(["stats.s0 = {}", *nested]))
+    assert sheets.stats_of(duel.rules, duel[1])["s59"].code == "too_nested"
+
+
+def test_an_effect_that_breeds_stops_at_a_thousand_stacks():
+    steps = ", ".join(['{ add = "swarm" }'] * 10)
+    swarm = f'effects.swarm = {{ again = "stack", max_stacks = 1_000_000, each_turn = [{steps}] }}'
+    duel = Duel(swarm, {"effects": ("swarm",)}, {})
+    for _round in range(3):
+        duel.play()
+    assert duel[1].stacks("swarm") == 1000

@@ -2,6 +2,7 @@ import pytest
 
 from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.scenario import ScenarioError
+from tests.rules.custom.duel import ruleset_text
 from tests.rulesets import FILES
 
 DUEL = """\
@@ -37,6 +38,7 @@ def play(text, folder=FILES):
         ("hp = 20", "hp_max = 25", "undefined gauge 'hp_max'"),
         ("gauges = { hp = 20 }", 'effects = ["plague"]', "undefined effect 'plague'"),
         ("gauges = { hp = 20 }", 'defence = "ask"', "undefined defence 'ask'"),
+        ("gauges = { hp = 20 }", "cooldowns = { flee = 1 }", "Loup: undefined action or defence 'flee'"),
         ('"Sword"', '"Bolt"', "undefined weapon 'Bolt'"),
         ('spell = "Bolt", ', "", "round 1: no spell is named"),
         ('spell = "Bolt"', 'spell = "Potion"', "undefined spell 'Potion'"),
@@ -67,3 +69,14 @@ def test_a_formula_that_fails_is_the_file_s_error(old, new, cause, tmp_path):
     (tmp_path / "drill.toml").write_text(drill.replace(old, new), encoding="utf-16")
     with pytest.raises(ScenarioError, match=cause):
         play(DUEL.replace("gauges = { hp = 20 }", 'effects = ["burn"]'), tmp_path)
+
+
+def test_each_effect_s_duration_reads_those_listed_before_it():
+    def burning_for(turns):
+        rules = ruleset_text(f'effects = {{ rage.modifiers.force = 1, burn.turns = "{turns}" }}')
+        fighter = '{ name = "Aude", side = "party", effects = ["rage", "burn"] }'
+        return play(f"system = 'custom'\nruleset_text = '''{rules}'''\nfighters = [{fighter}]")
+
+    assert burning_for("2 / (force - 4)").state.fighter(1).effects[1].turns == 2
+    with pytest.raises(ScenarioError, match="“1d4” rolls dice"):
+        burning_for("if(rage; 1d4; 2)")
