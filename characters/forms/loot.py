@@ -17,6 +17,8 @@ from ..models.character import Figures
 from ..models.possessions import BAG, MAX_COUNT, Possession
 from ..refusals import Refusal, SheetRefusedError
 
+ITEM = pgettext_lazy("loot", "Item")
+
 
 @dataclass(frozen=True)
 class Loot:
@@ -34,9 +36,7 @@ class LootForm(forms.Form):
 
     def __init__(self, rulebook: Rulebook, data: QueryDict | None = None, prefix: str | None = None) -> None:
         super().__init__(data, prefix=prefix, label_suffix="")
-        self.fields["item"] = RowField(
-            offered(self.items(rulebook)), label=pgettext_lazy("loot", "Item"), empty_label="—"
-        )
+        self.fields["item"] = self.item_field(offered(self.items(rulebook)))
         self.fields["count"] = NumberField(
             label=pgettext_lazy("loot", "Quantity"),
             initial=1,
@@ -48,6 +48,13 @@ class LootForm(forms.Form):
     @classmethod
     def items(cls, rulebook: Rulebook) -> QuerySet[CatalogueRow]:
         return cls.catalogue.all()
+
+    def item_field(self, rows: QuerySet[CatalogueRow]) -> forms.Field:
+        return RowField(rows, label=ITEM, empty_label="—")
+
+    def names(self) -> list[str]:
+        """Those that complete the item, if it is typed. A page lists them once, as `loot_names`."""
+        return []
 
     def loot(self) -> Loot | None:
         """Of a valid form; None if no item was chosen."""

@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from PIL import Image
 
+from characters.custom.loot import LONGEST_MENU
 from combats.audiences.roster import roster as roster_of
 from combats.odds.reports import report
 from combats.records import card
@@ -257,3 +258,15 @@ def test_a_fighter_whose_maximum_health_is_nothing_can_be_shown(client, gm):
     table.join("Kaito")
     table.decide(Open())
     assert "100/100 Chakra" in text_of(client.get(table.link("Kaito")))
+
+
+def test_loot_from_a_long_list_is_typed_and_its_names_are_sent_once(as_gm, gm):
+    document = ninjas()
+    document["catalogue"]["arme"] |= {f"Kunaï {number}": {} for number in range(LONGEST_MENU)}
+    table = NinjaTable(gm, document).duel()
+    table.join("Hana")
+    assert as_gm.get(table.url("end"), headers=HTMX).text.count('"Kunaï 77"') == 1
+    misspelt = table.post(as_gm, "end", **{"loot_1_0-item": "Katanna", "preview": 1})
+    assert "Did you mean “Katana”?" in text_of(misspelt)
+    previewed = table.post(as_gm, "end", **{"loot_1_0-item": "kunai 77", "preview": 1})
+    assert "Kunaï 77" in text_of(previewed)
