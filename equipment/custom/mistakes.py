@@ -1,11 +1,13 @@
 """A ruleset's mistakes in the reader's language, for someone who has never seen its file."""
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from rpgcombat.rules.custom import mistakes
 from rpgcombat.rules.custom.definitions import Definitions, Move
 from rpgcombat.rules.formulas.mistakes import Mistake, Place, advise
+from rpgcombat.rules.formulas.values import fold
 
 _PARTS = {
     "max": gettext_lazy("maximum"),
@@ -65,12 +67,22 @@ def _parts(owner: object, rest: list[str | int]) -> list[str]:
             words.append(owner.outcomes[index].label or _("outcome {number}").format(number=index + 1))
         elif key in ("fields", "values") and following:
             field = getattr(owner, "fields", {}).get(following) if key == "fields" else None
-            return [*words, field.label if field else str(following)]
+            return [*words, field.label if field else _value_name(owner, str(following))]
         elif key in _PARTS:
             words.append(str(_PARTS[str(key)]))
             if key in ("cost", "modifiers"):
                 break
     return words
+
+
+def _value_name(owner: object, key: str) -> str:
+    """A value has no label, so it goes by its spelling in the formulas that read it."""
+    if isinstance(owner, Move):
+        amounts = (step.amount for one in owner.outcomes for step in one.then)
+        rules = filter(None, (*owner.values.values(), *(one.when for one in owner.outcomes), *amounts))
+        typed = (rule.formula.typed(name) for rule in rules for name in rule.formula.names)
+        key = next((word for word in typed if word != key and fold(word) == key), key)
+    return capfirst(key.replace("_", " "))
 
 
 def explained(rules: Definitions, mistake: Mistake) -> str:

@@ -16,7 +16,9 @@ let [queue, sent] = [[], []];
 let typing = null;
 /** Why what is in a box was refused, by its name. */
 const refused = new Map();
-let [timer, afterwards] = [0, null];
+/** While a box is being added, the keys that are meant for it. */
+let early = null;
+let [timer, afterwards, complaint] = [0, null, null];
 
 const boxNamed = (name) => document.getElementById(`box-${name}`);
 const valueOf = (box) => (box.type === "checkbox" ? (box.checked ? "on" : "") : box.value);
@@ -32,6 +34,10 @@ function enqueue(edit, delay = 0) {
   queue.push(edit);
   editor.ariaBusy = "true";
   say(editor.dataset.saving, "soft");
+  sendIn(delay);
+}
+
+function sendIn(delay) {
   clearTimeout(timer);
   timer = setTimeout(send, delay);
 }
@@ -52,7 +58,37 @@ function press(name, insists = false) {
   finishTyping();
   refused.clear();
   enqueue({ name, final: insists, isButton: true });
+  document.activeElement.blur();
   form.disabled = true;
+  early = name.endsWith(":add") ? [] : null;
+}
+
+/** In a list of choices or faces, it goes on to the next, or adds one. */
+function enter(box) {
+  const items = [...(box.closest(".texts")?.querySelectorAll("input, .add") ?? [])];
+  const next = box.value ? items[items.indexOf(box) + 1] : null;
+  if (next?.matches(".add")) press(next.name);
+  else if (next) focusOn(next.name);
+  else finishTyping();
+}
+
+function typeAhead(keys) {
+  while (keys.length && !early && document.activeElement.matches("#piece-form :read-write")) {
+    const [box, key] = [document.activeElement, keys.shift()];
+    if (key === "Enter") enter(box);
+    else {
+      box.setRangeText(key, box.selectionStart, box.selectionEnd, "end");
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  }
+  early?.push(...keys);
+}
+
+/** After a button's answer. Gives the keys that were typed meanwhile. */
+function unlock() {
+  const keys = early ?? [];
+  [form.disabled, early] = [false, null];
+  return keys;
 }
 
 async function send() {
@@ -69,8 +105,9 @@ async function send() {
   }
   const edits = sent.splice(0);
   if (!answer) return fail(edits, reason);
+  complaint?.remove();
   take(answer, edits);
-  if (queue.length) return void (queue.some((edit) => edit.final || edit.isButton) ? send() : (timer = setTimeout(send, PAUSE)));
+  if (queue.length) return sendIn(queue.some((edit) => edit.final || edit.isButton) ? 0 : PAUSE);
   editor.ariaBusy = "false";
   afterwards?.();
   afterwards = null;
@@ -79,8 +116,9 @@ async function send() {
 /** What was typed waits for another try. A button must be pressed again. */
 function fail(edits, reason) {
   const every = [...edits, ...queue];
-  [queue, afterwards, form.disabled] = [every.filter((edit) => !edit.isButton), null, false];
-  if (reason || queue.length < every.length) notify(reason ?? editor.dataset.notDone);
+  [queue, afterwards] = [every.filter((edit) => !edit.isButton), null];
+  unlock();
+  if (reason || queue.length < every.length) complaint = notify(reason ?? editor.dataset.notDone);
   say(queue.length ? editor.dataset.unsaved : editor.dataset.notDone, "bad");
   editor.ariaBusy = "false";
   clearTimeout(timer);
@@ -99,7 +137,11 @@ function take(answer, edits) {
   if (Object.keys(answer.refusals).length) afterwards = null;
   redraw(answer);
   answer.remarks.forEach((remark) => notify(remark, "success"));
-  if (pressed) (form.disabled = false), focusOn(answer.focus || pressed.name);
+  if (pressed) {
+    const keys = unlock();
+    focusOn(answer.focus || pressed.name);
+    typeAhead(keys);
+  }
   if (!answer.question) return;
   question.innerHTML = answer.question;
   question.returnValue = "";
@@ -114,6 +156,7 @@ function giveWay(answer, edits) {
   refused.clear();
   if (answer.pieces) redraw(answer);
   else say(answer.gone, "bad");
+  unlock();
   form.disabled = Boolean(answer.gone);
   const isLost = ({ name, value }) => answer.gone || !boxNamed(name) || valueOf(boxNamed(name)) !== value.trim();
   const lost = [...typed.values()].filter(isLost);
@@ -164,12 +207,12 @@ form.addEventListener("input", ({ target: box }) => {
   if (!("lazy" in box.dataset)) save(box, false);
 });
 form.addEventListener("focusout", finishTyping);
-form.addEventListener("keydown", (event) => {
-  const box = event.target;
-  if (event.key !== "Enter" || !box.matches("input") || event.isComposing) return;
-  const add = box.closest(".texts")?.querySelector(".add");
-  if (add && box.value && add.previousElementSibling.previousElementSibling === box) press(add.name);
-  else finishTyping();
+document.addEventListener("keydown", (event) => {
+  const { key, target, ctrlKey, metaKey, altKey } = event;
+  if (early && (key.length === 1 || key === "Enter") && !metaKey && ctrlKey === altKey) {
+    early.push(key);
+    event.preventDefault();
+  } else if (key === "Enter" && target.matches("#piece-form input") && !event.isComposing) enter(target);
 });
 
 editor.addEventListener("click", (event) => {
@@ -199,7 +242,7 @@ addEventListener("beforeunload", (event) => {
   if (!isSaved()) event.preventDefault();
 });
 document.addEventListener("visibilitychange", () => (document.hidden ? (finishTyping(), send()) : catchUp()));
-addEventListener("pageshow", ({ persisted }) => persisted && ((form.disabled = false), catchUp()));
+addEventListener("pageshow", ({ persisted }) => persisted && (unlock(), catchUp()));
 
 completeNames(form, (box) => state.names[box.dataset.names]);
 [form.disabled, editor.ariaBusy] = [false, "false"];

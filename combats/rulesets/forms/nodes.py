@@ -204,13 +204,13 @@ def lines(node: Node, path: tuple[str, ...] = ()) -> Iterator[str]:
         if node.is_told and node.text:
             said = _("{place}: {mistake}").format(place=node.label, mistake=node.text)
             yield " › ".join([*path, node.text if node.kind == "tick" else said])
-    elif node.kind in ("row", "line"):
+    elif node.kind == "row":
         if any(isinstance(one, Box) and one.text for one in node.children):
             words = (
                 one.text if isinstance(one, Box) else one.label * (one.kind == "words")
                 for one in node.children
             )
-            yield " › ".join([*path, " ".join(filter(None, words))])
+            yield " › ".join([*path, (", " if node.style == "texts" else " ").join(filter(None, words))])
         for inner in (one for one in node.children if isinstance(one, Group)):
             yield from lines(inner, path)
     else:

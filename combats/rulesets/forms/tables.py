@@ -186,5 +186,8 @@ def _by_two(at: Spot) -> list[Child]:
         )
         for line in lines
     ]
+    for key in (*top, *(line.children[0] for line in body)):
+        assert isinstance(key, Box)
+        key.is_told = False  # each cell's label has both its keys
     grid = group("grid", group("line", " ", top), body, group("line", " ", foot), place=at.place)
     return [grid, row(_add_row(at, {}), lists.adding(at["columns"], _("A column"), add_column))]
