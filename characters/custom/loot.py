@@ -26,8 +26,9 @@ class RowNameField(forms.CharField):
         self.rows = rows
 
     def clean(self, value: Any) -> Any:
-        name = super().clean(value)
-        return Vocabulary.of_rows(self.rows).get(name) if name else None
+        if not (name := super().clean(value)):
+            return None
+        return self.rows.filter(name=name).first() or Vocabulary.of_rows(self.rows).get(name)
 
 
 class CustomLootForm(LootForm):

@@ -1,6 +1,8 @@
 """What a fighter's turn would do if it were played now, found by playing it many times."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
+from time import thread_time
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -15,6 +17,8 @@ from .system import AnySystem, System
 SAMPLES = 2000
 _WORK = 40_000
 """A crowded combat or a long turn gets fewer samples. Copying a fighter counts 1, and an action 4."""
+_SECONDS = 3
+"""Of the processor's time. Only a ruleset's heaviest formulas reach it, and so get fewer samples."""
 _STAND_IN_HP = 100
 
 
@@ -47,6 +51,7 @@ def estimate(
     samples: int | None = None,
 ) -> Estimate:
     """The seed is fixed, so that asking twice gives the same figures."""
+    deadline = inf if samples else thread_time() + _SECONDS
     samples = samples or min(SAMPLES, _WORK // (len(state.fighters) + 4 * len(actions)))
     plan = Plan({fighter_id: tuple(actions)}, dict(stances))
     slots = system.order(state, plan)
@@ -55,14 +60,16 @@ def estimate(
     floors = [0 if one.hp > 0 else system.gauges(one)[0].minimum for one in state.fighters]
     fresh, roller = copier(state), QuickRoller(0)
     outcomes = {fighter.id: Outcome() for fighter in state.fighters}
-    for _ in range(samples):
+    played = 0
+    while not played or (played < samples and thread_time() < deadline):
+        played += 1
         fight = Fight(fresh(), roller, explains=False)
         _play_alone(system, fight, slots, plan)
         for before, after, floor in zip(state.fighters, fight.state.fighters, floors, strict=True):
             if after.hp != before.hp or after.status != before.status:
                 _count(outcomes[before.id], before, after, floor)
-    means = {key: Outcome(*(total / samples for total in astuple(sums))) for key, sums in outcomes.items()}
-    return Estimate(samples, means)
+    means = {key: Outcome(*(total / played for total in astuple(sums))) for key, sums in outcomes.items()}
+    return Estimate(played, means)
 
 
 def _count(sums: Outcome, before: Fighter, after: Fighter, floor: int) -> None:

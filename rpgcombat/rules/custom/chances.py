@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement
-from math import comb, factorial, prod
+from math import comb, factorial, inf, prod
+from time import thread_time
 from typing import Generic, TypeVar
 
 from ..dice import Dice, totals
@@ -17,6 +18,7 @@ from .scopes import Throw
 T = TypeVar("T", bound=Hashable)
 Ways = list[tuple[tuple[int, ...], int]]
 """What some dice can show, each with its number of ways."""
+_FEWEST_SAMPLES = 20
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,15 @@ class _TooManyError(Exception):
     pass
 
 
-def chances(work: Callable[[Throw], T], most_ways: int, samples: int) -> Chances[T]:
-    """`work` must depend only on the dice that it throws. The samples are seeded, so that they repeat."""
+def chances(work: Callable[[Throw], T], most_ways: int, samples: int, seconds: float = inf) -> Chances[T]:
+    """`work` must depend only on the dice that it throws. The samples are seeded, so that they repeat.
+
+    Past `seconds` of the processor's time, it makes do with fewer of them.
+    """
     try:
-        found, is_exact = _every_way(work, most_ways), True
+        found, is_exact = _every_way(work, most_ways, thread_time() + seconds), True
     except _TooManyError:
-        found, is_exact = _sampled(work, samples), False
+        found, is_exact = _sampled(work, samples, thread_time() + seconds), False
     failures = {one: chance for one, chance in found.items() if isinstance(one, Mistake)}
     results = {one: chance for one, chance in found.items() if not isinstance(one, Mistake)}
     return Chances(results, failures, is_exact)
@@ -48,7 +53,7 @@ def _result(work: Callable[[Throw], T], throw: Throw) -> T | Mistake:
         return error.mistake
 
 
-def _sampled(work: Callable[[Throw], T], samples: int) -> dict[T | Mistake, Fraction]:
+def _sampled(work: Callable[[Throw], T], samples: int, deadline: float) -> dict[T | Mistake, Fraction]:
     """The first die of each sample runs evenly through its faces: it is most often the one that decides."""
     draw, first = random.Random(0).random, list[float]()
 
@@ -57,6 +62,8 @@ def _sampled(work: Callable[[Throw], T], samples: int) -> dict[T | Mistake, Frac
 
     counts = Counter[T | Mistake]()
     for number in range(samples):
+        if number >= _FEWEST_SAMPLES and thread_time() >= deadline:
+            return _sampled(work, number, inf)  # afresh: the first die has shown only its low faces
         first[:] = [(number + draw()) / samples]
         counts[_result(work, throw)] += 1
     return {result: Fraction(count, samples) for result, count in counts.items()}
@@ -92,13 +99,15 @@ class _Path:
         return False
 
 
-def _every_way(work: Callable[[Throw], T], most_ways: int) -> dict[T | Mistake, Fraction]:
+def _every_way(work: Callable[[Throw], T], most_ways: int, deadline: float) -> dict[T | Mistake, Fraction]:
     path, counts = _Path(most_ways), Counter[tuple[T | Mistake, int]]()
     while True:
         result = _result(work, path.throw)
         counts[result, path.out_of] += path.ways
         if not path.advance():
             break
+        if thread_time() >= deadline:
+            raise _TooManyError
     found: dict[T | Mistake, Fraction] = {}
     for (result, out_of), ways in counts.items():
         found[result] = found.get(result, 0) + Fraction(ways, out_of)

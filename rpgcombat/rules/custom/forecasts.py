@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from math import inf
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -20,9 +21,11 @@ T = TypeVar("T")
 class Effort(NamedTuple):
     most_ways: int
     samples: int
+    seconds: float = inf
+    """Proposals have no such limit, so that they are the same on any machine."""
 
 
-QUICK, THOROUGH = Effort(400, 200), Effort(12_000, 4000)
+QUICK, THOROUGH = Effort(400, 200), Effort(12_000, 4000, seconds=1)
 
 
 class Aim(NamedTuple):

@@ -18,8 +18,7 @@ Reads = set[tuple[int, str]]
 PARITY, SIDES = "odd round", "who stands"
 """Beside the keys that formulas read."""
 
-
-_MOST_PROFILES, _MOST_RESULTS = 300, 300
+_MOST_PROFILES, _MOST_KEYS, _MOST_RESULTS = 300, 10_000, 300
 _MISSING = object()
 
 _Results = dict[tuple[Hashable, ...], Any]
@@ -58,6 +57,8 @@ def remembered(
         if not reads.issubset(known) or len(results) >= _MOST_RESULTS:
             known, results = tuple(sorted(reads.union(known))), {}
         results[_values(state, known, roughly)] = found
+        if len(memos) >= _MOST_KEYS:  # each number that a player may declare makes one
+            memos.clear()
         memos[key] = known, results
     if seen is not None:
         seen.update(known)

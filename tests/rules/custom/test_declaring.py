@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from rpgcombat.rules.custom import forecasts, menus
+from rpgcombat.rules import odds
+from rpgcombat.rules.custom import forecasts, memos, menus
 from rpgcombat.rules.custom.commands import SetEffect
 from rpgcombat.rules.custom.state import Action
 from rpgcombat.rules.custom.system import SYSTEM
@@ -163,3 +164,20 @@ def test_an_attack_that_seems_to_do_nothing_is_still_tried():
 def test_a_turn_that_may_fail_does_not_count_as_one_without_points(turn):
     duel = Duel(f"round.{turn}\n{hitting_for(1)}")
     assert SYSTEM.check(duel.state, duel[1], HIT) is None
+
+
+def test_odds_that_run_out_of_time_rest_on_fewer_samples(monkeypatch):
+    duel = Duel(rolling("1d100", "roll <= 65"))
+    aim = menus.aim_of(duel.state, duel[1], HIT, ())
+    hurried = forecasts.outcome_chances(aim, forecasts.THOROUGH._replace(seconds=0))
+    assert (hurried.is_exact, hurried.results[0]) == (False, Fraction(13, 20))
+    monkeypatch.setattr(odds, "_SECONDS", 0)
+    assert odds.estimate(SYSTEM, duel.state, 1, [HIT], {}).samples == 1
+
+
+def test_the_numbers_that_players_try_are_not_all_remembered(monkeypatch):
+    monkeypatch.setattr(memos, "_MOST_KEYS", 3)
+    duel = Duel(rolling("1d10", "roll <= bet").replace("values.", 'input.key = "bet", values.'))
+    found = [SYSTEM.chance(duel.state, duel[1], Action(do="hit", target=2, input=n)) for n in range(1, 9)]
+    assert found == [Fraction(n, 10) for n in range(1, 9)]
+    assert len(duel[1].profile.memo.results) <= 3
