@@ -9,6 +9,7 @@ from django.urls import URLResolver, get_resolver, resolve, reverse
 from PIL import Image
 
 from characters.models import Character
+from equipment.rulesets import Ruleset
 from rpgcombat.community import links
 from rpgcombat.community.models import AnsweredRequest, Link, Role
 from rpgcombat.rules.commands import Open
@@ -22,6 +23,7 @@ combats:log combats:log_now combats:post combats:card combats:round_card combats
 combats:dice combats:export combats:simulation combats:scenario
 characters:list characters:bestiary characters:sheet characters:history characters:picture
 spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:upload
+rulesets:editor rulesets:trial rulesets:versions rulesets:version rulesets:export
 """
 
 
@@ -48,7 +50,11 @@ class Presser:
 def _rows():
     changing = (one for one in apps.get_models() if one._meta.app_label in ("combats", "community"))
     sheets = list(Character.objects.values_list("pk", "revision"))
-    return [sheets, *(list(one.objects.order_by("pk").values_list()) for one in changing)]
+    return [
+        sheets,
+        list(Ruleset.objects.values_list("pk", "revision")),
+        *(list(one.objects.order_by("pk").values_list()) for one in changing),
+    ]
 
 
 def _routes(patterns, namespace=""):
@@ -137,6 +143,18 @@ def keep_sheets(press):
     press.twice(reverse("admin:characters_character_changelist"), action="retire", _selected_action=rat.pk)
 
 
+def write_rules(press):
+    def on_the_draft(name):
+        seen = press.browser.get(reverse("rulesets:changes", args=["un"])).context["seen"]
+        press.twice(reverse(f"rulesets:{name}", args=["un"]), seen=seen)
+
+    for name in ("Un", "Deux"):
+        press.twice(reverse("rulesets:list"), name=name, template="blank")
+    for name in ("keep", "discard", "changes", "retire", "restore"):
+        on_the_draft(name)
+    press.twice(reverse("rulesets:delete", args=["deux"]))
+
+
 def manage_members(press, staff, player):
     press.form(reverse("community:settings"), name="Ébène")
     press.form(reverse("combats:house_rules"))
@@ -156,6 +174,7 @@ def test_every_route_that_changes_something_does_so_once(visit, staff, player):
     run_a_combat(press, staff)
     defend(press, staff)
     keep_sheets(press)
+    write_rules(press)
     manage_members(press, staff, player)
     routes = {
         one for one in _routes(get_resolver().url_patterns) if not one.startswith(("admin:", "reference:"))
