@@ -6,6 +6,7 @@ from django.urls import reverse
 from characters.models import Character
 from equipment.number_fields import WeightFormField
 from rpgcombat.community.numbers import NumberField
+from tests import rulesets
 from tests.equipment.admin_pages import url
 from tests.equipment.page_forms import submit
 
@@ -30,7 +31,8 @@ def test_a_sheet_says_how_to_write_a_thousand(visit, gm):
 
 
 def test_no_page_leaves_a_number_to_the_browser(visit, staff):
-    browser, monsters = visit(staff), Character.objects.filter(key__endswith="-loup")
+    ninja = rulesets.sheet(rulesets.published(), "Kaito")
+    browser, monsters = visit(staff), [ninja, *Character.objects.filter(key__endswith="-loup")]
     pages = ["/settings/", *(reverse("characters:edit", args=[one.pk]) for one in monsters)]
     for model in admin.site._registry:
         if model._meta.app_label in ("equipment", "characters"):
