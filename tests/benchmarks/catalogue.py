@@ -66,7 +66,7 @@ def main():
     few, many = (1000 * median(times) for times in zip(*rounds, strict=True))
     ratio = median(second / first for first, second in rounds)
     print(
-        f"A round of ten fighters: {few:.1f} ms with {FEW} rows, {many:.1f} ms with {MANY:,}. Ratio {ratio:.2f}"
+        f"Ten fighters' round: {few:.1f} ms with {FEW} rows, {many:.1f} ms with {MANY:,}. Ratio {ratio:.2f}"
     )
     if ratio > MOST_RATIO:
         sys.exit("A round must not cost more with a large catalogue.")

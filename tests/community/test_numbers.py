@@ -36,7 +36,7 @@ def test_no_page_leaves_a_number_to_the_browser(visit, staff):
     pages = ["/settings/", *(reverse("characters:edit", args=[one.pk]) for one in monsters)]
     for model in admin.site._registry:
         if model._meta.app_label in ("equipment", "characters"):
-            rows = admin.site.get_model_admin(model).get_queryset(browser.get("/health/").wsgi_request)
+            rows = admin.site.get_model_admin(model).get_queryset(browser.get("/settings/").wsgi_request)
             pages.append(url(model, "change", rows.first().pk))
     for page in pages:
         response = browser.get(page)
