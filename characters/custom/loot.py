@@ -19,9 +19,7 @@ LONGEST_MENU = 300
 
 class RowNameField(forms.CharField):
     def __init__(self, rows: QuerySet[CatalogueRow]) -> None:
-        widget = forms.TextInput(
-            {"list": "loot_names", "autocomplete": "off", "placeholder": _("Type a few letters")}
-        )
+        widget = forms.TextInput({"list": "loot_names", "autocomplete": "off", "placeholder": _("Name")})
         super().__init__(label=ITEM, required=False, widget=widget)
         self.rows = rows
 
