@@ -16,7 +16,7 @@ def fill(character: Character, entry: FighterEntry) -> CustomSheet:
     ids, gauges = sheet.ids, sheet.ids.rules.gauges
     rows = {fold(row.name): row for row in CustomRow.objects.filter(ruleset=character.ruleset)}
     tops = {key.removesuffix(MAXIMUM): top for key, top in entry.gauges.items() if key not in gauges}
-    sheet.stats = ids.by_id("stats", {key: str(value) for key, value in entry.stats.items()})
+    sheet.stats = ids.stats_to_store({key: str(value) for key, value in entry.stats.items()})
     sheet.maxima = ids.by_id("gauges", tops)
     sheet.values = ids.by_id("gauges", {key: value for key, value in entry.gauges.items() if key in gauges})
     sheet.effects = [ids.id_of("effects", key) for key in entry.effects]

@@ -32,7 +32,7 @@ class CustomSheet(Figures):
 
     character = models.OneToOneField(Character, models.CASCADE, primary_key=True, related_name="custom")
     stats = JSONText(default=dict)
-    """Texts: a number such as "7" or "1.5", or a choice. A stat that is left out has its default."""
+    """Texts: a number such as "1.5", or a choice with its id. A stat that is left out has its default."""
     maxima = JSONText(default=dict)
     """For the gauges whose maximum each sheet gives."""
     values = JSONText(default=dict)
@@ -54,11 +54,13 @@ class CustomSheet(Figures):
 
     def stat(self, key: str) -> Value:
         """Of a stat that is no formula."""
-        stat, text = self.ids.rules.stats[key], self.stats.get(self.ids.id_of("stats", key))
-        return stat.default if text is None else stat_value(stat, text)
+        stat, lasting_id = self.ids.rules.stats[key], self.ids.id_of("stats", key)
+        if lasting_id not in self.stats:
+            return stat.default
+        return stat_value(stat, self.ids.stats_from_store({lasting_id: self.stats[lasting_id]})[key])
 
     def set_stat(self, key: str, value: object) -> None:
-        self.stats[self.ids.id_of("stats", key)] = str(value)
+        self.stats |= self.ids.stats_to_store({key: str(value)})
 
     def given_maximum(self, key: str) -> int:
         """Of a gauge whose maximum is no formula."""

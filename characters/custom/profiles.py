@@ -19,7 +19,7 @@ from rpgcombat.rules.custom.ids import Ids
 from rpgcombat.rules.custom.mistakes import RulesetError
 from rpgcombat.rules.custom.profile import Profile
 from rpgcombat.rules.formulas.mistakes import FormulaError
-from rpgcombat.rules.formulas.values import Value, exact, fold
+from rpgcombat.rules.formulas.values import Value, exact
 from rpgcombat.rules.state import Condition
 
 from ..models.character import Character
@@ -62,7 +62,7 @@ def shown_profile(sheet: "CustomSheet", worn: Iterable[CustomRow] | None = None)
 def stat_value(stat: Stat, text: str) -> Value:
     """The default, if the stat was of another kind when the text was stored."""
     if stat.choices:
-        return fold(text) if fold(text) in stat.choices else stat.default
+        return text if text in stat.choices else stat.default
     try:
         return exact(Fraction(text))
     except (ValueError, ZeroDivisionError, FormulaError):
@@ -75,7 +75,7 @@ def _gear(ids: Ids, rows: Iterable[Row]) -> dict[str, Row]:
 
 def _figures(ids: Ids, sheet: "CustomSheet") -> sheets.Sheet:
     """A monster joins every combat whole."""
-    rules, stats, maxima = ids.rules, ids.by_key("stats", sheet.stats), ids.by_key("gauges", sheet.maxima)
+    rules, stats, maxima = ids.rules, ids.stats_from_store(sheet.stats), ids.by_key("gauges", sheet.maxima)
     values = {} if sheet.character.is_monster else ids.by_key("gauges", sheet.values)
     effects = filter(None, (ids.key_of("effects", one) for one in sheet.effects))
     return sheets.Sheet(

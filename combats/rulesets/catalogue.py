@@ -15,7 +15,6 @@ from rpgcombat.rules.custom.ids import Ids
 from rpgcombat.rules.custom.ruleset import Rules
 from rpgcombat.rules.formulas.values import fold
 
-from .choices import DraftIds
 from .drafts import Draft
 
 
@@ -30,8 +29,7 @@ def _rules_alone(text: str) -> Rules:
 
 def sound_ids(ruleset: Ruleset) -> Ids:
     """Those of the last draft that had no mistake, without the rows that wait in it."""
-    renamed = ruleset.draft_notes.get("choices", {})
-    return DraftIds(_rules_alone(ruleset.sound_draft), ruleset.sound_draft_ids, renamed)
+    return Ids(_rules_alone(ruleset.sound_draft), ruleset.sound_draft_ids)
 
 
 def waiting(document: Document) -> dict[str, tuple[str, str, Document]]:

@@ -8,11 +8,9 @@ from django.utils.translation import ngettext
 
 from equipment.rulesets import Ruleset, RulesetVersion
 from rpgcombat.rules.custom import documents
-from rpgcombat.rules.custom.ids import IdTable
-from rpgcombat.rules.formulas.mistakes import Place
+from rpgcombat.rules.custom.ids import IdTable, places
 
 from . import renaming
-from .choices import owner_id
 from .drafts import Draft, Spot
 from .forms import boxes
 from .forms.nodes import lines
@@ -40,18 +38,12 @@ def written_out(draft: Draft) -> dict[Part, Passage]:
     return found
 
 
-def _places(draft: Draft) -> dict[str, Place]:
-    """By id."""
-    places = (tuple(path.split(".")) for path in draft.ids)
-    return {owner_id(draft.ids, one): one for one in places}
-
-
 def _align(old: Draft, new: Draft) -> list[str]:
     """Gives `old` the new names, so that a renaming is told once, not in each formula."""
-    told, now = [], _places(new)
+    told, now = [], places(new.ids)
     moved: list[tuple[str, Spot]] = []
-    for lasting in (one for one in _places(old) if one in now):
-        before, after = old.at(*_places(old)[lasting]), new.at(*now[lasting])
+    for lasting in (one for one in places(old.ids) if one in now):
+        before, after = old.at(*places(old.ids)[lasting]), new.at(*now[lasting])
         if boxes.label_of(before) != boxes.label_of(after):
             told.append(
                 _("“{old}” is now called “{new}”.").format(
@@ -63,7 +55,7 @@ def _align(old: Draft, new: Draft) -> list[str]:
             renaming.rename(old, before.place, f"renamed_{len(moved)}_", "")
             moved.append((lasting, after))
     for lasting, after in moved:
-        place = _places(old)[lasting]
+        place = places(old.ids)[lasting]
         key = after.key if after.key not in renaming.taken(old, place) else f"{after.key}_"
         renaming.rename(old, place, key, renaming.spelling(boxes.label_of(after), key))
     return told

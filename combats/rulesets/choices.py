@@ -1,41 +1,24 @@
-"""Renaming a choice, or a named die's face. Formulas follow at once; rows and sheets on publishing.
+"""Renaming a choice, or a named die's face. Formulas and tables follow. Rows and sheets hold its id.
 
 Lists that share two texts or more, such as a fighter's element and a technique's, are renamed together.
 """
 
-from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from equipment.custom.mistakes import place_name
-from rpgcombat.rules.custom import mentions
-from rpgcombat.rules.custom.definitions import Field, Stat
-from rpgcombat.rules.custom.ids import Ids, IdTable
-from rpgcombat.rules.custom.ruleset import Rules
+from rpgcombat.rules.custom import ids, mentions
 from rpgcombat.rules.formulas.mistakes import Place
 from rpgcombat.rules.formulas.tokens import tokens
 from rpgcombat.rules.formulas.values import fold
 
 from .drafts import Draft, RefusedEditError, Spot
 
-Renames = Mapping[str, str]
-"""New texts, by the folded ones that they replace."""
 
-
-def owner_id(table: IdTable, owner: Place) -> str:
-    """Of a stat, a die or a field. It outlasts renaming."""
-    paths = (".".join(map(str, owner[:length])) for length in range(2, len(owner) + 1, 2))
-    return ".".join(table.get(path, "") for path in paths)
-
-
-def _with_texts(formula: str, renames: Renames) -> str:
-    texts = (one for one in tokens(formula) if one.kind == "text" and one.meaning in renames)
-    quoted = {(one.start, one.end): renames[one.meaning] for one in texts}
-    return mentions.rewritten(
-        formula, {span: f"« {text} »" if '"' in text else f'"{text}"' for span, text in quoted.items()}
-    )
+def _with_text(formula: str, old: str, new: str) -> str:
+    texts = (one for one in tokens(formula) if one.kind == "text" and one.meaning == old)
+    return mentions.rewritten(formula, {(one.start, one.end): mentions.quoted(new) for one in texts})
 
 
 def _is(raw: object, folded: str) -> bool:
@@ -78,12 +61,10 @@ def _follow(draft: Draft, family: list[Place], old: str, new: str, *, is_only_th
     cells = [draft.at(*one.place) for one in theirs if one.is_key]
     for owner in (draft.at(*one) for one in family):
         cells += [owner["default"], *owner["choices"].each(), *owner["faces"].each()]
-        noted = draft.renamed_choices.setdefault(owner_id(draft.ids, owner.place), {})
-        earlier = {first: new for first, text in noted.items() if fold(text) == old}
-        noted |= earlier or {old: noted.get(old, new)}
+        draft.ids = ids.choice_moved(draft.ids, owner.place, old, new)
     for formula in (draft.at(*place) for place in formulas):
         if isinstance(formula.raw, str):
-            formula.put(_with_texts(formula.raw, {old: new}))
+            formula.put(_with_text(formula.raw, old, new))
     for cell in (one for one in cells if _is(one.raw, old)):
         cell.put(new)
 
@@ -112,35 +93,3 @@ def _retold(raw: Any, old: str, new: str) -> Any:
     if isinstance(raw, list):
         return [_retold(one, old, new) for one in raw]
     return new if _is(raw, old) else raw
-
-
-class DraftIds(Ids):
-    """Reads stored sheets and rows as they will be once the draft is published."""
-
-    def __init__(self, rules: Rules, table: IdTable, renamed: Mapping[str, Renames]) -> None:
-        super().__init__(rules, table)
-        owners: list[Place] = [tuple(path.split(".")) for path in table]
-        self._renamed = {one: renames for one in owners if (renames := renamed.get(owner_id(table, one)))}
-
-    def _chosen(self, owner: Place, defined: Stat | Field, text: Any) -> Any:
-        with suppress(KeyError):
-            if fold(new := self._renamed[owner][fold(str(text))]) in defined.choices:
-                return new
-        return text
-
-    def by_key(self, section: str, by_id: Mapping[str, Any]) -> dict[str, Any]:
-        found = super().by_key(section, by_id)
-        if section != "stats":
-            return found
-        return {key: self._chosen((section, key), self.rules.stats[key], one) for key, one in found.items()}
-
-    def row_from_store(self, of: str, stored: Mapping[str, Any]) -> dict[str, Any]:
-        cells, fields = super().row_from_store(of, stored), self.rules.lists[of].fields
-        section = "gear" if of in self.rules.gear else "actions"
-        for key, cell in cells.items() if self._renamed else ():
-            cells[key] = self._chosen((section, of, "fields", key), fields[key], cell)
-            if fields[key].kind == "formula" and isinstance(cell, str):
-                named = {name.field or name.key for name, _key, _field in mentions.words_of(cell)}
-                renames = (one for owner, one in self._renamed.items() if owner[-1] in named)
-                cells[key] = _with_texts(cell, {old: new for one in renames for old, new in one.items()})
-        return cells

@@ -29,8 +29,6 @@ class Draft:
         self.ruleset, self.document, self.ids = ruleset, document, ids
         self.value_labels: dict[str, str] = dict(notes.get("values", {}))
         """By key. A file spells a value only in the formulas that read it, and none may yet."""
-        self.renamed_choices: dict[str, dict[str, str]] = notes.get("choices", {})
-        """See `choices.py`."""
         self.remarks: list[str] = []
         """What an edit did beyond its own field."""
 
@@ -40,8 +38,7 @@ class Draft:
 
     @property
     def notes(self) -> Document:
-        notes = {"values": self.value_labels, "choices": self.renamed_choices}
-        return {key: part for key, part in notes.items() if part}
+        return {"values": self.value_labels} if self.value_labels else {}
 
     def touch(self) -> None:
         for name in ("_survey", "mentions", "mistakes"):

@@ -13,7 +13,7 @@ from rpgcombat.community.models import Member
 from rpgcombat.community.names import fold
 from rpgcombat.rules.custom import documents
 from rpgcombat.rules.custom.documents import MAX_BYTES, Document
-from rpgcombat.rules.custom.ids import Ids, IdTable
+from rpgcombat.rules.custom.ids import Ids, IdTable, for_file
 from rpgcombat.rules.custom.mistakes import RulesetError, located, path
 from rpgcombat.rules.custom.ruleset import Rules
 
@@ -76,13 +76,11 @@ def take_in(rules: Rules, author: Member | None, *, may_replace: bool = True) ->
 
 
 def _ids_for(ruleset: Ruleset, document: Document) -> IdTable:
-    """A key means what it does in the newest version, or else what it does in the draft that is replaced."""
-    published: IdTable = ruleset.version.ids
-    parts = ((path.split("."), one) for path, one in published.items())
-    live = {one for (section, key, *field), one in parts if not field and key in document.get(section, {})}
-    renamed = {path for path, one in ruleset.draft_ids.items() if path.count(".") == 1 and one not in live}
-    own = {path: one for path, one in ruleset.draft_ids.items() if ".".join(path.split(".")[:2]) in renamed}
-    return own | published
+    """The draft's own export means what the draft does, even where it has swapped two names."""
+    if catalogue.without_rows(document) == catalogue.without_rows(documents.read(ruleset.sound_draft)):
+        drafted: IdTable = ruleset.sound_draft_ids
+        return drafted
+    return for_file(document, ruleset.version.ids, ruleset.draft_ids)
 
 
 def _new_rows(ruleset: Ruleset, ids: Ids, document: Document) -> dict[str, tuple[str, str, Document]]:

@@ -86,7 +86,7 @@ Finding = tuple[str, bool, str]
 
 
 def _stats(old: Ids, new: Ids, sheet: CustomSheet, before: Profile, after: Profile) -> Iterator[Finding]:
-    stored = new.by_key("stats", sheet.stats)
+    stored = new.stats_from_store(sheet.stats)
     for key, stat in new.rules.stats.items():
         was = old.rules.stats.get(old.key_of("stats", new.id_of("stats", key)))
         if not was or was.formula:
@@ -104,7 +104,7 @@ def _stats(old: Ids, new: Ids, sheet: CustomSheet, before: Profile, after: Profi
         now = stat.choices[has] if isinstance(has, str) else figure(has)
         if has != had and key not in stored:
             yield _("“{name}” follows its default.").format(name=stat.label), False, f"{shown} → {now}"
-        elif has != had and fold(str(stored[key])) == has:
+        elif has != had and stored[key] == has:
             yield _("A choice of “{name}” has a new name.").format(name=stat.label), False, f"{shown} → {now}"
         elif has != had:
             yield (

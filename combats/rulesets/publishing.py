@@ -4,27 +4,23 @@ import json
 from hashlib import sha256
 
 from django.core.exceptions import ValidationError
-from django.db.models import F
 from django.utils.translation import gettext as _
 
-from characters.custom.models import CustomSheet
 from characters.models import Character
 from equipment.custom import services
-from equipment.custom.rows import CustomRow
 from equipment.rulesets import Ruleset, RulesetVersion
 from rpgcombat.community.models import Member
 from rpgcombat.rules.custom import documents, ids
 from rpgcombat.rules.custom.ids import Ids, IdTable
 
 from . import catalogue
-from .choices import DraftIds
 from .drafts import Draft
 from .impact import misfit_rows
 
 
 def fingerprint(ruleset: Ruleset) -> str:
     """Of the draft and of the version that it follows."""
-    shown = [ruleset.version.number, ruleset.draft, ruleset.draft_ids, ruleset.draft_notes.get("choices")]
+    shown = [ruleset.version.number, ruleset.draft, ruleset.draft_ids]
     return sha256(json.dumps(shown).encode()).hexdigest()[:20]
 
 
@@ -49,7 +45,7 @@ def settled_ids(draft: Draft) -> IdTable:
 
 def ids_to_publish(draft: Draft) -> Ids:
     """The draft has no mistake."""
-    return DraftIds(catalogue.sound_ids(draft.ruleset).rules, settled_ids(draft), draft.renamed_choices)
+    return Ids(catalogue.sound_ids(draft.ruleset).rules, settled_ids(draft))
 
 
 def publish(ruleset: Ruleset, author: Member | None, seen: str | None = None) -> RulesetVersion:
@@ -65,27 +61,8 @@ def publish(ruleset: Ruleset, author: Member | None, seen: str | None = None) ->
             raise ValidationError(
                 [_("The catalogue does not fit the draft."), *(text for text, _url in misfits)]
             )
-        if draft.renamed_choices:
-            _rename_choices(ruleset, new)
         services.store_draft(ruleset, draft.document, new.table, is_sound=True)
         return services.publish(ruleset, author)
-
-
-def _rename_choices(ruleset: Ruleset, new: Ids) -> None:
-    plain = Ids(new.rules, new.table)
-    rows = [
-        row
-        for row in ruleset.rows.all()
-        if new.list_key(row.of) and row.fields_in(new) != row.fields_in(plain)
-    ]
-    for row in rows:
-        row.cells |= new.row_to_store(new.list_key(row.of), row.fields_in(new))
-    CustomRow.objects.bulk_update(rows, ["cells"], batch_size=200)
-    Character.objects.filter(ruleset=ruleset).update(revision=F("revision") + 1)  # it locks them
-    for sheet in CustomSheet.objects.filter(character__ruleset=ruleset):
-        if (stats := sheet.stats | new.by_id("stats", new.by_key("stats", sheet.stats))) != sheet.stats:
-            sheet.stats = stats
-            sheet.save(update_fields=["stats"])
 
 
 def discard(ruleset: Ruleset, author: Member, seen: str) -> None:

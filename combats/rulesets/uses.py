@@ -8,12 +8,12 @@ from django.utils.translation import ngettext
 from equipment.custom.mistakes import place_name
 from equipment.custom.rows import ids_of
 from rpgcombat.rules.custom import documents, mentions
+from rpgcombat.rules.custom.ids import choice_id, full_id, places
 from rpgcombat.rules.formulas.mistakes import Place
 from rpgcombat.rules.formulas.tokens import tokens
 from rpgcombat.rules.formulas.values import fold
 
 from . import catalogue
-from .choices import owner_id
 from .drafts import Draft, Spot
 
 
@@ -51,9 +51,7 @@ def _published(draft: Draft, subject: Place) -> tuple[Place, list[mentions.Menti
     """Its place in the newest version, and all that the stored rows mention there."""
     ruleset, version = draft.ruleset, draft.ruleset.version
     depth = 2 if subject[2:] == ("input",) else len(subject)
-    places = (tuple(path.split(".")) for path in version.ids)
-    wanted = owner_id(draft.ids, subject[:depth])
-    if not (place := next((one for one in places if owner_id(version.ids, one) == wanted), None)):
+    if not (place := places(version.ids).get(full_id(draft.ids, subject[:depth]))):
         return (), []
     rows = catalogue.as_tables(catalogue.stored_rows(ruleset, ids_of(version), retired=True))
     found = mentions.mentions(documents.read(version.text) | {"catalogue": rows})
@@ -69,7 +67,7 @@ def uses_of(draft: Draft, subject: Place) -> list[Use]:
     rules = ids_of(draft.ruleset.version).rules.definitions
     own = (one for one in found if _is_within(one.subject, place) and not one.is_key)
     uses += [Use(place_name(rules, one.place)) for one in own]
-    if not subject[2:] and (rows := catalogue.counts(draft.ruleset)[owner_id(draft.ids, subject)]):
+    if not subject[2:] and (rows := catalogue.counts(draft.ruleset)[full_id(draft.ids, subject)]):
         message = ngettext("{count} row of the catalogue", "{count} rows of the catalogue", rows)
         uses.append(Use(message.format(count=rows)))
     return uses
@@ -81,20 +79,21 @@ def uses_of_choice(item: Spot) -> list[Use]:
         return []
     read = {one.place for one in draft.mentions if one.subject == owner}
     is_only_its = sum(text in texts for texts in draft.choices().values()) == 1
-    places = [
+    formulas = [
         place
         for place, formula in draft.formulas.items()
         if (is_only_its or place in read) and ("text", text) in (one[:2] for one in tokens(formula))
     ]
     cells = (place for place in (*read, (*owner, "default")) if fold(str(draft.at(*place).raw)) == text)
-    uses = [_named(draft, place) for place in (*places, *sorted(cells, key=str))]
-    place, _found = _published(draft, owner) if owner[2:] else ((), [])
-    if place:
-        version, renames = draft.ruleset.version, draft.renamed_choices.get(owner_id(draft.ids, owner), {})
+    uses = [_named(draft, place) for place in (*formulas, *sorted(cells, key=str))]
+    version, lasting_id = draft.ruleset.version, choice_id(draft.ids, owner, text)
+    if lasting_id and owner[2:] and (place := places(version.ids).get(full_id(draft.ids, owner))):
         ids = ids_of(version)
         for of, name, given in catalogue.stored_rows(draft.ruleset, ids, retired=True).values():
-            cell = fold(str(given.get(str(place[3]), "")))
-            if of == place[1] and fold(renames.get(cell, cell)) == text:
+            if (
+                of == place[1]
+                and choice_id(version.ids, place, str(given.get(str(place[3]), ""))) == lasting_id
+            ):
                 uses.append(Use(place_name(ids.rules.definitions, ("catalogue", of, name, place[3]))))
     return uses
 

@@ -84,7 +84,6 @@ def changes(request: MemberRequest, ruleset: Ruleset) -> HttpResponse:
         "ruleset": ruleset,
         "seen": publishing.fingerprint(ruleset),
         "has_changes": publishing.has_changes(ruleset),
-        "renames_choices": bool(ruleset.draft_notes.get("choices")),
         "combats": Combat.objects.filter(version__ruleset=ruleset, ended_at=None).count(),
     }
     return render(request, "rulesets/changes.html", context | _summary(Draft.of(ruleset)))

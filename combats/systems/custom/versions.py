@@ -29,7 +29,7 @@ def upgraded(profile: Profile, old: Ids, new: Ids) -> Profile:
     is_a_defence = profile.stance not in (ASK, NEVER)
     sheet = sheets.Sheet(
         level=profile.level,
-        stats=new.by_key("stats", old.by_id("stats", profile.figures)),
+        stats=new.stats_from_store(old.stats_to_store(profile.figures)),
         maxima={
             key: top for key, top in maxima.items() if key == rules.health or not rules.gauges[key].maximum
         },

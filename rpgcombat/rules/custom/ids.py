@@ -1,15 +1,17 @@
 """Ids outlast renaming. Sheets and catalogue rows are stored by id, so they fit every version of a ruleset.
 
-An id is the key that the thing first had, with a number if that was taken.
+An id is the key that the thing first had, with a number if that was taken. For choices, see `choice_ids`.
 """
 
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..formulas.mistakes import Place
-from . import keys
+from ..formulas.values import fold
+from . import choice_ids, keys
 from .documents import Document
-from .mentions import Span, rewritten, words_of
+from .mentions import Span, part_at, rewritten, words_of
 from .ruleset import Rules
 
 IdTable = dict[str, str]
@@ -38,7 +40,24 @@ def _tops(table: IdTable) -> _Words:
 def _fields(table: IdTable, owner_id: str) -> _Words:
     """The ids of the fields of a slot or an action, by key, whatever this table calls their owner."""
     start = next((f"{path}.fields." for path, one in _tops(table).items() if one == owner_id), None)
-    return {path[len(start) :]: one for path, one in table.items() if path.startswith(start)} if start else {}
+    own = (path for path in table if start and path.startswith(start) and not choice_ids.is_choice(path))
+    return {path.rpartition(".")[2]: table[path] for path in own}
+
+
+def full_id(table: Mapping[str, str], place: Place) -> str:
+    """A field's id is its own only within its list, so this has both."""
+    return ".".join(table.get(_path(place[:length]), "") for length in range(2, len(place) + 1, 2))
+
+
+def places(table: IdTable) -> dict[str, Place]:
+    """By `full_id`, without the choices."""
+    found = (tuple(path.split(".")) for path in table if not choice_ids.is_choice(path))
+    return {full_id(table, place): place for place in found}
+
+
+def choice_id(table: IdTable, owner: Place, text: str) -> str:
+    """Nothing if it has none."""
+    return table.get(choice_ids.path_of(_path(owner), text), "")
 
 
 def completed(table: IdTable, document: Document, former: Sequence[IdTable] = ()) -> IdTable:
@@ -59,7 +78,36 @@ def completed(table: IdTable, document: Document, former: Sequence[IdTable] = ()
             past = former if len(kept) < len(fields) else ()
             had = [{f"fields.{key}": one for key, one in _fields(old, ids[path]).items()} for old in past]
             ids |= {f"{path}.{field}": one for field, one in _given(fields, kept, had).items()}
-    return ids
+    return ids | _given_to_choices(ids, document, table, former)
+
+
+def _choices(document: Document, owner: Place) -> list[str]:
+    definition = part_at(document, owner)
+    texts = definition.get("choices", definition.get("faces")) if isinstance(definition, dict) else None
+    folded = (fold(one) for one in texts if isinstance(one, str)) if isinstance(texts, list) else ()
+    return [one for one in dict.fromkeys(folded) if one]
+
+
+def _given_to_choices(
+    ids: IdTable, document: Document, present: IdTable, former: Sequence[IdTable]
+) -> IdTable:
+    wanted = {
+        choice_ids.path_of(_path(place), text): (owner_id, text)
+        for owner_id, place in places(ids).items()
+        for text in _choices(document, place)
+    }
+    given = {path: present[path] for path in wanted if path in present}
+    past: dict[tuple[str, str], list[str]] = {}
+    for old in former if len(given) < len(wanted) else ():
+        for owner, text, one in choice_ids.listed(old):
+            past.setdefault((full_id(old, tuple(owner.split("."))), text), []).append(one)
+    live = set(given.values())
+    taken = live.union(*past.values())
+    for path in (one for one in wanted if one not in given):
+        back = (one for one in past.get(wanted[path], ()) if one not in live)
+        given[path] = next(back, "") or choice_ids.new_id(*wanted[path], taken)
+        live.add(given[path])
+    return {path: given[path] for path in wanted}
 
 
 def _given(paths: list[str], present: _Words, past: list[_Words]) -> _Words:
@@ -84,6 +132,28 @@ def moved(table: IdTable, subject: Place, key: str) -> IdTable:
     }
 
 
+def choice_moved(table: IdTable, owner: Place, old: str, new: str) -> IdTable:
+    """After a choice of a stat or a field, or a die's face, is renamed."""
+    before, after = (choice_ids.path_of(_path(owner), text) for text in (old, new))
+    kept = {path: one for path, one in table.items() if path != before}
+    return kept | {after: table[before]} if before in table else kept
+
+
+def for_file(document: Document, published: IdTable, drafted: IdTable) -> IdTable:
+    """A name means what it does in the newest version, or else what it does in the draft that is replaced."""
+
+    def meaning(table: Mapping[str, str], path: str) -> str:
+        return table[path] if choice_ids.is_choice(path) else full_id(table, tuple(path.split(".")))
+
+    table = {path: published[path] for path in completed({}, document) if path in published}
+    live = {meaning(table, path) for path in table}
+    for path in sorted(drafted.keys() - table.keys()):  # a list comes before its fields
+        meant = meaning(drafted, path)
+        if meant not in live and meant == meaning(ChainMap(table, {path: drafted[path]}), path):
+            table[path] = drafted[path]
+    return table
+
+
 class _Pairs:
     """Words of one kind, from keys to ids or the other way."""
 
@@ -103,6 +173,7 @@ class Ids:
 
     def __init__(self, rules: Rules, table: IdTable) -> None:
         self.rules, self.table = rules, table
+        self._choices = choice_ids.ChoiceIds(rules, table)
         self._places = {one: path.split(".") for path, one in _tops(table).items()}
         names = {key: one for one, (section, key) in self._places.items() if section in keys.NAMES}
         names |= {key + keys.MAXIMUM: names[key] + keys.MAXIMUM for key in rules.gauges}
@@ -127,6 +198,21 @@ class Ids:
     def by_id(self, section: str, by_key: Mapping[str, Any]) -> dict[str, Any]:
         return {self.id_of(section, key): value for key, value in by_key.items()}
 
+    def stats_to_store(self, by_key: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            self.id_of("stats", key): self._choices.to_store(f"stats.{key}", one)
+            if isinstance(one, str)
+            else one
+            for key, one in by_key.items()
+        }
+
+    def stats_from_store(self, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """By key, without the stats that this version lacks. Texts are folded."""
+        return {
+            key: fold(self._choices.from_store(f"stats.{key}", one)) if isinstance(one, str) else one
+            for key, one in self.by_key("stats", stored).items()
+        }
+
     # Catalogue rows
 
     def list_id(self, key: str) -> str:
@@ -143,26 +229,38 @@ class Ids:
 
     def row_to_store(self, of: str, fields: Mapping[str, Any]) -> dict[str, Any]:
         """`fields` are a checked row of the list `of`, by key."""
-        names = self._name_ids[of]
         return {
-            self.field_id(of, key): self._cell(of, key, cell, names, self._field_ids.get)
+            self.field_id(of, key): self._cell_to_store(of, key, cell) if isinstance(cell, str) else cell
             for key, cell in fields.items()
         }
 
     def row_from_store(self, of: str, stored: Mapping[str, Any]) -> dict[str, Any]:
         """By key, without the fields that this version lacks. Whatever else it lacks reads as a mistake."""
-        names, fields = self._name_keys[of], self._field_keys[of].pairs
         return {
-            key: self._cell(of, key, cell, names, lambda slot: self._field_keys.get(names[slot]))
+            key: self._cell_from_store(of, key, cell) if isinstance(cell, str) else cell
             for one, cell in stored.items()
-            if (key := fields.get(one))
+            if (key := self._field_keys[of].pairs.get(one))
         }
 
-    def _cell(self, of: str, key: str, cell: Any, names: _Pairs, fields_of: "_FieldsOf") -> Any:
-        kind = self.rules.lists[of].fields[key].kind
-        if not isinstance(cell, str) or kind == "choice":
-            return cell
-        return names[cell] if kind == "effect" else rewritten(cell, dict(_changes(cell, names, fields_of)))
+    def _field_path(self, of: str, key: str) -> str:
+        return _path(("gear" if of in self.rules.gear else "actions", of, "fields", key))
+
+    def _cell_to_store(self, of: str, key: str, cell: str) -> str:
+        kind, names = self.rules.lists[of].fields[key].kind, self._name_ids[of]
+        if kind == "choice":
+            return self._choices.to_store(self._field_path(of, key), cell)
+        if kind == "effect":
+            return names[cell]
+        cell = self._choices.formula_to_store(cell)
+        return rewritten(cell, dict(_changes(cell, names, self._field_ids.get)))
+
+    def _cell_from_store(self, of: str, key: str, cell: str) -> str:
+        kind, names = self.rules.lists[of].fields[key].kind, self._name_keys[of]
+        cell = self._choices.from_store(self._field_path(of, key), cell)  # it may once have had choices
+        if kind != "formula":
+            return names[cell] if kind == "effect" else cell
+        changes = _changes(cell, names, lambda slot: self._field_keys.get(names[slot]))
+        return self._choices.formula_from_store(rewritten(cell, dict(changes)))
 
 
 _FieldsOf = Callable[[str], _Pairs | None]

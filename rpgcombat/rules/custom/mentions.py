@@ -46,6 +46,11 @@ def rewritten(text: str, changes: dict[Span, str]) -> str:
     return text
 
 
+def quoted(text: str) -> str:
+    """As a formula writes it."""
+    return f"« {text} »" if any(mark in text for mark in '"“”„') else f'"{text}"'
+
+
 def _move_at(place: Place) -> Place:
     """The action or the defence whose names a formula at this place has."""
     return ("actions", place[1]) if place[0] == "catalogue" else place[:2] if place[0] in keys.MOVES else ()

@@ -9,7 +9,6 @@ from combats.rulesets.uses import InUseError
 from equipment.custom.rows import ids_of
 from equipment.rulesets import Ruleset
 from rpgcombat.rules.custom import documents
-from tests import rulesets
 
 ATTACK = "actions/attaque"
 
@@ -136,20 +135,6 @@ def test_the_last_outcome_never_has_a_condition(desk):
     assert [one.get("when") for one in desk.document["actions"]["attaque"]["outcomes"]][2:] == ["", None]
     desk.press(ATTACK, "actions.it.outcomes.3:delete")
     assert not desk.draft.mistakes
-
-
-def test_a_renamed_choice_is_followed_by_tables_sheets_and_rows(desk):
-    kaito = rulesets.sheet(desk.ruleset, "Kaito", stats={"element": "eau"})
-    desk.ruleset.rows.filter(name="Boule de feu").update(cells={"nature": "eau"})
-    assert desk.send("stats", ("stats.2.choices.1", "vent"))["refusals"]
-    desk.send("stats", ("stats.2.choices.1", "Onde"))
-    assert "Technique › Nature" in desk.send("stats", ("stats.2.choices.1", "Glace"))["remarks"][0]
-    assert desk.document["tables"]["avantage"]["rows"]["vent"] == {"Glace": Decimal("1.5")}
-    assert "eau → Glace" in desk.text("changes")
-    desk.publish()
-    kaito.custom.refresh_from_db()
-    assert kaito.custom.stats == {"element": "Glace"}
-    assert desk.ruleset.rows.get(name="Boule de feu").cells == {"nature": "Glace"}
 
 
 @pytest.mark.parametrize("body", ["", "[]", '{"seen": 1}', '{"seen": "", "edits": [{"name": "\\ud800"}]}'])
