@@ -15,9 +15,7 @@ from .memos import Reads
 from .prices import Price
 from .ruleset import Rules
 from .scopes import Reckoning
-from .state import Action, Change, Fighter, Held, State, Use
-
-WAIT, FREE = Action(do="wait"), Action(do="free")
+from .state import WAIT, Action, Change, Fighter, Held, State, Use
 
 
 def own_actions(rules: Rules, fighter: Fighter) -> list[tuple[Move, Action]]:

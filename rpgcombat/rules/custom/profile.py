@@ -16,14 +16,14 @@ class Memo:
     """What has been worked out from a profile, and is slow to work out again. It is never stored."""
 
     def __init__(self) -> None:
-        self.menu: list[Any] | None = None
-        self.points: int | None = None
-        self.uses: dict[Any, Any] = {}
-        self.prices: dict[Any, Any] = {}
-        self.ticks: dict[Any, Any] = {}
-        self.results: dict[Any, Any] | None = None
-        self.known: tuple[dict[str, Value], dict[str, Value]] | None = None
-        self.shortened: dict[str, dict[Any, Any]] = defaultdict(dict)
+        self.menu: list[Any] | None = None  # menus.own_actions
+        self.points: int | None = None  # prices.points_of
+        self.uses: dict[Any, Any] = {}  # prices.use_of
+        self.prices: dict[Any, Any] = {}  # prices.settled_price
+        self.ticks: dict[Any, Any] = {}  # steps.settled_ticks
+        self.results: dict[Any, Any] | None = None  # memos.remembered
+        self.known: tuple[dict[str, Value], dict[str, Value]] | None = None  # shortcuts._known
+        self.shortened: dict[str, dict[Any, Any]] = defaultdict(dict)  # shortcuts.QuickScope
 
 
 class Profile(state.Profile, frozen=True, kw_only=True, dict=True):

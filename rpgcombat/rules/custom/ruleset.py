@@ -45,6 +45,8 @@ class Rules:
         self.has_allied_actions = any(one.target in ("ally", "fallen") for one in rules.actions.values())
         self.ticking = [key for key, effect in rules.effects.items() if effect.each_turn]
         self.ending_when_hurt = [key for key, effect in rules.effects.items() if effect.ends_when_hurt]
+        ticks = (step for key in ("", *self.ticking) for step in self.each_turn(key))
+        self.ticks_add_effects = any(step.kind == "add" for step in ticks)
         self.skipping = [key for key, effect in rules.effects.items() if effect.skips]
         self.modifiers: dict[str, dict[str, Rule]] = {}
         """By stat, then by effect."""

@@ -89,6 +89,9 @@ class Action(state.Action, frozen=True, kw_only=True):
     input: int | None = None
 
 
+WAIT, FREE = Action(do="wait"), Action(do="free")
+
+
 class Answered(Action, frozen=True, kw_only=True):
     """A scenario's action, with its targets' answer. No declaration has one: the attacker would choose it."""
 

@@ -11,12 +11,12 @@ from ..formulas.mistakes import FormulaError
 from ..refusals import Refusal
 from ..state import Answer, Choice, Condition, Gauge, Plan, Slot
 from ..system import Proposal, System
-from . import blows, events, forecasts, menus, sheets, steps, tactics, turns
+from . import blows, events, forecasts, menus, order, sheets, steps, tactics, turns
 from .definitions import ASK, NEVER, NO_DEFENCE
 from .explaining import reckoning_in, rolls_of, workings_of
 from .profile import Profile
 from .scenario import Scenario
-from .state import Action, Blow, Fight, Fighter, Question, State
+from .state import FREE, WAIT, Action, Blow, Fight, Fighter, Question, State
 
 
 class Custom(System[State, Fighter, Action]):
@@ -103,7 +103,7 @@ class Custom(System[State, Fighter, Action]):
         return fighter.profile.stance
 
     def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
-        return [*(action for _, action in menus.own_actions(state.ruleset, fighter)), menus.WAIT, menus.FREE]
+        return [*(action for _, action in menus.own_actions(state.ruleset, fighter)), WAIT, FREE]
 
     def aims_at(self, state: State, fighter: Fighter, action: Action) -> str:
         move = state.ruleset.actions.get(action.do)
@@ -130,15 +130,10 @@ class Custom(System[State, Fighter, Action]):
     # Playing
 
     def open_round(self, fight: Fight) -> None:
-        turns.roll_order(fight)
+        order.roll(fight)
 
     def order(self, state: State, plan: Plan) -> list[Slot]:
-        """X12. With no formula: after any order already settled, those who declared, then the others."""
-        if state.opened and state.ruleset.round.order:
-            return list(state.queue)
-        placed = {*state.acted, *(slot.fighter for slot in state.queue)}
-        everyone = dict.fromkeys([*plan.actions, *range(1, len(state.fighters) + 1)])
-        return state.queue + [Slot(one) for one in everyone if one not in placed and state.find(one)]
+        return order.still_to_play(state, plan)
 
     def play_turn(self, fight: Fight, slot: Slot, plan: Plan) -> None:
         turns.begin(fight, fight.state.fighters[slot.fighter - 1], plan)

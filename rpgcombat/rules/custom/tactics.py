@@ -6,9 +6,9 @@ from ..system import Proposal
 from ..tactics import pick_enemy
 from . import prices
 from .definitions import MAX_POINTS
-from .menus import WAIT, Ahead
+from .menus import Ahead
 from .rankings import Option, ranking
-from .state import Action, Fighter, State
+from .state import WAIT, Action, Fighter, State
 
 _IDLE = Proposal((WAIT,), "nothing_to_do")
 
@@ -33,7 +33,7 @@ def propose(state: State, fighter: Fighter) -> Proposal[Action]:
 def _only_action(state: State, fighter: Fighter, options: list[Option]) -> Option | None:
     """A shortcut for a turn of one point, when the choice cannot depend on what its start brings."""
     rules = state.ruleset
-    if rules.round.actions or rules.has_free_actions:
+    if rules.round.actions or rules.has_free_actions or rules.ticks_add_effects:
         return None
     for option in options:
         if option.use.tally not in fighter.cooldowns:

@@ -1,52 +1,13 @@
-"""X12 to X14: the order, and one fighter's turn, which a question may interrupt."""
-
-from typing import Any
+"""X13 and X14: one fighter's turn, which a question may interrupt."""
 
 from ..events import Attempted, Refused, Waited
 from ..formulas.mistakes import FormulaError
-from ..formulas.values import restored, stored
 from ..refusals import Refusal
-from ..state import Plan, Slot
+from ..state import Plan
 from . import blows, events, prices, steps
 from .definitions import AREAS, Move
 from .explaining import reckoning_in, rolls_of, workings_of
-from .state import Action, Fight, Fighter, Question, Turn
-
-WAIT = Action(do="wait")
-
-
-def roll_order(fight: Fight) -> None:
-    """X12. A fighter whose formula fails plays last."""
-    state = fight.state
-    if not (rule := state.ruleset.round.order):
-        return
-    scores: dict[int, Any] = {}
-    ranks: list[events.Rank] = []
-    failed = []
-    for fighter in state.fighters:
-        if fighter.out or fighter.removed:
-            continue
-        if fighter.score is not None:
-            scores[fighter.id] = restored(fighter.score)
-            continue
-        fight.actor = fighter.id
-        reckoning = reckoning_in(fight, "order", "order")
-        try:
-            scores[fighter.id] = reckoning.scope(fighter).work(rule, "order")
-        except FormulaError as error:
-            failed.append(Slot(fighter.id))
-            if ranks:  # so that the log shows the dice in their order
-                fight.tell(events.Ordered((), tuple(ranks)))
-                ranks = []
-            steps.fail(fight, fighter, error, rolls_of(reckoning))
-            continue
-        if fight.explains:
-            ranks.append(events.Rank(fighter.id, workings_of(reckoning)))
-        if state.ruleset.round.keep_order:
-            fighter.score = stored(scores[fighter.id])
-    state.queue = [*map(Slot, sorted(scores, key=scores.__getitem__, reverse=True)), *failed]
-    if fight.explains and state.queue:
-        fight.tell(events.Ordered(tuple(slot.fighter for slot in state.queue), tuple(ranks)))
+from .state import WAIT, Action, Fight, Fighter, Question, Turn
 
 
 def begin(fight: Fight, fighter: Fighter, plan: Plan) -> None:
@@ -159,9 +120,8 @@ def _use(fight: Fight, turn: Turn, fighter: Fighter, move: Move, action: Action)
         return targets
     if isinstance(use := prices.use_of(fighter, move, action), Refusal):
         return use
-    if isinstance(
-        price := prices.price_of_use(state, fighter, move, use, targets[0], turn.points or 0), Refusal
-    ):
+    price = prices.price_of_use(state, fighter, move, use, targets[0], turn.points or 0)
+    if isinstance(price, Refusal):
         return price
     prices.pay(fighter, price, action.item if move.entries == "carried" else "")
     if price.cooldown:

@@ -181,3 +181,14 @@ def test_the_numbers_that_players_try_are_not_all_remembered(monkeypatch):
     found = [SYSTEM.chance(duel.state, duel[1], Action(do="hit", target=2, input=n)) for n in range(1, 9)]
     assert found == [Fraction(n, 10) for n in range(1, 9)]
     assert len(duel[1].profile.memo.results) <= 3
+
+
+def test_a_proposal_allows_for_an_effect_that_the_turn_s_start_adds():
+    dazing = """
+        round.each_turn = [{ add = "dazed", if = "round = 2" }]
+        effects.dazed.blocks = ["hit"]
+    """
+    duel = Duel(dazing + hitting_for(1))
+    assert proposed(duel) == ["hit"]
+    duel.state.round = 2
+    assert proposed(duel) == ["wait"]
