@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from equipment.rulesets import Ruleset, RulesetVersion
-from rpgcombat.rules.custom import documents
+from rpgcombat.rules.custom import documents, keys
 from rpgcombat.rules.custom.ids import IdTable, places
 
 from . import renaming
@@ -57,7 +57,7 @@ def _align(old: Draft, new: Draft) -> list[str]:
     for lasting, after in moved:
         place = places(old.ids)[lasting]
         key = after.key if after.key not in renaming.taken(old, place) else f"{after.key}_"
-        renaming.rename(old, place, key, renaming.spelling(boxes.label_of(after), key))
+        renaming.rename(old, place, key, keys.spelling(boxes.label_of(after), key))
     return told
 
 
@@ -69,6 +69,23 @@ def _order(old: Draft, new: Draft, section: str) -> Passage | None:
         return None
     told = _("New order: {names}.").format(names=", ".join(one.title(new) for one in after))
     return Passage(str(SECTIONS[section].title), [("", told)])
+
+
+def _examples(old: Draft, new: Draft) -> Passage | None:
+    """They are not rules, so each takes one line."""
+    before, after = (
+        [(one.label, [*lines(one)]) for one in Part("examples").form(draft).children if one.kind == "card"]
+        for draft in (old, new)
+    )
+    gone, come = (
+        [one[0] for one in these if one not in those] for these, those in ((before, after), (after, before))
+    )
+    told = [("removed", name) for name in gone if name not in come]
+    told += [
+        ("", _("“{name}” has changed.").format(name=name)) if name in gone else ("added", name)
+        for name in come
+    ]
+    return Passage(str(SECTIONS["examples"].title), told) if told else None
 
 
 def changes(draft: Draft, table: IdTable) -> list[Passage]:
@@ -90,9 +107,9 @@ def changes(draft: Draft, table: IdTable) -> list[Passage]:
                 marked += [("removed", one) for one in was[start:end]] + [
                     ("added", one) for one in now[new_start:new_end]
                 ]
-        if marked:
+        if marked and part.section != "examples":
             found.append(Passage(passage.title, marked))
-    found += filter(None, (_order(old, new, key) for key in SECTIONS))
+    found += filter(None, [_examples(old, new), *(_order(old, new, key) for key in SECTIONS)])
     if rows := len(new.rules.rows):
         message = ngettext(
             "{count} row from a file is added, or replaces the row with its name.",

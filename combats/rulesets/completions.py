@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.rules.custom.chances import chances
 from rpgcombat.rules.custom.cursor import Findings
-from rpgcombat.rules.custom.keys import MAXIMUM
+from rpgcombat.rules.custom.keys import MAXIMUM, spelling
 from rpgcombat.rules.custom.names import Resolver
 from rpgcombat.rules.custom.scopes import Throw
 from rpgcombat.rules.custom.sites import Context
@@ -21,7 +21,6 @@ from rpgcombat.rules.formulas.tree import Name
 from rpgcombat.rules.formulas.values import ROUNDINGS, Number, Value
 
 from .drafts import Draft
-from .renaming import spelling
 
 Completion = tuple[str, str]
 """What is written into the formula, and what it means."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
+from equipment.custom.mistakes import with_labels
 from equipment.rulesets import Ruleset
 from rpgcombat.rules.custom import documents, mentions
 from rpgcombat.rules.custom.cursor import Findings
@@ -66,7 +67,7 @@ class Draft:
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
-        found = [*self._survey[1].mistakes]
+        found = [with_labels(self.rules, one) for one in self._survey[1].mistakes]
         for place, choices in self.choices().items():
             found += [Mistake(BLANK, place=place)] * ("" in choices and "dice" not in place[:1])
         for key, table in self.rules.tables.items():

@@ -1,6 +1,5 @@
 """A thing's key follows its label, and all that names the thing follows its key."""
 
-import re
 
 from django.utils.translation import gettext as _
 
@@ -9,12 +8,6 @@ from rpgcombat.rules.formulas.mistakes import Place
 from rpgcombat.rules.formulas.values import fold
 
 from .drafts import Draft, RefusedEditError, Spot
-
-
-def spelling(label: str, key: str) -> str:
-    """How formulas write it: "Points_de_vie", if that reads as its key."""
-    word = re.sub(r"[\W_]+", "_", label).strip("_")
-    return word if fold(word) == key else key
 
 
 def _kind(subject: Place) -> str:
@@ -70,7 +63,7 @@ def follow_label(draft: Draft, subject: Place, label: str, *, final: bool) -> st
     key = keys.key_for(label, kind, taken(draft, subject))
     if not final and key != old and (key != keys.key_for(label, kind) or _is_unknown_word(draft, key)):
         return old
-    rename(draft, subject, key, spelling(label, key))
+    rename(draft, subject, key, keys.spelling(label, key))
     return key
 
 
@@ -90,9 +83,9 @@ def set_value_label(at: Spot, label: str, final: bool) -> None:
     if label:
         key = follow_label(at.draft, at.place, label, final=final)
         at.draft.value_labels.pop(at.key, None)
-        if keys.key_for(label, "values") == key and spelling(label, key) != key:
+        if keys.key_for(label, "values") == key and keys.spelling(label, key) != key:
             at.draft.value_labels[key] = label
-        if final and spelling(label, key) == key and fold(label) != key:
+        if final and keys.spelling(label, key) == key and fold(label) != key:
             message = _("A roll cannot be called exactly “{label}”, so it is called “{key}”.")
             at.draft.remarks.append(message.format(label=label, key=key))
 
@@ -107,7 +100,7 @@ def note_value_labels(draft: Draft, move: Place) -> None:
 def respell_values(draft: Draft, move: Place) -> None:
     """The log takes a value's label from the formulas, which may have been typed without its accents."""
     for value in draft.at(*move)["values"].each():
-        spelt = spelling(draft.value_labels.get(value.key, ""), value.key)
+        spelt = keys.spelling(draft.value_labels.get(value.key, ""), value.key)
         texts = (text for place, text in draft.formulas.items() if place[:2] == move)
         is_plain = spelt in (value.key, value.key.capitalize()) or draft.spelt_label(
             value.place

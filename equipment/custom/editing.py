@@ -17,7 +17,7 @@ from rpgcombat.rules.custom.reading import MAX_ROWS
 from rpgcombat.rules.formulas.mistakes import Mistake
 
 from ..rulesets import Ruleset
-from .mistakes import explained, sentence
+from .mistakes import explained, sentence, with_labels
 from .rows import CustomRow, RowList
 
 
@@ -102,7 +102,7 @@ class _Formulas:
         try:
             self.rules.checked_rows((cell.of, name, {cell.key: cell.text}) for cell, name in named)
         except RulesetError as error:
-            return error.mistakes
+            return [with_labels(self.rules, one) for one in error.mistakes]
         return ()
 
     def faults(self) -> Iterator[Fault]:

@@ -3,8 +3,9 @@
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
+from msgspec.structs import replace
 
-from rpgcombat.rules.custom import mistakes
+from rpgcombat.rules.custom import keys, mistakes
 from rpgcombat.rules.custom.definitions import Definitions, Move
 from rpgcombat.rules.formulas.mistakes import Mistake, Place, advise
 from rpgcombat.rules.formulas.values import fold
@@ -83,6 +84,21 @@ def _value_name(owner: object, key: str) -> str:
         typed = (rule.formula.typed(name) for rule in rules for name in rule.formula.names)
         key = next((word for word in typed if word != key and fold(word) == key), key)
     return capfirst(key.replace("_", " "))
+
+
+def with_labels(rules: Definitions, mistake: Mistake) -> Mistake:
+    """The names that it offers are spelt as their labels: "Agilité" for `agilite`."""
+    if not mistake.span or mistake.code not in ("unknown_name", "lacks_value", "needs_field"):
+        return mistake
+    moves = [*rules.actions.values(), *rules.defences.values()]
+    things = [one for section in keys.NAMES for one in getattr(rules, section).values()]
+    things += [field for one in (*rules.gear.values(), *moves) for field in one.fields.values()]
+    things += [one.input for one in moves if one.input]
+    words = {key: keys.spelling(_value_name(one, key), key) for one in moves for key in one.values}
+    words |= {one.key: keys.spelling(one.label, one.key) for one in things}
+    words |= {key + keys.MAXIMUM: words[key] + keys.MAXIMUM for key in rules.gauges}
+    mends = (".".join(words.get(word, word) for word in mend.split(".")) for mend in mistake.mends)
+    return replace(mistake, mends=tuple(mends))
 
 
 def explained(rules: Definitions, mistake: Mistake) -> str:

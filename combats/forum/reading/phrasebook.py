@@ -48,6 +48,8 @@ class Verb(Wording):
     sets: Mapping[str, object] = field(default_factory=dict)
     weak: bool = False
     """Stories use it in other senses, so it counts only if little else is said."""
+    is_own: bool = False
+    """The forum's staff gave it, so it loses any sense that would keep it from being an action."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,11 @@ from hashlib import sha256
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from rpgcombat.rules.custom.keys import spelling
 from rpgcombat.rules.dice import MAX_SIDES
 from rpgcombat.rules.formulas.values import fold
 
 from ..drafts import Draft, RefusedEditError, Spot
-from ..renaming import spelling
 from . import boxes, lists
 from .figures import kind_of, named_card, texts
 from .nodes import Box, Child, Node, fields, group, hint, row, section

@@ -96,7 +96,8 @@ class CustomPhrasebook(Phrasebook[State, Fighter, Action]):
         for words, keys in meant.items():
             by_actions.setdefault(tuple(keys), []).append(words)
         for actions, wordings in by_actions.items():
-            yield Verb(", ".join(wordings), ", ".join(wordings), (*actions, self.kinds[actions[0]]))
+            listed = ", ".join(wordings)
+            yield Verb(listed, listed, (*actions, self.kinds[actions[0]]), is_own=True)
 
     def entry(self, fighter: Fighter, action: Action) -> Entry:
         if not (move := self.rules.actions.get(action.do)):

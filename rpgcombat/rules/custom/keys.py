@@ -31,6 +31,12 @@ def why_not(key: str, section: str) -> str:
     return "like_dice" if LIKE_DICE.fullmatch(key) else ""
 
 
+def spelling(label: str, key: str) -> str:
+    """How formulas write it: "Points_de_vie", if that reads as its key."""
+    word = re.sub(r"[\W_]+", "_", label).strip("_")
+    return word if fold(word) == key else key
+
+
 def key_for(label: str, section: str, taken: Container[str] = ()) -> str:
     """ "Points de vie" gives `points_de_vie`. A number is added if that is taken or not allowed."""
     stem = re.sub("[^a-z0-9]+", "_", fold(label)).strip("_")

@@ -61,9 +61,17 @@ def test_a_mistake_is_saved_and_shown_in_place_with_its_mend(desk):
     answer = desk.send(ATTACK, ("actions.it.values.1", "arme.degats + forse"))
     assert desk.document["actions"]["attaque"]["values"]["degats"] == "arme.degats + forse"
     assert "forse" not in desk.ruleset.sound_draft
-    assert 'value="arme.degats + force">Replace with “force”' in answer["pieces"]["form"]
+    assert 'value="arme.degats + Force">Replace with “Force”' in answer["pieces"]["form"]
     assert "1 mistake" in answer["pieces"]["sidebar"]
     assert "from 1 to 100" in answer["pieces"]["form"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("agilte", "Agilité"), ("cible.pv_mx", "cible.PV_max"), ("Arme", "Arme.Dégâts"), ("nivau", "niveau")],
+)
+def test_a_mend_spells_a_name_as_its_label(desk, typed, offered):
+    assert f"Replace with “{offered}”" in desk.send(ATTACK, ("actions.it.values.1", typed))["pieces"]["form"]
 
 
 @pytest.mark.parametrize(

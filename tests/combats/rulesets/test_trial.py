@@ -88,6 +88,20 @@ def test_an_example_is_checked_at_each_change_and_follows_renames(desk):
     assert misses(desk) == ["The target loses 7 Vie, not 12."]
 
 
+def test_an_example_takes_one_line_of_the_summary(desk):
+    def told():
+        return [one.lines for one in desk.client.get(desk.url("changes")).context["passages"]]
+
+    keep(desk)
+    desk.send("examples", ("examples.0.label", "Un six"))
+    assert told() == [[("added", "Un six")]]
+    desk.publish()
+    desk.send("examples", ("examples.0.round", "3"))
+    assert told() == [[("", "“Un six” has changed.")]]
+    desk.press("examples", "examples.0:delete")
+    assert told() == [[("removed", "Un six")]]
+
+
 @pytest.mark.parametrize(
     "examples", [1, [1], [{}], [{"action": "attaque", "colour": 1}], [{"action": "attaque", "dice": ["6"]}]]
 )

@@ -19,6 +19,7 @@ _SPELLINGS = {
 }
 _KINDS = {HEAL: {Role.HEALING}} | {verb: {Role.USING} for verb in (CAST, USE, DRINK, GIVE_TO_USE)}
 _REPLACED = {Role.STUNT, Role.PRETEND, Role.WEAK, Role.USING, Role.HEALING}
+_REPLACED_BY_OWN = _REPLACED | {Role.RECEIVE, Role.KEEP, Role.CANCEL, Role.CHANGE, Role.LOOK, Role.INTENT}
 _FIELDS = ("verb", "aside", "stance", "number")
 _OTHER_TENSE = re.compile(r"(?P<conditional>\w+[eiudvr]rai(?:s|t|ent))|\w{3,}(?<!f)(?<!retr)ai(?:t|ent)")
 
@@ -107,7 +108,8 @@ def _common_words(phrasebook: AnyPhrasebook) -> dict[Phrase, Term]:
             if meaning.has(Role.FILLER) and known.has(Role.WEAK):  # "Rafale, coups : 3"
                 known = Term()
             # A system's verb replaces what the word meant before: in Kiùkuni, to pin is no stunt.
-            roles = (known.roles - _REPLACED if meaning.verb else known.roles) | meaning.roles
+            replaced = (_REPLACED_BY_OWN if meaning.verb.is_own else _REPLACED) if meaning.verb else set()
+            roles = (known.roles - replaced) | meaning.roles
             fields = {name: getattr(meaning, name) or getattr(known, name) for name in _FIELDS}
             words[phrase] = Term(roles | {Role[mood]} if mood else roles, **fields)
     return words

@@ -116,6 +116,11 @@ def test_any_label_leaves_the_rest_readable(label):
     assert answers(roster, "Kaito lance Boule de feu sur le Bandit A") == ["Boule de feu → Bandit A"]
 
 
+@pytest.mark.parametrize("verb", ["récupère", "écope", "garde", "annule", "observe", "change", "tente"])
+def test_a_verb_that_staff_gave_counts_though_the_reader_has_a_sense_for_it(verb):
+    assert answers(roster_with(mediter=f"{verb}r"), f"Kaito {verb}.") == [f"{verb}r"]
+
+
 def test_a_defence_named_like_an_attack_is_an_order_only_when_it_is_called_one():
     roster = roster_with(esquiver="Riposte")
     assert answers(roster, "Kaito riposte sur le Bandit A") == ["Attaque → Bandit A"]
