@@ -143,7 +143,8 @@ def test_an_older_form_keeps_newer_work_across_a_renaming(browser, ruleset):
     republish(ruleset, stats__wits="ruse", gear__blade__fields__weight="mass")
     assert browser.post(changing("Moon sickle"), opened | {"cell_weight": "ruse"}).status_code == 302
     cells = CustomRow.objects.get(name="Moon sickle").cells
-    assert cells == {"damage": "2d4 + wits / 2", "metal": "iron", "weight": "wits"}
+    assert cells.pop("metal").endswith("#iron")
+    assert cells == {"damage": "2d4 + wits / 2", "weight": "wits"}
     assert "was changed to “ruse”" in str(
         errors(browser.post(changing("Moon sickle"), opened | {"cell_weight": "7"}))
     )
