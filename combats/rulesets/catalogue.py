@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
-from equipment.custom import addresses
+from characters.custom.models import CustomSheet
+from equipment.custom import addresses, services
 from equipment.custom.rows import CustomRow, ids_of
 from equipment.rulesets import Ruleset
 from rpgcombat.rules.custom import documents
@@ -16,6 +17,9 @@ from rpgcombat.rules.custom.ruleset import Rules
 from rpgcombat.rules.formulas.values import fold
 
 from .drafts import Draft
+
+NamedRows = dict[str, tuple[str, str, Document]]
+"""By folded name, each with its list's key, its name and its cells."""
 
 
 def without_rows(document: Document) -> Document:
@@ -32,21 +36,32 @@ def sound_ids(ruleset: Ruleset) -> Ids:
     return Ids(_rules_alone(ruleset.sound_draft), ruleset.sound_draft_ids)
 
 
-def waiting(document: Document) -> dict[str, tuple[str, str, Document]]:
-    """A file's rows by folded name, each with its list's key, its name and its cells."""
+def waiting(document: Document) -> NamedRows:
+    """A file's rows, which stay in the draft until it is published."""
     lists = document.get("catalogue", {}).items()
     return {fold(name): (fold(of), name, cells) for of, rows in lists for name, cells in rows.items()}
 
 
-def stored_rows(ruleset: Ruleset, ids: Ids, *, retired: bool = False) -> dict[str, tuple[str, str, Document]]:
-    """In the same form, for the lists that `ids` has."""
+def stored_rows(ruleset: Ruleset, ids: Ids, *, retired: bool = False) -> NamedRows:
+    """Of the lists that `ids` has."""
     rows = ruleset.rows.order_by("pk") if retired else ruleset.rows.filter(retired=False).order_by("pk")
     return {
         fold(row.name): (of, row.name, row.fields_in(ids)) for row in rows if (of := ids.list_key(row.of))
     }
 
 
-def as_tables(rows: dict[str, tuple[str, str, Document]]) -> Document:
+def with_waiting_rows(sheets: QuerySet[CustomSheet], ids: Ids, rows: NamedRows) -> list[CustomSheet]:
+    """As publishing will leave them: the `rows` that wait replace those with their names, in memory."""
+    found = list(sheets.select_related("character").prefetch_related("spells", "possessions__item"))
+    for sheet in found if rows else ():
+        for row in (*sheet.spells.all(), *(one.item for one in sheet.held())):
+            if fold(row.name) in rows:
+                of, _name, given = rows[fold(row.name)]
+                row.of, row.cells = ids.list_id(of), ids.row_to_store(of, services.cells_of(ids, of, given))
+    return found
+
+
+def as_tables(rows: NamedRows) -> Document:
     tables: Document = {}
     for of, name, cells in rows.values():
         tables.setdefault(of, {})[name] = cells

@@ -42,6 +42,7 @@ class Result:
     draft: Draft
     is_stale: bool = False
     """Someone else has changed the part, so nothing was done."""
+    is_sound: bool = False
     refusals: dict[str, str] = field(default_factory=dict)
     """By the name of the box or the button."""
     question: tuple[str, InUseError] | None = None
@@ -50,19 +51,36 @@ class Result:
 
 
 def apply(ruleset: Ruleset, author: Member, part: Part, batch: Batch) -> Result:
+    """The edits are worked out before the lock is taken, since a draft that holds many rows takes seconds."""
+    began, result = _edited_columns(ruleset), _worked_out(ruleset, part, batch)
     with services.lock(ruleset, author):
-        result = Result(draft := Draft.of(ruleset))
-        result.is_stale = part.spot(draft) is None or part.fingerprint(draft) != batch.seen
+        if _edited_columns(ruleset) != began:
+            result = _worked_out(ruleset, part, batch)
         if result.is_stale:
             transaction.set_rollback(True)
             return result
-        for edit in batch.edits:
-            if not result.opens:
-                _try(result, part, edit)
+        draft = result.draft
         ruleset.draft_notes = draft.notes
-        services.store_draft(ruleset, draft.document, draft.ids, is_sound=draft.is_sound)
-        # TOML may reorder a table's keys, and the page must get the fingerprint of what is stored.
-        draft.document, draft.ids = documents.read(ruleset.draft), ruleset.draft_ids
+        services.store_draft(ruleset, draft.document, draft.ids, is_sound=result.is_sound)
+    # TOML may reorder a table's keys, and the page must get the fingerprint of what is stored.
+    draft.document, draft.ids = documents.read(ruleset.draft), ruleset.draft_ids
+    return result
+
+
+def _edited_columns(ruleset: Ruleset) -> tuple[object, ...]:
+    return ruleset.newest_id, ruleset.draft, ruleset.draft_ids, ruleset.draft_notes
+
+
+def _worked_out(ruleset: Ruleset, part: Part, batch: Batch) -> Result:
+    """It stores nothing."""
+    draft = Draft.of(ruleset)
+    if part.spot(draft) is None or part.fingerprint(draft) != batch.seen:
+        return Result(draft, is_stale=True)
+    result = Result(draft)
+    for edit in batch.edits:
+        if not result.opens:
+            _try(result, part, edit)
+    result.is_sound = draft.is_sound
     return result
 
 

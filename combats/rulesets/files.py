@@ -18,7 +18,7 @@ from rpgcombat.rules.custom.mistakes import RulesetError, located, path
 from rpgcombat.rules.custom.ruleset import Rules
 
 from . import catalogue, publishing
-from .verdicts import verdicts
+from .example_checks import verdicts
 
 READ_AT_MOST = MAX_BYTES + 1
 
@@ -83,7 +83,7 @@ def _ids_for(ruleset: Ruleset, document: Document) -> IdTable:
     return for_file(document, ruleset.version.ids, ruleset.draft_ids)
 
 
-def _new_rows(ruleset: Ruleset, ids: Ids, document: Document) -> dict[str, tuple[str, str, Document]]:
+def _new_rows(ruleset: Ruleset, ids: Ids, document: Document) -> catalogue.NamedRows:
     """Those that the catalogue does not already have as they are."""
     stored = catalogue.stored_rows(ruleset, ids)
     return {
@@ -105,7 +105,7 @@ def exported(ruleset: Ruleset, version: RulesetVersion | None = None) -> str:
     )
 
 
-def _misfits(rules: Rules, rows: dict[str, tuple[str, str, Document]]) -> set[str | int]:
+def _misfits(rules: Rules, rows: catalogue.NamedRows) -> set[str | int]:
     try:
         rules.checked_rows(rows.values())
     except RulesetError as error:

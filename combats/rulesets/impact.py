@@ -20,7 +20,7 @@ from rpgcombat.rules.custom.ids import Ids
 from rpgcombat.rules.custom.mistakes import RulesetError
 from rpgcombat.rules.custom.profile import Profile
 from rpgcombat.rules.formulas.mistakes import Mistake
-from rpgcombat.rules.formulas.values import fold
+from rpgcombat.rules.formulas.values import Value, fold
 
 from . import catalogue
 from .completions import figure
@@ -120,20 +120,21 @@ def _stats(old: Ids, new: Ids, sheet: CustomSheet, before: Profile, after: Profi
             )
 
 
-def _is_outside(stat: Stat, value: object) -> bool:
+def _is_outside(stat: Stat, value: Value) -> bool:
     if isinstance(value, str):
         return False
     low, high = stat.minimum, stat.maximum
-    return (low is not None and value < low) or (high is not None and value > high)  # type: ignore[operator]
+    return (low is not None and value < low) or (high is not None and value > high)
 
 
 def _held(profile: Profile) -> set[str]:
     return {row.name for rows in (profile.gear, profile.spells, profile.items) for row in rows.values()}
 
 
-def _for_one(old: Ids, new: Ids, sheet: CustomSheet) -> Iterator[Finding]:
+def _for_one(old: Ids, new: Ids, sheet: CustomSheet, published: CustomSheet) -> Iterator[Finding]:
+    """`published` is the same sheet, with its rows as they will be."""
     try:
-        after = profile_in(new, sheet)
+        after = profile_in(new, published)
     except ValidationError as error:
         yield _("These sheets could not join a combat. {mistake}").format(mistake=error.messages[0]), True, ""
         return
@@ -156,13 +157,16 @@ def _for_one(old: Ids, new: Ids, sheet: CustomSheet) -> Iterator[Finding]:
             yield _("Their usual defence is gone, so they will not defend."), True, ""
 
 
-def on_sheets(ruleset: Ruleset, new: Ids, past: set[str]) -> list[Consequence]:
+def on_sheets(draft: Draft, new: Ids, past: set[str]) -> list[Consequence]:
     """`past` are the ids that any version has had."""
-    old, found = ids_of(ruleset.version), dict[str, Consequence]()
-    every = CustomSheet.objects.filter(character__ruleset=ruleset, character__retired=False)
-    listed = sorted(every.select_related("character"), key=lambda one: fold(one.character.name))
+    old, found = ids_of(draft.ruleset.version), dict[str, Consequence]()
+    every = CustomSheet.objects.filter(character__ruleset=draft.ruleset, character__retired=False)
+    listed = sorted(catalogue.with_waiting_rows(every, old, {}), key=lambda one: fold(one.character.name))
+    rows = catalogue.waiting(draft.document)
+    published = {one.pk: one for one in catalogue.with_waiting_rows(every, new, rows)} if rows else {}
     for sheet in listed:
-        for text, is_warning, detail in dict.fromkeys(_for_one(old, new, sheet)):
+        findings = _for_one(old, new, sheet, published.get(sheet.pk, sheet))
+        for text, is_warning, detail in dict.fromkeys(findings):
             found.setdefault(text, Consequence(text, is_warning)).sheets.append((sheet.character, detail))
     consequences = [*_for_all(old, new, past), *found.values()] if listed else []
     return sorted(consequences, key=lambda one: not one.is_warning)

@@ -1,6 +1,5 @@
 """A thing's key follows its label, and all that names the thing follows its key."""
 
-
 from django.utils.translation import gettext as _
 
 from rpgcombat.rules.custom import ids, keys, mentions

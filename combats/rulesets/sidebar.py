@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from . import catalogue
 from .drafts import Draft
+from .example_checks import verdicts_of
 from .parts import SECTIONS, Part, every_part
-from .verdicts import verdicts_of
 
 
 @dataclass(frozen=True)

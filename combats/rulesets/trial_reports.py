@@ -16,12 +16,12 @@ from rpgcombat.rules.refusals import Refusal
 from ..narration.lines import Line
 from ..narration.narrator import percent
 from ..systems.registry import presenter_for
-from . import prospects
+from . import outcome_odds
 from .completions import figure
+from .example_checks import narrated
 from .forms.moves import tones
-from .prospects import Prospect
+from .outcome_odds import OutcomeOdds
 from .trials import Trial
-from .verdicts import narrated
 
 
 @dataclass(frozen=True)
@@ -54,17 +54,17 @@ def _labels(move: Move) -> list[str]:
     ]
 
 
-def never_happen(rules: Rules, move: Move) -> dict[int, str]:
+def never_happen(rules: Rules, move: Move, seconds: float = outcome_odds.SECONDS) -> dict[int, str]:
     message = _(
         "“{outcome}” can never happen: no roll is left for it. Check its condition and those above it."
     )
     return {
         index: message.format(outcome=_labels(move)[index])
-        for index in sorted(prospects.impossible(rules, move))
+        for index in sorted(outcome_odds.impossible(rules, move, seconds))
     }
 
 
-def _odds(rules: Rules, move: Move, found: Prospect, title: str = "") -> Odds:
+def _odds(rules: Rules, move: Move, found: OutcomeOdds, title: str = "") -> Odds:
     labels, never = _labels(move), never_happen(rules, move)
     bars = [
         Bar(label, percent(found.outcomes[index]) if index in found.outcomes else 0, tone)
@@ -88,7 +88,7 @@ def _odds(rules: Rules, move: Move, found: Prospect, title: str = "") -> Odds:
     return Odds(title, found.is_exact, bars, warnings, notes)
 
 
-def _means(trial: Trial, found: Prospect, blows: int) -> list[str]:
+def _means(trial: Trial, found: OutcomeOdds, blows: int) -> list[str]:
     about = "" if found.means_are_exact else "≈\u00a0"
     notes = []
     for gauge, mean in found.means.items():
@@ -111,7 +111,7 @@ def report(trial: Trial) -> Report:
         return Report(problems=error.messages[:5])
     except FormulaError as error:
         return Report(problems=[explained(rules.definitions, error.mistake)])
-    blow = prospects.of_action(aim)
+    blow = outcome_odds.of_action(aim)
     found.odds = [_odds(rules, move, blow)]
     found.odds[0].notes[:0] = [
         " ".join(_means(trial, blow, 1 if isinstance(price, Refusal) else price.repeat))
@@ -121,6 +121,6 @@ def report(trial: Trial) -> Report:
         message = _("{actor} could not do this at the start of a fight. {reason}")
         found.odds[0].notes.append(message.format(actor=aim.actor.name, reason=reason))
     shown = [one for one in trial.defences if one.key == aim.use.answer] or trial.defences[:3]
-    found.odds += [_odds(rules, one, prospects.of_defence(aim, one), one.label) for one in shown]
+    found.odds += [_odds(rules, one, outcome_odds.of_defence(aim, one), one.label) for one in shown]
     found.lines, found.may_be_kept = narrated(played), not played.failure
     return found

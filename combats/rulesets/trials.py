@@ -109,7 +109,7 @@ class Trial:
         return Pick.among({"": _("No defence"), **options}, self.asked.get("defence"))
 
     @cached_property
-    def _waiting(self) -> dict[str, tuple[str, str, Document]]:
+    def _waiting(self) -> catalogue.NamedRows:
         text = self.ruleset.sound_draft
         return catalogue.waiting(documents.read(text)) if "catalogue" in text else {}
 
@@ -156,10 +156,10 @@ class Trial:
         return [SYSTEM.restored(self._profile(one)) for one in (self.actor, self.target)]
 
     def _profile(self, pick: Pick) -> Profile:
-        sheet = CustomSheet.objects.select_related("character").filter(character=int(pick.key)).first()
-        if sheet:
+        picked = CustomSheet.objects.filter(character=int(pick.key))
+        if found := catalogue.with_waiting_rows(picked, self.ids, self._waiting):
             try:
-                return profile_in(self.ids, sheet)
+                return profile_in(self.ids, found[0])
             except ValidationError as error:
                 message = _("The sheet of {name} does not fit the draft.").format(name=pick.name)
                 raise ValidationError([message, *error.messages]) from None

@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from .parts import SECTIONS
-from .views import editor, shelf, trial, versions
+from .views import editor, listing, trial, versions
 
 app_name = "rulesets"
 
@@ -19,11 +19,11 @@ _one = [
     path("versions/<int:number>/", versions.version, name="version"),
     path("versions/<int:number>/export/", versions.export, name="export"),
     path("draft/export/", versions.export, name="export"),
-    path("retire/", shelf.retire, {"retired": True}, name="retire"),
-    path("restore/", shelf.retire, {"retired": False}, name="restore"),
-    path("delete/", shelf.delete, name="delete"),
+    path("retire/", listing.retire, {"retired": True}, name="retire"),
+    path("restore/", listing.retire, {"retired": False}, name="restore"),
+    path("delete/", listing.delete, name="delete"),
 ]
 urlpatterns = [
-    path("rulesets/", shelf.list_rulesets, name="list"),
+    path("rulesets/", listing.list_rulesets, name="list"),
     path("rulesets/<slug:slug>/", include(_one)),
 ]

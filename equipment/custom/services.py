@@ -53,7 +53,7 @@ def check_name(name: str, ruleset: Ruleset | None) -> None:
 
 
 def _check_printable(name: str) -> None:
-    if any(category(char) == "Cc" for char in name):
+    if any(category(char) == "Cc" for char in name) or not any(category(char)[0] in "LNPS" for char in name):
         message = _("The name “{name}” has a line break or an invisible character.")
         raise ValidationError(message.format(name=" ".join(name.replace("\0", " ").split())), "unprintable")
 

@@ -11,7 +11,7 @@ from rpgcombat.rules.custom.sites import ROLLED, Context
 from rpgcombat.rules.formulas.values import fold
 
 from ..drafts import Spot
-from ..verdicts import verdicts_of
+from ..example_checks import verdicts_of
 from . import boxes, lists
 from .nodes import Box, Child, Included, Node, card, fields, folded, hint, row, section
 

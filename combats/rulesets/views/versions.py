@@ -20,11 +20,14 @@ from ...models import Combat
 from .. import catalogue, files, impact, publishing
 from .. import changes as changed
 from ..drafts import Draft
+from ..example_checks import verdicts_of
 from ..forms.nodes import wording
 from ..parts import Part
 from ..trial_reports import never_happen
-from ..verdicts import verdicts_of
 from .access import with_ruleset
+
+SECONDS_FOR_WARNINGS = 5
+"""Of the processor's time, to look for outcomes that can never happen."""
 
 
 def _summary(draft: Draft) -> dict[str, Any]:
@@ -38,7 +41,7 @@ def _summary(draft: Draft) -> dict[str, Any]:
     ruleset, ids = draft.ruleset, publishing.ids_to_publish(draft)
     blockers = impact.misfit_rows(draft, ids)
     past = {one for table in services.former_ids(ruleset) for one in table.values()}
-    consequences = [] if blockers else impact.on_sheets(ruleset, ids, past)
+    consequences = [] if blockers else impact.on_sheets(draft, ids, past)
     try:
         services.check_name(ids.rules.name, ruleset)
     except ValidationError as error:
@@ -55,11 +58,12 @@ def _summary(draft: Draft) -> dict[str, Any]:
 
 def _warnings(draft: Draft) -> list[tuple[str, str]]:
     rules = catalogue.sound_ids(draft.ruleset).rules
+    seconds = SECONDS_FOR_WARNINGS / max(len(rules.actions) + len(rules.defences), 1)
     found = [
         (f"{move.label} › {text}", Part.at(draft, (section, key)).url(draft))
         for section in ("actions", "defences")
         for key, move in getattr(rules, section).items()
-        for text in never_happen(rules, move).values()
+        for text in never_happen(rules, move, seconds).values()
     ]
     failed = (one for one in verdicts_of(draft.ruleset) if one.misses)
     message = _("The example “{label}” fails. {miss}")

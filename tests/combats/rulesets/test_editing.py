@@ -2,9 +2,10 @@ from decimal import Decimal
 
 import pytest
 
+from combats.rulesets import editing
 from combats.rulesets.drafts import Draft, RefusedEditError
 from combats.rulesets.forms.nodes import Box, Button, show_mistakes
-from combats.rulesets.parts import every_part
+from combats.rulesets.parts import Part, every_part
 from combats.rulesets.uses import InUseError
 from equipment.custom.rows import ids_of
 from equipment.rulesets import Ruleset
@@ -150,9 +151,37 @@ def test_a_body_that_is_no_batch_is_refused(desk, body):
     assert desk.client.post(desk.url("stats"), body, "application/json").status_code == 400
 
 
-def test_only_staff_reach_the_editor(desk, gm, visit):
-    pages = ["stats", "trial", "changes", "versions", "versions/1", "versions/1/export", "delete"]
-    assert {visit(gm).get(desk.url(page)).status_code for page in pages} == {403}
-    posts = ["stats", "trial/duels", "trial/keep", "changes", "discard", "retire", "delete"]
-    assert {visit(gm).post(desk.url(page)).status_code for page in posts} == {403}
-    assert visit().get("/rulesets/").status_code == 302
+def test_only_staff_reach_the_editor(desk, staff, gm, player, visit):
+    pages = [
+        "stats",
+        ATTACK,
+        "trial",
+        "changes",
+        "versions",
+        "versions/1",
+        "versions/1/export",
+        "draft/export",
+    ]
+    posts = ["stats", "trial/duels", "trial/keep", "changes", "discard", "retire", "restore", "delete"]
+
+    def statuses(client):
+        opened = ["/rulesets/", "/rulesets/ninjas/", *map(desk.url, [*pages, "delete"])]
+        sent = ["/rulesets/", *map(desk.url, posts)]
+        return {one.status_code for one in (*map(client.get, opened), *map(client.post, sent))}
+
+    assert statuses(visit(gm)) == statuses(visit(player)) == {403}
+    type(staff).objects.filter(pk=staff.pk).update(is_active=False)
+    assert statuses(visit()) == statuses(desk.client) == {302}
+    assert desk.draft.ruleset.revision == 1
+
+
+@pytest.mark.parametrize(
+    ("other", "is_stale"), [(("gauges", "gauges.0.label"), False), (("stats", "stats.1.label"), True)]
+)
+def test_an_edit_takes_in_what_was_saved_before_it_got_the_lock(desk, staff, other, is_stale):
+    batch = editing.Batch(desk.seen("stats"), [editing.Edit("stats.0.label", "Vigueur")])
+    read_earlier = Ruleset.objects.get()
+    desk.send(other[0], (other[1], "Vie"))
+    assert editing.apply(read_earlier, staff, Part("stats"), batch).is_stale == is_stale
+    assert "vie" in desk.document[other[0]]
+    assert ("force" in desk.document["stats"]) == is_stale

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from combats.rulesets import duels
+from combats.rulesets.example_checks import verdicts_of
 from combats.rulesets.trial_reports import report
 from combats.rulesets.trials import Trial
-from combats.rulesets.verdicts import verdicts_of
 from rpgcombat.rules.custom.mistakes import RulesetError
 from rpgcombat.rules.custom.ruleset import Rules
 from rpgcombat.rules.simulation import Tally
@@ -65,7 +65,7 @@ def test_a_faulty_draft_is_tried_as_it_last_was(desk):
 
 @pytest.mark.parametrize("action", ["strike", "flurry", "spell", "potion", "raise", "meditate"])
 def test_any_blow_of_the_trial_makes_an_example_that_holds(desk_for, action, monkeypatch):
-    monkeypatch.setattr("combats.rulesets.prospects.SECONDS", 0.01)
+    monkeypatch.setattr("combats.rulesets.outcome_odds.SECONDS", 0.01)
     desk = desk_for("everything")
     rulesets.sheet(desk.ruleset, "Ada", gear={"blade": "Moon sickle"}, stats={"blood": "Fée", "wits": 1.5})
     assert keep(desk, action=action, defence="block")["action"] == action

@@ -1,5 +1,10 @@
+import pytest
+from django.core.exceptions import ValidationError
+
 from characters.models import Character
+from combats.rulesets import files
 from equipment.rulesets import Ruleset
+from rpgcombat.rules.custom.ruleset import Rules
 from tests import rulesets
 
 
@@ -60,3 +65,20 @@ def test_a_ruleset_is_deleted_with_its_sheets_only_until_it_is_published(staff, 
     client.post("/rulesets/ninjas/retire/")
     assert list(Ruleset.objects.values_list("name", "retired")) == [("Deux", False), ("Ninjas", True)]
     assert not Character.objects.filter(system="custom").exists()
+
+
+def test_the_summary_and_the_trial_go_by_the_rows_that_a_file_brings(desk):
+    rulesets.sheet(desk.ruleset, "Kaito", spells=["Boule de feu"], gear={"arme": "Katana"})
+    rows = {"technique": {"Boule de feu": {"effet": "gel"}, "Katana": {}}}
+    files.take_in(Rules.of(rulesets.document() | {"effects": {"gel": {}}, "catalogue": rows}), None)
+    summary = desk.text("changes")
+    assert "could not join a combat" not in summary
+    assert "no longer fit, and are set aside" in summary
+    assert "does not fit the draft" not in desk.text("trial")
+
+
+@pytest.mark.parametrize("name", ["a\0", "\u200b", "\u0301"])
+def test_a_name_that_cannot_be_seen_is_refused(db, name):
+    for change in ({"name": name}, {"catalogue": {"arme": {name: {}}}}):
+        with pytest.raises(ValidationError, match="invisible"):
+            files.take_in(Rules.of(rulesets.document() | change), None)

@@ -42,7 +42,7 @@ def _reads(move: Move, rules: Iterable[Rule | None]) -> list[Name]:
     return [name for name in names if name.owner or name.key not in followed]
 
 
-def impossible(rules: Rules, move: Move) -> set[int]:
+def impossible(rules: Rules, move: Move, seconds: float) -> set[int]:
     """The outcomes that no fighters can get. It goes by the conditions that read nothing but dice."""
     ways = [
         (index, one.when)
@@ -55,7 +55,7 @@ def impossible(rules: Rules, move: Move) -> set[int]:
         scope = Reckoning(rules, 1, throw).scope(anyone, anyone, move)
         return next(index for index, when in ways if not when or scope.work(when))
 
-    found = _bounded(work)
+    found = chances(work, THOROUGH.most_ways, 0, seconds)  # a sample could prove nothing
     if not found.is_exact or found.failures:
         return set()
     return {index for index, _when in ways if index not in found.results} | set(
@@ -64,7 +64,7 @@ def impossible(rules: Rules, move: Move) -> set[int]:
 
 
 @dataclass(frozen=True)
-class Prospect:
+class OutcomeOdds:
     outcomes: dict[int, Fraction]
     is_exact: bool
     failures: dict[Mistake, Fraction]
@@ -77,7 +77,7 @@ def _scope(aim: Aim, throw: Throw) -> Scope:
     return Reckoning(aim.rules, aim.round, throw).scope(aim.actor, aim.target, aim.action, aim.use)
 
 
-def of_action(aim: Aim) -> Prospect:
+def of_action(aim: Aim) -> OutcomeOdds:
     def moves(throw: Throw) -> tuple[tuple[str, int], ...]:
         scope = _scope(aim, throw)
         changes = steps.worked_out(scope, aim.action.outcomes[blows.outcome_of(scope)].then)
@@ -90,12 +90,12 @@ def of_action(aim: Aim) -> Prospect:
     for moved, chance in whole.results.items():
         for gauge, amount in moved:
             means[gauge] = means.get(gauge, 0) + float(chance * amount)
-    return Prospect(
+    return OutcomeOdds(
         outcomes.results, outcomes.is_exact, whole.failures | outcomes.failures, means, whole.is_exact
     )
 
 
-def of_defence(aim: Aim, defence: Move) -> Prospect:
+def of_defence(aim: Aim, defence: Move) -> OutcomeOdds:
     """Among the blows that allow it, whether or not the target can pay for it."""
     state, outcomes = state_of(aim), aim.action.outcomes
     deciding = [one.when for one in defence.outcomes]
@@ -119,4 +119,4 @@ def of_defence(aim: Aim, defence: Move) -> Prospect:
     failures = chances(lambda throw: work(throw, whole=True), 100, 100).failures | found.failures
     allowed = 1 - found.results.get(None, 0)
     shares = {index: chance / allowed for index, chance in found.results.items() if index is not None}
-    return Prospect(shares, found.is_exact, failures, {})
+    return OutcomeOdds(shares, found.is_exact, failures, {})
