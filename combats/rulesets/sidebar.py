@@ -24,43 +24,29 @@ class Entry:
 
 def sidebar(draft: Draft, current: Part) -> list[Entry]:
     """The actions are always listed. Defences and effects are, while one of them is open or at fault."""
-    faults, rows = (
-        Counter(Part.at(draft, one.place) for one in draft.mistakes),
-        catalogue.counts(draft.ruleset),
-    )
-    parts, entries = every_part(draft), []
+    faults = Counter(Part.at(draft, one.place) for one in draft.mistakes)
+    rows, parts, entries = catalogue.counts(draft.ruleset), every_part(draft), []
+
+    def entry(part: Part, count: str, tone: str = "") -> Entry:
+        return Entry(
+            part.title(draft),
+            url=part.url(draft),
+            count=count,
+            tone=tone,
+            mistakes=faults[part],
+            is_member=bool(part.member),
+            is_current=part == current,
+        )
+
     for key, section in SECTIONS.items():
         head, *members = (one for one in parts if one.section == key)
         is_open = section.paged and (
             key in ("actions", current.section) or any(faults[one] for one in members)
         )
         count, tone = _count(draft, key)
-        entries.append(
-            Entry(
-                str(section.title),
-                head.url(draft),
-                "",
-                "" if is_open else count,
-                tone,
-                faults[head],
-                False,
-                head == current,
-            )
-        )
+        entries.append(entry(head, "" if is_open else count, tone))
         if is_open:
-            entries += [
-                Entry(
-                    one.title(draft),
-                    one.url(draft),
-                    "",
-                    str(rows[one.member] or ""),
-                    "",
-                    faults[one],
-                    True,
-                    one == current,
-                )
-                for one in members
-            ]
+            entries += [entry(one, str(rows[one.member] or "")) for one in members]
             entries.append(Entry(str(section.title), adds=key, is_member=True))
     return entries
 
