@@ -74,8 +74,7 @@ def _order(old: Draft, new: Draft, section: str) -> Passage | None:
 def _examples(old: Draft, new: Draft) -> Passage | None:
     """They are not rules, so each takes one line."""
     before, after = (
-        [(one.label, [*lines(one)]) for one in Part("examples").form(draft).children if one.kind == "card"]
-        for draft in (old, new)
+        [(boxes.shown(one["label"]), one.raw) for one in draft.at("examples").each()] for draft in (old, new)
     )
     gone, come = (
         [one[0] for one in these if one not in those] for these, those in ((before, after), (after, before))

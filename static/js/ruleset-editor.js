@@ -30,7 +30,7 @@ function say(text, tone) {
 }
 
 function enqueue(edit, delay = 0) {
-  if (queue.at(-1)?.name === edit.name && !edit.isButton) queue.pop();
+  if (queue.at(-1)?.name === edit.name && !edit.isButton && !queue.at(-1).isRetry) queue.pop();
   queue.push(edit);
   editor.ariaBusy = "true";
   say(editor.dataset.saving, "soft");
@@ -93,7 +93,7 @@ function unlock() {
 
 async function send() {
   if (sent.length || !queue.length) return;
-  sent = queue.splice(0, MOST_EDITS);
+  sent = queue.splice(0, queue.filter((edit) => edit.isRetry).length || MOST_EDITS);
   const body = JSON.stringify({ seen: state.seen, edits: sent.map(({ name, value, final }) => ({ name, value, final })) });
   let [answer, reason] = [];
   try {
@@ -113,9 +113,9 @@ async function send() {
   afterwards = null;
 }
 
-/** What was typed waits for another try. A button must be pressed again. */
+/** What was typed waits for another try, apart from what is typed next. A button must be pressed again. */
 function fail(edits, reason) {
-  const every = [...edits, ...queue];
+  const every = [...edits.map((edit) => ({ ...edit, isRetry: true })), ...queue];
   [queue, afterwards] = [every.filter((edit) => !edit.isButton), null];
   unlock();
   if (reason || queue.length < every.length) complaint = notify(reason ?? editor.dataset.notDone);
@@ -131,7 +131,7 @@ function take(answer, edits) {
     return location.assign(answer.opens);
   }
   const pressed = edits.find((edit) => edit.isButton);
-  if (answer.gone || answer.stale) return giveWay(answer, edits);
+  if (answer.gone || (answer.stale && !wasSaved(edits, answer))) return giveWay(answer, edits);
   for (const { name } of edits) refused.delete(name);
   for (const [name, message] of Object.entries(answer.refusals)) refused.set(name, message);
   if (Object.keys(answer.refusals).length) afterwards = null;
@@ -146,6 +146,16 @@ function take(answer, edits) {
   question.innerHTML = answer.question;
   question.returnValue = "";
   question.showModal();
+}
+
+/** Whether the first try was saved and only its answer was lost, so that the edits that wait can follow. */
+function wasSaved(edits, { pieces }) {
+  const { content } = Object.assign(document.createElement("template"), { innerHTML: pieces.form });
+  const stored = (name) => content.getElementById(`box-${name}`);
+  const values = new Map(edits.map(({ name, value }) => [name, value?.trim()]));
+  const isStored = ({ name, isRetry }) => isRetry && stored(name) && valueOf(stored(name)) === values.get(name);
+  const isUntouched = ({ name, isButton }) => values.has(name) || (!isButton && stored(name) && stored(name).defaultValue === boxNamed(name).defaultValue);
+  return edits.every(isStored) && queue.every(isUntouched);
 }
 
 /** Someone else has changed this part: their work is shown, and ours is listed. */

@@ -275,4 +275,4 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         if is_seen:
             self.work(sentence(mistake))
         for roll in event.rolls:
-            self.work(self.dice(roll))
+            self.work(f"{len(roll.faces)}d{roll.sides} ", self.dice(roll))

@@ -181,6 +181,7 @@ def test_a_formula_that_fails_at_the_opening_waits_for_a_ruling_and_plays_no_tur
     table = NinjaTable(gm, document).duel(stats={"agilite": 0})
     text = text_of(as_gm.get(table.url("dashboard")))
     assert "Bandit: the rule “The turn › order of play” cannot be worked out" in text
+    assert "1d20" in text
     table.post(as_gm, "answer", text="Bandit joue en dernier.")
     assert (table.state.question, table.state.turn, table.state.acted) == (None, None, [])
     assert [slot.fighter for slot in table.state.queue] == [1, 2]
