@@ -102,7 +102,7 @@ class _Formulas:
         try:
             self.rules.checked_rows((cell.of, name, {cell.key: cell.text}) for cell, name in named)
         except RulesetError as error:
-            return [with_labels(self.rules, one) for one in error.mistakes]
+            return [with_labels(self.rules.definitions, one) for one in error.mistakes]
         return ()
 
     def faults(self) -> Iterator[Fault]:

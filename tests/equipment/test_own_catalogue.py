@@ -85,7 +85,7 @@ def test_an_edit_counts_for_the_next_fighter_with_no_new_version(browser, rulese
 @pytest.mark.parametrize(
     ("row", "field", "typed", "error"),
     [
-        ("Sabre", "cell_damage", "1d8 + migt", "“migt” does not exist. Did you mean “might”?"),
+        ("Sabre", "cell_damage", "1d8 + migt", "“migt” does not exist. Did you mean “Might”?"),
         ("Sabre", "cell_damage", "1d8 +", "Something is missing"),
         ("Sabre", "cell_damage", "9" * 14, "A number stays between"),
         ("Sabre", "cell_damage", "target.hp", "there is none here"),
