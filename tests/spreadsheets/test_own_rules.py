@@ -13,7 +13,7 @@ from characters.models import Change, Character
 from characters.registry import profile_of
 from characters.spreadsheets.kinds import KINDS, every_kind
 from equipment.custom import editing, services
-from equipment.custom.rows import CustomRow
+from equipment.custom.rows import CustomRow, ids_of
 from equipment.spreadsheets import exporting
 from tests import rulesets
 from tests.versions import republish
@@ -39,7 +39,8 @@ def everything(db):
 
 
 def cells(name):
-    return CustomRow.objects.get(name=name).cells
+    row = CustomRow.objects.get(name=name)
+    return row.fields_in(ids_of(row.ruleset.version))
 
 
 def profile(name):
