@@ -89,7 +89,8 @@ def prompt(scene: Scene, fighter_id: int = 0) -> Prompt | None:
         Option(one.key, presenter.choice_label(state, one), one.chance, presenter.choice_help(state, one))
         for one in mine
     ]
-    return Prompt(presenter.question_text(state), options, for_gm=not choices)
+    text = presenter.question_for_gm(state) if scene.gm else presenter.question_text(state)
+    return Prompt(text, options, for_gm=not choices)
 
 
 def agenda(scene: Scene) -> Agenda:

@@ -99,7 +99,10 @@ def uses_of_choice(item: Spot) -> list[Use]:
 
 
 def forget(draft: Draft, subject: Place) -> None:
-    """Just before it is deleted."""
+    """Just before it is deleted. It is also unticked wherever it was listed, as a defence is."""
+    ticks = [one.place for one in draft.mentions if one.subject == subject and isinstance(one.place[-1], int)]
+    for place in reversed(ticks):
+        draft.at(*place[:-1]).raw.pop(place[-1])
     for one in [one for one in draft.mentions if one.subject == subject and _goes_too(one)]:
         draft.at(*one.place[:-1]).raw.pop(one.place[-1], None)
     draft.touch()

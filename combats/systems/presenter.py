@@ -226,6 +226,10 @@ class Presenter(SystemWords[S, F, A]):
         name = state.fighter(state.question.fighter).name
         return _("{actor} tries: {text}").format(actor=name, text=state.question.text)
 
+    def question_for_gm(self, state: S) -> str:
+        """The same, with whatever only the GM may know."""
+        return self.question_text(state)
+
     def choice_label(self, state: S, choice: Choice) -> str:
         """For a system whose questions have choices."""
         return choice.key

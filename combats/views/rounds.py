@@ -130,7 +130,7 @@ def answer(request: MemberRequest, pk: int) -> HttpResponse:
         form,
         lambda by: playing.answer(combat, by, form.answer()),
         title=_("Your ruling"),
-        intro=scene.presenter.question_text(scene.state),
+        intro=scene.presenter.question_for_gm(scene.state),
         about=about,
         submit=_("Rule and carry on"),
     )

@@ -176,6 +176,9 @@ class CustomPresenter(Presenter[State, Fighter, Action]):
     def question_text(self, state: State) -> str:
         return questions.question_text(state) or super().question_text(state)
 
+    def question_for_gm(self, state: State) -> str:
+        return questions.question_text(state, gm=True) or super().question_text(state)
+
     def choice_label(self, state: State, choice: shared.Choice) -> str:
         defence = state.ruleset.defences.get(choice.key)
         return defence.label if defence else _("Do nothing")

@@ -15,14 +15,14 @@ from .labels import MoveWords, cost_text
 from .narrator import in_a_sentence, rule_name
 
 
-def question_text(state: State) -> str:
-    """Everyone reads it. Nothing for a free action."""
+def question_text(state: State, *, gm: bool = False) -> str:
+    """Nothing for a free action."""
     assert state.question
     if blow := state.question.blow:
         return _about_a_blow(state, blow)
     if not (mistake := state.question.mistake):
         return ""
-    veiled = any(one.veiled for one in state.fighters)
+    veiled = not gm and any(one.veiled for one in state.fighters)
     text = _("{fighter}: the rule “{rule}” cannot be worked out, so the GM will rule.").format(
         fighter=state.fighter(state.question.fighter).name, rule=rule_name(state, mistake, veiled=veiled)
     )

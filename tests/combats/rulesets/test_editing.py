@@ -139,6 +139,14 @@ def test_deleting_what_is_in_use_says_where_and_waits(desk):
     assert Ruleset.objects.get().version.number == 1
 
 
+def test_a_deleted_defence_is_unticked_wherever_it_was_listed(desk_for):
+    desk = desk_for("everything")
+    assert "Strike" in desk.press("defences/block", "delete")["question"]
+    desk.press("defences/block", "delete", insists=True)
+    assert desk.document["effects"]["sleep"]["blocks"] == ["riposte"]
+    assert not desk.draft.mistakes
+
+
 def test_the_last_outcome_never_has_a_condition(desk):
     desk.press(ATTACK, "actions.it.outcomes:add")
     assert [one.get("when") for one in desk.document["actions"]["attaque"]["outcomes"]][2:] == ["", None]

@@ -9,6 +9,7 @@ from django.urls import reverse
 from PIL import Image
 
 from characters.custom.loot import LONGEST_MENU
+from combats.audiences import agenda
 from combats.audiences.roster import roster as roster_of
 from combats.odds.reports import report
 from combats.records import card
@@ -16,7 +17,7 @@ from combats.records.checking import check
 from combats.records.export import export
 from combats.services import creating, declaring
 from rpgcombat.community.models import Forum
-from rpgcombat.rules import scenario_runs
+from rpgcombat.rules import commands, scenario_runs
 from rpgcombat.rules.commands import Open, SetGauge
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.simulation import Simulation
@@ -185,6 +186,15 @@ def test_a_formula_that_fails_at_the_opening_waits_for_a_ruling_and_plays_no_tur
     table.post(as_gm, "answer", text="Bandit joue en dernier.")
     assert (table.state.question, table.state.turn, table.state.acted) == (None, None, [])
     assert [slot.fighter for slot in table.state.queue] == [1, 2]
+
+
+def test_only_the_gm_is_told_why_a_veiled_fighter_s_formula_fails(gm):
+    document = ninjas()
+    document["round"]["order"] = "1d20 / agilite"
+    table = NinjaTable(gm, document).duel(stats={"agilite": 0})
+    table.decide(commands.SetVeil(table["Bandit"].id, True))
+    told = ["divides by 0" in agenda.prompt(table.scene(gm=is_gm)).text for is_gm in (True, False)]
+    assert told == [True, False]
 
 
 def test_a_ruling_on_a_joining_does_not_open_the_round(gm):
