@@ -42,12 +42,11 @@ def waiting(document: Document) -> NamedRows:
     return {fold(name): (fold(of), name, cells) for of, rows in lists for name, cells in rows.items()}
 
 
-def stored_rows(ruleset: Ruleset, ids: Ids, *, retired: bool = False) -> NamedRows:
+def stored_rows(ruleset: Ruleset, ids: Ids, *, retired: bool = False, for_file: bool = False) -> NamedRows:
     """Of the lists that `ids` has."""
     rows = ruleset.rows.order_by("pk") if retired else ruleset.rows.filter(retired=False).order_by("pk")
-    return {
-        fold(row.name): (of, row.name, row.fields_in(ids)) for row in rows if (of := ids.list_key(row.of))
-    }
+    fields = CustomRow.as_in_a_file if for_file else CustomRow.fields_in
+    return {fold(row.name): (of, row.name, fields(row, ids)) for row in rows if (of := ids.list_key(row.of))}
 
 
 def with_waiting_rows(sheets: QuerySet[CustomSheet], ids: Ids, rows: NamedRows) -> list[CustomSheet]:

@@ -97,7 +97,7 @@ def exported(ruleset: Ruleset, version: RulesetVersion | None = None) -> str:
     """With no `version`, the last draft that had no mistake. It has today's rows, as far as they fit."""
     document = documents.read(version.text if version else ruleset.sound_draft)
     ids = ids_of(version) if version else catalogue.sound_ids(ruleset)
-    rows = catalogue.stored_rows(ruleset, ids) | catalogue.waiting(document)
+    rows = catalogue.stored_rows(ruleset, ids, for_file=True) | catalogue.waiting(document)
     while version != ruleset.version and (misfits := _misfits(ids.rules, rows)):
         rows = {key: row for key, row in rows.items() if row[1] not in misfits}
     return documents.write(

@@ -1,7 +1,9 @@
 """X10: a ruleset's gear, techniques and items. They belong to no version, and are stored by id."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from secrets import token_hex
 from typing import Any
@@ -18,6 +20,8 @@ from rpgcombat.rules.custom.ruleset import Rules
 from ..rows import CatalogueRow
 from ..rulesets import Ruleset, RulesetVersion
 from .labels import row_summary
+
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 def ids_of(version: RulesetVersion) -> Ids:
@@ -36,6 +40,8 @@ class CustomRow(CatalogueRow):
     """The id of its gear slot, or of its action."""
     cells = JSONText(default=dict, editable=False)
     """Texts by field id, for the fields that are not left to their default. A removed field's is kept."""
+    unquoted = JSONText(default=list, editable=False)
+    """The ids of the fields that its file gave as numbers, so that an export gives them back so."""
 
     class Meta:
         indexes = [models.Index(fields=["ruleset", "of"], name="rows_by_list")]
@@ -74,6 +80,13 @@ class CustomRow(CatalogueRow):
     def fields_in(self, ids: Ids) -> dict[str, Any]:
         """By key, as a file gives them. That version must have its list."""
         return ids.row_from_store(ids.list_key(self.of), self.cells)
+
+    def as_in_a_file(self, ids: Ids) -> dict[str, Any]:
+        fields, of = self.fields_in(ids), ids.list_key(self.of)
+        for key, text in fields.items():
+            if ids.field_id(of, key) in self.unquoted and _NUMBER.fullmatch(text):
+                fields[key] = Decimal(text) if "." in text else int(text)
+        return fields
 
 
 @dataclass(frozen=True)

@@ -126,6 +126,8 @@ def _store_rows(ruleset: Ruleset, known: Ids, catalogue: Document) -> None:
             row = stored.get(values.fold(name)) or CustomRow(ruleset=ruleset)
             if filled != (row.name, row.of, row.retired, row.cells):
                 row.name, row.of, row.retired, row.cells = filled
+                numbers = (field for field, cell in given.items() if not isinstance(cell, str))
+                row.unquoted = [known.field_id(of, values.fold(field)) for field in numbers]
                 (changed if row.pk else new).append(row)
     if new and len(new) + len(stored) > MAX_ROWS:
         message = _(
@@ -134,9 +136,8 @@ def _store_rows(ruleset: Ruleset, known: Ids, catalogue: Document) -> None:
         raise ValidationError(message.format(limit=MAX_ROWS, count=len(new) + len(stored)), "too_many_rows")
     _give_keys(new)
     CustomRow.objects.bulk_create(new)
-    CustomRow.objects.bulk_create(
-        changed, update_conflicts=True, unique_fields=["id"], update_fields=["name", "of", "retired", "cells"]
-    )
+    columns = ["name", "of", "retired", "cells", "unquoted"]
+    CustomRow.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=columns)
 
 
 def _give_keys(rows: list[CustomRow]) -> None:

@@ -110,6 +110,7 @@ class Migration(migrations.Migration):
                 ),
                 ("of", models.CharField(editable=False, max_length=80)),
                 ("cells", rpgcombat.columns.JSONText(default=dict, editable=False)),
+                ("unquoted", rpgcombat.columns.JSONText(default=list, editable=False)),
                 (
                     "ruleset",
                     models.ForeignKey(

@@ -25,10 +25,9 @@ def run(capsys, monkeypatch):
     return command
 
 
-def contents(rules):
-    """Order counts, but not whether a row's number is in quotes."""
-    rows = [(row.of, row.name, row.formulas, row.texts) for row in rules.rows.values()]
-    return documents.write(documents.read(rules.text) | {"catalogue": {}}), rows
+def in_order(text):
+    """Only the order of the top-level sections does not count."""
+    return documents.write(dict(sorted(documents.read(text).items())))
 
 
 def round_trip(text):
@@ -36,7 +35,7 @@ def round_trip(text):
     ruleset = files.take_in(rules, None).ruleset
     exported = files.exported(ruleset, ruleset.version)
     again = Rules(exported)
-    assert contents(again) == contents(rules)
+    assert in_order(exported) == in_order(text)
     assert not publishing.has_changes(files.take_in(again, None).ruleset)
 
 
