@@ -40,4 +40,5 @@ dialog.addEventListener("click", ({ target }) => {
 dialog.addEventListener("click", ({ target }) => target.closest("[data-close]") && dialog.close());
 // The button that opened it may have been redrawn since.
 dialog.addEventListener("close", () => document.getElementById(opener)?.focus({ preventScroll: true }));
-document.addEventListener("combat:written", ({ detail }) => detail.close && dialog.close());
+// Only its own form closes it: the late answer to a button of the page must not close one that was opened since.
+dialog.addEventListener("combat:written", ({ detail }) => detail.close && dialog.close());

@@ -124,6 +124,7 @@ def start_a_fight(gm, phone):
     panel.get_by_label("Monstre").select_option(label="Brigand")
     submit(gm, "Ajouter au combat")
     press(gm, "Ouvrir le tour")
+    expect(gm.locator("#resolve")).to_contain_text("Résoudre")
     press(gm, "Inviter")
     press(panel, "Copier")
     expect(panel.get_by_role("button", name="Copié")).to_be_visible()

@@ -227,3 +227,16 @@ def test_open_forms_still_work_after_signing_in_again_in_another_tab(sample):
     expect(phone.locator("#own-line-text")).to_contain_text("Loup B")
     phone.locator("#declare").click()
     expect(phone.locator("#panel")).to_contain_text("Déclaré pour le tour 1")
+
+
+def test_a_late_answer_to_a_button_does_not_close_a_dialog_opened_since(sample):
+    gm, _phone = sample
+    held = []
+    gm.route("**/resolve/", lambda route: held.append(route))
+    gm.locator("#resolve").click()
+    gm.get_by_role("button", name="Inviter").click()
+    expect(gm.get_by_role("dialog")).to_be_visible()
+    with gm.expect_response("**/resolve/"):
+        held[0].continue_()
+    expect(gm.locator("#agenda h2")).to_contain_text("2")
+    expect(gm.get_by_role("dialog")).to_be_visible()
