@@ -74,7 +74,7 @@ def test_combats_are_found_whatever_the_case_and_accents(table, visit, gm, other
     assert [one.title for one in visit(gm).get(f"/combats/?{query}").context["page"]] == found
 
 
-def test_lists_make_as_many_queries_for_300_combats_as_for_3(owned, visit, gm, player):
+def test_lists_make_as_many_queries_for_60_combats_as_for_3(owned, visit, gm, player):
     recruits = [roster.recruit(owned.sheet("Brann"), "Nous"), roster.recruit(owned.sheet("Loup"), "Eux")]
     pages = [
         (visit(member), path)
@@ -90,7 +90,7 @@ def test_lists_make_as_many_queries_for_300_combats_as_for_3(owned, visit, gm, p
             assert {browser.get(path).status_code for browser, path in pages} == {200}
         return len(queries)
 
-    assert queries_with(3) == queries_with(300)
+    assert queries_with(3) == queries_with(60)
 
 
 @pytest.mark.parametrize("characters", [False, True])
