@@ -3,17 +3,8 @@
 import logging
 import re
 
-from django.core.exceptions import RequestAborted
-
 # Every private link holds 32 hexadecimal digits. Half as many also catches a link that was cut short.
 _TOKEN = re.compile(r"[0-9a-f]{16,}", re.IGNORECASE)
-
-
-class NotAborted(logging.Filter):
-    """A visitor who leaves just as the server stops is no fault, but asyncio would report one."""
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        return not (record.exc_info and isinstance(record.exc_info[1], RequestAborted))
 
 
 class Discreet(logging.Formatter):

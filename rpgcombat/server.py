@@ -3,6 +3,8 @@
 Importing this module installs Twisted's reactor, so only `rpgcombat serve` does.
 """
 
+import asyncio
+import logging
 import os
 import threading
 from collections.abc import Callable
@@ -16,9 +18,11 @@ from django.http import HttpRequest, parse_cookie
 from django.template.loader import render_to_string
 from django.utils import translation
 from twisted.internet import reactor as _reactor
+from twisted.internet.defer import Deferred
 
 from .settings import BODY_LIMIT_MB
 
+logger = logging.getLogger(__name__)
 reactor: Any = _reactor  # a module that replaces itself with an object
 
 BODY_LIMIT = BODY_LIMIT_MB * 1024 * 1024
@@ -86,8 +90,13 @@ class CappedFactory(HTTPFactory):
 
 
 def _exit_within(seconds: float) -> None:
-    """A request cut short can leave its thread waiting for ever. Its transaction is then rolled back."""
-    deadline = threading.Timer(seconds, os._exit, [0])
+    """A request may never end. Its transaction is then rolled back."""
+
+    def force() -> None:
+        logger.error("Some work had not ended after %s seconds, so the server was stopped by force.", seconds)
+        os._exit(1)
+
+    deadline = threading.Timer(seconds, force)
     deadline.daemon = True
     deadline.start()
 
@@ -116,14 +125,20 @@ class SiteServer(Server):
         await super().handle_reply(protocol, message)
 
     def kill_all_applications(self) -> object:
-        """Daphne raises KeyError on a connection with no application, and then cancels none of the rest."""
+        """Hangs up on everyone, then waits for every application, since a request's thread needs the loop.
+
+        Daphne waits only for the first to end. It also cancels requests, which Django does not clean up
+        after as it does when a visitor leaves.
+        """
         _exit_within(SHUTDOWN_SECONDS)
-        everyone: dict[object, dict[str, object]] = self.connections
-        self.connections = {key: entry for key, entry in everyone.items() if "application_instance" in entry}
-        try:
-            return super().kill_all_applications()
-        finally:
-            self.connections = everyone
+        reactor.disconnectAll()
+        running = []
+        for protocol, entry in self.connections.items():
+            if application := entry.get("application_instance"):
+                running.append(application)
+                if not isinstance(protocol, WebRequest):
+                    application.cancel()
+        return Deferred.fromFuture(asyncio.gather(*running, return_exceptions=True))
 
 
 def run(application: object, host: str, port: int, greeting: Callable[[int], str]) -> None:

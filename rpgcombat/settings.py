@@ -209,13 +209,11 @@ LOGGING = {
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },
-    "filters": {"not_aborted": {"()": "rpgcombat.logs.NotAborted"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},  # its warnings are every 404
         "django.security": {"level": "WARNING"},
         "axes": {"level": "ERROR"},
-        "asyncio": {"filters": ["not_aborted"]},
     },
 }

@@ -1,5 +1,6 @@
 import signal
 import socket
+import sqlite3
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
@@ -10,14 +11,20 @@ from urllib.parse import urlsplit
 import ifaddr
 import pytest
 from django.core.management import CommandError, call_command
+from websockets import ConnectionClosed
 
 from rpgcombat.management.commands import serve
-from tests.servers import PATIENCE, ColdServer
+from tests.hosting.visitors import CSRF, Viewer
+from tests.servers import PATIENCE, ColdServer, Server
 
 MB = 1024 * 1024
 HANDSHAKE = (
     b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
+POST = (
+    "POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n"
+    "Cookie: csrftoken={token}\r\nX-CSRFToken: {token}\r\n\r\n"
 )
 
 
@@ -77,6 +84,28 @@ def test_it_stops_cleanly(tmp_path, how):
     ):
         before = server.output
         assert server.stop(how) == 0
+        assert server.output == before
+
+
+@pytest.mark.parametrize("visitor_leaves", [False, True])
+def test_it_stops_cleanly_with_a_socket_open_and_a_request_under_way(tmp_path, visitor_leaves):
+    with (
+        Server(tmp_path / "site", postgresql="", demo=True) as server,
+        Viewer(server, server.demo["combats"][0]["log"]) as viewer,
+        closing(sqlite3.connect(server.data / "rpgcombat.sqlite3")) as writer,
+    ):
+        before = server.output
+        writer.execute("BEGIN IMMEDIATE")
+        sign_in = POST.format(path=server.demo["sign_in"], token=CSRF).encode()
+        with connect(server, sign_in) as visitor:  # its view waits for the writer
+            assert ask(server, "/sign-in/")[0] == 200  # a later request has had time to end
+            if visitor_leaves:
+                visitor.close()
+            server.process.send_signal(signal.SIGTERM)
+            with pytest.raises(ConnectionClosed):
+                viewer.sees("what is never sent")
+            writer.rollback()
+            assert server.process.wait(PATIENCE) == 0
         assert server.output == before
 
 
@@ -158,10 +187,13 @@ def test_the_address_for_a_phone_is_printed_first(db, monkeypatch):
     assert lines[-1].startswith("http://192.168.1.12:8000/link/")
 
 
-def test_it_stops_even_if_a_thread_never_ends(tmp_path):
+def test_it_stops_even_if_a_thread_never_ends_and_says_so(tmp_path):
     stuck = "import threading as t; t.Thread(target=t.Event().wait).start()"
-    code = f"{stuck}; from rpgcombat.cli import main; main()"
-    assert ColdServer(tmp_path / "site").start([sys.executable, "-c", code, "serve"]).stop() == 0
+    impatient = "from rpgcombat import server; server.SHUTDOWN_SECONDS = 0.1"
+    code = f"{stuck}; {impatient}; from rpgcombat.cli import main; main()"
+    server = ColdServer(tmp_path / "site").start([sys.executable, "-c", code, "serve"])
+    assert server.stop() == 1
+    assert server.output.endswith("the server was stopped by force.\n")
 
 
 PUSH_TO_A_CLOSING_SOCKET = """

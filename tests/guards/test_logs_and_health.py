@@ -3,7 +3,6 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from django.core.exceptions import RequestAborted
 
 from combats.models import new_token
 from tests.guards.visitor import Visitor
@@ -62,9 +61,3 @@ def test_health_follows_the_database_under_any_host_name(server):
     answer = monitor.get("/health/")
     assert (answer.status, answer.text) == (503, "database unavailable\n")
     assert "The database does not answer: no such table" in server.output
-
-
-def test_a_visitor_who_leaves_as_the_server_stops_is_not_logged_as_a_fault(caplog):
-    for error in (RequestAborted(), ValueError()):
-        logging.getLogger("asyncio").error("Task exception was never retrieved", exc_info=error)
-    assert [record.exc_info[0] for record in caplog.records] == [ValueError]
