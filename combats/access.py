@@ -8,15 +8,22 @@ from django.utils.translation import gettext as _
 from rpgcombat.community.access import member_signed_in
 from rpgcombat.community.models import Member
 
-from .models import Combat, Seat
+from .models import Combat, Kind, Seat
 
 
 def possible_gms() -> QuerySet[Member]:
     return Member.objects.filter(Q(is_gm=True) | Q(is_staff=True), is_active=True)
 
 
+def referees_for(combat: Combat) -> QuerySet[Member]:
+    """Those who could run it. Nobody runs a duel or a training in which they have a character."""
+    if combat.kind == Kind.RUN:
+        return possible_gms()
+    return possible_gms().exclude(characters__in=combat.seats.filter(for_player=True).values("character"))
+
+
 def gms_of(combat: Combat) -> QuerySet[Member]:
-    return possible_gms().filter(Q(pk=combat.gm_id) | Q(pk__in=combat.co_gms.values("pk")))
+    return referees_for(combat).filter(Q(pk=combat.gm_id) | Q(pk__in=combat.co_gms.values("pk")))
 
 
 def combat_run_by(member: Member, pk: int) -> Combat:

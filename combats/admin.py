@@ -18,7 +18,7 @@ from .access import possible_gms
 from .models import Combat
 from .services import creating
 from .services.authors import Staff
-from .services.locking import DeclinedError
+from .services.locked import DeclinedError
 
 
 class HandoverForm(forms.ModelForm):  # type: ignore[type-arg]

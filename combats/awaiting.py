@@ -1,12 +1,13 @@
 """Whom a combat is waiting for, and why. The dashboard, the home page and reminders all read it here."""
 
-from collections.abc import Container
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from rpgcombat.rules.state import Fighter, Plan, State
 
 from .history import History
+from .models import Declaration, Pace
 
 
 class Need(Enum):
@@ -36,9 +37,12 @@ class Awaited:
     """Whether the GM must first publish results. The rest then says what comes after that."""
     declared: tuple[int, ...]
     undeclared: tuple[int, ...]
-    """Those whose turn is still to come, with nothing declared for it."""
+    """Those whose turn is still to come, with nothing declared for it, or a declaration left unfinished."""
     to_declare: tuple[int, ...]
-    """`undeclared`, if players are asked to declare. They still are while a question stops the round."""
+    """`undeclared`, if players are asked to declare. They still are while a question stops the round.
+
+    Turn by turn, in a settled order, only the first of them is asked.
+    """
     to_answer: tuple[int, ...]
 
     @property
@@ -47,13 +51,22 @@ class Awaited:
         return self.to_answer if self.need in (Need.ANSWER, Need.RULING) else self.to_declare
 
 
-def awaited(history: History, state: State[Fighter], declared_seats: Container[int]) -> Awaited:
-    """`declared_seats` holds the ids of the seats that have actions for this round."""
+def awaited(history: History, state: State[Fighter], declarations: Mapping[int, Declaration]) -> Awaited:
+    """`declarations` are this round's, by seat."""
     system, combat = history.system, history.combat
     players = [one.id for one in state.present() if history.seat(one).for_player and not state.ended]
     standing = [one for one in map(state.fighter, players) if one.stands]
-    declared = tuple(one.id for one in standing if history.seat(one).pk in declared_seats)
+    rows = {
+        one.id: row for one in standing if (row := declarations.get(history.seat(one).pk)) and row.is_chosen
+    }
+    unfinished = {
+        one
+        for one, row in rows.items()
+        if row.unfinished and combat.moves_by_itself and _has_a_turn_left(state, state.fighter(one))
+    }
+    declared = tuple(one for one in rows if one not in unfinished)
     able = {one.id for one in standing if system.has_room(state, one, ())} - {*declared, *state.acted}
+    able |= unfinished
     order = dict.fromkeys(slot.fighter for slot in system.order(state, Plan())) if able else {}
     undeclared = tuple(one for one in order if one in able)
 
@@ -61,12 +74,24 @@ def awaited(history: History, state: State[Fighter], declared_seats: Container[i
     # With every foe still in reserve, players declare as usual.
     asked = need in (Need.DECLARATIONS, Need.FIGHTERS) and state.round > combat.replayed_until
     to_declare = undeclared if asked else ()
+    if combat.pace == Pace.TURNS and not is_order_open(history, state):
+        to_declare = to_declare[:1]
     to_answer: tuple[int, ...] = ()
     if state.question:
         choices = system.choices(state) if state.round > combat.replayed_until else []
         to_answer = tuple(dict.fromkeys(one.fighter for one in choices if one.fighter in players))
         need = Need.ANSWER if to_answer else Need.RULING
     return Awaited(need, combat.is_held, declared, undeclared, to_declare, to_answer)
+
+
+def _has_a_turn_left(state: State[Fighter], fighter: Fighter) -> bool:
+    return fighter.id not in state.acted or state.place_left(fighter) is not None
+
+
+def is_order_open(history: History, state: State[Fighter]) -> bool:
+    """Whether the next to play is simply the next to declare (P3)."""
+    is_settled = any(state.fighter(slot.fighter).stands for slot in state.queue)
+    return not is_settled and not history.system.announces_order_in(state)
 
 
 def is_decided(state: State[Fighter]) -> bool:

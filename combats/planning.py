@@ -1,11 +1,12 @@
-"""A round's plan: what was declared, and what is proposed for the GM's own fighters."""
+"""A round's plan: what was declared, what is proposed for the GM's own fighters, and what the absent do."""
 
 from dataclasses import dataclass
 
+from rpgcombat.rules import declaring
 from rpgcombat.rules.state import Action, Fighter, Plan, State
 
 from .history import History
-from .models import Declaration, Seat
+from .models import Absence, Declaration, Seat
 
 
 @dataclass(frozen=True)
@@ -18,16 +19,20 @@ class Intent:
     actions: tuple[Action, ...]
     reason: str = ""
     """Why these actions are proposed, if they were not declared."""
+    absence: str = ""
+    """The `Absence` that they come from, if the fighter's player has declared nothing."""
 
     @property
     def source(self) -> str:
         if self.reason:
             return Declaration.Source.PROPOSED
+        if self.absence:
+            return self.absence
         return self.declaration.source if self.declaration and self.actions else ""
 
     @property
     def declared(self) -> tuple[Action, ...]:
-        return () if self.source == Declaration.Source.PROPOSED else self.actions
+        return self.actions if self.source in Declaration.CHOSEN else ()
 
 
 def intents(
@@ -43,17 +48,31 @@ def intents(
         actions, reason = history.actions(row) if row else (), ""
         if any(action.target > len(state.fighters) for action in actions):
             actions = ()  # `state` is an earlier one, from before that target came
-        if (
-            propose
-            and not actions
-            and not seat.for_player
-            and fighter.stands
-            and fighter.id not in state.acted
-        ):
-            proposal = history.system.propose(state, fighter)
-            actions, reason = proposal.actions, proposal.reason
-        found.append(Intent(fighter, seat, row, actions, reason))
+        absence = row.source if row and row.source in Absence.values else ""
+        if propose and not (actions or absence) and fighter.stands and fighter.id not in state.acted:
+            if not seat.for_player:
+                proposal = history.system.propose(state, fighter)
+                actions, reason = proposal.actions, proposal.reason
+            elif history.system.has_room(state, fighter, ()):
+                actions, absence = _while_absent(history, state, fighter)
+        found.append(Intent(fighter, seat, row, actions, reason, absence))
     return {intent.fighter.id: intent for intent in sorted(found, key=_rank)}
+
+
+def _while_absent(
+    history: History, state: State[Fighter], fighter: Fighter
+) -> tuple[tuple[Action, ...], str]:
+    """With nothing that it can repeat, a fighter waits."""
+    seat = history.seat(fighter)
+    actions: tuple[Action, ...] = ()
+    absence = seat.absence or history.combat.absence
+    if absence == Absence.TACTICS:
+        actions = history.system.propose(state, fighter).actions
+    elif absence == Absence.REPEAT:
+        earlier = seat.declarations.filter(round__lt=state.round, source__in=Declaration.CHOSEN)
+        if last := earlier.exclude(actions=[]).order_by("round").last():
+            actions = declaring.repeated(history.system, state, fighter, history.actions(last))
+    return actions, absence if actions else Absence.WAIT
 
 
 def _rank(intent: Intent) -> float:

@@ -17,7 +17,7 @@ from .history import History
 from .models import Combat
 from .services import creating, declaring, playing, roster
 from .services.authors import GM, Player
-from .services.locking import DeclinedError
+from .services.locked import DeclinedError
 from .systems.registry import presenter_for
 
 

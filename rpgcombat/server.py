@@ -7,7 +7,7 @@ import asyncio
 import logging
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from io import BytesIO
 from typing import Any
 
@@ -141,10 +141,25 @@ class SiteServer(Server):
         return Deferred.fromFuture(asyncio.gather(*running, return_exceptions=True))
 
 
-def run(application: object, host: str, port: int, greeting: Callable[[int], str]) -> None:
-    """Serves until SIGTERM or Ctrl-C, or raises OSError. Once the port listens, prints `greeting(port)`."""
+def run(
+    application: object,
+    host: str,
+    port: int,
+    greeting: Callable[[int], str],
+    background: Callable[[], Coroutine[None, None, None]] | None = None,
+) -> None:
+    """Serves until SIGTERM or Ctrl-C, or raises OSError.
+
+    Once the port listens, it prints `greeting(port)` and starts `background`.
+    """
+
+    def start_background(work: Coroutine[None, None, None]) -> None:
+        task = asyncio.ensure_future(work)
+        reactor.addSystemEventTrigger("before", "shutdown", task.cancel)
 
     def ready() -> None:
+        if background:
+            reactor.callWhenRunning(start_background, background())
         # Printing waits for the signal handlers, so that whoever reads it can stop the server cleanly.
         reactor.callWhenRunning(print, greeting(server.listening_addresses[0][1]), flush=True)
 

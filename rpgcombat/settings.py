@@ -61,6 +61,7 @@ SECURE_REFERRER_POLICY = "strict-origin"
 
 PROXIES = _count("RPGCOMBAT_PROXIES", 1 if _https else 0)  # `serve` has no TLS, so https means a proxy
 RATE_LIMIT = _count("RPGCOMBAT_RATE_LIMIT", 1200)
+CLOCK_SECONDS = max(_count("RPGCOMBAT_CLOCK_SECONDS", 5), 1)
 BODY_LIMIT_MB = 12
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a form may have several fields for each of 200 fighters
 

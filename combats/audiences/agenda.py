@@ -38,6 +38,8 @@ class AgendaRow:
     """Set if its player is asked to declare."""
     declined: bool = False
     """A player's second place, with nothing declared for it."""
+    hidden: bool = False
+    """In a duel: something is declared, and stays secret until it is played."""
     flag: str = ""
 
 
@@ -131,15 +133,22 @@ def accepted_key(scene: Scene) -> str:
 def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
     state, intent = scene.state, scene.intents[slot.fighter]
     fighter, for_player = intent.fighter, intent.seat.for_player
-    if not fighter.stands and not (intent.actions and for_player):
+    shows_actions = scene.gm or not scene.combat.hides_declarations
+    if not fighter.stands and not (intent.actions and for_player and shows_actions):
         return None
     score = scene.presenter.score(slot, veiled=fighter.veiled and not scene.gm)
     # What the GM's own fighters will do is the GM's secret; only an announced order names them.
     if not scene.gm and not for_player:
         announced = scene.system.announces_order_in(scene.state)
         return AgendaRow(fighter.id, fighter.name, score=score, again=bool(slot.nth)) if announced else None
-    actions = scene.system.played_in(slot, intent.actions)
     silent = fighter.id in scene.awaited.to_declare and not slot.nth
+    since = scene.combat.waiting_since if silent else None
+    if not shows_actions:
+        hidden = fighter.id in scene.awaited.declared
+        return AgendaRow(
+            fighter.id, fighter.name, 0, score, bool(slot.nth), silent_since=since, hidden=hidden
+        )
+    actions = scene.system.played_in(slot, intent.actions)
     refusal = None
     if scene.gm and (not slot.nth or fighter.id in state.acted):
         refusal = declaring.check(scene.system, state, fighter, intent.actions)
@@ -153,7 +162,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
         notes=_notes(scene, intent, actions, slot.nth) if scene.gm else [],
         problem=scene.presenter.refusal_text(refusal) if refusal else "",
         will_wait=for_player and not intent.actions and not slot.nth,
-        silent_since=scene.combat.round_began_at if silent else None,
+        silent_since=since,
         declined=bool(slot.nth) and not actions,
         flag=scene.presenter.flag(state, fighter) if scene.gm and not slot.nth else "",
     )
@@ -188,5 +197,7 @@ def _origin(scene: Scene, intent: planning.Intent) -> str:
         Declaration.Source.GM: _("declared by the GM"),
         Declaration.Source.POST: _("read in their post"),
         Declaration.Source.PROPOSED: _("as proposed"),
+        Declaration.Source.REPEAT: _("the last action again, since nothing is declared"),
+        Declaration.Source.TACTICS: _("the proposed tactics, since nothing is declared"),
     }
     return sources[intent.source]

@@ -1,8 +1,7 @@
 """The parts of a combat's pages that change by themselves. Pages, sockets and catching up all use these."""
 
-import zlib
-
 from django.template.loader import render_to_string
+from django.utils.crypto import salted_hmac
 from django.utils.safestring import SafeString
 from msgspec import Struct
 
@@ -43,10 +42,15 @@ def shared_parts(scene: Scene) -> dict[str, SafeString]:
 
 
 def panel_key(scene: Scene, fighter_id: int) -> str:
+    """Every viewer gets it, so it must not let anyone work out a hidden declaration."""
     intent = scene.intents.get(fighter_id)
     held = scene.combat.is_held
     own = (intent.actions, intent.seat.stance) if intent and not held else ()
-    return f"{zlib.crc32(repr((scene.step.number, held, own)).encode()):x}"
+    combat, awaited = scene.combat, scene.awaited
+    asked = (fighter_id in awaited.undeclared, fighter_id in awaited.holding_up)
+    settings = (combat.pace, combat.pause, combat.deadline.timestamp(), combat.has_gm, combat.gm_called_at)
+    shown = (combat.pk, fighter_id, scene.step.number, held, own, () if held else (asked, settings))
+    return salted_hmac("combats.panel", repr(shown), algorithm="sha256").hexdigest()[:12]
 
 
 def snapshot(scene: Scene, first_round: int | None = None) -> Snapshot:

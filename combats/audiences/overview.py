@@ -61,10 +61,10 @@ def _listed(
     return Listed(combat.title, url, system, step.round_after, since, ended, fighter, waits, duplicate)
 
 
-def _declared(combats: Iterable[Combat]) -> set[int]:
-    """The seats that have a declaration for the present round."""
+def _declared(combats: Iterable[Combat]) -> dict[int, Declaration]:
+    """By seat, the declarations for the present round."""
     rows = Declaration.objects.filter(seat__combat__in=combats, round=F("seat__combat__head__round_after"))
-    return {seat for seat, actions in rows.values_list("seat", "actions") if actions}
+    return {row.seat_id: row for row in rows}
 
 
 def run_by(member: Member, *, ended: bool) -> list[Listed]:
@@ -81,7 +81,7 @@ def run_by(member: Member, *, ended: bool) -> list[Listed]:
     ]
 
 
-def _for_gm(history: History, declared: set[int]) -> str:
+def _for_gm(history: History, declared: dict[int, Declaration]) -> str:
     combat = history.combat
     assert combat.head
     try:
@@ -128,7 +128,7 @@ def played_by(member: Member, *, ended: bool) -> list[Listed]:
     ]
 
 
-def _for_player(history: History, seat: Seat, declared: set[int]) -> str:
+def _for_player(history: History, seat: Seat, declared: dict[int, Declaration]) -> str:
     combat = history.combat
     assert combat.published
     try:

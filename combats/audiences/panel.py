@@ -76,6 +76,8 @@ class Panel:
     summary: str
     caution: str
     appends: bool
+    unfinished: bool
+    """The combat waits for more actions, or for word that there are none."""
     actions: list[ActionTile]
     details: list[DetailField]
     errors: list[str]
@@ -106,6 +108,7 @@ def panel(form: DeclarationForm) -> Panel:
         summary="" if closed else presenter.summary(state, fighter, form.declared or form.proposed),
         caution="" if closed else presenter.caution(state, fighter, form.declared or form.proposed, stance),
         appends=form.appends,
+        unfinished=bool(form.declared) and not closed and fighter.id in scene.awaited.undeclared,
         actions=[_action_tile(form, key, offer, checked=key == chosen) for key, offer in offers.items()],
         details=_details(form, offers, chosen),
         unsent=[typed for name in form.details if closed and (typed := form.data.get(name, "").strip())],

@@ -22,6 +22,7 @@ class Heading:
     round: int
     ended: bool
     held: bool
+    kind: str
     flashback: bool
     revision: int
     seal: str
@@ -52,9 +53,8 @@ class Scene:
 
     @cached_property
     def awaited(self) -> Awaited:
-        return awaited(
-            self.history, self.state, {one.seat.pk for one in self.intents.values() if one.actions}
-        )
+        rows = {one.seat.pk: one.declaration for one in self.intents.values() if one.declaration}
+        return awaited(self.history, self.state, rows)
 
     @cached_property
     def withheld(self) -> set[int]:
@@ -81,6 +81,7 @@ class Scene:
             round=self.state.round,
             ended=self.state.ended,
             held=combat.is_held,
+            kind=combat.kind,
             flashback=combat.flashback,
             revision=self.revision,
             seal=combat.seal,

@@ -13,7 +13,7 @@ from rpgcombat.community.names import NameField
 from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules import codec
 
-from ..access import possible_gms
+from ..access import referees_for
 from ..models import Combat
 from ..services.creating import MAX_DAYS_A_ROUND, UNTIL_THE_END
 from ..systems.registry import presenter_for
@@ -88,7 +88,7 @@ class SettingsForm(_TitleForm):
         initial = {name: getattr(combat, name) for name in self.base_fields}
         super().__init__(data, initial=initial | {"co_gms": list(combat.co_gms.all()), "gm": None})
         self.combat = combat
-        others = possible_gms().exclude(pk=combat.gm_id)
+        others = referees_for(combat).exclude(pk=combat.gm_id or 0)
         for name in ("co_gms", "gm"):
             self.fields[name].queryset = others  # type: ignore[attr-defined]
             if not others or (name == "gm" and member != combat.gm):

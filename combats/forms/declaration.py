@@ -30,13 +30,15 @@ class DeclarationForm(forms.Form):
     """Adds an action to those declared if there is room, else replaces the only one; or drops one.
 
     The GM may also adopt what is proposed, to go on from there. For a fighter between two of its places in
-    the round, the form sets only the action of the next.
+    the round, the form sets only the action of the next. A declaration with room left is `unfinished` until
+    it is sent with `finish`.
     """
 
     round = NumberField(widget=forms.HiddenInput)
     queued = NumberField(widget=forms.HiddenInput)
     drop = NumberField(required=False, min_value=0)
     adopt = forms.BooleanField(required=False)
+    finish = forms.BooleanField(required=False)
     action = forms.CharField(required=False)
     line = forms.CharField(required=False, strip=False, max_length=2000)
     """That of a pasted post, if this answers a question about it."""
@@ -63,7 +65,8 @@ class DeclarationForm(forms.Form):
             self.appends = not replaced
         self.current = replaced[0] if replaced else None
         self.initial["times"] = len(list(takewhile(lambda one: one == self.current, replaced))) or 1
-        self.details = scene.presenter.details(scene.state, fighter, gm=scene.gm)
+        details = scene.presenter.details(scene.state, fighter, gm=scene.gm).items()
+        self.details = {name: one for name, one in details if scene.combat.has_gm or not one.needs_ruling}
         for name, detail in self.details.items():
             self.fields[name] = detail.field
             if self.current and self.current.do in detail.kinds:
@@ -75,7 +78,8 @@ class DeclarationForm(forms.Form):
         if self.place is None and not self.appends and len(self.declared) > 1:
             return {}
         offers = declaring.offers(self.scene.system, self.scene.state, self.fighter, self.before)
-        return {key_of(offer.action): offer for offer in offers}
+        has_gm, needs_ruling = self.scene.combat.has_gm, self.scene.system.needs_ruling
+        return {key_of(offer.action): offer for offer in offers if has_gm or not needs_ruling(offer.action)}
 
     @cached_property
     def adoptable(self) -> tuple[Action, ...]:
@@ -95,10 +99,12 @@ class DeclarationForm(forms.Form):
             given["actions"] = self._without(given["drop"])
         elif given.get("adopt"):
             given["actions"] = self.adoptable
+        elif given.get("finish"):
+            given["actions"] = self.declared
         else:
             chosen = self._repeated(self._chosen(given.get("action", "")))
             given["actions"] = (*self.before, *chosen, *self.after)
-        if given.get("drop") is not None or given.get("adopt"):
+        if given.get("drop") is not None or given.get("adopt") or given.get("finish"):
             for name in ("times", *self.details):
                 self.errors.pop(name, None)  # they belong to the chooser, which was not used
 
@@ -108,6 +114,8 @@ class DeclarationForm(forms.Form):
             return True
         if given.get("adopt"):
             return not self.adoptable
+        if given.get("finish"):
+            return not self.declared or given["queued"] != len(self.declared)
         if self.place is not None and given["drop"] not in (None, self.place):
             return True  # that action has been played since
         return given["queued"] != len(self.declared) and (bool(self.before) or given["drop"] is not None)

@@ -293,6 +293,34 @@ class Narrator(Generic[S, F, A]):
         sentence = _("{fighter}: action changed after this round's dice had been seen.")
         self.say(sentence, "decision", fighter=self.name(event.fighter))
 
+    def on_absent(self, event: events.Absent) -> None:
+        sentences = {
+            "wait": _("Nothing was declared for {fighter}."),
+            "repeat": _("Nothing was declared for {fighter}, who repeats the last action."),
+            "tactics": _("Nothing was declared for {fighter}, who follows the proposed tactics."),
+        }
+        self.say(sentences[event.instead], "quiet", fighter=self.name(event.fighter))
+
+    def on_unanswered(self, event: events.Unanswered) -> None:
+        sentence = _("No defence was chosen for {fighter}, who takes the best chance.")
+        self.say(sentence, "quiet", fighter=self.name(event.fighter))
+
+    def on_tossed(self, event: events.Tossed) -> None:
+        ties, lead = (
+            _("{side} wins the toss. It only settles ties that the rules leave open."),
+            _("{side} wins the toss and plays first. The lead then changes with each round."),
+        )
+        self.say(ties if event.ties_only else lead, side=Span("name", event.sides[event.roll.total - 1]))
+        faces = ", ".join(f"{face} → {side}" for face, side in enumerate(event.sides, 1))
+        self.work(f"d{event.roll.sides} ", self.dice(event.roll), f" ({faces})")
+
+    def on_forfeited(self, event: events.Forfeited) -> None:
+        self.say(_("{fighter} gives up."), fighter=self.name(event.fighter))
+
+    def on_worn_down(self, event: events.WornDown) -> None:
+        sentence = _("{side} is down to {share} health or less, which ends the duel.")
+        self.say(sentence, side=Span("name", event.side), share=as_percent(event.percent))
+
     def on_rolled(self, event: events.Rolled) -> None:
         roll = event.roll
         self._free_roll(str(Dice(len(roll.faces), roll.sides, roll.bonus)), event.reason, figure(roll.total))

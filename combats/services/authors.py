@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
 
-from ..access import gms_of
+from ..access import gms_of, referees_for
 from ..models import Combat, Seat
 
 
@@ -52,6 +52,27 @@ class Player(Author):
         return _(
             "This link does not open any fighter's page. The GM may have replaced it: ask for the new one."
         )
+
+
+@dataclass(frozen=True)
+class Referee(Author):
+    """Any GM with no character in a duel or a training, who need not run it."""
+
+    member: Member
+
+    def why_barred(self, combat: Combat) -> str:
+        is_neutral = referees_for(combat).filter(pk=self.member.pk).exists()
+        return "" if is_neutral else _("Only a game master who has no character in this fight can do this.")
+
+
+@dataclass(frozen=True)
+class Site(Author):
+    """The site itself. It sets duels and trainings up, and plays what a combat's pace allows."""
+
+    member: None = None
+
+    def why_barred(self, combat: Combat) -> str:
+        return ""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from ..models import Combat
 from .authors import GM
-from .locking import DeclinedError, lock_quietly
+from .locked import DeclinedError
+from .locking import lock_quietly
 
 
 @dataclass(frozen=True)

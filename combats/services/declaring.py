@@ -12,15 +12,23 @@ from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.registry import system_named
 from rpgcombat.rules.state import Action, Fighter, State
 
-from ..models import Combat, Declaration, Seat
+from ..models import Combat, Declaration, Pace, Pause, Seat
 from ..systems.registry import presenter_for
+from . import pacing
 from .authors import GM, Player
-from .locking import DeclinedError, LockedCombat, declaration_changed, lock, not_allowed, out_of_bounds
+from .locked import DeclinedError, LockedCombat, declaration_changed, not_allowed, out_of_bounds
+from .locking import lock
 
 
 def why_closed_to_players(combat: Combat, state: State[Fighter]) -> str:
     """Why no player may declare, set a stance or answer now; nothing if they may."""
     return str(_closed_to_players(combat, state) or "")
+
+
+def why_paused(combat: Combat) -> str:
+    """Why no player may answer now, although they may declare; nothing if they may."""
+    paused = _("The GM has paused the combat. You can answer once it resumes.")
+    return paused if combat.pause == Pause.BY_GM else ""
 
 
 def why_closed(combat: Combat, state: State[Fighter], fighter: Fighter, *, gm: bool) -> str:
@@ -57,6 +65,8 @@ def _closed(combat: Combat, state: State[Fighter], fighter: Fighter, *, gm: bool
         return DeclinedError(_("Declarations open when the GM opens the round."), "not_open")
     if fighter.id in state.acted and state.place_left(fighter) is None:
         return _already_acted(fighter)
+    if not gm and combat.hides_declarations and combat.pace != Pace.TURNS and state.acted:
+        return DeclinedError(_("The round has begun, so its declarations can no longer change."), "begun")
     return None
 
 
@@ -78,19 +88,29 @@ def declare(
     round_number: int,
     actions: Sequence[Action],
     line: str = "",
+    *,
+    unfinished: bool = False,
 ) -> None:
     """No actions withdraws the declaration.
 
     `line` is that of a post whose question this answers.
+    `unfinished`: if there is room for another action, a combat that moves by itself must wait for it.
     """
     with lock(combat, author, by=(GM, Player)) as write:
         check_open(write)
         source = Declaration.Source.GM if isinstance(author, GM) else Declaration.Source.PLAYER
-        record(write, fighter_id, round_number, actions, source, line)
+        record(write, fighter_id, round_number, actions, source, line, unfinished=unfinished)
 
 
 def record(
-    write: LockedCombat, fighter_id: int, round_number: int, actions: Sequence[Action], source: str, line: str
+    write: LockedCombat,
+    fighter_id: int,
+    round_number: int,
+    actions: Sequence[Action],
+    source: str,
+    line: str,
+    *,
+    unfinished: bool = False,
 ) -> None:
     combat, state, author = write.combat, write.state, write.author
     fighter = write.fighter(fighter_id)
@@ -109,12 +129,16 @@ def record(
     _check_change(write, fighter, actions, before)
     if isinstance(author, GM) and author.seen is not None and row.revision > author.seen:
         raise declaration_changed()
-    if row.rank is None and row.source != Declaration.Source.PROPOSED:
+    has_room = bool(actions) and write.system.has_room(state, fighter, actions)
+    row.unfinished = unfinished and has_room and combat.moves_by_itself
+    if row.rank is None and not row.unfinished and (not row.source or row.source in Declaration.CHOSEN):
         row.rank = (rows.aggregate(last=Max("rank"))["last"] or 0) + 1
     row.amended |= state.round <= combat.replayed_until and tuple(actions) != before
     row.actions, row.source, row.revision = codec.dump(list(actions)), source, combat.revision
     row.line, row.format = line or row.line, codec.FORMAT
     row.save()
+    if seat.for_player and actions:
+        pacing.note_a_player(write)
     if seat.for_player and not combat.is_held:
         write.tell_players()
 
@@ -127,6 +151,8 @@ def _check_change(
         raise _already_acted(fighter)
     if refusal := declaring.check(write.system, write.state, fighter, actions, before):
         raise RefusedError(refusal.code, refusal.number)
+    if not write.combat.has_gm and any(map(write.system.needs_ruling, actions)):
+        raise DeclinedError(_("That needs a ruling, and this fight has no GM."), "needs_a_gm")
     _check_details(write, fighter, [action for action in actions if action not in before])
 
 

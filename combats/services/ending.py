@@ -23,7 +23,8 @@ from ..history import History, undone_among
 from ..models import Combat, StepKind
 from ..systems.registry import presenter_for
 from .authors import GM
-from .locking import DeclinedError, check_author, lock, out_of_bounds
+from .locked import DeclinedError, out_of_bounds
+from .locking import check_author, lock
 
 MAX_LEVELS = 20
 MAX_LOOT = 10

@@ -1,4 +1,4 @@
-"""The lock, the checks of the author and of a stale form, and the appending of steps."""
+"""The lock, and the checks of the author and of a stale form."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,104 +6,17 @@ from functools import partial
 
 from django.db import transaction
 from django.db.models import F
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules import codec
-from rpgcombat.rules.commands import Command, execute
 from rpgcombat.rules.refusals import RefusedError
-from rpgcombat.rules.rollers import SealedRoller
-from rpgcombat.rules.state import Fighter, State
 
-from ..history import History, NewerFormatError, in_force
+from ..history import NewerFormatError
 from ..live.announcements import announce
-from ..models import Combat, Step, StepKind, StoredPlan
+from ..models import Combat
 from ..systems.registry import presenter_for
-from .authors import GM, Author, Player
-
-
-class DeclinedError(Exception):
-    """Nothing was changed. The message is for the user, in their language; the `code` is for programs.
-
-    When the rules refuse, the code is that of their `Refusal`.
-    """
-
-    def __init__(self, message: str, code: str = "") -> None:
-        super().__init__(message)
-        self.code = code
-
-
-def not_allowed() -> DeclinedError:
-    return DeclinedError(_("You may not do this in this combat."), "not_allowed")
-
-
-def out_of_bounds() -> DeclinedError:
-    return DeclinedError(_("That value is out of bounds."), "out_of_bounds")
-
-
-def declaration_changed() -> DeclinedError:
-    message = _("A declaration has just changed, so nothing was done. Check, then retry.")
-    return DeclinedError(message, "declaration_changed")
-
-
-class LockedCombat:
-    """A combat under lock, as it is now."""
-
-    def __init__(self, combat: Combat, author: Author) -> None:
-        assert combat.head
-        self.combat = combat
-        self.author = author
-        self.history = History(combat)
-        self.system = self.history.system
-        self.head = combat.head
-        self.state = self.history.state(self.head)
-
-    def fighter(self, fighter_id: int) -> Fighter:
-        """The fighter that the author acts for. A player has only the one in their seat."""
-        fighter = self.state.find(fighter_id)
-        if not fighter:
-            raise RefusedError("no_such_fighter")
-        if isinstance(self.author, Player) and self.history.seat(fighter) != self.author.seat:
-            raise not_allowed()
-        return fighter
-
-    def run(self, command: Command, *, kind: StepKind | None = None, plan: StoredPlan | None = None) -> None:
-        """Play the command with the sealed dice, as one step."""
-        roller = SealedRoller(self.combat.secret)
-        state, events = execute(self.system, self.state, command, roller)
-        step = Step(
-            parent=in_force(self.head),
-            kind=kind or StepKind(command.kind),
-            round=self.state.round,
-            plan=codec.dump(plan) if plan else {},
-            events=codec.dump(events),
-            dice=codec.dump(roller.rolled),
-        )
-        self.append(step, state)
-
-    def append(self, step: Step, state: State[Fighter]) -> None:
-        combat, was_held = self.combat, self.combat.is_held
-        step.combat, step.number, step.author = combat, self.head.number + 1, self.author.member
-        step.state, step.round_after = codec.dump_state(state), state.round
-        step.save()
-        self.head = combat.head = step
-        self.state = state
-        combat.gm_revision = combat.revision
-        if not combat.hold_back:
-            self.publish()
-        elif not was_held:
-            self.tell_players()  # that the GM is writing
-
-    def publish(self) -> None:
-        combat = self.combat
-        # A round's clock starts when players can see it.
-        if combat.published and combat.published.round_after != self.head.round_after:
-            combat.round_began_at = timezone.now()
-        combat.published = self.head
-        self.tell_players()
-
-    def tell_players(self) -> None:
-        self.combat.public_revision += 1
+from . import pacing
+from .authors import GM, Author
+from .locked import DeclinedError, LockedCombat, declaration_changed, not_allowed
 
 
 @contextmanager
@@ -115,7 +28,9 @@ def lock(
     exact: bool = False,
     ended: bool = False,
 ) -> Iterator[LockedCombat]:
-    """Lock the combat, and on leaving save it and announce the change. Raises `DeclinedError`.
+    """Lock the combat. On leaving, play what its pace allows, save it and announce it.
+
+    Raises `DeclinedError`.
 
     `by`: the kinds of author that may do this.
     `exact`: even a declaration that the GM has not seen makes the form stale.
@@ -132,7 +47,10 @@ def lock(
                 raise RefusedError("ended")
             if isinstance(author, GM) and author.seen is not None:
                 _check_seen(locked, author.seen, exact=exact)
-            yield LockedCombat(locked, author)
+            write = LockedCombat(locked, author)
+            before = write.state
+            yield write
+            pacing.keep_pace(write, before)
         except RefusedError as error:
             words = presenter_for(combat.system).refusal_text(error.refusal)
             raise DeclinedError(words, error.refusal.code) from None

@@ -13,7 +13,8 @@ from ..models import MAX_NAME, Combat, Declaration, Seat
 from ..systems.registry import presenter_for
 from . import declaring
 from .authors import GM
-from .locking import DeclinedError, LockedCombat, lock, out_of_bounds
+from .locked import DeclinedError, LockedCombat, out_of_bounds
+from .locking import lock
 
 MAX_OTHER_NAMES = 10
 

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules import codec, commands
+from rpgcombat.rules import commands
 from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.state import Answer
 
 from .. import planning
-from ..models import MAX_PROSE, PLAYED, Combat, Declaration, StepKind, StoredPlan
+from ..models import MAX_PROSE, Combat
+from . import pacing, turns
 from .authors import GM, Player
-from .declaring import check_open
-from .locking import DeclinedError, LockedCombat, lock, not_allowed, out_of_bounds
+from .declaring import check_open, why_paused
+from .locked import DeclinedError, not_allowed, out_of_bounds
+from .locking import lock
 
 _NOT_DECISIONS = (commands.Join, commands.Refresh, commands.Play, commands.End)
 """Each has a service of its own, which checks and stores more than the rules do."""
@@ -38,7 +40,7 @@ def resolve(combat: Combat, author: GM, *, whole_round: bool = True) -> None:
     with lock(combat, author, exact=True) as write:
         if write.system.announces_order_in(write.state) and not write.state.opened:
             raise DeclinedError(_("Open the round first."), "not_open")
-        _play(write, whole_round=whole_round)
+        turns.play(write, whole_round=whole_round)
 
 
 def answer(combat: Combat, author: GM, given: Answer) -> None:
@@ -46,13 +48,15 @@ def answer(combat: Combat, author: GM, given: Answer) -> None:
     with lock(combat, author, exact=True) as write:
         if len(given.text) > MAX_PROSE:
             raise out_of_bounds()
-        _play(write, answer=given)
+        turns.play(write, answer=given)
 
 
 def choose(combat: Combat, author: Player, fighter_id: int, step_number: int, choice: str) -> None:
     """A player's answer to the question that step `step_number` asked."""
     with lock(combat, author, by=(Player,)) as write:
         check_open(write)
+        if paused := why_paused(write.combat):
+            raise DeclinedError(paused, "paused")
         if write.head.number != step_number:
             # It may show under the next question, which can read just like the one that was answered.
             late = _("Your answer came too late, and was not counted: the combat had moved on.")
@@ -62,7 +66,8 @@ def choose(combat: Combat, author: Player, fighter_id: int, step_number: int, ch
             one.key == choice and one.fighter == fighter.id for one in write.system.choices(write.state)
         ):
             raise RefusedError("no_such_choice")
-        _play(write, answer=Answer(choice=choice))
+        pacing.note_a_player(write)
+        turns.play(write, answer=Answer(choice=choice))
 
 
 def publish(combat: Combat, author: GM) -> None:
@@ -80,43 +85,3 @@ def reorder(combat: Combat, author: GM, order: Sequence[int]) -> None:
             raise RefusedError("no_change")
         rest = (index for index in range(len(write.system.order(write.state, plan))) if index not in order)
         write.run(commands.Reorder(plan, (*order, *rest)))
-
-
-def _play(write: LockedCombat, *, whole_round: bool = True, answer: Answer | None = None) -> None:
-    state = write.state
-    intents = planning.intents(write.history, state)
-    _keep_proposals(write, [intent for intent in intents.values() if intent.reason])
-    plan = planning.plan_of(intents)
-    choice = (state.question.fighter, answer.choice) if answer and answer.choice and state.question else None
-    amended = {key for key, one in intents.items() if one.declaration and one.declaration.amended}
-    answer_amended = False
-    if state.round <= write.combat.replayed_until:
-        played = write.combat.steps.filter(kind__in=PLAYED, round=state.round)
-        earlier = [write.history.plan(step) for step in played.only("combat", "format", "plan")]
-        stances = earlier[0].stances if earlier else {}
-        amended |= {key for key in intents if stances.get(key) != plan.stances.get(key)}
-        answer_amended = choice is not None and all(one.choice != choice for one in earlier)
-    write.run(
-        commands.Play(plan, whole_round, answer, tuple(amended), answer_amended),
-        kind=StepKind.ROUND if whole_round and answer is None and not state.acted else StepKind.PLAY,
-        plan=StoredPlan(plan.actions, plan.stances, choice),
-    )
-
-
-def _keep_proposals(write: LockedCombat, proposed: list[planning.Intent]) -> None:
-    """Stored, so that playing step by step, or again after an undo, changes none of them."""
-    Declaration.objects.bulk_create(
-        [
-            Declaration(
-                seat=intent.seat,
-                round=write.state.round,
-                source=Declaration.Source.PROPOSED,
-                actions=codec.dump(list(intent.actions)),
-                revision=write.combat.revision,
-            )
-            for intent in proposed
-        ],
-        update_conflicts=True,
-        unique_fields=["seat", "round"],
-        update_fields=["source", "format", "actions", "revision"],
-    )

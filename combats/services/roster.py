@@ -18,7 +18,8 @@ from rpgcombat.rules.refusals import RefusedError
 from ..models import MAX_NAME, MAX_SEAT_NAME, Combat, Profile, Seat, StepKind, new_token
 from ..naming import name_from_sheet, names_for, side_named
 from .authors import GM
-from .locking import DeclinedError, LockedCombat, lock, out_of_bounds
+from .locked import DeclinedError, LockedCombat, out_of_bounds
+from .locking import lock
 
 MAX_COPIES = 50
 OPEN, VEILED, RESERVE = "open", "veiled", "reserve"
@@ -44,6 +45,13 @@ def may_join(character: Character) -> bool:
     return character.approved and not character.retired
 
 
+def rested(one: Recruit, write: LockedCombat) -> Recruit:
+    """With full gauges and no effect, whatever its sheet says."""
+    profile = _with_profile(write, one).profile
+    assert profile
+    return changed(one, profile=write.system.restored(profile))
+
+
 def profile_now(character: Character, version: RulesetVersion | None = None) -> rules.Profile:
     try:
         return replace(profile_of(character, version), sheet_name=character.name)
@@ -60,27 +68,28 @@ def add(combat: Combat, author: GM, recruits: Sequence[Recruit], *, allow_retire
     `allow_retired` is for a cast that the GM does not pick: that of a sample, or the monsters of a sequel.
     """
     with lock(combat, author) as write:
-        for one in recruits:
-            _check_recruit(write, one)
-        _check_sheets(write, recruits, allow_retired=allow_retired)
-        reserves = write.history.reserves(write.state)
-        if (
-            len(write.state.fighters) + len(reserves) + sum(one.count for one in recruits)
-            > commands.MAX_FIGHTERS
-        ):
-            raise RefusedError("too_many_fighters", commands.MAX_FIGHTERS)
-        arrivals: list[commands.Command] = []
-        for one in [_with_profile(write, one) for one in recruits]:
-            seat = _former_seat(write, one, reserves)
-            if seat and (fighter := write.history.fighter_in(seat, write.state)):
-                arrivals += _return(write, fighter, one)
-                continue
-            assert one.profile
-            rows = [_store(_seat(write, one, seat), one.profile) for _copy in range(one.count)]
-            if one.visibility != RESERVE:
-                arrivals += _joins(write, rows, arrivals, veiled=one.visibility == VEILED)
-        if arrivals:
-            write.run(commands.Several(tuple(arrivals)), kind=StepKind.JOIN)
+        add_to(write, recruits, allow_retired=allow_retired)
+
+
+def add_to(write: LockedCombat, recruits: Sequence[Recruit], *, allow_retired: bool = False) -> None:
+    for one in recruits:
+        _check_recruit(write, one)
+    _check_sheets(write, recruits, allow_retired=allow_retired)
+    reserves = write.history.reserves(write.state)
+    if len(write.state.fighters) + len(reserves) + sum(one.count for one in recruits) > commands.MAX_FIGHTERS:
+        raise RefusedError("too_many_fighters", commands.MAX_FIGHTERS)
+    arrivals: list[commands.Command] = []
+    for one in [_with_profile(write, one) for one in recruits]:
+        seat = _former_seat(write, one, reserves)
+        if seat and (fighter := write.history.fighter_in(seat, write.state)):
+            arrivals += _return(write, fighter, one)
+            continue
+        assert one.profile
+        rows = [_store(_seat(write, one, seat), one.profile) for _copy in range(one.count)]
+        if one.visibility != RESERVE:
+            arrivals += _joins(write, rows, arrivals, veiled=one.visibility == VEILED)
+    if arrivals:
+        write.run(commands.Several(tuple(arrivals)), kind=StepKind.JOIN)
 
 
 def _check_recruit(write: LockedCombat, one: Recruit) -> None:

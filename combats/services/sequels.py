@@ -19,7 +19,8 @@ from ..naming import name_from_sheet
 from ..systems.registry import presenter_for
 from . import creating, roster
 from .authors import GM
-from .locking import DeclinedError, lock_quietly
+from .locked import DeclinedError
+from .locking import lock_quietly
 
 
 @transaction.atomic
@@ -46,7 +47,7 @@ def _sequel(history: History, state: State[Fighter], gm: Member) -> Combat:
     sequel = _like(combat, state, gm, title, topic_url=combat.topic_url)
     survivors = [_survivor(history, fighter) for fighter in state.present()]
     _fill(sequel, combat, gm, survivors + _reserves(history, state, characters=True))
-    sequel.co_gms.set({combat.gm, *combat.co_gms.all()} - {gm})
+    sequel.co_gms.set({combat.gm or gm, *combat.co_gms.all()} - {gm})
     creating.configure(sequel, GM(gm), hold_back=combat.hold_back)
     return sequel
 
@@ -74,6 +75,8 @@ def _like(combat: Combat, state: State[Fighter], gm: Member, title: str, topic_u
         combat.rulebook,
         codec.dump_state(state)["options"],
         topic_url=topic_url,
+        pace=combat.pace,
+        absence=combat.absence,
         days_a_round=combat.days_a_round,
         flashback=combat.flashback,
     )

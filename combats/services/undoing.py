@@ -9,7 +9,8 @@ from rpgcombat.rules.state import Fighter, State
 from ..history import History, lineage
 from ..models import PLAYED, Combat, Declaration, Seat, Step, StepKind
 from .authors import GM
-from .locking import DeclinedError, lock
+from .locked import DeclinedError
+from .locking import lock
 
 MAX_STEPS = 250
 

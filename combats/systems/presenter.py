@@ -53,6 +53,8 @@ class Detail:
     """The action's own field, if it has another name."""
     fold: str = ""
     """The title under which it is folded. The fields of a fold are filled in all together, or not at all."""
+    needs_ruling: bool = False
+    """Whether filling it in stops the round for a GM."""
 
 
 class Blow(NamedTuple):

@@ -8,7 +8,7 @@ from ..access import combat_run_by
 from ..audiences.scene import Scene
 from ..forms.closing import ClosingForm
 from ..services import ending
-from ..services.locking import DeclinedError
+from ..services.locked import DeclinedError
 from . import replies
 
 

@@ -13,7 +13,7 @@ from ..audiences.scene import Scene
 from ..forms.combats import DuplicateForm, NewCombatForm, SettingsForm, options_form
 from ..services import creating, sequels
 from ..services.authors import GM
-from ..services.locking import DeclinedError
+from ..services.locked import DeclinedError
 from . import replies
 from .replies import posted
 

@@ -13,7 +13,7 @@ from rpgcombat.community.models import Member
 from ..forms.handover import HandoverForm
 from ..services import members
 from ..services.authors import Staff
-from ..services.locking import DeclinedError
+from ..services.locked import DeclinedError
 
 
 @require_POST

@@ -15,7 +15,7 @@ from ..forms.declaration import DeclarationForm
 from ..models import Seat
 from ..services import declaring, playing
 from ..services.authors import Player
-from ..services.locking import DeclinedError
+from ..services.locked import DeclinedError
 from .following import player_page
 from .replies import is_htmx, posted, posted_number, with_revision
 
@@ -63,7 +63,14 @@ def _act(
 def play(request: HttpRequest, token: str) -> HttpResponse:
     def declare(seat: Seat, author: Player, form: DeclarationForm) -> None:
         given = form.cleaned_data
-        declaring.declare(seat.combat, author, form.fighter.id, given["round"], given["actions"])
+        declaring.declare(
+            seat.combat,
+            author,
+            form.fighter.id,
+            given["round"],
+            given["actions"],
+            unfinished=not given["finish"],
+        )
 
     if posted(request) is not None:
         return _act(request, token, request.POST, declare)

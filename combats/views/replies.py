@@ -16,7 +16,7 @@ from rpgcombat.rules.state import Fighter
 from ..audiences.scene import Scene
 from ..models import Combat
 from ..services.authors import GM
-from ..services.locking import DeclinedError
+from ..services.locked import DeclinedError
 
 
 def is_htmx(request: HttpRequest) -> bool:

@@ -20,7 +20,7 @@ from ..forms.declaration import DeclarationForm
 from ..forms.tools import ToolForm
 from ..narration.steps import step_title
 from ..services import declaring, playing, undoing
-from ..services.locking import DeclinedError
+from ..services.locked import DeclinedError
 from . import replies
 from .replies import author, posted, posted_number
 
@@ -72,7 +72,13 @@ def declare(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
         given = form.cleaned_data
         try:
             declaring.declare(
-                combat, author(request), fighter_id, given["round"], given["actions"], given["line"]
+                combat,
+                author(request),
+                fighter_id,
+                given["round"],
+                given["actions"],
+                given["line"],
+                unfinished=not given["finish"],
             )
         except DeclinedError as error:
             declined = str(error)

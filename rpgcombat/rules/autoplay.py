@@ -13,14 +13,20 @@ from .system import System
 T = TypeVar("T")
 
 
+def best_choice(system: System[S, F, A], state: S) -> str:
+    """The likeliest protection of the fighter that the question is about; nothing if it has no choices."""
+    assert state.question
+    own = [choice for choice in system.choices(state) if choice.fighter == state.question.fighter]
+    return max(own, key=lambda choice: (choice.protects, choice.chance or 0)).key if own else ""
+
+
 def answer_question(system: System[S, F, A], fight: Fight[S]) -> None:
-    """The fighter asked takes its likeliest protection. The GM's answer is empty: no penalty, no effect."""
+    """The fighter asked takes its `best_choice`. The GM's answer is empty: no penalty, no effect."""
     state = fight.state
     question = state.question
     assert question
     assert state.turn
-    own = [choice for choice in system.choices(state) if choice.fighter == question.fighter]
-    best = max(own, key=lambda choice: (choice.protects, choice.chance or 0)).key if own else ""
+    best = best_choice(system, state)
     state.question, fight.actor = None, state.turn.fighter
     system.answer(fight, question, Answer(choice=best))
 

@@ -1,5 +1,6 @@
 """The one way into the rules: `execute` a command on a state. A system may define more commands."""
 
+from functools import partial
 from typing import Any, ClassVar
 
 from msgspec import Struct
@@ -76,12 +77,20 @@ class Play(Command, frozen=True):
     amended: tuple[int, ...] = ()
     """Those whose declaration changed after the round's dice were seen: their turn says so."""
     answer_amended: bool = False
+    absent: dict[int, str] = {}
+    """What those with nothing declared do instead: their turn says so."""
+    answer_is_default: bool = False
+    """Whether nobody gave the `answer`, which is the fighter's best chance."""
+    order_stays_open: bool = False
+    """Where the order is that of the declarations: those still to be made may yet change it."""
 
     def run(self, system: AnySystem, fight: AnyFight) -> None:
         state = fight.state
         if self.answer is not None:
             if self.answer_amended and state.question:
                 fight.tell(events.Amended(state.question.fighter))
+            if self.answer_is_default and state.question:
+                fight.tell(events.Unanswered(state.question.fighter))
             self._answer(system, fight, self.answer)
             if not state.acted:  # it was asked on a joining or an opening, and the round is still to play
                 state.turn = None
@@ -92,8 +101,15 @@ class Play(Command, frozen=True):
             raise RefusedError("nobody_stands")
         else:
             state.whole_round = self.whole_round
-        if rounds.play(system, fight, self.plan, self.amended):
+        settled = list(state.queue)
+        if rounds.play(system, fight, self.plan, self.amended, partial(self._note_absence, fight)):
             rounds.open_next_round(system, fight)
+        elif self.order_stays_open:
+            state.queue = [slot for slot in state.queue if slot in settled]
+
+    def _note_absence(self, fight: AnyFight, fighter: Fighter) -> None:
+        if fighter.id in self.absent and fighter.id not in fight.state.acted:
+            fight.tell(events.Absent(fighter.id, self.absent[fighter.id]))
 
     @staticmethod
     def _answer(system: AnySystem, fight: AnyFight, answer: Answer) -> None:
@@ -151,9 +167,13 @@ class Remove(Command, frozen=True):
     fighter: int
 
     def run(self, system: AnySystem, fight: AnyFight) -> None:
-        state = fight.state
-        present(fight, self.fighter).removed = True
+        present(fight, self.fighter)
         fight.tell(events.Left(self.fighter))
+        self.take_out(system, fight)
+
+    def take_out(self, system: AnySystem, fight: AnyFight) -> None:
+        state = fight.state
+        state.fighter(self.fighter).removed = True
         state.queue = [slot for slot in state.queue if slot.fighter != self.fighter]
         if state.turn and state.turn.fighter == self.fighter:
             state.turn = state.question = None
@@ -314,6 +334,8 @@ class End(Command, frozen=True):
 
     def run(self, system: AnySystem, fight: AnyFight) -> None:
         state = fight.state
+        if state.terms:
+            fight.events += [events.WornDown(side, state.terms.ends_at) for side in state.worn_down()]
         sides = state.standing_sides()
         fight.tell(events.Ended(sides.pop() if len(sides) == 1 else ""))
         state.turn = state.question = None

@@ -57,6 +57,24 @@ def why_not(
     return system.check(state, fighter, action, before)
 
 
+def repeated(
+    system: AnySystem, state: State[Fighter], fighter: Fighter, former: Sequence[Action]
+) -> tuple[Action, ...]:
+    """What can be done again of an earlier declaration, without a GM. A fallen enemy gives way to another."""
+    again: list[Action] = []
+    for action in former:
+        target = state.find(action.target)
+        is_gone = not target or not target.stands
+        others = (
+            state.enemies(fighter) if is_gone and system.aims_at(state, fighter, action) == "enemy" else []
+        )
+        for one in (action, *(replace(action, target=other.id) for other in others)):
+            if not system.needs_ruling(one) and not why_not(system, state, fighter, one, again):
+                again.append(one)
+                break
+    return tuple(again)
+
+
 def offers(
     system: AnySystem, state: State[Fighter], fighter: Fighter, before: Sequence[Action] = ()
 ) -> list[Offer]:

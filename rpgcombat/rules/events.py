@@ -146,6 +146,37 @@ class Amended(Event, frozen=True, tag="amended"):
     fighter: int
 
 
+class Absent(Event, frozen=True, tag="absent"):
+    """Nothing was declared for a player's fighter. It will `wait`, `repeat` or follow `tactics`."""
+
+    fighter: int
+    instead: str
+
+
+class Unanswered(Event, frozen=True, tag="unanswered"):
+    """Nobody chose a defence for the fighter, so it takes its best chance."""
+
+    fighter: int
+
+
+class Tossed(Event, frozen=True, tag="tossed"):
+    """The die picks one of `sides`, counting from 1."""
+
+    sides: tuple[str, ...]
+    roll: Roll
+    ties_only: bool = False
+    """Whether the system has an order of its own, in which the toss only settles ties."""
+
+
+class Forfeited(Event, frozen=True, tag="forfeited"):
+    fighter: int
+
+
+class WornDown(Event, frozen=True, tag="worn_down"):
+    side: str
+    percent: int
+
+
 class Rolled(Event, frozen=True, tag="rolled"):
     roll: Roll
     reason: str

@@ -1,11 +1,12 @@
 """The course of a round, the same in every system: open, play each place, close."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 
 from .events import Amended, RoundOpened
 from .fight import AnyFight
 from .rollers import GM
-from .state import Fighter, Plan, State
+from .state import Fighter, Plan, Slot, State
 from .system import AnySystem
 
 
@@ -14,6 +15,15 @@ def open_round(system: AnySystem, fight: AnyFight) -> None:
     fight.tell(RoundOpened(fight.state.round))
     system.open_round(fight)
     fight.actor = GM
+    if fight.state.terms and not system.announces_order_in(fight.state):
+        fight.state.queue = _alternating(fight.state, fight.state.terms.sides)
+
+
+def _alternating(state: State[Fighter], sides: tuple[str, ...]) -> list[Slot]:
+    """The sides take turns, and so take turns to begin a round."""
+    leading = sides if state.round % 2 else sides[::-1]
+    teams = ([one for one in state.present() if one.side == side] for side in leading)
+    return [Slot(one.id) for rank in zip_longest(*teams) for one in rank if one]
 
 
 def play(
@@ -37,7 +47,7 @@ def play(
         system.resume_turn(fight, plan)
         played = True
     while state.queue and not state.question:
-        if played and not state.whole_round and anyone_left(state):
+        if played and ((not state.whole_round and anyone_left(state)) or _is_won(state)):
             return False
         fighter = state.fighters[state.queue[0].fighter - 1]
         stands = fighter.stands
@@ -51,10 +61,14 @@ def play(
         state.acted.append(fighter.id)
         fight.actor = fighter.id
         system.play_turn(fight, slot, plan)
-    if state.question:
+    if state.question or _is_won(state):
         return False
     close_round(system, fight)
     return True
+
+
+def _is_won(state: State[Fighter]) -> bool:
+    return state.terms is not None and len(state.standing_sides()) < 2
 
 
 def anyone_left(state: State[Fighter]) -> bool:

@@ -142,6 +142,17 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A combat's house rules. Every option that a system adds has a default."""
 
 
+class Terms(Struct, frozen=True, omit_defaults=True):
+    """Those of a duel or a training. A fight that has terms stops the moment that it is decided."""
+
+    sides: tuple[str, ...] = ()
+    """As the toss ranked them, if there was one."""
+    ends_at: int = 0
+    """A side loses once it is down to this percentage of its health. With 0, it must fall."""
+    forfeited: str = ""
+    """The side that gave up."""
+
+
 F = TypeVar("F", bound=Fighter)
 F_co = TypeVar("F_co", bound=Fighter, covariant=True)
 A = TypeVar("A", bound=Action)
@@ -167,6 +178,7 @@ class State(Struct, Generic[F_co], kw_only=True):
     """How many sealed rolls of each kind this round has seen."""
     ended: bool = False
     options: Options = Options()
+    terms: Terms | None = None
     ruleset: Any = UNSET
     """For a system that plays a forum's own rules. Like a profile, it is stored once, outside the state."""
 
@@ -196,7 +208,21 @@ class State(Struct, Generic[F_co], kw_only=True):
         ]
 
     def standing_sides(self) -> set[str]:
-        return {fighter.side for fighter in self.fighters if fighter.stands}
+        """Without those that have lost by the fight's `terms`."""
+        sides = {fighter.side for fighter in self.fighters if fighter.stands}
+        return sides - {self.terms.forfeited, *self.worn_down()} if self.terms else sides
+
+    def worn_down(self) -> list[str]:
+        """The sides that stand, but whose health, added up, is down to the share that the `terms` set."""
+        if not self.terms or not self.terms.ends_at:
+            return []
+        margins = dict.fromkeys((fighter.side for fighter in self.standing()), 0)
+        for fighter in self.present():
+            if fighter.side in margins:
+                margins[fighter.side] += (
+                    100 * max(fighter.hp, 0) - self.terms.ends_at * fighter.profile.max_hp
+                )
+        return [side for side, margin in margins.items() if margin <= 0]
 
     def is_played(self, fighter: Fighter, nth: int) -> bool:
         """Whether it is too late for that action of the fighter's declaration, from 0: it has begun."""

@@ -117,6 +117,10 @@ class System(ABC, Generic[S, F, A]):
     def check(self, state: S, fighter: F, action: A, before: Sequence[A] = ()) -> Refusal | None:
         """C4: why the action cannot be declared after those queued `before`. Its target is in the combat."""
 
+    def needs_ruling(self, action: A) -> bool:
+        """Whether playing it stops the round for a GM."""
+        return action.do == "free"
+
     @abstractmethod
     def chance(self, state: S, fighter: F, action: A, before: Sequence[A] = ()) -> Fraction | None:
         """The exact chance that the action hits, if it rolls to hit and others do nothing meanwhile."""

@@ -5,7 +5,7 @@ import pytest
 from combats.live.readings import Audience, read
 from combats.models import Declaration, Profile, Step, StepKind
 from combats.services import playing
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from rpgcombat.rules import codec
 from rpgcombat.rules.commands import Command
 from tests.combats.table import Table, text_of

@@ -22,7 +22,7 @@ from ...models import Combat
 from ...services import copying
 from ...services.authors import GM
 from ...services.copying import Contents, Receipt
-from ...services.locking import DeclinedError
+from ...services.locked import DeclinedError
 from ...views.replies import is_htmx, posted_number
 from .forms import PostForm
 from .markups import MARKUPS

@@ -130,8 +130,8 @@ class KiukuniPresenter(Presenter[State, Fighter, Action]):
             help_text=_("The GM sets a penalty before the roll, and the effect after a hit."),
         )
         details = super().details(state, fighter, gm=gm) | {
-            "part": Detail(part, ATTACKS, fold=fold),
-            "why": Detail(why, ATTACKS, sets="text", fold=fold),
+            "part": Detail(part, ATTACKS, fold=fold, needs_ruling=True),
+            "why": Detail(why, ATTACKS, sets="text", fold=fold, needs_ruling=True),
         }
         if gm:
             details["modifier"] = Detail(forms.modifier_field(), (*ATTACKS, "restrain"))

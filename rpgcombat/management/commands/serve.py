@@ -10,6 +10,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from django.db import connection
 from django.utils.module_loading import import_string
 
+from combats import clock
 from rpgcombat import locks
 from rpgcombat.backups import tables
 from rpgcombat.community import links
@@ -47,7 +48,7 @@ class Command(BaseCommand):
         allow_many_sockets()
         settings.ALLOWED_HOSTS = allowed_hosts(host)
         try:
-            server.run(import_string(settings.ASGI_APPLICATION), str(host), port, ready)
+            server.run(import_string(settings.ASGI_APPLICATION), str(host), port, ready, clock.run)
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 raise CommandError(

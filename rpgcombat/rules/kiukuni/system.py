@@ -92,6 +92,9 @@ class Kiukuni(System[State, Fighter, Action]):
     ) -> Refusal | None:
         return actions.check(state, fighter, action, before)
 
+    def needs_ruling(self, action: Action) -> bool:
+        return bool(action.part) or super().needs_ruling(action)
+
     def chance(
         self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()
     ) -> Fraction | None:

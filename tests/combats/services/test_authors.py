@@ -10,7 +10,7 @@ from characters.services.samples import sample_sheets
 from combats.models import Combat, Declaration, Seat
 from combats.services import copying, creating, declaring, ending, pasting, playing, roster, sequels, undoing
 from combats.services.authors import GM, Player, Staff
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Member
 from rpgcombat.rules import commands
 from rpgcombat.rules.state import Answer, Plan

@@ -5,7 +5,7 @@ from characters.services.sheets import set_retired
 from combats.audiences.scene import Scene
 from combats.services import playing, sequels
 from combats.services.authors import GM
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from equipment.memtis.states import all_states
 from rpgcombat.rules import commands
 from rpgcombat.rules.memtis.commands import SetState

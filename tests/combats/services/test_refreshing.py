@@ -3,7 +3,7 @@
 import pytest
 
 from combats.services import roster
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from rpgcombat.rules.commands import SetGauge
 from rpgcombat.rules.registry import KEYS
 from tests.combats.table import Table

@@ -3,7 +3,7 @@ import pytest
 from characters.paliers.models import PaliersSheet
 from combats.naming import names_for
 from combats.services import roster, sequels
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from equipment.paliers.spells import PaliersSpell
 from rpgcombat.rules import commands
 from rpgcombat.rules.paliers.commands import SetEffect

@@ -6,7 +6,7 @@ from django.db import connection
 
 from combats.audiences.agenda import agenda
 from combats.services import declaring, playing
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from rpgcombat.rules import commands
 from rpgcombat.rules.rollers import sealed_face
 from rpgcombat.rules.state import Answer

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from combats.audiences import log
 from combats.services import declaring, playing, roster, undoing
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from combats.systems.registry import PRESENTERS
 from equipment.paliers.items import PaliersItem
 from rpgcombat.rules import commands

@@ -4,7 +4,7 @@ import pytest
 
 from combats.audiences.agenda import agenda
 from combats.services import declaring
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from rpgcombat.rules.commands import Open, Remove, Reorder, SetGauge
 from rpgcombat.rules.state import Plan
 from tests.combats.systems import test_kiukuni, test_memtis

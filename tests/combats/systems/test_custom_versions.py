@@ -7,7 +7,7 @@ from characters.registry import profile_of
 from combats.audiences.scene import Scene
 from combats.records.export import export
 from combats.services import roster, sequels
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from rpgcombat.rules.commands import SetGauge
 from rpgcombat.rules.custom.sheets import Sheet
 from rpgcombat.rules.custom.sheets import profile_of as profile_from

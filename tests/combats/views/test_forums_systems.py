@@ -5,7 +5,7 @@ import pytest
 from combats.models import Combat
 from combats.samples import make_samples
 from combats.services import creating, sequels
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Forum
 from tests.combats.table import text_of
 

@@ -12,7 +12,7 @@ from rpgcombat.community.names import fold, tidy
 from ....audiences.scene import Scene
 from ....models import MAX_NAME
 from ....services import pasting
-from ....services.locking import DeclinedError
+from ....services.locked import DeclinedError
 from .. import reader
 from ..text.words import keys_in
 from .review import signer

@@ -57,7 +57,9 @@ def roster_of(scene: Scene) -> Roster:
         other_names={fighter: names[seat.pk] for fighter, seat in seats.items()},
         reserve=[seat.reserve_name for seat in scene.history.reserves(scene.state)] if scene.gm else [],
         run_by_gm={fighter for fighter, seat in seats.items() if not seat.for_player},
-        gms=[member.username for member in (scene.combat.gm, *scene.combat.co_gms.all())] if scene.gm else [],
+        gms=[member.username for member in (scene.combat.gm, *scene.combat.co_gms.all()) if member]
+        if scene.gm
+        else [],
     )
 
 

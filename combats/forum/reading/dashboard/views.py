@@ -21,7 +21,7 @@ from ....forms.declaration import DeclarationForm
 from ....services import pasting
 from ....services.authors import GM
 from ....services.declaring import why_closed_to_posts
-from ....services.locking import DeclinedError
+from ....services.locked import DeclinedError
 from ....views import replies
 from .. import reader
 from ..own_line import own_line

@@ -11,7 +11,7 @@ from combats.audiences import log
 from combats.audiences.scene import Scene
 from combats.narration.lines import plain
 from combats.services import playing
-from combats.services.locking import DeclinedError
+from combats.services.locked import DeclinedError
 from combats.services.undoing import reach
 from rpgcombat.rules.commands import Narrate, Open, SetGauge
 from rpgcombat.rules.state import Answer

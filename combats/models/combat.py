@@ -1,7 +1,6 @@
-"""How combats are stored: see "Storage" in docs/architecture.md. Only `services` writes these rows."""
+"""A combat, its steps and its seats."""
 
 import secrets
-from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import models
@@ -33,14 +32,48 @@ def new_secret() -> str:
     return secrets.token_hex(32)
 
 
+class Kind(models.TextChoices):
+    """Who started a combat. A duel or a training has no GM until one answers a call."""
+
+    RUN = "run", _("Run by a GM")
+    DUEL = "duel", _("Duel")
+    TRAINING = "training", _("Training")
+
+
+class Pace(models.TextChoices):
+    GM = "gm", _("The GM resolves each round")
+    DECLARED = "declared", _("Once everyone has declared, or at the deadline")
+    TURNS = "turns", _("Turn by turn: each action is played when its turn comes")
+
+
+class Absence(models.TextChoices):
+    """What a player's fighter does when its turn comes and nothing is declared."""
+
+    WAIT = "wait", _("Wait")
+    REPEAT = "repeat", _("Repeat the last action")
+    TACTICS = "tactics", _("Follow the proposed tactics")
+
+
+class Pause(models.TextChoices):
+    BY_GM = "gm"
+    SILENCE = "silence"  # the next declaration lifts it
+
+
 class CombatQuerySet(models.QuerySet["Combat"]):
     def run_by(self, member: Member) -> "CombatQuerySet":
         if not member.may_run_combats:
             return self.none()
-        return self.filter(models.Q(gm=member) | models.Q(pk__in=member.co_run_combats.values("pk")))
+        runs = models.Q(gm=member) | models.Q(pk__in=member.co_run_combats.values("pk"))
+        return self.filter(runs).neutral_for(member)
+
+    def neutral_for(self, member: Member) -> "CombatQuerySet":
+        """Without the duels and trainings in which the member has a character."""
+        own = Seat.objects.filter(combat=models.OuterRef("pk"), for_player=True, character__owner=member)
+        return self.filter(models.Q(kind=Kind.RUN) | ~models.Exists(own))
 
 
 class Combat(models.Model):
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.RUN, editable=False)
     title = models.CharField(_("title"), max_length=120)
     system = models.CharField(_("rule system"), max_length=20, editable=False)
     # For a system that plays a forum's own rules: those that the combat began with.
@@ -49,7 +82,11 @@ class Combat(models.Model):
     )
     topic_url = models.URLField(_("forum topic"), max_length=500, blank=True)
     gm = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, related_name="combats", verbose_name=_("game master")
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="combats",
+        verbose_name=_("game master"),
     )
     co_gms = models.ManyToManyField(
         settings.AUTH_USER_MODEL, blank=True, related_name="co_run_combats", verbose_name=_("co-GMs")
@@ -68,10 +105,27 @@ class Combat(models.Model):
     published = models.ForeignKey("Step", models.RESTRICT, null=True, related_name="+", editable=False)
     sequel = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+", editable=False)
     hold_back = models.BooleanField(default=False, editable=False)
+    # It changes no sheet. A friendly duel and a training are stored so too.
     flashback = models.BooleanField(default=False, editable=False)
-    days_a_round = models.PositiveSmallIntegerField(default=7, editable=False)
     # The last round whose dice were seen, then undone: up to it, only the GM may declare.
     replayed_until = models.PositiveIntegerField(default=0, editable=False)
+
+    pace = models.CharField(max_length=10, choices=Pace, default=Pace.GM, editable=False)
+    absence = models.CharField(max_length=10, choices=Absence, default=Absence.WAIT, editable=False)
+    pause = models.CharField(max_length=10, choices=Pause, blank=True, editable=False)
+    days_a_round = models.PositiveSmallIntegerField(default=7, editable=False)
+    # When players were last asked something new, and the end of the day by which they must have done it.
+    waiting_since = models.DateTimeField(default=timezone.now, editable=False)
+    deadline = models.DateTimeField(default=timezone.now, editable=False)
+    # Whether the clock will play on at the deadline.
+    on_the_clock = models.BooleanField(default=False, editable=False)
+    # How many rounds in a row the clock has played with nothing declared.
+    silent_rounds = models.PositiveSmallIntegerField(default=0, editable=False)
+
+    # Set from a call for a GM until one answers it.
+    gm_called_at = models.DateTimeField(null=True, editable=False)
+    # A duel with real stakes has ended, and no GM has yet said whether they reach the sheets.
+    awaits_approval = models.BooleanField(default=False, editable=False)
 
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     round_began_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -81,6 +135,9 @@ class Combat(models.Model):
 
     class Meta:
         ordering = ["-created_at"]
+        indexes = [
+            models.Index(fields=["deadline"], condition=models.Q(ended_at=None), name="running_by_deadline")
+        ]
         verbose_name = _("combat")
         verbose_name_plural = _("combats")
 
@@ -103,9 +160,17 @@ class Combat(models.Model):
         return seal_of(self.secret)
 
     @property
-    def deadline(self) -> datetime:
-        """When the present round's declarations are due. Nothing happens by itself then."""
-        return self.round_began_at + timedelta(days=self.days_a_round)
+    def moves_by_itself(self) -> bool:
+        """Even if it is paused for now."""
+        return self.pace != Pace.GM
+
+    @property
+    def has_gm(self) -> bool:
+        return self.gm_id is not None
+
+    @property
+    def hides_declarations(self) -> bool:
+        return self.kind == Kind.DUEL
 
     @property
     def is_held(self) -> bool:
@@ -128,6 +193,7 @@ class StepKind(models.TextChoices):
     REMOVE = "remove"
     ROLL = "roll"
     NARRATE = "narrate"
+    FORFEIT = "forfeit"
     UNDO = "undo"
     END = "end"
 
@@ -191,6 +257,8 @@ class Seat(models.Model):
     for_player = models.BooleanField()
     token = models.CharField(max_length=32, unique=True, default=new_token)
     stance = models.CharField(max_length=80, blank=True)
+    # Empty to do as the combat says.
+    absence = models.CharField(max_length=10, choices=Absence, blank=True)
     # What posts may call the fighter. None until the GM says: its character's previous seat then does.
     other_names = JSONText(null=True, default=None)
 
@@ -233,6 +301,13 @@ class Declaration(models.Model):
         GM = "gm"
         POST = "post"
         PROPOSED = "proposed"
+        # Played for an absent player. The values are those of `Absence`.
+        WAIT = "wait"
+        REPEAT = "repeat"
+        TACTICS = "tactics"
+
+    CHOSEN = (Source.PLAYER, Source.GM, Source.POST)
+    """The sources by which someone chose the actions."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="declarations")
     round = models.PositiveIntegerField()
@@ -241,6 +316,8 @@ class Declaration(models.Model):
     source = models.CharField(max_length=20, choices=Source)
     format = models.PositiveSmallIntegerField(default=codec.FORMAT)
     actions = JSONText(default=list)
+    # More actions may follow, so a combat that moves by itself still waits for it.
+    unfinished = models.BooleanField(default=False)
     # Changed after the round's dice were seen: the log says so when it is played.
     amended = models.BooleanField(default=False)
     # The last line accepted from a post, even if the actions were changed since. Never the whole paste.
@@ -253,6 +330,10 @@ class Declaration(models.Model):
 
     def __str__(self) -> str:
         return f"{self.seat}, round {self.round}"
+
+    @property
+    def is_chosen(self) -> bool:
+        return bool(self.actions) and self.source in self.CHOSEN
 
 
 class CopiedPost(models.Model):

@@ -1,0 +1,165 @@
+"""What a combat does by itself. The lock runs `keep_pace` after every write: see docs/paces.md."""
+
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from rpgcombat.rules import commands
+from rpgcombat.rules.autoplay import best_choice
+from rpgcombat.rules.state import Answer, Fighter, State
+
+from .. import deadlines, planning
+from ..awaiting import Awaited, Need, is_order_open
+from ..models import Absence, Declaration, Kind, Pace, Pause
+from . import turns
+from .authors import Site
+from .locked import LockedCombat
+
+SILENT_ROUNDS = 2
+MOST_ROUNDS_AT_ONCE = 5
+"""A round in which no player can act is played at once. Rules could make that go on for ever."""
+
+
+@dataclass(frozen=True)
+class Overdue:
+    """What a deadline found undone. It counts only in that round."""
+
+    round: int
+    declarations: frozenset[int] = frozenset()
+    answers: frozenset[int] = frozenset()
+
+
+def keep_pace(write: LockedCombat, before: State[Fighter]) -> None:
+    """Play all that waits for nobody, then set the clock. `before` is the state that the write found."""
+    combat = write.combat
+    if _may_move(write):
+        _play_on(write)
+    was_on_the_clock = combat.on_the_clock
+    combat.on_the_clock = _may_move(write) and combat.kind != Kind.TRAINING and _can_time_out(write)
+    if combat.on_the_clock and (not was_on_the_clock or _asks_anew(write, before)):
+        deadlines.restart(combat)
+        write.tell_players()
+
+
+def play_overdue(write: LockedCombat) -> None:
+    """The deadline has passed: play for those who were holding the combat up."""
+    combat, now, number = write.combat, write.awaited(), write.state.round
+    late = frozenset(now.holding_up)
+    _play_on(write, Overdue(number, late if now.need is Need.DECLARATIONS else frozenset(), late))
+    deadlines.restart(combat)
+    write.tell_players()
+    if write.state.round > number and not write.state.ended:
+        rows = Declaration.objects.filter(seat__combat=combat, seat__for_player=True, round=number)
+        combat.silent_rounds = 0 if any(row.is_chosen for row in rows) else combat.silent_rounds + 1
+        if combat.silent_rounds >= SILENT_ROUNDS:
+            combat.pause = Pause.SILENCE
+
+
+def note_a_player(write: LockedCombat) -> None:
+    """Someone has played for a player's fighter, so the combat is not abandoned."""
+    write.combat.silent_rounds = 0
+    if write.combat.pause == Pause.SILENCE:
+        write.combat.pause = ""
+
+
+def end(write: LockedCombat) -> None:
+    """A duel or a training. It writes to no sheet: real stakes wait for a GM."""
+    write.run(commands.End((), write.history.beaten(write.state)))
+    write.publish()
+    combat = write.combat
+    combat.ended_at, combat.awaits_approval, combat.gm_called_at = timezone.now(), not combat.flashback, None
+
+
+def _may_move(write: LockedCombat) -> bool:
+    combat = write.combat
+    return combat.moves_by_itself and not (combat.pause or combat.is_held or combat.ended_at)
+
+
+def _can_time_out(write: LockedCombat) -> bool:
+    need = write.awaited().need
+    return need in (Need.DECLARATIONS, Need.RESOLVING, Need.OPENING) or _has_a_default(write)
+
+
+def _has_a_default(write: LockedCombat) -> bool:
+    """Whether the round waits for a choice that the site could make."""
+    state = write.state
+    return bool(
+        state.question and state.round > write.combat.replayed_until and best_choice(write.system, state)
+    )
+
+
+def _asks_anew(write: LockedCombat, before: State[Fighter]) -> bool:
+    """Whether a turn, a question or a fighter has come. In an open order, all share the round's deadline."""
+    now = write.state
+    if (now.opened and not before.opened and not now.acted) or now.question != before.question:
+        return True
+    if now.acted != before.acted:
+        return not is_order_open(write.history, now)
+    return len(now.present()) > len(before.present())
+
+
+def _play_on(write: LockedCombat, overdue: Overdue | None = None) -> None:
+    author, write.author = write.author, Site()
+    last = write.state.round + MOST_ROUNDS_AT_ONCE
+    while _move(write, overdue if overdue and overdue.round == write.state.round else None, last):
+        pass
+    write.author = author
+
+
+def _move(write: LockedCombat, overdue: Overdue | None, last_round: int) -> bool:
+    """Make one step, if one waits for nobody."""
+    combat, state, now = write.combat, write.state, write.awaited()
+    if state.question:
+        return _answer(write, now, overdue)
+    if now.need is Need.ENDING and combat.kind != Kind.RUN and not combat.is_held:
+        end(write)
+    elif state.round >= last_round:
+        return False
+    elif now.need is Need.OPENING and (state.round > 1 or combat.kind != Kind.RUN or overdue):
+        write.run(commands.Open())  # the first is otherwise left to the GM, who may still be adding fighters
+    elif now.need in (Need.DECLARATIONS, Need.RESOLVING) and _is_ready(write, now, overdue):
+        turns.play(write, whole_round=combat.pace == Pace.DECLARED)
+    else:
+        return False
+    return True
+
+
+def _answer(write: LockedCombat, now: Awaited, overdue: Overdue | None) -> bool:
+    combat = write.combat
+    if not _has_a_default(write):
+        if not combat.has_gm and not combat.gm_called_at:  # a rule has failed
+            combat.gm_called_at = timezone.now()
+        return False
+    if now.to_answer:
+        absent = {seat for seat, row in write.declarations().items() if row.source in Absence.values}
+        present = {
+            one for one in now.to_answer if write.history.seat(write.state.fighter(one)).pk not in absent
+        }
+        if present - (overdue.answers if overdue else frozenset()):
+            return False
+    elif combat.has_gm and not overdue:
+        return False
+    turns.play(write, answer=Answer(choice=best_choice(write.system, write.state)), by_default=True)
+    return True
+
+
+def _is_ready(write: LockedCombat, now: Awaited, overdue: Overdue | None) -> bool:
+    """Whether the round, or turn by turn its next place, can be played."""
+    state = write.state
+    if not (overdue or state.acted or any(write.history.seat(one).for_player for one in state.standing())):
+        return False  # with no player left, a round takes until its deadline
+    missing = set(now.undeclared) - (overdue.declarations if overdue else frozenset())
+    if not missing or write.combat.pace != Pace.TURNS:
+        return not missing
+    intents = planning.intents(write.history, state, propose=False)
+    order = write.system.order(state, planning.plan_of(intents))
+    slot = next(slot for slot in order if state.fighter(slot.fighter).stands)
+    intent = intents[slot.fighter]
+    if is_order_open(write.history, state):
+        row = intent.declaration
+        return bool(row and row.is_chosen and row.rank and not row.unfinished)
+    if slot.fighter not in missing:
+        return True
+    # An unfinished declaration will do, if no further action could go in this place.
+    played, more = intent.declared, (*intent.declared, write.system.action_type(do="wait"))
+    return bool(played) and write.system.played_in(slot, played) == write.system.played_in(slot, more) != ()
