@@ -14,6 +14,7 @@ from .change_words import in_words
 from .facts import Difference, Facts, Subject, common_facts, compare
 from .models import Change, Character
 from .registry import SYSTEMS
+from .signals import owner_replaced
 
 _APPROVED = Subject("figure", "approved")
 
@@ -46,7 +47,10 @@ def recording(character: Character, author: Member | None, cause: str, detail: s
         yield record
         if character.pk is None:
             return
-        after = _facts(_read(character)) if exists else _limited_facts(character)
+        now = _read(character) if exists else None
+        after = _facts(now) if now else _limited_facts(character)
+        if now and record.stored and record.stored.owner_id not in (None, now.owner_id):
+            owner_replaced.send(Character, character=now)
         if not character.is_monster and after[_APPROVED]:
             # A draft counts for nothing, so approving it gains all that it holds.
             SYSTEMS[character.system].check_limits(before if before.get(_APPROVED) else {}, after)

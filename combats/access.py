@@ -9,6 +9,7 @@ from rpgcombat.community.access import member_signed_in
 from rpgcombat.community.models import Member
 
 from .models import Combat, Kind, Seat
+from .models.links import PlayerLink
 
 
 def possible_gms() -> QuerySet[Member]:
@@ -56,3 +57,9 @@ def seat_opened_by(token: str) -> Seat:
     raise Http404(
         _("This link does not open any fighter's page. The GM may have replaced it: ask for the new one.")
     )
+
+
+def link_opened_by(token: str) -> PlayerLink:
+    if link := PlayerLink.objects.filter(token=token).select_related("character").first():
+        return link
+    raise Http404(_("This link opens nothing. It may have been replaced: ask a GM for the new one."))

@@ -44,6 +44,8 @@ class Awaited:
     Turn by turn, in a settled order, only the first of them is asked.
     """
     to_answer: tuple[int, ...]
+    unfinished: frozenset[int] = frozenset()
+    """Those of `undeclared` who have begun to declare."""
 
     @property
     def holding_up(self) -> tuple[int, ...]:
@@ -81,7 +83,7 @@ def awaited(history: History, state: State[Fighter], declarations: Mapping[int, 
         choices = system.choices(state) if state.round > combat.replayed_until else []
         to_answer = tuple(dict.fromkeys(one.fighter for one in choices if one.fighter in players))
         need = Need.ANSWER if to_answer else Need.RULING
-    return Awaited(need, combat.is_held, declared, undeclared, to_declare, to_answer)
+    return Awaited(need, combat.is_held, declared, undeclared, to_declare, to_answer, frozenset(unfinished))
 
 
 def _has_a_turn_left(state: State[Fighter], fighter: Fighter) -> bool:

@@ -1,12 +1,30 @@
 """The private links that a browser has opened. A cookie keeps them, so that a player needs no account."""
 
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from characters.models import Character
 
+from .models import Seat
+from .models.links import PlayerLink
+from .rivals import rivals_of
+
 COOKIE = "links"
 MOST_LINKS = 40
+LIFETIME = timedelta(days=400)  # browsers keep no cookie longer; each visit starts it again
+
+
+@dataclass(frozen=True)
+class Remembered:
+    token: str
+    url: str
+    name: str
+    is_characters: bool
+    """If not, it is a seat's."""
 
 
 def tokens_of(request: HttpRequest) -> list[str]:
@@ -19,5 +37,49 @@ def characters_played(request: HttpRequest) -> QuerySet[Character]:
     """The signed-in member's own, and those whose link this browser has opened."""
     mine = Q(player_link__token__in=tokens_of(request))
     if request.user.is_authenticated:
-        mine |= Q(owner=request.user)
+        mine = (mine & ~Q(pk__in=rivals_of(request.user))) | Q(owner=request.user)
     return Character.objects.filter(mine, is_monster=False)
+
+
+def seats_played(request: HttpRequest) -> QuerySet[Seat]:
+    """Those of `characters_played`, and those whose own link this browser has opened. Some may be secret."""
+    opened = Q(token__in=tokens_of(request))
+    if request.user.is_authenticated:
+        opened &= ~Q(character__in=rivals_of(request.user))
+    return Seat.objects.filter(opened | Q(character__in=characters_played(request)), for_player=True)
+
+
+def remembered(request: HttpRequest) -> list[Remembered]:
+    """Newest first, without those that were replaced, nor the seats that a character's link leads to."""
+    tokens = tokens_of(request)
+    links = list(PlayerLink.objects.filter(token__in=tokens).select_related("character"))
+    seats = Seat.objects.filter(token__in=tokens, for_player=True).select_related("combat")
+    found = [Remembered(one.token, one.get_absolute_url(), one.character.name, True) for one in links] + [
+        Remembered(one.token, one.get_absolute_url(), one.combat.title, False)
+        for one in seats.exclude(character__in=[link.character_id for link in links])
+    ]
+    return sorted(found, key=lambda one: tokens.index(one.token))
+
+
+def remember(request: HttpRequest, token: str) -> None:
+    """It counts for the rest of this request. Call `save` for it to last."""
+    _hold(request, [token, *tokens_of(request)])
+    _hold(request, [one.token for one in remembered(request)])
+
+
+def forget(request: HttpRequest, token: str) -> None:
+    """Call `save` for it to last."""
+    _hold(request, [one.token for one in remembered(request) if one.token != token])
+
+
+def _hold(request: HttpRequest, tokens: list[str]) -> None:
+    request.COOKIES[COOKIE] = ".".join(dict.fromkeys(tokens))
+
+
+def save(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    if tokens := ".".join(tokens_of(request)):
+        secure = settings.SESSION_COOKIE_SECURE
+        response.set_cookie(COOKIE, tokens, LIFETIME, secure=secure, httponly=True, samesite="Lax")
+    else:
+        response.delete_cookie(COOKIE, samesite="Lax")
+    return response

@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from .views import closing, combats, fighters, finding, following, handover, house_rules, player, rounds
+from .views import (
+    closing,
+    combats,
+    fighters,
+    finding,
+    following,
+    handover,
+    house_rules,
+    links,
+    player,
+    rounds,
+)
 
 app_name = "combats"
 
@@ -36,8 +47,12 @@ urlpatterns = [
     path("members/<int:member_id>/handover/", handover.hand_over, name="hand_over"),
     path("combats/new/", combats.new, name="new"),
     path("combats/<int:pk>/", include(_dashboard)),
+    path("player/<slug:token>/", links.player_home, name="player_home"),
+    path("links/forget/", links.forget, name="forget"),
+    path("sheets/<int:sheet_id>/link/", links.replace, name="replace_player_link"),
     path("play/<slug:token>/", player.play, name="play"),
     path("play/<slug:token>/now/", following.player_now, name="player_now"),
+    path("play/<slug:token>/sheet/", player.sheet, name="player_sheet"),
     path("play/<slug:token>/stance/", player.stance, name="player_stance"),
     path("play/<slug:token>/answer/", player.answer, name="player_answer"),
     path("log/<slug:slug>/", following.public_log, name="log"),

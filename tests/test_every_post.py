@@ -20,7 +20,7 @@ PASSWORD = "un secret tout neuf"
 ONLY_READ = """
 combats:home combats:search combats:dashboard combats:dashboard_now combats:links combats:player_now
 combats:log combats:log_now combats:post combats:card combats:round_card combats:image combats:summary
-combats:dice combats:export combats:simulation combats:scenario
+combats:player_home combats:player_sheet combats:dice combats:export combats:simulation combats:scenario
 characters:list characters:bestiary characters:sheet characters:history characters:picture
 spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:upload
 rulesets:editor rulesets:trial rulesets:versions rulesets:version rulesets:export
@@ -85,6 +85,7 @@ def run_a_combat(press, staff):
     press.form(table.url("fighter", brann), hp=40)
     gm("change", brann, "veil")
     gm("replace_link", brann)
+    press.twice(reverse("combats:replace_player_link", args=[table.sheet("Brann").pk]))
     gm("tool", "narrate", text="Il pleut.")
     gm("undo")
     gm("declare", brann, round=1, action="wait", queued=0)

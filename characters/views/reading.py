@@ -11,7 +11,9 @@ from rpgcombat.community.access import MemberRequest, absolute_url, gms_only, me
 from rpgcombat.community.middleware import forum_of
 
 from ..bbcode import as_bbcode
+from ..details import Details
 from ..history import told
+from ..models import Character
 from ..registry import SYSTEMS, profile_of
 from ..search import listed, search, seen_by
 from ..services.permissions import may_edit, may_equip
@@ -46,6 +48,18 @@ def _list(request: MemberRequest, template: str, *, monsters: bool) -> HttpRespo
     return render(request, template, {**context, **asked, "rulebooks": books})
 
 
+def figures_context(character: Character, details: Details) -> dict[str, object]:
+    """What a system's `sheet.html` needs."""
+    return {
+        **details.own,
+        "sheet": character.figures,
+        "scores": details.scores,
+        "figures": details.figures,
+        "spells": details.spells,
+        "character": character,
+    }
+
+
 @members_only
 @require_safe
 def show(request: MemberRequest, pk: int) -> HttpResponse:
@@ -53,12 +67,7 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
     details = SYSTEMS[character.system].details(character)
     changes = list(character.changes.select_related("author")[: RECENT_CHANGES + 1])
     context = {
-        **details.own,
-        "sheet": character.figures,
-        "scores": details.scores,
-        "figures": details.figures,
-        "spells": details.spells,
-        "character": character,
+        **figures_context(character, details),
         "may_equip": may_equip(request.user, character),
         "may_edit": may_edit(request.user, character),
         "may_copy": character.is_monster

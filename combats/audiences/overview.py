@@ -5,7 +5,7 @@ Each function makes the same few queries however many combats there are.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import F, QuerySet
@@ -16,9 +16,10 @@ from django.utils.translation import gettext_lazy
 from characters.models import Character
 from rpgcombat.community.models import Member
 
-from ..awaiting import Need, awaited
+from ..awaiting import Awaited, Need, awaited
 from ..history import History, NewerFormatError, histories, is_readable
-from ..models import Combat, Declaration, Seat, Step
+from ..models import Combat, Declaration, Pause, Seat, Step
+from .status import deadline_of, status
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,14 @@ class Listed:
     """What the member is expected to do."""
     duplicate: int | None = None
     """The combat's id, for its GM."""
+    status: str = ""
+    """Where a player stands, when nothing is expected of them."""
+    deadline: datetime | None = None
+    pause: str = ""
+    declared: int = 0
+    players: int = 0
+    missing: str = ""
+    """The names of those whom the combat waits for."""
 
 
 GM_TASKS = {
@@ -42,23 +51,18 @@ GM_TASKS = {
     Need.ENDING: gettext_lazy("Ready to end"),
     Need.OPENING: gettext_lazy("A round to open"),
     Need.REPLAYING: gettext_lazy("A round to play again"),
-    Need.RESOLVING: gettext_lazy("Everyone has declared"),
+}
+PAUSES: dict[str, object] = {
+    Pause.BY_GM: gettext_lazy("Paused"),
+    Pause.SILENCE: gettext_lazy("Paused: nobody declares"),
 }
 
 
-def _listed(
-    combat: Combat,
-    step: Step | None,
-    url: str,
-    *,
-    fighter: str = "",
-    waits: str = "",
-    duplicate: int | None = None,
-) -> Listed:
+def _listed(combat: Combat, step: Step | None, url: str, fighter: str = "") -> Listed:
     assert step
     since, system = combat.ended_at or combat.round_began_at, combat.rulebook.name
     ended = bool(combat.ended_at)
-    return Listed(combat.title, url, system, step.round_after, since, ended, fighter, waits, duplicate)
+    return Listed(combat.title, url, system, step.round_after, since, ended, fighter)
 
 
 def _declared(combats: Iterable[Combat]) -> dict[int, Declaration]:
@@ -72,27 +76,47 @@ def run_by(member: Member, *, ended: bool) -> list[Listed]:
     combats = combats.prefetch_related("version__ruleset")
     if ended:
         combats = combats.defer("head__state", "head__events", "head__dice", "head__plan")
-        return [_listed(one, one.head, one.get_absolute_url(), duplicate=one.pk) for one in combats]
+        return [_run(one) for one in combats]
     declared = _declared(combats)
-    return [
-        _listed(one, one.head, one.get_absolute_url(), duplicate=one.pk, waits=_for_gm(history, declared))
-        for history in histories(combats)
-        for one in [history.combat]
-    ]
+    return [_for_gm(_run(history.combat), history, declared) for history in histories(combats)]
 
 
-def _for_gm(history: History, declared: dict[int, Declaration]) -> str:
+def _run(combat: Combat) -> Listed:
+    return replace(_listed(combat, combat.head, combat.get_absolute_url()), duplicate=combat.pk)
+
+
+def _for_gm(row: Listed, history: History, declared: dict[int, Declaration]) -> Listed:
     combat = history.combat
     assert combat.head
     try:
-        now = awaited(history, history.state(combat.head), declared)
+        state = history.state(combat.head)
     except NewerFormatError:
-        return _("Needs a newer version of rpgcombat")
+        return replace(row, waits=_("Needs a newer version of rpgcombat"))
+    now = awaited(history, state, declared)
+    row = replace(row, waits=_gm_task(combat, now), pause=str(PAUSES.get(combat.pause, "")))
+    if now.held or now.need in (Need.ENDING, Need.OPENING):  # no player can declare
+        return row
+    return replace(
+        row,
+        deadline=deadline_of(combat, now),
+        declared=len(now.declared),
+        players=len(now.declared) + len(now.undeclared),
+        missing=", ".join(state.fighter(one).name for one in now.holding_up),
+    )
+
+
+def _gm_task(combat: Combat, now: Awaited) -> str:
+    """Nothing that the combat's pace will do by itself."""
     if now.held:
         return _("Results to publish")
-    if now.need is Need.DECLARATIONS and combat.deadline < timezone.now():
-        return _("The deadline has passed")
-    return str(GM_TASKS.get(now.need, ""))
+    if now.need in GM_TASKS:
+        return str(GM_TASKS[now.need])
+    if now.need is Need.RESOLVING and not combat.on_the_clock:
+        return _("Everyone has declared") if now.declared else _("A round to resolve")
+    if combat.pause == Pause.BY_GM:
+        return _("To resume")
+    is_late = now.need is Need.DECLARATIONS and combat.deadline < timezone.now()
+    return _("The deadline has passed") if is_late and not combat.moves_by_itself else ""
 
 
 def _in_public_view(seats: QuerySet[Seat], *, removed: bool = True) -> dict[Seat, str]:
@@ -111,36 +135,43 @@ def _in_public_view(seats: QuerySet[Seat], *, removed: bool = True) -> dict[Seat
     return found
 
 
-def played_by(member: Member, *, ended: bool) -> list[Listed]:
-    mine = Seat.objects.filter(character__owner=member, for_player=True, combat__ended_at__isnull=not ended)
-    seats = _in_public_view(mine)
-    running = [] if ended else [seat.combat for seat in seats]
+def played_in(seats: QuerySet[Seat], *, ended: bool) -> list[Listed]:
+    """Each leads to its seat's private page."""
+    names = _in_public_view(seats.filter(for_player=True, combat__ended_at__isnull=not ended))
+    rows = {
+        seat: _listed(seat.combat, seat.combat.published, seat.get_absolute_url(), name)
+        for seat, name in names.items()
+    }
+    if ended:
+        return sorted(rows.values(), key=lambda row: row.since, reverse=True)
+    running = [seat.combat for seat in rows]
     declared, by_combat = _declared(running), {one.combat.pk: one for one in histories(running)}
-    return [
-        _listed(
-            seat.combat,
-            seat.combat.published,
-            seat.get_absolute_url(),
-            fighter=name,
-            waits="" if ended else _for_player(by_combat[seat.combat_id], seat, declared),
-        )
-        for seat, name in seats.items()
-    ]
+    return [_for_player(row, by_combat[seat.combat_id], seat, declared) for seat, row in rows.items()]
 
 
-def _for_player(history: History, seat: Seat, declared: dict[int, Declaration]) -> str:
+def _for_player(row: Listed, history: History, seat: Seat, declared: dict[int, Declaration]) -> Listed:
     combat = history.combat
     assert combat.published
     try:
         state = history.state(combat.published)
     except NewerFormatError:
-        return _("Needs a newer version of rpgcombat")
-    fighter, now = history.fighter_in(seat, state), awaited(history, state, declared)
-    if not fighter or now.held:
-        return ""
-    if fighter.id in now.to_answer:
-        return _("A question to answer")
-    return _("An action to declare") if fighter.id in now.to_declare else ""
+        return replace(row, waits=_("Needs a newer version of rpgcombat"))
+    fighter = history.fighter_in(seat, state)
+    assert fighter
+    now = status(combat, state, fighter, awaited(history, state, declared))
+    row = replace(row, deadline=now.deadline)
+    return replace(row, waits=now.title) if now.is_asked else replace(row, status=now.title)
+
+
+def running_ids(seats: QuerySet[Seat]) -> set[int]:
+    """Those of the combats that `played_in` would list as under way."""
+    return {seat.combat_id for seat in _in_public_view(seats.filter(combat__ended_at=None))}
+
+
+def by_urgency(running: list[Listed]) -> dict[str, list[Listed]]:
+    """Those that wait for the reader, the nearest deadline first, and the others."""
+    waiting = sorted((one for one in running if one.waits), key=lambda one: one.deadline or one.since)
+    return {"waiting": waiting, "running": [one for one in running if not one.waits]}
 
 
 def fighters_names(member: Member) -> dict[int, str]:

@@ -277,6 +277,13 @@ class Seat(models.Model):
         return reverse("combats:play", args=[self.token])
 
     @property
+    def played_sheet(self) -> Character | None:
+        """The character whose private link leads here, if there is one."""
+        return (
+            self.character if self.for_player and self.character and not self.character.is_monster else None
+        )
+
+    @property
     def reserve_name(self) -> str:
         """A reserve has yet to enter, so it goes by its sheet's present name."""
         return self.character.name if self.character else self.name

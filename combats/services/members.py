@@ -3,24 +3,20 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import F
 
 from rpgcombat.community.models import Member
 
-from ..models import Combat, Seat, new_token
+from ..models import Combat
+from . import links
 from .authors import Staff
 from .creating import configure
 
 
 @transaction.atomic
 def replace_links_of(member: Member, **signal: object) -> None:
-    """Replaced and not suspended, so that a GM can give the new link to a stand-in.
-
-    Nothing may refuse this, so it takes no author. It raises no revision, so no form goes stale.
-    """
-    for seat in Seat.objects.filter(character__owner=member, for_player=True).order_by("combat_id"):
-        Combat.objects.filter(pk=seat.combat_id).update(revision=F("revision"))  # the lock
-        Seat.objects.filter(pk=seat.pk).update(token=new_token())
+    """Replaced and not suspended, so that a GM can give the new link to a stand-in."""
+    for character in member.characters.order_by("pk"):
+        links.renew(character)
 
 
 @transaction.atomic

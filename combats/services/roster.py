@@ -15,8 +15,9 @@ from rpgcombat.rules import codec, commands
 from rpgcombat.rules import state as rules
 from rpgcombat.rules.refusals import RefusedError
 
-from ..models import MAX_NAME, MAX_SEAT_NAME, Combat, Profile, Seat, StepKind, new_token
+from ..models import MAX_NAME, MAX_SEAT_NAME, Combat, Profile, Seat, StepKind
 from ..naming import name_from_sheet, names_for, side_named
+from . import links
 from .authors import GM
 from .locked import DeclinedError, LockedCombat, out_of_bounds
 from .locking import lock
@@ -175,7 +176,7 @@ def _renaming(write: LockedCombat, fighter: rules.Fighter) -> list[commands.Comm
 def _seat(write: LockedCombat, one: Recruit, former: Seat | None) -> Seat:
     seat = former or Seat(combat=write.combat, character=one.character, for_player=one.for_player)
     seat.name, seat.side, seat.reserve = one.name, one.side, one.visibility == RESERVE
-    seat.save()
+    seat.save(update_fields=["name", "side", "reserve"] if former else None)  # never a token since replaced
     return seat
 
 
@@ -264,4 +265,7 @@ def _nothing_to_refresh(sheet: rules.Profile, fighter: rules.Fighter) -> Decline
 def replace_link(combat: Combat, author: GM, fighter_id: int) -> None:
     with lock(combat, author, ended=True) as write:
         seat = write.history.seat(write.fighter(fighter_id))
-        Seat.objects.filter(pk=seat.pk).update(token=new_token())
+        if sheet := seat.played_sheet:
+            links.replace(sheet, author.member)
+        else:
+            links.renew_seat(seat)

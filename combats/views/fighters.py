@@ -8,6 +8,7 @@ from rpgcombat.community.access import MemberRequest, absolute_url, members_only
 from rpgcombat.rules import commands
 
 from ..access import combat_run_by
+from ..audiences.invitations import invitations
 from ..audiences.roster import card
 from ..audiences.scene import Scene
 from ..forms.recruits import FORMS
@@ -84,12 +85,7 @@ def dismiss(request: MemberRequest, pk: int, seat_id: int) -> HttpResponse:
 
 
 def _links(request: MemberRequest, scene: Scene, replaced: int = 0) -> HttpResponse:
-    seats = ((fighter, scene.history.seat(fighter)) for fighter in scene.state.present())
-    links = [
-        {"id": fighter.id, "name": fighter.name, "url": absolute_url(request, seat.get_absolute_url())}
-        for fighter, seat in seats
-        if seat.for_player
-    ]
+    links = invitations(request, scene)
     log_url = absolute_url(request, scene.combat.log_url)
     return replies.show(request, scene, "links", links=links, log_url=log_url, replaced=replaced)
 

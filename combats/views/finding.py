@@ -3,6 +3,7 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from characters.models import Character
@@ -10,21 +11,24 @@ from rpgcombat.community.access import MemberRequest, members_only
 from rpgcombat.community.names import fold
 from rpgcombat.community.sorting import Folded
 
+from .. import devices
 from ..audiences import overview
 
 A_PAGE = 50
 
 
 @require_safe
+@never_cache
 def home(request: HttpRequest) -> HttpResponse:
-    member = request.user
+    member, seats = request.user, devices.seats_played(request)
+    context: dict[str, object] = {"remembered": devices.remembered(request)}
     if not member.is_authenticated:
-        return render(request, "combats/welcome.html")
-    running = [*overview.played_by(member, ended=False), *overview.run_by(member, ended=False)]
-    context: dict[str, object] = {
-        "waiting": sorted((one for one in running if one.waits), key=lambda one: one.since),
-        "running": [one for one in running if not one.waits],
-    }
+        if context["remembered"]:
+            context |= overview.by_urgency(overview.played_in(seats, ended=False))
+            context["ended"] = overview.played_in(seats, ended=True)
+        return render(request, "combats/welcome.html", context)
+    running = [*overview.played_in(seats, ended=False), *overview.run_by(member, ended=False)]
+    context |= overview.by_urgency(running)
     if member.may_run_combats:
         drafts = Character.objects.filter(approved=False, retired=False)
         context["to_approve"] = drafts.select_related("owner").order_by(Folded("name"))
@@ -37,11 +41,11 @@ def search(request: MemberRequest) -> HttpResponse:
     query, state = request.GET.get("q", ""), request.GET.get("state", "")
     words = fold(query[:200]).split()
     names = overview.fighters_names(request.user) if words else {}
+    seats = devices.seats_played(request)
     found = [
         combat
         for ended in {"running": [False], "ended": [True]}.get(state, [False, True])
-        for source in (overview.played_by, overview.run_by)
-        for combat in source(request.user, ended=ended)
+        for combat in (*overview.played_in(seats, ended=ended), *overview.run_by(request.user, ended=ended))
         if all(
             word
             in fold(f"{combat.title} {combat.system} {combat.fighter}{names.get(combat.duplicate or 0, '')}")

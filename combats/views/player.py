@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from characters.registry import SYSTEMS
+from characters.views.reading import figures_context
+
+from .. import devices
 from ..access import seat_opened_by
 from ..audiences.panel import panel
 from ..audiences.scene import Scene
@@ -75,7 +79,26 @@ def play(request: HttpRequest, token: str) -> HttpResponse:
     if posted(request) is not None:
         return _act(request, token, request.POST, declare)
     seat = seat_opened_by(token)
-    return _show(request, seat, *_form(seat))
+    # Its owner finds it by signing in, and must leave nothing behind on signing out.
+    is_owner = request.user.is_authenticated and seat.character and seat.character.owner_id == request.user.pk
+    if is_htmx(request) or is_owner:
+        return _show(request, seat, *_form(seat))
+    devices.remember(request, token)
+    return devices.save(request, _show(request, seat, *_form(seat)))
+
+
+@require_safe
+@never_cache
+def sheet(request: HttpRequest, token: str) -> HttpResponse:
+    """Members get the sheet's own page. Anyone else may only read it."""
+    seat = seat_opened_by(token)
+    if not (character := seat.played_sheet):
+        raise Http404(_("This fighter has no sheet."))
+    if request.user.is_authenticated:
+        return redirect(character)
+    context = figures_context(character, SYSTEMS[character.system].details(character))
+    context |= {"url": seat.get_absolute_url(), "title": seat.combat.title}
+    return render(request, "combats/player_sheet.html", context)
 
 
 @require_POST

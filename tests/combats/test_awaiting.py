@@ -3,7 +3,6 @@
 import pytest
 from msgspec.structs import replace
 
-from characters.models import Character
 from combats.audiences import overview
 from combats.audiences.agenda import agenda
 from combats.awaiting import Need
@@ -47,11 +46,10 @@ def test_players_are_awaited_while_every_foe_is_in_reserve(gm):
     assert told(table)[1:] == ("Aude", ["Aude"])
 
 
-def test_a_fight_that_is_decided_waits_for_the_gm_alone(table, player):
-    Character.objects.filter(name="Brann").update(owner=player)
+def test_a_fight_that_is_decided_waits_for_the_gm_alone(table):
     table.decide(commands.Several(tuple(commands.SetGauge(wolf, "hp", 0) for wolf in (4, 5, 6))))
     assert told(table) == ("Ready to end", "", [])
-    assert [one.waits for one in overview.played_by(player, ended=False)] == [""]
+    assert [one.waits for one in overview.played_in(table.sheet("Brann").seats.all(), ended=False)] == [""]
 
 
 def test_players_may_declare_while_the_gm_rules_but_hold_nothing_up(table):

@@ -26,12 +26,12 @@ def waits(client):
 
 
 def test_home_tells_a_player_to_declare_until_they_have(owned, visit, player):
-    assert waits(visit(player)) == ["An action to declare"]
+    assert waits(visit(player)) == ["Your turn"]
     owned.declare("Brann", "wait")
     assert waits(visit(player)) == []
     assert owned.link("Brann") in visit(player).get("/").text
     owned.resolve()
-    assert waits(visit(player)) == ["An action to declare"]
+    assert waits(visit(player)) == ["Your turn"]
 
 
 def test_home_tells_a_gm_what_each_combat_needs(table, visit, gm):
@@ -90,6 +90,7 @@ def test_lists_make_as_many_queries_for_60_combats_as_for_3(owned, visit, gm, pl
             assert {browser.get(path).status_code for browser, path in pages} == {200}
         return len(queries)
 
+    queries_with(3)  # the first visit makes the sheet's private link
     assert queries_with(3) == queries_with(60)
 
 

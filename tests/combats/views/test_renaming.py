@@ -6,6 +6,7 @@ from characters.paliers.models import PaliersSheet
 from combats.audiences import overview
 from combats.audiences.scene import Scene
 from combats.forum.reading.dashboard.review import roster_of
+from combats.models import Seat
 from combats.services import roster, sequels
 from combats.services.authors import GM
 from rpgcombat.rules import commands
@@ -71,14 +72,18 @@ def test_a_name_that_was_never_published_stays_secret(table, visit, player):
     Character.objects.filter(name="Brann").update(owner=player)
     table.configure(hold_back=True)
     rename(table, "Brann", "Traître")
-    assert [one.fighter for one in overview.played_by(player, ended=False)] == ["Brann"]
+    assert [
+        one.fighter for one in overview.played_in(Seat.objects.filter(character__owner=player), ended=False)
+    ] == ["Brann"]
     table.declare("Traître", target="Loup A", as_gm=True)
     table.resolve()
     table.undo()
     table.undo()
     rename(table, "Brann", "Gauvain")
     table.end()
-    assert [one.fighter for one in overview.played_by(player, ended=True)] == ["Gauvain"]
+    assert [
+        one.fighter for one in overview.played_in(Seat.objects.filter(character__owner=player), ended=True)
+    ] == ["Gauvain"]
     for page in ("", "export.json", "dice/"):
         assert "Traître" not in visit(None).get(table.combat.log_url + page).text
 

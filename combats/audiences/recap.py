@@ -1,0 +1,104 @@
+"""What the last round did to one fighter: the lines of the public log that name it, without their dice."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rpgcombat.rules.state import Fighter
+
+from ..narration.lines import Line, Span, Text
+from . import log
+from .scene import Scene
+
+SHOWN = 4
+"""A round with more lines than this, and one to spare, folds the rest."""
+_AMOUNT = re.compile(r"(?:[+−](?:\d+|\?)|^0)\u00a0")
+
+
+@dataclass(frozen=True)
+class RecapLine:
+    sentence: Text
+    amount: Text
+    """Set apart, if the sentence had just one."""
+
+
+@dataclass(frozen=True)
+class RoundRecap:
+    number: int
+    under_way: bool
+    lines: list[RecapLine]
+    folded: list[RecapLine]
+
+
+def recap(scene: Scene, fighter: Fighter) -> list[RoundRecap]:
+    """Oldest first: the last whole round, any that the player has missed before it, and the one under way."""
+    present, first = scene.state.round, _first_round(scene, fighter)
+    told: dict[int, list[Line]] = {number: [] for number in range(first, present + 1)}
+    for step in log.steps_in_force(scene, first, present):
+        # A step is narrated with the names of its own time.
+        if then := step.state["fighters"][fighter.id - 1 : fighter.id]:
+            for line in _about(Span("name", then[0]["name"]), log.lines_of(scene, step)):
+                told.get(line.round, []).append(line)
+    return [
+        _round(number, lines, under_way=number == present and not scene.state.ended)
+        for number, lines in told.items()
+        if lines or number == present - 1
+    ]
+
+
+def _first_round(scene: Scene, fighter: Fighter) -> int:
+    """A combat that moves by itself may have played several rounds since the player last declared."""
+    last = max(scene.state.round - 1, 1)
+    if not scene.combat.moves_by_itself:
+        return last
+    earliest = log.first_live_round(scene)
+    rows = scene.history.seat(fighter).declarations.filter(round__range=(earliest, last))
+    return max((row.round for row in rows if row.is_chosen), default=earliest)
+
+
+def _about(name: Span, lines: list[Line]) -> Iterator[Line]:
+    """A line that `follows` goes with the deed that it continues."""
+    deed, is_told, is_own = None, False, False
+    for line in lines:
+        is_named = name in line.sentence and not _lists_names(line.sentence)
+        if line.tone != "follows":
+            deed, is_told, is_own = line, is_named, line.sentence[:1] == [name]
+        elif is_named and deed and not is_told:
+            is_told = True
+            yield deed
+        if is_named or (is_own and line.tone == "follows"):
+            yield line
+
+
+def _lists_names(sentence: Text) -> bool:
+    """As an order of play does, which tells nothing of any one fighter."""
+    return any(one == Span("text", ", ") and other.kind == "name" for one, other in pairwise(sentence))
+
+
+def _round(number: int, lines: list[Line], *, under_way: bool) -> RoundRecap:
+    short = [_shortened(line.sentence) for line in lines]
+    shown = SHOWN if len(short) > SHOWN + 1 else len(short)
+    return RoundRecap(number, under_way, short[:shown], short[shown:])
+
+
+def _shortened(sentence: Text) -> RecapLine:
+    """ "A hits B: −5 HP. B is KO." becomes "A hits B. B is KO", beside "−5 HP"."""
+    places = [at for at, span in enumerate(sentence) if _is_amount(span)]
+    if len(places) != 1:
+        return RecapLine(_trimmed(sentence, "."), [])
+    [at] = places
+    rest = _trimmed(sentence[:at], " \u00a0:,.") + sentence[at + 1 :]
+    return RecapLine(_trimmed(rest, "."), [sentence[at]])
+
+
+def _is_amount(span: Span) -> bool:
+    return span.kind not in ("text", "name", "prose") and bool(_AMOUNT.search(span.text))
+
+
+def _trimmed(text: Text, punctuation: str) -> Text:
+    while text and text[-1].kind == "text":
+        if kept := text[-1].text.rstrip(punctuation):
+            return [*text[:-1], Span("text", kept)]
+        text = text[:-1]
+    return text

@@ -1,0 +1,72 @@
+"""A character's private link: making it, and replacing it with the seats' links that it leads to."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from rpgcombat.community.models import Member
+
+from ..live.announcements import announce
+from ..models import Seat, new_token
+from ..models.links import PlayerLink
+from ..rivals import is_rival
+from .locked import DeclinedError
+
+# Sent in the transaction that replaces links, with `tokens=`: those that no longer open anything.
+links_replaced = Signal()
+
+
+def links_of(characters: Iterable[Character]) -> dict[int, PlayerLink]:
+    """By character. Each is made when it is first asked for."""
+    ids = {one.pk for one in characters}
+    stored = PlayerLink.objects.filter(character__in=ids)
+    if missing := ids - {link.character_id for link in stored}:
+        PlayerLink.objects.bulk_create([PlayerLink(character_id=pk) for pk in missing], ignore_conflicts=True)
+        stored = stored.all()
+    return {link.character_id: link for link in stored}
+
+
+def link_of(character: Character) -> PlayerLink:
+    return links_of([character])[character.pk]
+
+
+def why_withheld(character: Character, member: Member) -> str:
+    """Why the member may neither see nor replace the character's links; nothing if they may."""
+    is_allowed = member.may_run_combats or member.pk == character.owner_id
+    if character.is_monster or not (member.is_active and is_allowed):
+        return _("Only its player and game masters can see or replace a character's link.")
+    return rival_reason(character) if is_rival(member, character) else ""
+
+
+def rival_reason(character: Character) -> str:
+    reason = _("You are in a challenge or a duel with {name}, so you cannot see or replace this link.")
+    return reason.format(name=character.name)
+
+
+@transaction.atomic
+def replace(character: Character, member: Member) -> None:
+    """Who may do it is checked once it is done, and so under the lock of the link's row."""
+    renew(character)
+    character.refresh_from_db(fields=["owner"])
+    if reason := why_withheld(character, Member.objects.get(pk=member.pk)):
+        raise DeclinedError(reason, "not_allowed")
+
+
+@transaction.atomic
+def renew(character: Character, **signal: object) -> None:
+    """Nothing may refuse this, so it takes no author. It raises no revision, so no form goes stale."""
+    link = PlayerLink.objects.select_for_update().get(pk=link_of(character).pk)
+    PlayerLink.objects.filter(pk=link.pk).update(token=new_token())
+    links_replaced.send(PlayerLink, tokens=[link.token])
+    for seat in character.seats.filter(for_player=True):
+        renew_seat(seat)
+
+
+def renew_seat(seat: Seat) -> None:
+    Seat.objects.filter(pk=seat.pk).update(token=new_token())
+    links_replaced.send(Seat, tokens=[seat.token])
+    transaction.on_commit(partial(announce, seat.combat_id), robust=True)  # its feed closes the sockets

@@ -1,0 +1,40 @@
+"""Private links, for the site's bar and for a sheet, whose views cannot import this app."""
+
+from django import template
+from django.http import HttpRequest
+
+from characters.models import Character
+from rpgcombat.community.access import MemberRequest, absolute_url
+
+from .. import devices
+from ..audiences import overview
+from ..models import Combat
+from ..services import links
+
+register = template.Library()
+
+
+@register.simple_tag
+def count_my_combats(request: HttpRequest | str) -> int | None:
+    """The running combats that the home page lists; None for someone who plays in none, and holds no link."""
+    if not isinstance(request, HttpRequest) or not hasattr(request, "user"):  # as on some error pages
+        return None
+    has_links = bool(devices.tokens_of(request))
+    if not (has_links or request.user.is_authenticated):
+        return None
+    combats = overview.running_ids(devices.seats_played(request))
+    if not (combats or has_links):
+        return None
+    if request.user.is_authenticated:
+        combats.update(Combat.objects.run_by(request.user).filter(ended_at=None).values_list("pk", flat=True))
+    return len(combats)
+
+
+@register.inclusion_tag("combats/private_link.html")
+def private_link(request: MemberRequest, character: Character) -> dict[str, object]:
+    member = request.user
+    if character.is_monster or not (member.may_run_combats or member.pk == character.owner_id):
+        return {}
+    if withheld := links.why_withheld(character, member):
+        return {"withheld": withheld}
+    return {"url": absolute_url(request, links.link_of(character).get_absolute_url()), "sheet": character.pk}
