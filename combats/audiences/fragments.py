@@ -47,7 +47,8 @@ def panel_key(scene: Scene, fighter_id: int) -> str:
     held = scene.combat.is_held
     own = (intent.actions, intent.seat.stance) if intent and not held else ()
     combat, awaited = scene.combat, scene.awaited
-    asked = (fighter_id in awaited.undeclared, fighter_id in awaited.holding_up)
+    # A player who is choosing is not told of the others, and so is not disturbed when they declare.
+    asked = (fighter_id in awaited.undeclared, fighter_id in awaited.holding_up or awaited.holding_up)
     settings = (combat.pace, combat.pause, combat.deadline.timestamp(), combat.has_gm, combat.gm_called_at)
     shown = (combat.pk, fighter_id, scene.step.number, held, own, () if held else (asked, settings))
     return salted_hmac("combats.panel", repr(shown), algorithm="sha256").hexdigest()[:12]

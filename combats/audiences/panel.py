@@ -1,5 +1,6 @@
 """One fighter's own panel: what it has declared, what it may choose, and why not the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -7,7 +8,7 @@ from django.forms import BoundField
 from msgspec.structs import replace
 
 from rpgcombat.rules import codec, declaring
-from rpgcombat.rules.state import Action
+from rpgcombat.rules.state import Action, Fighter
 
 from ..forms.declaration import DeclarationForm
 from ..narration.narrator import times
@@ -15,6 +16,7 @@ from ..services.declaring import why_closed, why_closed_to_players
 from .agenda import Prompt, prompt
 from .fragments import panel_key
 from .roster import Card, card, health
+from .scene import Scene
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Panel:
     details: list[DetailField]
     errors: list[str]
     action_errors: list[str]
+    has_field_errors: bool
     stances: list[Tile]
     unsent: list[str]
     """What was typed in a form that closed meanwhile, to be copied."""
@@ -102,7 +105,7 @@ def panel(form: DeclarationForm) -> Panel:
         closed=closed,
         prompt=None if scene.gm or why_closed_to_players(scene.combat, state) else prompt(scene, fighter.id),
         declared=[_declared(form, nth, closed=bool(closed)) for nth in range(len(form.declared))],
-        proposed=[] if closed else _proposed(form),
+        proposed=[] if closed else in_words(scene, fighter, form.proposed),
         adoptable=bool(form.adoptable),
         adopts_all=form.adoptable == form.proposed,
         summary="" if closed else presenter.summary(state, fighter, form.declared or form.proposed),
@@ -114,6 +117,7 @@ def panel(form: DeclarationForm) -> Panel:
         unsent=[typed for name in form.details if closed and (typed := form.data.get(name, "").strip())],
         errors=list(map(str, form.non_field_errors())),
         action_errors=list(map(str, form.errors.get("action", ()))),
+        has_field_errors=any(name in form.errors for name in ("times", *form.details)),
         stances=[
             Tile(
                 key,
@@ -136,8 +140,8 @@ def _declared(form: DeclarationForm, nth: int, *, closed: bool) -> Declared:
     return Declared(text, False, scene.presenter.refusal_text(refusal) if refusal else "")
 
 
-def _proposed(form: DeclarationForm) -> list[str]:
-    words = (form.scene.presenter.describe(form.scene.state, form.fighter, one) for one in form.proposed)
+def in_words(scene: Scene, fighter: Fighter, actions: Sequence[Action]) -> list[str]:
+    words = (scene.presenter.describe(scene.state, fighter, one) for one in actions)
     return [times(action, len(list(same))) for action, same in groupby(words)]
 
 

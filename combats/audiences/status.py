@@ -25,6 +25,11 @@ class Status:
         """Whether the combat waits for this player."""
         return self.code in ("turn", "unfinished", "defence")
 
+    @property
+    def explains_closing(self) -> bool:
+        """Whether it already says why nothing can be declared."""
+        return self.code in ("over", "held", "left", "played")
+
 
 def deadline_of(combat: Combat, now: Awaited) -> datetime | None:
     """Where the GM sets the pace, it is only the day by which players are asked to declare."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -13,10 +14,11 @@ from characters.views.reading import figures_context
 
 from .. import devices
 from ..access import seat_opened_by
-from ..audiences.panel import panel
+from ..audiences.own import own
+from ..audiences.panel import in_words, panel
 from ..audiences.scene import Scene
 from ..forms.declaration import DeclarationForm
-from ..models import Seat
+from ..models import Combat, Seat
 from ..services import declaring, playing
 from ..services.authors import Player
 from ..services.locked import DeclinedError
@@ -31,10 +33,17 @@ def _form(seat: Seat, data: QueryDict | None = None) -> tuple[Scene, Declaration
 
 
 def _show(
-    request: HttpRequest, seat: Seat, scene: Scene, form: DeclarationForm | None, declined: str = ""
+    request: HttpRequest,
+    seat: Seat,
+    scene: Scene,
+    form: DeclarationForm | None,
+    declined: str = "",
+    confirmation: str = "",
 ) -> HttpResponse:
     url = seat.get_absolute_url()
-    context: dict[str, object] = {"panel": panel(form) if form else None, "url": url, "declined": declined}
+    context: dict[str, object] = {"url": url, "declined": declined, "confirmation": confirmation}
+    if form:
+        context |= {"panel": panel(form), "own": own(scene, form.fighter, devices.characters_played(request))}
     status = 422 if declined or (form and form.errors) else 200
     if is_htmx(request):
         return with_revision(
@@ -47,8 +56,9 @@ def _act(
     request: HttpRequest,
     token: str,
     data: QueryDict | None,
-    act: Callable[[Seat, Player, DeclarationForm], None],
+    act: Callable[[Seat, Player, DeclarationForm], str],
 ) -> HttpResponse:
+    """`act` returns its confirmation."""
     seat = seat_opened_by(token)
     scene, form = _form(seat, data)
     if not form:
@@ -56,16 +66,34 @@ def _act(
     if form.is_bound and not form.is_valid():
         return _show(request, seat, scene, form)
     try:
-        act(seat, Player(seat, request.user if request.user.is_authenticated else None), form)
+        confirmation = act(seat, Player(seat, request.user if request.user.is_authenticated else None), form)
     except DeclinedError as error:
         return _show(request, seat, scene, form, str(error))
-    return _show(request, seat, *_form(seat_opened_by(token))) if is_htmx(request) else redirect(seat)
+    if is_htmx(request):
+        return _show(request, seat, *_form(seat_opened_by(token)), confirmation=confirmation)
+    if confirmation:
+        messages.success(request, confirmation)
+    return redirect(seat)
+
+
+def _noted(form: DeclarationForm, combat: Combat) -> str:
+    """`form` is from before the declaration, which may have made `combat` play the round."""
+    scene, given = form.scene, form.cleaned_data
+    if not given["actions"]:
+        return _("Your declaration is withdrawn.")
+    actions = ", ".join(in_words(scene, form.fighter, given["actions"]))
+    is_played = combat.published and combat.published.round_after > given["round"]
+    noted, played = (
+        _("Noted for round {round}: {actions}."),
+        _("Noted: {actions}. Round {round} has been played."),
+    )
+    return (played if is_played else noted).format(round=given["round"], actions=actions)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def play(request: HttpRequest, token: str) -> HttpResponse:
-    def declare(seat: Seat, author: Player, form: DeclarationForm) -> None:
+    def declare(seat: Seat, author: Player, form: DeclarationForm) -> str:
         given = form.cleaned_data
         declaring.declare(
             seat.combat,
@@ -75,6 +103,7 @@ def play(request: HttpRequest, token: str) -> HttpResponse:
             given["actions"],
             unfinished=not given["finish"],
         )
+        return _noted(form, seat.combat)
 
     if posted(request) is not None:
         return _act(request, token, request.POST, declare)
@@ -103,16 +132,18 @@ def sheet(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_POST
 def stance(request: HttpRequest, token: str) -> HttpResponse:
-    def give(seat: Seat, author: Player, form: DeclarationForm) -> None:
+    def give(seat: Seat, author: Player, form: DeclarationForm) -> str:
         declaring.set_stance(seat.combat, author, form.fighter.id, request.POST.get("stance", ""))
+        return ""  # its button shows as pressed
 
     return _act(request, token, None, give)
 
 
 @require_POST
 def answer(request: HttpRequest, token: str) -> HttpResponse:
-    def choose(seat: Seat, author: Player, form: DeclarationForm) -> None:
+    def choose(seat: Seat, author: Player, form: DeclarationForm) -> str:
         step, choice = posted_number(request, "step"), request.POST.get("choice", "")
         playing.choose(seat.combat, author, form.fighter.id, step, choice)
+        return _("Your defence has been played.")
 
     return _act(request, token, None, choose)

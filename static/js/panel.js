@@ -2,6 +2,7 @@
 import { restore } from "./drafts.js";
 
 const TIME_TO_READ = 10_000;
+const ANSWERS = ".notice.error, .confirmation";
 const panel = document.getElementById("panel");
 let wanted = null;
 let attempted = null;
@@ -32,15 +33,20 @@ export async function refreshPanel(keys = wanted) {
   }
 }
 
+function drawn() {
+  restore(panel.querySelector("form[data-draft]"));
+  panel.dispatchEvent(new Event("panel:drawn"));
+}
+
 function replacePanel(html) {
   const focused = panel.contains(document.activeElement) && document.activeElement;
   const asked = panel.querySelector("#question [name=step]")?.value;
-  // A refusal often comes from the very change that brings this new panel.
-  const refusals = performance.now() - answeredAt < TIME_TO_READ ? panel.querySelectorAll(".notice.error") : [];
+  // The answer to a press often comes with the very change that brings this new panel.
+  const answers = performance.now() - answeredAt < TIME_TO_READ ? panel.querySelectorAll(ANSWERS) : [];
   panel.innerHTML = html;
   htmx.process(panel);
-  (panel.querySelector("#declaration") ?? panel.firstElementChild).prepend(...refusals);
-  restore(panel.querySelector("form[data-draft]"));
+  (panel.querySelector("#bar") ?? panel.firstElementChild).prepend(...answers);
+  drawn();
   // The round waits for this player, who may be reading the log further down.
   const question = panel.querySelector("#question");
   if (question && question.elements.step.value !== asked) question.scrollIntoView({ block: "nearest" });
@@ -54,13 +60,13 @@ function replacePanel(html) {
 panel?.addEventListener("htmx:beforeSend", ({ detail }) => {
   posting = true;
   posts++;
-  // If this press gets no answer, the refusal of the one before must not pass for its own.
-  if (detail.target === panel) for (const refusal of panel.querySelectorAll(".notice.error")) refusal.remove();
+  // If this press gets no answer, that of the one before must not pass for its own.
+  if (detail.target === panel) for (const answer of panel.querySelectorAll(ANSWERS)) answer.remove();
   detail.xhr.addEventListener("loadend", () => {
     [posting, answeredAt] = [false, performance.now()];
     refreshPanel();
   });
 });
 // The answer to another press, such as a stance or a defence, redraws the whole panel too.
-panel?.addEventListener("htmx:afterSwap", ({ detail }) => detail.target === panel && restore(panel.querySelector("form[data-draft]")));
-restore(panel?.querySelector("form[data-draft]"));
+panel?.addEventListener("htmx:afterSwap", ({ detail }) => detail.target === panel && drawn());
+if (panel) drawn();

@@ -38,7 +38,7 @@ def test_home_tells_a_gm_what_each_combat_needs(table, visit, gm):
     browser, seen = visit(gm), []
     for change in (
         lambda: None,
-        lambda: Combat.objects.update(round_began_at=timezone.now() - timedelta(days=8)),
+        lambda: Combat.objects.update(deadline=timezone.now() - timedelta(hours=1)),
         lambda: [table.declare(name, "free", text="Crie") for name in ("Nightmare", "Éléonore", "Brann")],
         table.resolve,
         table.undo,
