@@ -1,7 +1,7 @@
 """Finds the combat or the seat that a request is about, or says why it may not have it."""
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -20,7 +20,7 @@ def referees_for(combat: Combat) -> QuerySet[Member]:
     """Those who could run it. Nobody runs a duel or a training in which they have a character."""
     if combat.kind == Kind.RUN:
         return possible_gms()
-    return possible_gms().exclude(characters__in=combat.seats.filter(for_player=True).values("character"))
+    return possible_gms().exclude(Exists(Combat.objects.filter(pk=combat.pk).played_by(OuterRef("pk"))))
 
 
 def gms_of(combat: Combat) -> QuerySet[Member]:

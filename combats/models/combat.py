@@ -67,9 +67,17 @@ class CombatQuerySet(models.QuerySet["Combat"]):
         return self.filter(runs).neutral_for(member)
 
     def neutral_for(self, member: Member) -> "CombatQuerySet":
-        """Without the duels and trainings in which the member has a character."""
-        own = Seat.objects.filter(combat=models.OuterRef("pk"), for_player=True, character__owner=member)
+        """Without the duels and trainings that the member plays in."""
+        own = Combat.objects.filter(pk=models.OuterRef("pk")).played_by(member)
         return self.filter(models.Q(kind=Kind.RUN) | ~models.Exists(own))
+
+    def played_by(self, member: Member | models.OuterRef) -> "CombatQuerySet":
+        """With duplicates. Giving a sheet away does not take a member out of a duel that they accepted."""
+        return self.filter(
+            models.Q(seats__for_player=True, seats__character__owner=member)
+            | models.Q(challenge__duellists__member=member)
+            | models.Q(challenge__duellists__owner=member)
+        )
 
 
 class Combat(models.Model):

@@ -1,0 +1,59 @@
+"""Who may start a fight with no GM, and with which characters."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from characters.search import in_order
+from equipment.rulebooks import offered_rulebooks
+from rpgcombat.community.models import Forum, Member
+
+from .locked import DeclinedError
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """Whoever is at a browser, signed in or not."""
+
+    member: Member | None
+    characters: QuerySet[Character]
+    """Those that they play. It is read anew each time, so a service finds them as they are under its lock."""
+
+    def plays(self) -> set[int]:
+        return set(self.characters.values_list("pk", flat=True))
+
+
+def why_unable(character: Character) -> str:
+    """Why the character can enter no duel or training; nothing if it can."""
+    if character.retired:
+        reason = _("The sheet of {name} has been retired.")
+    elif character.is_monster or not character.approved:
+        reason = _("The sheet of {name} has not been approved.")
+    elif character.owner and not character.owner.is_active:
+        reason = _("The account that plays {name} is closed.")
+    elif character.figures.is_dead:
+        reason = _("{name} is no longer alive.")
+    else:
+        return ""
+    return reason.format(name=character.name)
+
+
+def able(characters: QuerySet[Character]) -> list[Character]:
+    """Those that can enter a fight in one of the forum's systems, by name."""
+    if not (found := in_order(characters.filter(is_monster=False, retired=False, approved=True))):
+        return []
+    offered = offered_rulebooks(Forum.current())
+    return [one for one in found if one.rulebook.key in offered and not why_unable(one)]
+
+
+def as_now(characters: Iterable[Character]) -> list[Character]:
+    """Read again, in the same order. Raises `DeclinedError` unless all can enter a fight."""
+    wanted = [one.pk for one in characters]
+    found = {one.pk: one for one in in_order(Character.objects.filter(pk__in=wanted))}
+    for pk in wanted:
+        if reason := why_unable(found[pk]) if pk in found else _("That sheet no longer exists."):
+            raise DeclinedError(reason, "unable")
+    return [found[pk] for pk in wanted]
