@@ -1,0 +1,43 @@
+"""What a player's page offers in a duel or a training, besides declaring."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from ..audiences.scene import Scene
+from ..models import Kind, Seat
+from ..services.referees import is_refereed
+
+
+@dataclass(frozen=True)
+class Buttons:
+    """Each is an address, or empty if it is not offered now."""
+
+    is_training: bool
+    ended: bool
+    called: bool
+    post: str
+    forfeit: str
+    call: str
+    again: str
+
+
+def buttons(seat: Seat, scene: Scene) -> Buttons | None:
+    combat, state = scene.combat, scene.state
+    if combat.kind == Kind.RUN:
+        return None
+    fighter, is_training = scene.history.fighter_in(seat, state), combat.kind == Kind.TRAINING
+    fights = bool(fighter and not fighter.removed and not state.ended)
+
+    def url(name: str, *, offered: bool = True) -> str:
+        return reverse(f"combats:{name}", args=[seat.token]) if offered else ""
+
+    return Buttons(
+        is_training=is_training,
+        ended=state.ended,
+        called=bool(combat.gm_called_at),
+        post=url("player_post"),
+        forfeit=url("forfeit", offered=fights),
+        call=url("call_gm", offered=fights and not is_training and not is_refereed(combat)),
+        again=url("train_again", offered=is_training and state.ended),
+    )

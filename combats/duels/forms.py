@@ -1,0 +1,175 @@
+"""Setting up a challenge or a training, and choosing what to copy for the forum."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, fields
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from characters.models import Character
+from rpgcombat.community.models import Forum
+from rpgcombat.community.names import NameField
+from rpgcombat.community.numbers import NumberField
+
+from ..audiences import log
+from ..audiences.scene import Scene
+from ..audiences.terms import end_in_words, stakes_in_words
+from ..models import Absence, StepKind
+from ..services import challenges, training
+from ..services.copying import Contents
+from ..services.creating import MAX_DAYS_A_ROUND
+
+SHARES = (0, 10, 25, 50, 75, 90)
+_GONE = {"invalid_choice": _("That character can no longer be picked. Choose again.")}
+
+
+def _label(character: Character) -> str:
+    return f"{character.name} ({character.owner})" if character.owner else character.name
+
+
+def _choices(characters: Iterable[Character]) -> list[tuple[int, str]]:
+    return [(one.pk, _label(one)) for one in characters]
+
+
+class ChallengeForm(forms.Form):
+    """One against one needs only an opponent. `own` and `others` are all of one rulebook."""
+
+    character = forms.TypedChoiceField(label=_("Your character"), coerce=int, error_messages=_GONE)
+    opponent = forms.TypedChoiceField(
+        label=_("Opponent"), coerce=int, error_messages=_GONE | {"required": _("Choose an opponent.")}
+    )
+    real_stakes = forms.TypedChoiceField(
+        label=_("Stakes"),
+        coerce=lambda value: value == "True",
+        choices=lambda: [(real, stakes_in_words(real=real)) for real in (False, True)],
+        widget=forms.RadioSelect,
+    )
+    ends_at = forms.TypedChoiceField(
+        label=_("The duel ends"),
+        coerce=int,
+        choices=lambda: [(share, end_in_words(share)) for share in SHARES],
+    )
+
+    title = NameField(label=_("Title (optional)"), max_length=challenges.MAX_TITLE, required=False)
+    pace = forms.ChoiceField(
+        label=_("Pace"), choices=[(one.value, one.label) for one in challenges.PACES], widget=forms.RadioSelect
+    )
+    days_a_round = NumberField(label=_("Days to play"), min_value=1, max_value=MAX_DAYS_A_ROUND)
+    absence = forms.ChoiceField(label=_("If a player is absent"), choices=Absence.choices)
+
+    allies = forms.TypedMultipleChoiceField(
+        label=_("Also on your side"),
+        coerce=int,
+        required=False,
+        error_messages=_GONE,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    foes = forms.TypedMultipleChoiceField(
+        label=_("Also on the other side"),
+        coerce=int,
+        required=False,
+        error_messages=_GONE,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(
+        self,
+        data: QueryDict | None,
+        own: list[Character],
+        others: list[Character],
+        opponent: Character | None = None,
+    ) -> None:
+        initial = asdict(challenges.Terms()) | {"character": own[0].pk, "opponent": opponent and opponent.pk}
+        super().__init__(data, initial=initial, label_suffix="")
+        self.characters = {one.pk: one for one in (*own, *others)}
+        offered = {
+            "character": _choices(own),
+            "opponent": [("", "—"), *_choices(others)],
+            "allies": _choices(self.characters.values()),
+            "foes": _choices(others),
+        }
+        for name, choices in offered.items():
+            self.fields[name].choices = choices  # type: ignore[attr-defined]
+
+    def essentials(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("character", "opponent", "real_stakes", "ends_at")]
+
+    def folds(self) -> list[tuple[str, list[forms.BoundField], bool]]:
+        """Each with its title, its fields and whether it is open."""
+        folds = {
+            gettext("Pace, days and title"): ("pace", "days_a_round", "absence", "title"),
+            gettext("Fight in teams"): ("allies", "foes"),
+        }
+        used = {*self.changed_data, *self.errors} if self.is_bound else set()
+        return [
+            (title, [self[name] for name in names], not used.isdisjoint(names))
+            for title, names in folds.items()
+        ]
+
+    def teams(self) -> tuple[list[Character], list[Character]]:
+        given = self.cleaned_data
+        challengers, opponents = (
+            [self.characters[pk] for pk in dict.fromkeys([given[first], *given[rest]])]
+            for first, rest in (("character", "allies"), ("opponent", "foes"))
+        )
+        return challengers, opponents
+
+    def terms(self) -> challenges.Terms:
+        return challenges.Terms(**{one.name: self.cleaned_data[one.name] for one in fields(challenges.Terms)})
+
+
+def monster_field(pk: int | None) -> str:
+    return f"monster-{pk}"
+
+
+class TrainingForm(forms.Form):
+    """A number of copies for each monster, of which it shows only the name."""
+
+    def __init__(self, data: QueryDict | None, monsters: Iterable[Character]) -> None:
+        super().__init__(data, label_suffix="")
+        self.monsters = {monster_field(one.pk): one for one in monsters}
+        counts = [("", "—"), *((count, count) for count in range(1, training.MAX_MONSTERS + 1))]
+        for name, monster in self.monsters.items():
+            self.fields[name] = forms.TypedChoiceField(
+                label=monster.name, choices=counts, coerce=int, empty_value=0, required=False
+            )
+
+    def clean(self) -> None:
+        picked = {name for name, value in self.data.items() if name.startswith("monster-") and value}
+        if picked - self.monsters.keys():
+            raise forms.ValidationError(_("One of these monsters is no longer open for training."))
+
+    def counts(self) -> dict[int, int]:
+        return {self.monsters[name].pk: count for name, count in self.cleaned_data.items() if count}
+
+
+class PlayerPostForm(forms.Form):
+    """What the public has seen of a fight: all of it, one round, or its result."""
+
+    tells = forms.ChoiceField(
+        label=pgettext_lazy("forum", "Post"),
+        error_messages={"invalid_choice": _("The combat has no such post now. Pick another.")},
+    )
+    format = forms.ChoiceField(label=_("Format"), choices=Forum.PostFormat.choices)
+
+    def __init__(self, asked: dict[str, str], scene: Scene, forum: Forum) -> None:
+        self.scene, self.played = scene, log.last_round_played(scene)
+        if scene.state.ended:
+            offered = {"result": gettext("The result"), "all": gettext("The whole fight")}
+        else:
+            offered = {"all": gettext("The fight so far")}
+        for number in range(self.played, 0, -1):
+            offered[str(number)] = gettext("Round {round}").format(round=number)
+        data = {"tells": next(iter(offered)), "format": forum.post_format} | asked
+        super().__init__(data, label_suffix="", auto_id="post-%s")
+        self.fields["tells"].choices = offered.items()  # type: ignore[attr-defined]
+
+    def contents(self) -> Contents:
+        """The result has the last round, which decided it."""
+        tells, now = self.cleaned_data["tells"], self.scene.state.round
+        spans = {"all": (1, now), "result": (max(self.played, 1), now)}
+        steps = log.steps_in_force(self.scene, *(spans.get(tells) or (int(tells), int(tells))))
+        numbers = [step.number for step in steps if tells in spans or step.kind != StepKind.END]
+        return Contents(numbers[-1], numbers)

@@ -1,0 +1,91 @@
+"""What a player can do in a duel or a training besides declaring: give up, call a GM, copy it for the forum."""
+
+from functools import partial
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from characters.views.access import require_form
+from rpgcombat.community.access import absolute_url
+from rpgcombat.community.middleware import forum_of
+
+from ...access import seat_opened_by
+from ...audiences.scene import Scene
+from ...forum.posting.markups import MARKUPS
+from ...forum.posting.posts import Writer
+from ...forum.posting.splitting import split
+from ...models import Kind, Seat
+from ...services import duels, referees
+from ...services.authors import Player
+from ...services.locked import DeclinedError
+from ..buttons import buttons
+from ..forms import PlayerPostForm
+
+
+def _opened_by(token: str) -> tuple[Seat, Scene]:
+    seat = seat_opened_by(token)
+    if seat.combat.kind == Kind.RUN:
+        raise Http404(_("Only a duel or a training has this page."))
+    return seat, Scene(seat.combat, gm=False)
+
+
+def _player(request: HttpRequest, seat: Seat) -> Player:
+    return Player(seat, request.user if request.user.is_authenticated else None)
+
+
+def _show(request: HttpRequest, page: str, seat: Seat, scene: Scene, **context: object) -> HttpResponse:
+    context |= {"combat": scene.heading, "url": seat.get_absolute_url(), "duel": buttons(seat, scene)}
+    return render(request, f"combats/duels/{page}.html", context)
+
+
+@require_form
+@never_cache
+def forfeit(request: HttpRequest, token: str) -> HttpResponse:
+    seat, scene = _opened_by(token)
+    fighter = scene.history.fighter_in(seat, scene.state)
+    if request.method == "POST":
+        try:
+            duels.forfeit(seat.combat, _player(request, seat), fighter.id if fighter else 0)
+        except DeclinedError as error:
+            messages.error(request, str(error))
+    elif fighter and not fighter.removed and not scene.state.ended:
+        return _show(request, "forfeit", seat, scene, name=fighter.name, has_allies=bool(scene.state.allies(fighter)))
+    return redirect(seat)
+
+
+@require_form
+@never_cache
+def call(request: HttpRequest, token: str) -> HttpResponse:
+    seat, scene = _opened_by(token)
+    if request.method == "POST":
+        service = referees.cancel_call if "cancel" in request.POST else referees.call
+        try:
+            service(seat.combat, _player(request, seat))
+        except DeclinedError as error:
+            messages.error(request, str(error))
+        else:
+            called = _("The call now shows on the home page of the GMs.")
+            messages.success(request, called if seat.combat.gm_called_at else _("The call is withdrawn."))
+    elif (offered := buttons(seat, scene)) and offered.call:
+        return _show(request, "call", seat, scene)
+    return redirect(seat)
+
+
+@require_safe
+@never_cache
+def post(request: HttpRequest, token: str) -> HttpResponse:
+    """It records nothing, so it never changes what a GM's own posts tell."""
+    (seat, scene), forum, parts = _opened_by(token), forum_of(request), []
+    form = PlayerPostForm(request.GET.dict(), scene, forum)
+    if form.is_valid():
+        writer = Writer(seat.combat, partial(absolute_url, request), scene.history, step=scene.step)
+        with translation.override(forum.language):
+            parts = split(writer.post(form.contents()), MARKUPS[form.cleaned_data["format"]], forum.post_limit)
+    response = _show(request, "post", seat, scene, form=form, parts=parts, post_language=forum.language)
+    response.status_code = 422 if form.errors else 200
+    return response

@@ -1,0 +1,23 @@
+"""Who a request comes from, and which character it is about."""
+
+from django.http import HttpRequest
+
+from characters.models import Character
+
+from ..devices import characters_played
+from ..services.entrants import Visitor
+
+
+def visitor_of(request: HttpRequest) -> Visitor:
+    return Visitor(request.user if request.user.is_authenticated else None, characters_played(request))
+
+
+def named(request: HttpRequest, field: str, among: list[Character]) -> Character | None:
+    """The character whose id the form, or else the address, gives in that field."""
+    pk = request.POST.get(field) or request.GET.get(field)
+    return next((one for one in among if str(one.pk) == pk), None)
+
+
+def own_first(request: HttpRequest, characters: list[Character]) -> list[Character]:
+    """The member's own, then those that are only played by their link."""
+    return sorted(characters, key=lambda one: not one.owner_id or one.owner_id != request.user.pk)
