@@ -16,6 +16,7 @@ urlpatterns = [
     path("sheets/<int:pk>/portrait/", player.portrait, name="portrait"),
     path("sheets/<int:pk>/approve/", gm.approve, name="approve"),
     path("sheets/<int:pk>/duplicate/", gm.duplicate, name="duplicate"),
+    path("sheets/<int:pk>/training/", gm.training, name="training"),
     path("sheets/<int:pk>/retire/", gm.retire, name="retire"),
     path("sheets/<int:pk>/restore/", gm.restore, name="restore"),
     re_path(r"^portraits/(?P<name>[0-9a-f]{32,40})\.webp$", player.picture, name="picture"),

@@ -1,4 +1,4 @@
-"""A sample combat for each of the forum's systems, ready to resolve."""
+"""A sample combat for each of the forum's systems, ready to resolve. The demo adds a duel and trainings."""
 
 from contextlib import suppress
 
@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from characters.services.samples import sample_sheets
+from characters.services.sheets import set_open_for_training
 from characters.system import Cast
 from equipment.rulebooks import Rulebook, offered_rulebooks
 from rpgcombat.community.models import Forum, Member
@@ -14,8 +15,8 @@ from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.state import Fighter, State
 
 from .history import History
-from .models import Combat
-from .services import creating, declaring, playing, roster
+from .models import Combat, Pace
+from .services import creating, declaring, duels, entrants, playing, roster
 from .services.authors import GM, Player
 from .services.locked import DeclinedError
 from .systems.registry import presenter_for
@@ -32,6 +33,25 @@ def make_samples(member: Member, **signal: object) -> list[Combat]:
             with suppress(*misfits), transaction.atomic():
                 made.append(_sample(member, rulebook, (party, foes)))
     return made
+
+
+@transaction.atomic
+def make_sample_duel() -> Combat | None:
+    """A friendly, in the first of the forum's systems that has two sample characters fit to fight."""
+    for key in offered_rulebooks(Forum.current()):
+        pair = [one for one in sample_sheets(key, None)[0] if not entrants.why_unable(one)][:2]
+        if len(pair) == 2:
+            with suppress(DeclinedError):
+                sides = duels.sides_of(pair[:1], pair[1:])
+                return duels.start(_("A duel at dawn"), sides, 0, pace=Pace.DECLARED, flashback=True)
+    return None
+
+
+@transaction.atomic
+def open_sample_monsters(gm: Member) -> None:
+    for key in offered_rulebooks(Forum.current()):
+        for monster, _count in sample_sheets(key, None)[1]:
+            set_open_for_training(monster, gm, True)
 
 
 def _state(combat: Combat) -> State[Fighter]:

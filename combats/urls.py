@@ -61,4 +61,5 @@ urlpatterns = [
     path("", include("combats.forum.posting.urls")),
     path("", include("combats.records.urls")),
     path("", include("combats.odds.urls")),
+    path("", include("combats.duels.urls")),
 ]

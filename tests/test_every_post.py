@@ -13,6 +13,7 @@ from equipment.rulesets import Ruleset
 from rpgcombat.community import links
 from rpgcombat.community.models import AnsweredRequest, Link, Role
 from rpgcombat.rules.commands import Open
+from tests.combats.fights import duel
 from tests.combats.table import Table, text_of
 from tests.equipment.page_forms import values_on
 
@@ -20,7 +21,8 @@ PASSWORD = "un secret tout neuf"
 ONLY_READ = """
 combats:home combats:search combats:dashboard combats:dashboard_now combats:links combats:player_now
 combats:log combats:log_now combats:post combats:card combats:round_card combats:image combats:summary
-combats:player_home combats:player_sheet combats:dice combats:export combats:simulation combats:scenario
+combats:player_home combats:player_sheet combats:challenge_now combats:player_post
+combats:dice combats:export combats:simulation combats:scenario
 characters:list characters:bestiary characters:sheet characters:history characters:picture
 spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:upload
 rulesets:editor rulesets:trial rulesets:versions rulesets:version rulesets:export
@@ -118,6 +120,21 @@ def defend(press, staff):
     press.twice(table.link("Mage elfe") + "answer/", step=table.combat.head.number, choice=choice)
 
 
+def fight_alone(press, staff):
+    brann, ysee, wolf = (
+        Character.objects.get(name=name, system="paliers") for name in ("Brann", "Ysée", "Loup")
+    )
+    Character.objects.filter(pk=brann.pk).update(owner=staff)
+    press.twice(press.form(reverse("combats:new_challenge"), opponent=ysee.pk).url, answer="withdraw")
+    press.twice(reverse("characters:training", args=[wolf.pk]), open="on")
+    seat = press.form(reverse("combats:new_training"), **{f"monster-{wolf.pk}": 1}).url
+    press.twice(seat + "forfeit/")
+    press.twice(seat + "again/")
+    others = duel()
+    press.twice(others.link("Nightmare") + "call/")
+    press.twice(reverse("combats:referee", args=[others.combat.slug]), answer="run")
+
+
 def keep_sheets(press):
     def picture():
         Image.new("RGB", (8, 8)).save(file := BytesIO(), "PNG")
@@ -174,6 +191,7 @@ def test_every_route_that_changes_something_does_so_once(visit, staff, player):
     press = Presser(visit(staff))
     run_a_combat(press, staff)
     defend(press, staff)
+    fight_alone(press, staff)
     keep_sheets(press)
     write_rules(press)
     manage_members(press, staff, player)

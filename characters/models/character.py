@@ -52,7 +52,7 @@ class Character(models.Model):
         default=True,
         help_text=_("A player's new sheet joins no combat until a game master approves it."),
     )
-    open_for_training = models.BooleanField(default=False, editable=False)
+    open_for_training = models.BooleanField(_("open for training"), default=False, editable=False)
     """For a monster: whether players may fight it with no GM."""
     xp = NumberColumn(pgettext_lazy("sheet", "XP"), default=0, validators=between(0, MAX_XP))
     portrait = models.CharField(max_length=40, blank=True, editable=False)

@@ -84,6 +84,16 @@ def set_retired(character: Character, author: Member, retired: bool, cause: Caus
         character.save(update_fields=["retired"])
 
 
+def set_open_for_training(monster: Character, author: Member, is_open: bool) -> None:
+    """Closing it leaves the trainings under way as they are."""
+    with recording(monster, author, Cause.EDIT):
+        check_gm(author)
+        if not monster.is_monster:
+            raise SheetRefusedError(Refusal.NOT_A_MONSTER, _("Only a monster can be opened for training."))
+        monster.open_for_training = is_open
+        monster.save(update_fields=["open_for_training"])
+
+
 def save_from_admin(character: Character, author: Member, save_inlines: Callable[[], None]) -> None:
     """The sheet and its figures make one entry in the history."""
     with recording(character, author, Cause.ADMIN) as record:

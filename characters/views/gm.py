@@ -1,4 +1,4 @@
-"""What only GMs do: approve, retire, duplicate, and grant a rest."""
+"""What only GMs do: approve, retire, duplicate, open a monster for training, and grant a rest."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -52,6 +52,19 @@ def restore(request: MemberRequest, pk: int) -> HttpResponse:
     sheets.set_retired(character, request.user, False)
     messages.success(request, _("The sheet of {name} is back in play.").format(name=character.name))
     return redirect(character)
+
+
+@gms_only
+@require_POST
+def training(request: MemberRequest, pk: int) -> HttpResponse:
+    monster = get_object_or_404(seen_by(request.user), pk=pk, is_monster=True)
+    sheets.set_open_for_training(monster, request.user, bool(request.POST.get("open")))
+    if monster.open_for_training:
+        done = _("{name} is open for training. Players see its name, and fight it with its figures hidden.")
+    else:
+        done = _("{name} is closed to training. The trainings under way go on.")
+    messages.success(request, done.format(name=monster.name))
+    return redirect(monster)
 
 
 @gms_only

@@ -11,6 +11,7 @@ from .agenda import agenda
 from .roster import roster
 from .round_html import round_parts
 from .scene import Scene
+from .terms import terms
 
 
 class Snapshot(Struct, frozen=True):
@@ -34,6 +35,7 @@ def shared_parts(scene: Scene) -> dict[str, SafeString]:
     parts = {
         name: render_to_string(f"{folder}/{name}.html", context) for name in ("heading", "roster", "agenda")
     }
+    parts["terms"] = render_to_string("combats/duels/terms.html", {"terms": terms(scene)})
     parts["board"] = scene.presenter.board(scene.state, gm=scene.gm)
     context |= {"slug": scene.combat.slug, "counts": log.interventions(scene)}
     return parts | {
@@ -45,8 +47,10 @@ def panel_key(scene: Scene, fighter_id: int) -> str:
     """Every viewer gets it, so it must not let anyone work out a hidden declaration."""
     intent = scene.intents.get(fighter_id)
     held = scene.combat.is_held
-    own = (intent.actions, intent.seat.stance) if intent and not held else ()
+    own: object = (intent.actions, intent.seat.stance) if intent and not held else ()
     combat, awaited = scene.combat, scene.awaited
+    if own and intent and combat.hides_declarations:  # nor tell a change of mind from the same choice again
+        own = (intent.declaration and intent.declaration.revision, intent.seat.stance_revision)
     # A player who is choosing is not told of the others, and so is not disturbed when they declare.
     asked = (fighter_id in awaited.undeclared, fighter_id in awaited.holding_up or awaited.holding_up)
     settings = (combat.pace, combat.pause, combat.deadline.timestamp(), combat.has_gm, combat.gm_called_at)

@@ -20,6 +20,7 @@ class Buttons:
     forfeit: str
     call: str
     again: str
+    other_monsters: str
 
 
 def buttons(seat: Seat, scene: Scene) -> Buttons | None:
@@ -40,4 +41,5 @@ def buttons(seat: Seat, scene: Scene) -> Buttons | None:
         forfeit=url("forfeit", offered=fights),
         call=url("call_gm", offered=fights and not is_training and not is_refereed(combat)),
         again=url("train_again", offered=is_training and state.ended),
+        other_monsters=reverse("combats:new_training", query={"character": seat.character_id}),
     )

@@ -54,7 +54,9 @@ class ChallengeForm(forms.Form):
 
     title = NameField(label=_("Title (optional)"), max_length=challenges.MAX_TITLE, required=False)
     pace = forms.ChoiceField(
-        label=_("Pace"), choices=[(one.value, one.label) for one in challenges.PACES], widget=forms.RadioSelect
+        label=_("Pace"),
+        choices=[(one.value, one.label) for one in challenges.PACES],
+        widget=forms.RadioSelect,
     )
     days_a_round = NumberField(label=_("Days to play"), min_value=1, max_value=MAX_DAYS_A_ROUND)
     absence = forms.ChoiceField(label=_("If a player is absent"), choices=Absence.choices)

@@ -66,7 +66,9 @@ def _row(challenge: Challenge, duellists: Sequence[Duellist], plays: set[int]) -
     elif waits := any(one.character_id in plays and not one.agrees for one in duellists):
         state = _("A challenge to answer")
     else:
-        state = _("Waiting for: {names}").format(names=", ".join(str(one) for one in duellists if not one.agrees))
+        state = _("Waiting for: {names}").format(
+            names=", ".join(str(one) for one in duellists if not one.agrees)
+        )
     return Row(challenge.title, challenge.get_absolute_url(), challenge.created_at, state, waits)
 
 
@@ -138,7 +140,8 @@ def shown(challenge: Challenge, visitor: Visitor) -> ShownChallenge:
         author=str(challenge.author),
         system=next((one.character.rulebook.name for one in duellists if one.character), ""),
         sides=[
-            [_duellist(one, visitor) for one in duellists if one.is_challenger == side] for side in (True, False)
+            [_duellist(one, visitor) for one in duellists if one.is_challenger == side]
+            for side in (True, False)
         ],
         terms=terms.in_words(challenge, challenge.ends_at, real_stakes=challenge.real_stakes),
         obstacle=challenges.obstacle(challenge, duellists),

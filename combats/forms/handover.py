@@ -39,8 +39,9 @@ class HandoverForm(forms.Form):
         ),
     )
 
-    def __init__(self, member: Member, data: QueryDict | None = None) -> None:
-        self.running = member.combats.filter(ended_at=None).prefetch_related("co_gms")
+    def __init__(self, member: Member, staff: Member, data: QueryDict | None = None) -> None:
+        running = Combat.objects.filter(gm=member, ended_at=None).neutral_for(staff)
+        self.running = running.prefetch_related("co_gms")
         super().__init__(data, label_suffix="", initial={"combats": list(self.running)})
         self.fields["combats"].queryset = self.running  # type: ignore[attr-defined]
         self.fields["heir"].queryset = possible_gms().exclude(pk=member.pk)  # type: ignore[attr-defined]

@@ -68,7 +68,9 @@ class Duellist(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["challenge", "character"], name="one_place_a_duellist")]
+        constraints = [
+            models.UniqueConstraint(fields=["challenge", "character"], name="one_place_a_duellist")
+        ]
 
     def __str__(self) -> str:
         return self.character.name if self.character else self.name

@@ -177,6 +177,10 @@ class Combat(models.Model):
         return self.gm_id is not None
 
     @property
+    def has_real_stakes(self) -> bool:
+        return self.kind == Kind.DUEL and not self.flashback
+
+    @property
     def hides_declarations(self) -> bool:
         return self.kind == Kind.DUEL
 
@@ -265,6 +269,7 @@ class Seat(models.Model):
     for_player = models.BooleanField()
     token = models.CharField(max_length=32, unique=True, default=new_token)
     stance = models.CharField(max_length=80, blank=True)
+    stance_revision = models.PositiveIntegerField(default=0)  # the combat's, when the stance was last chosen
     # Empty to do as the combat says.
     absence = models.CharField(max_length=10, choices=Absence, blank=True)
     # What posts may call the fighter. None until the GM says: its character's previous seat then does.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from rpgcombat.rules.duels import TOSS
 from rpgcombat.rules.registry import SYSTEMS
 from rpgcombat.rules.rollers import GM, TO_HIT, SealedDie, seal_of, sealed_face
 
@@ -27,10 +28,11 @@ class Verdict:
 
 
 def roller(step: Step, address: str) -> str:
-    actor = Address.read(address).actor
-    if actor == GM:
-        return _("the GM")
-    return step.rollers.get(actor, f"#{actor}")
+    read = Address.read(address)
+    if read.actor != GM:
+        return step.rollers.get(read.actor, f"#{read.actor}")
+    names = {"free": _("the GM"), TOSS: _("the site, for the toss")}
+    return names.get(read.purpose.partition(".")[0], _("the site"))
 
 
 def check(export: Export) -> Verdict:

@@ -77,10 +77,10 @@ class Site(Author):
 
 @dataclass(frozen=True)
 class Staff(Author):
-    """A member of staff, who need not run the combat."""
+    """A member of staff, who need not run the combat, but must not play in it if it is a duel."""
 
     member: Member
 
     def why_barred(self, combat: Combat) -> str:
         is_staff = Member.objects.staff().filter(pk=self.member.pk).exists()
-        return "" if is_staff else _("Only staff can do this.")
+        return Referee(self.member).why_barred(combat) if is_staff else _("Only staff can do this.")

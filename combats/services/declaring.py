@@ -180,6 +180,6 @@ def record_stance(write: LockedCombat, fighter_id: int, stance: str) -> None:
     if stance not in write.system.stances_in(write.state):
         raise RefusedError("no_such_choice")
     seat = write.history.seat(write.fighter(fighter_id))
-    Seat.objects.filter(pk=seat.pk).update(stance=stance)
+    Seat.objects.filter(pk=seat.pk).update(stance=stance, stance_revision=write.combat.revision)
     if seat.for_player:
         write.tell_players()

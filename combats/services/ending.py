@@ -21,6 +21,7 @@ from rpgcombat.rules.state import Fighter, State
 
 from ..history import History, undone_among
 from ..models import Combat, StepKind
+from ..models.challenges import StakesDecision
 from ..systems.registry import presenter_for
 from .authors import GM
 from .locked import DeclinedError, out_of_bounds
@@ -69,7 +70,7 @@ def preview(combat: Combat, author: GM, prizes: Mapping[int, Prize]) -> list[She
     if (state := history.state(combat.head)).ended:
         return []
     state, _events = commands.execute(history.system, state, commands.End(), QuickRoller())
-    updates = _settle(history, state, author.member, prizes)
+    updates = update_sheets(history, state, author.member, prizes)
     transaction.set_rollback(True)
     return updates
 
@@ -82,13 +83,19 @@ def end(combat: Combat, author: GM, prizes: Mapping[int, Prize] = {}, previewed:
         rewards = tuple(Rewarded(key, one.xp, one.levels, loot) for key, one, loot in won)
         write.run(commands.End(rewards, write.history.beaten(write.state)))
         write.publish()
-        write.combat.ended_at = timezone.now()
-        updates = _settle(write.history, write.state, author.member, prizes)
-        if previewed is not None and previewed != fingerprint(updates):
-            raise DeclinedError(
-                _("Nothing is applied yet. Check what goes back to the sheets, then confirm."),
-                "not_previewed",
-            )
+        write.combat.ended_at, write.combat.gm_called_at = timezone.now(), None
+        updates = update_sheets(write.history, write.state, author.member, prizes)
+        if previewed is not None:
+            check_previewed(updates, previewed)
+        if write.combat.has_real_stakes:  # its GM has no character in it, so this is their approval
+            StakesDecision.objects.create(combat=write.combat, approved=True, gm=author.member)
+
+
+def check_previewed(updates: Sequence[SheetUpdate], previewed: str) -> None:
+    if previewed != fingerprint(updates):
+        raise DeclinedError(
+            _("Nothing is applied yet. Check what goes back to the sheets, then confirm."), "not_previewed"
+        )
 
 
 def _check_prizes(history: History, state: State[Fighter], prizes: Mapping[int, Prize]) -> None:
@@ -105,9 +112,10 @@ def _check_prizes(history: History, state: State[Fighter], prizes: Mapping[int, 
             raise out_of_bounds()
 
 
-def _settle(
-    history: History, state: State[Fighter], member: Member | None, prizes: Mapping[int, Prize]
+def update_sheets(
+    history: History, state: State[Fighter], member: Member | None, prizes: Mapping[int, Prize] = {}
 ) -> list[SheetUpdate]:
+    """`state` is the combat's last. The caller holds its lock, and sees that this is done only once."""
     steps = history.combat.steps
     arrivals = steps.filter(kind=StepKind.JOIN).exclude(number__in=undone_among(steps.all()))
     joins = list(arrivals.only("combat", "created_at", "state"))

@@ -14,7 +14,7 @@ from rpgcombat.community.models import Forum, Member
 from rpgcombat.community.sorting import Folded
 from rpgcombat.rules.duels import SetTerms
 
-from ..models import Combat, Kind, Pace, Seat
+from ..models import Kind, Pace, Seat
 from ..naming import names_for
 from ..narration.narrator import times
 from . import creating, roster

@@ -10,5 +10,5 @@ register = template.Library()
 
 
 @register.simple_tag
-def handover_form(member: Member) -> HandoverForm:
-    return HandoverForm(member)
+def handover_form(member: Member, staff: Member) -> HandoverForm:
+    return HandoverForm(member, staff)

@@ -7,7 +7,7 @@ from rpgcombat.community.access import MemberRequest, members_only
 from ..access import combat_run_by
 from ..audiences.scene import Scene
 from ..forms.closing import ClosingForm
-from ..services import ending
+from ..services import ending, referees
 from ..services.locked import DeclinedError
 from . import replies
 
@@ -15,6 +15,8 @@ from . import replies
 @members_only
 def end(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    if "refuse" in request.POST:
+        return replies.command(request, combat, lambda by: referees.end_without_stakes(combat, by))
     form = ClosingForm(replies.posted(request), scene)
     sheets, declined = None, ""
     if not form.is_bound or form.is_valid():

@@ -22,7 +22,7 @@ from ..services.locked import DeclinedError
 def hand_over(request: MemberRequest, member_id: int) -> HttpResponse:
     # Locked, so that the later of two handovers finds the combats gone.
     member = get_object_or_404(Member.objects.select_for_update(no_key=True), pk=member_id)
-    form = HandoverForm(member, request.POST)
+    form = HandoverForm(member, request.user, request.POST)
     for errors in form.errors.values():
         messages.error(request, str(errors[0]))
     if form.is_valid():

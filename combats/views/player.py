@@ -17,6 +17,7 @@ from ..access import seat_opened_by
 from ..audiences.own import own
 from ..audiences.panel import in_words, panel
 from ..audiences.scene import Scene
+from ..duels.buttons import buttons
 from ..forms.declaration import DeclarationForm
 from ..models import Combat, Seat
 from ..services import declaring, playing
@@ -44,6 +45,7 @@ def _show(
     context: dict[str, object] = {"url": url, "declined": declined, "confirmation": confirmation}
     if form:
         context |= {"panel": panel(form), "own": own(scene, form.fighter, devices.characters_played(request))}
+    context["duel"] = buttons(seat, scene)
     status = 422 if declined or (form and form.errors) else 200
     if is_htmx(request):
         return with_revision(

@@ -41,6 +41,7 @@ class Forfeit(Command, frozen=True):
             raise RefusedError("no_change")
         fight.tell(events.Forfeited(fighter.id))
         if state.allies(fighter):
+            state.terms = replace(state.terms, gave_up=(*state.terms.gave_up, fighter.id))
             Remove(fighter.id).take_out(system, fight)
         else:
             state.terms = replace(state.terms, forfeited=fighter.side)

@@ -151,6 +151,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     """A side loses once it is down to this percentage of its health. With 0, it must fall."""
     forfeited: str = ""
     """The side that gave up."""
+    gave_up: tuple[int, ...] = ()
+    """Those who left their team to go on. They count as fallen, or leaving could raise its share."""
 
 
 F = TypeVar("F", bound=Fighter)
@@ -217,11 +219,10 @@ class State(Struct, Generic[F_co], kw_only=True):
         if not self.terms or not self.terms.ends_at:
             return []
         margins = dict.fromkeys((fighter.side for fighter in self.standing()), 0)
-        for fighter in self.present():
-            if fighter.side in margins:
-                margins[fighter.side] += (
-                    100 * max(fighter.hp, 0) - self.terms.ends_at * fighter.profile.max_hp
-                )
+        for fighter in self.fighters:
+            if fighter.side in margins and (not fighter.removed or fighter.id in self.terms.gave_up):
+                health = 0 if fighter.removed else max(fighter.hp, 0)
+                margins[fighter.side] += 100 * health - self.terms.ends_at * fighter.profile.max_hp
         return [side for side, margin in margins.items() if margin <= 0]
 
     def is_played(self, fighter: Fighter, nth: int) -> bool:

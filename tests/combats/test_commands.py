@@ -43,7 +43,7 @@ def test_demo_makes_combats_ready_to_resolve_and_a_link_that_signs_in_once(visit
     browser.post(demo["sign_in"])
     for paths in demo["combats"]:
         assert [browser.get(paths[page]).status_code for page in ("gm", "player", "log")] == [200] * 3
-        combat = Combat.objects.get(system=paths["system"])
+        combat = Combat.objects.get(system=paths["system"], kind="run")
         browser.post(paths["gm"] + "resolve/", {"revision": combat.revision})
         assert combat.steps.last().kind == "round"
     late = visit()

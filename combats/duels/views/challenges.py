@@ -87,8 +87,12 @@ def _answer(request: HttpRequest, challenge: Challenge, visitor: Visitor) -> Non
 
 
 def _page_in(combat: Combat, visitor: Visitor) -> str:
-    seats = list(combat.seats.filter(for_player=True, character__in=visitor.characters).select_related("character"))
-    owned = [one for one in seats if visitor.member and one.character and one.character.owner == visitor.member]
+    seats = list(
+        combat.seats.filter(for_player=True, character__in=visitor.characters).select_related("character")
+    )
+    owned = [
+        one for one in seats if visitor.member and one.character and one.character.owner == visitor.member
+    ]
     return (owned or seats)[0].get_absolute_url() if seats else combat.log_url
 
 

@@ -1,4 +1,4 @@
-"""What a player can do in a duel or a training besides declaring: give up, call a GM, copy it for the forum."""
+"""What a player can do in a duel or a training: give up, call a GM, and copy it for the forum."""
 
 from functools import partial
 
@@ -54,7 +54,9 @@ def forfeit(request: HttpRequest, token: str) -> HttpResponse:
         except DeclinedError as error:
             messages.error(request, str(error))
     elif fighter and not fighter.removed and not scene.state.ended:
-        return _show(request, "forfeit", seat, scene, name=fighter.name, has_allies=bool(scene.state.allies(fighter)))
+        return _show(
+            request, "forfeit", seat, scene, name=fighter.name, has_allies=bool(scene.state.allies(fighter))
+        )
     return redirect(seat)
 
 
@@ -85,7 +87,9 @@ def post(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         writer = Writer(seat.combat, partial(absolute_url, request), scene.history, step=scene.step)
         with translation.override(forum.language):
-            parts = split(writer.post(form.contents()), MARKUPS[form.cleaned_data["format"]], forum.post_limit)
+            parts = split(
+                writer.post(form.contents()), MARKUPS[form.cleaned_data["format"]], forum.post_limit
+            )
     response = _show(request, "post", seat, scene, form=form, parts=parts, post_language=forum.language)
     response.status_code = 422 if form.errors else 200
     return response

@@ -57,7 +57,9 @@ def again(request: HttpRequest, token: str) -> HttpResponse:
     seat = seat_opened_by(token)
     if seat.combat.kind != Kind.TRAINING or not seat.character:
         raise Http404(_("Only a training has this page."))
-    monsters = Counter(one.character_id for one in seat.combat.seats.filter(for_player=False) if one.character_id)
+    monsters = Counter(
+        one.character_id for one in seat.combat.seats.filter(for_player=False) if one.character_id
+    )
     try:
         return redirect(training.start(visitor_of(request), seat.character, monsters))
     except DeclinedError as error:

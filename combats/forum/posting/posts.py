@@ -72,10 +72,14 @@ class Writer:
     """Writes in the active language. `absolute` turns a path into an address."""
 
     def __init__(
-        self, combat: Combat, absolute: Callable[[str], str], history: History | None = None
+        self,
+        combat: Combat,
+        absolute: Callable[[str], str],
+        history: History | None = None,
+        step: Step | None = None,
     ) -> None:
-        # A GM who holds results back posts them before publishing them.
-        self.scene = Scene(combat, gm=False, step=combat.head, history=history)
+        """By default at the newest step: a GM who holds results back posts them before publishing them."""
+        self.scene = Scene(combat, gm=False, step=step or combat.head, history=history)
         self.combat, self.absolute = combat, absolute
 
     def post(self, contents: Contents) -> Post:

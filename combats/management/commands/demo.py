@@ -9,13 +9,13 @@ from characters.services.samples import prepare_demo
 from rpgcombat.community.links import sign_in_path
 from rpgcombat.community.models import Forum, Member
 
-from ...samples import make_samples
+from ...samples import make_sample_duel, make_samples, open_sample_monsters
 
 SAMPLE_GM = "MJ de démonstration"
 
 
 class Command(BaseCommand):
-    help = "Add a sample combat for each of the forum's rule systems, ready to resolve."
+    help = "Add a sample combat for each of the forum's rule systems, and a sample duel."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="print the paths as JSON")
@@ -27,7 +27,8 @@ class Command(BaseCommand):
         )
         with translation.override(Forum.current().language):
             prepare_demo()
-            combats = make_samples(gm)
+            combats, duel = make_samples(gm), make_sample_duel()
+            open_sample_monsters(gm)
         found = [
             {
                 "system": combat.system,
@@ -37,9 +38,10 @@ class Command(BaseCommand):
             }
             for combat in combats
         ]
-        sign_in = sign_in_path(gm)
+        sign_in, seats = sign_in_path(gm), list(duel.seats.order_by("character")) if duel else []
         if options["json"]:
-            self.stdout.write(json.dumps({"sign_in": sign_in, "combats": found}))
+            in_duel = duel and {"players": [one.get_absolute_url() for one in seats], "log": duel.log_url}
+            self.stdout.write(json.dumps({"sign_in": sign_in, "combats": found, "duel": in_duel}))
             return
         site = settings.PUBLIC_URL or "http://127.0.0.1:8000"
         self.stdout.write(f"With `rpgcombat serve` running, sign in as the sample GM (once): {site}{sign_in}")
@@ -47,3 +49,8 @@ class Command(BaseCommand):
             self.stdout.write(f"\n{combat.title} ({combat.rulebook.name})")
             for page in ("gm", "player", "log"):
                 self.stdout.write(f"  {page:7}{site}{paths[page]}")
+        if duel:
+            self.stdout.write(f"\n{duel.title} ({duel.rulebook.name}, with no GM)")
+            for seat in seats:
+                self.stdout.write(f"  player {site}{seat.get_absolute_url()} ({seat.name})")
+            self.stdout.write(f"  log    {site}{duel.log_url}")

@@ -81,6 +81,8 @@ def stance_help(state: State, fighter: Fighter, stance: str) -> str:
         words = MoveWords(state, fighter, defence)
         notes = [_("At each blow that allows it"), words.costs(), *words.limits(), defence.help]
         return " · ".join(filter(None, notes))
+    if stance == ASK and state.terms:  # such a fight may have no GM
+        return _("The round stops at each blow that you can answer, until you choose.")
     if stance == ASK:
         return _("The round stops at each blow that you can answer, until you or the GM chooses.")
     return _("Every blow lands, and nothing is spent.")

@@ -199,6 +199,8 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
         actor, target = self.name(event.actor), text_of(self.name(event.target), self._means(event))
         if event.fumble:
             sentence = _("{actor} misses {target}: {fumble}, for the GM to narrate.")
+            if self.state.terms:  # such a fight may have no GM
+                sentence = _("{actor} misses {target}: {fumble}.")
             self.say(
                 sentence,
                 "critical",

@@ -86,7 +86,8 @@ class KiukuniPresenter(Presenter[State, Fighter, Action]):
         if fighter.stands and self.why_idle(state, fighter):
             chips.append(Chip(_("No action this round"), "warn"))
         if fighter.fumbled_in and self.flag(state, fighter):
-            chips.append(Chip(_("Critical failure"), "warn", _("The GM will narrate it.")))
+            narrated = "" if state.terms else _("The GM will narrate it.")
+            chips.append(Chip(_("Critical failure"), "warn", narrated))
         return chips
 
     def flag(self, state: State, fighter: Fighter) -> str:

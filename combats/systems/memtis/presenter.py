@@ -170,6 +170,8 @@ class MemtisPresenter(Presenter[State, Fighter, Action]):
             "never": _("Every blow lands, and no AP is spent."),
             "ask": _("The round stops at each blow, until you, an ally or the GM answers."),
         }
+        if state.terms:  # such a fight may have no GM
+            helps["ask"] = _("The round stops at each blow, until you or an ally answers.")
         dodge, parry = self._chance(fighter, "dodge"), self._chance(fighter, "parry")
         return helps[stance].format(dodge=dodge, parry=parry, share=as_percent(state.options.parry_percent))
 
