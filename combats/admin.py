@@ -55,13 +55,12 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[AlphabeticalList]:
         return AlphabeticalList
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Combat]:
+        assert request.user.is_authenticated
+        return Combat.objects.neutral_for(request.user)
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Combat | None = None) -> bool:
-        """Not over a duel that one plays in."""
-        is_neutral = not obj or referees_for(obj).filter(pk=request.user.pk or 0).exists()
-        return is_neutral and super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Combat | None = None) -> bool:
         return False  # forums link to its log for ever
