@@ -79,6 +79,10 @@ def _check_teams(challengers: list[Character], opponents: list[Character]) -> No
         raise DeclinedError(_("A side has from 1 to {count} characters.").format(count=MAX_TEAM), "team_size")
     if len({*challengers, *opponents}) < len(challengers) + len(opponents):
         raise DeclinedError(_("A character can be on only one side."), "both_sides")
+    for one in (*challengers, *opponents):
+        if one.rulebook != challengers[0].rulebook:
+            other = _("The sheet of {name} is for another rule system.")
+            raise DeclinedError(other.format(name=one.name), "other_system")
 
 
 def _title(challengers: list[Character], opponents: list[Character]) -> str:
