@@ -6,15 +6,18 @@ from html.parser import HTMLParser
 class _Controls(HTMLParser):
     def __init__(self):
         super().__init__()
-        self.values, self.select = {}, None
+        self.values, self.select, self.checked = {}, None, set()
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
         if tag == "input" and attrs.get("type") == "checkbox":
             if "checked" in attrs:
                 self.values.setdefault(attrs["name"], []).append(attrs.get("value", "on"))
+        elif tag == "input" and attrs.get("type") == "radio" and attrs["name"] in self.checked:
+            return
         elif tag == "input" and "name" in attrs and attrs.get("type") != "submit":
             name, value = attrs["name"], attrs.get("value", "")
+            self.checked |= {name} if "checked" in attrs else set()
             # What a field showed may be several values.
             self.values[name] = [*self.values.get(name, []), value] if name.startswith("initial-") else value
         elif tag == "select":

@@ -187,7 +187,7 @@ def test_only_characters_that_can_fight_are_offered_or_taken(aude, basile, chloe
 def test_the_dead_do_not_duel_even_as_friends(aude):
     first, second = sample_sheets("memtis", None)[0][:2]
     Character.objects.filter(pk=first.pk).update(owner=aude.member)
-    type(second.figures).objects.filter(character=second).update(hp=-5)
+    type(second.figures).objects.filter(character=second).update(hp=0, dead=True)
     with pytest.raises(DeclinedError, match="no longer alive"):
         challenges.send(aude.visitor, [first], [second], challenges.Terms())
 
