@@ -33,27 +33,33 @@ def tokens_of(request: HttpRequest) -> list[str]:
     return [token for token in tokens if token.isascii() and token.isalnum()]
 
 
+def _opened(request: HttpRequest) -> Q:
+    """For links or seats. A GM who once tried a player's link gets nothing from it while duelling them."""
+    opened, member = Q(token__in=tokens_of(request)), request.user
+    if member.is_authenticated and member.may_run_combats:
+        opened &= ~Q(character__in=rivals_of(member))
+    return opened
+
+
 def characters_played(request: HttpRequest) -> QuerySet[Character]:
     """The signed-in member's own, and those whose link this browser has opened."""
-    mine = Q(player_link__token__in=tokens_of(request))
+    mine = Q(player_link__in=PlayerLink.objects.filter(_opened(request)))
     if request.user.is_authenticated:
-        mine = (mine & ~Q(pk__in=rivals_of(request.user))) | Q(owner=request.user)
+        mine |= Q(owner=request.user)
     return Character.objects.filter(mine, is_monster=False)
 
 
 def seats_played(request: HttpRequest) -> QuerySet[Seat]:
     """Those of `characters_played`, and those whose own link this browser has opened. Some may be secret."""
-    opened = Q(token__in=tokens_of(request))
-    if request.user.is_authenticated:
-        opened &= ~Q(character__in=rivals_of(request.user))
-    return Seat.objects.filter(opened | Q(character__in=characters_played(request)), for_player=True)
+    mine = _opened(request) | Q(character__in=characters_played(request))
+    return Seat.objects.filter(mine, for_player=True)
 
 
 def remembered(request: HttpRequest) -> list[Remembered]:
     """Newest first, without those that were replaced, nor the seats that a character's link leads to."""
     tokens = tokens_of(request)
-    links = list(PlayerLink.objects.filter(token__in=tokens).select_related("character"))
-    seats = Seat.objects.filter(token__in=tokens, for_player=True).select_related("combat")
+    links = list(PlayerLink.objects.filter(_opened(request)).select_related("character"))
+    seats = Seat.objects.filter(_opened(request), for_player=True).select_related("combat")
     found = [Remembered(one.token, one.get_absolute_url(), one.character.name, True) for one in links] + [
         Remembered(one.token, one.get_absolute_url(), one.combat.title, False)
         for one in seats.exclude(character__in=[link.character_id for link in links])

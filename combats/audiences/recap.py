@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from rpgcombat.rules.state import Fighter
 
+from ..models import StepKind
 from ..narration.lines import Line, Span, Text
 from . import log
 from .scene import Scene
@@ -37,7 +38,8 @@ def recap(scene: Scene, fighter: Fighter) -> list[RoundRecap]:
     told: dict[int, list[Line]] = {number: [] for number in range(first, present + 1)}
     for step in log.steps_in_force(scene, first, present):
         # A step is narrated with the names of its own time.
-        if then := step.state["fighters"][fighter.id - 1 : fighter.id]:
+        then = step.state["fighters"][fighter.id - 1 : fighter.id]
+        if then and step.kind != StepKind.JOIN:
             for line in _about(Span("name", then[0]["name"]), log.lines_of(scene, step)):
                 told.get(line.round, []).append(line)
     return [

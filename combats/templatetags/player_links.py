@@ -19,11 +19,8 @@ def count_my_combats(request: HttpRequest | str) -> int | None:
     """The running combats that the home page lists; None for someone who plays in none, and holds no link."""
     if not isinstance(request, HttpRequest) or not hasattr(request, "user"):  # as on some error pages
         return None
-    has_links = bool(devices.tokens_of(request))
-    if not (has_links or request.user.is_authenticated):
-        return None
     combats = overview.running_ids(devices.seats_played(request))
-    if not (combats or has_links):
+    if not (combats or devices.remembered(request)):
         return None
     if request.user.is_authenticated:
         combats.update(Combat.objects.run_by(request.user).filter(ended_at=None).values_list("pk", flat=True))

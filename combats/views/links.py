@@ -23,8 +23,8 @@ from ..services.locked import DeclinedError
 @require_safe
 @never_cache
 def player_home(request: HttpRequest, token: str) -> HttpResponse:
-    character = link_opened_by(token).character
-    if request.user.is_authenticated and is_rival(request.user, character):
+    character, member = link_opened_by(token).character, request.user
+    if member.is_authenticated and member.may_run_combats and is_rival(member, character):
         raise PermissionDenied(links.rival_reason(character))
     devices.remember(request, token)
     running = overview.played_in(character.seats.all(), ended=False)

@@ -8,9 +8,10 @@ from django.utils import timezone
 from characters.models import Character
 from combats.audiences.scene import Scene
 from combats.models import Combat
-from combats.services import creating, roster
+from combats.services import creating, roster, timing
 from combats.services.authors import GM
 from rpgcombat.rules import commands
+from tests.combats.fights import miss_the_deadline
 from tests.combats.table import Table, text_of
 from tests.equipment.page_forms import values_on
 
@@ -141,3 +142,35 @@ def test_staff_choose_the_options_that_new_combats_start_with(visit, staff, gm):
     visit(staff).post("/settings/rules/", fields | {"paliers-concentration_percent": 50})
     visit(gm).post("/combats/new/", {"title": "Duel", "system": "paliers"})
     assert Combat.objects.get().head.state["options"]["concentration_percent"] == 50
+
+
+def test_home_shows_a_gm_who_is_missing_and_until_when(table, visit, gm):
+    table.declare("Brann", "wait")
+    page = text_of(visit(gm).get("/"))
+    assert "1/3 has declared · Waiting for: Nightmare, Éléonore Paliers · Round 1, until" in page
+    assert "7 days left" in page
+    table.configure(hold_back=True)
+    table.resolve()
+    page = text_of(visit(gm).get("/"))
+    assert ("Results to publish" in page, "Waiting for:" in page, "left" in page) == (True, False, False)
+
+
+@pytest.mark.parametrize("pace", ["declared", "turns"])
+def test_home_asks_a_gm_for_nothing_that_the_combat_will_do_by_itself(table, visit, gm, pace):
+    def row():
+        [one] = (page := visit(gm).get("/")).context["waiting"] + page.context["running"]
+        return one.waits, one.pause, one.deadline is not None
+
+    table.configure(pace=pace)
+    Combat.objects.update(deadline=timezone.now() - timedelta(seconds=5))
+    assert row() == ("", "", True)
+    for _ in range(2):
+        miss_the_deadline(table)
+    assert row() == ("", "Paused: nobody declares", False)
+    timing.pause(table.combat, table.by_gm)
+    assert row() == ("To resume", "Paused", False)
+    for name in ("Nightmare", "Éléonore", "Brann"):
+        table.declare(name, "wait")
+    assert row() == ("Everyone has declared", "Paused", False)
+    timing.resume(table.combat, table.by_gm)
+    assert row() == ("", "", True)
