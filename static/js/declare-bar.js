@@ -13,7 +13,8 @@ function nameChoice() {
   const picked = (name) => panel.querySelector(`input[name="${CSS.escape(name)}"]:checked`);
   const action = picked("action");
   const count = panel.querySelector(".shown [name=times]")?.value;
-  const words = [titleOf(action), action && titleOf(picked(`target:${action.value}`))].filter(Boolean).join(" → ");
+  const target = action && (titleOf(picked(`target:${action.value}`)) ?? (panel.querySelector("fieldset.shown") && "…"));
+  const words = [titleOf(action), target].filter(Boolean).join(" → ");
   const text = count > 1 ? `${words} ×\u00a0${count}` : words;
   choice.textContent = words && choice.dataset.pattern.replace("{choice}", () => text);
 }
@@ -44,7 +45,12 @@ function mayGoOn(sent) {
   return isSameRound && !sent.has("finish") && (sent.has("drop") || panel.querySelector("#bar [data-appends]"));
 }
 
-panel.addEventListener("input", () => setTimeout(nameChoice)); // once the chosen action's fields show
+panel.addEventListener("input", ({ target }) => {
+  if (target.form?.id !== "declaration") return;
+  // They were about the choice before.
+  for (const answer of panel.querySelectorAll("#bar :is(.confirmation, .error)")) answer.remove();
+  setTimeout(nameChoice); // once the chosen action's fields show
+});
 panel.addEventListener("panel:drawn", watch);
 panel.addEventListener("htmx:afterSettle", showOutcome);
 addEventListener("pageshow", nameChoice);
