@@ -9,12 +9,13 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from equipment.staff_admin import AlphabeticalList
 from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.names import fold
 
-from .access import possible_gms
+from .access import referees_for
 from .models import Combat
 from .services import creating
 from .services.authors import Staff
@@ -24,13 +25,21 @@ from .services.locked import DeclinedError
 class HandoverForm(forms.ModelForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for name in ("gm", "co_gms"):
+            self.fields[name].queryset = referees_for(self.instance)  # type: ignore[attr-defined]
+        self.fields["gm"].required = self.instance.has_gm
         keep_newer_work(self)
+
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("co_gms") and not (self.cleaned_data.get("gm") or "gm" in self.errors):
+            self.add_error("gm", _("Choose a game master before any co-GM."))
 
 
 @admin.register(Combat)
 class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = HandoverForm
-    list_display = ["title", "system_name", "gm", "created_at", "ended_at"]
+    list_display = ["title", "system_name", "kind_name", "gm", "created_at", "ended_at"]
     list_filter = [("gm", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["gm", "version__ruleset"]
     search_fields = ["title", "gm__username"]
@@ -41,6 +50,10 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def system_name(self, combat: Combat) -> str:
         return combat.rulebook.name
 
+    @admin.display(description=pgettext_lazy("of a combat", "kind"), ordering="kind")
+    def kind_name(self, combat: Combat) -> str:
+        return combat.get_kind_display()
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Combat], search_term: str
     ) -> tuple[QuerySet[Combat], bool]:
@@ -49,7 +62,9 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             return queryset, False
         system = Coalesce("version__ruleset__name", "system")
         rows = queryset.values_list("pk", "title", system, "gm__username")
-        found = [pk for pk, *texts in rows if all(word in fold(" ".join(texts)) for word in words)]
+        found = [
+            pk for pk, *texts in rows if all(word in fold(" ".join(filter(None, texts))) for word in words)
+        ]
         return queryset.filter(pk__in=found), False
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[AlphabeticalList]:
@@ -67,7 +82,7 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.is_relation:
-            return db_field.formfield(queryset=possible_gms())
+            return db_field.formfield()  # with no links to add or change a member
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Combat, form: forms.BaseForm, change: bool) -> None:

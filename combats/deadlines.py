@@ -1,21 +1,28 @@
 """A deadline is the end of a day in the forum's time zone."""
 
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
 from rpgcombat.community.models import Forum
 
-from .models import Combat
+from .models import Combat, Kind
 
 END_OF_DAY = time(23, 59, 59, fold=1)  # the later one, where clocks go back at midnight
+SLACK = timedelta(minutes=5)
+"""The clock plays just after midnight. That day counts as whole, or a weekly round would slip each week."""
+
+
+def _end_of_day(moment: datetime, days_later: int = 0) -> datetime:
+    zone = ZoneInfo(Forum.current().time_zone)
+    day = moment.astimezone(zone).date() + timedelta(days_later)
+    return datetime.combine(day, END_OF_DAY, zone).astimezone(UTC)
 
 
 def after(start: datetime, days: int) -> datetime:
     """It leaves `days` whole days, and the rest of the first."""
-    zone = ZoneInfo(Forum.current().time_zone)
-    return datetime.combine(start.astimezone(zone).date() + timedelta(days), END_OF_DAY, zone)
+    return _end_of_day(start - SLACK, days)
 
 
 def restart(combat: Combat) -> None:
@@ -28,4 +35,11 @@ def move(combat: Combat) -> None:
     """After a change of `days_a_round`. It never makes the clock play before tonight."""
     combat.deadline = after(combat.waiting_since, combat.days_a_round)
     if combat.moves_by_itself:
-        combat.deadline = max(combat.deadline, after(timezone.now(), 0))
+        combat.deadline = max(combat.deadline, _end_of_day(timezone.now()))
+
+
+def running(combat: Combat) -> datetime | None:
+    """The deadline, if there is one to announce. Where the GM sets the pace, it is only a request."""
+    if combat.ended_at or combat.kind == Kind.TRAINING:
+        return None
+    return combat.deadline if combat.on_the_clock or not combat.moves_by_itself else None

@@ -11,6 +11,7 @@ from .views import (
     links,
     player,
     rounds,
+    timing,
 )
 
 app_name = "combats"
@@ -25,6 +26,8 @@ _dashboard = [
     path("open/", rounds.open_round, name="open"),
     path("resolve/", rounds.resolve, name="resolve"),
     path("publish/", rounds.publish, name="publish"),
+    path("pause/", timing.pause, name="pause"),
+    path("resume/", timing.resume, name="resume"),
     path("answer/", rounds.answer, name="answer"),
     path("reorder/", rounds.reorder, name="reorder"),
     path("undo/", rounds.undo, name="undo"),
@@ -36,6 +39,7 @@ _dashboard = [
     path("fighters/<int:fighter_id>/", fighters.adjust, name="fighter"),
     path("fighters/<int:fighter_id>/declare/", rounds.declare, name="declare"),
     path("fighters/<int:fighter_id>/declare/stance/", rounds.stance, name="stance"),
+    path("fighters/<int:fighter_id>/absence/", timing.absence, name="absence"),
     path("fighters/<int:fighter_id>/link/", fighters.replace_link, name="replace_link"),
     path("fighters/<int:fighter_id>/<slug:verb>/", fighters.change, name="change"),
 ]

@@ -26,6 +26,7 @@ combats:dice combats:export combats:simulation combats:scenario
 characters:list characters:bestiary characters:sheet characters:history characters:picture
 spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:upload
 rulesets:editor rulesets:trial rulesets:versions rulesets:version rulesets:export
+combats:feed
 """
 
 
@@ -100,6 +101,10 @@ def run_a_combat(press, staff):
     gm("answer", text="Soit.")
     gm("publish")
     press.twice(table.link("Brann"), round=2, action="wait", queued=0)
+    gm("absence", brann, absence="repeat")
+    press.form(table.url("settings"), pace="declared")
+    gm("pause")
+    gm("resume")
     press.form(table.url("duplicate"))
     press.form(table.url("end"))
     gm("continue")

@@ -1,6 +1,6 @@
 """The round under way: who will do what, in which order, and what it waits for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby
 
@@ -12,10 +12,11 @@ from rpgcombat.rules.state import Action, Slot
 from .. import planning
 from ..awaiting import is_decided
 from ..history import in_force
-from ..models import Declaration
+from ..models import Absence, Declaration, Pause
 from ..narration.narrator import percent as percent
 from ..narration.narrator import times
 from ..narration.steps import step_title
+from .pace import PaceNotice, pace_notice
 from .scene import Scene
 
 
@@ -33,7 +34,12 @@ class AgendaRow:
     notes: list[str] = field(default_factory=list)
     problem: str = ""
     will_wait: bool = False
-    """A player's fighter with nothing declared."""
+    """A player's fighter that has no action, and will be given none."""
+    pending: bool = False
+    """Nothing is declared for this place yet."""
+    otherwise: str = ""
+    """What is played there if that stays so."""
+    unfinished: bool = False
     silent_since: datetime | None = None
     """Set if its player is asked to declare."""
     declined: bool = False
@@ -78,6 +84,11 @@ class Agenda:
     """It changes whenever the round is played on, or taken back."""
     nobody_declared: bool
     """Whether resolving now would cost every player their turn."""
+    all_would_wait: bool
+    pace: PaceNotice | None
+    paused_by_gm: bool
+    up_to_the_gm: bool
+    """Whether nothing moves until the GM acts, where the rows do not make that plain."""
 
 
 def prompt(scene: Scene, fighter_id: int = 0) -> Prompt | None:
@@ -102,10 +113,14 @@ def agenda(scene: Scene) -> Agenda:
     awaited, decided = scene.awaited, is_decided(state)
     undoable = in_force(scene.step) if scene.gm and not state.ended else None
     finished = state.acted[:-1] if state.turn else state.acted
+    rows = [row for index, slot in enumerate(slots) if (row := _row(scene, index, slot))]
+    players = [one for one in intents.values() if one.seat.for_player and one.fighter.stands]
+    combat = scene.combat
+    is_idle = not (combat.on_the_clock or combat.pause or state.question)
     return Agenda(
         must_open=must_open,
         asks_how_to_open=state.round == 1 and scene.presenter.opening_form is not None,
-        rows=[row for index, slot in enumerate(slots) if (row := _row(scene, index, slot))],
+        rows=rows,
         acted=[state.fighter(one).name for one in dict.fromkeys(finished) if state.fighter(one).stands],
         players=len(awaited.declared) + len(awaited.undeclared),
         declared=len(awaited.declared),
@@ -118,7 +133,13 @@ def agenda(scene: Scene) -> Agenda:
         accepted=accepted_key(scene) if scene.gm else "",
         moment=f"{state.round} {must_open} {len(state.acted)} {state.question and state.question.fighter}",
         nobody_declared=bool(awaited.undeclared)
-        and not (awaited.declared or state.acted or must_open or decided),
+        and not (any(one.declared for one in players) or state.acted or must_open or decided),
+        all_would_wait=not any(one.actions for one in players),
+        pace=pace_notice(scene),
+        paused_by_gm=combat.pause == Pause.BY_GM,
+        up_to_the_gm=combat.has_gm
+        and is_idle
+        and (not rows or (combat.moves_by_itself and not awaited.holding_up)),
     )
 
 
@@ -141,31 +162,57 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
     if not scene.gm and not for_player:
         announced = scene.system.announces_order_in(scene.state)
         return AgendaRow(fighter.id, fighter.name, score=score, again=bool(slot.nth)) if announced else None
-    silent = fighter.id in scene.awaited.to_declare and not slot.nth
-    since = scene.combat.waiting_since if silent else None
-    if not shows_actions:
-        hidden = fighter.id in scene.awaited.declared
-        return AgendaRow(
-            fighter.id, fighter.name, 0, score, bool(slot.nth), silent_since=since, hidden=hidden
-        )
-    actions = scene.system.played_in(slot, intent.actions)
+    is_asked = fighter.id in scene.awaited.to_declare and (not slot.nth or fighter.id in state.acted)
+    since = scene.combat.waiting_since if is_asked else None
+    row = AgendaRow(fighter.id, fighter.name, index if scene.gm else 0, score, bool(slot.nth))
+    if not shows_actions:  # nor how many there are
+        hidden, pending = fighter.id in scene.awaited.declared, fighter.id in scene.awaited.undeclared
+        return replace(row, hidden=hidden, pending=pending, silent_since=since)
+    return _with_actions(scene, replace(row, silent_since=since), slot)
+
+
+def _with_actions(scene: Scene, row: AgendaRow, slot: Slot) -> AgendaRow:
+    state, intent = scene.state, scene.intents[slot.fighter]
+    fighter, actions = intent.fighter, scene.system.played_in(slot, intent.actions)
     refusal = None
     if scene.gm and (not slot.nth or fighter.id in state.acted):
         refusal = declaring.check(scene.system, state, fighter, intent.actions)
-    return AgendaRow(
-        fighter=fighter.id,
-        name=fighter.name,
-        index=index if scene.gm else 0,
-        score=score,
-        again=bool(slot.nth),
-        actions=_counted([scene.presenter.describe(state, fighter, action) for action in actions]),
-        notes=_notes(scene, intent, actions, slot.nth) if scene.gm else [],
+    words = _counted([scene.presenter.describe(state, fighter, action) for action in actions])
+    is_missing = _is_missing(scene, intent, slot)
+    otherwise = _otherwise(scene, intent, words) if is_missing else ""
+    # Where the GM sets the pace, the round may be played at any moment.
+    pending = is_missing and (scene.combat.moves_by_itself or bool(otherwise))
+    return replace(
+        row,
+        actions=[] if pending else words,
+        notes=_notes(scene, intent, () if pending else actions, slot.nth) if scene.gm else [],
         problem=scene.presenter.refusal_text(refusal) if refusal else "",
-        will_wait=for_player and not intent.actions and not slot.nth,
-        silent_since=since,
-        declined=bool(slot.nth) and not actions,
+        will_wait=intent.seat.for_player and not (pending or intent.actions or slot.nth),
+        pending=pending,
+        otherwise=otherwise,
+        unfinished=bool(actions and intent.declared) and fighter.id in scene.awaited.undeclared,
+        silent_since=row.silent_since if is_missing else None,
+        declined=bool(slot.nth) and not (pending or actions),
         flag=scene.presenter.flag(state, fighter) if scene.gm and not slot.nth else "",
     )
+
+
+def _is_missing(scene: Scene, intent: planning.Intent, slot: Slot) -> bool:
+    """Not in an undone round, where what the absent did is settled."""
+    is_settled = intent.declaration is not None and intent.declaration.source in Absence.values
+    is_awaited = intent.fighter.id in scene.awaited.undeclared and not is_settled
+    return is_awaited and not scene.system.played_in(slot, intent.declared)
+
+
+def _otherwise(scene: Scene, intent: planning.Intent, words: list[str]) -> str:
+    """Nothing for a fighter that would wait. Only the GM's scene works out what the absent would do."""
+    if scene.gm:
+        return _("Otherwise: {actions}").format(actions=", ".join(words)) if words else ""
+    sentences: dict[str, str] = {
+        Absence.REPEAT: _("Otherwise: the last action again, if possible"),
+        Absence.TACTICS: _("Otherwise: the proposed tactics"),
+    }
+    return "" if intent.declared else sentences.get(intent.seat.absence or scene.combat.absence, "")
 
 
 def _counted(actions: list[str]) -> list[str]:

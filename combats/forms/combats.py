@@ -1,5 +1,6 @@
 """Creating a combat, and its settings."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -14,12 +15,12 @@ from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules import codec
 
 from ..access import referees_for
-from ..models import Combat
+from ..models import Absence, Combat, Kind, Pace
 from ..services.creating import MAX_DAYS_A_ROUND, UNTIL_THE_END
 from ..systems.registry import presenter_for
 
 
-class _TitleForm(forms.Form):
+class _CombatForm(forms.Form):
     title = NameField(label=_("Title"), max_length=120)
     topic_url = forms.URLField(
         label=_("Address of the forum topic (optional)"),
@@ -27,14 +28,41 @@ class _TitleForm(forms.Form):
         required=False,
         assume_scheme="https",
     )
-
     flashback = forms.BooleanField(label=_("A flashback: it will change no sheet"), required=False)
+    pace = forms.ChoiceField(
+        label=_("Pace"),
+        help_text=_("With the last two, the site plays by itself, for your fighters too. You can pause it."),
+        choices=Pace.choices,
+        initial=Pace.GM,
+        widget=forms.RadioSelect,
+        required=False,
+    )
+    absence = forms.ChoiceField(
+        label=_("Absent players"),
+        help_text=_("What a player's fighter does if nothing is declared for it."),
+        choices=Absence.choices,
+        initial=Absence.WAIT,
+        required=False,
+    )
+    days_a_round = NumberField(
+        label=_("Days to play"),
+        help_text=_("The deadline is the end of the last day. If you resolve yourself, it is only shown."),
+        initial=Combat._meta.get_field("days_a_round").default,
+        min_value=1,
+        max_value=MAX_DAYS_A_ROUND,
+    )
 
     def __init__(self, data: QueryDict | None, initial: dict[str, object] | None = None) -> None:
         super().__init__(data, label_suffix="", initial=initial)
 
+    def _given(self, names: Iterable[str]) -> dict[str, Any]:
+        """A page of an earlier release sends no pace, which then stays as it is."""
+        optional = ("pace", "absence", "days_a_round")
+        values = {name: self.cleaned_data[name] for name in names}
+        return {name: value for name, value in values.items() if value or name not in optional}
 
-class NewCombatForm(_TitleForm):
+
+class NewCombatForm(_CombatForm):
     """Offers the forum's systems, and does not ask if there is only one."""
 
     def __init__(self, data: QueryDict | None) -> None:
@@ -52,6 +80,11 @@ class NewCombatForm(_TitleForm):
             initial=next(iter(self.systems), None),
             widget=forms.HiddenInput if settled else forms.RadioSelect({"data-switch": "system"}),
         )
+        self.fields["days_a_round"].required = False
+        self.order_fields(["title", "topic_url", "flashback", "system"])
+
+    def settings(self) -> dict[str, Any]:
+        return self._given(self.fields)
 
 
 def options_form(rulebook: Rulebook, data: QueryDict | None = None) -> forms.Form:
@@ -61,13 +94,7 @@ def options_form(rulebook: Rulebook, data: QueryDict | None = None) -> forms.For
     return form(data, prefix=rulebook.key, initial=initial, label_suffix="")
 
 
-class SettingsForm(_TitleForm):
-    days_a_round = NumberField(
-        label=_("Days to play a round"),
-        help_text=_("Gives the deadline in reminders. Nothing happens by itself when it passes."),
-        min_value=1,
-        max_value=MAX_DAYS_A_ROUND,
-    )
+class SettingsForm(_CombatForm):
     hold_back = forms.BooleanField(
         label=_("Hold results back until I publish them"),
         help_text=_("Players' pages and the log stay as they are, so that they do not spoil your post."),
@@ -93,14 +120,15 @@ class SettingsForm(_TitleForm):
             self.fields[name].queryset = others  # type: ignore[attr-defined]
             if not others or (name == "gm" and member != combat.gm):
                 del self.fields[name]
-        if combat.ended_at:
-            for name in UNTIL_THE_END:
-                del self.fields[name]
+        if combat.kind != Kind.RUN:  # its players agreed on the stakes
+            del self.fields["flashback"]
+        for name in UNTIL_THE_END if combat.ended_at else ():
+            self.fields.pop(name, None)
         keep_newer_work(self)
 
     def settings(self) -> dict[str, Any]:
         """Only what was changed here, so as not to put back what a co-GM changed meanwhile."""
-        settings = {name: self.cleaned_data[name] for name in self.changed_data}
+        settings = self._given(self.changed_data)
         if heir := settings.pop("gm", None):
             settings |= {"gm": heir, "co_gms": [*self.cleaned_data["co_gms"], self.combat.gm]}
         return settings

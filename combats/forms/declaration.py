@@ -59,7 +59,8 @@ class DeclarationForm(forms.Form):
             self.before = self.declared if self.appends else ()
             replaced = () if self.before else self.declared or self.proposed
         else:
-            self.declared, self.proposed = self.declared or self.proposed, ()
+            # What was played stays, even if nobody had declared it.
+            self.declared, self.proposed = intent.actions if intent else (), ()
             self.before = (*self.declared, *[self.wait] * self.place)[: self.place]
             replaced, self.after = self.declared[self.place : self.place + 1], self.declared[self.place + 1 :]
             self.appends = not replaced

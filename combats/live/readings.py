@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.utils import translation
+from django.utils import timezone, translation
+
+from rpgcombat.community.models import Forum
 
 from ..access import session_runs
 from ..audiences.fragments import Snapshot, refusal, snapshot
@@ -34,7 +36,7 @@ def read(combat_id: int, shown: Mapping[Audience, int | None], sessions: Iterabl
     scenes: dict[bool, Scene] = {}
     for audience, revision in shown.items():
         if revision != (combat.revision if audience.gm else combat.public_revision):
-            with translation.override(audience.language):
+            with translation.override(audience.language), timezone.override(Forum.current().time_zone):
                 try:
                     if audience.gm not in scenes:
                         scenes[audience.gm] = Scene(combat, gm=audience.gm)

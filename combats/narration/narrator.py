@@ -303,7 +303,7 @@ class Narrator(Generic[S, F, A]):
 
     def on_unanswered(self, event: events.Unanswered) -> None:
         sentence = _("No defence was chosen for {fighter}, who takes the best chance.")
-        self.say(sentence, "quiet", fighter=self.name(event.fighter))
+        self.say(sentence, fighter=self.name(event.fighter))
 
     def on_tossed(self, event: events.Tossed) -> None:
         ties, lead = (

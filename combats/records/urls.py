@@ -1,6 +1,6 @@
 from django.urls import path
 
-from . import views
+from . import feed, views
 
 urlpatterns = [
     path("log/<slug:slug>/card.png", views.status_card, name="card"),
@@ -9,4 +9,5 @@ urlpatterns = [
     path("log/<slug:slug>/summary/", views.final_summary, name="summary"),
     path("log/<slug:slug>/dice/", views.dice, name="dice"),
     path("log/<slug:slug>/export.json", views.download, name="export"),
+    path("log/<slug:slug>/feed.atom", feed.atom, name="feed"),
 ]

@@ -68,6 +68,8 @@ def create_in_any_system(
 @transaction.atomic
 def create_without_gm(kind: Kind, title: str, rulebook: Rulebook, **settings: Unpack[Settings]) -> Combat:
     """Under the forum's own options."""
+    if settings.get("pace", Pace.GM) == Pace.GM or settings.get("hold_back"):
+        raise out_of_bounds()  # it would wait for a GM for ever
     forum = Forum.current()
     if rulebook.key not in offered_rulebooks(forum):
         raise DeclinedError(_("This forum does not use that rule system."), "system_not_offered")

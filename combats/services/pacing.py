@@ -1,6 +1,8 @@
 """What a combat does by itself. The lock runs `keep_pace` after every write: see docs/paces.md."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from django.utils import timezone
 
@@ -34,6 +36,8 @@ def keep_pace(write: LockedCombat, before: State[Fighter]) -> None:
     combat = write.combat
     if _may_move(write):
         _play_on(write)
+        if write.state.question and not (combat.has_gm or combat.gm_called_at or _has_a_default(write)):
+            combat.gm_called_at = timezone.now()  # a rule has failed
     was_on_the_clock = combat.on_the_clock
     combat.on_the_clock = _may_move(write) and combat.kind != Kind.TRAINING and _can_time_out(write)
     if combat.on_the_clock and (not was_on_the_clock or _asks_anew(write, before)):
@@ -62,6 +66,12 @@ def note_a_player(write: LockedCombat) -> None:
         write.combat.pause = ""
 
 
+def hold_still(write: LockedCombat) -> None:
+    """After an undo. If the site played on at once, the GM could never go further back."""
+    if _may_move(write) and _next_move(write):
+        write.combat.pause = Pause.BY_GM
+
+
 def end(write: LockedCombat) -> None:
     """A duel or a training. It writes to no sheet: real stakes wait for a GM."""
     write.run(commands.End((), write.history.beaten(write.state)))
@@ -75,17 +85,21 @@ def _may_move(write: LockedCombat) -> bool:
     return combat.moves_by_itself and not (combat.pause or combat.is_held or combat.ended_at)
 
 
+def _is_replayed(write: LockedCombat) -> bool:
+    """A round that was undone is the GM's to play."""
+    return write.state.round <= write.combat.replayed_until
+
+
 def _can_time_out(write: LockedCombat) -> bool:
+    if _is_replayed(write):
+        return False
     need = write.awaited().need
     return need in (Need.DECLARATIONS, Need.RESOLVING, Need.OPENING) or _has_a_default(write)
 
 
 def _has_a_default(write: LockedCombat) -> bool:
     """Whether the round waits for a choice that the site could make."""
-    state = write.state
-    return bool(
-        state.question and state.round > write.combat.replayed_until and best_choice(write.system, state)
-    )
+    return bool(write.state.question and best_choice(write.system, write.state))
 
 
 def _asks_anew(write: LockedCombat, before: State[Fighter]) -> bool:
@@ -101,46 +115,39 @@ def _asks_anew(write: LockedCombat, before: State[Fighter]) -> bool:
 def _play_on(write: LockedCombat, overdue: Overdue | None = None) -> None:
     author, write.author = write.author, Site()
     last = write.state.round + MOST_ROUNDS_AT_ONCE
-    while _move(write, overdue if overdue and overdue.round == write.state.round else None, last):
-        pass
+    while move := _next_move(write, overdue, may_play=write.state.round < last):
+        move()
     write.author = author
 
 
-def _move(write: LockedCombat, overdue: Overdue | None, last_round: int) -> bool:
-    """Make one step, if one waits for nobody."""
+def _next_move(
+    write: LockedCombat, overdue: Overdue | None = None, *, may_play: bool = True
+) -> Callable[[], None] | None:
+    """The step that waits for nobody, if there is one."""
     combat, state, now = write.combat, write.state, write.awaited()
-    if state.question:
-        return _answer(write, now, overdue)
+    overdue = overdue if overdue and overdue.round == state.round else None
     if now.need is Need.ENDING and combat.kind != Kind.RUN and not combat.is_held:
-        end(write)
-    elif state.round >= last_round:
-        return False
-    elif now.need is Need.OPENING and (state.round > 1 or combat.kind != Kind.RUN or overdue):
-        write.run(commands.Open())  # the first is otherwise left to the GM, who may still be adding fighters
-    elif now.need in (Need.DECLARATIONS, Need.RESOLVING) and _is_ready(write, now, overdue):
-        turns.play(write, whole_round=combat.pace == Pace.DECLARED)
-    else:
-        return False
-    return True
+        return partial(end, write)
+    if _is_replayed(write) or not may_play:
+        return None
+    if _has_a_default(write) and _nobody_will_answer(write, now, overdue):
+        best = Answer(choice=best_choice(write.system, state))
+        return partial(turns.play, write, answer=best, by_default=True)
+    # The first opening is left to the GM, who may still be adding fighters.
+    if now.need is Need.OPENING and (state.round > 1 or combat.kind != Kind.RUN or overdue):
+        return partial(write.run, commands.Open())
+    if now.need in (Need.DECLARATIONS, Need.RESOLVING) and _is_ready(write, now, overdue):
+        return partial(turns.play, write, whole_round=combat.pace == Pace.DECLARED)
+    return None
 
 
-def _answer(write: LockedCombat, now: Awaited, overdue: Overdue | None) -> bool:
-    combat = write.combat
-    if not _has_a_default(write):
-        if not combat.has_gm and not combat.gm_called_at:  # a rule has failed
-            combat.gm_called_at = timezone.now()
-        return False
-    if now.to_answer:
-        absent = {seat for seat, row in write.declarations().items() if row.source in Absence.values}
-        present = {
-            one for one in now.to_answer if write.history.seat(write.state.fighter(one)).pk not in absent
-        }
-        if present - (overdue.answers if overdue else frozenset()):
-            return False
-    elif combat.has_gm and not overdue:
-        return False
-    turns.play(write, answer=Answer(choice=best_choice(write.system, write.state)), by_default=True)
-    return True
+def _nobody_will_answer(write: LockedCombat, now: Awaited, overdue: Overdue | None) -> bool:
+    """A player who has missed their turn in this round is not waited for again."""
+    if not now.to_answer:
+        return bool(overdue) or not write.combat.has_gm
+    absent = {seat for seat, row in write.declarations().items() if row.source in Absence.values}
+    present = {one for one in now.to_answer if write.history.seat(write.state.fighter(one)).pk not in absent}
+    return present <= (overdue.answers if overdue else frozenset())
 
 
 def _is_ready(write: LockedCombat, now: Awaited, overdue: Overdue | None) -> bool:

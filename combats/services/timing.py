@@ -37,7 +37,8 @@ def set_absence(combat: Combat, author: GM, fighter_id: int, absence: str) -> No
             raise out_of_bounds()
         seat.absence = absence
         Seat.objects.filter(pk=seat.pk).update(absence=absence)
-        write.tell_players()
+        if not write.combat.is_held:  # it may be a fighter whom players have yet to see
+            write.tell_players()
 
 
 def pass_deadline(combat: Combat) -> None:

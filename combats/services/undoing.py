@@ -8,6 +8,7 @@ from rpgcombat.rules.state import Fighter, State
 
 from ..history import History, lineage
 from ..models import PLAYED, Combat, Declaration, Seat, Step, StepKind
+from . import pacing
 from .authors import GM
 from .locked import DeclinedError
 from .locking import lock
@@ -53,6 +54,7 @@ def undo(combat: Combat, author: GM, count: int = 1) -> None:
         step.discards = [one.number for one in discarded]
         step.withheld = _withheld(write.history, [one for one in discarded if one.number > published.number])
         write.append(step, state)
+        pacing.hold_still(write)
 
 
 def _withheld(history: History, unpublished: list[Step]) -> list[int]:

@@ -33,7 +33,7 @@ def new(request: MemberRequest) -> HttpResponse:
     if form.is_valid() and (not sent or options[system].is_valid()):
         chosen = options[system].cleaned_data if sent else options[system].initial
         try:
-            return redirect(creating.create(request.user, options=chosen, **form.cleaned_data))
+            return redirect(creating.create(request.user, options=chosen, **form.settings()))
         except DeclinedError as error:
             form.add_error(None, str(error))
     context = {"form": form, "options": options, "system": system}

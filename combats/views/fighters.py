@@ -2,6 +2,7 @@
 
 from django.http import Http404, HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from rpgcombat.community.access import MemberRequest, absolute_url, members_only
@@ -12,6 +13,7 @@ from ..audiences.invitations import invitations
 from ..audiences.roster import card
 from ..audiences.scene import Scene
 from ..forms.recruits import FORMS
+from ..models import Absence
 from ..services import playing, roster
 from ..services.authors import GM
 from . import replies
@@ -41,7 +43,9 @@ def adjust(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
     scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
     fighter = replies.fighter_in(scene, fighter_id)
     form = scene.presenter.adjust_form(posted(request), scene.presenter, scene.state, fighter=fighter)
-    sheet = scene.history.seat(fighter).character_id
+    seat = scene.history.seat(fighter)
+    sheet = seat.character_id
+    usual = _("As set for the combat ({absence})").format(absence=Absence(combat.absence).label)
     return replies.dialog(
         request,
         scene,
@@ -50,6 +54,8 @@ def adjust(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
         "fighter",
         card=card(scene, fighter),
         sheet_url=reverse("characters:sheet", args=[sheet]) if sheet else "",
+        absences=[("", usual), *Absence.choices] if seat.for_player else [],
+        absence=seat.absence,
     )
 
 

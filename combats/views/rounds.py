@@ -83,9 +83,13 @@ def declare(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
         except DeclinedError as error:
             declined = str(error)
         else:
-            scene = Scene(combat, gm=True)
+            before, scene = scene.state, Scene(combat, gm=True)
             form = DeclarationForm(None, scene, scene.state.fighter(fighter_id))
-            if not (form.appends and replies.is_htmx(request)):
+            is_over = given["finish"] or (scene.state.round, scene.state.acted) != (
+                before.round,
+                before.acted,
+            )
+            if is_over or not (form.appends and replies.is_htmx(request)):
                 return replies.done(request, combat)
     status = 422 if form.is_bound else 200
     return replies.show(
@@ -163,6 +167,7 @@ def undo(request: MemberRequest, pk: int) -> HttpResponse:
         "undo",
         steps=[{"title": step_title(step), "lines": log.lines_of(scene, step)} for step in steps],
         round=steps[-1].round if steps else None,
+        moves_by_itself=combat.moves_by_itself,
         orphans=list(
             dict.fromkeys(
                 (scene.history.fighter_in(row.seat, scene.state) or row.seat).name for row in orphans

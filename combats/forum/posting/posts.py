@@ -10,6 +10,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
+from ... import deadlines
 from ...audiences import log
 from ...audiences.scene import Scene
 from ...history import History
@@ -206,7 +207,11 @@ class Writer:
         published = self.combat.published
         if not published or published.round_after != self.scene.state.round:
             return []  # a round's clock starts when it is published
-        deadline = timezone.localtime(self.combat.deadline)
+        if self.combat.pause:
+            return [row(_("The combat is paused."))]
+        if not (due := deadlines.running(self.combat)):
+            return []
+        deadline = timezone.localtime(due)
         when = date_format(deadline, pgettext("date format", "l, F j, g:i a"))
         return [row(_("Deadline: {when} ({zone}).").format(when=when, zone=deadline.tzname()))]
 

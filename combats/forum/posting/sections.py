@@ -97,7 +97,8 @@ def next_up(scene: Scene) -> list[PostRow]:
     if sides and is_decided(state):
         return [PostRow([runs_of(fill(_("Last side standing: {side}."), side=Span("name", sides.pop())))])]
     if not (fighters := still_to_play(scene)):
-        return [row(_("It is up to the GM now."))]
+        is_for_the_gm = scene.combat.has_gm and not scene.combat.on_the_clock
+        return [row(_("It is up to the GM now."))] if is_for_the_gm else []
     sentence = (
         _("Order of round {round}: {names}.")
         if scene.system.announces_order_in(scene.state)

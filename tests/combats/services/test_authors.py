@@ -8,7 +8,18 @@ from characters.models import Character
 from characters.rewards import Reward
 from characters.services.samples import sample_sheets
 from combats.models import Combat, Declaration, Seat
-from combats.services import copying, creating, declaring, ending, pasting, playing, roster, sequels, undoing
+from combats.services import (
+    copying,
+    creating,
+    declaring,
+    ending,
+    pasting,
+    playing,
+    roster,
+    sequels,
+    timing,
+    undoing,
+)
 from combats.services.authors import GM, Player, Staff
 from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Member
@@ -38,6 +49,9 @@ FOR_GMS = [
     lambda combat, by: roster.replace_link(combat, by, BRANN),
     lambda combat, by: sequels.carry_on(combat, by),
     lambda combat, by: sequels.duplicate(combat, by, "Revanche", characters=True),
+    lambda combat, by: timing.pause(combat, by),
+    lambda combat, by: timing.resume(combat, by),
+    lambda combat, by: timing.set_absence(combat, by, BRANN, "repeat"),
     lambda combat, by: undoing.undo(combat, by),
 ]
 

@@ -123,7 +123,7 @@ class Review:
     def _was_accepted(self, finding: Finding, fighter_id: int) -> bool:
         """For a post of nobody that we know. Another player may have written the very same line."""
         declaration = self.scene.intents[fighter_id].declaration
-        is_from_it = bool(declaration and declaration.actions and declaration.line == finding.line != "")
+        is_from_it = bool(declaration and declaration.is_chosen and declaration.line == finding.line != "")
         return is_from_it and (fighter_id, finding.line) not in self._own_lines
 
     def _compare(self, row: ReviewRow, finding: Finding, fighter: Fighter) -> None:

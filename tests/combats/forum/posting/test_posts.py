@@ -211,11 +211,11 @@ def test_a_memtis_post_says_where_everyone_stands(gm, copy):
 
 def test_a_reminder_names_who_is_late_and_the_deadline_in_the_forums_zone(table, copy, parts, visit, gm):
     table.declare("Nightmare", "wait")
-    Combat.objects.update(round_began_at=datetime(2026, 3, 3, 20, 4, tzinfo=UTC))
+    Combat.objects.update(deadline=datetime(2026, 3, 10, 22, 59, 59, tzinfo=UTC))
     reminder = copy(table, kind="reminder")
 
     assert "Round 1 is waiting for: Éléonore, Brann." in reminder
-    assert "Deadline: Tuesday, March 10, 9:04 p.m. (CET)." in reminder
+    assert "Deadline: Tuesday, March 10, 11:59 p.m. (CET)." in reminder
     table.declare("Éléonore", "wait")
     table.declare("Brann", "wait")
     assert parts(table, kind="reminder") == []
