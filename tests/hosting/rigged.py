@@ -4,8 +4,10 @@ import os
 import resource
 import signal
 import sys
+from itertools import count
 
 import django
+from django.conf import settings
 from django.db.models.signals import post_save
 
 from rpgcombat.cli import main
@@ -31,6 +33,23 @@ def death_between_two_writes():
         if FATAL_WORDS in str(instance.events):
             os.kill(os.getpid(), signal.SIGKILL)
 
+    post_save.connect(die, "combats.Step", weak=False)
+
+
+def eager_clock():
+    """Two such workers reach for the same deadlines."""
+    settings.CLOCK_SECONDS = 0.01
+
+
+def death_in_the_third_round_played():
+    """Its step is written, and not committed."""
+    played = count(1)
+
+    def die(instance, **details):
+        if instance.kind == "round" and next(played) == 3:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    eager_clock()
     post_save.connect(die, "combats.Step", weak=False)
 
 

@@ -17,7 +17,12 @@ def people(db, visit):
     """Four members, each with one of the Paliers sample characters."""
     _party()
     found = []
-    for username, name in {"Aude": "Nightmare", "Basile": "Éléonore", "Chloé": "Brann", "Denis": "Ysée"}.items():
+    for username, name in {
+        "Aude": "Nightmare",
+        "Basile": "Éléonore",
+        "Chloé": "Brann",
+        "Denis": "Ysée",
+    }.items():
         member = Member.objects.create_user(username)
         Character.objects.filter(name=name).update(owner=member)
         found.append(Person(member, Character.objects.get(name=name), visit(member)))

@@ -23,7 +23,9 @@ def change(person, **columns):
     Character.objects.filter(pk=person.sheet.pk).update(**columns)
 
 
-def test_a_challenge_from_a_sheet_takes_one_press_and_its_link_leads_everyone_to_their_page(aude, basile, visit):
+def test_a_challenge_from_a_sheet_takes_one_press_and_its_link_leads_everyone_to_their_page(
+    aude, basile, visit
+):
     assert f'href="{NEW}?character={aude.sheet.pk}"' in aude.browser.get(aude.sheet.get_absolute_url()).text
     form = f"{NEW}?opponent={basile.sheet.pk}"
     assert f'href="{form}"' in aude.browser.get(basile.sheet.get_absolute_url()).text
@@ -49,7 +51,14 @@ def test_the_terms_are_shown_before_accepting_then_on_the_players_page_and_the_l
     challenge = aude.challenges(basile, title="<b>À l'aube</b>", **terms)
     pages = [text_of(visit().get(challenge.get_absolute_url())), basile.answers(challenge)]
     pages.append(text_of(visit().get(challenge.combat.log_url)))
-    for words in ("<b>À l'aube</b>", "Real: wounds", "down to 25", "Turn by turn", "9 days", "Repeat the last"):
+    for words in (
+        "<b>À l'aube</b>",
+        "Real: wounds",
+        "down to 25",
+        "Turn by turn",
+        "9 days",
+        "Repeat the last",
+    ):
         assert all(words in page for page in pages), words
 
 
@@ -118,7 +127,9 @@ def test_teams_start_once_all_have_agreed_and_the_waiting_page_is_told(aude, bas
 @pytest.mark.parametrize(("answer", "outcome"), [("decline", "declined"), ("withdraw", "withdrawn")])
 def test_a_closed_challenge_stays_closed(aude, basile, answer, outcome):
     challenge = aude.challenges(basile)
-    assert f"This challenge was {outcome}." in (basile if answer == "decline" else aude).answers(challenge, answer)
+    assert f"This challenge was {outcome}." in (basile if answer == "decline" else aude).answers(
+        challenge, answer
+    )
     assert f"had already been {outcome}" in basile.answers(challenge)
     assert not Combat.objects.exists()
     assert ("Declined" in aude.reads("/"), "contre" in basile.reads("/")) == (answer == "decline", False)
@@ -138,7 +149,9 @@ def test_accepting_twice_starts_one_duel_and_it_can_no_longer_be_withdrawn(aude,
 SPOILERS = {
     "has been retired": lambda aude, basile: change(aude, retired=True),
     "has not been approved": lambda aude, basile: change(basile, approved=False),
-    "sent this challenge is closed": lambda aude, basile: Member.objects.filter(username="Aude").update(is_active=False),
+    "sent this challenge is closed": lambda aude, basile: Member.objects.filter(username="Aude").update(
+        is_active=False
+    ),
     "Nightmare no longer exists": lambda aude, basile: aude.sheet.delete(),
     "both sides": lambda aude, basile: change(aude, owner=basile.member),
     "does not use that rule system": lambda aude, basile: Forum(systems=["memtis"]).save(),
