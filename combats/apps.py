@@ -7,13 +7,19 @@ class CombatsConfig(AppConfig):
     verbose_name = _("Combats")
 
     def ready(self) -> None:
+        from django.contrib.auth.signals import user_logged_out
+
         from characters.signals import owner_replaced
         from rpgcombat.community.signals import account_closed, samples_wanted
 
+        from .notices.browsers import unsubscribe
+        from .notices.contacts import forget_member
         from .samples import make_samples
         from .services.links import renew
         from .services.members import replace_links_of
 
+        user_logged_out.connect(unsubscribe)
+        account_closed.connect(forget_member)
         samples_wanted.connect(make_samples)
         account_closed.connect(replace_links_of)
         owner_replaced.connect(renew)

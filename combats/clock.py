@@ -1,11 +1,12 @@
-"""Plays on the combats whose deadline has passed. Each `rpgcombat serve` runs it.
+"""Plays on the combats whose deadline has passed, and sends notices. Each `rpgcombat serve` runs it.
 
 It keeps nothing: the database says what is due, and the combat's lock lets one worker play it.
 """
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from channels.db import database_sync_to_async
 from django.conf import settings
@@ -13,29 +14,46 @@ from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from .models import Combat
+from .notices import outbox
+from .notices.delivery import Courier
 from .services import timing
 from .services.locked import DeclinedError
 
 logger = logging.getLogger(__name__)
+Job = Callable[[], Awaitable[object]]
 
 _failing: set[int] = set()
 """Combats whose fault has been logged."""
 
 
 async def run() -> None:
-    await asyncio.gather(repeat(play_overdue))
+    courier = Courier()
+    try:
+        await asyncio.gather(
+            repeat(in_a_thread(play_overdue)),
+            repeat(in_a_thread(partial(outbox.remind, set()))),
+            repeat(in_a_thread(outbox.clear_away), seconds=3600),
+            repeat(courier.send_due),
+        )
+    finally:
+        courier.stop()
 
 
-async def repeat(job: Callable[[], object]) -> None:
-    """Each job has its own thread, so that none waits for another, and no page for any."""
+def in_a_thread(job: Callable[[], object]) -> Job:
+    """So that no job waits for another, and no page for any."""
+    threaded: Job = database_sync_to_async(job, thread_sensitive=False)
+    return threaded
+
+
+async def repeat(job: Job, seconds: int = 0) -> None:
     while True:
         try:
-            await database_sync_to_async(job, thread_sensitive=False)()
+            await job()
         except (OperationalError, InterfaceError) as error:
             logger.warning("The clock cannot use the database (%s). It will try again.", error)
         except Exception:
             logger.exception("The clock failed. It will try again.")
-        await asyncio.sleep(settings.CLOCK_SECONDS)
+        await asyncio.sleep(seconds or settings.CLOCK_SECONDS)
 
 
 def play_overdue() -> None:

@@ -65,5 +65,6 @@ urlpatterns = [
     path("", include("combats.forum.posting.urls")),
     path("", include("combats.records.urls")),
     path("", include("combats.odds.urls")),
+    path("", include("combats.notices.urls")),
     path("", include("combats.duels.urls")),
 ]

@@ -4,7 +4,8 @@ import logging
 import re
 
 # Every private link holds 32 hexadecimal digits. Half as many also catches a link that was cut short.
-_TOKEN = re.compile(r"[0-9a-f]{16,}", re.IGNORECASE)
+# The end of a Discord webhook's address is a secret too.
+_TOKEN = re.compile(r"(?<=/webhooks/)[^\s'\"]+|[0-9a-f]{16,}", re.IGNORECASE)
 
 
 class Discreet(logging.Formatter):

@@ -25,6 +25,16 @@ def _count(name: str, default: int) -> int:
     return int(text)
 
 
+def _origins(name: str) -> list[str]:
+    """As a URL begins. With no scheme, it is https."""
+    origins = []
+    for text in env.str(name, default="").lower().replace(",", " ").split():
+        if not (found := re.fullmatch(r"(https?://)?([a-z0-9.-]+(:[0-9]{1,5})?)/?", text)):
+            raise ImproperlyConfigured(f"{name} must list hosts, such as push.example.org, not {text!r}")
+        origins.append((found[1] or "https://") + found[2])
+    return origins
+
+
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
@@ -62,6 +72,7 @@ SECURE_REFERRER_POLICY = "strict-origin"
 PROXIES = _count("RPGCOMBAT_PROXIES", 1 if _https else 0)  # `serve` has no TLS, so https means a proxy
 RATE_LIMIT = _count("RPGCOMBAT_RATE_LIMIT", 1200)
 CLOCK_SECONDS = max(_count("RPGCOMBAT_CLOCK_SECONDS", 5), 1)
+NOTICE_HOSTS = _origins("RPGCOMBAT_NOTICE_HOSTS")
 BODY_LIMIT_MB = 12
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a form may have several fields for each of 200 fighters
 

@@ -5,7 +5,7 @@ import tempfile
 
 # Tests never touch the data of a real site.
 os.environ["RPGCOMBAT_DATA"] = tempfile.mkdtemp(prefix="rpgcombat-tests-")
-for name in ("RPGCOMBAT_URL", "DATABASE_URL", "REDIS_URL"):
+for name in ("RPGCOMBAT_URL", "DATABASE_URL", "REDIS_URL", "RPGCOMBAT_NOTICE_HOSTS"):
     os.environ.pop(name, None)
 # `python -m tests.on_postgresql` sets this one, to a server that it has just made.
 if url := os.environ.get("TEST_DATABASE_URL"):

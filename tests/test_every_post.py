@@ -23,6 +23,7 @@ combats:home combats:search combats:dashboard combats:dashboard_now combats:link
 combats:log combats:log_now combats:post combats:card combats:round_card combats:image combats:summary
 combats:player_home combats:player_sheet combats:challenge_now combats:player_post
 combats:dice combats:export combats:simulation combats:scenario
+combats:manifest combats:service_worker
 characters:list characters:bestiary characters:sheet characters:history characters:picture
 spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:upload
 rulesets:editor rulesets:trial rulesets:versions rulesets:version rulesets:export
@@ -178,6 +179,13 @@ def write_rules(press):
     press.twice(reverse("rulesets:delete", args=["deux"]))
 
 
+def set_notices_up(press, staff):
+    for url in (reverse("combats:discord"), reverse("combats:combat_discord", args=[Table(staff).pk])):
+        press.twice(url, address="https://discord.com/api/webhooks/1/never-called")
+        press.twice(url, do="remove")
+    press.form(reverse("combats:notices"), discord_id="1" * 18)
+
+
 def manage_members(press, staff, player):
     press.form(reverse("community:settings"), name="Ébène")
     press.form(reverse("combats:house_rules"))
@@ -199,6 +207,7 @@ def test_every_route_that_changes_something_does_so_once(visit, staff, player):
     fight_alone(press, staff)
     keep_sheets(press)
     write_rules(press)
+    set_notices_up(press, staff)
     manage_members(press, staff, player)
     routes = {
         one for one in _routes(get_resolver().url_patterns) if not one.startswith(("admin:", "reference:"))

@@ -13,6 +13,7 @@ from rpgcombat.community.models import Forum, Member
 
 from ..models import Absence, Combat, Pace
 from ..models.challenges import Challenge, Duellist
+from ..notices import outbox
 from . import duels
 from .entrants import Visitor, as_now, why_unable
 from .locked import DeclinedError, out_of_bounds
@@ -61,6 +62,7 @@ def send(
     _answer(own, visitor, accepted=True)
     if reason := obstacle(challenge, duellists):
         raise DeclinedError(reason, "obstacle")
+    outbox.after_challenge(challenge)
     return challenge
 
 
@@ -167,6 +169,7 @@ def _lock(challenge: Challenge) -> list[Duellist]:
 def _close(challenge: Challenge, status: Challenge.Status) -> None:
     challenge.status, challenge.closed_at = status, timezone.now()
     challenge.save()
+    outbox.after_challenge(challenge)
 
 
 @transaction.atomic

@@ -13,6 +13,7 @@ from rpgcombat.rules.refusals import RefusedError
 from ..history import NewerFormatError
 from ..live.announcements import announce
 from ..models import Combat
+from ..notices import outbox
 from ..systems.registry import presenter_for
 from . import pacing
 from .authors import GM, Author
@@ -47,7 +48,7 @@ def lock(
                 raise RefusedError("ended")
             if isinstance(author, GM) and author.seen is not None:
                 _check_seen(locked, author.seen, exact=exact)
-            write = LockedCombat(locked, author)
+            write, shown = LockedCombat(locked, author), outbox.Before.of(locked)
             before = write.state
             yield write
             pacing.keep_pace(write, before)
@@ -59,6 +60,7 @@ def lock(
         if isinstance(author, GM):
             locked.gm_revision = locked.revision
         locked.save()
+        outbox.after_write(locked, author, shown)
         transaction.on_commit(partial(announce, combat.pk), robust=True)
     for field in Combat._meta.concrete_fields:
         setattr(combat, field.attname, getattr(locked, field.attname))

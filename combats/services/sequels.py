@@ -17,7 +17,7 @@ from ..history import History
 from ..models import Combat, Seat
 from ..naming import name_from_sheet
 from ..systems.registry import presenter_for
-from . import creating, roster
+from . import creating, roster, webhooks
 from .authors import GM
 from .locked import DeclinedError
 from .locking import lock_quietly
@@ -45,6 +45,7 @@ def _sequel(history: History, state: State[Fighter], gm: Member) -> Combat:
     combat = history.combat
     title = _("{title} (continued)").format(title=combat.title[:100])
     sequel = _like(combat, state, gm, title, topic_url=combat.topic_url)
+    webhooks.pass_on(combat, sequel)
     survivors = [_survivor(history, fighter) for fighter in state.present()]
     _fill(sequel, combat, gm, survivors + _reserves(history, state, characters=True))
     sequel.co_gms.set({combat.gm or gm, *combat.co_gms.all()} - {gm})

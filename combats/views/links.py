@@ -15,6 +15,7 @@ from rpgcombat.community.repeats import repeatable
 from .. import devices
 from ..access import link_opened_by
 from ..audiences import overview
+from ..notices import browsers
 from ..rivals import is_rival
 from ..services import links
 from ..services.locked import DeclinedError
@@ -41,6 +42,7 @@ def player_home(request: HttpRequest, token: str) -> HttpResponse:
 @require_POST
 def forget(request: HttpRequest) -> HttpResponse:
     devices.forget(request, request.POST.get("token", ""))
+    browsers.forget_link(request, request.POST.get("token", ""))
     messages.success(request, _("This device no longer remembers that link."))
     return devices.save(request, redirect("combats:home"))
 

@@ -1,0 +1,282 @@
+"""Who is told what, once, and what nobody is told."""
+
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+from django.utils import timezone
+from msgspec.structs import replace
+
+from characters.models import Character
+from combats import devices
+from combats.models import Combat, Step
+from combats.models.notices import Notice
+from combats.notices import outbox
+from combats.services import challenges, declaring, duels, playing, referees, roster, timing, training
+from combats.services.authors import Player
+from combats.services.entrants import Visitor
+from combats.services.links import link_of
+from combats.services.locked import DeclinedError
+from combats.services.locking import lock
+from rpgcombat.community.models import Forum
+from rpgcombat.rules import commands
+from tests.combats.fights import SYSTEMS, duel, miss_the_deadline, play_sensibly
+from tests.combats.notices.post import deliver, give_id, subscribe, told
+from tests.combats.table import Table
+
+PARTY = ("Nightmare", "Éléonore", "Brann")
+BRANN, MAELLE = "1" * 18, "2" * 18
+
+
+def all_wait(table):
+    for name in PARTY:
+        table.declare(name, "wait")
+
+
+def test_results_and_turns_come_as_one_message_that_mentions_only_who_must_play(table, channel, visit, gm):
+    give_id(visit(), BRANN, table.seat("Brann").token)
+    give_id(visit(gm), MAELLE)
+    table.resolve()
+    assert channel.calls == 0
+    deliver()
+    (message,) = channel.messages
+    title, results, turn, link = message["content"].splitlines()
+    assert (title, results) == ("**Les loups du col**", "The results of round 1 are out.")
+    assert turn.startswith(
+        f"**Nightmare**, **Éléonore**, **Brann** <@{BRANN}> — It is your turn, in round 2. You"
+    )
+    assert link == f"<http://testserver{table.combat.log_url}>"
+    assert message["allowed_mentions"]["users"] == [BRANN]
+
+
+def test_each_reader_has_their_language_and_their_own_page(table, channel, service, visit):
+    french = subscribe(visit(language="fr"), service, table.seat("Brann").token)
+    english = subscribe(visit(), service, table.seat("Éléonore").token)
+    Forum.objects.update(language="fr")
+    table.resolve()
+    assert "C’est à vous" in told(channel)
+    assert [(one["title"], one["page"]) for one in french.messages] == [
+        ("Les loups du col", table.link("Brann"))
+    ]
+    assert told(french).startswith("Brann — C’est à vous, pour le tour 2.")
+    assert told(english).startswith("Éléonore — It is your turn, in round 2.")
+    assert len(french.senders | english.senders) == 1
+
+
+def test_a_declaration_that_is_withdrawn_and_redone_pings_once(table, channel, service, visit, gm):
+    phone = subscribe(visit(gm), service)
+    table.resolve()
+    deliver()
+    channel.messages.clear()
+    all_wait(table)
+    table.declare("Brann", None)
+    assert told(channel) == ""  # it is no longer true
+    table.declare("Brann", "wait")
+    assert "Everyone has declared. A GM can resolve round 2." in told(channel)
+    assert [one["page"] for one in phone.messages] == [table.url("dashboard")]
+    for action in (None, "wait", None, "wait"):
+        table.declare("Brann", action)
+        deliver()
+    assert (channel.calls, phone.calls) == (2, 1)
+
+
+def test_a_gm_is_not_told_what_they_have_just_done(table, channel):
+    for name in PARTY:
+        table.declare(name, "wait", as_gm=True)
+    table.declare("Brann", target="Loup A")
+    assert told(channel) == ""
+
+
+def test_a_refused_write_leaves_no_notice(table, channel):
+    def fail():
+        with lock(table.combat, table.by_gm) as write:
+            write.tell_players()
+            raise DeclinedError("No.")
+
+    with pytest.raises(DeclinedError):
+        fail()
+    assert not Notice.objects.exists()
+
+
+def test_a_site_with_no_destination_pays_one_query(table, django_assert_num_queries):
+    combat, author = table.combat, table.by_gm
+    with django_assert_num_queries(1):
+        outbox.after_write(combat, author, outbox.Before(-1, None, 1, False))
+
+
+def test_what_a_gm_does_in_secret_makes_no_sound(table, channel):
+    table.improvise("Dragon", visibility="reserve")
+    table.declare("Loup A", target="Brann")
+    assert (told(channel), channel.calls) == ("", 0)
+
+
+def test_held_results_are_told_only_once_published(table, channel, service, visit, gm):
+    phone, own = subscribe(visit(), service, table.seat("Brann").token), subscribe(visit(gm), service)
+    table.configure(hold_back=True, pace="declared")
+    table.decide(commands.Narrate("Il pleut."))
+    playing.publish(table.combat, table.by_gm)
+    deliver()
+    for inbox in (channel, phone):
+        inbox.messages.clear()
+    all_wait(table)
+    assert table.state.round == 2
+    assert told(own) == "Results are waiting to be published."
+    assert told(channel).splitlines()[1:-1] == ["Results are waiting to be published."]
+    table.improvise("Dragon", side="Aventuriers", for_player=True)
+    assert told(channel) + told(phone) == ""
+    playing.publish(table.combat, table.by_gm)
+    assert "**Dragon**" in told(channel)
+    assert "The results of round 1 are out." in told(phone)
+
+
+def test_results_that_were_undone_are_not_told_and_their_replay_is(table, channel):
+    table.resolve()
+    table.undo()
+    assert told(channel) == ""
+    table.resolve()
+    assert "The results of round 1 are out." in told(channel)
+
+
+def test_a_ruling_is_asked_once_and_without_its_text(table, channel):
+    table.configure(pace="declared")
+    table.declare("Nightmare", "free", text="Un plan secret")
+    table.declare("Éléonore", "wait")
+    table.declare("Brann", "wait")
+    assert told(channel).splitlines()[1:-1] == ["A GM's ruling is needed."]
+    timing.set_absence(table.combat, table.by_gm, table["Brann"].id, "repeat")
+    assert told(channel) == ""
+
+
+def test_a_defence_is_asked_of_its_player_alone(gm, service, visit):
+    table = Table(gm, "memtis")
+    for name, side in (("Aude", "Héros"), ("Basile", "Meute")):
+        table.improvise(name, side=side, for_player=True)
+    profile = replace(table["Aude"].profile, overrides={"physical_precision": 100})
+    roster.add(table.combat, table.by_gm, [roster.Recruit("Loup", "Meute", profile)])
+    table.decide(commands.Open())
+    table.declare("Loup", target="Aude")
+    declaring.set_stance(table.combat, table.by_gm, table["Aude"].id, "ask")
+    aude, basile = (subscribe(visit(), service, table.seat(name).token) for name in ("Aude", "Basile"))
+    table.resolve()
+    assert told(aude).startswith("Aude — A defence is asked of you.")
+    assert told(basile) == ""
+
+
+def wait(table, hours_left, hours_waited):
+    now = timezone.now()
+    since = now - timedelta(hours=hours_waited)
+    Combat.objects.filter(pk=table.pk).update(deadline=now + timedelta(hours=hours_left), waiting_since=since)
+    Step.objects.update(created_at=since)
+    outbox.remind(set())
+
+
+@pytest.mark.parametrize("pace", ["gm", "declared"])
+def test_only_the_late_are_reminded_and_not_too_soon_nor_twice(table, channel, pace):
+    table.configure(pace=pace)
+    table.declare("Nightmare", "wait")
+    deliver()
+    channel.messages.clear()
+    for hours_left, hours_waited in ((40, 100), (23, 1), (-1, 100)):
+        wait(table, hours_left, hours_waited)
+        assert told(channel) == ""
+    wait(table, 24.5, 100)
+    assert told(channel).splitlines()[1].startswith("**Éléonore**, **Brann** — One day is left to play.")
+    outbox.remind(set())
+    assert told(channel) == ""
+
+
+def test_a_pause_for_silence_is_told_and_asks_nobody_to_hurry(table, channel):
+    table.configure(pace="declared")
+    miss_the_deadline(table)
+    miss_the_deadline(table)
+    assert [line[:23] for line in told(channel).splitlines()[1:-1]] == [
+        "The results of round 2 ",
+        "Nobody has declared for",
+    ]
+    wait(table, 24, 100)
+    assert told(channel) == ""
+
+
+@pytest.mark.parametrize("pace", ["declared", "turns"])
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_duel_goes_on_if_its_players_only_play_when_told(db, service, visit, system, pace):
+    table = duel(system, pace=pace)
+    seats = {one.id: table.scene().history.seat(one) for one in table.state.fighters}
+    phones = {key: subscribe(visit(), service, seat.token) for key, seat in seats.items()}
+    asked = set(table.scene(gm=False).awaited.holding_up)
+    while table.state.round < 3 and not table.state.ended:
+        scene = table.scene(gm=False)
+        assert set(scene.awaited.holding_up) <= asked
+        asked.remove(player := scene.awaited.holding_up[0])
+        if scene.state.question:
+            choice = scene.system.choices(scene.state)[0].key
+            playing.choose(scene.combat, Player(seats[player]), player, scene.step.number, choice)
+        else:
+            play_sensibly(table, player)
+        asked |= {key for key, phone in phones.items() if " — " in told(phone)}
+
+
+def test_a_call_the_end_and_the_stakes_of_a_duel(table, channel, service, visit, gm, other_gm):
+    fight = duel(flashback=False)
+    Character.objects.filter(name="Nightmare").update(owner=gm)
+    involved, neutral = subscribe(visit(gm), service), subscribe(visit(other_gm), service)
+    author = fight.by_player("Éléonore")
+    for _ in range(2):
+        referees.call(fight.combat, author)
+        deliver()
+        referees.cancel_call(fight.combat, author)
+    assert told(neutral) == "A GM is called to this duel."
+    duels.forfeit(fight.combat, author, fight["Éléonore"].id)
+    assert "approval" in told(neutral)
+    assert "GM" not in (text := told(involved))
+    assert text.endswith("The duel is over. Victory goes to Nightmare.")
+
+
+def test_a_challenge_reaches_a_private_link_and_its_answer_the_challenger(
+    table, channel, service, visit, player
+):
+    own, other = table.sheet("Brann"), table.sheet("Nightmare")
+    Character.objects.filter(pk=own.pk).update(owner=player)
+    author = Visitor(player, Character.objects.filter(pk=own.pk))
+    opponent = Visitor(None, Character.objects.filter(pk=other.pk))
+    link = link_of(other)
+    challenger, challenged = subscribe(visit(player), service), subscribe(visit(), service, link.token)
+
+    challenges.withdraw(challenges.send(author, [own], [other], challenges.Terms()), author)
+    assert told(channel) + told(challenged) == ""
+    challenge = challenges.send(author, [own], [other], challenges.Terms())
+    assert f"by Brann.\n<http://testserver{challenge.get_absolute_url()}>" in told(channel)
+    assert challenged.messages[0]["page"] == challenge.get_absolute_url()
+    assert (told(challenged), told(challenger)) == ("Nightmare — You are challenged to a duel by Brann.", "")
+
+    challenges.accept(challenge, opponent)
+    assert "Your challenge is accepted." in told(challenger)
+    assert "It is your turn" in told(challenged)
+    tokens = [link.token, *challenge.combat.seats.values_list("token", flat=True)]
+    assert "accepted" in (text := told(channel))
+    assert not any(token in text for token in tokens)
+
+
+def test_a_training_sends_nothing(table, channel, visit, player):
+    sheet, wolf = table.sheet("Brann"), table.sheet("Loup")
+    Character.objects.filter(pk=wolf.pk).update(open_for_training=True)
+    request = visit().get(link_of(sheet).get_absolute_url()).wsgi_request
+    seat = training.start(Visitor(None, devices.characters_played(request)), sheet, {wolf.pk: 1})
+    duels.forfeit(seat.combat, Player(seat), 1)
+    assert not Notice.objects.exists()
+
+
+def test_old_notices_are_cleared_away_unless_their_round_is_still_on(table, channel):
+    for _ in range(2):
+        table.resolve()
+        deliver()
+    month = timedelta(days=30)
+    Notice.objects.update(raised_at=F("raised_at") - month)
+    Combat.objects.update(round_began_at=F("round_began_at") - month)
+    assert Notice.objects.count() == 8
+    outbox.clear_away()
+    assert Notice.objects.count() == 4
+    table.end()
+    assert told(channel).endswith(f"The combat is over.\n<http://testserver{table.combat.log_url}>")
+    outbox.clear_away()
+    assert Notice.objects.count() == 1
