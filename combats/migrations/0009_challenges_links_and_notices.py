@@ -96,7 +96,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="StakesDecision",
+            name="Destination",
             fields=[
                 (
                     "id",
@@ -104,23 +104,98 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("approved", models.BooleanField()),
-                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "service",
+                    models.CharField(choices=[("discord", "Discord"), ("push", "Push")], max_length=10),
+                ),
+                ("address", models.TextField()),
+                ("site", models.TextField()),
+                (
+                    "cookie",
+                    models.CharField(default=combats.models.combat.new_token, max_length=32, unique=True),
+                ),
+                ("public_key", models.CharField(blank=True, max_length=100)),
+                ("auth_secret", models.CharField(blank=True, max_length=30)),
+                ("language", models.CharField(blank=True, max_length=10)),
+                ("free_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("lease", models.CharField(blank=True, max_length=32)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                (
+                    "failure",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("not_allowed", "Not Allowed"),
+                            ("unreachable", "Unreachable"),
+                            ("timeout", "Timeout"),
+                            ("redirect", "Redirect"),
+                            ("too_fast", "Too Fast"),
+                            ("rejected", "Rejected"),
+                            ("trouble", "Trouble"),
+                            ("gone", "Gone"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("failure_status", models.PositiveSmallIntegerField(null=True)),
+                ("failed_at", models.DateTimeField(null=True)),
+                ("delivered_at", models.DateTimeField(null=True)),
                 (
                     "combat",
                     models.OneToOneField(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="stakes_decision",
+                        related_name="webhook",
                         to="combats.combat",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Contact",
+            fields=[
                 (
-                    "gm",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("proof", models.CharField(max_length=64)),
+                ("discord_id", models.CharField(blank=True, max_length=20)),
+                (
+                    "link",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="combats.playerlink",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "seat",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="combats.seat",
+                    ),
+                ),
+                (
+                    "browser",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="contacts",
+                        to="combats.destination",
                     ),
                 ),
             ],
@@ -175,9 +250,107 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
-                "constraints": [
-                    models.UniqueConstraint(fields=("challenge", "character"), name="one_place_a_duellist")
-                ],
             },
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=120)),
+                ("raised_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("done", models.BooleanField(default=False)),
+                (
+                    "challenge",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="combats.challenge",
+                    ),
+                ),
+                (
+                    "combat",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="combats.combat",
+                    ),
+                ),
+                (
+                    "destination",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to="combats.destination",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StakesDecision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("approved", models.BooleanField()),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "combat",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stakes_decision",
+                        to="combats.combat",
+                    ),
+                ),
+                (
+                    "gm",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="destination",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("combat", None), ("service", "discord")),
+                fields=("service",),
+                name="one_forum_webhook",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="destination",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("service", "push")), fields=("address",), name="one_row_a_browser"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="duellist",
+            constraint=models.UniqueConstraint(
+                fields=("challenge", "character"), name="one_place_a_duellist"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notice",
+            index=models.Index(
+                condition=models.Q(("done", False)), fields=["destination"], name="notices_to_send"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="notice",
+            constraint=models.UniqueConstraint(fields=("destination", "key"), name="one_notice_a_key"),
         ),
     ]
