@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -17,6 +18,8 @@ class ShownTerms:
     """Each is a label and its value. A training has none."""
     gm: str
     stakes: str
+    decide: str
+    """For its GM, the page on which to approve the stakes."""
 
 
 def end_in_words(ends_at: int) -> str:
@@ -27,7 +30,7 @@ def end_in_words(ends_at: int) -> str:
 
 def stakes_in_words(*, real: bool) -> str:
     if real:
-        return _("Real: wounds and used items go to the sheets, if a GM approves")
+        return _("Real: wounds, even fatal ones, and used items go to the sheets, if a GM approves")
     return _("Friendly: everyone starts whole, and no sheet changes")
 
 
@@ -36,8 +39,13 @@ def in_words(agreed: Challenge | Combat, ends_at: int, *, real_stakes: bool) -> 
     return [
         (_("Stakes"), stakes_in_words(real=real_stakes)),
         (_("The duel ends"), end_in_words(ends_at)),
-        (_("Pace"), str(Pace(agreed.pace).label)),
         (_("Time to play"), days),
+    ]
+
+
+def pace_in_words(agreed: Challenge | Combat) -> list[tuple[str, str]]:
+    return [
+        (_("Pace"), str(Pace(agreed.pace).label)),
         (_("If a player is absent"), str(Absence(agreed.absence).label)),
     ]
 
@@ -48,7 +56,10 @@ def terms(scene: Scene) -> ShownTerms | None:
         return None
     ends_at = scene.state.terms.ends_at if scene.state.terms else 0
     rows = in_words(combat, ends_at, real_stakes=combat.has_real_stakes) if combat.kind == Kind.DUEL else []
-    return ShownTerms(rows, _gm(combat), stakes_outcome(combat))
+    if rows and scene.state.ended:  # until then, the agenda gives them
+        rows += pace_in_words(combat)
+    decide = reverse("combats:referee", args=[combat.slug]) if scene.gm and combat.awaits_approval else ""
+    return ShownTerms(rows, _gm(combat), _stakes(combat), decide)
 
 
 def _gm(combat: Combat) -> str:
@@ -57,7 +68,7 @@ def _gm(combat: Combat) -> str:
     return _("A GM has been called, and none has answered yet.") if combat.gm_called_at else ""
 
 
-def stakes_outcome(combat: Combat) -> str:
+def _stakes(combat: Combat) -> str:
     """Nothing for a friendly, or before the end."""
     if combat.awaits_approval:
         return _("The stakes wait for a GM's approval. No sheet has changed yet.")

@@ -89,7 +89,7 @@ class ChallengeForm(forms.Form):
         offered = {
             "character": _choices(own),
             "opponent": [("", "—"), *_choices(others)],
-            "allies": _choices(self.characters.values()),
+            "allies": _choices(one for one in self.characters.values() if [one] != own),
             "foes": _choices(others),
         }
         for name, choices in offered.items():

@@ -133,6 +133,7 @@ def shown(challenge: Challenge, visitor: Visitor) -> ShownChallenge:
         own = challenges.answered_by(visitor, duellists)
     except DeclinedError as error:
         own, on_both_sides = [], str(error)
+    agreed = terms.in_words(challenge, challenge.ends_at, real_stakes=challenge.real_stakes)
     return ShownChallenge(
         title=challenge.title,
         url=challenge.get_absolute_url(),
@@ -143,7 +144,7 @@ def shown(challenge: Challenge, visitor: Visitor) -> ShownChallenge:
             [_duellist(one, visitor) for one in duellists if one.is_challenger == side]
             for side in (True, False)
         ],
-        terms=terms.in_words(challenge, challenge.ends_at, real_stakes=challenge.real_stakes),
+        terms=agreed + terms.pace_in_words(challenge),
         obstacle=challenges.obstacle(challenge, duellists),
         key=key_of(challenge, duellists),
         on_both_sides=on_both_sides,

@@ -71,7 +71,7 @@ def call(request: HttpRequest, token: str) -> HttpResponse:
         except DeclinedError as error:
             messages.error(request, str(error))
         else:
-            called = _("The call now shows on the home page of the GMs.")
+            called = _("Your call has gone to the GMs.")
             messages.success(request, called if seat.combat.gm_called_at else _("The call is withdrawn."))
     elif (offered := buttons(seat, scene)) and offered.call:
         return _show(request, "call", seat, scene)

@@ -103,6 +103,14 @@ def test_real_stakes_are_previewed_then_reach_the_sheets_once(ended, aude, gm, o
     assert "Stakes to approve" not in text_of(second.get("/"))
 
 
+def test_the_dashboard_of_a_duel_that_ended_by_itself_leads_to_its_stakes(real, basile, gm, visit):
+    referees.call(real.combat, real.by_player("Nightmare"))
+    referees.answer_call(real.combat, Referee(gm))
+    basile.browser.post(real.link("Éléonore") + "forfeit/")
+    assert page_of(real) in visit(gm).get(real.url("dashboard")).text
+    assert page_of(real) not in basile.browser.get(real.link("Éléonore")).text
+
+
 def test_stakes_are_not_applied_if_a_sheet_has_changed_since_the_preview(ended, gm, visit):
     browser = visit(gm)
     typed = values_on(browser.get(page_of(ended))) | {"answer": "approve"}
