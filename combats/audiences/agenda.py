@@ -12,7 +12,7 @@ from rpgcombat.rules.state import Action, Slot
 from .. import planning
 from ..awaiting import is_decided
 from ..history import in_force
-from ..models import Absence, Declaration, Pause
+from ..models import Absence, Declaration, Kind, Pause
 from ..narration.narrator import percent as percent
 from ..narration.narrator import times
 from ..narration.steps import step_title
@@ -163,7 +163,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
         announced = scene.system.announces_order_in(scene.state)
         return AgendaRow(fighter.id, fighter.name, score=score, again=bool(slot.nth)) if announced else None
     is_asked = fighter.id in scene.awaited.to_declare and (not slot.nth or fighter.id in state.acted)
-    since = scene.combat.waiting_since if is_asked else None
+    since = scene.combat.waiting_since if is_asked and scene.combat.kind != Kind.TRAINING else None
     row = AgendaRow(fighter.id, fighter.name, index if scene.gm else 0, score, bool(slot.nth))
     if not shows_actions:  # nor how many there are
         hidden, pending = fighter.id in scene.awaited.declared, fighter.id in scene.awaited.undeclared

@@ -3,6 +3,8 @@
 from functools import partial
 
 import pytest
+from django.conf import settings
+from django.utils import translation
 
 from characters.models import Character
 from combats.models import Combat
@@ -47,7 +49,8 @@ def test_one_gm_gets_the_call_and_the_stakes_are_applied_once(aude, basile, gm, 
     while table["Nightmare"].hp == 121:
         play_sensibly(table, table.scene().awaited.holding_up[0])
     duels.forfeit(table.combat, table.by_player("Nightmare"), table["Nightmare"].id)
-    seen = ending.fingerprint(referees.preview_stakes(table.combat, both[0]))
+    with translation.override(settings.LANGUAGE_CODE):  # as the other threads will word it
+        seen = ending.fingerprint(referees.preview_stakes(table.combat, both[0]))
     assert refusals(*(partial(referees.approve_stakes, table.combat, one, seen) for one in both)) == [
         "no_change"
     ]

@@ -31,9 +31,9 @@ def seen_by(visit, table, name):
     answers["panel"] = browser.get(own, headers={"HX-Request": "true"})
     answers["odds"] = browser.post(own + "odds/", values_on(answers[own]))
     assert {page: one.status_code for page, one in answers.items()} == dict.fromkeys(answers, 200)
-    token = re.compile(rb'name="csrfmiddlewaretoken" value="\w+"')
+    incidental = re.compile(rb'name="csrfmiddlewaretoken" value="\w+"|<updated>[^<]+')
     return {"push": snapshot(table.scene(gm=False))} | {
-        key: token.sub(b"", one.content) for key, one in answers.items()
+        key: incidental.sub(b"", one.content) for key, one in answers.items()
     }
 
 
