@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from rpgcombat.community.models import Forum
 
-from .models import Combat, Kind
+from .models import Combat
 
 END_OF_DAY = time(23, 59, 59, fold=1)  # the later one, where clocks go back at midnight
 SLACK = timedelta(minutes=5)
@@ -36,10 +36,3 @@ def move(combat: Combat) -> None:
     combat.deadline = after(combat.waiting_since, combat.days_a_round)
     if combat.moves_by_itself:
         combat.deadline = max(combat.deadline, _end_of_day(timezone.now()))
-
-
-def running(combat: Combat) -> datetime | None:
-    """The deadline, if there is one to announce. Where the GM sets the pace, it is only a request."""
-    if combat.ended_at or combat.kind == Kind.TRAINING:
-        return None
-    return combat.deadline if combat.on_the_clock or not combat.moves_by_itself else None

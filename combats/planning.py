@@ -1,12 +1,16 @@
 """A round's plan: what was declared, what is proposed for the GM's own fighters, and what the absent do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
+
+from django.db.models import OuterRef, Subquery
 
 from rpgcombat.rules import declaring
 from rpgcombat.rules.state import Action, Fighter, Plan, State
 
 from .history import History
-from .models import Absence, Declaration, Seat
+from .models import Absence, Combat, Declaration, Seat
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ def intents(
     """By fighter: those who declared, in that order, then the others in roster order (P3)."""
     rows = Declaration.objects.filter(seat__combat=history.combat, round=state.round)
     by_seat = {row.seat_id: row for row in (rows if declared else ())}
-    found = []
+    found, last_chosen = [], cache(partial(_last_chosen, history.combat, state.round))
     for fighter in state.present():
         seat = history.seat(fighter)
         row = by_seat.get(seat.pk)
@@ -54,13 +58,16 @@ def intents(
                 proposal = history.system.propose(state, fighter)
                 actions, reason = proposal.actions, proposal.reason
             elif history.system.has_room(state, fighter, ()):
-                actions, absence = _while_absent(history, state, fighter)
+                actions, absence = _while_absent(history, state, fighter, last_chosen)
         found.append(Intent(fighter, seat, row, actions, reason, absence))
     return {intent.fighter.id: intent for intent in sorted(found, key=_rank)}
 
 
 def _while_absent(
-    history: History, state: State[Fighter], fighter: Fighter
+    history: History,
+    state: State[Fighter],
+    fighter: Fighter,
+    last_chosen: Callable[[], dict[int, Declaration]],
 ) -> tuple[tuple[Action, ...], str]:
     """With nothing that it can repeat, a fighter waits."""
     seat = history.seat(fighter)
@@ -68,11 +75,19 @@ def _while_absent(
     absence = seat.absence or history.combat.absence
     if absence == Absence.TACTICS:
         actions = history.system.propose(state, fighter).actions
-    elif absence == Absence.REPEAT:
-        earlier = seat.declarations.filter(round__lt=state.round, source__in=Declaration.CHOSEN)
-        if last := earlier.exclude(actions=[]).order_by("round").last():
-            actions = declaring.repeated(history.system, state, fighter, history.actions(last))
+    elif absence == Absence.REPEAT and (last := last_chosen().get(seat.pk)):
+        actions = declaring.repeated(history.system, state, fighter, history.actions(last))
     return actions, absence if actions else Absence.WAIT
+
+
+def _last_chosen(combat: Combat, before_round: int) -> dict[int, Declaration]:
+    """By seat, in one query."""
+    own = Declaration.objects.filter(
+        seat=OuterRef("pk"), round__lt=before_round, source__in=Declaration.CHOSEN
+    )
+    newest = Subquery(own.exclude(actions=[]).order_by("-round").values("pk")[:1])
+    found = combat.seats.filter(for_player=True).annotate(newest=newest).values("newest")
+    return {row.seat_id: row for row in Declaration.objects.filter(pk__in=found)}
 
 
 def _rank(intent: Intent) -> float:

@@ -182,6 +182,8 @@ def _with_actions(scene: Scene, row: AgendaRow, slot: Slot) -> AgendaRow:
     otherwise = _otherwise(scene, intent, words) if is_missing else ""
     # Where the GM sets the pace, the round may be played at any moment.
     pending = is_missing and (scene.combat.moves_by_itself or bool(otherwise))
+    if pending and not (otherwise or slot.nth or scene.combat.kind == Kind.TRAINING):
+        otherwise = _("Otherwise: waits")
     return replace(
         row,
         actions=[] if pending else words,

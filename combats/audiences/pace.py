@@ -5,10 +5,10 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from .. import deadlines
 from ..awaiting import Need
 from ..models import Absence, Kind, Pace, Pause
 from .scene import Scene
+from .status import deadline_of
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,12 @@ def pace_notice(scene: Scene) -> PaceNotice | None:
     combat = scene.combat
     if scene.state.ended or (combat.kind == Kind.TRAINING and not combat.has_gm):
         return None
-    # While results are held back, both could tell players of them.
-    is_current = scene.gm or not combat.is_held
-    is_due = combat.on_the_clock or (bool(scene.awaited.holding_up) and not combat.is_held)
+    is_current = scene.gm or not combat.is_held  # a pause could tell players of what is held back
     seats = ((one.name, scene.history.seat(one).absence) for one in scene.state.present())
     return PaceNotice(
         pace=str(Pace(combat.pace).label),
         moves_by_itself=combat.moves_by_itself,
-        deadline=deadlines.running(combat) if is_due else None,
+        deadline=deadline_of(combat, scene.awaited),
         at_the_deadline=_at_the_deadline(scene) if combat.on_the_clock else "",
         pause=_why_paused(scene) if is_current else "",
         absence=str(Absence(combat.absence).label),

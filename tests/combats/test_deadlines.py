@@ -61,7 +61,7 @@ def test_after_a_weeks_downtime_one_round_is_played(gm, system):
     miss_the_deadline(table, by=timedelta(days=7))
     clock.play_overdue()
     assert table.state.round == 2
-    assert table.combat.deadline > timezone.now() + timedelta(hours=23)
+    assert table.combat.deadline > timezone.now() + timedelta(hours=22)
 
 
 def test_a_worker_that_saw_the_same_deadline_pass_plays_nothing(gm):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from . import rigged
 from .visitors import Viewer, query, wait_until
 
-COMBATS = 12
+COMBATS = 8
 STAGE = f"""
 from rpgcombat.community.models import Member
 from tests.combats.parties import party

@@ -10,7 +10,6 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from ... import deadlines
 from ...audiences import log
 from ...audiences.scene import Scene
 from ...history import History
@@ -209,9 +208,9 @@ class Writer:
             return []  # a round's clock starts when it is published
         if self.combat.pause:
             return [row(_("The combat is paused."))]
-        if not (due := deadlines.running(self.combat)):
+        if self.combat.moves_by_itself and not self.combat.on_the_clock:
             return []
-        deadline = timezone.localtime(due)
+        deadline = timezone.localtime(self.combat.deadline)
         when = date_format(deadline, pgettext("date format", "l, F j, g:i a"))
         return [row(_("Deadline: {when} ({zone}).").format(when=when, zone=deadline.tzname()))]
 

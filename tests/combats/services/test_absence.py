@@ -52,6 +52,20 @@ def test_a_repeated_attack_moves_to_an_enemy_who_stands(gm):
     assert (played(table, "Aude", 2), played(table, "Basile", 2)) == ([("attack", 4)], [])
 
 
+def test_each_repeats_the_newest_of_their_own_declarations_that_was_not_withdrawn(gm):
+    table = party(gm, pace="gm", absence="repeat")
+    table.improvise("Troll", hp=900)
+    attack(table, "Aude")
+    attack(table, "Basile")
+    table.resolve()
+    attack(table, "Aude", target="Troll")
+    attack(table, "Basile", target="Troll")
+    table.declare("Basile", None)
+    table.resolve()
+    table.resolve()
+    assert [played(table, name, 3) for name in PLAYERS] == [[("attack", 4)], [("attack", 3)]]
+
+
 def test_the_setting_also_applies_when_the_gm_resolves_and_is_no_declaration(gm):
     table = party(gm, pace="gm", absence="tactics")
     scene = table.scene()

@@ -9,7 +9,7 @@ import pytest
 
 from combats.audiences import fragments, log
 from combats.awaiting import Need
-from combats.models import PLAYED, Absence, Pace
+from combats.models import PLAYED, Absence, Pace, Pause
 from combats.records import checking
 from combats.records.export import export
 from combats.services import declaring, pacing, playing, timing
@@ -17,7 +17,7 @@ from combats.services.authors import Player
 from combats.services.locked import DeclinedError, LockedCombat
 from rpgcombat.rules import commands
 from rpgcombat.rules.state import Answer
-from tests.combats.fights import SYSTEMS, miss_the_deadline
+from tests.combats.fights import SYSTEMS, duel, miss_the_deadline
 from tests.combats.table import Table
 
 pytestmark = pytest.mark.django_db
@@ -140,3 +140,18 @@ def test_a_combat_is_never_stuck_plays_no_round_twice_and_its_dice_check(gm, sys
     assert seed or table.combat.steps.filter(kind__in=PLAYED, author=None).exists()
     table.end()
     assert checking.check(export(table.scene(gm=False))).faults == []
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_duel_never_needs_a_gm(system, seed):
+    table = duel(system, pace=["turns", "declared"][seed % 2], absence=Absence.values[(seed + 1) % 3])
+    walk = Walk(table, f"{system} {seed}")
+    for _ in range(MOVES // 2):
+        if (scene := table.scene()).state.ended:
+            break
+        assert scene.awaited.holding_up
+        assert scene.combat.on_the_clock or scene.combat.pause == Pause.SILENCE
+        with suppress(DeclinedError):
+            walk.chance.choice([walk.play, walk.play, walk.deadline])(scene)
+    check_played_once(table.scene())

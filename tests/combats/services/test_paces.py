@@ -2,12 +2,13 @@ import pytest
 from msgspec.structs import replace
 
 from characters.models import Character
-from combats.models import Kind, Pause
+from combats.models import Combat, Kind, Pause
 from combats.services import creating, playing, roster, sequels, timing
+from combats.services.authors import Staff
 from combats.services.locked import DeclinedError
 from rpgcombat.rules import commands
 from rpgcombat.rules.state import Answer
-from tests.combats.fights import SYSTEMS, miss_the_deadline
+from tests.combats.fights import SYSTEMS, duel, miss_the_deadline
 from tests.combats.parties import PLAYERS, attack, awaited, blow_to_come, open_round, party, played
 from tests.combats.table import Table
 
@@ -180,6 +181,17 @@ def test_an_undone_round_is_the_gms_to_play_and_the_pace_then_takes_over(gm, sys
     number = table.state.round
     all_attack(table)
     assert table.state.round == number + 1
+
+
+def test_a_fight_whose_gm_has_gone_calls_for_another_when_it_needs_a_ruling(gm, staff):
+    table = duel()
+    creating.configure(table.combat, Staff(staff), gm=gm)
+    first, second = (one.name for one in table.state.fighters)
+    table.declare(first, "free", text="Grimpe")
+    Combat.objects.update(gm=None)
+    table.declare(second, "wait")
+    assert (table.state.question.text, table.combat.on_the_clock) == ("Grimpe", False)
+    assert table.combat.gm_called_at
 
 
 def test_an_undo_that_the_site_would_play_over_pauses_the_combat(gm):

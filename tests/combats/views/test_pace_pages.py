@@ -128,7 +128,9 @@ def test_one_fighters_absence_is_set_in_its_dialog_and_shown_to_all(gm, browser,
     assert "so the site will choose for them" in dashboard.text
     assert table.post(browser, "absence", 2, absence="flee").status_code == 409
     assert table.post(browser, "absence", 2, absence="").status_code == 204
-    assert "so they will all wait" in browser.get(table.url("dashboard")).text
+    dashboard = browser.get(table.url("dashboard"))  # there is nothing to repeat yet
+    assert "so they will all wait" in dashboard.text
+    assert text_of(dashboard).count("Otherwise: waits") == 2
 
 
 def test_the_gms_dialog_stays_open_until_that_is_all(gm, browser, log_of):
