@@ -4,18 +4,29 @@ import pytest
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
+from django.test import TransactionTestCase
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from rpgcombat import settings as site_settings
 from rpgcombat.community.models import Member
 from tests.replaying import continue_ids
+from tests.rewinding import Snapshot
 
 gc.set_threshold(20_000)  # as the `rpgcombat` command does
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        snapshot = Snapshot()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", snapshot.rewind)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -45,10 +45,11 @@ class _Recording:
     def replay(self, given):
         """As if the rows had just been written: their times move on."""
         age = timezone.now() - self.made_at
-        with transaction.atomic(), connection.cursor() as cursor:
+        with transaction.atomic():
             for table, rows in self.written.items():
-                rows = [[one + age if isinstance(one, datetime) else one for one in row] for row in rows]
-                cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(rows[0]))})", rows)
+                insert(
+                    table, [[one + age if isinstance(one, datetime) else one for one in row] for row in rows]
+                )
         continue_ids(*(_models()[table] for table in self.written))
         return self._copy(self.result, given)
 
@@ -71,5 +72,15 @@ def _models():
 
 
 def _rows():
+    return {table: rows_of(table) for table in _models()}
+
+
+def rows_of(table):
     with connection.cursor() as cursor:
-        return {table: frozenset(cursor.execute(f"SELECT * FROM {table}").fetchall()) for table in _models()}
+        return frozenset(cursor.execute(f"SELECT * FROM {table}").fetchall())
+
+
+def insert(table, rows):
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(rows[0]))})", rows)

@@ -135,8 +135,10 @@ class PostgreSQL(Service):
             connection.execute(f"CREATE ROLE site LOGIN CREATEDB PASSWORD '{self.password}'")
 
     def command(self):
-        options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", "fsync=off"]
-        return [program("postgres", "PostgreSQL"), "-D", "data", *options]
+        options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        # These guard against a power cut, or feed a replica. A commit still outlives a crash of PostgreSQL.
+        spared = ["--fsync=off", "--full_page_writes=off", "--wal_level=minimal", "--max_wal_senders=0"]
+        return [program("postgres", "PostgreSQL"), "-D", "data", *options, *spared]
 
     def connect(self):
         return psycopg.connect(self.url, user="admin", autocommit=True)

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import Group, Permission
 from django.db import transaction
 from django.utils import timezone
 
@@ -9,6 +10,7 @@ from equipment.paliers.items import PaliersItem
 from rpgcombat.community.models import Member
 from tests.combats.table import Table
 from tests.replaying import replayed
+from tests.rewinding import Snapshot
 
 
 @pytest.fixture
@@ -62,3 +64,15 @@ def test_each_call_gets_its_own_result_which_holds_its_own_arguments(gm):
 def test_a_function_that_changes_a_row_is_refused(db):
     with pytest.raises(AssertionError, match="Only new rows"):
         replayed(PaliersItem.objects.update)(retired=True)
+
+
+def test_rewinding_undoes_what_was_added_changed_and_deleted(transactional_db):
+    def found():
+        return [set(one.objects.values_list("pk", "name")) for one in (PaliersItem, Permission, Group)]
+
+    snapshot, before = Snapshot(), found()
+    Group.objects.create(name="Autre")
+    PaliersItem.objects.filter(key="potion").update(name="Élixir")
+    Permission.objects.all().delete()
+    snapshot.rewind()
+    assert found() == before
