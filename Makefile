@@ -7,7 +7,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 WITH_A_SERVER := browser frozen hosting test_serve.py \
 	$(addprefix guards/test_,limits.py logs_and_health.py nginx.py proxy.py)
 
-.PHONY: run test quick check lint bench messages rules pins wheel-check screenshots
+.PHONY: run test test-postgresql quick check lint bench messages rules pins wheel-check screenshots
 
 # Options go in ARGS: make run ARGS="--host 0.0.0.0"
 run: .venv/.run
@@ -18,6 +18,11 @@ test: .venv/.dev
 		|| $(BIN)/playwright install chromium \
 		|| echo "Chromium could not be installed, so the browser tests will be skipped."
 	$(PYTEST) --maxprocesses 4 $(ARGS)
+
+# Again on a PostgreSQL and a Redis made for the run. tests/hosting has its own, and the rules use neither.
+test-postgresql: .venv/.dev
+	$(BIN)/python -m tests.on_postgresql $(PYTEST) --maxprocesses 4 \
+		--ignore tests/hosting --ignore tests/rules $(ARGS)
 
 # The tests that start no server and no browser.
 quick: .venv/.dev
