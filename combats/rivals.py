@@ -1,17 +1,25 @@
 """A private link shows what its character has declared, so a GM who fights that character must not get it."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from characters.models import Character
 from rpgcombat.community.models import Member
 
-from .models import Combat, Kind
+from .models import Combat, Kind, Seat
+from .models.challenges import Challenge, Duellist
 
 
 def rivals_of(member: Member) -> QuerySet[Character]:
-    """Other people's characters that share a running duel with one of the member's."""
-    duels = Combat.objects.filter(kind=Kind.DUEL, ended_at=None, seats__character__owner=member)
-    return Character.objects.filter(seats__combat__in=duels).exclude(owner=member)
+    """Other people's characters in the open challenges and running duels where the member has a part."""
+    is_theirs = Q(author=member) | Q(duellists__character__owner=member) | Q(duellists__member=member)
+    challenges = Challenge.objects.filter(is_theirs, status=Challenge.Status.OPEN)
+    duels = Combat.objects.filter(kind=Kind.DUEL, ended_at=None).played_by(member)
+    places = Duellist.objects.filter(Q(challenge__in=challenges) | Q(challenge__combat__in=duels))
+    seats = Seat.objects.filter(combat__in=duels)
+    involved = Q(pk__in=places.values("character")) | Q(pk__in=seats.values("character"))
+    # A sheet may have no owner, and be played through its link.
+    answered_for = places.filter(member=member, character__isnull=False).values("character")
+    return Character.objects.filter(involved).exclude(owner=member).exclude(pk__in=answered_for)
 
 
 def is_rival(member: Member, character: Character) -> bool:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_memtis import adjust, new_combat, queue
+from tests.browser.test_memtis import adjust, join, new_combat, queue
 from tests.browser.test_paliers import in_round, is_live, resolve, submit
 
 
@@ -17,7 +17,7 @@ def hold_the_brigand(gm):
 def test_from_an_ambush_to_the_end_with_an_aimed_blow(demo, open_page):
     gm, phone = open_page("fr"), open_page("fr", width=360)
     (link,) = new_combat(demo, gm, "Kiùkuni", ["Naïa"], "Brigand", 1)
-    phone.goto(link)
+    join(phone, link)
     is_live(gm, phone)
 
     gm.get_by_role("button", name="Ouvrir le tour").click()

@@ -32,6 +32,12 @@ def new_combat(demo, gm, system, characters, monster, count):
     return links
 
 
+def join(page, link):
+    """The link lists the character's combats, since it is in a sample too."""
+    page.goto(link)
+    page.get_by_role("link", name="Le vieux pont").click()
+
+
 def adjust(gm, name, **fields):
     lines = gm.locator("#log li").count()
     gm.locator("#roster").get_by_role("link", name=name).click()
@@ -77,7 +83,7 @@ def test_from_creation_to_the_end_with_a_question_that_outlives_a_restart(demo, 
     gm, warrior, mage = open_page("fr"), open_page("fr", width=360), open_page("fr", width=360, scheme="dark")
     links = new_combat(demo, gm, "Memtis", [WARRIOR, MAGE], "Loup", 1)
     for page, link in zip((warrior, mage), links, strict=True):
-        page.goto(link)
+        join(page, link)
         page.evaluate("window.neverReloaded = true")
     is_live(gm, warrior, mage)
 

@@ -67,6 +67,7 @@ def test_from_the_first_account_to_the_end_of_a_fight_across_a_restart(server, o
     gm.get_by_role("button", name="Inviter").click()
     gm.get_by_role("dialog").get_by_role("button", name="Copier").first.click()
     phone.goto(gm.evaluate("navigator.clipboard.readText()"))
+    phone.get_by_role("link", name="Embuscade au gué").click()  # Brann is in the sample too
     reader.goto(gm.get_by_label("Journal public").input_value())
     gm.keyboard.press("Escape")
     for page in (gm, phone, reader):
@@ -106,7 +107,7 @@ def test_from_the_first_account_to_the_end_of_a_fight_across_a_restart(server, o
     for page in (gm, phone, reader):
         expect(page.locator("#log")).to_contain_text("Le combat est terminé.")
         assert page.evaluate("window.neverReloaded")
-    expect(phone.locator("#panel")).to_contain_text("Ce combat est terminé")
+    expect(phone.locator("#status")).to_contain_text("Vous avez gagné")
 
     gm.get_by_role("link", name="Personnages").click()
     gm.get_by_role("link", name="Brann").click()

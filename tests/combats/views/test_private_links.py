@@ -7,6 +7,7 @@ from characters.services import sheets
 from combats import devices
 from combats.services import duels, links, roster, sequels
 from combats.services.locked import DeclinedError
+from tests.combats.duels.people import Person
 from tests.combats.fights import SYSTEMS, duel, table_of
 from tests.combats.table import Table, text_of
 from tests.equipment.page_forms import values_on
@@ -180,6 +181,23 @@ def test_a_gm_gets_no_link_of_a_character_that_they_are_duelling(table, visit, g
 
     duels.forfeit(fight.combat, fight.by_player(own.name), fight[own.name].id)
     assert link(rival) in browser.get(table.url("links")).text
+
+
+def test_nor_of_one_that_a_challenge_names_until_it_is_answered(table, brann, visit, gm, other_gm, player):
+    own = table.sheet("Nightmare")
+    Character.objects.filter(pk=own.pk).update(owner=gm)
+    maelle, challenger = Person(gm, own, visit(gm)), Person(player, brann, visit(player))
+    challenge = challenger.challenges(maelle)
+    page = maelle.browser.get(table.url("links")).text
+    assert [link(table.sheet(name)) in page for name in ("Brann", "Nightmare", "Éléonore")] == [
+        False,
+        True,
+        True,
+    ]
+    for member in (other_gm, player):
+        assert link(brann) in visit(member).get(brann.get_absolute_url()).text
+    maelle.answers(challenge, "decline")
+    assert link(brann) in maelle.browser.get(table.url("links")).text
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

@@ -1,0 +1,65 @@
+"""The player's page and the home page, on phones."""
+
+from datetime import datetime, timedelta
+
+from playwright.sync_api import expect
+
+from tests.browser.accessibility import assert_accessible
+from tests.browser.test_paliers import is_live
+
+CLEAR_OF_THE_BAR = """() => document.querySelector(".cards").getBoundingClientRect().bottom
+    <= document.getElementById("bar").getBoundingClientRect().top"""
+
+
+def test_status_declare_and_its_answer_stay_in_view_through_a_round_that_plays_at_once(demo, open_page):
+    first, second = open_page("fr", width=390), open_page("fr", width=390, scheme="dark")
+    for page, link in zip((first, second), demo["duel"]["players"], strict=True):
+        page.goto(link)
+    is_live(first, second)
+    name, foe = (page.locator("#own-sheet").inner_text() for page in (first, second))
+    expect(first.locator("#status")).to_contain_text("C’est à vous · tour 1")
+    expect(first.locator("#declare")).to_have_text(f"Déclarer : Attaque → {foe}")
+
+    first.get_by_role("radio", name="Attendre").check()
+    first.reload()
+    expect(first.locator("#declare")).to_have_text("Déclarer : Attendre")
+    first.evaluate("scrollTo(0, document.body.scrollHeight)")
+    expect(first.locator("#declare")).to_be_in_viewport(ratio=1)
+    first.wait_for_function(CLEAR_OF_THE_BAR)
+    first.locator("#declare").click()
+    expect(first.get_by_text(f"On attend {foe}.")).to_be_in_viewport()
+    expect(first.get_by_text("C’est noté pour le tour 1 : Attendre.")).to_be_in_viewport()
+
+    second.locator("#declare").dblclick()
+    expect(second.locator("#bar")).to_contain_text(f"Attaque → {name}. Le tour 1 a été joué.")
+    for page in (first, second):
+        expect(page.locator("#status")).to_contain_text("C’est à vous · tour 2")
+        expect(page.locator("#recap li", has_text=foe).first).to_be_in_viewport()
+    assert_accessible(second)
+
+    time = first.locator("#status time")
+    deadline = datetime.fromisoformat(time.get_attribute("datetime"))
+    for hours, words in ((-5.5, "Encore 5 heures"), (1, "Date limite dépassée")):
+        first.clock.set_fixed_time(deadline + timedelta(hours=hours))
+        first.evaluate("dispatchEvent(new Event('visibilitychange'))")
+        expect(time).to_have_text(words)
+
+    second.get_by_role("link", name="Mes combats (1)").click()
+    expect(second.locator(".listed")).to_contain_text("C’est à vous")
+    assert_accessible(second)
+    second.get_by_role("button", name="Oublier").click()
+    expect(second.get_by_role("link", name="Mes combats")).to_have_count(0)
+
+
+def test_a_refusal_shows_what_is_missing_and_long_titles_fit_the_home_page(sample, server):
+    gm, phone = sample
+    phone.locator("#declare").click()
+    expect(phone.get_by_role("alert")).to_be_in_viewport()
+    expect(phone.get_by_role("group", name="Cible")).to_be_in_viewport(ratio=1)
+
+    server.run("shell", "--command", "Combat.objects.update(title='Interminable' * 5 + ' suite' * 10)")
+    gm.goto("/")
+    for width in (390, 410, 430):
+        gm.set_viewport_size({"width": width, "height": 800})
+        assert gm.locator("h1").bounding_box()["height"] < 40
+        assert gm.evaluate("document.documentElement.scrollWidth") == width
