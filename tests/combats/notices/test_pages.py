@@ -11,7 +11,7 @@ from combats.notices import browsers, outbox, vapid
 from combats.services import links, sequels
 from rpgcombat.community.models import Member
 from rpgcombat.community.signals import account_closed
-from tests.combats.notices.post import FORUM, connect, deliver, end_the_wait, give_id, subscribe, told
+from tests.combats.notices.post import FORUM, connect, deliver, give_id, subscribe, told
 from tests.combats.table import text_of
 from tests.stand_ins import answer
 
