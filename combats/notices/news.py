@@ -109,9 +109,7 @@ class _CombatNews:
         if combat.gm_called_at:
             yield self.for_referees(f"call:{self.round}", _("A GM is called to this duel."))
         if combat.is_held:  # the public knows that much, and nothing of what comes next
-            yield self.for_gms(
-                f"held:{self.scene.step.number}", _("Results are waiting to be published.")
-            )
+            yield self.for_gms(f"held:{self.scene.step.number}", _("Results are waiting to be published."))
             return
         if combat.pause == Pause.SILENCE:
             paused = _(

@@ -118,9 +118,11 @@ def _raise(
 
 def clear_away() -> None:
     """A job of the clock. A notice is kept as long as its news could be raised again."""
-    old = Notice.objects.filter(raised_at__lt=timezone.now() - LIFETIME)
+    long_ago = timezone.now() - LIFETIME
+    old = Notice.objects.filter(raised_at__lt=long_ago)
     still_on = Q(combat__isnull=False, combat__ended_at=None, raised_at__gte=F("combat__round_began_at"))
     old.exclude(still_on | Q(challenge__status=Challenge.Status.OPEN), done=True).delete()
     Contact.objects.filter(~Q(proof=F("seat__token")), seat__isnull=False).delete()
     Contact.objects.filter(~Q(proof=F("link__token")), link__isnull=False).delete()
+    Contact.objects.filter(seat__combat__ended_at__lt=long_ago).delete()
     Destination.objects.filter(service=Destination.Service.PUSH, contacts=None).delete()

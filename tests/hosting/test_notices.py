@@ -2,6 +2,7 @@
 
 import signal
 
+from tests.servers import Server
 from tests.stand_ins import StandIn, hang
 
 from .visitors import GM, query, wait_until
@@ -22,12 +23,14 @@ def test_a_hanging_host_holds_nothing_up_and_a_killed_worker_loses_no_notice(new
         phone.wait_for("It is your turn, in round 2.")
         wait_until(lambda: channel.calls)
         wait_until(lambda: query(site, "SELECT 1 FROM combats_destination WHERE delivered_at IS NOT NULL"))
-        site.stop(signal.SIGKILL)
-
+        ((lease,),) = query(site, "SELECT lease FROM combats_destination WHERE service = 'discord'")
         other = site.twin().start()
-        site.start()
-        query(site, "UPDATE combats_destination SET free_at = '2000-01-01'")  # the lease runs out
+        site.stop(signal.SIGKILL)
+        # As if the dead worker's lease had run out.
+        query(site, f"UPDATE combats_destination SET free_at = '2000-01-01' WHERE lease = '{lease}'")
         channel.wait_for("Les résultats du tour 1")
+
+        site.start()
         gm.do("resolve")
         channel.wait_for("Les résultats du tour 2")
         phone.wait_for("round 3")
@@ -40,3 +43,10 @@ def test_a_hanging_host_holds_nothing_up_and_a_killed_worker_loses_no_notice(new
             assert worker.stop() == 0
             assert "Traceback" not in worker.output
             assert "Zz-" not in worker.output
+
+
+def test_a_bad_list_of_hosts_is_explained(tmp_path):
+    site = Server(tmp_path / "site", {"RPGCOMBAT_NOTICE_HOSTS": "a.example, *"}, migrated=False)
+    done = site.run("check", check=False)
+    assert done.returncode == 1
+    assert "RPGCOMBAT_NOTICE_HOSTS must list hosts, such as push.example.org, not '*'" in done.stderr

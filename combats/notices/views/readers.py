@@ -77,7 +77,7 @@ def subscribe(request: HttpRequest, token: str = "") -> HttpResponse:
         given["endpoint"],
         public_key=given["p256dh"],
         auth_secret=given["auth"],
-        language=get_language(),
+        language=get_language() or "",
         site=absolute_url(request, "/").removesuffix("/"),
     )
     response, secure = HttpResponse(status=204), settings.SESSION_COOKIE_SECURE
