@@ -1,4 +1,4 @@
-"""What the last round did to one fighter: the lines of the public log that name it, without their dice."""
+"""What the last round did to one fighter: the lines of the public log that name it, shortened."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,8 @@ from itertools import pairwise
 from rpgcombat.rules.state import Fighter
 
 from ..models import StepKind
-from ..narration.lines import Line, Span, Text
+from ..narration.lines import Line, Span, Text, plain
+from ..narration.second_person import said_to
 from . import log
 from .scene import Scene
 
@@ -35,13 +36,17 @@ class RoundRecap:
 def recap(scene: Scene, fighter: Fighter) -> list[RoundRecap]:
     """Oldest first: the last whole round, any that the player has missed before it, and the one under way."""
     present, first = scene.state.round, _first_round(scene, fighter)
-    told: dict[int, list[Line]] = {number: [] for number in range(first, present + 1)}
-    for step in log.steps_in_force(scene, first, present):
+    told: dict[int, list[RecapLine]] = {number: [] for number in range(first, present + 1)}
+    for step in log.steps_in_force(scene, first - 1, present):  # a round may open in the step before
         # A step is narrated with the names of its own time.
         then = step.state["fighters"][fighter.id - 1 : fighter.id]
-        if then and step.kind != StepKind.JOIN:
-            for line in _about(Span("name", then[0]["name"]), log.lines_of(scene, step)):
-                told.get(line.round, []).append(line)
+        if not then or step.kind == StepKind.JOIN:
+            continue
+        name = Span("name", then[0]["name"])
+        for line in _about(name, log.lines_of(scene, step)):
+            # The status names the winner, and a duel's side may have its fighter's name.
+            if step.kind != StepKind.END or line.tone != "critical":
+                told.get(line.round, []).append(_shortened(said_to(name, line.sentence)))
     return [
         _round(number, lines, under_way=number == present and not scene.state.ended)
         for number, lines in told.items()
@@ -51,6 +56,8 @@ def recap(scene: Scene, fighter: Fighter) -> list[RoundRecap]:
 
 def _first_round(scene: Scene, fighter: Fighter) -> int:
     """A combat that moves by itself may have played several rounds since the player last declared."""
+    if scene.state.ended:
+        return max(log.last_round_played(scene), 1)
     last = max(scene.state.round - 1, 1)
     if not scene.combat.moves_by_itself:
         return last
@@ -78,10 +85,9 @@ def _lists_names(sentence: Text) -> bool:
     return any(one == Span("text", ", ") and other.kind == "name" for one, other in pairwise(sentence))
 
 
-def _round(number: int, lines: list[Line], *, under_way: bool) -> RoundRecap:
-    short = [_shortened(line.sentence) for line in lines]
-    shown = SHOWN if len(short) > SHOWN + 1 else len(short)
-    return RoundRecap(number, under_way, short[:shown], short[shown:])
+def _round(number: int, lines: list[RecapLine], *, under_way: bool) -> RoundRecap:
+    shown = SHOWN if len(lines) > SHOWN + 1 else len(lines)
+    return RoundRecap(number, under_way, lines[:shown], lines[shown:])
 
 
 def _shortened(sentence: Text) -> RecapLine:
@@ -90,7 +96,10 @@ def _shortened(sentence: Text) -> RecapLine:
     if len(places) != 1:
         return RecapLine(_trimmed(sentence, "."), [])
     [at] = places
-    rest = _trimmed(sentence[:at], " \u00a0:,.") + sentence[at + 1 :]
+    before, after = _trimmed(sentence[:at], " \u00a0:,."), sentence[at + 1 :]
+    rest = before + after
+    if plain(after).startswith(f". {plain(before)} "):  # "B: −5 HP. B is KO." names B once
+        rest = [Span("text", plain(after).removeprefix(". "))]
     return RecapLine(_trimmed(rest, "."), [sentence[at]])
 
 

@@ -53,7 +53,7 @@ def status(combat: Combat, state: State[Fighter], fighter: Fighter, now: Awaited
     if fighter.id in now.to_answer:
         if paused := why_paused(combat):
             return Status("paused", _("Paused"), paused)
-        return Status("defence", _("A defence to choose"), deadline=deadline_of(combat, now))
+        return _defence(state, fighter, deadline_of(combat, now))
     if combat.pause:
         return Status("paused", _("Paused"), _why_paused(combat, may_declare=may_declare))
     if fighter.id in now.holding_up:
@@ -82,6 +82,14 @@ def _why_paused(combat: Combat, *, may_declare: bool) -> str:
         return _("Nobody has declared for two rounds. The combat resumes as soon as someone does.")
     paused = _("The GM has paused the combat.")
     return f"{paused} {_('You can already declare.')}" if may_declare else paused
+
+
+def _defence(state: State[Fighter], fighter: Fighter, deadline: datetime | None) -> Status:
+    assert state.question
+    if (target := state.fighter(state.question.fighter)).id == fighter.id:
+        return Status("defence", _("A defence to choose"), deadline=deadline)
+    optional = _("The blow is aimed at {name}, so you do not have to answer.").format(name=target.name)
+    return Status("defence", _("You can step in"), optional, deadline)
 
 
 def _asked(combat: Combat, fighter: Fighter, now: Awaited) -> Status:

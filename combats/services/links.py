@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import partial
 
 from django.db import transaction
-from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -15,9 +14,6 @@ from ..models import Seat, new_token
 from ..models.links import PlayerLink
 from ..rivals import is_rival
 from .locked import DeclinedError
-
-# Sent in the transaction that replaces links, with `tokens=`: those that no longer open anything.
-links_replaced = Signal()
 
 
 def links_of(characters: Iterable[Character]) -> dict[int, PlayerLink]:
@@ -59,14 +55,11 @@ def replace(character: Character, member: Member) -> None:
 @transaction.atomic
 def renew(character: Character, **signal: object) -> None:
     """Nothing may refuse this, so it takes no author. It raises no revision, so no form goes stale."""
-    link = PlayerLink.objects.select_for_update().get(pk=link_of(character).pk)
-    PlayerLink.objects.filter(pk=link.pk).update(token=new_token())
-    links_replaced.send(PlayerLink, tokens=[link.token])
+    PlayerLink.objects.filter(pk=link_of(character).pk).update(token=new_token())
     for seat in character.seats.filter(for_player=True):
         renew_seat(seat)
 
 
 def renew_seat(seat: Seat) -> None:
     Seat.objects.filter(pk=seat.pk).update(token=new_token())
-    links_replaced.send(Seat, tokens=[seat.token])
     transaction.on_commit(partial(announce, seat.combat_id), robust=True)  # its feed closes the sockets

@@ -69,4 +69,6 @@ panel?.addEventListener("htmx:beforeSend", ({ detail }) => {
 });
 // The answer to another press, such as a stance or a defence, redraws the whole panel too.
 panel?.addEventListener("htmx:afterSwap", ({ detail }) => detail.target === panel && drawn());
+// The status is redrawn, so it only leads to the button, which keeps its state.
+panel?.addEventListener("click", ({ target }) => target.id === "to-notices" && document.querySelector('#notify-me [data-turn="on"]').click());
 if (panel) drawn();

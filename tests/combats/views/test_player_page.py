@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from combats.audiences.fragments import panel_key
 from combats.audiences.recap import recap
 from combats.models import Combat, Kind
-from combats.narration.lines import plain
+from combats.narration.lines import Span, fill, plain
+from combats.narration.second_person import clauses, said_to
 from combats.services import declaring, duels, roster, timing
 from rpgcombat.rules import commands
 from tests.combats.fights import SYSTEMS, duel, miss_the_deadline, play_sensibly
 from tests.combats.table import Table, text_of
+from tests.servers import ROOT
 
 HTMX = {"HX-Request": "true"}
 
@@ -119,15 +121,21 @@ def test_a_waiting_players_panel_follows_the_others_but_a_choosing_ones_does_not
 
 def test_a_defence_waits_while_the_gm_has_paused(gm, visit, seen):
     table = Table(gm, "memtis")
-    table.improvise("Aude", side="Héros", for_player=True)
+    for name in ("Aude", "Basile"):
+        table.improvise(name, side="Héros", for_player=True)
     profile = replace(table["Aude"].profile, overrides={"physical_precision": 100})
     roster.add(table.combat, table.by_gm, [roster.Recruit("Loup", "Meute", profile)])
     table.configure(pace="declared")
     table.decide(commands.Open())
     declaring.set_stance(table.combat, table.by_gm, 1, "ask")
     table.declare("Loup", target="Aude")
-    table.declare("Aude", "wait")
+    for name in ("Aude", "Basile"):
+        table.declare(name, "wait")
     assert seen(table, "Aude") == ("A defence to choose", "", True)
+    assert seen(table, "Basile")[:2] == (
+        "You can step in",
+        "The blow is aimed at Aude, so you do not have to answer.",
+    )
 
     timing.pause(table.combat, table.by_gm)
     assert seen(table, "Aude") == ("Paused", declaring.why_paused(table.combat), False)
@@ -184,22 +192,45 @@ def test_the_amounts_told_add_up_to_the_damage_taken_and_dealt(gm, system, langu
     table.configure(pace="declared")
     if table.scene().system.announces_order_in(table.state):
         table.decide(commands.Open())
-    name, total = table.state.fighters[0].name, 0
+    name, rounds = table.state.fighters[0].name, {}
     for number in (1, 2, 3):
         while (scene := table.scene()).state.round == number and not scene.state.ended:
             if scene.state.question:
                 miss_the_deadline(table)
             else:
                 play_sensibly(table, scene.awaited.holding_up[0])
-        steps = table.combat.steps.filter(round=number)
-        blows = [blow for step in steps for blow in scene.presenter.blows(scene.history.events(step))]
         with translation.override(language):
-            lines = told(table, name).get(number, [])
-        losses = re.findall(r"−(\d+)\u00a0(?:HP|PV)", " ".join(" ".join(line) for line in lines))
-        assert sum(map(int, losses)) == sum(one.amount for one in blows if 1 in (one.actor, one.target))
-        assert not [text for text, _amount in lines if re.search(r"^(Init|Ord)|[:,.]\s*$|[:,]\s*\.", text)]
-        total += len(losses)
-    assert total
+            rounds |= told(table, name)
+    lines = [line for lines in rounds.values() for line in lines]
+    blows = [
+        one for step in table.combat.steps.all() for one in scene.presenter.blows(scene.history.events(step))
+    ]
+    losses = re.findall(r"−(\d+)\u00a0(?:HP|PV)", " ".join(" ".join(line) for line in lines))
+    assert sum(map(int, losses)) == sum(one.amount for one in blows if 1 in (one.actor, one.target)) > 0
+    assert [text for text, _amount in lines if name in text] == []  # it says "you"
+    assert [text for text, _amount in lines if re.search(r"^(Init|Ord)|[:,.]\s*$|[:,]\s*\.", text)] == []
+
+
+def test_the_second_person_lists_only_clauses_that_a_narrator_says():
+    narrators = " ".join(path.read_text() for path in (ROOT / "combats").rglob("narrator.py"))
+    assert [clause for clause in clauses() if f'"{clause}"' not in narrators] == []
+
+
+@pytest.mark.parametrize(
+    ("template", "said"),
+    [
+        ("{me} touche {foe}\u00a0: {amount}.", "Vous touchez {Loup}. Brann\u00a0: −3."),
+        (
+            "{foe} attaque {me}. {me} rate sa parade\u00a0: {amount}.",
+            "{Loup}. Brann vous attaque. Vous ratez votre parade\u00a0: −3.",
+        ),
+        ("{foe} attaque {me}. {me} meurt.", "{Loup}. Brann attaque Brann. Brann meurt."),
+    ],
+)
+def test_a_line_is_put_in_the_second_person_whole_or_not_at_all(template, said):
+    parts = {"me": Span("name", "Brann"), "foe": Span("name", "{Loup}. Brann"), "amount": Span("harm", "−3")}
+    with translation.override("fr"):
+        assert plain(said_to(parts["me"], fill(template, **parts))) == said
 
 
 def test_only_what_names_the_fighter_is_told_and_only_once_it_is_published(table):
@@ -211,9 +242,9 @@ def test_only_what_names_the_fighter_is_told_and_only_once_it_is_published(table
     assert told(table, "Brann") == {}
     table.configure(hold_back=False)
     [lines] = told(table, "Brann").values()
-    assert lines[0][0] == "Brann hits Loup A"
+    assert lines[0][0] == "You hit Loup A"
     assert re.fullmatch(r"−\d+\u00a0HP", lines[0][1])
-    assert all("Brann" in sentence for sentence, _amount in lines)
+    assert all("you" in sentence.lower() for sentence, _amount in lines)
     table.decide(commands.Rename(table["Brann"].id, "Gauvain"))
     assert told(table, "Gauvain")[1] == lines
     table.undo(2)
@@ -227,7 +258,7 @@ def test_what_has_happened_since_the_player_last_played_is_told(db):
     assert told(table, second).keys() <= {1}
     table.declare(second, "wait")
     table.declare(second, target=first)  # the lead has changed
-    assert [lines[-1][0].split()[0] for lines in told(table, first).values()] == [first, second]
+    assert [lines[-1][0].split()[0] for lines in told(table, first).values()] == ["You", second]
     miss_the_deadline(table)
     miss_the_deadline(table)
     table.declare(second, "wait")

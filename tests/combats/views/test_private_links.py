@@ -132,14 +132,10 @@ def test_only_its_owner_and_gms_see_it_on_the_sheet_or_replace_it(table, brann, 
 def test_replacing_it_replaces_every_link_that_it_led_to(table, brann, visit, gm, staff, player, how):
     ended = another(gm, "Le gué")
     ended.end()
-    old, kept, told = [link(brann), table.link("Brann"), ended.link("Brann")], table.link("Éléonore"), []
+    old, kept = [link(brann), table.link("Brann"), ended.link("Brann")], table.link("Éléonore")
     device = visit()
     device.get(old[0])
 
-    def listen(tokens, **signal):
-        told.extend(tokens)
-
-    links.links_replaced.connect(listen)  # until it is collected
     if how == "sheet":
         visit(player).post(f"/sheets/{brann.pk}/link/")
     elif how == "invite":
@@ -150,7 +146,6 @@ def test_replacing_it_replaces_every_link_that_it_led_to(table, brann, visit, gm
         brann.owner = gm if how == "new owner" else None
         sheets.save_from_admin(brann, staff, lambda: None)
     assert [visit().get(path).status_code for path in (*old, kept)] == [404, 404, 404, 200]
-    assert sorted(told) == sorted(path.split("/")[2] for path in old)
     assert "Les loups" not in device.get("/").text
     assert visit().get(link(brann)).url == table.link("Brann")
 
