@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from rpgcombat.rules.state import Fighter, State
 
@@ -73,8 +73,12 @@ class Roster:
         foes = (one.name for one in present if one.id in self.run_by_gm or one.side != present[0].side)
         return re.compile("|".join(["(?i)rpgcombat ?·|→|mon tour|son tour", *map(re.escape, foes)]))
 
-    def authors(self, name: str) -> frozenset[int]:
+    @cached_property
+    def authors(self) -> Callable[[str], frozenset[int]]:
         """The fighters for whom a poster of this name speaks. No typo is forgiven in a pseudonym."""
+        return lru_cache(maxsize=1024)(self._authors)
+
+    def _authors(self, name: str) -> frozenset[int]:
         if len(name) >= 100:
             return frozenset()
         name, named = re.sub(r" ?[\[(].*[\])]$", "", name) or name, self.lexicon.fighters.exactly

@@ -30,7 +30,7 @@ class Lexicon:
     ) -> None:
         """`fighters` is by name, and has none for the names of those who are not in the fight."""
         self._common = _common_words(phrasebook)
-        small = {phrase[0] for phrase in self._common if len(phrase) == 1}
+        small = _small_words(phrasebook)
         verbs = {keys_in(verb.written(one))[0] for verb in phrasebook.verbs for one in ("fr", "en")}
         self.fighters = Names(fighters, small)
         self._things = Names({name: frozenset({name}) for name in things}, small, things=True)
@@ -113,6 +113,11 @@ def _common_words(phrasebook: AnyPhrasebook) -> dict[Phrase, Term]:
             fields = {name: getattr(meaning, name) or getattr(known, name) for name in _FIELDS}
             words[phrase] = Term(roles | {Role[mood]} if mood else roles, **fields)
     return words
+
+
+@lru_cache(maxsize=32)
+def _small_words(phrasebook: AnyPhrasebook) -> frozenset[str]:
+    return frozenset(phrase[0] for phrase in _common_words(phrasebook) if len(phrase) == 1)
 
 
 def _meanings(phrasebook: AnyPhrasebook) -> Iterator[tuple[str, Term]]:

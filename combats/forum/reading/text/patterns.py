@@ -66,7 +66,7 @@ def apply(line: list[Term]) -> None:
     tags = [{*term.roles, "=" + term.text.lower().replace("’", "'")} for term in terms]
     present = set[str]().union(*tags)
     for rule in _RULES:
-        if not any(present.isdisjoint(some) for some in rule.needs):
+        if not any(map(present.isdisjoint, rule.needs)):
             for index in rule.matches(tags):
                 tags[index] = (tags[index] | rule.added) - rule.removed
                 terms[index].roles = (terms[index].roles | rule.added) - rule.removed

@@ -4,6 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from rpgcombat.community.names import fold
@@ -20,6 +21,7 @@ _WORD = re.compile(
 )
 _STRETCHED = re.compile(r"([aeouAEOU])\1{2,}")
 _SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ", "abcdeffghijklmnopqrstuvwyz")
+_LONGEST_REMEMBERED = 40
 _PERSONS = {"se": "me", "s": "m", "son": "mon", "sa": "ma", "ses": "mes", "his": "her their my"}
 
 
@@ -37,6 +39,11 @@ def speech_in(piece: str) -> str:
 
 
 def key_of(piece: str) -> str:
+    # The same words come back in every post. A long speech is not kept.
+    return _remembered_key(piece) if len(piece) <= _LONGEST_REMEMBERED else _key_of(piece)
+
+
+def _key_of(piece: str) -> str:
     if _ARROW.fullmatch(piece):
         return "→"
     if piece.startswith(("..", "…")):
@@ -46,6 +53,9 @@ def key_of(piece: str) -> str:
     if piece.isascii() or piece in ("à", "où", "Où"):
         return piece.lower()
     return fold(unicodedata.normalize("NFKC", piece)).translate(_SMALL_CAPITALS).replace("−", "-") or piece
+
+
+_remembered_key = lru_cache(maxsize=8192)(_key_of)
 
 
 def conjugated(keys: Phrase, language: str) -> Iterator[tuple[Phrase, str]]:
