@@ -14,6 +14,8 @@ from django.utils.cache import patch_vary_headers
 from servestatic.middleware import ServeStaticMiddleware
 
 _TEXT = re.compile(r"text/|application/(json|javascript|toml)|image/svg")
+_paths: dict[str, str] = {}
+"""Of the static files, by ETag."""
 
 
 class CompressPages(GZipMiddleware):
@@ -44,7 +46,8 @@ class StaticFiles(ServeStaticMiddleware):
     def add_cache_headers(self, headers: Headers, path: str, url: str) -> None:
         # Modules import each other by plain names, so a browser must ask each time. It mostly gets a 304.
         headers["Cache-Control"] = "no-cache"
-        headers["ETag"] = _etag(path, Path(path).stat().st_mtime_ns)
+        headers["ETag"] = etag = _etag(path, Path(path).stat().st_mtime_ns)
+        _paths[etag] = path
 
     async def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response: Any = await super().__call__(request)
@@ -55,7 +58,7 @@ class StaticFiles(ServeStaticMiddleware):
         wanted = "gzip" in request.headers.get("Accept-Encoding", "")
         if not (whole and wanted and _TEXT.match(response["Content-Type"])):
             return response  # type: ignore[no-any-return]
-        content = _gzipped(b"".join([chunk async for chunk in response.streaming_content]))
+        content = _gzipped(response["ETag"])
         headers = {**response.headers, "Content-Encoding": "gzip", "Content-Length": str(len(content))}
         return HttpResponse(content, headers=headers)
 
@@ -66,5 +69,6 @@ def _etag(path: str, _modified: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def _gzipped(content: bytes) -> bytes:
-    return gzip.compress(content, mtime=0)
+def _gzipped(etag: str) -> bytes:
+    """Not from ServeStatic's stream, which starts a thread to read the file for each request."""
+    return gzip.compress(Path(_paths[etag]).read_bytes(), mtime=0)
