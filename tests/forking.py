@@ -26,10 +26,10 @@ CAN_FORK = sys.platform == "linux"  # macOS's own libraries may crash in a fork
 class Fork:
     """As much of `subprocess.Popen` as the tests use. `stdout` and `stderr` are files that have a name."""
 
-    def __init__(self, args, env, cwd, stdout, stderr):
+    def __init__(self, args, rig, env, cwd, stdout, stderr):
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(["tests.preloaded"])
-        given = (list(map(os.fspath, args)), env, cwd, stdout.name, stderr.name)
+        given = (list(map(os.fspath, args)), rig, env, cwd, stdout.name, stderr.name)
         self._process = context.Process(target=_run, args=given, daemon=True)
         self._process.start()
         self.args, self.pid = args, self._process.pid
@@ -53,7 +53,7 @@ class Fork:
         self.send_signal(signal.SIGKILL)
 
 
-def _run(args, env, cwd, stdout, stderr):
+def _run(args, rig, env, cwd, stdout, stderr):
     os.environ.clear()
     os.environ.update(env)
     os.chdir(cwd)
@@ -63,6 +63,8 @@ def _run(args, env, cwd, stdout, stderr):
     sys.argv = ["manage.py", *args]
     if settings.configured:
         _read_settings_again()
+    if rig:
+        rig()
     cli.main()
 
 

@@ -2,14 +2,17 @@
 
 import gc
 import os
+from contextvars import copy_context
 from importlib import import_module
 
 import django
 from django.conf import settings
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.db.migrations.loader import MigrationLoader
 from django.template.loader import get_template
 from django.urls import reverse
 from django.utils import translation
+from django.utils.module_loading import import_string
 
 from tests.forking import SITE_VARIABLES
 
@@ -18,6 +21,8 @@ LIBRARIES = [
     "autobahn.twisted.websocket",
     "channels_redis.pubsub",
     "combats.live.consumer",
+    "django.core.asgi",
+    "django.core.management.commands.makemigrations",
     "rpgcombat.management.commands.migrate",
     "rpgcombat.management.commands.serve",
     "rpgcombat.postgresql.base",
@@ -34,10 +39,14 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "rpgcombat.settings"
 django.setup()
 for name in LIBRARIES:
     import_module(name)
+for name in settings.MIDDLEWARE:
+    import_string(name)
+PBKDF2PasswordHasher.iterations = 1000  # instead of a million, for each password set or tried
 MigrationLoader(None)
 for language, _name in settings.LANGUAGES:
     with translation.override(language):
-        reverse("combats:home")
+        # Each URL resolver leaves a context variable, which asgiref would copy at each change of thread.
+        copy_context().run(reverse, "combats:home")
 for path in (folder := settings.ASSETS / "templates").rglob("*.html"):
     get_template(path.relative_to(folder).as_posix())
 gc.freeze()

@@ -88,14 +88,15 @@ class Server:
     def first_account_url(self):
         return re.search(r"http\S+/link/\S+", self.output)[0]
 
-    def start(self, command=None):
+    def start(self, command=None, rig=None):
+        """`rig` is a function of `tests.rigged`, which changes one thing in the server's process."""
         port = ["--port", str(self.port)]
         with self._log.open("w") as log:
             how = {"env": self.env, "cwd": ROOT, "stdout": log, "stderr": log}
             if command:
                 self.process = subprocess.Popen([*command, *port], **how)
             else:
-                self.process = self._launch(["serve", *port], **how)
+                self.process = self._launch(["serve", *port], rig, **how)
         deadline = time.monotonic() + PATIENCE
         while "is running at" not in self.output:
             if self.process.poll() is not None or time.monotonic() > deadline:
@@ -126,8 +127,11 @@ class Server:
         assert not (check and done.returncode), done.stderr
         return done
 
-    def _launch(self, args, **how):
-        return Fork(args, **how) if self.forks else subprocess.Popen([*RPGCOMBAT, *args], **how)
+    def _launch(self, args, rig=None, **how):
+        if self.forks:
+            return Fork(args, rig, **how)
+        program = [sys.executable, "-m", rig.__module__, rig.__name__] if rig else RPGCOMBAT
+        return subprocess.Popen([*program, *args], **how)
 
     def add_demo(self):
         return json.loads(self.run("demo", "--json").stdout)

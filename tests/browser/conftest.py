@@ -4,9 +4,17 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests import rigged
 from tests.servers import Server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# Fewer processes to pass each request and frame through, and fewer pauses to collect axe's garbage.
+LEAN = [
+    "--in-process-gpu",
+    "--disable-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    "--js-flags=--min-semi-space-size=16",
+]
 REPORT_VIOLATIONS = """
 document.addEventListener("securitypolicyviolation", (event) => {
   reportError(new Error(`CSP: ${event.violatedDirective} blocked ${event.blockedURI}`));
@@ -38,15 +46,16 @@ def browser():
             pytest.skip(
                 "THE BROWSER TESTS WERE SKIPPED: install Chromium, or run `playwright install chromium`"
             )
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET + LEAN)
         yield chromium
         chromium.close()
 
 
 @pytest.fixture
 def server(browser, tmp_path, request):
-    with Server(tmp_path / "site", demo="demo" in request.fixturenames) as running:
-        yield running
+    running = Server(tmp_path / "site", demo="demo" in request.fixturenames)
+    yield running.start(rig=rigged.already_migrated)
+    running.stop()
     assert "Traceback" not in running.output, running.output
 
 

@@ -3,7 +3,8 @@
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
-from . import rigged
+from tests import rigged
+
 from .visitors import Viewer, query, wait_until
 
 COMBATS = 8
@@ -28,14 +29,14 @@ def test_with_two_workers_and_kills_each_deadline_plays_one_round(new_site, data
     log_url = site.run("shell", "--no-imports", "-c", STAGE).stdout.strip()
     combats = [pk for (pk,) in query(site, "SELECT id FROM combats_combat ORDER BY id")]
 
-    site.start(rigged.serve(rigged.death_in_the_third_round_played))
+    site.start(rig=rigged.death_in_the_third_round_played)
     let_a_week_go_by(site)
     assert site.process.wait(30) == -signal.SIGKILL
     assert len(rounds(site)) == 2
 
     other = site.twin()
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda worker: worker.start(rigged.serve(rigged.eager_clock)), (site, other)))
+        list(pool.map(lambda worker: worker.start(rig=rigged.eager_clock), (site, other)))
     wait_until(lambda: len(rounds(site)) >= COMBATS)
     assert rounds(site) == [(pk, 1) for pk in combats]
 

@@ -8,7 +8,8 @@ from itertools import count
 
 import pytest
 
-from . import rigged
+from tests import rigged
+
 from .visitors import GM, query
 
 KILLS = 5
@@ -69,7 +70,7 @@ def test_every_acknowledged_step_survives_repeated_kills(new_site, database):
 def test_a_step_killed_half_way_leaves_nothing(new_site, database):
     site = new_site(database, demo=True)
     gm = GM(site)
-    site.start(rigged.serve(rigged.death_between_two_writes))
+    site.start(rig=rigged.death_between_two_writes)
     gm.sign_in().narrate("Tout va bien.")
     before = steps(site)
     with pytest.raises(ConnectionError):

@@ -11,9 +11,9 @@ import pytest
 from websockets.asyncio.client import connect
 
 from rpgcombat.management.commands.serve import allow_many_sockets
+from tests import rigged
 from tests.servers import PATIENCE
 
-from . import rigged
 from .visitors import GM, Viewer, socket_of
 
 MB = 1024 * 1024
@@ -84,7 +84,7 @@ async def test_a_thousand_viewers_reconnect_at_once_after_a_restart(new_site, da
     allow_many_sockets()
     site = new_site(database, demo=True)
     gm = GM(site)
-    site.start(rigged.serve(rigged.few_open_files))
+    site.start(rig=rigged.few_open_files)
     gm.sign_in().narrate("Avant.")
     viewers = await come_at_once(site, gm.pages["log"])
     await all_see(viewers, "Avant.")
@@ -92,7 +92,7 @@ async def test_a_thousand_viewers_reconnect_at_once_after_a_restart(new_site, da
     assert "Traceback" not in site.output
     await asyncio.gather(*(viewer.wait_closed() for viewer in viewers))
 
-    site.start(rigged.serve(rigged.few_open_files))
+    site.start(rig=rigged.few_open_files)
     gm.narrate("Pendant.")
     viewers = await come_at_once(site, gm.pages["log"])
     await all_see(viewers, "Pendant.")

@@ -14,11 +14,11 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from combats.live.feed import WITHDRAWN
+from tests import rigged
 from tests.nginx import SITE, in_front_of, needs_nginx
 from tests.servers import PATIENCE, ROOT, RPGCOMBAT, Server
 from tests.services import Redis
 
-from . import rigged
 from .conftest import running
 from .staging import PASSWORD
 
@@ -47,7 +47,7 @@ def nginx(site, staged):
     """Its workers never check the database by themselves, so a push from the other one came through Redis."""
     with ExitStack() as stack:
         for worker in (site, site.twin()):
-            stack.callback(worker.start(rigged.serve(rigged.no_database_check)).stop)
+            stack.callback(worker.start(rig=rigged.no_database_check).stop)
         yield stack.enter_context(in_front_of(site))
     assert not any("Traceback" in one.output or "Redis does not" in one.output for one in site.workers)
 

@@ -7,11 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from combats.live.feed import CHECK_SECONDS
+from tests import rigged
 
-from . import rigged
 from .visitors import GM, Viewer, query, wait_until
-
-UNCHECKED = rigged.serve(rigged.no_database_check)
 
 
 def test_a_player_on_one_worker_sees_through_redis_what_the_gm_does_on_another(new_site, redis):
@@ -19,7 +17,7 @@ def test_a_player_on_one_worker_sees_through_redis_what_the_gm_does_on_another(n
     gm, other, cut_off = GM(site), site.twin(), site.twin()
     del cut_off.env["REDIS_URL"]
     for worker in (site, other, cut_off):
-        worker.start(UNCHECKED)
+        worker.start(rig=rigged.no_database_check)
     gm.sign_in()
     with Viewer(other, gm.pages["player"]) as player, Viewer(cut_off, gm.pages["player"]) as control:
         for words in ("Un loup hurle.", "Un autre répond."):
@@ -38,8 +36,8 @@ def test_a_player_on_one_worker_sees_through_redis_what_the_gm_does_on_another(n
 def test_play_goes_on_without_redis_and_pushes_come_back_with_it(new_site, redis, fail, recover):
     site = new_site("postgresql", redis=redis, demo=True)
     gm = GM(site)
-    site.start(UNCHECKED)
-    usual, unchecked = site.twin().start(), site.twin().start(UNCHECKED)
+    site.start(rig=rigged.no_database_check)
+    usual, unchecked = site.twin().start(), site.twin().start(rig=rigged.no_database_check)
     page = gm.sign_in().pages["player"]
     with Viewer(site, page) as beside, Viewer(usual, page) as checking, Viewer(unchecked, page) as listening:
         gm.narrate("Avant.")

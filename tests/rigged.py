@@ -1,4 +1,4 @@
-"""`python -m tests.hosting.rigged RIG ARGS…` is the `rpgcombat` command, with one thing changed."""
+"""`python -m tests.rigged RIG ARGS…` is the `rpgcombat` command, with one thing changed."""
 
 import os
 import resource
@@ -15,8 +15,12 @@ from rpgcombat.cli import main
 FATAL_WORDS = "Le plafond s'effondre."
 
 
-def serve(rig):
-    return [sys.executable, "-m", "tests.hosting.rigged", rig.__name__, "serve"]
+def already_migrated():
+    """For a new copy of a site that was just checked and migrated. Doing it again is most of a start."""
+    from rpgcombat.management.commands import serve
+
+    serve.Command.requires_system_checks = []
+    serve.call_command = lambda *args, **options: None
 
 
 def no_database_check():
