@@ -1,13 +1,13 @@
 """What the last round did to one fighter: the lines of the public log that name it, shortened."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from rpgcombat.rules.state import Fighter
 
-from ..models import StepKind
+from ..models import PLAYED, StepKind
 from ..narration.lines import Line, Span, Text, plain
 from ..narration.second_person import said_to
 from . import log
@@ -37,16 +37,8 @@ def recap(scene: Scene, fighter: Fighter) -> list[RoundRecap]:
     """Oldest first: the last whole round, any that the player has missed before it, and the one under way."""
     present, first = scene.state.round, _first_round(scene, fighter)
     told: dict[int, list[RecapLine]] = {number: [] for number in range(first, present + 1)}
-    for step in log.steps_in_force(scene, first - 1, present):  # a round may open in the step before
-        # A step is narrated with the names of its own time.
-        then = step.state["fighters"][fighter.id - 1 : fighter.id]
-        if not then or step.kind == StepKind.JOIN:
-            continue
-        name = Span("name", then[0]["name"])
-        for line in _about(name, log.lines_of(scene, step)):
-            # The status names the winner, and a duel's side may have its fighter's name.
-            if step.kind != StepKind.END or line.tone != "critical":
-                told.get(line.round, []).append(_shortened(said_to(name, line.sentence)))
+    for name, line in _about(_lines(scene, fighter, first)):
+        told.get(line.round, []).append(_shortened(said_to(name, line.sentence)))
     return [
         _round(number, lines, under_way=number == present and not scene.state.ended)
         for number, lines in told.items()
@@ -66,18 +58,33 @@ def _first_round(scene: Scene, fighter: Fighter) -> int:
     return max((row.round for row in rows if row.is_chosen), default=earliest)
 
 
-def _about(name: Span, lines: list[Line]) -> Iterator[Line]:
+def _lines(scene: Scene, fighter: Fighter, first: int) -> Iterator[tuple[Span, Line]]:
+    """Each with the name that the fighter had then. A round may open in a step of the round before."""
+    is_answer = False
+    for step in log.steps_in_force(scene, first - 1, scene.state.round):
+        then = step.state["fighters"][fighter.id - 1 : fighter.id]
+        lines = log.lines_of(scene, step) if then and step.kind != StepKind.JOIN else []
+        if step.kind == StepKind.END:  # the status names the winner, whose side may have a fighter's name
+            lines = [line for line in lines if line.tone != "critical"]
+        if step.kind in PLAYED:
+            if is_answer and lines:  # a ruling or a defence continues the deed that asked for it
+                lines[0] = replace(lines[0], tone="follows")
+            is_answer = bool(step.state.get("question"))
+        yield from ((Span("name", then[0]["name"]), line) for line in lines)
+
+
+def _about(lines: Iterable[tuple[Span, Line]]) -> Iterator[tuple[Span, Line]]:
     """A line that `follows` goes with the deed that it continues."""
     deed, is_told, is_own = None, False, False
-    for line in lines:
+    for name, line in lines:
         is_named = name in line.sentence and not _lists_names(line.sentence)
         if line.tone != "follows":
             deed, is_told, is_own = line, is_named, line.sentence[:1] == [name]
         elif is_named and deed and not is_told:
             is_told = True
-            yield deed
+            yield name, deed
         if is_named or (is_own and line.tone == "follows"):
-            yield line
+            yield name, line
 
 
 def _lists_names(sentence: Text) -> bool:

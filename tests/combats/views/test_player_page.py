@@ -12,8 +12,9 @@ from combats.audiences.recap import recap
 from combats.models import Combat, Kind
 from combats.narration.lines import Span, fill, plain
 from combats.narration.second_person import clauses, said_to
-from combats.services import declaring, duels, roster, timing
+from combats.services import declaring, duels, playing, roster, timing
 from rpgcombat.rules import commands
+from rpgcombat.rules.state import Answer
 from tests.combats.fights import SYSTEMS, duel, miss_the_deadline, play_sensibly
 from tests.combats.table import Table, text_of
 from tests.servers import ROOT
@@ -249,6 +250,14 @@ def test_only_what_names_the_fighter_is_told_and_only_once_it_is_published(table
     assert told(table, "Gauvain")[1] == lines
     table.undo(2)
     assert told(table, "Brann") == {}
+
+
+def test_a_ruling_is_told_with_the_action_that_asked_for_it(table):
+    table.declare("Brann", "free", text="Je grimpe")
+    table.resolve()
+    playing.answer(table.combat, table.by_gm, Answer(text="La branche cède."))
+    assert told(table, "Brann")[1][:2] == [("You try: Je grimpe", ""), ("La branche cède.", "")]
+    assert "branche" not in str(told(table, "Éléonore"))
 
 
 def test_what_has_happened_since_the_player_last_played_is_told(db):
