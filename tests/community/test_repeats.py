@@ -170,4 +170,5 @@ def test_only_these_routes_may_be_carried_out_twice():
     names = {one.name for one in views(get_resolver().url_patterns) if hasattr(one.callback, "repeatable")}
     readings = {"paste", "own_line", "player_odds", "odds", "run_simulation"}
     editor = {"duels", "part"}  # an edit that comes twice finds its part changed
-    assert names == readings | editor | {"post_copied", "set_language", "sign_in", "sign_out"}
+    device = {"forget", "subscribe", "unsubscribe"}
+    assert names == readings | editor | device | {"post_copied", "set_language", "sign_in", "sign_out"}
