@@ -35,8 +35,10 @@ def tokens_of(request: HttpRequest) -> list[str]:
 
 def _opened(request: HttpRequest) -> Q:
     """For links or seats. A GM who once tried a player's link gets nothing from it while duelling them."""
-    opened, member = Q(token__in=tokens_of(request)), request.user
-    if member.is_authenticated and member.may_run_combats:
+    tokens, member = tokens_of(request), request.user
+    opened = Q(token__in=tokens)
+    # Every page asks, and the query for rivals is slow to build.
+    if tokens and member.is_authenticated and member.may_run_combats:
         opened &= ~Q(character__in=rivals_of(member))
     return opened
 
@@ -57,7 +59,8 @@ def seats_played(request: HttpRequest) -> QuerySet[Seat]:
 
 def remembered(request: HttpRequest) -> list[Remembered]:
     """Newest first, without those that were replaced, nor the seats that a character's link leads to."""
-    tokens = tokens_of(request)
+    if not (tokens := tokens_of(request)):
+        return []
     links = list(PlayerLink.objects.filter(_opened(request)).select_related("character"))
     seats = Seat.objects.filter(_opened(request), for_player=True).select_related("combat")
     found = [Remembered(one.token, one.get_absolute_url(), one.character.name, True) for one in links] + [
