@@ -20,6 +20,15 @@ def unfolded_faults(page):
     return faults_of(page)
 
 
+def test_a_fault_is_found_on_each_page_that_a_tab_opens(open_page):
+    page = open_page()
+    for path in ("/", "/sign-in/"):
+        page.goto(path)
+        page.evaluate("document.querySelector('main').append(new Image(9, 9))")
+        page.evaluate("document.querySelector('h1').style.color = '#ddd'")
+        assert {fault.split(": ")[1] for fault in faults_of(page)} == {"image-alt", "color-contrast"}
+
+
 @LOOKS
 def test_every_page_that_staff_can_reach(server, open_page, language, width, scheme):
     page = open_page(language, width, scheme)
