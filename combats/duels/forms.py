@@ -135,7 +135,7 @@ class TrainingForm(forms.Form):
         counts = [("", "—"), *((count, count) for count in range(1, training.MAX_MONSTERS + 1))]
         for name, monster in self.monsters.items():
             self.fields[name] = forms.TypedChoiceField(
-                label=monster.name, choices=counts, coerce=int, empty_value=0, required=False
+                label=monster.name, choices=counts, coerce=int, required=False
             )
 
     def clean(self) -> None:

@@ -51,7 +51,7 @@ def challenges_of(visitor: Visitor) -> list[Row]:
     for challenge in found:
         duellists = list(challenge.duellists.all())
         for one in duellists:
-            one.character = by_pk.get(one.character_id)
+            one.character = by_pk.get(one.character_id or 0)
         if not any(one.accepted is False and one.character_id in plays for one in duellists):
             rows.append(_row(challenge, duellists, plays))
     return sorted(rows, key=lambda row: not row.waits)

@@ -56,6 +56,47 @@ def test_every_page_that_staff_can_reach(server, open_page, language, width, sch
     assert faults == []
 
 
+REAL_STAKES = "from combats.models import Combat; Combat.objects.filter(kind='duel').update(flashback=False)"
+
+
+def test_the_pages_around_a_duel_and_a_training(demo, server, open_page):
+    server.run("shell", "-c", REAL_STAKES)
+    gm, player, faults = open_page(width=360), open_page(width=360, scheme="dark"), []
+
+    def go_through(page, link, button):
+        page.get_by_role("link", name=link).click()
+        expect(page.get_by_role("button", name=button)).to_be_visible()
+        faults.extend(faults_of(page))
+        page.get_by_role("button", name=button).dblclick()
+
+    gm.goto(demo["sign_in"])
+    gm.locator("main button").click()
+    player.goto(demo["duel"]["players"][0])
+    for link, button, answer, outcome in (
+        ("Call a GM…", "Call a GM", "Become its GM", "is the GM of this fight"),
+        ("Forfeit…", "Forfeit", "Approve the stakes", "approved the stakes"),
+    ):
+        go_through(player, link, button)
+        player.wait_for_url(f"**{demo['duel']['players'][0]}")
+        gm.goto("/")
+        gm.goto(gm.locator("#for-referee a").get_attribute("href"))
+        faults += faults_of(gm)
+        gm.get_by_role("button", name=answer).dblclick()
+        for page in (gm, player):
+            expect(page.locator("main")).to_contain_text(outcome)
+
+    gm.goto("/characters/")
+    gm.get_by_role("link", name="Brann").click()
+    player.goto(gm.locator("#player-link").input_value())
+    player.goto("/training/")
+    faults += faults_of(player)
+    player.get_by_label("Loup", exact=True).select_option("2")
+    player.get_by_role("button", name="Start the fight").dblclick()
+    go_through(player, "Stop the training…", "Stop the training")
+    expect(player.get_by_role("button", name="Fight them again")).to_be_visible()
+    assert faults == []
+
+
 @LOOKS
 @pytest.mark.parametrize("sample", range(len(KEYS)), ids=KEYS)
 def test_a_combats_pages_and_dialogs(demo, open_page, sample, language, width, scheme):
