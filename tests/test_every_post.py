@@ -138,7 +138,7 @@ def fight_alone(press, staff):
     press.twice(seat + "again/")
     others = duel()
     press.twice(others.link("Nightmare") + "call/")
-    press.twice(reverse("combats:referee", args=[others.combat.slug]), answer="run")
+    press.twice(reverse("combats:referee", args=[others.combat.pk]), answer="run")
 
 
 def keep_sheets(press):

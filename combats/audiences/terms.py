@@ -58,7 +58,7 @@ def terms(scene: Scene) -> ShownTerms | None:
     rows = in_words(combat, ends_at, real_stakes=combat.has_real_stakes) if combat.kind == Kind.DUEL else []
     if rows and scene.state.ended:  # until then, the agenda gives them
         rows += pace_in_words(combat)
-    decide = reverse("combats:referee", args=[combat.slug]) if scene.gm and combat.awaits_approval else ""
+    decide = reverse("combats:referee", args=[combat.pk]) if scene.gm and combat.awaits_approval else ""
     return ShownTerms(rows, _gm(combat), _stakes(combat), decide)
 
 

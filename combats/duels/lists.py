@@ -82,7 +82,7 @@ def for_referee(member: Member | None) -> list[Row]:
     return [
         Row(
             combat.title,
-            reverse("combats:referee", args=[combat.slug]),
+            reverse("combats:referee", args=[combat.pk]),
             combat.ended_at or combat.gm_called_at,
             _("Stakes to approve") if combat.awaits_approval else _("A GM is called"),
             waits=True,

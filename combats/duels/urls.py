@@ -11,5 +11,5 @@ urlpatterns = [
     path("play/<slug:token>/forfeit/", players.forfeit, name="forfeit"),
     path("play/<slug:token>/call/", players.call, name="call_gm"),
     path("play/<slug:token>/post/", players.post, name="player_post"),
-    path("log/<slug:slug>/referee/", referees.referee, name="referee"),
+    path("duels/<int:combat_id>/", referees.referee, name="referee"),
 ]

@@ -50,15 +50,16 @@ def send(
     with transaction.atomic():  # so that whatever would keep the duel from starting is said now
         _start(challenge, *teams)
         transaction.set_rollback(True)
-    challenge.save()
-    duellists = Duellist.objects.bulk_create(
+    duellists = [
         Duellist(challenge=challenge, character=one, name=one.name, is_challenger=team is teams[0])
         for team in teams
         for one in team
-    )
-    own = answered_by(visitor, duellists)
+    ]
+    own = answered_by(visitor, duellists)  # before it is stored, which makes rivals of them
     if not any(one.is_challenger for one in own):
         raise DeclinedError(_("Your side needs a character that you play."), "not_yours")
+    challenge.save()
+    Duellist.objects.bulk_create(duellists)
     _answer(own, visitor, accepted=True)
     if reason := obstacle(challenge, duellists):
         raise DeclinedError(reason, "obstacle")

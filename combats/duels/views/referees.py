@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from characters.views.access import require_form
 from rpgcombat.community.access import MemberRequest, gms_only
 
-from ...access import combat_logged_at, gms_of
+from ...access import gms_of
 from ...audiences.scene import Scene
 from ...audiences.terms import terms
 from ...models import Combat, Kind
@@ -22,9 +22,9 @@ from ...services.locked import DeclinedError
 @gms_only
 @require_form
 @never_cache
-def referee(request: MemberRequest, slug: str) -> HttpResponse:
-    combat, author = combat_logged_at(slug), Referee(request.user)
-    if combat.kind == Kind.RUN:
+def referee(request: MemberRequest, combat_id: int) -> HttpResponse:
+    combat, author = Combat.objects.exclude(kind=Kind.RUN).filter(pk=combat_id).first(), Referee(request.user)
+    if not combat:
         raise Http404(_("Only a duel or a training has this page."))
     if barred := author.why_barred(combat):
         raise PermissionDenied(barred)

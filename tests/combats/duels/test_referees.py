@@ -15,7 +15,7 @@ from tests.equipment.page_forms import submit, values_on
 
 
 def page_of(table):
-    return reverse("combats:referee", args=[table.combat.slug])
+    return reverse("combats:referee", args=[table.combat.pk])
 
 
 def on_sheets():
@@ -198,3 +198,8 @@ def test_players_and_strangers_get_no_referees_page(ended, chloe, visit):
     assert chloe.browser.post(page_of(ended), {"answer": "refuse"}).status_code == 403
     assert visit().post(page_of(ended), {"answer": "refuse"}).status_code == 302
     assert ended.combat.awaits_approval
+
+
+def test_an_ordinary_combat_has_no_referees_page(table, other_gm, visit):
+    for pk in (table.pk, 10**30):
+        assert visit(other_gm).get(reverse("combats:referee", args=[pk])).status_code == 404
