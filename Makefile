@@ -1,7 +1,7 @@
 # Needs Python 3.11 or later. To choose one: make run PYTHON=python3.13
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --use-pep517 --constraint constraints.txt
 DJANGO := $(BIN)/python -m django
 PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 WITH_A_SERVER := browser frozen hosting test_serve.py \
