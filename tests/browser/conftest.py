@@ -5,16 +5,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import rigged
+from tests.browser.signing_in import sign_in_as_gm
 from tests.servers import Server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-# Fewer processes to pass each request and frame through, and fewer pauses to collect axe's garbage.
-LEAN = [
-    "--in-process-gpu",
-    "--disable-gpu",
-    "--enable-features=NetworkServiceInProcess2",
-    "--js-flags=--min-semi-space-size=16",
-]
 REPORT_VIOLATIONS = """
 document.addEventListener("securitypolicyviolation", (event) => {
   reportError(new Error(`CSP: ${event.violatedDirective} blocked ${event.blockedURI}`));
@@ -46,7 +40,7 @@ def browser():
             pytest.skip(
                 "THE BROWSER TESTS WERE SKIPPED: install Chromium, or run `playwright install chromium`"
             )
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET + LEAN)
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield chromium
         chromium.close()
 
@@ -105,8 +99,7 @@ def open_page(browser, server, faults):
 def sample(demo, open_page):
     """The GM and Nightmare's player, in the Paliers sample."""
     gm, phone = open_page("fr"), open_page("fr", width=360)
-    gm.goto(demo["sign_in"])
-    gm.locator("main button").click()
+    sign_in_as_gm(gm, demo)
     gm.goto(demo["combats"][0]["gm"])
     phone.goto(demo["combats"][0]["player"])
     for page in (gm, phone):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from rpgcombat.rules.registry import KEYS
 from tests.browser.accessibility import faults_of
+from tests.browser.signing_in import sign_in_as_gm
 
 LOOKS = pytest.mark.parametrize(("language", "width", "scheme"), [("fr", 360, "dark"), ("en", 1280, "light")])
 LINKS = "[...document.querySelectorAll('a[href]:not([download], [hx-get])')].map((link) => link.href)"
@@ -101,8 +102,7 @@ def test_the_pages_around_a_duel_and_a_training(demo, server, open_page):
 @pytest.mark.parametrize("sample", range(len(KEYS)), ids=KEYS)
 def test_a_combats_pages_and_dialogs(demo, open_page, sample, language, width, scheme):
     gm, player = open_page(language, width, scheme), open_page(language, width, scheme)
-    gm.goto(demo["sign_in"])
-    gm.locator("main button").click()
+    sign_in_as_gm(gm, demo)
     gm.goto(demo["combats"][sample]["gm"])
     gm.locator("#resolve").click()
     expect(gm.locator("#agenda h2")).to_contain_text("2")

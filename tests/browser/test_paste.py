@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rpgcombat.rules.registry import KEYS
+from tests.browser.signing_in import sign_in_as_gm
 
 POST = '<p>Message par <b>{}</b> » 03 mars 2026, 21:04</p><div style="color: red; margin: 0">{}</div>'
 PAGE = "".join(
@@ -32,8 +33,7 @@ COPY = """(kinds) => {
 def dashboard(demo, open_page):
     def opened(system="paliers"):
         page = open_page()
-        page.goto(demo["sign_in"])
-        page.locator("main button").click()
+        sign_in_as_gm(page, demo)
         page.goto(sample(demo, system)["gm"])
         expect(page.locator("#connection")).to_have_attribute("data-state", "live")
         return page

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.signing_in import sign_in_as_gm
 from tests.browser.test_paste import POST, paste
 
 # What a page has on plain HTTP. The test keeps the API aside, to read what was copied.
@@ -28,8 +29,7 @@ def dashboard(demo, open_page):
     def open_it(script="", **how):
         page = open_page(**how)
         page.add_init_script(script)
-        page.goto(demo["sign_in"])
-        page.locator("main button").click()
+        sign_in_as_gm(page, demo)
         page.goto(next(one["gm"] for one in demo["combats"] if one["system"] == "paliers"))
         page.get_by_role("button", name="Resolve the round").click()
         expect(page.locator("#agenda h2")).to_have_text("Round 2")

@@ -4,6 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from rpgcombat.rules.rollers import seal_of, sealed_face
+from tests.browser.signing_in import sign_in_as_gm
 
 AS_ON_PLAIN_HTTP = "delete Crypto.prototype.subtle"
 COMPUTE = """async (cases) => {
@@ -15,8 +16,7 @@ COMPUTE = """async (cases) => {
 def test_a_reader_sees_the_summary_arrive_then_checks_the_dice(server, demo, open_page, tmp_path):
     combat = next(one for one in demo["combats"] if one["system"] == "paliers")
     gm, reader = open_page(), open_page(width=360, scheme="dark")
-    gm.goto(demo["sign_in"])
-    gm.locator("main button").click()
+    sign_in_as_gm(gm, demo)
     gm.goto(combat["gm"])
     reader.goto(combat["log"])
     gm.get_by_role("button", name="Resolve the round").click()

@@ -5,6 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from rpgcombat.rules.registry import KEYS
+from tests.browser.signing_in import sign_in_as_gm
 from tests.hosting.visitors import query
 
 from .accessibility import assert_accessible
@@ -14,8 +15,7 @@ from .accessibility import assert_accessible
 def sign_in(demo, open_page):
     def as_gm(**options):
         page = open_page(**options)
-        page.goto(demo["sign_in"])
-        page.get_by_role("main").get_by_role("button").click()
+        sign_in_as_gm(page, demo)
         page.goto("/characters/")
         return page
 

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.signing_in import sign_in_as_gm
 from tests.browser.test_paste import sample
 from tests.browser.themes import THEMES, copy_all, topic
 from tests.combats.forum.reading.pastes import outcome, roster
@@ -78,8 +79,7 @@ def test_paste_accept_resolve_and_copy_in_six_themes(server, open_page):
     themes = [theme for theme in THEMES if theme.startswith("custom_") and theme not in UNMARKED_SIGNATURES]
     for theme in themes[:6]:
         demo = server.add_demo()
-        gm.goto(demo["sign_in"])
-        gm.locator("main button").click()
+        sign_in_as_gm(gm, demo)
         gm.goto(sample(demo, "paliers")["gm"])
         expect(gm.locator("#connection")).to_have_attribute("data-state", "live")
         copy_all(forum, topic(theme, "Les loups", four_styles(care="offre sa potion")))

@@ -1,12 +1,11 @@
-import os
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from characters.models import Character
 from rpgcombat.community.models import Forum
+from tests.servers import Server
 
 from .files import load, sheet
 
@@ -26,15 +25,7 @@ def command(db, monkeypatch):
 
 
 def test_a_new_database_is_migrated_first(file, tmp_path):
-    def rpgcombat(*args):
-        environment = os.environ | {
-            "RPGCOMBAT_DATA": str(tmp_path / "new"),
-            "DJANGO_SETTINGS_MODULE": "rpgcombat.settings",
-        }
-        environment.pop("DATABASE_URL", None)
-        program = [sys.executable, "-c", "from rpgcombat.cli import main; main()"]
-        return subprocess.run([*program, *args], env=environment, capture_output=True, encoding="utf-8")
-
+    rpgcombat = partial(Server(tmp_path / "new", migrated=False, postgresql="").run, check=False)
     first = rpgcombat("export", "paliers-monsters", "--language", "en")
     assert f"no site in {tmp_path / 'new'}, so a new one was just created there" in first.stderr
     assert "Loup," in first.stdout
