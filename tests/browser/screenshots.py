@@ -37,7 +37,7 @@ def take(browser, site, language):
 
     site.run("shell", "--command", f"Forum(name='Les Terres d’Aube', language='{language}').save()")
     demo = site.add_demo()
-    gm, phone = page(1440, "dark"), page(360, "light")
+    gm, phone = page(1440, "dark"), page(390, "light")
     gm.goto(demo["sign_in"])
     gm.locator("main button").click()
     gm.goto(demo["combats"][0]["gm"])
@@ -47,6 +47,7 @@ def take(browser, site, language):
     phone.goto(demo["combats"][0]["player"])
     phone.get_by_role("radio", name="Louve alpha").check()
     expect(phone.locator("#own-line-text")).to_be_visible()
+    phone.evaluate("scrollTo(0, 0)")
     save(phone, "player")
 
     paste(gm, "", RESULT + "".join(POST.format(*post) for post in POSTS[language]))

@@ -36,7 +36,7 @@ def test_the_odds_follow_the_form_without_declaring_or_moving_the_focus(gm, open
     phone.get_by_role("button", name="Estimate the damage").click()
     expect(phone.locator("#odds")).to_contain_text("92%")
     expect(phone.locator("#odds")).to_contain_text("This target is veiled")
-    phone.get_by_role("button", name="Declare", exact=True).click()
+    phone.locator("#declare").click()
     expect(phone.locator("#declaration .success")).to_contain_text("Loup A")
 
 
@@ -59,7 +59,7 @@ from combats.services import creating, roster
 from combats.services.authors import GM
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.system import SYSTEM
-gm = Combat.objects.first().gm
+gm = Combat.objects.exclude(gm=None).first().gm
 combat = creating.create(gm, "Statues", "paliers")
 harmless = SYSTEM.improvise(SYSTEM.state_type(), 1, 10, Dice.fixed(0))
 roster.add(combat, GM(gm), [roster.Recruit(side, side, harmless, count=40) for side in "AB"])

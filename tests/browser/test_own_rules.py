@@ -168,6 +168,6 @@ def test_an_admin_writes_the_forums_rules_and_runs_a_fight_under_them(server, op
     press(gm, "Terminer…")
     expect(gm.get_by_role("dialog")).to_contain_text(re.compile(r"Vitalité\s: 50 → \d+"))
     submit(gm, "Terminer le combat")
-    expect(phone.get_by_role("main")).to_contain_text("Ce combat est terminé")
+    expect(phone.locator("#status")).to_have_attribute("data-status", "over")
     follow(phone, "Vérifier les dés")
     expect(phone.get_by_role("main")).to_contain_text("Tout concorde.")

@@ -32,9 +32,9 @@ def test_status_declare_and_its_answer_stay_in_view_through_a_round_that_plays_a
 
     second.locator("#declare").dblclick()
     expect(second.locator("#bar")).to_contain_text(f"Attaque → {name}. Le tour 1 a été joué.")
-    for page in (first, second):
+    for page, words in ((first, foe), (second, name)):
         expect(page.locator("#status")).to_contain_text("C’est à vous · tour 2")
-        expect(page.locator("#recap li", has_text=foe).first).to_be_in_viewport()
+        expect(page.locator("#recap li", has_text=words).first).to_be_in_viewport()
     assert_accessible(second)
 
     time = first.locator("#status time")
@@ -56,6 +56,9 @@ def test_a_refusal_shows_what_is_missing_and_long_titles_fit_the_home_page(sampl
     phone.locator("#declare").click()
     expect(phone.get_by_role("alert")).to_be_in_viewport()
     expect(phone.get_by_role("group", name="Cible")).to_be_in_viewport(ratio=1)
+
+    phone.locator("#status").get_by_role("link", name="Me prévenir").click()
+    expect(phone.locator("#notify-me [data-says]:not([data-says=off]):visible")).to_be_in_viewport()
 
     server.run("shell", "--command", "Combat.objects.update(title='Interminable' * 5 + ' suite' * 10)")
     gm.goto("/")
