@@ -69,7 +69,12 @@ def show(request: HttpRequest, token: str) -> HttpResponse:
         _answer(request, challenge, visitor)
         return redirect(challenge)
     if challenge.combat:
-        return redirect(_page_in(challenge.combat, visitor))
+        page = _page_in(challenge.combat, visitor)
+        if page == challenge.combat.log_url and not visitor.member and not challenge.combat.ended_at:
+            messages.info(
+                request, _("The duel has begun. If you play in it, sign in or open your private link.")
+            )
+        return redirect(page)
     context = {"challenge": lists.shown(challenge, visitor), "link": absolute_url(request, request.path)}
     return render(request, "combats/duels/challenge.html", context)
 

@@ -43,6 +43,7 @@ def test_a_challenge_from_a_sheet_takes_one_press_and_its_link_leads_everyone_to
         table.link("Éléonore"),
         table.combat.log_url,
     ]
+    assert "If you play in it, sign in" in text_of(visit().get(link, follow=True))
     assert "A challenge to answer" not in basile.reads("/")
 
 
