@@ -3,7 +3,8 @@
 import gc
 import os
 from contextvars import copy_context
-from importlib import import_module
+from functools import partial
+from importlib import import_module, reload
 
 import django
 from django.conf import settings
@@ -49,5 +50,7 @@ for language, _name in settings.LANGUAGES:
         copy_context().run(reverse, "combats:home")
 for path in (folder := settings.ASSETS / "templates").rglob("*.html"):
     get_template(path.relative_to(folder).as_posix())
+# Each fork needs a name of its own, or it would take the others' announcements for its own.
+os.register_at_fork(after_in_child=partial(reload, import_module("combats.live.announcements")))
 gc.freeze()
 gc.enable()
