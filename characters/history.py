@@ -49,8 +49,8 @@ def recording(character: Character, author: Member | None, cause: str, detail: s
             return
         now = _read(character) if exists else None
         after = _facts(now) if now else _limited_facts(character)
-        if now and record.stored and record.stored.owner_id not in (None, now.owner_id):
-            owner_replaced.send(Character, character=now)
+        if now and record.stored and record.stored.owner_id != now.owner_id:
+            owner_replaced.send(Character, character=record.stored, author=author)
         if not character.is_monster and after[_APPROVED]:
             # A draft counts for nothing, so approving it gains all that it holds.
             SYSTEMS[character.system].check_limits(before if before.get(_APPROVED) else {}, after)

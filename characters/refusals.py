@@ -16,6 +16,7 @@ class Refusal(StrEnum):
     SYSTEM_NOT_OFFERED = auto()
     NOT_IN_PLAY = auto()
     NOT_A_MONSTER = auto()
+    RIVAL = auto()
     LIMIT = auto()
 
 

@@ -1,4 +1,5 @@
 from django.dispatch import Signal
 
-# Sent with `character=`, in the transaction that takes a sheet from the member who played it.
+# Sent in the transaction that changes a sheet's owner, with its `author=` and the `character=` as it was.
+# A receiver may raise `SheetRefusedError`.
 owner_replaced = Signal()

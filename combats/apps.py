@@ -15,11 +15,11 @@ class CombatsConfig(AppConfig):
         from .notices.browsers import unsubscribe
         from .notices.contacts import forget_member
         from .samples import make_samples
-        from .services.links import renew
+        from .services.links import follow_owner
         from .services.members import replace_links_of
 
         user_logged_out.connect(unsubscribe)
         account_closed.connect(forget_member)
         samples_wanted.connect(make_samples)
         account_closed.connect(replace_links_of)
-        owner_replaced.connect(renew)
+        owner_replaced.connect(follow_owner)

@@ -1,6 +1,9 @@
 """A private link shows what its character has declared, so a GM who fights that character must not get it."""
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from characters.models import Character
 from rpgcombat.community.models import Member
@@ -24,3 +27,15 @@ def rivals_of(member: Member) -> QuerySet[Character]:
 
 def is_rival(member: Member, character: Character) -> bool:
     return rivals_of(member).filter(pk=character.pk).exists()
+
+
+def rival_reason(character: Character) -> str:
+    reason = _("You are in a challenge or a duel with {name}, so you cannot see or replace this link.")
+    return reason.format(name=character.name)
+
+
+def refuse_a_rival(request: HttpRequest, character: Character) -> None:
+    """For a private page. A GM's history or notifications may still lead there."""
+    member = request.user
+    if member.is_authenticated and member.may_run_combats and is_rival(member, character):
+        raise PermissionDenied(rival_reason(character))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from rpgcombat.community.access import MemberRequest, absolute_url
 
-from ..rivals import rivals_of
-from ..services.links import links_of, rival_reason
+from ..rivals import rival_reason, rivals_of
+from ..services.links import links_of
 from .scene import Scene
 
 

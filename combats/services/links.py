@@ -7,12 +7,13 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from characters.refusals import Refusal, SheetRefusedError
 from rpgcombat.community.models import Member
 
 from ..live.announcements import announce
 from ..models import Seat, new_token
 from ..models.links import PlayerLink
-from ..rivals import is_rival
+from ..rivals import is_rival, rival_reason
 from .locked import DeclinedError
 
 
@@ -38,11 +39,6 @@ def why_withheld(character: Character, member: Member) -> str:
     return rival_reason(character) if is_rival(member, character) else ""
 
 
-def rival_reason(character: Character) -> str:
-    reason = _("You are in a challenge or a duel with {name}, so you cannot see or replace this link.")
-    return reason.format(name=character.name)
-
-
 @transaction.atomic
 def replace(character: Character, member: Member) -> None:
     """Who may do it is checked once it is done, and so under the lock of the link's row."""
@@ -52,8 +48,26 @@ def replace(character: Character, member: Member) -> None:
         raise DeclinedError(reason, "not_allowed")
 
 
+def follow_owner(character: Character, author: Member | None, **signal: object) -> None:
+    """`character` still has its former owner. A first owner keeps the link, being usually its player."""
+    if author and _was_rival(author, character):
+        reason = _("You are in a challenge or a duel with {name}, so you cannot change this sheet's owner.")
+        raise SheetRefusedError(Refusal.RIVAL, reason.format(name=character.name))
+    if character.owner_id:
+        renew(character)
+
+
 @transaction.atomic
-def renew(character: Character, **signal: object) -> None:
+def _was_rival(member: Member, character: Character) -> bool:
+    """Asked with the former owner put back, since who is a rival depends on owners."""
+    Character.objects.filter(pk=character.pk).update(owner=character.owner_id)
+    was_rival = is_rival(member, character)
+    transaction.set_rollback(True)
+    return was_rival
+
+
+@transaction.atomic
+def renew(character: Character) -> None:
     """Nothing may refuse this, so it takes no author. It raises no revision, so no form goes stale."""
     PlayerLink.objects.filter(pk=link_of(character).pk).update(token=new_token())
     for seat in character.seats.filter(for_player=True):

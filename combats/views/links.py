@@ -16,7 +16,7 @@ from .. import devices
 from ..access import link_opened_by
 from ..audiences import overview
 from ..notices import browsers
-from ..rivals import is_rival
+from ..rivals import refuse_a_rival
 from ..services import links
 from ..services.locked import DeclinedError
 
@@ -24,9 +24,8 @@ from ..services.locked import DeclinedError
 @require_safe
 @never_cache
 def player_home(request: HttpRequest, token: str) -> HttpResponse:
-    character, member = link_opened_by(token).character, request.user
-    if member.is_authenticated and member.may_run_combats and is_rival(member, character):
-        raise PermissionDenied(links.rival_reason(character))
+    character = link_opened_by(token).character
+    refuse_a_rival(request, character)
     devices.remember(request, token)
     running = overview.played_in(character.seats.all(), ended=False)
     if len(running) == 1:

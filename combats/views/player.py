@@ -19,12 +19,20 @@ from ..audiences.panel import in_words, panel
 from ..audiences.scene import Scene
 from ..duels.buttons import buttons
 from ..forms.declaration import DeclarationForm
-from ..models import Combat, Seat
+from ..models import Combat, Kind, Seat
+from ..rivals import refuse_a_rival
 from ..services import declaring, playing
 from ..services.authors import Player
 from ..services.locked import DeclinedError
 from .following import player_page
 from .replies import is_htmx, posted, posted_number, with_revision
+
+
+def _seat(request: HttpRequest, token: str) -> Seat:
+    seat = seat_opened_by(token)
+    if seat.combat.kind == Kind.DUEL and seat.character:
+        refuse_a_rival(request, seat.character)
+    return seat
 
 
 def _form(seat: Seat, data: QueryDict | None = None) -> tuple[Scene, DeclarationForm | None]:
@@ -61,7 +69,7 @@ def _act(
     act: Callable[[Seat, Player, DeclarationForm], str],
 ) -> HttpResponse:
     """`act` returns its confirmation."""
-    seat = seat_opened_by(token)
+    seat = _seat(request, token)
     scene, form = _form(seat, data)
     if not form:
         return _show(request, seat, scene, form, _("That fighter is not in the combat."))
@@ -109,7 +117,7 @@ def play(request: HttpRequest, token: str) -> HttpResponse:
 
     if posted(request) is not None:
         return _act(request, token, request.POST, declare)
-    seat = seat_opened_by(token)
+    seat = _seat(request, token)
     # Its owner finds it by signing in, and must leave nothing behind on signing out.
     is_owner = request.user.is_authenticated and seat.character and seat.character.owner_id == request.user.pk
     if is_htmx(request) or is_owner:

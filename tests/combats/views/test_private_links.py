@@ -168,7 +168,10 @@ def test_a_gm_gets_no_link_of_a_character_that_they_are_duelling(table, visit, g
     for path in (table.url("links"), rival.get_absolute_url(), "/", "/combats/"):
         page = browser.get(path).text
         assert [secret for secret in secrets if secret in page] == [], path
-    assert browser.get(link(rival)).status_code == 403
+    for path in (link(rival), fight.link(rival.name)):  # a notification may lead to the second
+        assert browser.get(path).status_code == 403
+    assert browser.post(fight.link(rival.name) + "stance/").status_code == 403
+    assert browser.get(fight.link(own.name)).status_code == 200
     assert browser.post(f"/sheets/{rival.pk}/link/").status_code == 403
     with pytest.raises(DeclinedError, match="cannot see or replace"):
         roster.replace_link(table.combat, table.by_gm, table[rival.name].id)
@@ -176,6 +179,30 @@ def test_a_gm_gets_no_link_of_a_character_that_they_are_duelling(table, visit, g
 
     duels.forfeit(fight.combat, fight.by_player(own.name), fight[own.name].id)
     assert link(rival) in browser.get(table.url("links")).text
+
+
+@pytest.mark.parametrize("page", ["/sheets/{}/edit/", "/admin/characters/character/{}/change/"])
+@pytest.mark.parametrize("has_owner", [True, False])
+def test_nor_by_changing_its_owner_which_a_neutral_gm_may_do(
+    table, visit, staff, gm, player, page, has_owner
+):
+    def give(member, page, owner):
+        browser, url = visit(member), page.format(rival.pk)
+        response = browser.post(url, values_on(browser.get(url)) | {"owner": owner.pk}, follow=True)
+        rival.refresh_from_db()
+        return text_of(response)
+
+    own, rival = (seat.character for seat in duel().combat.seats.all())
+    former = player if has_owner else None
+    Character.objects.filter(pk=own.pk).update(owner=staff)
+    Character.objects.filter(pk=rival.pk).update(owner=former)
+    before = link(rival)
+    for owner in (staff, gm):
+        text = give(staff, page, owner)
+        assert (rival.owner, link(rival)) == (former, before)
+        assert "cannot change this sheet's owner" in text
+    give(gm, "/sheets/{}/edit/", gm)
+    assert rival.owner == gm
 
 
 def test_nor_of_one_that_a_challenge_names_until_it_is_answered(table, brann, visit, gm, other_gm, player):
