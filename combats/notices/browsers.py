@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from ..models.notices import Contact, Destination
+from ..models.notices import Contact, Destination, Notice
 from . import contacts
 from .contacts import Holder
 
@@ -35,7 +35,7 @@ def contacts_of(request: HttpRequest) -> list[Contact]:
 
 @transaction.atomic
 def subscribe(request: HttpRequest, holders: Sequence[Holder], address: str, **details: str) -> Destination:
-    """What the browser already follows is kept, even if its push service has given it a new address."""
+    """The browser keeps what it follows and its notices, even if it has been given a new address."""
     keys = {name: details[name] for name in ("public_key", "auth_secret")}
     # The address alone, which the push service knows too, gives no right to what a row follows.
     everywhere().filter(address=address).exclude(**keys).delete()
@@ -44,6 +44,8 @@ def subscribe(request: HttpRequest, holders: Sequence[Holder], address: str, **d
     )
     former = _asking(request).exclude(pk=browser.pk)
     Contact.objects.filter(browser__in=former).update(browser=browser)
+    unknown = Notice.objects.filter(destination__in=former).exclude(key__in=browser.notices.values("key"))
+    unknown.update(destination=browser)
     former.delete()
     contacts.of(holders).filter(browser=browser).delete()
     Contact.objects.bulk_create(contacts.new(holder, browser=browser) for holder in holders)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import F, Q, QuerySet
 
+from characters.models import Character
 from rpgcombat.community.models import Member
 
 from ..models import Seat
@@ -62,8 +63,12 @@ def discord_id_of(holders: Iterable[Holder]) -> str:
 
 
 def set_discord_id(holders: list[Holder], discord_id: str) -> None:
-    """An empty one removes it."""
-    of(holders).filter(browser=None).delete()
+    """An empty one removes it. Those given through the links that the holders lead to are replaced too."""
+    members = [one for one in holders if isinstance(one, Member)]
+    linked = [one.character_id for one in holders if isinstance(one, PlayerLink)]
+    characters = Character.objects.filter(Q(owner__in=members) | Q(pk__in=linked))
+    narrower = Contact.objects.filter(Q(link__character__in=characters) | Q(seat__character__in=characters))
+    (of(holders) | narrower).filter(browser=None).delete()
     if discord_id:
         Contact.objects.bulk_create(new(holder, discord_id=discord_id) for holder in holders)
 

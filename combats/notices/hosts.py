@@ -9,7 +9,7 @@ PUSH_SERVICES = re.compile(
     r"""https://(
         fcm\.googleapis\.com | jmt17\.google\.com  # Chrome, and other builds of Chromium
         | updates\.push\.services\.mozilla\.com
-        | ([a-z0-9-]+\.)+(push\.apple\.com | notify\.windows\.com)
+        | ((?!xn--)[a-z0-9-]{1,63}\.)+(push\.apple\.com | notify\.windows\.com)  # bad Punycode breaks httpx
     )""",
     re.VERBOSE,
 )

@@ -125,6 +125,8 @@ class _CombatNews:
         combat, state, awaited = self.combat, self.state, self.scene.awaited
         if awaited.need is Need.FIGHTERS and state.round == 1:  # the GM is still setting it up
             return
+        if awaited.need is Need.ANSWER and combat.pause == Pause.BY_GM:  # nobody may answer yet
+            return
         deadline = timezone.localtime(combat.deadline)
         day = date_format(deadline, pgettext("date of a deadline, in a notice", "l j F"))
         is_running = not combat.pause and deadline > timezone.now()

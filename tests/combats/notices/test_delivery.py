@@ -222,6 +222,11 @@ def test_the_browsers_push_services_are_allowed_over_https_only():
     assert hosts.is_push_service("https://wns2-par02p.notify.windows.com/w/?token=a%2bb%3d")
 
 
+@pytest.mark.parametrize("label", ["xn--", "xn--a", "a" * 64])
+def test_a_host_name_that_no_request_could_carry_is_refused(label):
+    assert not hosts.is_push_service(f"https://{label}.push.apple.com/a")
+
+
 def test_the_log_hides_an_address_even_in_a_traceback():
     error = ValueError("POST https://discord.com/api/webhooks/12/Zz-secret_Zz failed")
     record = logging.makeLogRecord({"name": "any", "exc_info": (ValueError, error, None)})

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 from msgspec.structs import replace
@@ -16,8 +17,6 @@ from combats.services import challenges, declaring, duels, playing, referees, ro
 from combats.services.authors import Player
 from combats.services.entrants import Visitor
 from combats.services.links import link_of
-from combats.services.locked import DeclinedError
-from combats.services.locking import lock
 from rpgcombat.community.models import Forum
 from rpgcombat.rules import commands
 from tests.combats.fights import SYSTEMS, duel, miss_the_deadline, play_sensibly
@@ -87,15 +86,12 @@ def test_a_gm_is_not_told_what_they_have_just_done(table, channel):
     assert told(channel) == ""
 
 
-def test_a_refused_write_leaves_no_notice(table, channel):
-    def fail():
-        with lock(table.combat, table.by_gm) as write:
-            write.tell_players()
-            raise DeclinedError("No.")
-
-    with pytest.raises(DeclinedError):
-        fail()
-    assert not Notice.objects.exists()
+def test_notices_are_written_in_the_transaction_that_publishes(table, channel):
+    with transaction.atomic():
+        table.resolve()
+        assert Notice.objects.exists()
+        transaction.set_rollback(True)
+    assert told(channel) == ""
 
 
 def test_a_site_with_no_destination_pays_one_query(table, django_assert_num_queries):
@@ -147,7 +143,8 @@ def test_a_ruling_is_asked_once_and_without_its_text(table, channel):
     assert told(channel) == ""
 
 
-def test_a_defence_is_asked_of_its_player_alone(gm, service, visit):
+@pytest.mark.parametrize("is_paused", [False, True])
+def test_a_defence_is_asked_of_its_player_alone_once_they_may_answer(gm, service, visit, is_paused):
     table = Table(gm, "memtis")
     for name, side in (("Aude", "Héros"), ("Basile", "Meute")):
         table.improvise(name, side=side, for_player=True)
@@ -157,7 +154,13 @@ def test_a_defence_is_asked_of_its_player_alone(gm, service, visit):
     table.declare("Loup", target="Aude")
     declaring.set_stance(table.combat, table.by_gm, table["Aude"].id, "ask")
     aude, basile = (subscribe(visit(), service, table.seat(name).token) for name in ("Aude", "Basile"))
+    if is_paused:
+        table.configure(pace="declared")
+        timing.pause(table.combat, table.by_gm)
     table.resolve()
+    if is_paused:
+        assert told(aude) == ""
+        timing.resume(table.combat, table.by_gm)
     assert told(aude).startswith("Aude — A defence is asked of you.")
     assert told(basile) == ""
 

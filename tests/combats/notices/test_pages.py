@@ -15,7 +15,7 @@ from tests.combats.notices.post import FORUM, connect, deliver, give_id, subscri
 from tests.combats.table import text_of
 from tests.stand_ins import answer
 
-ID = "123456789012345678"
+ID, OTHER_ID = "123456789012345678", "2" * 18
 
 
 @pytest.fixture
@@ -101,6 +101,20 @@ def test_a_discord_id_counts_until_it_is_removed_or_its_link_is_replaced(table, 
     assert not is_mentioned()
 
 
+@pytest.mark.parametrize("way", ["account", "link"])
+def test_a_discord_id_given_in_one_combat_can_be_removed_from_the_home_page(
+    table, brann, channel, visit, player, way
+):
+    browser = visit(player if way == "account" else None)
+    browser.get(links.link_of(brann).get_absolute_url())
+    give_id(browser, ID, table.seat("Brann").token)
+    give_id(visit(), OTHER_ID, table.seat("Nightmare").token)
+    give_id(browser, "")
+    table.resolve()
+    deliver()
+    assert channel.messages[0]["allowed_mentions"]["users"] == [OTHER_ID]
+
+
 def test_a_gm_who_has_opened_a_players_link_gives_an_id_only_for_themselves(table, brann, visit, gm):
     browser = visit(gm)
     browser.get(links.link_of(brann).get_absolute_url())
@@ -162,6 +176,20 @@ def test_push_stops_even_for_a_notice_that_is_waiting(table, brann, service, vis
     assert told(phone) == ""
 
 
+@pytest.mark.parametrize("way", ["link", "seat"])
+def test_forgetting_a_link_stops_its_pushes_on_that_device_and_no_others(table, brann, service, visit, way):
+    browser, token = visit(), table.seat("Brann").token
+    opened = links.link_of(brann) if way == "link" else table.seat("Brann")
+    for path in (opened.get_absolute_url(), table.link("Nightmare")):
+        browser.get(path)
+    subscribe(browser, service, token)
+    shared, own = subscribe(browser, service), subscribe(visit(), service, token)
+    browser.post(reverse("combats:forget"), {"token": opened.token})
+    table.resolve()
+    assert [line.split()[0] for line in told(shared).splitlines()] == ["Nightmare", "The"]
+    assert told(own).startswith("Brann")
+
+
 def test_a_device_with_the_characters_link_follows_its_next_combats_from_a_seats_page(
     table, brann, service, visit
 ):
@@ -183,6 +211,13 @@ def test_a_browser_with_a_new_address_keeps_what_it_followed(table, service, vis
     table.resolve()
     assert [line.split()[0] for line in told(new).splitlines()] == ["Nightmare", "Brann", "The"]
     assert old.calls == 0
+
+
+def test_a_notice_that_was_waiting_follows_a_browser_to_its_new_address(table, service, visit):
+    browser, token = visit(), table.seat("Brann").token
+    subscribe(browser, service, token)
+    table.resolve()
+    assert "It is your turn" in told(subscribe(browser, service, token))
 
 
 def test_a_link_keeps_only_its_newest_browsers_and_none_once_replaced(table, brann, service, visit):
