@@ -61,6 +61,7 @@ def play_overdue() -> None:
     for combat in due.order_by("deadline"):
         try:
             timing.pass_deadline(combat)
+            _failing.discard(combat.pk)
         except (OperationalError, InterfaceError):
             raise
         except Exception as error:  # one combat must not stop the others

@@ -150,6 +150,8 @@ def _answer(duellists: Sequence[Duellist], visitor: Visitor, *, accepted: bool) 
         raise DeclinedError(_("Only those who play these characters can answer for them."), "not_yours")
     for one in duellists:
         assert one.character
+        if accepted and one.agrees:
+            continue  # who agreed first stays on record, since they may never run the duel
         one.accepted, one.member, one.owner_id = accepted, visitor.member, one.character.owner_id
         one.save()
 

@@ -12,7 +12,7 @@ from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.registry import system_named
 from rpgcombat.rules.state import Action, Fighter, State
 
-from ..models import Combat, Declaration, Pace, Pause, Seat
+from ..models import Combat, Declaration, Pace, Pause
 from ..systems.registry import presenter_for
 from . import pacing
 from .authors import GM, Player
@@ -65,9 +65,17 @@ def _closed(combat: Combat, state: State[Fighter], fighter: Fighter, *, gm: bool
         return DeclinedError(_("Declarations open when the GM opens the round."), "not_open")
     if fighter.id in state.acted and state.place_left(fighter) is None:
         return _already_acted(fighter)
-    if not gm and combat.hides_declarations and combat.pace != Pace.TURNS and state.acted:
+    if not gm and _is_committed(combat, state, fighter):
         return DeclinedError(_("The round has begun, so its declarations can no longer change."), "begun")
     return None
+
+
+def _is_committed(combat: Combat, state: State[Fighter], fighter: Fighter) -> bool:
+    """In a duel, nobody reacts to what the round has shown, unless the round is waiting for them."""
+    if not (combat.hides_declarations and combat.pace != Pace.TURNS and state.acted):
+        return False
+    row = Declaration.objects.filter(seat__profiles=fighter.profile_id, round=state.round).first()
+    return bool(state.question or (row and row.is_chosen and not row.unfinished))
 
 
 def _already_acted(fighter: Fighter) -> DeclinedError:
@@ -180,6 +188,7 @@ def record_stance(write: LockedCombat, fighter_id: int, stance: str) -> None:
     if stance not in write.system.stances_in(write.state):
         raise RefusedError("no_such_choice")
     seat = write.history.seat(write.fighter(fighter_id))
-    Seat.objects.filter(pk=seat.pk).update(stance=stance, stance_revision=write.combat.revision)
+    seat.stance, seat.stance_revision = stance, write.combat.revision  # this write may yet play the round
+    seat.save(update_fields=["stance", "stance_revision"])
     if seat.for_player:
         write.tell_players()

@@ -49,7 +49,7 @@ def lock(
             if isinstance(author, GM) and author.seen is not None:
                 _check_seen(locked, author.seen, exact=exact)
             write, shown = LockedCombat(locked, author), outbox.Before.of(locked)
-            before = write.state
+            before = pacing.Before.of(write)
             yield write
             pacing.keep_pace(write, before)
         except RefusedError as error:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Self
 
 from django.utils import timezone
 
@@ -31,8 +32,23 @@ class Overdue:
     answers: frozenset[int] = frozenset()
 
 
-def keep_pace(write: LockedCombat, before: State[Fighter]) -> None:
-    """Play all that waits for nobody, then set the clock. `before` is the state that the write found."""
+@dataclass(frozen=True)
+class Before:
+    """The combat as a write found it."""
+
+    state: State[Fighter]
+    pace: str
+    on_the_clock: tuple[int, ...]
+    """Those for whom the deadline was running."""
+
+    @classmethod
+    def of(cls, write: LockedCombat) -> Self:
+        combat = write.combat
+        return cls(write.state, combat.pace, write.awaited().holding_up if combat.on_the_clock else ())
+
+
+def keep_pace(write: LockedCombat, before: Before) -> None:
+    """Play all that waits for nobody, then set the clock."""
     combat = write.combat
     if _may_move(write):
         _play_on(write)
@@ -102,14 +118,17 @@ def _has_a_default(write: LockedCombat) -> bool:
     return bool(write.state.question and best_choice(write.system, write.state))
 
 
-def _asks_anew(write: LockedCombat, before: State[Fighter]) -> bool:
-    """Whether a turn, a question or a fighter has come. In an open order, all share the round's deadline."""
-    now = write.state
-    if (now.opened and not before.opened and not now.acted) or now.question != before.question:
+def _asks_anew(write: LockedCombat, before: Before) -> bool:
+    """Whether a turn, a question or a fighter has come, or someone else is waited for."""
+    now, then = write.state, before.state
+    if now is then and write.combat.pace == before.pace:
+        return False  # or a player could gain time by withdrawing a declaration
+    if (now.opened and not then.opened and not now.acted) or now.question != then.question:
         return True
-    if now.acted != before.acted:
-        return not is_order_open(write.history, now)
-    return len(now.present()) > len(before.present())
+    if now.acted != then.acted and not is_order_open(write.history, now):  # if it is, all share one deadline
+        return True
+    newcomers = set(write.awaited().holding_up).difference(before.on_the_clock)
+    return bool(newcomers) or len(now.present()) > len(then.present())
 
 
 def _play_on(write: LockedCombat, overdue: Overdue | None = None) -> None:

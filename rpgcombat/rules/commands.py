@@ -179,11 +179,10 @@ class Remove(Command, frozen=True):
             state.turn = state.question = None
         elif state.question and state.question.fighter == self.fighter:
             state.question = None
-        if state.acted and not state.turn:
-            state.queue = system.order(state, Plan())
-            if not rounds.anyone_left(state):
-                rounds.close_round(system, fight)
-                rounds.open_next_round(system, fight)
+        left = (state.fighter(slot.fighter) for slot in system.order(state, Plan()))
+        if state.acted and not state.turn and not any(one.stands for one in left):
+            rounds.close_round(system, fight)
+            rounds.open_next_round(system, fight)
 
 
 class Return(Command, frozen=True):

@@ -47,7 +47,7 @@ def play(
         system.resume_turn(fight, plan)
         played = True
     while state.queue and not state.question:
-        if played and ((not state.whole_round and anyone_left(state)) or _is_won(state)):
+        if played and ((not state.whole_round and _anyone_left(state)) or _is_won(state)):
             return False
         fighter = state.fighters[state.queue[0].fighter - 1]
         stands = fighter.stands
@@ -71,7 +71,7 @@ def _is_won(state: State[Fighter]) -> bool:
     return state.terms is not None and len(state.standing_sides()) < 2
 
 
-def anyone_left(state: State[Fighter]) -> bool:
+def _anyone_left(state: State[Fighter]) -> bool:
     return any(state.fighter(slot.fighter).stands for slot in state.queue)
 
 

@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from combats import clock, deadlines
 from combats.models import Combat
-from combats.services import declaring, pacing, timing
+from combats.services import declaring, pacing, playing, timing
 from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Forum
+from rpgcombat.rules import commands
 from tests.combats.fights import SYSTEMS, miss_the_deadline
 from tests.combats.parties import attack, party
 
@@ -116,3 +117,34 @@ def test_a_combat_that_fails_stops_no_other_and_is_logged_once(gm, monkeypatch, 
         clock.play_overdue()
     assert (broken.state.round, sound.state.round) == (1, 2)
     assert caplog.text.count("could not be played") == 1
+    monkeypatch.setattr(pacing, "play_overdue", play)
+    clock.play_overdue()
+    assert not clock._failing, "its next fault would not be logged"
+
+
+@pytest.mark.parametrize("change", ["leaves", "falls", "is put last", "pace"])
+def test_a_player_who_was_not_waited_for_gets_a_whole_deadline(gm, change):
+    table = party(gm, "memtis", "turns")
+    first, second = table.scene().awaited.undeclared
+    Combat.objects.update(deadline=(tonight := timezone.now() + timedelta(hours=1)))
+    match change:
+        case "leaves":
+            table.decide(commands.Remove(first))
+        case "falls":
+            table.decide(commands.SetGauge(first, "hp", 0))
+        case "is put last":
+            playing.reorder(table.combat, table.by_gm, [*range(1, len(table.state.queue)), 0])
+        case "pace":
+            table.configure(pace="declared")
+    assert second in table.scene().awaited.holding_up
+    assert table.combat.deadline > tonight
+
+
+def test_a_fighter_who_is_raised_gets_a_whole_deadline_but_another_figure_moves_nothing(gm):
+    table = party(gm)
+    table.decide(commands.SetGauge(table["Aude"].id, "hp", 0))
+    Combat.objects.update(deadline=(tonight := timezone.now() + timedelta(hours=1)))
+    table.decide(commands.SetGauge(table["Basile"].id, "hp", 5))
+    assert table.combat.deadline == tonight
+    table.decide(commands.SetGauge(table["Aude"].id, "hp", 5))
+    assert table.combat.deadline > tonight

@@ -9,6 +9,7 @@ from combats.services.links import link_of
 from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Member
 from rpgcombat.rules.commands import Narrate
+from tests.combats.duels.people import answer_from
 from tests.combats.fights import play_sensibly
 from tests.combats.table import text_of
 from tests.equipment.page_forms import submit, values_on
@@ -203,3 +204,31 @@ def test_players_and_strangers_get_no_referees_page(ended, chloe, visit):
 def test_an_ordinary_combat_has_no_referees_page(table, other_gm, visit):
     for pk in (table.pk, 10**30):
         assert visit(other_gm).get(reverse("combats:referee", args=[pk])).status_code == 404
+
+
+@pytest.mark.parametrize("pace", ["declared", "gm"])
+def test_a_duellist_who_is_waited_for_in_mid_round_can_declare(aude, basile, gm, pace):
+    table = aude.duels(basile, pace="turns")
+    first, second = table.scene().awaited.undeclared
+    play_sensibly(table, first)
+    referees.call(table.combat, table.by_player("Nightmare"))
+    referees.answer_call(table.combat, Referee(gm))
+    creating.configure(table.combat, GM(gm), pace=pace)
+    assert table.scene().awaited.holding_up == (second,)
+    play_sensibly(table, second)
+    if pace == "gm":
+        with pytest.raises(DeclinedError, match="The round has begun"):
+            table.declare(table.state.fighter(second).name, "wait")
+    else:
+        assert table.state.round == 2
+
+
+def test_accepting_again_signed_out_does_not_make_a_gm_neutral(aude, basile, visit):
+    Member.objects.filter(username="Aude").update(is_gm=True)
+    Character.objects.filter(pk=aude.sheet.pk).update(owner=None)
+    signed_out = visit()
+    signed_out.cookies["links"] = aude.browser.cookies["links"] = link_of(aude.sheet).token
+    challenge = aude.challenges(basile)
+    answer_from(signed_out, challenge)
+    basile.answers(challenge)
+    assert Referee(aude.member).why_barred(challenge.combat)

@@ -3,9 +3,10 @@ from msgspec.structs import replace
 
 from characters.models import Character
 from combats.models import Combat, Kind, Pause
-from combats.services import creating, playing, roster, sequels, timing
+from combats.services import creating, pasting, playing, roster, sequels, timing
 from combats.services.authors import Staff
 from combats.services.locked import DeclinedError
+from combats.services.pasting import Acceptance
 from rpgcombat.rules import commands
 from rpgcombat.rules.state import Answer
 from tests.combats.fights import SYSTEMS, duel, miss_the_deadline
@@ -266,3 +267,27 @@ def test_a_duplicate_keeps_the_pace_and_with_no_player_plays_nothing_at_once(gm)
 def test_a_fight_with_no_gm_cannot_be_made_to_wait_for_one(table, settings):
     with pytest.raises(DeclinedError, match="out of bounds"):
         creating.create_without_gm(Kind.DUEL, "Duel", Character.objects.first().rulebook, **settings)
+
+
+def test_a_stance_read_in_a_post_counts_in_the_round_that_the_same_paste_completes(gm):
+    table = party(gm, "memtis")
+    attack(table, "Aude")
+    read = {"fighter": table["Basile"].id, "line": "", "round": 1, "replaces": 0}
+    read["step"] = table.combat.head.number
+    stance, action = (
+        Acceptance(actions=[], stance="never", **read),
+        Acceptance(actions=[{"do": "wait"}], **read),
+    )
+    pasting.accept(table.combat, table.by_gm, [stance, action])
+    step = table.combat.steps.get(kind="round")
+    assert table.scene().history.plan(step).stances == {table["Basile"].id: "never"}
+
+
+def test_the_order_of_declarations_stays_open_when_a_fighter_leaves(gm):
+    table = party(gm, pace="turns")
+    table.improvise("Chloé", "Héros", hp=900, for_player=True)
+    table.improvise("Rat")
+    attack(table, "Aude")
+    table.decide(commands.Remove(table["Rat"].id))
+    attack(table, "Chloé")
+    assert table.state.acted == [table["Aude"].id, table["Chloé"].id]
