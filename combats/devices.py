@@ -37,9 +37,12 @@ def _opened(request: HttpRequest) -> Q:
     """For links or seats. A GM who once tried a player's link gets nothing from it while duelling them."""
     tokens, member = tokens_of(request), request.user
     opened = Q(token__in=tokens)
-    # Every page asks, and the query for rivals is slow to build.
     if tokens and member.is_authenticated and member.may_run_combats:
-        opened &= ~Q(character__in=rivals_of(member))
+        if "rivals" not in (
+            kept := vars(request)
+        ):  # a page asks several times, and the query is slow to build
+            kept["rivals"] = list(rivals_of(member).values_list("pk", flat=True))
+        opened &= ~Q(character__in=kept["rivals"])
     return opened
 
 

@@ -14,7 +14,7 @@ from ..awaiting import is_decided
 from ..history import in_force
 from ..models import Absence, Declaration, Kind, Pause
 from ..narration.narrator import percent as percent
-from ..narration.narrator import times
+from ..narration.narrator import times, victory
 from ..narration.steps import step_title
 from .pace import PaceNotice, pace_notice
 from .scene import Scene
@@ -76,6 +76,7 @@ class Agenda:
     prompt: Prompt | None
     decided: bool
     winner: str
+    """A sentence."""
     replayed: bool
     undo: str
     """What an undo would discard, for the GM."""
@@ -127,7 +128,7 @@ def agenda(scene: Scene) -> Agenda:
         remindable=bool(awaited.holding_up),
         prompt=prompt(scene),
         decided=decided,
-        winner=next(iter(state.standing_sides()), "") if decided else "",
+        winner=next((victory(state).format(side=side) for side in state.standing_sides() if decided), ""),
         replayed=state.round <= scene.combat.replayed_until,
         undo=step_title(undoable) if undoable and undoable.parent_id else "",
         accepted=accepted_key(scene) if scene.gm else "",

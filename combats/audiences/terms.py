@@ -63,9 +63,9 @@ def terms(scene: Scene) -> ShownTerms | None:
 
 
 def _gm(combat: Combat) -> str:
-    if combat.gm:
-        return _("{name} is the GM of this fight.").format(name=combat.gm)
-    return _("A GM has been called, and none has answered yet.") if combat.gm_called_at else ""
+    if combat.gm_called_at:
+        return _("A GM has been called, and none has answered yet.")
+    return _("{name} is the GM of this fight.").format(name=combat.gm) if combat.gm else ""
 
 
 def _stakes(combat: Combat) -> str:

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from ..audiences.scene import Scene
 from ..models import Kind, Seat
-from ..services.referees import is_refereed
+from ..services.referees import may_call
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def buttons(seat: Seat, scene: Scene) -> Buttons | None:
         called=bool(combat.gm_called_at),
         post=url("player_post"),
         forfeit=url("forfeit", offered=fights),
-        call=url("call_gm", offered=fights and not is_training and not is_refereed(combat)),
+        call=url("call_gm", offered=fights and not is_training and may_call(combat)),
         again=url("train_again", offered=is_training and state.ended),
         other_monsters=reverse("combats:new_training", query={"character": seat.character_id}),
     )

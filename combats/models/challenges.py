@@ -8,7 +8,7 @@ from django.utils import timezone
 from characters.models import Character
 from characters.models.character import NAME_LENGTH
 
-from .combat import Absence, Combat, Pace, new_token
+from .combat import Absence, Combat, Pace, Seat, new_token
 
 
 class Challenge(models.Model):
@@ -79,6 +79,16 @@ class Duellist(models.Model):
     def agrees(self) -> bool:
         """A sheet's new owner is not bound by what the former one accepted."""
         return bool(self.accepted and self.character and self.character.owner_id == self.owner_id)
+
+
+class CallForGM(models.Model):
+    """One player's. It counts while the combat's `gm_called_at` is set."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, related_name="+")
+    reason = models.CharField(max_length=300, blank=True)
+
+    def __str__(self) -> str:
+        return f"Call of {self.seat}"
 
 
 class StakesDecision(models.Model):

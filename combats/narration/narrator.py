@@ -15,7 +15,7 @@ from rpgcombat.rules import events
 from rpgcombat.rules.dice import Dice, Roll
 from rpgcombat.rules.events import Check, Event, Factor, Gained, Modifier
 from rpgcombat.rules.formulas.mistakes import describe
-from rpgcombat.rules.state import A, F, S
+from rpgcombat.rules.state import A, F, Fighter, S, State
 
 from .lines import Kind, Line, Part, Span, Text, Tone, fill, joined, text_of
 from .words import SystemWords
@@ -43,6 +43,11 @@ def percent(chance: Fraction) -> int:
 
 def as_percent(number: int) -> str:
     return pgettext("percentage", "{number}%").format(number=number)
+
+
+def victory(state: State[Fighter]) -> str:
+    """A sentence about `{side}`. The losers of a duel may still be standing."""
+    return _("Winner: {side}.") if state.terms else _("Last side standing: {side}.")
 
 
 class Narrator(Generic[S, F, A]):
@@ -353,4 +358,4 @@ class Narrator(Generic[S, F, A]):
     def on_ended(self, event: events.Ended) -> None:
         self.say(_("The combat is over."), "critical")
         if event.winner:
-            self.add(_("Last side standing: {side}."), side=Span("name", event.winner))
+            self.add(victory(self.state), side=Span("name", event.winner))

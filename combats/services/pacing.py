@@ -65,7 +65,11 @@ def play_overdue(write: LockedCombat) -> None:
     """The deadline has passed: play for those who were holding the combat up."""
     combat, now, number = write.combat, write.awaited(), write.state.round
     late = frozenset(now.holding_up)
-    _play_on(write, Overdue(number, late if now.need is Need.DECLARATIONS else frozenset(), late))
+    declarations = late if now.need is Need.DECLARATIONS else frozenset()
+    # Whoever began a declaration is not absent, and is still asked to defend.
+    begun = {row.seat_id for row in write.declarations().values() if row.is_chosen}
+    present = {one for one in declarations if write.history.seat(write.state.fighter(one)).pk in begun}
+    _play_on(write, Overdue(number, declarations, late - present))
     deadlines.restart(combat)
     write.tell_players()
     if write.state.round > number and not write.state.ended:

@@ -1,52 +1,80 @@
 """What a GM does for a fight that has none: answer a call, and approve or refuse real stakes."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from .. import deadlines
 from ..access import gms_of
-from ..models import Combat, Kind
-from ..models.challenges import StakesDecision
+from ..models import Combat, Kind, Pause
+from ..models.challenges import CallForGM, StakesDecision
 from . import ending, pacing
 from .authors import GM, Player, Referee
-from .locked import DeclinedError, LockedCombat, not_allowed
+from .locked import DeclinedError, LockedCombat, not_allowed, out_of_bounds
 from .locking import lock
 
-
-def is_refereed(combat: Combat) -> bool:
-    """A GM who has since lost the role does not count."""
-    return combat.has_gm and gms_of(combat).exists()
+MAX_REASON = 300
 
 
-def call(combat: Combat, author: Player) -> None:
+def may_call(combat: Combat) -> bool:
+    """Whether the duel has no GM, or one who has lost the role, or has kept it waiting past its days."""
+    if not combat.has_gm or combat.gm_called_at or not gms_of(combat).exists():
+        return True
+    assert combat.published
+    waits_for_gm = not combat.on_the_clock and combat.pause != Pause.SILENCE
+    return waits_for_gm and deadlines.after(combat.published.created_at, combat.days_a_round) < timezone.now()
+
+
+def calls_in(combat: Combat) -> QuerySet[CallForGM]:
+    """Empty if it was the site that called."""
+    calls = CallForGM.objects.filter(seat__combat=combat).select_related("seat").order_by("pk")
+    return calls if combat.gm_called_at else calls.none()
+
+
+def call(combat: Combat, author: Player, reason: str = "") -> None:
+    """A GM who is only silent keeps the duel until another answers."""
     with lock(combat, author, by=(Player,)) as write:
         locked = write.combat
         if locked.kind != Kind.DUEL:
             raise not_allowed()
-        if is_refereed(locked):
+        if len(reason) > MAX_REASON:
+            raise out_of_bounds()
+        if not may_call(locked):
             raise DeclinedError(_("This duel already has a GM."), "no_change")
-        locked.gm, locked.gm_called_at = None, locked.gm_called_at or timezone.now()
+        if not locked.gm_called_at:
+            CallForGM.objects.filter(seat__combat=locked).delete()  # those that were answered
+            locked.gm_called_at = timezone.now()
+        CallForGM.objects.update_or_create(seat=author.seat, defaults={"reason": reason})
+        if not gms_of(locked).exists():
+            locked.gm = None
         write.tell_players()
 
 
 def cancel_call(combat: Combat, author: Player) -> None:
+    """Only the player's own."""
     with lock(combat, author, by=(Player,)) as write:
-        if write.combat.has_gm:
+        locked = write.combat
+        if locked.has_gm and not locked.gm_called_at:
             raise DeclinedError(_("This duel already has a GM."), "no_change")
-        if write.state.question and not write.system.choices(write.state):
+        if write.state.question and not write.system.choices(write.state) and not locked.has_gm:
             raise DeclinedError(_("The round cannot go on without a GM's ruling."), "needs_a_gm")
-        write.combat.gm_called_at = None
+        if not calls_in(locked).filter(seat=author.seat).delete()[0]:
+            raise DeclinedError(_("You have no call to withdraw."), "no_change")
+        if not calls_in(locked).exists():
+            locked.gm_called_at = None
         write.tell_players()
 
 
 def answer_call(combat: Combat, author: Referee) -> None:
-    """The first to answer becomes the combat's GM."""
+    """The first to answer becomes the combat's GM. One that it had stays on as a co-GM."""
     with lock(combat, author, by=(Referee,)) as write:
         locked = write.combat
-        if locked.gm:
-            raise DeclinedError(_("{name} already runs this fight.").format(name=locked.gm), "answered")
         if not locked.gm_called_at:
+            if locked.gm:
+                raise DeclinedError(_("{name} already runs this fight.").format(name=locked.gm), "answered")
             raise DeclinedError(_("Nobody is calling for a GM in this fight."), "not_called")
+        locked.co_gms.set({locked.gm or author.member, *locked.co_gms.all()} - {author.member})
         locked.gm, locked.gm_called_at = author.member, None
         write.tell_players()
 

@@ -121,6 +121,10 @@ class System(ABC, Generic[S, F, A]):
         """Whether playing it stops the round for a GM."""
         return action.do == "free"
 
+    def without_favour(self, action: A) -> A:
+        """Without what only a GM may add to it, for that one time."""
+        return action
+
     @abstractmethod
     def chance(self, state: S, fighter: F, action: A, before: Sequence[A] = ()) -> Fraction | None:
         """The exact chance that the action hits, if it rolls to hit and others do nothing meanwhile."""

@@ -116,7 +116,7 @@ def test_two_players_fight_a_duel_from_their_phones(server, open_page, push_serv
         page.get_by_role("link", name="Copier le résultat pour le forum").click()
         posts.append(copy(page))
     assert posts[0] == posts[1]
-    assert re.search(r"Dernier camp debout.: \[b\](Nightmare|Éléonore)", posts[0])
+    assert re.search(r"Victoire.: \[b\](Nightmare|Éléonore)", posts[0])
     faults += faults_of(basile)
     aude.get_by_label("Message").select_option(label="Tout le combat")
     expect(aude.locator(".post-preview")).to_contain_text("Rien n’a été déclaré")

@@ -2,11 +2,13 @@
 
 from functools import partial
 
+from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -16,6 +18,7 @@ from rpgcombat.community.middleware import forum_of
 
 from ...access import seat_opened_by
 from ...audiences.scene import Scene
+from ...forms.fields import ProseField
 from ...forum.posting.markups import MARKUPS
 from ...forum.posting.posts import Writer
 from ...forum.posting.splitting import split
@@ -23,8 +26,19 @@ from ...models import Kind, Seat
 from ...services import duels, referees
 from ...services.authors import Player
 from ...services.locked import DeclinedError
+from ...views.replies import posted
 from ..buttons import buttons
 from ..forms import PlayerPostForm
+
+
+class CallForm(forms.Form):
+    reason = ProseField(
+        label=gettext_lazy("Why (optional)"),
+        help_text=gettext_lazy("Only GMs who do not play in this duel can read it."),
+        max_length=referees.MAX_REASON,
+        required=False,
+        rows=2,
+    )
 
 
 def _opened_by(token: str) -> tuple[Seat, Scene]:
@@ -64,17 +78,21 @@ def forfeit(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 def call(request: HttpRequest, token: str) -> HttpResponse:
     seat, scene = _opened_by(token)
-    if request.method == "POST":
-        service = referees.cancel_call if "cancel" in request.POST else referees.call
-        try:
-            service(seat.combat, _player(request, seat))
-        except DeclinedError as error:
-            messages.error(request, str(error))
-        else:
-            called = _("Your call has gone to the GMs.")
-            messages.success(request, called if seat.combat.gm_called_at else _("The call is withdrawn."))
-    elif (offered := buttons(seat, scene)) and offered.call:
-        return _show(request, "call", seat, scene)
+    form = CallForm(None if "cancel" in request.POST else posted(request), label_suffix="")
+    try:
+        if "cancel" in request.POST:
+            referees.cancel_call(seat.combat, _player(request, seat))
+            messages.success(request, _("Your call is withdrawn."))
+        elif form.is_valid():
+            referees.call(seat.combat, _player(request, seat), form.cleaned_data["reason"])
+            messages.success(request, _("Your call has gone to the GMs."))
+        elif (offered := buttons(seat, scene)) and offered.call:
+            own_call = referees.calls_in(seat.combat).filter(seat=seat).first()
+            response = _show(request, "call", seat, scene, form=form, own_call=own_call)
+            response.status_code = 422 if form.errors else 200
+            return response
+    except DeclinedError as error:
+        messages.error(request, str(error))
     return redirect(seat)
 
 

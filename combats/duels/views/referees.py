@@ -39,6 +39,7 @@ def referee(request: MemberRequest, combat_id: int) -> HttpResponse:
         "combat": scene.heading,
         "terms": terms(scene),
         "called": bool(combat.gm_called_at),
+        "calls": [(one.seat.name, one.reason) for one in referees.calls_in(combat) if one.reason],
         "awaits_approval": combat.awaits_approval,
         "dashboard": combat.get_absolute_url() if request.user in gms_of(combat) else "",
     }

@@ -11,6 +11,7 @@ from ...audiences.roster import Bar, Card, roster
 from ...audiences.scene import Scene
 from ...awaiting import is_decided
 from ...narration.lines import Kind, Line, Span, Text, fill, joined, text_of
+from ...narration.narrator import victory
 from .document import Block, PostRow, Run, Runs, Style, row
 
 BAR_WIDTH = 10
@@ -95,7 +96,7 @@ def next_up(scene: Scene) -> list[PostRow]:
         question = Line(state.round, text_of(Span("prose", scene.presenter.question_text(state))))
         return [*_rows_of(question), row(_("The round is waiting for an answer."))]
     if sides and is_decided(state):
-        return [PostRow([runs_of(fill(_("Last side standing: {side}."), side=Span("name", sides.pop())))])]
+        return [PostRow([runs_of(fill(victory(state), side=Span("name", sides.pop())))])]
     if not (fighters := still_to_play(scene)):
         is_for_the_gm = scene.combat.has_gm and not scene.combat.on_the_clock
         return [row(_("It is up to the GM now."))] if is_for_the_gm else []

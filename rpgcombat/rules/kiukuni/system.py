@@ -3,6 +3,8 @@
 from collections.abc import Container, Sequence
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from ..dice import Dice
 from ..refusals import Refusal
 from ..state import Answer, Condition, Gauge, Plan, Question, Slot
@@ -94,6 +96,9 @@ class Kiukuni(System[State, Fighter, Action]):
 
     def needs_ruling(self, action: Action) -> bool:
         return bool(action.part) or super().needs_ruling(action)
+
+    def without_favour(self, action: Action) -> Action:
+        return replace(action, modifier=0)
 
     def chance(
         self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()

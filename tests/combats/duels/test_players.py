@@ -42,7 +42,7 @@ def test_a_forfeit_is_confirmed_then_gives_the_duel_to_the_other_side(visit):
     assert "Your side loses" in text_of(browser.get(forfeit))
     assert not table.combat.ended_at
     assert forfeit not in browser.post(forfeit, follow=True).text
-    assert table.log()[-2:] == ["Nightmare gives up.", "The combat is over. Last side standing: Éléonore."]
+    assert table.log()[-2:] == ["Nightmare gives up.", "The combat is over. Winner: Éléonore."]
     late = text_of(browser.post(table.link("Éléonore") + "forfeit/", follow=True))
     assert ("nothing can change any more" in late, "Éléonore gives up" in late) == (True, False)
 
@@ -58,7 +58,7 @@ def test_who_leaves_a_team_counts_as_fallen_so_that_leaving_never_helps_it(aude,
     bring_in(table, gm)
     # Half of Nightmare's own health, but under a quarter of the team's.
     playing.decide(table.combat, GM(gm), SetGauge(table["Nightmare"].id, "hp", 60))
-    assert table.log()[-1].endswith("Last side standing: Éléonore et Ysée.")
+    assert table.log()[-1].endswith("Winner: Éléonore et Ysée.")
 
 
 def test_a_gms_combat_has_none_of_these_pages(table, visit):
@@ -81,9 +81,7 @@ def test_a_player_copies_the_rounds_then_the_result_in_the_forums_language_and_f
     with CaptureQueriesContext(connection) as made:
         result = copied(visit(language="fr"), table)
     assert all(query["sql"].startswith("SELECT") for query in made)
-    assert all(
-        words in result for words in ("Round 2", "Last side standing: **Éléonore**", table.combat.secret)
-    )
+    assert all(words in result for words in ("Round 2", "Winner: **Éléonore**", table.combat.secret))
     assert ("Round 1" in result, "Round 1" in copied(browser, table, tells="all")) == (False, True)
     for wrong in ({"tells": "3"}, {"tells": "\0"}, {"format": "html"}):
         assert browser.get(table.link("Nightmare") + "post/", wrong).status_code == 422

@@ -1,9 +1,12 @@
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from characters.models import Character
 from combats.models import Combat
-from combats.services import creating, playing, referees
+from combats.services import creating, playing, referees, timing
 from combats.services.authors import GM, Referee, Staff
 from combats.services.links import link_of
 from combats.services.locked import DeclinedError
@@ -80,6 +83,41 @@ def test_a_call_can_be_withdrawn_and_made_again_once_its_gm_has_lost_the_role(
     aude.browser.post(call)
     referees.answer_call(table.combat, Referee(other_gm))
     assert table.combat.gm == other_gm
+
+
+def test_a_call_has_a_reason_for_gms_only_and_only_its_author_withdraws_it(aude, basile, gm, visit):
+    table = aude.duels(basile)
+    hers, his = table.link("Nightmare") + "call/", table.link("Éléonore") + "call/"
+    too_long = aude.browser.post(hers, {"reason": "a" * 301})
+    assert (too_long.status_code, table.combat.gm_called_at) == (422, None)
+    assert "a" * 301 in too_long.text
+    aude.browser.post(hers, {"reason": "<b>Du sable</b> aux yeux ?"})
+    assert "<b>Du sable</b> aux yeux ?" in text_of(visit(gm).get(page_of(table)))
+    assert not any("sable" in basile.reads(page) for page in (his, table.link("Éléonore")))
+
+    assert "no call to withdraw" in text_of(basile.browser.post(his, {"cancel": "on"}, follow=True))
+    basile.browser.post(his)
+    basile.browser.post(his, {"cancel": "on"})
+    assert table.combat.gm_called_at
+    aude.browser.post(hers, {"cancel": "on"})
+    assert not table.combat.gm_called_at
+
+
+def test_players_can_call_again_when_their_gm_keeps_the_duel_waiting(aude, basile, gm, other_gm, visit):
+    table = aude.duels(basile)
+    call = table.link("Nightmare") + "call/"
+    aude.browser.post(call)
+    referees.answer_call(table.combat, Referee(gm))
+    timing.pause(table.combat, GM(gm))
+    assert "already has a GM" in text_of(aude.browser.post(call, follow=True))
+
+    table.combat.steps.update(created_at=timezone.now() - timedelta(days=5))
+    assert call in aude.browser.get(table.link("Nightmare")).text
+    aude.browser.post(call)
+    assert table.combat.gm == gm
+    assert page_of(table) in visit(other_gm).get("/").text
+    visit(other_gm).post(page_of(table), {"answer": "run"})
+    assert (table.combat.gm, [*table.combat.co_gms.all()]) == (other_gm, [gm])
 
 
 def test_real_stakes_are_previewed_then_reach_the_sheets_once(ended, aude, gm, other_gm, visit):

@@ -117,6 +117,22 @@ def test_a_player_who_missed_the_deadline_does_not_hold_the_round_up_with_a_defe
     assert "No defence was chosen for Aude" in " ".join(table.log())
 
 
+def test_a_player_who_left_a_declaration_unfinished_is_still_asked_to_defend(gm):
+    table = blow_to_come(gm)
+    attack(table, "Aude", target="Loup", unfinished=True)
+    assert table["Aude"].id in table.scene().awaited.undeclared
+    miss_the_deadline(table)
+    assert table.scene().awaited.to_answer == (table["Aude"].id,)
+
+
+def test_a_modifier_that_the_gm_gave_once_is_not_repeated(gm):
+    table = party(gm, "kiukuni", "gm", absence="repeat")
+    foe = table.state.enemies(table["Aude"])[0].name
+    table.declare("Aude", target=foe, as_gm=True, modifier=30)
+    table.resolve()
+    assert table.scene().intents[table["Aude"].id].actions == (table.action("attack", foe),)
+
+
 @pytest.mark.parametrize("pace", ["declared", "turns"])
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_two_silent_rounds_pause_the_combat_until_someone_declares(gm, system, pace):
