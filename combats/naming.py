@@ -1,9 +1,12 @@
-"""Tells fighters of one name apart: Loup A, Loup B…"""
+"""Tells fighters of one name apart (Loup A, Loup B…), and lists names."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import count, islice, product
 from string import ascii_uppercase
+
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
 
 from rpgcombat.community.names import fold
 from rpgcombat.rules.state import Fighter
@@ -43,3 +46,8 @@ def name_from_sheet(fighter: Fighter, seat: Seat) -> str:
 def side_named(name: str, sides: Iterable[str]) -> str:
     """ "meute" is the side already called "Meute"."""
     return next((side for side in sides if fold(side) == fold(name)), name)
+
+
+def listed(names: Iterable[object]) -> str:
+    """For a sentence: "Aude, Brann and Ysée"."""
+    return str(get_text_list([str(one) for one in names], _("and")))

@@ -1,9 +1,10 @@
 """The round under way: who will do what, in which order, and what it waits for."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import groupby
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from rpgcombat.rules import declaring
@@ -18,6 +19,8 @@ from ..narration.narrator import times, victory
 from ..narration.steps import step_title
 from .pace import PaceNotice, pace_notice
 from .scene import Scene
+
+LONG_SILENCE = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class AgendaRow:
     """What is played there if that stays so."""
     unfinished: bool = False
     silent_since: datetime | None = None
-    """Set if its player is asked to declare."""
+    """Set if its player was asked to declare a day ago or more."""
     declined: bool = False
     """A player's second place, with nothing declared for it."""
     hidden: bool = False
@@ -164,7 +167,10 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
         announced = scene.system.announces_order_in(scene.state)
         return AgendaRow(fighter.id, fighter.name, score=score, again=bool(slot.nth)) if announced else None
     is_asked = fighter.id in scene.awaited.to_declare and (not slot.nth or fighter.id in state.acted)
-    since = scene.combat.waiting_since if is_asked and scene.combat.kind != Kind.TRAINING else None
+    is_long = (
+        scene.combat.kind != Kind.TRAINING and timezone.now() - scene.combat.waiting_since >= LONG_SILENCE
+    )
+    since = scene.combat.waiting_since if is_asked and is_long else None
     row = AgendaRow(fighter.id, fighter.name, index if scene.gm else 0, score, bool(slot.nth))
     if not shows_actions:  # nor how many there are
         hidden, pending = fighter.id in scene.awaited.declared, fighter.id in scene.awaited.undeclared

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from ..awaiting import Need
 from ..models import Absence, Kind, Pace, Pause
+from ..naming import listed
 from .scene import Scene
 from .status import deadline_of
 
@@ -49,7 +50,7 @@ def _at_the_deadline(scene: Scene) -> str:
         return _("The round opens then, unless the GM opens it first.")
     if not scene.awaited.holding_up:
         return _("The round is played then.")
-    names = ", ".join(scene.state.fighter(one).name for one in scene.awaited.holding_up)
+    names = listed(scene.state.fighter(one).name for one in scene.awaited.holding_up)
     return _("After that, play goes on without waiting for: {names}.").format(names=names)
 
 

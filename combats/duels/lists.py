@@ -1,6 +1,6 @@
 """Challenges and calls for a GM, as pages show them. A list makes the same queries however long it is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -16,6 +16,7 @@ from rpgcombat.community.models import Member
 from ..audiences import terms
 from ..models import Combat, Kind
 from ..models.challenges import Challenge, Duellist
+from ..naming import listed
 from ..services import challenges
 from ..services.entrants import Visitor
 from ..services.locked import DeclinedError
@@ -47,28 +48,29 @@ def challenges_of(visitor: Visitor) -> list[Row]:
     )
     sheets = Character.objects.filter(duellists__challenge__in=found)
     by_pk = {one.pk: one for one in in_order(sheets)} if found else {}
+    staked = challenges.at_stake(one for challenge in found for one in challenge.duellists.all())
     rows = []
     for challenge in found:
         duellists = list(challenge.duellists.all())
         for one in duellists:
             one.character = by_pk.get(one.character_id or 0)
         if not any(one.accepted is False and one.character_id in plays for one in duellists):
-            rows.append(_row(challenge, duellists, plays))
+            rows.append(_row(challenge, duellists, plays, staked))
     return sorted(rows, key=lambda row: not row.waits)
 
 
-def _row(challenge: Challenge, duellists: Sequence[Duellist], plays: set[int]) -> Row:
+def _row(
+    challenge: Challenge, duellists: Sequence[Duellist], plays: set[int], staked: Mapping[int, str]
+) -> Row:
     waits = False
     if not challenge.is_open:
         state = _("Declined")
-    elif challenges.obstacle(challenge, duellists):
+    elif challenges.obstacle(challenge, duellists, staked):
         state = _("Cannot be accepted for now")
     elif waits := any(one.character_id in plays and not one.agrees for one in duellists):
         state = _("A challenge to answer")
     else:
-        state = _("Waiting for: {names}").format(
-            names=", ".join(str(one) for one in duellists if not one.agrees)
-        )
+        state = _("Waiting for: {names}").format(names=listed(one for one in duellists if not one.agrees))
     return Row(challenge.title, challenge.get_absolute_url(), challenge.created_at, state, waits)
 
 
@@ -145,11 +147,11 @@ def shown(challenge: Challenge, visitor: Visitor) -> ShownChallenge:
             for side in (True, False)
         ],
         terms=agreed + terms.pace_in_words(challenge),
-        obstacle=challenges.obstacle(challenge, duellists),
+        obstacle=challenges.obstacle(challenge, duellists, challenges.at_stake(duellists)),
         key=key_of(challenge, duellists),
         on_both_sides=on_both_sides,
         plays=bool(own),
-        to_answer=", ".join(str(one) for one in own if not one.agrees),
+        to_answer=listed(one for one in own if not one.agrees),
         is_author=visitor.member == challenge.author,
     )
 

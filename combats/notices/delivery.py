@@ -118,6 +118,8 @@ def _write(destination: Destination, forum: Forum) -> Message | None:
         [news.test(forum.name)], *map(news.of_challenge, challenges), *map(news.if_readable, combats)
     )
     true = [one for one in found if one.key in keys]
+    told = destination.notices.filter(done=True)
+    true = [one for one in true if not one.follows or told.filter(key=one.follows).exists()]
     site = settings.PUBLIC_URL or destination.site
     writer: discord.Channel | push.Browser
     if destination.service == Destination.Service.DISCORD:

@@ -4,8 +4,9 @@ The outbox stores the keys of this news. Delivery asks for it again, and drops a
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import StrEnum, auto
 
 from django.db import InterfaceError, OperationalError
@@ -14,7 +15,6 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from characters.models import Character
 from rpgcombat.community.models import Member
 from rpgcombat.rules.state import Fighter
 
@@ -22,9 +22,13 @@ from ..access import gms_of, referees_for
 from ..audiences.scene import Scene
 from ..awaiting import Need
 from ..models import PLAYED, Combat, Kind, Pause
-from ..models.challenges import Challenge
+from ..models.challenges import Challenge, Duellist, StakesDecision
+from ..naming import listed
 
 logger = logging.getLogger(__name__)
+
+MOST_CHALLENGES = 3
+"""That a character is told of in a day, from one member, not counting those that became duels."""
 
 
 class Topic(StrEnum):
@@ -37,6 +41,9 @@ class Topic(StrEnum):
     TURN = auto()
     DAY_LEFT = auto()
     GM = auto()
+    REFEREES = auto()
+    ANSWERED = auto()
+    STAKES = auto()
     CHALLENGE = auto()
     TEST = auto()
 
@@ -64,6 +71,8 @@ class News:
     readers: tuple[Reader, ...] = ()
     name: str = ""
     """Of the fighter or the character that it speaks to, if there is just one."""
+    follows: str = ""
+    """The key of other news. It is then told only where that was."""
 
     @property
     def key(self) -> str:
@@ -99,15 +108,15 @@ class _CombatNews:
     def all(self) -> Iterator[News]:
         combat = self.combat
         if self.state.ended:
-            yield self.for_players(Topic.END, "", self.outcome())
-            if combat.awaits_approval:
-                yield self.for_referees("stakes", _("The duel's stakes are waiting for a GM's approval."))
+            yield from self.of_the_end()
             return
         if self.state.round > 1:
             results = _("The results of round {round} are out.").format(round=self.state.round - 1)
             yield self.for_players(Topic.RESULTS, self.round, results)
         if combat.gm_called_at:
-            yield self.for_referees(f"call:{self.round}", _("A GM is called to this duel."))
+            yield self.for_referees(f"call:{self.round}:{combat.gm_id}", _("A GM is called to this duel."))
+        elif combat.kind == Kind.DUEL and combat.has_gm:
+            yield self.for_players(Topic.ANSWERED, "", _("A GM has answered the call."))
         if combat.is_held:  # the public knows that much, and nothing of what comes next
             yield self.for_gms(f"held:{self.scene.step.number}", _("Results are waiting to be published."))
             return
@@ -120,6 +129,17 @@ class _CombatNews:
         else:
             yield from self.asked_of_players()
         yield from self.asked_of_gms()
+
+    def of_the_end(self) -> Iterator[News]:
+        """It also concerns those who forfeited or left, whose sheets it may change."""
+        combat, everyone = self.combat, self.readers(self.state.fighters)
+        yield self.news(Topic.END, "", self.outcome(), everyone)
+        if combat.awaits_approval:
+            yield self.for_referees("stakes", _("The duel's stakes wait for a GM's approval."))
+        elif combat.has_real_stakes and (decision := StakesDecision.objects.filter(combat=combat).first()):
+            approved = _("A GM has approved the stakes: they have gone to the sheets.")
+            refused = _("A GM has refused the stakes: no sheet changed.")
+            yield self.news(Topic.STAKES, "", approved if decision.approved else refused, everyone)
 
     def asked_of_players(self) -> Iterator[News]:
         combat, state, awaited = self.combat, self.state, self.scene.awaited
@@ -180,10 +200,11 @@ class _CombatNews:
     def gm_reader(self, member: Member) -> Reader:
         return Reader(self.combat.get_absolute_url(), member.pk)
 
+    def readers(self, fighters: Iterable[Fighter]) -> tuple[Reader, ...]:
+        return tuple(self.reader(one) for one in fighters if self.scene.history.seat(one).for_player)
+
     def players(self) -> tuple[Reader, ...]:
-        return tuple(
-            self.reader(one) for one in self.state.present() if self.scene.history.seat(one).for_player
-        )
+        return self.readers(self.state.present())
 
     def for_players(self, topic: Topic, event: str, sentence: str) -> News:
         return self.news(topic, event, sentence, self.players())
@@ -194,7 +215,7 @@ class _CombatNews:
     def for_referees(self, event: str, sentence: str) -> News:
         """They have no dashboard yet. Their home page lists the duel."""
         readers = tuple(Reader("/", one.pk) for one in referees_for(self.combat))
-        return self.news(Topic.GM, event, sentence, readers)
+        return self.news(Topic.REFEREES, event, sentence, readers)
 
     def news(
         self, topic: Topic, event: str, sentence: str, readers: tuple[Reader, ...], name: str = ""
@@ -205,35 +226,59 @@ class _CombatNews:
 
 def of_challenge(challenge: Challenge) -> list[News]:
     duellists = list(challenge.duellists.select_related("character"))
-    challengers = [one for one in duellists if one.is_challenger]
     page = challenge.get_absolute_url()
     public_page = challenge.combat.log_url if challenge.combat else page
+    found = []
+    for one in duellists:
+        sentence = _invitation(challenge, one, duellists) if challenge.is_open else _answer(challenge, one)
+        if sentence and (sheet := one.character):
+            event, reader = (
+                f"{challenge.pk}:{challenge.status}:{sheet.pk}",
+                Reader(page, sheet.owner_id, sheet.pk),
+            )
+            invitation = f"{Topic.CHALLENGE}:{challenge.pk}:{Challenge.Status.OPEN}:{sheet.pk}"
+            follows = "" if challenge.is_open or one.accepted else invitation
+            found.append(
+                News(
+                    Topic.CHALLENGE,
+                    event,
+                    challenge.title,
+                    public_page,
+                    sentence,
+                    (reader,),
+                    sheet.name,
+                    follows,
+                )
+            )
+    return found
 
-    def news(character: Character, sentence: str) -> News:
-        event, reader = f"{challenge.pk}:{challenge.status}:{character.pk}", _reader(character, page)
-        return News(Topic.CHALLENGE, event, challenge.title, public_page, sentence, (reader,), character.name)
 
-    if challenge.is_open:
-        challenged = _("You are challenged to a duel by {names}.").format(
-            names=", ".join(map(str, challengers))
-        )
-        invited = _("You are invited to join a team in a duel.")
-        asked = (one for one in duellists if not one.agrees)
-        return [
-            news(one.character, invited if one.is_challenger else challenged)
-            for one in asked
-            if one.character
-        ]
-    answers: dict[str, str] = {
-        Challenge.Status.ACCEPTED: _("Your challenge is accepted."),
-        Challenge.Status.DECLINED: _("Your challenge is declined."),
-    }
-    told = (one.character for one in challengers if one.accepted and challenge.status in answers)
-    return [news(character, answers[challenge.status]) for character in told if character]
+def _invitation(challenge: Challenge, to: Duellist, duellists: list[Duellist]) -> str:
+    earlier = Challenge.objects.filter(
+        author=challenge.author_id,
+        duellists__character=to.character_id,
+        pk__lt=challenge.pk,
+        created_at__gt=challenge.created_at - timedelta(days=1),
+        combat=None,
+    )
+    if to.agrees or earlier.count() >= MOST_CHALLENGES:
+        return ""
+    if to.is_challenger:
+        return _("You are invited to join a team in a duel.")
+    challengers = listed(one for one in duellists if one.is_challenger)
+    return _("You are challenged to a duel by {names}.").format(names=challengers)
 
 
-def _reader(character: Character, page: str) -> Reader:
-    return Reader(page, character.owner_id, character.pk)
+def _answer(challenge: Challenge, to: Duellist) -> str:
+    """Nothing for whoever declined or withdrew it."""
+    is_theirs = to.is_challenger and to.accepted
+    if challenge.status == Challenge.Status.ACCEPTED:
+        return _("Your challenge is accepted.") if is_theirs else ""
+    if challenge.status == Challenge.Status.WITHDRAWN:
+        return "" if to.member_id == challenge.author_id else _("This challenge was withdrawn.")
+    if to.accepted is False:
+        return ""
+    return _("Your challenge is declined.") if is_theirs else _("This challenge was declined.")
 
 
 def test(forum_name: str) -> News:

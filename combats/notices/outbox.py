@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.db.models import Exists, F, OuterRef, Q
@@ -31,28 +31,51 @@ class Before:
     step: int | None
     round: int
     ended: bool
+    paused: bool
+    deadline: datetime
+    gm_called: bool
+    awaits_approval: bool
 
     @classmethod
     def of(cls, combat: Combat) -> Self:
         shown = combat.published.round_after if combat.published else 1
-        return cls(combat.public_revision, combat.published_id, shown, bool(combat.ended_at))
+        return cls(
+            revision=combat.public_revision,
+            step=combat.published_id,
+            round=shown,
+            ended=bool(combat.ended_at),
+            paused=bool(combat.pause),
+            deadline=combat.deadline,
+            gm_called=bool(combat.gm_called_at),
+            awaits_approval=combat.awaits_approval,
+        )
 
 
 def after_write(combat: Combat, author: Author, before: Before) -> None:
     """A write that the public cannot see raises nothing, so that no notice's timing betrays it."""
     is_public = combat.public_revision != before.revision
-    if not is_public or before.ended or combat.kind == Kind.TRAINING or not Destination.objects.exists():
+    if not is_public or combat.kind == Kind.TRAINING or not Destination.objects.exists():
         return
     now = Before.of(combat)
     # A player who withdraws a declaration knows that it is their turn.
     own_seat = author.seat.pk if isinstance(author, Player) and now.step == before.step else None
 
     def is_new(one: News) -> bool:
+        if before.ended:
+            return one.topic is Topic.STAKES and before.awaits_approval
+        if one.topic is Topic.ANSWERED:
+            return before.gm_called and not isinstance(author, Player)
         if one.topic is Topic.TURN:
             return one.readers[0].seat != own_seat
         return now.round > before.round if one.topic is Topic.RESULTS else one.topic is not Topic.DAY_LEFT
 
     found = [one for one in news.of_combat(combat) if is_new(one)]
+    repeated = {Topic.ANSWERED}  # players may call more than once
+    is_moved = isinstance(author, GM) and now.step == before.step and now.deadline != before.deadline
+    if not now.paused and (before.paused or is_moved):  # those who are awaited have a new deadline
+        repeated |= {Topic.TURN, Topic.DEFENCE}
+    keys = [one.key for one in found if one.topic in repeated]
+    Notice.objects.filter(combat=combat, key__in=keys, done=True).delete()
     _raise(found, combat=combat, gm_knows=isinstance(author, GM))
 
 
@@ -92,7 +115,7 @@ def _raise(
     challenge: Challenge | None = None,
     gm_knows: bool = False,
 ) -> None:
-    """With `gm_knows`, news for GMs is stored as done, so that no later write sends it."""
+    """With `gm_knows`, news for the combat's own GMs is stored as done, so that no later write sends it."""
     if not found:
         return
     everyone = (reader for one in found for reader in one.readers)
@@ -121,8 +144,11 @@ def clear_away() -> None:
     long_ago = timezone.now() - LIFETIME
     old = Notice.objects.filter(raised_at__lt=long_ago)
     still_on = Q(combat__isnull=False, combat__ended_at=None, raised_at__gte=F("combat__round_began_at"))
-    old.exclude(still_on | Q(challenge__status=Challenge.Status.OPEN), done=True).delete()
+    # The news that closes a challenge goes where that challenge was told.
+    followed = Q(challenge__status=Challenge.Status.OPEN) | Q(challenge__closed_at__gte=long_ago)
+    old.exclude(still_on | followed, done=True).delete()
     Contact.objects.filter(~Q(proof=F("seat__token")), seat__isnull=False).delete()
     Contact.objects.filter(~Q(proof=F("link__token")), link__isnull=False).delete()
-    Contact.objects.filter(seat__combat__ended_at__lt=long_ago).delete()
+    settled = Combat.objects.filter(ended_at__lt=long_ago, awaits_approval=False)
+    Contact.objects.filter(seat__combat__in=settled.exclude(stakes_decision__made_at__gte=long_ago)).delete()
     Destination.objects.filter(service=Destination.Service.PUSH, contacts=None).delete()

@@ -5,9 +5,14 @@ from urllib.parse import parse_qs
 
 from django.db.models import F, Q, QuerySet
 
+from rpgcombat.community.models import Member
+
 from ..models import Combat
-from ..models.notices import Destination
+from ..models.notices import Destination, Failure
 from . import hosts, news
+
+MANY_FAILURES = 8
+"""In a row, which takes ten minutes. Fewer may be a passing trouble."""
 
 _PASTED = re.compile(
     r"(?P<origin>.+?)/api(?:/v[0-9]+)?/webhooks/(?P<id>[0-9]{1,20})/(?P<token>[\w-]{1,200})"
@@ -51,6 +56,15 @@ def serving(combat: Combat | None) -> Destination | None:
     both = everywhere().filter(Q(combat=combat) | Q(combat=None))
     webhook = both.order_by(F("combat").asc(nulls_last=True)).first()
     return None if webhook and webhook.is_gone else webhook
+
+
+def broken_for(member: Member) -> QuerySet[Destination]:
+    """Those that do not deliver, and that this member can replace."""
+    theirs = Q(combat__in=Combat.objects.run_by(member).filter(ended_at=None))
+    if member.is_staff:
+        theirs |= Q(combat=None)
+    lasting = Q(failure__in=(Failure.GONE, Failure.NOT_ALLOWED, Failure.REJECTED), failures__gt=0)
+    return everywhere().filter(theirs, lasting | Q(failures__gte=MANY_FAILURES))
 
 
 def is_being_tested(webhook: Destination) -> bool:

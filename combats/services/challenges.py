@@ -1,9 +1,10 @@
 """Sending a challenge, and accepting, declining or withdrawing it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from rpgcombat.community.models import Forum, Member
 
-from ..models import Absence, Combat, Pace
+from ..models import Absence, Combat, Kind, Pace, Seat
 from ..models.challenges import Challenge, Duellist
 from ..notices import outbox
 from . import duels
@@ -36,20 +37,32 @@ class Terms:
     real_stakes: bool = False
 
 
+class AlreadyOpenError(DeclinedError):
+    """The same characters have an open `challenge`."""
+
+    def __init__(self, challenge: Challenge, author: Member) -> None:
+        if challenge.author == author:
+            reason = _("You have already sent this challenge. To offer other terms, withdraw it first.")
+        else:
+            reason = _(
+                "These characters already have this challenge. To offer other terms, decline it first."
+            )
+        super().__init__(reason, "already_open")
+        self.challenge = challenge
+
+
 @transaction.atomic
 def send(
     visitor: Visitor, challengers: Sequence[Character], opponents: Sequence[Character], terms: Terms
 ) -> Challenge:
     """The visitor thereby agrees for the challengers that they play."""
     author = _lock_author(visitor)
+    _lock_sheets([one.pk for one in (*challengers, *opponents)])
     teams = as_now(challengers), as_now(opponents)
     _check_teams(*teams)
     if terms.pace not in PACES or not 0 <= terms.ends_at < 100:
         raise out_of_bounds()
     challenge = Challenge(author=author, **asdict(terms) | {"title": terms.title or _title(*teams)})
-    with transaction.atomic():  # so that whatever would keep the duel from starting is said now
-        _start(challenge, *teams)
-        transaction.set_rollback(True)
     duellists = [
         Duellist(challenge=challenge, character=one, name=one.name, is_challenger=team is teams[0])
         for team in teams
@@ -58,11 +71,14 @@ def send(
     own = answered_by(visitor, duellists)  # before it is stored, which makes rivals of them
     if not any(one.is_challenger for one in own):
         raise DeclinedError(_("Your side needs a character that you play."), "not_yours")
+    _check_room(author, [*teams[0], *teams[1]])
+    with transaction.atomic():  # so that whatever would keep the duel from starting is said now
+        _start(challenge, *teams)
+        transaction.set_rollback(True)
     challenge.save()
     Duellist.objects.bulk_create(duellists)
     _answer(own, visitor, accepted=True)
-    if reason := obstacle(challenge, duellists):
-        raise DeclinedError(reason, "obstacle")
+    _check_no_obstacle(challenge, duellists)
     outbox.after_challenge(challenge)
     return challenge
 
@@ -71,10 +87,23 @@ def _lock_author(visitor: Visitor) -> Member:
     members = Member.objects.select_for_update(no_key=True).filter(is_active=True)
     if not visitor.member or not (author := members.filter(pk=visitor.member.pk).first()):
         raise DeclinedError(_("Sign in to send a challenge."), "not_allowed")
+    return author
+
+
+def _lock_sheets(pks: Iterable[int]) -> None:
+    """Challenges that share a character take turns, and read its sheet after any stakes have reached it."""
+    sheets = Character.objects.filter(pk__in=pks).select_for_update(no_key=True, of=["self"])
+    list(sheets.order_by("pk").values_list("pk"))
+
+
+def _check_room(author: Member, characters: Sequence[Character]) -> None:
+    others = Challenge.objects.filter(status=Challenge.Status.OPEN, duellists__character=characters[0])
+    for other in others.prefetch_related("duellists"):
+        if {one.character_id for one in other.duellists.all()} == {one.pk for one in characters}:
+            raise AlreadyOpenError(other, author)
     if author.challenges.filter(status=Challenge.Status.OPEN).count() >= MAX_OPEN:
         limit = _("You already have {count} challenges waiting for an answer. Withdraw one first.")
         raise DeclinedError(limit.format(count=MAX_OPEN), "too_many")
-    return author
 
 
 def _check_teams(challengers: list[Character], opponents: list[Character]) -> None:
@@ -110,14 +139,42 @@ def duellists_of(challenge: Challenge) -> list[Duellist]:
     return list(challenge.duellists.select_related("character__owner", "character__ruleset"))
 
 
-def obstacle(challenge: Challenge, duellists: Sequence[Duellist]) -> str:
-    """Why nobody can accept the challenge as things stand; nothing if they can."""
+def at_stake(duellists: Iterable[Duellist]) -> dict[int, str]:
+    """By character, why it can begin no duel with real stakes: its sheet has yet to take those of another."""
+    seats = Seat.objects.filter(
+        Q(combat__ended_at=None) | Q(combat__awaits_approval=True),
+        combat__kind=Kind.DUEL,
+        combat__flashback=False,
+        for_player=True,
+        character__in=[one.character_id for one in duellists if one.character_id],
+    )
+    running = _(
+        "{name} is already in a duel with real stakes. Until it is settled, only a friendly is possible."
+    )
+    waiting = _(
+        "The stakes of the last duel of {name} wait for a GM. Until then, only a friendly is possible."
+    )
+    return {
+        pk: (waiting if ended else running).format(name=name)
+        for pk, name, ended in seats.values_list("character", "character__name", "combat__ended_at")
+    }
+
+
+def _check_no_obstacle(challenge: Challenge, duellists: Sequence[Duellist]) -> None:
+    if reason := obstacle(challenge, duellists, at_stake(duellists)):
+        raise DeclinedError(reason, "obstacle")
+
+
+def obstacle(challenge: Challenge, duellists: Sequence[Duellist], staked: Mapping[int, str]) -> str:
+    """Why nobody can accept the challenge now; nothing if they can. `staked` is from `at_stake`."""
     if not challenge.author.is_active:
         return _("The account that sent this challenge is closed.")
     for one in duellists:
         gone = _("The sheet of {name} no longer exists.").format(name=one.name)
         if reason := why_unable(one.character) if one.character else gone:
             return reason
+        if challenge.real_stakes and one.character_id in staked:
+            return staked[one.character_id]
     if _members(duellists, is_challenger=True) & _members(duellists, is_challenger=False):
         return _("Nobody can play on both sides of a duel.")
     return ""
@@ -166,6 +223,7 @@ def _lock(challenge: Challenge) -> list[Duellist]:
             Challenge.Status.WITHDRAWN: _("The challenge had already been withdrawn."),
         }
         raise DeclinedError(reasons[challenge.status], challenge.status)
+    _lock_sheets(challenge.duellists.values_list("character", flat=True))
     return duellists_of(challenge)
 
 
@@ -180,8 +238,7 @@ def accept(challenge: Challenge, visitor: Visitor) -> None:
     """For all the duellists that the visitor plays. The last to accept starts the duel."""
     duellists = _lock(challenge)
     _answer(answered_by(visitor, duellists), visitor, accepted=True)
-    if reason := obstacle(challenge, duellists):
-        raise DeclinedError(reason, "obstacle")
+    _check_no_obstacle(challenge, duellists)
     if all(one.agrees for one in duellists):
         challengers, opponents = (
             [one.character for one in duellists if one.character and one.is_challenger == side]

@@ -7,7 +7,7 @@ from typing import Unpack
 
 from django.db import transaction
 from django.utils import translation
-from django.utils.text import Truncator, get_text_list
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -17,7 +17,7 @@ from rpgcombat.rules.duels import Forfeit, SetTerms
 
 from ..awaiting import is_decided
 from ..models import MAX_NAME, Combat, Kind
-from ..naming import names_for
+from ..naming import listed, names_for
 from . import creating, pacing, roster
 from .authors import Player, Site
 from .declaring import check_open
@@ -31,7 +31,7 @@ def sides_of(*teams: Sequence[Character]) -> dict[str, Sequence[Character]]:
     sides: dict[str, Sequence[Character]] = {}
     with translation.override(Forum.current().language):
         for team in teams:
-            name = str(get_text_list([names[one] for one in team], _("and")))
+            name = listed(names[one] for one in team)
             if len(name) > MAX_NAME and len(team) > 1:
                 name = _("{name} and company").format(name=names[team[0]])
             if len(name) > MAX_NAME or names_for(name, 1, sides) != [name]:
@@ -70,7 +70,7 @@ def start(
         roster.add_to(write, [roster.rested(one, write) if combat.flashback else one for one in recruits])
         worn_down = write.state.worn_down()
         if unfit := [one.name for one in write.state.fighters if not one.stands or one.side in worn_down]:
-            reason = _("Too badly hurt to begin this duel: {names}.").format(names=", ".join(unfit))
+            reason = _("Too badly hurt to begin this duel: {names}.").format(names=listed(unfit))
             raise DeclinedError(reason, "unfit")
         write.run(commands.Open())
     return combat

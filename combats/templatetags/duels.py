@@ -19,6 +19,7 @@ def duels_at_home(request: HttpRequest) -> dict[str, object]:
         "challenges": lists.challenges_of(visitor),
         "for_referee": lists.for_referee(visitor.member),
         "can_fight": bool(able(visitor.characters)),
+        "is_member": bool(visitor.member),
     }
 
 

@@ -1,7 +1,9 @@
 from django import template
 from django.http import HttpRequest
 
-from ..notices import visitors
+from rpgcombat.community.models import Member
+
+from ..notices import visitors, webhooks
 
 register = template.Library()
 
@@ -31,3 +33,8 @@ def notify_me(context: template.Context, *, with_link: bool = True) -> dict[str,
         "is_member": request.user.is_authenticated,
         "needs_account": request.user.is_authenticated and not token,
     }
+
+
+@register.inclusion_tag("combats/notices/broken.html")
+def broken_webhooks(member: Member) -> dict[str, object]:
+    return {"combats": webhooks.broken_for(member).order_by("pk").values_list("combat", "combat__title")}

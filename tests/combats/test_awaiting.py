@@ -1,24 +1,34 @@
 """The dashboard, the home page and the reminder agree on whom a combat is waiting for."""
 
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 from msgspec.structs import replace
 
 from combats.audiences import overview
 from combats.audiences.agenda import agenda
 from combats.awaiting import Need
 from combats.forum.posting.posts import Writer
+from combats.models import Combat
 from combats.narration.lines import plain
 from combats.services import declaring, roster
 from rpgcombat.rules import commands
 from tests.combats.table import Table
 
 
-def told(table):
+def told(table, hours_waited=24):
     """What the GM's home page says, whom a reminder names, and whom the dashboard shows as silent."""
+    Combat.objects.update(waiting_since=timezone.now() - timedelta(hours=hours_waited))
     [listed] = overview.run_by(table.gm, ended=False)
     shown, late = agenda(table.scene()), plain(Writer(table.combat, str).late())
     assert shown.remindable == bool(late)
     return listed.waits, late, [row.name for row in shown.rows if row.silent_since]
+
+
+def test_nobody_is_called_silent_before_a_day_has_passed(table):
+    assert told(table, hours_waited=23)[2] == []
+    assert sorted(told(table)[2]) == ["Brann", "Nightmare", "Éléonore"]
 
 
 def test_a_player_whose_turn_has_passed_is_no_longer_awaited(table):

@@ -42,6 +42,9 @@ def new(request: MemberRequest) -> HttpResponse:
     if form and form.is_valid():
         try:
             return redirect(challenges.send(visitor, *form.teams(), form.terms()))
+        except challenges.AlreadyOpenError as error:
+            messages.info(request, str(error))
+            return redirect(error.challenge)
         except DeclinedError as error:
             form.add_error(None, str(error))
     context = {

@@ -18,6 +18,7 @@ from rpgcombat.community.models import Member
 from rpgcombat.community.repeats import repeatable
 
 from ...models import Seat
+from ...naming import listed
 from ...views.replies import posted
 from .. import browsers, contacts, visitors, webhooks
 from ..contacts import Holder
@@ -40,7 +41,7 @@ def notices(request: HttpRequest, token: str = "") -> HttpResponse:
         return redirect_to_login(request.path)
     if not token and request.user.is_authenticated:
         holders = holders[:1]  # a GM who has opened players' links must not be mentioned in their place
-    names = ", ".join(dict.fromkeys(map(_name, holders)))
+    names = listed(dict.fromkeys(map(_name, holders)))
     form = DiscordIdForm(posted(request), initial={"discord_id": contacts.discord_id_of(holders)})
     if form.is_bound and request.POST.get("for") != names:
         form.add_error(None, _("This page was out of date. Check whom the id is for, then save it again."))

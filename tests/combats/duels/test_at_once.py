@@ -32,8 +32,8 @@ def test_answers_start_one_duel_and_the_limits_hold(aude, basile, denis, monkeyp
 
     monkeypatch.setattr(challenges, "MAX_OPEN", 1)
     monkeypatch.setattr(training, "MAX_OPEN", 1)
-    send = partial(challenges.send, aude.visitor, [aude.sheet], [basile.sheet], challenges.Terms())
-    assert refusals(send, send) == ["too_many"]
+    send = partial(challenges.send, aude.visitor, [aude.sheet], terms=challenges.Terms())
+    assert refusals(*(partial(send, [one.sheet]) for one in (basile, denis))) == ["too_many"]
     Character.objects.update(open_for_training=True)
     Character.objects.filter(pk=denis.sheet.pk).update(owner=aude.member)
     wolf = {Character.objects.get(key="paliers-loup").pk: 1}
@@ -55,3 +55,16 @@ def test_one_gm_gets_the_call_and_the_stakes_are_applied_once(aude, basile, gm, 
         "no_change"
     ]
     assert Character.objects.get(pk=aude.sheet.pk).figures.hp == table["Nightmare"].hp
+
+
+def test_a_character_gets_one_challenge_from_a_rival_and_one_duel_with_real_stakes(
+    aude, basile, chloe, denis
+):
+    real = challenges.Terms(real_stakes=True)
+    pairs = ((aude, basile), (basile, aude))
+    sends = (partial(challenges.send, one.visitor, [one.sheet], [other.sheet], real) for one, other in pairs)
+    assert refusals(*sends) == ["already_open"]
+
+    rivals = [(aude.challenges(one, real_stakes=True), one.visitor) for one in (chloe, denis)]
+    assert refusals(*(partial(challenges.accept, *one) for one in rivals)) == ["obstacle"]
+    assert Combat.objects.count() == 1

@@ -7,7 +7,8 @@ from characters.models import Character
 from characters.services.samples import sample_sheets
 from combats.models import Combat
 from combats.models.challenges import Challenge
-from combats.services import challenges, duels
+from combats.services import challenges, duels, referees
+from combats.services.authors import Referee
 from combats.services.links import link_of
 from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Forum, Member
@@ -243,7 +244,9 @@ def test_namesakes_and_long_names_make_two_sides_that_can_be_told_apart(people):
     assert len(people[0].challenges(people[1]).title) <= 120
 
 
-def test_open_challenges_are_limited_and_listed_in_as_many_queries_as_one(aude, basile, chloe, monkeypatch):
+def test_open_challenges_are_limited_and_listed_in_as_many_queries_as_one(
+    aude, basile, chloe, denis, monkeypatch
+):
     def queries():
         with CaptureQueriesContext(connection) as made:
             aude.browser.get("/")
@@ -251,9 +254,56 @@ def test_open_challenges_are_limited_and_listed_in_as_many_queries_as_one(aude, 
 
     monkeypatch.setattr(challenges, "MAX_OPEN", 3)
     first, for_one = aude.challenges(basile), queries()
-    aude.challenges(basile)
+    aude.challenges(denis, real_stakes=True)
     aude.challenges(chloe)
     assert queries() == for_one
-    assert "You already have 3 challenges" in text_of(aude.sends(basile))
+    assert "You already have 3 challenges" in text_of(
+        aude.sends(basile, foes=[chloe.sheet.pk, denis.sheet.pk])
+    )
     aude.answers(first, "withdraw")
     assert aude.sends(basile).status_code == 302
+
+
+def test_a_character_has_real_stakes_in_one_duel_until_a_gm_has_decided_them(aude, basile, chloe, denis, gm):
+    waiting = chloe.challenges(aude, real_stakes=True)
+    table = aude.duels(basile, real_stakes=True)
+
+    def is_refused(reason):
+        assert reason in text_of(aude.sends(denis, real_stakes=True))
+        assert reason in text_of(denis.sends(aude, real_stakes=True))
+        assert reason in aude.reads(waiting.get_absolute_url())
+        assert "Cannot be accepted for now" in chloe.reads("/")
+        aude.answers(waiting)
+        return waiting.is_open
+
+    assert is_refused("Nightmare is already in a duel with real stakes.")
+    assert aude.duels(denis).combat.flashback
+    duels.forfeit(table.combat, table.by_player("Éléonore"), table["Éléonore"].id)
+    assert is_refused("The stakes of the last duel of Nightmare wait for a GM.")
+    referees.refuse_stakes(table.combat, Referee(gm))
+    aude.answers(waiting)
+    assert waiting.combat.has_real_stakes
+
+
+def test_a_second_challenge_between_the_same_characters_leads_to_the_first(aude, basile, chloe, denis):
+    first = aude.challenges(basile)
+    for sender, other, advice in ((aude, basile, "withdraw it first"), (basile, aude, "decline it first")):
+        assert sender.sends(other, ends_at=50).url == first.get_absolute_url()
+        assert advice in sender.reads(first.get_absolute_url())
+    with pytest.raises(DeclinedError, match="a character that you play"):  # and so gets no link
+        challenges.send(chloe.visitor, [aude.sheet], [basile.sheet], challenges.Terms())
+    assert Challenge.objects.get().ends_at == 0
+
+    assert aude.challenges(basile, foes=[chloe.sheet.pk, denis.sheet.pk]) != first
+    assert "Waiting for: Éléonore, Brann and Ysée" in aude.reads("/")
+    aude.answers(first, "withdraw")
+    assert aude.challenges(basile, ends_at=50).ends_at == 50
+
+
+def test_a_private_link_is_told_that_sending_a_challenge_needs_an_account(aude, visit):
+    browser, link = visit(), link_of(aude.sheet).get_absolute_url()
+    for page in (link, "/"):
+        text = text_of(browser.get(page, follow=True))
+        assert "To send one, you need an account." in text
+        assert "Challenge someone" not in text
+    assert "you need an account" not in aude.reads("/")

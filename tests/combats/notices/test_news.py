@@ -1,5 +1,6 @@
 """Who is told what, once, and what nobody is told."""
 
+import dataclasses
 from datetime import timedelta
 
 import pytest
@@ -11,16 +12,17 @@ from msgspec.structs import replace
 from characters.models import Character
 from combats import devices
 from combats.models import Combat, Step
-from combats.models.notices import Notice
-from combats.notices import outbox
-from combats.services import challenges, declaring, duels, playing, referees, roster, timing, training
-from combats.services.authors import Player
+from combats.models.challenges import StakesDecision
+from combats.models.notices import Contact, Destination, Notice
+from combats.notices import news, outbox
+from combats.services import challenges, declaring, duels, ending, playing, referees, roster, timing, training
+from combats.services.authors import GM, Player, Referee
 from combats.services.entrants import Visitor
 from combats.services.links import link_of
 from rpgcombat.community.models import Forum
 from rpgcombat.rules import commands
-from tests.combats.fights import SYSTEMS, duel, miss_the_deadline, play_sensibly
-from tests.combats.notices.post import deliver, give_id, subscribe, told
+from tests.combats.fights import SYSTEMS, duel, miss_the_deadline, play_sensibly, table_of
+from tests.combats.notices.post import FORUM, connect, deliver, give_id, subscribe, told
 from tests.combats.table import Table
 
 PARTY = ("Nightmare", "Éléonore", "Brann")
@@ -96,8 +98,9 @@ def test_notices_are_written_in_the_transaction_that_publishes(table, channel):
 
 def test_a_site_with_no_destination_pays_one_query(table, django_assert_num_queries):
     combat, author = table.combat, table.by_gm
+    before = outbox.Before.of(combat)
     with django_assert_num_queries(1):
-        outbox.after_write(combat, author, outbox.Before(-1, None, 1, False))
+        outbox.after_write(combat, author, dataclasses.replace(before, revision=-1))
 
 
 def test_what_a_gm_does_in_secret_makes_no_sound(table, channel):
@@ -283,3 +286,134 @@ def test_old_notices_are_cleared_away_unless_their_round_is_still_on(table, chan
     assert told(channel).endswith(f"The combat is over.\n<http://testserver{table.combat.log_url}>")
     outbox.clear_away()
     assert Notice.objects.count() == 1
+
+
+def challenger(sheet, member):
+    Character.objects.filter(pk=sheet.pk).update(owner=member)
+    return Visitor(member, Character.objects.filter(pk=sheet.pk))
+
+
+def test_a_withdrawal_is_told_where_its_challenge_was_and_cannot_ping_without_end(
+    table, channel, service, visit, player
+):
+    own, other = table.sheet("Brann"), table.sheet("Nightmare")
+    author = challenger(own, player)
+    phone, sender = subscribe(visit(), service, link_of(other).token), subscribe(visit(player), service)
+    heard = []
+    for _ in range(news.MOST_CHALLENGES + 1):
+        challenge = challenges.send(author, [own], [other], challenges.Terms())
+        deliver()
+        Notice.objects.update(raised_at=timezone.now() - timedelta(days=9))
+        challenges.withdraw(challenge, author)
+        outbox.clear_away()
+        heard.append(told(phone))
+    both = "Nightmare — You are challenged to a duel by Brann.\nNightmare — This challenge was withdrawn."
+    assert heard == [both, both, both, ""]
+    assert (channel.calls, sender.calls) == (6, 0)
+
+    player.challenges.update(created_at=F("created_at") - timedelta(days=1))
+    challenges.send(author, [own], [other], challenges.Terms())
+    assert "You are challenged" in told(phone)
+
+
+def test_a_refusal_is_told_to_the_others_who_were_asked(table, service, visit, player):
+    own, mate, other = map(table.sheet, PARTY)
+    invited, challenged = (subscribe(visit(), service, link_of(one).token) for one in (mate, other))
+    challenge = challenges.send(challenger(own, player), [own, mate], [other], challenges.Terms())
+    assert told(challenged).endswith("by Nightmare and Éléonore.")
+    challenges.decline(challenge, Visitor(None, Character.objects.filter(pk=other.pk)))
+    assert (told(invited).splitlines()[-1], told(challenged)) == (
+        "Éléonore — This challenge was declined.",
+        "",
+    )
+
+
+@pytest.mark.parametrize("decision", ["approved", "refused"])
+def test_a_player_who_forfeited_hears_the_result_and_days_later_the_stakes(
+    table, service, visit, gm, decision
+):
+    first, mate, other = map(table.sheet, PARTY)
+    fight = table_of(
+        duels.start("Duel", duels.sides_of([first, mate], [other]), 0, pace="declared", flashback=False)
+    )
+    phone = subscribe(visit(), service, fight.seat("Éléonore").token)
+    for name in ("Éléonore", "Brann"):
+        duels.forfeit(fight.combat, fight.by_player(name), fight[name].id)
+    assert told(phone).startswith("The duel is over. Victory goes to Nightmare")
+
+    Combat.objects.filter(pk=fight.pk).update(ended_at=timezone.now() - timedelta(days=9))
+    outbox.clear_away()
+    if decision == "approved":
+        seen = ending.fingerprint(referees.preview_stakes(fight.combat, Referee(gm)))
+        referees.approve_stakes(fight.combat, Referee(gm), seen)
+    else:
+        referees.refuse_stakes(fight.combat, Referee(gm))
+    outbox.clear_away()
+    assert told(phone).startswith(f"A GM has {decision} the stakes")
+    StakesDecision.objects.update(made_at=timezone.now() - timedelta(days=9))
+    outbox.clear_away()
+    assert not Contact.objects.exists()
+
+
+def test_an_answer_to_a_call_is_told_once_and_stakes_that_its_gm_brings_about_too(
+    db, service, visit, gm, other_gm
+):
+    fight = duel(flashback=False)
+    phone, neutral = (
+        subscribe(visit(), service, fight.seat("Éléonore").token),
+        subscribe(visit(other_gm), service),
+    )
+    referees.call(fight.combat, fight.by_player("Éléonore"))
+    referees.answer_call(fight.combat, Referee(gm))
+    assert "A GM has answered the call." in told(phone)
+    Notice.objects.all().delete()  # as happens some rounds later
+    timing.pause(fight.combat, GM(gm))
+    timing.resume(fight.combat, GM(gm))
+    assert "answered" not in told(phone)
+
+    fight.gm = gm
+    fight.decide(commands.SetGauge(fight["Nightmare"].id, "hp", 0))
+    assert fight.combat.awaits_approval
+    assert told(neutral) == "The duel's stakes wait for a GM's approval."
+
+
+def test_a_new_deadline_from_the_gm_is_told_to_those_who_are_awaited(table, channel):
+    table.configure(pace="declared")
+    table.declare("Nightmare", "wait")
+    told(channel)
+    timing.pause(table.combat, table.by_gm)
+    assert told(channel) == ""
+    again = "**Éléonore**, **Brann** — It is your turn, in round 1. You have until the end of"
+    timing.resume(table.combat, table.by_gm)
+    assert told(channel).splitlines()[1].startswith(again)
+    table.configure(days_a_round=2)
+    assert told(channel).splitlines()[1].startswith(again)
+    table.configure(title="Le col")
+    assert told(channel) == ""
+
+
+@pytest.mark.parametrize(
+    ("failure", "failures", "is_shown"),
+    [
+        ("gone", 1, True),
+        ("rejected", 1, True),
+        ("rejected", 0, False),
+        ("timeout", 2, False),
+        ("timeout", 8, True),
+    ],
+)
+def test_a_broken_webhook_shows_on_the_home_page_of_those_who_can_replace_it(
+    table, channel, service, visit, staff, gm, other_gm, failure, failures, is_shown
+):
+    connect(visit(gm), service, page := table.url("combat_discord"))
+    Destination.objects.update(failure=failure, failures=failures)
+
+    def links(member):
+        home = visit(member).get("/").text
+        return [one for one in (FORUM, page) if f'<a href="{one}">Check the webhook' in home]
+
+    assert [links(one) for one in (staff, gm, other_gm)] == (
+        [[FORUM], [page], []] if is_shown else [[], [], []]
+    )
+    connect(visit(gm), service, page)
+    assert links(gm) == []

@@ -110,7 +110,7 @@ def test_the_deadline_is_in_the_forums_zone_on_pages_in_pushes_and_in_reminders(
 def test_where_the_gm_sets_the_pace_the_deadline_promises_nothing(gm, log_of):
     table = party(gm, pace="gm")
     due_in_montreal()
-    assert f"{IN_MONTREAL} Pace → The GM resolves each round" in log_of(table)
+    assert f"{IN_MONTREAL} Pace: The GM resolves each round" in log_of(table)
     assert log_of(table).count("Will wait") == 2
 
 
@@ -120,7 +120,7 @@ def test_one_fighters_absence_is_set_in_its_dialog_and_shown_to_all(gm, browser,
     assert table.post(browser, "absence", 2, absence="tactics").status_code == 204
     assert 'value="tactics" aria-pressed="true"' in browser.get(table.url("fighter", 2)).text
     public = log_of(table)
-    assert "Absent players → Repeat the last action · Basile → Follow the proposed tactics" in public
+    assert "Absent players: Repeat the last action · Basile: Follow the proposed tactics" in public
     assert "Basile Nothing declared yet Otherwise: the proposed tactics" in public
     assert "Will wait" not in public
     dashboard = browser.get(table.url("dashboard"))
