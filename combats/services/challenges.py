@@ -173,8 +173,8 @@ def obstacle(challenge: Challenge, duellists: Sequence[Duellist], staked: Mappin
         gone = _("The sheet of {name} no longer exists.").format(name=one.name)
         if reason := why_unable(one.character) if one.character else gone:
             return reason
-        if challenge.real_stakes and one.character_id in staked:
-            return staked[one.character_id]
+        if challenge.real_stakes and (reason := staked.get(one.character_id or 0, "")):
+            return reason
     if _members(duellists, is_challenger=True) & _members(duellists, is_challenger=False):
         return _("Nobody can play on both sides of a duel.")
     return ""
