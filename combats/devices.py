@@ -14,6 +14,7 @@ from .models.links import PlayerLink
 from .rivals import rivals_of
 
 COOKIE = "links"
+OWNERS_COOKIE = "owners"
 MOST_LINKS = 40
 LIFETIME = timedelta(days=400)  # browsers keep no cookie longer; each visit starts it again
 
@@ -94,4 +95,18 @@ def save(request: HttpRequest, response: HttpResponse) -> HttpResponse:
         response.set_cookie(COOKIE, tokens, LIFETIME, secure=secure, httponly=True, samesite="Lax")
     else:
         response.delete_cookie(COOKIE, samesite="Lax")
+    return response
+
+
+def owners_seen(request: HttpRequest) -> list[str]:
+    """The ids of the members who have played on this browser while signed in, newest first."""
+    owners = request.COOKIES.get(OWNERS_COOKIE, "").split(".")[:MOST_LINKS]
+    return [one for one in owners if one.isascii() and one.isdigit()]
+
+
+def note_owner(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """It outlasts signing out, as the member's open tabs and history do."""
+    owners = ".".join(dict.fromkeys([str(request.user.pk), *owners_seen(request)]))
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(OWNERS_COOKIE, owners, LIFETIME, secure=secure, httponly=True, samesite="Lax")
     return response

@@ -8,9 +8,10 @@ from django.urls import reverse
 from characters.models import Character
 from rpgcombat.rules.state import Fighter
 
+from ..models import Kind
 from ..services.declaring import why_paused
 from . import overview
-from .recap import RoundRecap, recap
+from .recap import Recap, recap
 from .scene import Scene
 from .status import Status, status
 
@@ -18,9 +19,11 @@ from .status import Status, status
 @dataclass(frozen=True)
 class Own:
     status: Status
-    recap: list[RoundRecap]
+    recap: Recap
     sheet_url: str
     may_answer: bool
+    is_played_by_post: bool
+    """Nobody reads posts for a duel or a training, and a post would give a hidden declaration away."""
     sequel: overview.Listed | None
 
 
@@ -36,5 +39,6 @@ def own(scene: Scene, fighter: Fighter, characters_played: QuerySet[Character]) 
         recap=recap(scene, fighter),
         sheet_url=reverse("combats:player_sheet", args=[seat.token]) if sheet else "",
         may_answer=not why_paused(combat),
+        is_played_by_post=combat.kind == Kind.RUN,
         sequel=next(iter(sequels), None),
     )

@@ -51,7 +51,7 @@ def _at_the_deadline(scene: Scene) -> str:
     if not scene.awaited.holding_up:
         return _("The round is played then.")
     names = listed(scene.state.fighter(one).name for one in scene.awaited.holding_up)
-    return _("After that, play goes on without waiting for: {names}.").format(names=names)
+    return _("After that, play goes on without waiting for {names}.").format(names=names)
 
 
 def _why_paused(scene: Scene) -> str:

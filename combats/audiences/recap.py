@@ -14,7 +14,7 @@ from . import log
 from .scene import Scene
 
 SHOWN = 4
-"""A round with more lines than this, and one to spare, folds the rest."""
+"""A round with more lines than this, and one to spare, folds what others did in vain."""
 _AMOUNT = re.compile(r"(?:[+−](?:\d+|\?)|^0)\u00a0")
 
 
@@ -33,17 +33,42 @@ class RoundRecap:
     folded: list[RecapLine]
 
 
-def recap(scene: Scene, fighter: Fighter) -> list[RoundRecap]:
-    """Oldest first: the last whole round, any that the player has missed before it, and the one under way."""
+@dataclass(frozen=True)
+class Recap:
+    """Both lists have the newest round first."""
+
+    latest: list[RoundRecap]
+    """The round under way, and the last whole one."""
+    earlier: list[RoundRecap]
+    """Those that the player has missed before that."""
+    lost_earlier: Text
+
+
+def recap(scene: Scene, fighter: Fighter) -> Recap:
     present, first = scene.state.round, _first_round(scene, fighter)
-    told: dict[int, list[RecapLine]] = {number: [] for number in range(first, present + 1)}
+    told: dict[int, list[tuple[Span, Line]]] = {number: [] for number in range(present, first - 1, -1)}
     for name, line in _about(_lines(scene, fighter, first)):
-        told.get(line.round, []).append(_shortened(said_to(name, line.sentence)))
-    return [
+        told.get(line.round, []).append((name, line))
+    rounds = [
         _round(number, lines, under_way=number == present and not scene.state.ended)
         for number, lines in told.items()
         if lines or number == present - 1
     ]
+    earlier = [one for one in rounds if one.number < present - 1]
+    return Recap(
+        latest=[one for one in rounds if one.number >= present - 1],
+        earlier=earlier,
+        lost_earlier=_lost(scene, fighter, first, present - 2) if earlier else [],
+    )
+
+
+def _lost(scene: Scene, fighter: Fighter, first: int, last: int) -> Text:
+    events = (
+        event for step in log.steps_in_force(scene, first, last) for event in scene.history.events(step)
+    )
+    lost = sum(blow.amount for blow in scene.presenter.blows(events) if blow.target == fighter.id)
+    unit = scene.presenter.unit(scene.state, scene.system.gauges(fighter)[0].key)
+    return [Span("harm", f"−{lost}\u00a0{unit}")] if lost else []
 
 
 def _first_round(scene: Scene, fighter: Fighter) -> int:
@@ -92,9 +117,32 @@ def _lists_names(sentence: Text) -> bool:
     return any(one == Span("text", ", ") and other.kind == "name" for one, other in pairwise(sentence))
 
 
-def _round(number: int, lines: list[RecapLine], *, under_way: bool) -> RoundRecap:
-    shown = SHOWN if len(lines) > SHOWN + 1 else len(lines)
-    return RoundRecap(number, under_way, lines[:shown], lines[shown:])
+def _round(number: int, lines: list[tuple[Span, Line]], *, under_way: bool) -> RoundRecap:
+    deeds: list[list[tuple[Span, Line]]] = []
+    for name, line in lines:
+        if line.tone != "follows" or not deeds:
+            deeds.append([])
+        deeds[-1].append((name, line))
+    is_long = len(lines) > SHOWN + 1
+    shown: list[RecapLine] = []
+    folded: list[RecapLine] = []
+    for deed in deeds:
+        place = folded if is_long and _is_in_vain(deed) else shown
+        place += [_shortened(said_to(name, line.sentence)) for name, line in deed]
+    return RoundRecap(number, under_way, *((shown, folded) if shown else (folded, [])))
+
+
+def _is_in_vain(deed: list[tuple[Span, Line]]) -> bool:
+    """Whether it is another fighter's, and nothing came of it."""
+    name, opening = deed[0]
+    is_anothers = any(span.kind == "name" and span != name for span in opening.sentence[:1])
+    return is_anothers and not any(_is_result(span) for _name, line in deed for span in line.sentence)
+
+
+def _is_result(span: Span) -> bool:
+    if _is_amount(span):
+        return not span.text.startswith("0")
+    return span.kind in ("harm", "notable", "prose") or bool(span.explained_at)
 
 
 def _shortened(sentence: Text) -> RecapLine:

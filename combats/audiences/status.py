@@ -50,12 +50,13 @@ def status(combat: Combat, state: State[Fighter], fighter: Fighter, now: Awaited
     if fighter.removed:
         return Status("left", _("You have left the fight"))
     may_declare = fighter.id in now.undeclared and not why_closed(combat, state, fighter, gm=False)
+    offer = _offer(state, fighter, now) if may_declare else ""
     if fighter.id in now.to_answer:
         if paused := why_paused(combat):
             return Status("paused", _("Paused"), paused)
         return _defence(state, fighter, deadline_of(combat, now))
     if combat.pause:
-        return Status("paused", _("Paused"), _why_paused(combat, may_declare=may_declare))
+        return Status("paused", _("Paused"), _why_paused(combat, offer))
     if fighter.id in now.holding_up:
         return _asked(combat, fighter, now)
     code, title = _idle(state, fighter, now)
@@ -63,8 +64,8 @@ def status(combat: Combat, state: State[Fighter], fighter: Fighter, now: Awaited
     if code == "down":
         fate = presenter_for(combat.system).status_name(state, fighter)
         sentences.insert(0, _("{deed}: {outcome}.").format(deed=fighter.name, outcome=fate))
-    elif may_declare:
-        sentences.append(_("You can already declare."))
+    elif offer:
+        sentences.append(offer)
     return Status(code, title, " ".join(sentences), deadline_of(combat, now))
 
 
@@ -77,11 +78,19 @@ def _outcome(state: State[Fighter], fighter: Fighter) -> Status:
     return Status("over", title, _("Winner: {side}.").format(side=winner))
 
 
-def _why_paused(combat: Combat, *, may_declare: bool) -> str:
+def _offer(state: State[Fighter], fighter: Fighter, now: Awaited) -> str:
+    if state.place_left(fighter) == 1:
+        return _("You can already declare your second action.")
+    if fighter.id in now.unfinished:
+        return _("You can already declare another action.")
+    return _("You can already declare.")
+
+
+def _why_paused(combat: Combat, offer: str) -> str:
     if combat.pause == Pause.SILENCE:
         return _("Nobody has declared for two rounds. The combat resumes as soon as someone does.")
     paused = _("The GM has paused the combat.")
-    return f"{paused} {_('You can already declare.')}" if may_declare else paused
+    return f"{paused} {offer}".strip()
 
 
 def _defence(state: State[Fighter], fighter: Fighter, deadline: datetime | None) -> Status:

@@ -77,6 +77,60 @@ def clauses() -> dict[str, list[str]]:
         _("{fighter} resists {effect}."): [_("You resist {effect}.")],
         _("{target} is {ko}."): [_("You are {ko}.")],
         _("{fighter} gains {rewards}."): [_("You gain {rewards}.")],
+        _("Nothing was declared for {fighter}, who repeats the last action."): [
+            _("You declared nothing, so you repeat your last action.")
+        ],
+        _("Nothing was declared for {fighter}, who follows the proposed tactics."): [
+            _("You declared nothing, so you follow the proposed tactics.")
+        ],
+        _("No defence was chosen for {fighter}, who takes the best chance."): [
+            _("You chose no defence, so you take your best chance.")
+        ],
+        _("{fighter} gives up."): [_("You give up.")],
+        _("{fighter} leaves the fight."): [_("You leave the fight.")],
+        _("{actor} cannot do what was declared."): [_("You cannot do what was declared.")],
+        _("{actor} dodges with {what}"): [_("You dodge with {what}")],
+        _("{actor} parries with {what}"): [_("You parry with {what}")],
+        _("{actor} tries {what}, in vain"): [_("You try {what}, in vain")],
+        _("{actor} parries in place of {target}"): [
+            _("You parry in place of {target}"),
+            _("{actor} parries in your place"),
+        ],
+        _("{actor} fails to parry for {target}"): [
+            _("You fail to parry for {target}"),
+            _("{actor} fails to parry for you"),
+        ],
+        _("{actor} strikes {target} on the ground"): [
+            _("You strike {target} on the ground"),
+            _("{actor} strikes you on the ground"),
+        ],
+        _("{actor} gives {what} to {target}"): [
+            _("You give {what} to {target}"),
+            _("{actor} gives you {what}"),
+        ],
+        _("{actor} restrains {target}."): [_("You restrain {target}."), _("{actor} restrains you.")],
+        _("{actor} fails to restrain {target}."): [
+            _("You fail to restrain {target}."),
+            _("{actor} fails to restrain you."),
+        ],
+        _("{actor} breaks free, and loses this action."): [_("You break free, and lose this action.")],
+        _("{actor} rests."): [_("You rest.")],
+        _("{actor} goes round an obstacle."): [_("You go round an obstacle.")],
+        _("{actor} switches weapon: {weapon}."): [_("You switch weapon: {weapon}.")],
+        _("{actor} strikes at thin air: {target} is under {effect}."): [
+            _("You strike at thin air: {target} is under {effect}."),
+            _("{actor} strikes at thin air: you are under {effect}."),
+        ],
+        _("{effect} has no hold on {fighter}."): [_("{effect} has no hold on you.")],
+        _("{fighter} is already under {effect}."): [_("You are already under {effect}.")],
+        _("{fighter} is under {effect} until the next round."): [
+            _("You are under {effect} until the next round.")
+        ],
+        _("{fighter} acts in spite of {effect}."): [_("You act in spite of {effect}.")],
+        _("{target} bleeds: {amount}."): [_("You bleed: {amount}.")],
+        _("{target} lies on the ground, {fate}."): [_("You lie on the ground, {fate}.")],
+        _("{target} comes round."): [_("You come round.")],
+        _("{target} gets back up."): [_("You get back up.")],
         _("{deed}: {outcome}."): [_("You: {outcome}.")],
     }
     for count in (1, 2):

@@ -10,8 +10,9 @@ from django.views.decorators.http import require_safe
 from rpgcombat.community.access import MemberRequest, members_only
 from rpgcombat.community.middleware import forum_of
 
+from .. import devices
 from ..access import combat_logged_at, combat_run_by, seat_opened_by
-from ..audiences import fragments, log
+from ..audiences import fragments, log, overview
 from ..audiences.round_html import round_parts
 from ..audiences.scene import Scene
 from ..records.links import link_preview
@@ -69,7 +70,15 @@ def public_log(request: HttpRequest, slug: str) -> HttpResponse:
     pages = [(start, min(start + log.ROUNDS_A_PAGE - 1, scene.state.round)) for start in starts]
     context = _live_page(scene, request.path, first, last, newest_first=False)
     preview = link_preview(request, scene, forum_of(request).language)
-    return render(request, "combats/log.html", context | {"pages": pages, "preview": preview})
+    context |= {"pages": pages, "preview": preview, "played": _played(request, scene)}
+    return render(request, "combats/log.html", context)
+
+
+def _played(request: HttpRequest, scene: Scene) -> list[overview.Listed]:
+    """The reader's own fighters. Their links are private, so they are in no part that is pushed."""
+    if scene.state.ended or not (request.user.is_authenticated or devices.tokens_of(request)):
+        return []
+    return overview.played_in(devices.seats_played(request).filter(combat=scene.combat), ended=False)
 
 
 def _catch_up(request: HttpRequest, scene: Scene) -> HttpResponse:

@@ -118,9 +118,11 @@ def play(request: HttpRequest, token: str) -> HttpResponse:
     if posted(request) is not None:
         return _act(request, token, request.POST, declare)
     seat = _seat(request, token)
-    # Its owner finds it by signing in, and must leave nothing behind on signing out.
-    is_owner = request.user.is_authenticated and seat.character and seat.character.owner_id == request.user.pk
-    if is_htmx(request) or is_owner:
+    owner = seat.character.owner_id if seat.character else None
+    # Its owner finds it by signing in. After signing out, not even a reload may leave it on the home page.
+    if owner and owner == request.user.pk:
+        return devices.note_owner(request, _show(request, seat, *_form(seat)))
+    if is_htmx(request) or str(owner) in devices.owners_seen(request):
         return _show(request, seat, *_form(seat))
     devices.remember(request, token)
     return devices.save(request, _show(request, seat, *_form(seat)))

@@ -35,10 +35,16 @@ function settle() {
   for (const button of document.querySelectorAll("[data-once]")) button.ariaDisabled = waiting ? "true" : null;
 }
 
-function hold(wait) {
+/** Buttons marked data-once ignore presses for that long, and look disabled. */
+export function hold(wait) {
   settledAt = Math.max(settledAt, performance.now() + wait);
   settle();
   setTimeout(settle, wait + 10);
+}
+
+export function release() {
+  settledAt = 0;
+  settle();
 }
 
 // Someone else has played on. A hand that was already on its way to the button meant the round before.
@@ -68,4 +74,4 @@ document.addEventListener(
   },
   { capture: true },
 );
-for (const name of ["combat:placed", "htmx:afterSwap"]) document.addEventListener(name, settle);
+for (const name of ["combat:placed", "htmx:afterSwap", "panel:drawn"]) document.addEventListener(name, settle, { capture: true });

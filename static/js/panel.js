@@ -1,7 +1,9 @@
 // A player's own panel is never pushed: it fetches itself again when its key changes, keeping what was typed.
 import { restore } from "./drafts.js";
+import { hold, release } from "./forms.js";
 
 const TIME_TO_READ = 10_000;
+const TIME_TO_NOTICE = 1000;
 const ANSWERS = ".notice.error, .confirmation";
 const panel = document.getElementById("panel");
 let wanted = null;
@@ -9,6 +11,13 @@ let attempted = null;
 let posting = false;
 let posts = 0;
 let answeredAt = 0;
+let situation = panel && situationNow();
+
+/** What the panel's buttons would act on: the round, the blow to answer, and what is declared. */
+function situationNow() {
+  const parts = panel.querySelectorAll("[name=round], [name=step], #declaration .success b, #finish, [data-status=over]");
+  return JSON.stringify([...parts].map((part) => part.value ?? part.textContent));
+}
 
 export async function refreshPanel(keys = wanted) {
   if (!panel || !keys) return;
@@ -34,6 +43,10 @@ export async function refreshPanel(keys = wanted) {
 }
 
 function drawn() {
+  const before = situation;
+  situation = situationNow();
+  // A finger that is on its way, or tapping twice, meant the button that was there before.
+  if (situation !== before) hold(TIME_TO_NOTICE);
   restore(panel.querySelector("form[data-draft]"));
   panel.dispatchEvent(new Event("panel:drawn"));
 }
@@ -45,7 +58,8 @@ function replacePanel(html) {
   const answers = performance.now() - answeredAt < TIME_TO_READ ? panel.querySelectorAll(ANSWERS) : [];
   panel.innerHTML = html;
   htmx.process(panel);
-  (panel.querySelector("#bar") ?? panel.firstElementChild).prepend(...answers);
+  const stillTrue = [...answers].filter((answer) => answer.matches(".error") || situationNow() === situation);
+  (panel.querySelector("#bar") ?? panel.firstElementChild).prepend(...stillTrue);
   drawn();
   // The round waits for this player, who may be reading the log further down.
   const question = panel.querySelector("#question");
@@ -69,6 +83,6 @@ panel?.addEventListener("htmx:beforeSend", ({ detail }) => {
 });
 // The answer to another press, such as a stance or a defence, redraws the whole panel too.
 panel?.addEventListener("htmx:afterSwap", ({ detail }) => detail.target === panel && drawn());
-// The status is redrawn, so it only leads to the button, which keeps its state.
-panel?.addEventListener("click", ({ target }) => target.id === "to-notices" && document.querySelector('#notify-me [data-turn="on"]').click());
+// Whoever picks an action or a target has seen the new panel.
+panel?.addEventListener("click", ({ target }) => target.type === "radio" && release());
 if (panel) drawn();

@@ -60,7 +60,7 @@ def play(page, number, action):
     expect(page.locator("#status")).to_contain_text(re.compile(f"C’est à vous · tour {number}|Victoire"))
     if page.locator("#status").get_attribute("data-status") == "over":
         return False
-    page.locator(f"[name=action][value={action}]").check()
+    page.locator(f"[name=action][value={action}]").click()
     page.locator("#declare").click()
     return True
 

@@ -49,7 +49,7 @@ def adjust(gm, name, **fields):
 
 def queue(page, action, target=None):
     form = page.locator("#declaration")
-    form.get_by_role("radio", name=action).first.check()
+    form.get_by_role("radio", name=action).first.click()
     queued = form.locator("[name=queued]").input_value()
     if target:
         form.get_by_role("group", name="Cible").get_by_role("radio", name=target).check()

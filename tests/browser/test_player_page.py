@@ -9,6 +9,20 @@ from tests.browser.test_paliers import is_live
 
 CLEAR_OF_THE_BAR = """() => document.querySelector(".cards").getBoundingClientRect().bottom
     <= document.getElementById("bar").getBoundingClientRect().top"""
+# As a finger would, later than the half second for which any press holds its own button.
+TAP_THE_NEXT_BUTTON = """() => {
+  window.nextButton = new Promise((resolve) => document.addEventListener("htmx:afterSettle", () => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + 550;
+    document.dispatchEvent(new Event("panel:drawn")); // frees the buttons whose time is up
+    const button = document.getElementById("declare");
+    let sent = false;
+    button.form.addEventListener("submit", () => (sent = true));
+    button.click();
+    performance.now = now;
+    resolve({ dimmed: button.ariaDisabled, sent });
+  }, { once: true }));
+}"""
 
 
 def test_status_declare_and_its_answer_stay_in_view_through_a_round_that_plays_at_once(demo, open_page):
@@ -30,11 +44,15 @@ def test_status_declare_and_its_answer_stay_in_view_through_a_round_that_plays_a
     expect(first.get_by_text(f"On attend {foe}.")).to_be_in_viewport()
     expect(first.get_by_text("C’est noté pour le tour 1 : Attendre.")).to_be_in_viewport()
 
+    second.evaluate(TAP_THE_NEXT_BUTTON)
     second.locator("#declare").dblclick()
     expect(second.locator("#bar")).to_contain_text(f"Attaque → {name}. Le tour 1 a été joué.")
+    assert second.evaluate("nextButton") == {"dimmed": "true", "sent": False}
     for page, words in ((first, foe), (second, name)):
         expect(page.locator("#status")).to_contain_text("C’est à vous · tour 2")
         expect(page.locator("#recap li", has_text=words).first).to_be_in_viewport()
+    expect(first.locator(".confirmation")).to_have_count(0)
+    expect(second.locator("#declare")).to_be_enabled()
     assert_accessible(second)
 
     time = first.locator("#status time")
@@ -58,7 +76,8 @@ def test_a_refusal_shows_what_is_missing_and_long_titles_fit_the_home_page(sampl
     expect(phone.get_by_role("group", name="Cible")).to_be_in_viewport(ratio=1)
 
     phone.locator("#status").get_by_role("link", name="Me prévenir").click()
-    expect(phone.locator("#notify-me [data-says]:not([data-says=off]):visible")).to_be_in_viewport()
+    expect(phone.locator("#notices-answer")).to_contain_text("otification")
+    expect(phone.locator("#status")).to_be_in_viewport(ratio=1)
 
     server.run("shell", "--command", "Combat.objects.update(title='Interminable' * 5 + ' suite' * 10)")
     gm.goto("/")

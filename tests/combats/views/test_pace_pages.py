@@ -96,7 +96,7 @@ def test_the_deadline_is_in_the_forums_zone_on_pages_in_pushes_and_in_reminders(
     table = party(gm)
     attack(table, "Aude")
     due_in_montreal()
-    assert f"{IN_MONTREAL} After that, play goes on without waiting for: Basile." in log_of(table)
+    assert f"{IN_MONTREAL} After that, play goes on without waiting for Basile." in log_of(table)
     assert IN_MONTREAL in text_of(browser.get(table.url("dashboard")))
     pushed = read(table.pk, {Audience(False, "en"): None}, []).snapshots[Audience(False, "en")]
     assert IN_MONTREAL in pushed.parts["agenda"]

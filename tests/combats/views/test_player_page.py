@@ -8,9 +8,9 @@ from django.utils import timezone, translation
 from msgspec.structs import replace
 
 from combats.audiences.fragments import panel_key
-from combats.audiences.recap import recap
+from combats.audiences.recap import _round, recap
 from combats.models import Combat, Kind
-from combats.narration.lines import Span, fill, plain
+from combats.narration.lines import Line, Span, fill, plain
 from combats.narration.second_person import clauses, said_to
 from combats.services import declaring, duels, playing, roster, timing
 from rpgcombat.rules import commands
@@ -36,9 +36,10 @@ def seen(visit):
 
 
 def told(table, name):
+    found = recap(table.scene(gm=False), table[name])
     return {
         one.number: [(plain(line.sentence), plain(line.amount)) for line in (*one.lines, *one.folded)]
-        for one in recap(table.scene(gm=False), table[name])
+        for one in (*found.latest, *found.earlier)
     }
 
 
@@ -267,8 +268,78 @@ def test_what_has_happened_since_the_player_last_played_is_told(db):
     assert told(table, second).keys() <= {1}
     table.declare(second, "wait")
     table.declare(second, target=first)  # the lead has changed
-    assert [lines[-1][0].split()[0] for lines in told(table, first).values()] == ["You", second]
+    assert [lines[-1][0].split()[0] for lines in told(table, first).values()] == [second, "You"]
     miss_the_deadline(table)
     miss_the_deadline(table)
     table.declare(second, "wait")
-    assert (list(told(table, first)), list(told(table, second))) == ([1, 2, 3], [3])
+    assert (list(told(table, first)), list(told(table, second))) == ([3, 2, 1], [3])
+
+
+def test_missed_rounds_are_folded_beside_the_health_that_they_cost(db, visit):
+    table = duel(absence="tactics")
+    absent, present = table.state.fighters
+    while table[absent.name].hp == absent.hp or table.state.round < 3:
+        play_sensibly(table, present.id)
+        miss_the_deadline(table)
+    lost, last = absent.hp - table[absent.name].hp, table.state.round
+    table.declare(present.name, "wait")
+    miss_the_deadline(table)
+    page = visit().get(table.link(absent.name), headers=HTMX)
+    shown, folded = page.text.split('id="earlier"')
+    assert re.findall(r"In round (\d)", shown) == [str(last)]
+    assert re.findall(r"In round (\d)", folded) == [str(number) for number in range(last - 1, 0, -1)]
+    assert plain(page.context["own"].recap.lost_earlier) == f"−{lost}\u00a0HP"
+    assert "You declared nothing, so you follow the proposed tactics" in shown
+
+
+def test_a_long_round_folds_only_what_others_did_in_vain():
+    me, foe = Span("name", "Brann"), Span("name", "Loup")
+    script = [
+        *[("{foe} misses {me}.", "")] * 4,
+        ("{foe} attacks {me}.", ""),
+        ("{me} fails to parry: {loss}.", "follows"),
+        ("{me} misses {foe}.", ""),
+        ("Sleep: {me} loses this turn.", ""),
+    ]
+    parts = {"me": me, "foe": foe, "loss": Span("harm", "−3\u00a0HP")}
+    found = _round(1, [(me, Line(1, fill(text, **parts), tone)) for text, tone in script], under_way=False)
+    assert [plain(line.sentence) for line in found.lines] == [
+        "Loup attacks you",
+        "You fail to parry",
+        "You miss Loup",
+        "You lose this turn: Sleep",
+    ]
+    assert [plain(line.sentence) for line in found.folded] == ["Loup misses you"] * 4
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_each_clause_is_rewritten_to_its_own_wording(language):
+    me = Span("name", "Brann")
+    with translation.override(language):
+        for clause, wordings in clauses().items():
+            for wording in wordings:
+                names = re.findall(r"{(\w+)}", clause)
+                parts = {one: Span("name", one) if f"{{{one}}}" in wording else me for one in names}
+                assert plain(said_to(me, fill(clause, **parts))) == plain(fill(wording, **parts))
+
+
+def test_a_player_who_gives_up_is_told_so(db):
+    table = duel()
+    name = table.state.fighters[0].name
+    duels.forfeit(table.combat, table.by_player(name), 1)
+    assert told(table, name) == {1: [("You give up", "")]}
+
+
+@pytest.mark.parametrize("kind", Kind)
+def test_a_line_for_the_post_is_offered_only_where_a_gm_reads_posts(table, visit, kind):
+    Combat.objects.update(kind=kind)
+    assert ('id="own-line"' in visit().get(table.link("Brann")).text) == (kind == Kind.RUN)
+
+
+def test_after_a_first_action_the_status_offers_the_second(db, seen):
+    table = duel("kiukuni", pace="turns")
+    [first] = table.scene().awaited.holding_up
+    wait = table.scene().system.propose(table.state, table.state.fighter(first)).actions[:1]
+    name = table.state.fighter(first).name
+    declaring.declare(table.combat, table.by_player(name), first, 1, wait, unfinished=True)
+    assert seen(table, name)[1].endswith("You can already declare your second action.")

@@ -1,6 +1,8 @@
 """One link for a character, what a device remembers of it, and replacing it."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from characters.models import Character
 from characters.services import sheets
@@ -88,7 +90,32 @@ def test_an_owner_who_signs_out_leaves_no_link_behind(table, brann, visit, playe
     browser.get(table.link("Brann"))
     assert "My combats (1)" in browser.get("/").text
     browser.post("/sign-out/")
+    assert browser.get(table.link("Brann")).status_code == 200  # a tab that was left open
     assert "Les loups" not in browser.get("/").text
+    browser.get(table.link("Éléonore"))
+    assert [one.fighter for one in browser.get("/").context["waiting"]] == ["Éléonore"]
+    assert devices.COOKIE in visit().get(table.link("Brann")).cookies
+
+
+def test_the_log_leads_its_own_players_to_their_page_and_nobody_else(table, brann, visit, player, gm):
+    log, own = table.combat.log_url, table.link("Brann")
+    by_seat, by_character = visit(), visit()
+    by_seat.get(own)
+    by_character.get(link(brann))
+    for browser in (visit(player), by_seat, by_character):
+        page = browser.get(log)
+        assert (f'href="{own}">Play Brann' in page.text, page.text.count("/play/")) == (True, 1)
+        assert "private" in page["Cache-Control"]
+        assert "/play/" not in browser.get(log + "now/").text
+    assert "/play/" not in by_character.get(another(gm, "Piège", visibility="reserve").combat.log_url).text
+    assert "/play/" not in visit(gm).get(log).text
+    with CaptureQueriesContext(connection) as queries:
+        page = visit().get(log)
+    assert "Open your private link, or sign in" in text_of(page)
+    assert f'href="/sign-in/?next={log}"' in page.text
+    assert [one for one in queries if "combats_playerlink" in one["sql"]] == []
+    table.end()
+    assert "private link" not in visit().get(log).text
 
 
 def test_a_seats_link_gives_only_its_own_combat_and_the_characters_leads_to_the_sequel(
