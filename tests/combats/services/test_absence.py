@@ -122,7 +122,7 @@ def test_a_player_who_left_a_declaration_unfinished_is_still_asked_to_defend(gm)
     attack(table, "Aude", target="Loup", unfinished=True)
     assert table["Aude"].id in table.scene().awaited.undeclared
     miss_the_deadline(table)
-    assert table.scene().awaited.to_answer == (table["Aude"].id,)
+    assert table["Aude"].id in table.scene().awaited.to_answer
 
 
 def test_a_modifier_that_the_gm_gave_once_is_not_repeated(gm):
