@@ -39,7 +39,7 @@ def test_the_stated_limit_is_the_real_one(row, limit):
 
 def test_every_variable_is_documented():
     source = (ROOT / "rpgcombat/settings.py").read_text() + (ROOT / "rpgcombat/data_folder.py").read_text()
-    read = set(re.findall(r'(?:env\.\w+|environ\.get|_count)\("([A-Z_]+)"', source))
+    read = set(re.findall(r'(?:env\.\w+|environ\.get|_count|_origins)\("([A-Z_]+)"', source))
     assert read == set(
         re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
     )

@@ -193,6 +193,10 @@ def older(played, tmp_path_factory):
     """The same site, as a release without the later migrations would have had it."""
     site = Server(tmp_path_factory.mktemp("older") / "site", migrated=False, postgresql="")
     shutil.copytree(played.site.data, site.data)
+    # Every combat had a GM then, and the demo's duel has none.
+    query(
+        site, "UPDATE combats_combat SET gm_id = (SELECT max(gm_id) FROM combats_combat) WHERE gm_id IS NULL"
+    )
     for app in ("combats", "equipment", "admin"):
         site.run("migrate", app, "0001")
     site.run("backup", file := site.data.parent / "older.zip")
