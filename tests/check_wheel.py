@@ -72,9 +72,10 @@ def check_site(port, demo):
     for combat in demo["combats"]:
         for name in ("gm", "player", "log"):
             for address in re.findall(r'"(/static/[^"]+)"', page(gm, combat[name])):
-                page(gm, address)
+                assert gm.get(address).status == 200, address
         assert gm.get(combat["log"] + "card.png").content.startswith(b"\x89PNG")
 
+    assert all('data-status="turn"' in page(Visitor(port), path) for path in demo["duel"]["players"])
     combat = next(one for one in demo["combats"] if one["system"] == "paliers")
     assert "Résoudre le" in page(gm, combat["gm"]), "the French is missing"
     revision = json.loads(page(gm, combat["gm"] + "now/"))["revision"]
