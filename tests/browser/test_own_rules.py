@@ -119,8 +119,8 @@ def start_a_fight(gm, phone):
     press(gm, "Renfort")
     panel.get_by_label("Aiko").check()
     submit(gm, "Ajouter au combat")
+    expect(gm.locator("#roster")).to_contain_text("Aiko")  # the dialog then opens on the bestiary
     press(gm, "Renfort")
-    follow(panel, "Bestiaire")
     panel.get_by_label("Monstre").select_option(label="Brigand")
     submit(gm, "Ajouter au combat")
     press(gm, "Ouvrir le tour")

@@ -1,6 +1,7 @@
 """Fights that move by themselves, to drive from a test."""
 
 from datetime import timedelta
+from unittest.mock import patch
 
 from django.utils import timezone
 
@@ -11,16 +12,22 @@ from combats.services import declaring, duels
 from combats.services.authors import Player
 from tests.combats.table import Table, rulebook_key
 
+SECRET = "5ec2e7" * 10 + "abcd"
 SYSTEMS = ["paliers", "memtis", "kiukuni", "custom"]
 
 
-def duel(system="paliers", ends_at=0, **settings):
+def same_dice(secret=SECRET):
+    """A duel rolls its toss as it is made, so its secret must be fixed beforehand."""
+    return patch.object(Combat._meta.get_field("secret"), "get_default", lambda: secret)
+
+
+def duel(system="paliers", ends_at=0, secret=SECRET, **settings):
     """A friendly between the first two sample characters, as a `Table` that has no GM."""
     party, _foes = sample_sheets(rulebook_key(system), None)
     settings = {"pace": "declared", "flashback": True, **settings}
-    return table_of(
-        duels.start("Au premier sang", {one.name: [one] for one in party[:2]}, ends_at, **settings)
-    )
+    with same_dice(secret):
+        combat = duels.start("Au premier sang", {one.name: [one] for one in party[:2]}, ends_at, **settings)
+    return table_of(combat)
 
 
 def table_of(combat):

@@ -87,7 +87,11 @@ def test_a_site_moves_to_postgresql_and_back_unchanged_and_is_played_on(played, 
 
 def test_postgresql_keeps_the_order_of_a_fighters_spells_and_items(played, new_site):
     def menus(site):
-        rows = query(site, "SELECT CAST(content AS text) FROM combats_profile ORDER BY id")
+        # Not by id alone, since a toss decides who joins the demo's duel first.
+        profiles = "combats_profile p JOIN combats_seat s ON s.id = p.seat_id"
+        rows = query(
+            site, f"SELECT CAST(content AS text) FROM {profiles} ORDER BY combat_id, character_id, p.id"
+        )
         return [list(json.loads(text).get(part, ())) for (text,) in rows for part in ("spells", "items")]
 
     site = new_site("postgresql", demo=True)

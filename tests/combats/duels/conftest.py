@@ -2,15 +2,16 @@ import pytest
 
 from characters.models import Character
 from characters.services.samples import sample_sheets
-from combats.models import Combat
 from rpgcombat.community.models import Member
 from tests.combats.duels.people import Person
+from tests.combats.fights import same_dice
 from tests.replaying import replayed
 
 
 @pytest.fixture(autouse=True)
-def _same_dice(monkeypatch):
-    monkeypatch.setattr(Combat._meta.get_field("secret"), "get_default", lambda: "5ec2e7" * 10 + "abcd")
+def _same_dice():
+    with same_dice():
+        yield
 
 
 @replayed

@@ -5,7 +5,6 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from combats.audiences.fragments import snapshot
-from combats.models import Combat
 from combats.records.checking import check
 from combats.records.export import export
 from combats.services import creating, declaring, duels, ending, playing, undoing
@@ -79,12 +78,11 @@ def test_declaring_first_or_changing_ones_mind_does_not_change_who_plays_first()
 
 @pytest.mark.parametrize("face", [1, 2])
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_the_toss_is_a_sealed_die_that_no_gm_rolled(visit, monkeypatch, system, face):
+def test_the_toss_is_a_sealed_die_that_no_gm_rolled(visit, system, face):
     secret = next(
         one for one in (f"{number:064x}" for number in range(99)) if sealed_face(one, TOSS, 2) == face
     )
-    monkeypatch.setattr(Combat._meta.get_field("secret"), "get_default", lambda: secret)
-    table = duel(system)
+    table = duel(system, secret=secret)
     toss = table.combat.steps.get(number=1)
     assert toss.dice == [[TOSS, 2, face]]
     assert table.state.fighter(1).side == toss.events[0]["sides"][face - 1]
