@@ -69,7 +69,8 @@ def command(request: MemberRequest, combat: Combat, act: Callable[[GM], HttpResp
             return redirect(combat)
         combat.refresh_from_db()
         response = render(request, "combats/declined.html", {"reason": str(error)}, status=409)
-        return with_revision(retarget(response, "#notices"), combat.revision, close=True)
+        # "global", since a push may have taken the button off the page meanwhile.
+        return with_revision(retarget(response, "global #notices"), combat.revision, close=True)
 
 
 def show(

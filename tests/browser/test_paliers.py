@@ -18,9 +18,16 @@ def resolve(gm, number):
     in_round(gm, number + 1)
 
 
-def submit(gm, button):
+def confirm(gm, button):
     gm.get_by_role("dialog").get_by_role("button", name=button, exact=True).click()
     expect(gm.get_by_role("dialog")).to_be_hidden()
+
+
+def submit(gm, button):
+    """It also waits for the push, since a button pressed before that is refused as out of date."""
+    shown = gm.locator("#live").get_attribute("data-revision")
+    confirm(gm, button)
+    expect(gm.locator("#live")).not_to_have_attribute("data-revision", shown)
 
 
 def gauge_of(gm, name):

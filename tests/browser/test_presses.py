@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_memtis import queue
-from tests.browser.test_paliers import in_round, is_live, resolve, submit
+from tests.browser.test_paliers import confirm, in_round, is_live, resolve, submit
 
 
 def lose_an_answer(page, address):
@@ -99,7 +99,7 @@ def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm.reload()
     gm.get_by_role("button", name="Raconter").click()
     expect(gm.get_by_label("Ce qui se passe")).to_have_value("Il pleut.")
-    submit(gm, "Ajouter au journal")
+    confirm(gm, "Ajouter au journal")
     expect(gm.locator("#notices")).to_contain_text("pas été refait")
     expect(gm.locator("#log .story")).to_have_text(["Il pleut."])
 
@@ -119,7 +119,7 @@ def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm.keyboard.press("Escape")
     gm.get_by_role("link", name="Nightmare").click()
     gm.get_by_label("Renommer").fill("Cauchemar")
-    submit(gm, "Appliquer")
+    confirm(gm, "Appliquer")
     gm.locator("#rule").click()
     expect(gm.get_by_role("dialog")).to_contain_text("Cauchemar tente")
     expect(gm.get_by_label("Ce qu’il en advient")).to_have_value("Le rocher tient.")
@@ -148,7 +148,7 @@ def test_a_refusal_outlasts_the_panel_s_refresh_and_unreachable_does_not_outlast
     expect(phone.locator("#panel .error")).to_contain_text("tour 1")
     gm.get_by_role("link", name="Nightmare").click()
     gm.get_by_label("Fixer les PV à").fill("9")
-    submit(gm, "Appliquer")
+    confirm(gm, "Appliquer")
     expect(phone.locator("#panel")).to_contain_text("9/121")
     expect(phone.locator("#panel .error")).to_contain_text("tour 1")
 
@@ -220,7 +220,7 @@ def test_open_forms_still_work_after_signing_in_again_in_another_tab(sample):
     gm.get_by_label("Ce qui se passe").fill("Il pleut.")
     for page in (gm, phone):  # as signing in does
         page.context.add_cookies([{"name": "csrftoken", "value": "n" * 32, "url": urljoin(page.url, "/")}])
-    submit(gm, "Ajouter au journal")
+    confirm(gm, "Ajouter au journal")
     expect(gm.locator("#log .story")).to_have_text(["Il pleut."])
 
     phone.get_by_role("radio", name="Loup B").first.check()
