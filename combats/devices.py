@@ -1,13 +1,12 @@
 """The private links that a browser has opened. A cookie keeps them, so that a player needs no account."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from characters.models import Character
+from rpgcombat.community.cookies import set_cookie
 
 from .models import Seat
 from .models.links import PlayerLink
@@ -16,7 +15,6 @@ from .rivals import rivals_of
 COOKIE = "links"
 OWNERS_COOKIE = "owners"
 MOST_LINKS = 40
-LIFETIME = timedelta(days=400)  # browsers keep no cookie longer; each visit starts it again
 
 
 @dataclass(frozen=True)
@@ -39,9 +37,8 @@ def _opened(request: HttpRequest) -> Q:
     tokens, member = tokens_of(request), request.user
     opened = Q(token__in=tokens)
     if tokens and member.is_authenticated and member.may_run_combats:
-        if "rivals" not in (
-            kept := vars(request)
-        ):  # a page asks several times, and the query is slow to build
+        kept = vars(request)  # a page asks several times, and the query is slow to build
+        if "rivals" not in kept:
             kept["rivals"] = list(rivals_of(member).values_list("pk", flat=True))
         opened &= ~Q(character__in=kept["rivals"])
     return opened
@@ -91,8 +88,7 @@ def _hold(request: HttpRequest, tokens: list[str]) -> None:
 
 def save(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     if tokens := ".".join(tokens_of(request)):
-        secure = settings.SESSION_COOKIE_SECURE
-        response.set_cookie(COOKIE, tokens, LIFETIME, secure=secure, httponly=True, samesite="Lax")
+        set_cookie(response, COOKIE, tokens)
     else:
         response.delete_cookie(COOKIE, samesite="Lax")
     return response
@@ -107,6 +103,5 @@ def owners_seen(request: HttpRequest) -> list[str]:
 def note_owner(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     """It outlasts signing out, as the member's open tabs and history do."""
     owners = ".".join(dict.fromkeys([str(request.user.pk), *owners_seen(request)]))
-    secure = settings.SESSION_COOKIE_SECURE
-    response.set_cookie(OWNERS_COOKIE, owners, LIFETIME, secure=secure, httponly=True, samesite="Lax")
+    set_cookie(response, OWNERS_COOKIE, owners)
     return response

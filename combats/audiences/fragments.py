@@ -45,17 +45,21 @@ def shared_parts(scene: Scene) -> dict[str, SafeString]:
 
 def panel_key(scene: Scene, fighter_id: int) -> str:
     """Every viewer gets it, so it must not let anyone work out a hidden declaration."""
-    intent = scene.intents.get(fighter_id)
-    held = scene.combat.is_held
-    own: object = (intent.actions, intent.seat.stance) if intent and not held else ()
-    combat, awaited = scene.combat, scene.awaited
-    if own and intent and combat.hides_declarations:  # nor tell a change of mind from the same choice again
+    combat = scene.combat
+    shown = (combat.pk, fighter_id, scene.step.number, combat.is_held or _asked_of(scene, fighter_id))
+    return salted_hmac("combats.panel", repr(shown), algorithm="sha256").hexdigest()[:12]
+
+
+def _asked_of(scene: Scene, fighter_id: int) -> tuple[object, ...]:
+    """What can change in a panel between two steps."""
+    combat, awaited, intent = scene.combat, scene.awaited, scene.intents.get(fighter_id)
+    own: object = intent and (intent.actions, intent.seat.stance)
+    if intent and combat.hides_declarations:  # or a change of mind could be told from the same choice again
         own = (intent.declaration and intent.declaration.revision, intent.seat.stance_revision)
     # A player who is choosing is not told of the others, and so is not disturbed when they declare.
     asked = (fighter_id in awaited.undeclared, fighter_id in awaited.holding_up or awaited.holding_up)
     settings = (combat.pace, combat.pause, combat.deadline.timestamp(), combat.has_gm, combat.gm_called_at)
-    shown = (combat.pk, fighter_id, scene.step.number, held, own, () if held else (asked, settings))
-    return salted_hmac("combats.panel", repr(shown), algorithm="sha256").hexdigest()[:12]
+    return own, asked, settings
 
 
 def snapshot(scene: Scene, first_round: int | None = None) -> Snapshot:

@@ -125,8 +125,7 @@ def _in_public_view(seats: QuerySet[Seat], *, removed: bool = True) -> dict[Seat
     `removed`: whether to keep those who have left the combat.
     """
     found = {}
-    seats = seats.select_related("combat__published").prefetch_related("profiles", "combat__version__ruleset")
-    for seat in seats.order_by("-pk"):
+    for seat in seats.select_related("combat__published").prefetch_related("profiles").order_by("-pk"):
         step, profiles = seat.combat.published, {profile.pk for profile in seat.profiles.all()}
         fighters = step.state["fighters"] if step and is_readable(step) else []
         for one in fighters:
@@ -137,7 +136,8 @@ def _in_public_view(seats: QuerySet[Seat], *, removed: bool = True) -> dict[Seat
 
 def played_in(seats: QuerySet[Seat], *, ended: bool) -> list[Listed]:
     """Each leads to its seat's private page."""
-    names = _in_public_view(seats.filter(for_player=True, combat__ended_at__isnull=not ended))
+    seats = seats.filter(for_player=True, combat__ended_at__isnull=not ended)
+    names = _in_public_view(seats.prefetch_related("combat__version__ruleset"))
     rows = {
         seat: _listed(seat.combat, seat.combat.published, seat.get_absolute_url(), name)
         for seat, name in names.items()
@@ -187,7 +187,8 @@ def fighters_names(member: Member) -> dict[int, str]:
 def fought_by(character: Character, reader: Member) -> list[Listed]:
     """A log's address is a secret of sorts: only the character's player and GMs get it."""
     linked = reader.may_run_combats or reader.pk == character.owner_id
-    combats = dict.fromkeys(seat.combat for seat in _in_public_view(character.seats.all()))
+    seats = _in_public_view(character.seats.prefetch_related("combat__version__ruleset"))
+    combats = dict.fromkeys(seat.combat for seat in seats)
     return [_listed(combat, combat.published, combat.log_url if linked else "") for combat in combats]
 
 

@@ -19,6 +19,8 @@ def count_my_combats(request: HttpRequest | str) -> int | None:
     """The running combats that the home page lists; None for someone who plays in none, and holds no link."""
     if not isinstance(request, HttpRequest) or not hasattr(request, "user"):  # as on some error pages
         return None
+    if not (request.user.is_authenticated or devices.tokens_of(request)):
+        return None
     combats = overview.running_ids(devices.seats_played(request))
     if not (combats or devices.remembered(request)):
         return None

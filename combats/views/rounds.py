@@ -85,11 +85,8 @@ def declare(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
         else:
             before, scene = scene.state, Scene(combat, gm=True)
             form = DeclarationForm(None, scene, scene.state.fighter(fighter_id))
-            is_over = given["finish"] or (scene.state.round, scene.state.acted) != (
-                before.round,
-                before.acted,
-            )
-            if is_over or not (form.appends and replies.is_htmx(request)):
+            has_moved = (scene.state.round, scene.state.acted) != (before.round, before.acted)
+            if given["finish"] or has_moved or not (form.appends and replies.is_htmx(request)):
                 return replies.done(request, combat)
     status = 422 if form.is_bound else 200
     return replies.show(

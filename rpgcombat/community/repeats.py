@@ -24,6 +24,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from .middleware import Handler
+from .cookies import set_cookie
 from .models import AnsweredRequest
 
 ViewT = TypeVar("ViewT")
@@ -57,13 +58,7 @@ def answer_once(get_response: Handler) -> Handler:
             if response.status_code >= 400 or not watch.saw_a_write:  # it may be tried again
                 transaction.set_rollback(True)
                 return response
-            response.set_cookie(
-                LAST_REQUEST,
-                digest[:16],
-                secure=settings.SESSION_COOKIE_SECURE,
-                httponly=True,
-                samesite="Lax",
-            )
+            set_cookie(response, LAST_REQUEST, digest[:16], lifetime=None)
             row.answer = cipher.encrypt(_Answer.of(request, response).pack()).decode()
             row.save(update_fields=["answer"])
             AnsweredRequest.objects.filter(received_at__lt=timezone.now() - LIFETIME).delete()

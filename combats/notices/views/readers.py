@@ -1,8 +1,5 @@
 """Where a player or a member asks to be told, with a private link's token or without."""
 
-from datetime import timedelta
-
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -14,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from rpgcombat.community.access import absolute_url
+from rpgcombat.community.cookies import set_cookie
 from rpgcombat.community.models import Member
 from rpgcombat.community.repeats import repeatable
 
@@ -23,8 +21,6 @@ from ...views.replies import posted
 from .. import browsers, contacts, visitors, webhooks
 from ..contacts import Holder
 from ..forms import DiscordIdForm, SubscriptionForm
-
-COOKIE_LIFETIME = timedelta(days=400)
 
 
 def _name(holder: Holder) -> str:
@@ -81,10 +77,8 @@ def subscribe(request: HttpRequest, token: str = "") -> HttpResponse:
         language=get_language() or "",
         site=absolute_url(request, "/").removesuffix("/"),
     )
-    response, secure = HttpResponse(status=204), settings.SESSION_COOKIE_SECURE
-    response.set_cookie(
-        browsers.COOKIE, browser.cookie, COOKIE_LIFETIME, secure=secure, httponly=True, samesite="Lax"
-    )
+    response = HttpResponse(status=204)
+    set_cookie(response, browsers.COOKIE, browser.cookie)
     return response
 
 
