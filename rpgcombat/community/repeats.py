@@ -23,8 +23,8 @@ from django.urls import Resolver404, resolve
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from .middleware import Handler
 from .cookies import set_cookie
+from .middleware import Handler
 from .models import AnsweredRequest
 
 ViewT = TypeVar("ViewT")
