@@ -4,6 +4,8 @@ import os
 import resource
 import signal
 import sys
+import time
+from datetime import timedelta
 from itertools import count
 
 import django
@@ -13,6 +15,7 @@ from django.db.models.signals import post_save
 from rpgcombat.cli import main
 
 FATAL_WORDS = "Le plafond s'effondre."
+PAUSED = "paused"
 
 
 def already_migrated():
@@ -27,7 +30,28 @@ def no_database_check():
     """A page that is updated all the same was told by an announcement."""
     from combats.live import feed
 
-    feed.CHECK_SECONDS = 3600
+    feed.CHECK_SECONDS = feed.HEARTBEAT_SECONDS = 3600
+
+
+def patient_courier():
+    """A host that hangs keeps its message, however long the test takes."""
+    from combats.notices import calling, delivery
+
+    calling.TIMEOUT_SECONDS, delivery.LEASE = 3600, timedelta(hours=2)
+
+
+def pauses_before_combats_and_steps():
+    """Each time, a backup makes the file `PAUSED` in the data folder, and goes on once it is deleted."""
+    from rpgcombat.backups import tables
+
+    def pause_then_read(table, columns):
+        if table in ("combats_combat", "combats_step"):
+            (paused := settings.DATA_DIR / PAUSED).touch()
+            while paused.exists():
+                time.sleep(0.02)
+        return read(table, columns)
+
+    read, tables.read = tables.read, pause_then_read
 
 
 def death_between_two_writes():

@@ -113,10 +113,10 @@ class Server:
         finally:
             self.process.kill()
 
-    def run(self, *args, check=True):
+    def run(self, *args, check=True, rig=None):
         """Another `rpgcombat` command, on the same data. Returns the `CompletedProcess`, in text."""
         with tempfile.NamedTemporaryFile("w+") as out, tempfile.NamedTemporaryFile("w+") as errors:
-            process = self._launch(args, env=self.env, cwd=Path.cwd(), stdout=out, stderr=errors)
+            process = self._launch(args, rig, env=self.env, cwd=Path.cwd(), stdout=out, stderr=errors)
             try:
                 status = process.wait(PATIENCE)
             finally:

@@ -6,8 +6,10 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,9 +23,22 @@ class NotInstalledError(Exception):
     pass
 
 
+_reserved = deque()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """The latest stay reserved, so that no other test gets one whose server is starting or restarting.
+
+    On Linux, a socket that does not listen keeps its port from all but those who ask for that very port.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    _reserved.append(holder)
+    if len(_reserved) > (50 if sys.platform == "linux" else 0):
+        _reserved.popleft().close()
+    return port
 
 
 def program(name, package):

@@ -20,7 +20,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from tests.services import PATIENCE
+from tests.services import PATIENCE, free_port
 
 # It stands for the browser's own push service and its permission prompt.
 PUSH_MANAGER = """
@@ -206,7 +206,7 @@ class StandIn(ThreadingHTTPServer):
     request_queue_size = 128
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(("127.0.0.1", free_port()), _Handler)
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.env = {"RPGCOMBAT_NOTICE_HOSTS": self.origin, "RPGCOMBAT_CLOCK_SECONDS": "1"}
         self.inboxes, self.mistakes, self.closing = {}, [], threading.Event()

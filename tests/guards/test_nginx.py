@@ -35,7 +35,7 @@ def test_a_round_is_resolved_and_pushed_and_no_link_is_logged(nginx):
         revision = json.loads(dashboard.recv(PATIENCE))["revision"]
         assert json.loads(page.recv(PATIENCE))["round"] == 1
         assert gm.post(combat["gm"] + "resolve/", {"revision": revision}).status == 302
-        while json.loads(page.recv(PATIENCE))["round"] != 2:
+        while json.loads(page.recv(PATIENCE)).get("round") != 2:
             pass
 
     nginx.server.stop()

@@ -3,6 +3,7 @@ from channels.testing import WebsocketCommunicator
 from django.test import Client
 
 from rpgcombat import rate_limit
+from tests.services import PATIENCE
 
 ADDRESS = "203.0.113.9"
 
@@ -67,7 +68,7 @@ async def test_opening_a_socket_counts():
         headers = [(b"x-forwarded-for", address.encode())]
         socket = WebsocketCommunicator(rate_limit.limit_sockets(accept), "/", headers)
         socket.scope["client"] = ["127.0.0.1", 50000]
-        return (await socket.connect())[0]
+        return (await socket.connect(PATIENCE))[0]
 
     assert [await opens(ADDRESS) for _ in range(4)] == [True, True, True, False]
     assert await opens("203.0.113.10")

@@ -3,17 +3,16 @@
 import json
 import re
 import shutil
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 from zipfile import ZipFile
 
 import pytest
 
 from rpgcombat.backups.archive import MANIFEST
+from tests import rigged
 from tests.servers import ROOT, Server
 
-from .visitors import GM, query
+from .visitors import GM, query, wait_until
 
 WORDS = "Éléonore dit « 100 % sûr » \\ 🐺"
 PORTRAIT = bytes(range(256))
@@ -111,36 +110,26 @@ def test_postgresql_restores_the_json_of_format_1_letter_for_letter(new_site):
 
 
 def test_a_backup_made_during_play_shows_one_instant(new_site, database):
-    site, done = new_site(database, demo=True), threading.Event()
-    gm = GM(site)
+    site = new_site(database, demo=True)
+    gm, file, paused = GM(site), site.data.parent / "forum.zip", site.data / rigged.PAUSED
     site.start()
-    gm.sign_in()
-    # Rows that take a while to copy, between the combat's and its steps'.
-    query(
-        site,
-        "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 200000) "
-        "INSERT INTO combats_profile (seat_id, format, content) "
-        "SELECT (SELECT max(id) FROM combats_seat), 1, '{}' FROM n",
-    )
-
-    def play():
-        for number in count():
-            gm.narrate(f"Scene {number}.")
-            if done.is_set():
-                return
+    gm.sign_in().narrate("Avant.")
+    ((before,),) = query(site, "SELECT head_id FROM combats_combat WHERE id = 1")
 
     with ThreadPoolExecutor() as pool:
-        playing = pool.submit(play)
-        try:
-            site.run("backup", file := site.data.parent / "forum.zip")
-        finally:
-            done.set()
-        playing.result()
+        backup = pool.submit(site.run, "backup", file, rig=rigged.pauses_before_combats_and_steps)
+        for words in ("Pendant.", "Encore."):
+            wait_until(lambda: paused.exists() or backup.done())
+            assert paused.exists(), backup.result()
+            gm.narrate(words)
+            paused.unlink()
+        backup.result()
     found = members(file)
     columns = json.loads(found[MANIFEST])["tables"]["combats_combat"]["columns"]
     head = json.loads(found["tables/combats_combat.jsonl"].splitlines()[0])[columns.index("head_id")]
     last = json.loads(found["tables/combats_step.jsonl"].splitlines()[-1])[0]
-    assert head == last < query(site, "SELECT max(id) FROM combats_step")[0][0]
+    assert head == last == before
+    assert query(site, f"SELECT count(*) FROM combats_step WHERE id > {before}") == [(2,)]
 
 
 def test_data_is_overwritten_only_when_asked_and_stopped_and_is_kept(played, new_site, database):

@@ -4,6 +4,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 from tests import rigged
+from tests.servers import PATIENCE
 
 from .visitors import Viewer, query, wait_until
 
@@ -31,7 +32,7 @@ def test_with_two_workers_and_kills_each_deadline_plays_one_round(new_site, data
 
     site.start(rig=rigged.death_in_the_third_round_played)
     let_a_week_go_by(site)
-    assert site.process.wait(30) == -signal.SIGKILL
+    assert site.process.wait(PATIENCE) == -signal.SIGKILL
     assert len(rounds(site)) == 2
 
     other = site.twin()

@@ -2,6 +2,7 @@
 
 import signal
 
+from tests import rigged
 from tests.servers import Server
 from tests.stand_ins import StandIn, hang
 
@@ -13,7 +14,7 @@ def test_a_hanging_host_holds_nothing_up_and_a_killed_worker_loses_no_notice(new
     with StandIn() as service:
         site.env |= service.env
         gm, channel, phone = GM(site), service.channel(), service.phone()
-        site.start()
+        site.start(rig=rigged.patient_courier)
         token = gm.sign_in().pages["player"].split("/")[2]
         assert gm.ask(gm.pages["gm"] + "discord/", {"address": channel.address}).status == 302
         assert gm.ask(f"/notices/for/{token}/subscribe/", phone.fields).status == 204
@@ -24,13 +25,13 @@ def test_a_hanging_host_holds_nothing_up_and_a_killed_worker_loses_no_notice(new
         wait_until(lambda: channel.calls)
         wait_until(lambda: query(site, "SELECT 1 FROM combats_destination WHERE delivered_at IS NOT NULL"))
         ((lease,),) = query(site, "SELECT lease FROM combats_destination WHERE service = 'discord'")
-        other = site.twin().start()
+        other = site.twin().start(rig=rigged.patient_courier)
         site.stop(signal.SIGKILL)
         # As if the dead worker's lease had run out.
         query(site, f"UPDATE combats_destination SET free_at = '2000-01-01' WHERE lease = '{lease}'")
         channel.wait_for("Les résultats du tour 1")
 
-        site.start()
+        site.start(rig=rigged.patient_courier)
         gm.do("resolve")
         channel.wait_for("Les résultats du tour 2")
         phone.wait_for("round 3")

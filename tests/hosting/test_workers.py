@@ -18,8 +18,9 @@ def test_a_player_on_one_worker_sees_through_redis_what_the_gm_does_on_another(n
     del cut_off.env["REDIS_URL"]
     for worker in (site, other, cut_off):
         worker.start(rig=rigged.no_database_check)
-    gm.sign_in()
-    with Viewer(other, gm.pages["player"]) as player, Viewer(cut_off, gm.pages["player"]) as control:
+    page = gm.sign_in().pages["player"]
+    # A feed reads once more just after it starts. That is over when a second viewer has been served.
+    with Viewer(other, page) as player, Viewer(cut_off, page) as control, Viewer(cut_off, page):
         for words in ("Un loup hurle.", "Un autre répond."):
             gm.narrate(words)
             assert player.sees(words)
@@ -78,10 +79,13 @@ def test_the_first_action_after_a_restart_of_postgresql_succeeds(own_postgresql,
     gm = GM(site)
     site.start()
     gm.sign_in().narrate("Avant.")
-    with ThreadPoolExecutor(20) as crowd:  # fills the pool with connections that the restart will kill
-        list(crowd.map(lambda _: gm.look(), range(40)))
-    assert query(site, "SELECT count(*) FROM pg_stat_activity WHERE usename = 'site'")[0][0] > 7
 
+    def a_crowd_fills_the_pool():
+        with ThreadPoolExecutor(20) as crowd:
+            list(crowd.map(lambda _: gm.look(), range(40)))
+        return query(site, "SELECT count(*) FROM pg_stat_activity WHERE usename = 'site'")[0][0] > 7
+
+    wait_until(a_crowd_fills_the_pool)  # with connections that the restart will kill
     own_postgresql.stop(how)
     own_postgresql.start()
     gm.narrate("Après.")

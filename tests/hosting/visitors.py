@@ -109,7 +109,10 @@ class Viewer:
 def query(site, sql):
     url = site.env.get("DATABASE_URL")
     file = site.data / "rpgcombat.sqlite3"
-    opened = psycopg.connect(url, autocommit=True) if url else sqlite3.connect(file, isolation_level=None)
+    if url:
+        opened = psycopg.connect(url, autocommit=True)
+    else:
+        opened = sqlite3.connect(file, timeout=PATIENCE, isolation_level=None)
     with closing(opened) as database:
         cursor = database.execute(sql)
         return cursor.fetchall() if cursor.description else None

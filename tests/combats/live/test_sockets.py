@@ -11,9 +11,9 @@ from combats.live import feed
 from combats.services import roster
 from rpgcombat.asgi import application
 from rpgcombat.rules import commands
+from tests.services import PATIENCE
 
 pytestmark = pytest.mark.django_db(transaction=True)
-PATIENCE = 30
 
 
 def cookie_of(browser):
@@ -39,7 +39,7 @@ async def socket(page, cookie="", origin="http://localhost:8000", language="en")
     try:
         yield connection if accepted else None
     finally:
-        await connection.disconnect()
+        await connection.disconnect(timeout=PATIENCE)
 
 
 async def push(connection):
