@@ -6,6 +6,7 @@ const block = document.getElementById("notify-me");
 const state = block.dataset;
 const { unreachable, failed } = document.getElementById("notices").dataset;
 const [onButton, offButton] = block.querySelectorAll("[data-turn]");
+const key = Uint8Array.from(atob(state.key.replaceAll("-", "+").replaceAll("_", "/")), (one) => one.charCodeAt());
 let busy = false;
 
 /** Its message is the server's, or ours for a server that did not answer. */
@@ -38,14 +39,15 @@ async function current() {
   return worker?.pushManager.getSubscription();
 }
 
+/** Not once the site's secret key has changed: the push service then refuses our messages. */
+const hasOurKey = (subscription) => `${new Uint8Array(subscription.options.applicationServerKey)}` === `${key}`;
+
 async function subscribe() {
   await navigator.serviceWorker.register(state.worker);
   const { pushManager } = await navigator.serviceWorker.ready;
-  const key = Uint8Array.from(atob(state.key.replaceAll("-", "+").replaceAll("_", "/")), (one) => one.charCodeAt());
   // One that the server does not use may have expired, and one for another key cannot be kept.
   const former = await pushManager.getSubscription();
-  const isSound = former && state.follows && `${new Uint8Array(former.options.applicationServerKey)}` === `${key}`;
-  if (former && !isSound) await former.unsubscribe();
+  if (former && !(state.follows && hasOurKey(former))) await former.unsubscribe();
   return pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
 }
 
@@ -61,7 +63,14 @@ async function turnOn() {
   const permission = await Notification.requestPermission();
   if (permission !== "granted") return permission === "denied" ? "denied" : "unanswered";
   const tooLong = new Promise((_, reject) => setTimeout(reject, PATIENCE));
-  await save(await Promise.race([subscribe(), tooLong]));
+  const subscription = await Promise.race([subscribe(), tooLong]);
+  try {
+    await save(subscription);
+  } catch (error) {
+    // The server may have saved it. Without the answer's cookie, even signing out would not stop its notices.
+    if (!state.follows) await subscription.unsubscribe().catch(() => {});
+    throw error;
+  }
   state.on = state.follows = "yes";
   return "on";
 }
@@ -90,7 +99,7 @@ block.addEventListener("click", async ({ target, detail: clicks }) => {
 // The server does not know that a permission was taken back, or that the reader has changed language.
 if (state.on) {
   const subscription = await current().catch(() => null);
-  if (!subscription || Notification.permission !== "granted") {
+  if (!subscription || !hasOurKey(subscription) || Notification.permission !== "granted") {
     state.on = state.follows = "";
     show(window.Notification?.permission === "denied" ? "denied" : "off");
   } else if (state.language !== document.documentElement.lang) {

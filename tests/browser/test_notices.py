@@ -28,6 +28,13 @@ RECEIVE_AND_TAP = """async (data) => {
   return [seen.title, seen.body, seen.opened];
 }"""
 
+TIME_LEFT = """(minutes) => {
+  const time = document.querySelector("time[data-left]");
+  time.dateTime = new Date(Date.now() + minutes * 60_000).toISOString();
+  dispatchEvent(new Event("pageshow"));
+  return time.textContent === time.dataset.passed ? "passed" : time.textContent.replace(/\\s/g, " ");
+}"""
+
 
 @pytest.fixture
 def service():
@@ -61,6 +68,8 @@ def test_a_player_is_told_on_their_phone_and_on_discord(server, service, demo, o
 
     device.stand_in_for(phone)
     phone.goto(combat["player"])
+    left = [phone.evaluate(TIME_LEFT, minutes) for minutes in (3000, 90, 1.9, -1)]
+    assert left == ["Encore 2 jours", "Encore 1 heure", "Encore 1 minute", "passed"]
     says, notify = phone.locator("[data-says]:visible"), phone.get_by_role("button", name="Me prévenir")
     phone.evaluate("localStorage.permission = 'denied'")
     notify.click()
@@ -69,6 +78,7 @@ def test_a_player_is_told_on_their_phone_and_on_discord(server, service, demo, o
     phone.route("**/subscribe/", lambda route: route.abort(), times=1)
     notify.click()
     expect(says).to_contain_text("serveur")
+    assert not phone.evaluate("localStorage.subscribed")  # the server may have saved it, with no way to stop
     notify.dblclick()
     expect(says).to_contain_text("Cet appareil recevra")
     phone.get_by_role("link", name="Me mentionner sur Discord").click()
@@ -86,6 +96,9 @@ def test_a_player_is_told_on_their_phone_and_on_discord(server, service, demo, o
     assert worker.evaluate(RECEIVE_AND_TAP, json.dumps(push)) == shown
     assert worker.evaluate(RECEIVE_AND_TAP, "?") == [f"127.0.0.1:{server.port}", None, f"{server.url}/"]
 
+    phone.evaluate("localStorage.subscribed = '[1]'")  # as after a change of the site's key
+    phone.reload()
+    notify.click()
     phone.get_by_role("button", name="Ne plus prévenir").click()
     expect(says).to_contain_text("ne recevra plus")
     phone.context.add_init_script(AN_IPHONE)
