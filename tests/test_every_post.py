@@ -182,7 +182,7 @@ def write_rules(press):
 def set_notices_up(press, staff):
     for url in (reverse("combats:discord"), reverse("combats:combat_discord", args=[Table(staff).pk])):
         press.twice(url, address="https://discord.com/api/webhooks/1/never-called")
-        press.twice(url, do="remove")
+        press.twice(url, do="remove", number="1")
     press.form(reverse("combats:notices"), discord_id="1" * 18)
 
 

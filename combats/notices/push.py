@@ -23,11 +23,12 @@ TOKEN_SECONDS = 12 * 3600
 class Browser:
     def __init__(self, row: Destination, site: str, forum_name: str) -> None:
         self.row, self.site, self.forum_name = row, site, forum_name
-        self.contacts = contacts.in_force(row.contacts.all())
+        # The account first: a GM's browser may also hold the links of other people's characters.
+        self.contacts = sorted(contacts.in_force(row.contacts.all()), key=lambda one: not one.member_id)
 
     def reader_of(self, news: News) -> Reader | None:
         """None if the link or the account that subscribed no longer gives a right to this news."""
-        reached = (one for one in news.readers if any(contacts.reaches(own, one) for own in self.contacts))
+        reached = (one for own in self.contacts for one in news.readers if contacts.reaches(own, one))
         return next(reached, None)
 
     def fits(self, news: Sequence[News]) -> bool:

@@ -35,6 +35,11 @@ def holders(request: HttpRequest, token: str) -> list[Holder]:
     return [*owner, *(links.filter(character=character) if isinstance(holder, Seat) else ()), holder]
 
 
+def can_be_told(request: HttpRequest, token: str) -> bool:
+    """Not if all that the browser holds are the links of combats that are over."""
+    return bool(token or request.user.is_authenticated or holders(request, token))
+
+
 def address(name: str, token: str) -> str:
     return reverse(f"combats:{name}", args=[token] if token else [])
 

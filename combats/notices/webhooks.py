@@ -68,4 +68,4 @@ def broken_for(member: Member) -> QuerySet[Destination]:
 
 
 def is_being_tested(webhook: Destination) -> bool:
-    return webhook.notices.filter(key=news.test("").key, done=False).exists()
+    return not webhook.is_gone and webhook.notices.filter(key=news.test("").key, done=False).exists()

@@ -25,19 +25,27 @@ def _lock(combat: Combat | None, member: Member) -> None:
 
 @transaction.atomic
 def save(combat: Combat | None, member: Member, address: str, site: str) -> None:
-    """Notices that were waiting go to the new address."""
+    """Notices that were waiting go to the new address, even a combat's that waited for the forum's."""
     _lock(combat, member)
     if not hosts.is_discord(address):
         raise out_of_bounds()
     former = webhooks.own(combat)
     pk = former.pk if former else None
-    Destination(pk=pk, service=Destination.Service.DISCORD, combat=combat, address=address, site=site).save()
+    webhook = Destination(pk, service=Destination.Service.DISCORD, combat=combat, address=address, site=site)
+    webhook.save()
+    if combat and not former:
+        waiting = Notice.objects.filter(combat=combat, destination__in=webhooks.everywhere(), done=False)
+        waiting.update(destination=webhook)
 
 
 @transaction.atomic
-def remove(combat: Combat | None, member: Member) -> None:
+def remove(combat: Combat | None, member: Member, number: str) -> None:
+    """`number` is the webhook that the member saw. Nobody could read a newer one's address to put it back."""
     _lock(combat, member)
-    webhooks.everywhere().filter(combat=combat).delete()
+    if webhook := webhooks.own(combat):
+        if webhooks.number_of(webhook) != number:
+            raise DeclinedError(_("The webhook has been replaced since, so nothing was removed."), "stale")
+        webhook.delete()
 
 
 @transaction.atomic

@@ -23,6 +23,11 @@ def manifest_url(context: template.Context) -> str:
     return visitors.address("manifest", _token(context.get("request")))
 
 
+@register.filter
+def can_be_told(request: HttpRequest) -> bool:
+    return visitors.can_be_told(request, _token(request))
+
+
 @register.inclusion_tag("combats/notices/switch.html", takes_context=True)
 def notify_me(context: template.Context, *, with_link: bool = True) -> dict[str, object]:
     request: HttpRequest = context["request"]

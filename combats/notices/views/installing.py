@@ -13,16 +13,21 @@ from ... import devices
 from .. import visitors
 
 
+def _start_url(request: HttpRequest, token: str) -> str:
+    """On iOS an installed site has none of the browser's cookies, so it must start on the private link.
+
+    A character's owner signs in instead. A seat's link would open one combat for ever, even once signed out.
+    """
+    if token:
+        widest = visitors.holders(request, token)[0]
+        return "/" if isinstance(widest, Member) else widest.get_absolute_url()
+    links = [] if request.user.is_authenticated else devices.remembered(request)
+    return links[0].url if links else "/"
+
+
 @require_safe
 @never_cache
 def manifest(request: HttpRequest, token: str = "") -> HttpResponse:
-    """On iOS an installed site has none of the browser's cookies, so it must start on the private link."""
-    if token:
-        links = [
-            one.get_absolute_url() for one in visitors.holders(request, token) if not isinstance(one, Member)
-        ]
-    else:
-        links = [] if request.user.is_authenticated else [one.url for one in devices.remembered(request)]
     icons = [
         {
             "src": static(f"icons/{side}.png"),
@@ -36,7 +41,7 @@ def manifest(request: HttpRequest, token: str = "") -> HttpResponse:
     described = {
         "id": "/",
         "name": forum_of(request).name,
-        "start_url": links[0] if links else "/",
+        "start_url": _start_url(request, token),
         "scope": "/",
         "display": "standalone",
         "background_color": "#fffdf8",

@@ -111,5 +111,5 @@ def _carry_out(request: MemberRequest, combat: Combat | None, pressed: str, form
     elif pressed == "test":
         service.test(combat, request.user)
     elif pressed == "remove":
-        service.remove(combat, request.user)
+        service.remove(combat, request.user, request.POST.get("number", ""))
         messages.success(request, _("The webhook is removed."))

@@ -1,5 +1,7 @@
 """Setting notices up, and when they stop."""
 
+import re
+
 import pytest
 from django.contrib.staticfiles import finders
 from django.urls import reverse
@@ -76,8 +78,34 @@ def test_a_combats_webhook_replaces_the_forums_even_when_gone_and_in_a_sequel(
     sequel = sequels.carry_on(table.combat, table.by_gm)
     assert "The combat is over." in (text := told(own))
     assert (sequel.log_url in text, channel.calls) == (True, 0)
-    visit(gm).post(table.url("combat_discord"), {"do": "remove"})
+    visit(gm).post(table.url("combat_discord"), {"do": "remove", "number": own.address.split("/")[5]})
     assert Destination.objects.count() == 2
+
+
+def test_what_waited_for_the_forums_channel_goes_to_a_combats_new_one(table, channel, service, visit, gm):
+    table.resolve()
+    own = connect(visit(gm), service, table.url("combat_discord"))
+    assert "It is your turn" in told(own)
+    assert channel.calls == 0
+
+
+def test_an_old_tab_does_not_remove_a_webhook_that_it_never_showed(channel, service, visit, staff):
+    def remove(page):
+        number = re.search(r'name="number" value="(\d+)"', page.text)[1]
+        return text_of(visit(staff).post(FORUM, {"do": "remove", "number": number}, follow=True))
+
+    old = visit(staff).get(FORUM)
+    newer = connect(visit(staff), service)
+    assert "nothing was removed" in remove(old)
+    assert Destination.objects.get().address == newer.address
+    assert "is removed" in remove(visit(staff).get(FORUM))
+    assert not Destination.objects.exists()
+
+
+def test_the_page_stops_waiting_for_a_test_that_can_never_be_sent(channel, visit, staff):
+    assert "every 1s" in visit(staff).post(FORUM, {"do": "test"}, follow=True).text
+    Destination.objects.update(failure="gone")
+    assert "every 1s" not in visit(staff).get(FORUM).text
 
 
 @pytest.mark.parametrize("typed", ["maelle#1234", "123", "9" * 19, "١" * 18, "\0", "1" * 500])
@@ -252,13 +280,34 @@ def test_a_subscription_needs_an_account_or_a_players_link(table, service, visit
         assert visit().post(reverse("combats:subscribe", args=[token]), fields).status_code == 404
 
 
+def test_notices_are_not_offered_to_a_device_whose_only_combat_is_over(table, visit):
+    browser = visit()
+    browser.get(table.link("Brann"))
+    assert "Notify me" in browser.get("/").text
+    table.end()
+    home = browser.get("/").text
+    assert ("Les loups du col" in home, "Notify me" in home) == (True, False)
+
+
+def test_a_tap_opens_the_members_own_page_before_one_whose_link_they_have_tried(
+    table, brann, service, visit, player
+):
+    browser = visit(player)
+    browser.get(table.link("Nightmare"))
+    phone = subscribe(browser, service)
+    table.end()
+    deliver()
+    assert [one["page"] for one in phone.messages] == [table.link("Brann")]
+
+
 def test_an_installed_site_starts_on_the_players_link(table, brann, visit, player):
     def start(browser, page):
-        return visit().get(browser.get(page).text.split('rel="manifest" href="')[1].split('"')[0]).json()
+        return browser.get(browser.get(page).text.split('rel="manifest" href="')[1].split('"')[0]).json()
 
     browser, own = visit(), links.link_of(brann).get_absolute_url()
-    assert start(browser, table.link("Brann"))["start_url"] == table.link("Brann")
     assert start(browser, table.combat.log_url)["start_url"] == "/"
+    assert start(browser, table.link("Brann"))["start_url"] == table.link("Brann")
+    assert start(visit(player), table.link("Brann"))["start_url"] == "/"
     browser.get(own)
     assert browser.get(reverse("combats:manifest")).json()["start_url"] == own
     manifest = browser.get(reverse("combats:manifest", args=[table.seat("Brann").token])).json()
