@@ -224,33 +224,24 @@ class _CombatNews:
         return News(topic, f"{combat.pk}:{event}", combat.title, combat.log_url, sentence, readers, name)
 
 
-def of_challenge(challenge: Challenge) -> list[News]:
+def of_challenge(challenge: Challenge) -> Iterator[News]:
     duellists = list(challenge.duellists.select_related("character"))
     page = challenge.get_absolute_url()
     public_page = challenge.combat.log_url if challenge.combat else page
-    found = []
     for one in duellists:
         sentence = _invitation(challenge, one, duellists) if challenge.is_open else _answer(challenge, one)
         if sentence and (sheet := one.character):
-            event, reader = (
-                f"{challenge.pk}:{challenge.status}:{sheet.pk}",
-                Reader(page, sheet.owner_id, sheet.pk),
-            )
             invitation = f"{Topic.CHALLENGE}:{challenge.pk}:{Challenge.Status.OPEN}:{sheet.pk}"
-            follows = "" if challenge.is_open or one.accepted else invitation
-            found.append(
-                News(
-                    Topic.CHALLENGE,
-                    event,
-                    challenge.title,
-                    public_page,
-                    sentence,
-                    (reader,),
-                    sheet.name,
-                    follows,
-                )
+            yield News(
+                Topic.CHALLENGE,
+                f"{challenge.pk}:{challenge.status}:{sheet.pk}",
+                challenge.title,
+                public_page,
+                sentence,
+                readers=(Reader(page, sheet.owner_id, sheet.pk),),
+                name=sheet.name,
+                follows="" if challenge.is_open or one.accepted else invitation,
             )
-    return found
 
 
 def _invitation(challenge: Challenge, to: Duellist, duellists: list[Duellist]) -> str:

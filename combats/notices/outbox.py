@@ -82,7 +82,7 @@ def after_write(combat: Combat, author: Author, before: Before) -> None:
 def after_challenge(challenge: Challenge) -> None:
     """Call it when one is made or answered."""
     if Destination.objects.exists():
-        _raise(news.of_challenge(challenge), challenge=challenge)
+        _raise(list(news.of_challenge(challenge)), challenge=challenge)
 
 
 def remind(reminded: set[tuple[int, int]]) -> None:

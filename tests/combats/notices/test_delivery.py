@@ -8,8 +8,9 @@ from django.db.models import F
 from markdown_it import MarkdownIt
 
 from combats.models.notices import Destination, Notice
-from combats.notices import calling, delivery, hosts, webhooks
+from combats.notices import calling, delivery, hosts, news, webhooks
 from rpgcombat.logs import Discreet
+from tests.combats.fights import duel
 from tests.combats.notices.post import FORUM, connect, deliver, end_the_wait, give_id, subscribe, told
 from tests.combats.table import text_of
 from tests.stand_ins import StandIn, answer, drip, flood, hang, hang_up
@@ -55,7 +56,7 @@ def test_a_failure_is_shown_waited_out_and_never_names_the_address(
     assert channel.address.rpartition("/")[2] not in caplog.text + page.text
 
 
-def test_the_wait_doubles_and_a_closed_port_is_only_a_failure(table, visit, staff, settings):
+def test_the_wait_doubles_up_to_an_hour_and_a_closed_port_is_only_a_failure(table, visit, staff, settings):
     with StandIn() as closed:
         settings.NOTICE_HOSTS = [closed.origin]
         connect(visit(staff), closed)
@@ -65,7 +66,10 @@ def test_the_wait_doubles_and_a_closed_port_is_only_a_failure(table, visit, staf
         end_the_wait()
         deliver()
         waits.append(seconds_to_wait())
-    assert waits == [5, 10, 20]
+    Destination.objects.update(failures=99)
+    end_the_wait()
+    deliver()
+    assert [*waits, seconds_to_wait()] == [5, 10, 20, 3600]
 
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])
@@ -94,8 +98,28 @@ def test_what_is_gone_is_never_called_again(table, channel, service, visit, staf
     assert "round 4" in told(renewed)
 
 
-def test_a_message_that_is_refused_does_not_block_the_next(table, channel):
-    channel.faults.append(answer(400))
+def test_401_ends_a_webhook_but_not_a_browser(table, channel, service, visit):
+    phone = subscribe(visit(), service, table.seat("Brann").token)
+    for inbox in (channel, phone):
+        inbox.faults.append(answer(401))
+    table.resolve()
+    deliver()
+    end_the_wait()
+    assert "It is your turn" in told(phone)
+    assert channel.calls == 1
+
+
+def test_a_combat_that_cannot_be_read_does_not_silence_the_others(table, channel, monkeypatch, caplog):
+    table.resolve()
+    other, of_combat = duel(), news.of_combat
+    monkeypatch.setattr(news, "of_combat", lambda one: of_combat(None if one.pk == table.pk else one))
+    assert told(channel).endswith(f"{other.combat.log_url}>")
+    assert f"combat {table.pk} could not be written" in caplog.text
+
+
+@pytest.mark.parametrize("status", [400, 413])
+def test_a_message_that_is_refused_does_not_block_the_next(table, channel, status):
+    channel.faults.append(answer(status))
     table.resolve()
     deliver()
     end_the_wait()
@@ -203,15 +227,17 @@ def test_an_address_is_read_as_people_paste_it(pasted):
         "https://other.example/{}",
         "https://other.example#.{}",
         "https://{}:8443",
-        "https://{}/..",
         "ftp://{}",
     ],
 )
 def test_other_hosts_are_refused(origin):
     """These checks read text: nothing is opened."""
     assert webhooks.read_address(origin.format("discord.com") + "/api/webhooks/1/a") == ""
-    if "/.." not in origin:
-        assert not hosts.is_push_service(origin.format("fcm.googleapis.com") + "/a")
+    assert not hosts.is_push_service(origin.format("fcm.googleapis.com") + "/a")
+
+
+def test_another_path_on_discord_is_refused():
+    assert webhooks.read_address("https://discord.com/../api/webhooks/1/a") == ""
 
 
 def test_the_browsers_push_services_are_allowed_over_https_only():

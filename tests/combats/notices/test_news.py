@@ -128,6 +128,32 @@ def test_held_results_are_told_only_once_published(table, channel, service, visi
     assert "The results of round 1 are out." in told(phone)
 
 
+def test_a_round_is_told_with_nothing_of_its_veiled_its_reserve_or_its_declarations(
+    table, channel, service, visit
+):
+    phone = subscribe(visit(), service, table.seat("Brann").token)
+    table.improvise("Spectre", hp=7654, visibility="veiled")
+    table.improvise("Dragon", side="Aventuriers", for_player=True, visibility="reserve")
+    table.declare("Nightmare", target="Spectre")
+    table.resolve()
+    deliver()
+    secrets = ["Spectre", "Dragon", *table.combat.seats.values_list("token", flat=True)]
+    for inbox, expected in ((channel, []), (phone, [table.seat("Brann").token])):
+        (message,) = inbox.messages
+        assert [one for one in secrets if one in str(message)] == expected
+
+
+def test_the_gm_is_told_when_the_site_has_played_the_deciding_round(gm, service, visit):
+    table, phone = Table(gm), subscribe(visit(gm), service)
+    table.improvise("Aude", side="Héros", hp=9000, for_player=True)
+    table.improvise("Loup", hp=1)
+    table.configure(pace="declared")
+    while table["Loup"].stands:
+        assert told(phone) == ""
+        table.declare("Aude", target="Loup")
+    assert told(phone) == "The fight is decided. A GM can end the combat."
+
+
 def test_results_that_were_undone_are_not_told_and_their_replay_is(table, channel):
     table.resolve()
     table.undo()
@@ -185,10 +211,25 @@ def test_only_the_late_are_reminded_and_not_too_soon_nor_twice(table, channel, p
     for hours_left, hours_waited in ((40, 100), (23, 1), (-1, 100)):
         wait(table, hours_left, hours_waited)
         assert told(channel) == ""
-    wait(table, 24.5, 100)
+    wait(table, 26, 100)
     assert told(channel).splitlines()[1].startswith("**Éléonore**, **Brann** — One day is left to play.")
     outbox.remind(set())
     assert told(channel) == ""
+
+
+def test_the_reminder_comes_on_the_eve_and_is_still_true_if_it_is_sent_late(table, channel, monkeypatch):
+    table.configure(pace="declared")
+    told(channel)
+    evening = table.combat.deadline - timedelta(hours=30)
+
+    def reminders_at(moment):
+        monkeypatch.setattr(timezone, "now", lambda: moment)
+        outbox.remind(set())
+        return Notice.objects.filter(done=False).update(raised_at=moment)
+
+    assert [reminders_at(evening - timedelta(minutes=1)), reminders_at(evening)] == [0, len(PARTY)]
+    monkeypatch.setattr(timezone, "now", lambda: evening + timedelta(hours=20))
+    assert "It is the last day to play." in told(channel)
 
 
 def test_a_pause_for_silence_is_told_and_asks_nobody_to_hurry(table, channel):
