@@ -36,6 +36,7 @@ class Recruit:
     for_player: bool = False
     count: int = 1
     visibility: str = OPEN
+    absence: str = ""
 
 
 def recruit(character: Character, side: str, *, count: int = 1, visibility: str = OPEN) -> Recruit:
@@ -174,7 +175,9 @@ def _renaming(write: LockedCombat, fighter: rules.Fighter) -> list[commands.Comm
 
 
 def _seat(write: LockedCombat, one: Recruit, former: Seat | None) -> Seat:
-    seat = former or Seat(combat=write.combat, character=one.character, for_player=one.for_player)
+    seat = former or Seat(
+        combat=write.combat, character=one.character, for_player=one.for_player, absence=one.absence
+    )
     seat.name, seat.side, seat.reserve = one.name, one.side, one.visibility == RESERVE
     seat.save(update_fields=["name", "side", "reserve"] if former else None)  # never a token since replaced
     return seat

@@ -46,7 +46,9 @@ def _sequel(history: History, state: State[Fighter], gm: Member) -> Combat:
     title = _("{title} (continued)").format(title=combat.title[:100])
     sequel = _like(combat, state, gm, title, topic_url=combat.topic_url)
     webhooks.pass_on(combat, sequel)
-    survivors = [_survivor(history, fighter) for fighter in state.present()]
+    survivors = [
+        changed(_survivor(history, one), absence=history.seat(one).absence) for one in state.present()
+    ]
     _fill(sequel, combat, gm, survivors + _reserves(history, state, characters=True))
     sequel.co_gms.set({combat.gm or gm, *combat.co_gms.all()} - {gm})
     creating.configure(sequel, GM(gm), hold_back=combat.hold_back)

@@ -5,11 +5,11 @@ from django.utils import timezone
 
 from combats.models import Pause
 from combats.odds.runs import job_for
-from combats.services import playing, timing
+from combats.services import playing, sequels, timing
 from combats.services.locked import DeclinedError
 from rpgcombat.rules import commands
 from rpgcombat.rules.state import Answer
-from tests.combats.fights import SYSTEMS, miss_the_deadline
+from tests.combats.fights import SYSTEMS, miss_the_deadline, table_of
 from tests.combats.parties import PLAYERS, attack, awaited, blow_to_come, party, played
 
 pytestmark = pytest.mark.django_db
@@ -146,6 +146,17 @@ def test_two_silent_rounds_pause_the_combat_until_someone_declares(gm, system, p
     attack(table, "Aude")
     assert (table.combat.pause, table.combat.on_the_clock) == ("", True)
     assert table.combat.deadline > timezone.now() + timedelta(days=6)
+
+
+def test_a_fighter_keeps_its_own_absence_in_a_sequel_but_not_in_a_duplicate(gm):
+    table = party(gm, absence="repeat")
+    timing.set_absence(table.combat, table.by_gm, table["Aude"].id, "tactics")
+    table.end()
+    sequel = table_of(sequels.carry_on(table.combat, table.by_gm))
+    copy = table_of(sequels.duplicate(table.combat, table.by_gm, "Encore", characters=True))
+    assert [sequel.seat(name).absence for name in PLAYERS] == ["tactics", ""]
+    assert [copy.seat(name).absence for name in PLAYERS] == ["", ""]
+    assert sequel.combat.absence == copy.combat.absence == "repeat"
 
 
 def test_silent_rounds_must_follow_each_other(gm):
