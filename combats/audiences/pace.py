@@ -37,7 +37,7 @@ def pace_notice(scene: Scene) -> PaceNotice | None:
         moves_by_itself=combat.moves_by_itself,
         deadline=deadline_of(combat, scene.awaited),
         at_the_deadline=_at_the_deadline(scene) if combat.on_the_clock else "",
-        pause=_why_paused(scene) if is_current else "",
+        pause=why_paused(scene) if is_current else "",
         absence=str(Absence(combat.absence).label),
         exceptions=[(name, str(Absence(own).label)) for name, own in seats if own and own != combat.absence],
     )
@@ -54,9 +54,11 @@ def _at_the_deadline(scene: Scene) -> str:
     return _("After that, play goes on without waiting for {names}.").format(names=names)
 
 
-def _why_paused(scene: Scene) -> str:
-    reasons: dict[str, str] = {
-        Pause.BY_GM: _("Paused by the GM. Nothing is played by itself until the GM resumes."),
-        Pause.SILENCE: _("Paused, since nobody declared for two rounds. The next declaration resumes it."),
-    }
-    return reasons.get(scene.combat.pause, "")
+def why_paused(scene: Scene) -> str:
+    if scene.combat.pause == Pause.BY_GM:
+        return _("Paused by the GM. Nothing is played by itself until the GM resumes.")
+    if not scene.combat.pause:
+        return ""
+    if scene.awaited.to_declare:
+        return _("Paused, since nobody declared for two rounds. The next declaration resumes it.")
+    return _("Paused, since nobody declared for two rounds. The GM can resume it.")

@@ -12,7 +12,7 @@ from rpgcombat.rules.autoplay import best_choice
 from rpgcombat.rules.state import Answer, Fighter, State
 
 from .. import deadlines, planning
-from ..awaiting import Awaited, Need, is_order_open
+from ..awaiting import Awaited, Need, is_decided, is_order_open
 from ..models import Absence, Declaration, Kind, Pace, Pause
 from . import turns
 from .authors import Site
@@ -50,6 +50,8 @@ class Before:
 def keep_pace(write: LockedCombat, before: Before) -> None:
     """Play all that waits for nobody, then set the clock."""
     combat = write.combat
+    if combat.pause == Pause.SILENCE and is_decided(write.state):
+        combat.pause = ""  # there is nothing left to declare
     if _may_move(write):
         _play_on(write)
         if write.state.question and not (combat.has_gm or combat.gm_called_at or _has_a_default(write)):

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from ...audiences import log
+from ...audiences.pace import why_paused
 from ...audiences.scene import Scene
 from ...history import History
 from ...models import PLAYED, Combat, Step, StepKind
@@ -207,7 +208,7 @@ class Writer:
         if not published or published.round_after != self.scene.state.round:
             return []  # a round's clock starts when it is published
         if self.combat.pause:
-            return [row(_("The combat is paused."))]
+            return [row(why_paused(self.scene))]
         if self.combat.moves_by_itself and not self.combat.on_the_clock:
             return []
         deadline = timezone.localtime(self.combat.deadline)

@@ -104,7 +104,7 @@ def test_the_deadline_is_in_the_forums_zone_on_pages_in_pushes_and_in_reminders(
     assert IN_MONTREAL in text_of(browser.get(table.url("post"), reminder))
     timing.pause(table.combat, table.by_gm)
     paused = text_of(browser.get(table.url("post"), reminder))
-    assert ("Deadline" in paused, "The combat is paused." in paused) == (False, True)
+    assert ("Deadline" in paused, "Paused by the GM." in paused) == (False, True)
 
 
 def test_where_the_gm_sets_the_pace_the_deadline_promises_nothing(gm, log_of):
@@ -196,3 +196,27 @@ def test_the_admin_lists_finds_renames_and_hands_over_a_combat_with_no_gm(visit,
     assert "before any co-GM" in admin.post(url, fields | {"co_gms": [gm.pk]}).text
     assert admin.post(url, fields | {"gm": gm.pk}).status_code == 302
     assert (table.combat.title, table.combat.gm) == ("À l'aube", gm)
+
+
+def test_a_fight_that_is_lost_in_silence_is_decided_and_not_paused(gm, log_of, visit):
+    table = party(gm)
+    miss_the_deadline(table)
+    table.decide(commands.SetGauge(1, "hp", 0))
+    table.decide(commands.SetGauge(2, "hp", 1))
+    miss_the_deadline(table)
+    assert table.state.standing_sides() == {"Meute"}
+    assert "It is up to the GM now." in log_of(table)
+    assert "Paused" not in log_of(table) + text_of(visit().get(table.link("Basile")))
+
+
+def test_a_silent_pause_says_who_can_end_it_in_posts_too(gm, browser, log_of):
+    table = party(gm)
+    table.improvise("Garde", "Héros", hp=900)
+    miss_the_deadline(table)
+    miss_the_deadline(table)
+    reminder = {"kind": "reminder", "format": next(iter(MARKUPS))}
+    due_in_montreal()
+    assert "The next declaration resumes it." in text_of(browser.get(table.url("post"), reminder))
+    for player in (1, 2):
+        table.decide(commands.SetGauge(player, "hp", 0))
+    assert "Paused, since nobody declared for two rounds. The GM can resume it." in log_of(table)
