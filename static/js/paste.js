@@ -8,6 +8,7 @@ let paste = null;
 let last = ""; // the summary of the reading that is shown
 let beforeLast = ""; // the summary that it was compared with
 let unanswered = false; // Accept was pressed, and nothing has been heard since
+let sent = false; // Accept was pressed on the reading that is shown, and its own answer has not come
 let refreshedFor = null; // what had been accepted when the reading was last refreshed: one try for each
 const choices = new Map(); // what the GM has ticked or unticked, to outlast a new reading
 
@@ -91,8 +92,10 @@ findings.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   last = findings.querySelector('[name="last"]')?.value || last;
   const mayTakeFocus = !isRefresh(detail.requestConfig) || document.activeElement === document.body;
   if (target === findings && mayTakeFocus) findings.focus({ preventScroll: true });
-  unanswered = false;
+  unanswered = sent = false;
 });
+
+findings.addEventListener("htmx:beforeSend", ({ target }) => (sent ||= target.matches("form")));
 
 findings.addEventListener("click", ({ target }) => {
   if (target.dataset.paste === "again") readKept();
@@ -149,7 +152,9 @@ document.addEventListener("combat:placed", () =>
     const readFor = findings.querySelector('[name="round"]')?.value ?? page.round;
     if (readFor !== page.round) {
       const [refusals, names] = [findings.querySelectorAll("#paste-refusal > :not(:has(button))"), waiting()];
-      forget(...(refusals.length || !names ? refusals : [notice(naming(box.dataset.dropped, names))]));
+      // In a combat that moves by itself, our own Accept may be what played the round.
+      const message = sent ? box.dataset.maybeDropped : box.dataset.dropped;
+      forget(...(refusals.length || !names ? refusals : [notice(naming(message, names))]));
     } else if (!document.querySelector("#paste .htmx-request")) {
       refresh();
     }

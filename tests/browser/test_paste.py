@@ -307,3 +307,25 @@ def test_choices_outlast_a_new_reading_and_a_round_played_elsewhere_names_those_
     other.goto(page.url)
     other.locator("#resolve").click()
     expect(findings).to_contain_text("was not accepted here: Nightmare, Brann")
+
+
+def test_lost_answers_in_a_combat_that_moves_by_itself(dashboard):
+    page = dashboard()
+    page.locator("#settings").click()
+    page.locator("[name=pace][value=declared]").check()
+    page.get_by_role("button", name="Save").click()
+    for address in ("**/pause/", "**/resume/", "**/accept/"):
+        page.route(address, lambda route: (route.fetch(), route.abort()), times=1)
+    for button in ("#pause", "#resume"):
+        with page.expect_event("requestfailed", lambda request: request.method == "POST"):
+            page.locator(button).click()
+    # These are new presses, and no retries.
+    page.locator("#pause").click()
+    page.locator("#resume").click()
+    expect(page.locator("#pace-deadline")).to_be_visible()
+
+    paste(page, "Nightmare attaque → Loup B")
+    page.locator("#paste-accept").click()
+    expect(page.locator("#paste-findings")).to_have_text(
+        "The round has changed. Check in the log that what these players posted was accepted: Nightmare."
+    )

@@ -36,6 +36,10 @@ class _Shown:
     last: str = ""
     """The signed summary of this paste, which the page sends back with the next."""
     accepted: int = 0
+    played: int = 0
+    """The round that accepting has played, in a combat that moves by itself."""
+    dropped: str = ""
+    """The names on the rows that were still open then."""
 
 
 @repeatable
@@ -62,13 +66,18 @@ def accept(request: MemberRequest, pk: int) -> HttpResponse:
         context = {"reason": str(error), "retry": same_round}
         response = render(request, "combats/paste/refused.html", context, status=409)
         return replies.with_revision(retarget(response, "#paste-refusal"), combat.revision)
-    scene = Scene(combat, gm=True)
+    before, scene = scene, Scene(combat, gm=True)
+    has_played = scene.state.round > before.state.round
     try:
-        left = _review(request, scene)
+        # The posts are for the round that they were read in, never for the next.
+        left = _review(request, Scene(combat, gm=True, step=before.step) if has_played else scene)
     except DeclinedError:
         left = _Shown()  # the paste was not sent again
     # A row has changed if the page holds a newer paste, whose own reading never arrived.
     still_open = [row for row in left.rows if (row.question or row.change) and not row.settled]
+    if has_played:
+        dropped = ", ".join(dict.fromkeys(row.name or "?" for row in still_open))
+        left, still_open = _Shown(played=before.state.round, dropped=dropped), []
     return _findings(request, scene, replace(left, rows=still_open, accepted=len(acceptances)))
 
 

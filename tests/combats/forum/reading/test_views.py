@@ -8,6 +8,7 @@ from characters.models import Character
 from combats.forum.reading.reader import MAX_BYTES, MAX_MEGABYTES
 from combats.models import Declaration
 from rpgcombat.rules.commands import Open
+from tests.combats.parties import attack, party
 from tests.combats.table import Table, text_of
 
 from .pastes import phpbb
@@ -352,3 +353,20 @@ def test_pasting_again_leaves_a_defence_that_was_changed_by_hand(memtis, gm, vis
     again = table.post(browser, "paste", paste=upload(page), last=sent(shown)["last"])
     assert "Would replace the present defence" in text_of(again)
     assert " checked" not in again.text
+
+
+@pytest.mark.parametrize("pace", ["declared", "turns"])
+def test_posts_whose_acceptance_plays_the_round_are_not_offered_for_the_next(gm, visit, pace):
+    table, browser = party(gm, pace=pace), visit(gm)
+    table.improvise("Loup A")
+    table.improvise("Loup B")
+
+    def paste_and_accept(basiles):
+        page = phpbb(("Aude", "Attaque → Ogre"), ("Basile", basiles))
+        shown = table.post(browser, "paste", paste=upload(page))
+        return text_of(table.post(browser, "accept_paste", **sent(shown), paste=upload(page)))
+
+    assert paste_and_accept("Attaque → Ogre") == "2 declarations accepted. Round 1 has been played."
+    attack(table, "Basile")
+    left_out = " It was played without what these players posted: Basile." if pace == "declared" else ""
+    assert paste_and_accept("Attaque → Loup") == f"1 declaration accepted. Round 2 has been played.{left_out}"
