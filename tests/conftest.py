@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from rpgcombat import settings as site_settings
 from rpgcombat.community.models import Member
+from tests.dice import same_dice
 from tests.replaying import continue_ids
 from tests.rewinding import Snapshot
 
@@ -26,6 +27,12 @@ def django_db_setup(django_db_setup, django_db_blocker):
         snapshot = Snapshot()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(TransactionTestCase, "_fixture_teardown", snapshot.rewind)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _same_dice():
+    with same_dice():
         yield
 
 

@@ -43,6 +43,7 @@ for name in LIBRARIES:
 for name in settings.MIDDLEWARE:
     import_string(name)
 PBKDF2PasswordHasher.iterations = 1000  # instead of a million, for each password set or tried
+import_module("tests.dice").same_dice().start()
 MigrationLoader(None)
 for language, _name in settings.LANGUAGES:
     with translation.override(language):

@@ -2,6 +2,8 @@ from weakref import WeakSet
 
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.browser.waiting import answered
+
 OPTIONS = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"],
     "resultTypes": ["violations"],
@@ -20,6 +22,8 @@ _with_axe = WeakSet()
 
 def faults_of(page):
     """What axe finds, and whether the page is wider than its window."""
+    page.wait_for_load_state()  # buttons are dimmed until their scripts are there
+    answered(page)
     if page not in _with_axe:
         _with_axe.add(page)
         page.add_init_script(AXE)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests import rigged
 from tests.browser.signing_in import sign_in_as_gm
-from tests.servers import Server
+from tests.servers import PATIENCE, Server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 REPORT_VIOLATIONS = """
@@ -21,7 +21,7 @@ const ask = confirm;
 window.confirm = (text) => (!window.asksAll && /Play it anyway|Le jouer quand même/.test(text)) || ask(text);
 """
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 def chromium_path(playwright):
@@ -85,6 +85,7 @@ def open_page(browser, server, faults):
             permissions=["clipboard-read", "clipboard-write"],
         )
         contexts.append(context)
+        context.set_default_timeout(PATIENCE * 1000)
         context.add_init_script(REPORT_VIOLATIONS + PLAY_ANYWAY)
         context.on("weberror", lambda error: faults.append(error.error.message))
         context.on("response", note_server_error)

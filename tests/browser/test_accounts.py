@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.waiting import copy_with
+
 PASSWORD = "un secret tout neuf"
 
 
@@ -30,10 +32,8 @@ def test_the_first_account_invites_a_gm_who_joins_on_a_phone(server, open_page):
     staff.get_by_role("link", name="Members").click()
     staff.get_by_label("Role").select_option("Game master")
     staff.get_by_role("button", name="Make an invitation link").click()
-    staff.get_by_role("button", name="Copy").click()
-    expect(staff.get_by_role("button", name="Copied")).to_be_visible()
 
-    phone.goto(staff.evaluate("navigator.clipboard.readText()"))
+    phone.goto(copy_with(staff.get_by_role("button", name="Copy")))
     expect(phone.get_by_role("heading", level=1)).to_have_text("Join Terres d’Ébène")
     join(phone, "Éloïse")
     phone.get_by_role("button", name="Menu").click()

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import faults_of
+from tests.browser.waiting import copy_with
 from tests.servers import Server
 from tests.stand_ins import StandIn
 
@@ -45,14 +46,13 @@ def sign_in(page, name):
 
 
 def ask_to_be_told(page):
+    page.wait_for_load_state()
     page.get_by_role("button", name="Me prévenir").click()
     expect(page.locator("[data-says=on]")).to_be_visible()
 
 
 def copy(page):
-    page.get_by_role("button", name="Copier", exact=True).click()
-    expect(page.get_by_role("button", name="Copié")).to_be_visible()
-    return page.evaluate("navigator.clipboard.readText()")
+    return copy_with(page.get_by_role("button", name="Copier", exact=True))
 
 
 def play(page, number, action):

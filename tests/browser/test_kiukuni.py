@@ -4,10 +4,11 @@ from playwright.sync_api import expect
 
 from tests.browser.test_memtis import adjust, join, new_combat, queue
 from tests.browser.test_paliers import in_round, is_live, resolve, submit
+from tests.browser.waiting import caught_up
 
 
 def hold_the_brigand(gm):
-    """The dice are real, and one of its criticals would kill."""
+    """One of its criticals would kill."""
     gm.get_by_role("button", name="Modifier Brigand").click()
     gm.get_by_role("radio", name="Se reposer").check()
     submit(gm, "Déclarer")
@@ -33,12 +34,14 @@ def test_from_an_ambush_to_the_end_with_an_aimed_blow(demo, open_page):
     resolve(gm, 1)
 
     expect(phone.locator(".plan")).to_contain_text("seconde action")
+    expect(phone.locator("[name=round]")).to_have_value("2")
     phone.get_by_text("Viser une partie du corps").click()
     phone.get_by_label("Où").fill("la main")
     phone.get_by_label("Pourquoi").fill("Pour lui faire lâcher sa masse.")
     queue(phone, "Attaque", "Brigand")
     queue(phone, "Se reposer")
     expect(gm.locator("#agenda")).to_contain_text("Deux actions")
+    caught_up(gm)
     gm.get_by_role("button", name="Pas à pas").click()
     expect(phone.locator("#agenda")).to_contain_text("Le MJ fixe le malus.")
 

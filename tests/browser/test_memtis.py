@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.test_paliers import in_round, is_live, resolve, submit
+from tests.browser.waiting import press_resolve
 
 WARRIOR, MAGE = "Guerrier humain", "Mage elfe"
 
@@ -36,6 +37,7 @@ def join(page, link):
     """The link lists the character's combats, since it is in a sample too."""
     page.goto(link)
     page.get_by_role("link", name="Le vieux pont").click()
+    is_live(page)
 
 
 def adjust(gm, name, **fields):
@@ -68,11 +70,11 @@ def set_the_wolf_on(gm, target):
 
 
 def play_until_asked(gm):
-    """The dice are real: the wolf hits one time in two."""
+    """The wolf hits one time in two."""
     for _ in range(40):
         set_the_wolf_on(gm, MAGE)
         number = int(gm.locator("#live").get_attribute("data-round"))
-        gm.get_by_role("button", name="Résoudre le tour").click()
+        press_resolve(gm)
         expect(gm.locator(f"#question, #agenda h2:text-is('Tour {number + 1}')")).to_be_visible()
         if gm.locator("#question").count():
             return number

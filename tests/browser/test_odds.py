@@ -8,7 +8,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.servers import PATIENCE
+from tests.browser.waiting import answered
 
 
 @pytest.fixture
@@ -26,6 +26,7 @@ def test_the_odds_follow_the_form_without_declaring_or_moving_the_focus(gm, open
     gm.get_by_role("radio", name="Loup A").check()
     gm.get_by_role("button", name="Estimate the damage").click()
     expect(gm.locator("#odds tbody")).to_contain_text("Loup A")
+    answered(gm)
     gm.get_by_role("radio", name="Louve").check()
     expect(gm.locator("#odds tbody")).to_contain_text("Louve")
     expect(gm.get_by_role("radio", name="Louve")).to_be_focused()
@@ -43,7 +44,7 @@ def test_the_odds_follow_the_form_without_declaring_or_moving_the_focus(gm, open
 def test_a_gm_simulates_then_downloads_a_file_that_the_commands_read(gm, server, demo, tmp_path):
     gm.goto(demo["combats"][0]["gm"])
     gm.get_by_role("link", name="Simulate").click()
-    expect(gm.locator("#run")).to_contain_text("Done: 1,000 fights played.", timeout=PATIENCE * 1000)
+    expect(gm.locator("#run")).to_contain_text("Done: 1,000 fights played.")
     expect(gm.locator(".verdict")).not_to_be_empty()
     expect(gm.locator(".risks")).to_contain_text("Nightmare")
     with gm.expect_download() as download:
@@ -79,7 +80,7 @@ def test_cancelling_leaving_or_stopping_the_server_leaves_no_worker(gm, server):
     address = server.run("shell", "--no-imports", "-c", STALEMATE).stdout.strip() + "simulation/"
 
     def ends_the_worker(act):
-        expect(gm.locator(".verdict")).to_contain_text("drags on", timeout=PATIENCE * 1000)
+        expect(gm.locator(".verdict")).to_contain_text("drags on")
         (worker,) = (one for one in psutil.Process(server.process.pid).children() if not has_ended(one))
         act()
         deadline = time.monotonic() + 30  # well before the worker's own time limit

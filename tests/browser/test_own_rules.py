@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.test_accounts import PASSWORD
 from tests.browser.test_paliers import in_round, is_live, submit
 from tests.browser.test_paste import paste
+from tests.browser.waiting import copy_with, press_resolve
 
 TECHNIQUES = [
     "Nom;Coût;Puissance;Recharge;Effet",
@@ -16,7 +17,8 @@ TECHNIQUES = [
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
+    with page.expect_navigation():  # the editor first saves what was typed
+        page.get_by_role("link", name=name).first.click()
 
 
 def press(page, name):
@@ -126,9 +128,7 @@ def start_a_fight(gm, phone):
     press(gm, "Ouvrir le tour")
     expect(gm.locator("#resolve")).to_contain_text("Résoudre")
     press(gm, "Inviter")
-    press(panel, "Copier")
-    expect(panel.get_by_role("button", name="Copié")).to_be_visible()
-    phone.goto(gm.evaluate("navigator.clipboard.readText()"))
+    phone.goto(copy_with(panel.get_by_role("button", name="Copier").first))
     press(panel, "Fermer")
     is_live(phone)
 
@@ -140,7 +140,7 @@ def play_a_round_and_roll_freely(gm, phone):
     paste(gm, "Aiko serre les dents et lance Crocs du cœur sur le Brigand.")
     gm.locator("#paste-accept").click()
     expect(phone.locator("#declaration .success")).to_contain_text("Crocs du cœur → Brigand")
-    press(gm, "Résoudre le tour")
+    press_resolve(gm)
     phone.locator("#question").get_by_role("button", name="Ne rien faire").dblclick()
     in_round(gm, 2)
     expect(phone.locator("#log")).to_contain_text(re.compile(r"Aiko ne se défend pas\. −\d+\sVitalité"))

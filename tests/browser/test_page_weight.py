@@ -2,6 +2,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.browser.waiting import wait_until
+
 BUDGET = 150_000
 
 
@@ -17,6 +19,7 @@ def weigh(page, path):
     network.on("Network.webSocketFrameReceived", lambda e: pushes.append(e["response"]["payloadData"]))
     page.goto(path, wait_until="networkidle")
     page.wait_for_selector("#connection[data-state=live]", state="attached")
+    wait_until(page, lambda: pushes and addresses.keys() <= received.keys())
     network.detach()
     weights = {urlsplit(url).path: received[key] for key, url in addresses.items()}
     return weights | {"socket": len("".join(pushes).encode())}

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.waiting import caught_up, copy_with, press_resolve
+
 
 def is_live(*pages, state="live"):
     for page in pages:
@@ -14,20 +16,14 @@ def in_round(page, number):
 
 
 def resolve(gm, number):
-    gm.get_by_role("button", name="Résoudre le tour").click()
+    press_resolve(gm)
     in_round(gm, number + 1)
 
 
-def confirm(gm, button):
+def submit(gm, button):
     gm.get_by_role("dialog").get_by_role("button", name=button, exact=True).click()
     expect(gm.get_by_role("dialog")).to_be_hidden()
-
-
-def submit(gm, button):
-    """It also waits for the push, since a button pressed before that is refused as out of date."""
-    shown = gm.locator("#live").get_attribute("data-revision")
-    confirm(gm, button)
-    expect(gm.locator("#live")).not_to_have_attribute("data-revision", shown)
+    caught_up(gm)
 
 
 def gauge_of(gm, name):
@@ -72,14 +68,13 @@ def test_from_the_first_account_to_the_end_of_a_fight_across_a_restart(server, o
     set_up_a_combat(gm)
 
     gm.get_by_role("button", name="Inviter").click()
-    gm.get_by_role("dialog").get_by_role("button", name="Copier").first.click()
-    phone.goto(gm.evaluate("navigator.clipboard.readText()"))
+    phone.goto(copy_with(gm.get_by_role("dialog").get_by_role("button", name="Copier").first))
     phone.get_by_role("link", name="Embuscade au gué").click()  # Brann is in the sample too
     reader.goto(gm.get_by_label("Journal public").input_value())
     gm.keyboard.press("Escape")
+    is_live(gm, phone, reader)
     for page in (gm, phone, reader):
         page.evaluate("window.neverReloaded = true")
-    is_live(gm, phone, reader)
 
     attack(phone, gm, "Loup A")
     resolve(gm, 1)
@@ -93,7 +88,7 @@ def test_from_the_first_account_to_the_end_of_a_fight_across_a_restart(server, o
     server.start()
     is_live(gm, phone, reader)
 
-    # The dice are real, so the GM's last word makes sure of the winner.
+    # Whatever the dice, the GM's last word makes sure of the winner.
     for wolf in ("Loup A", "Loup B", "Loup C"):
         gm.get_by_role("link", name=wolf).click()
         gm.get_by_label("Fixer les PV à").fill("1")

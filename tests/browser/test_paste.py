@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from rpgcombat.rules.registry import KEYS
 from tests.browser.signing_in import sign_in_as_gm
+from tests.browser.waiting import answered, copy_with, press_resolve, wait_until
 
 POST = '<p>Message par <b>{}</b> » 03 mars 2026, 21:04</p><div style="color: red; margin: 0">{}</div>'
 PAGE = "".join(
@@ -48,6 +49,12 @@ def sample(demo, system):
 def paste(page, text, html=None):
     page.evaluate(COPY, {"text/plain": text} | ({"text/html": html} if html else {}))
     page.locator("#paste-text").press("Control+V")
+    answered(page)
+
+
+def accept(page):
+    page.locator("#paste-accept").click()
+    answered(page)
 
 
 def test_a_pasted_page_is_checked_and_accepted(dashboard):
@@ -79,7 +86,6 @@ def test_a_pasted_page_is_checked_and_accepted(dashboard):
 def test_the_second_click_on_accept_falls_on_nothing(dashboard):
     page = dashboard()
     paste(page, "Nightmare attaque → Loup B")
-    page.locator("#paste-accept").wait_for()
     # The clock is stopped, so that the second click comes at once however slow the machine.
     page.evaluate("{ const now = performance.now(); performance.now = () => now; }")
     page.locator("#paste-accept").click()
@@ -113,7 +119,7 @@ def test_what_was_accepted_is_not_called_unaccepted_if_the_answer_is_lost(dashbo
     page.locator("#paste-accept").click()
     expect(findings).to_contain_text("Already declared")
     expect(findings.locator("li:not(.settled)")).to_have_count(0)
-    page.locator("#resolve").click()
+    press_resolve(page)
     expect(page.locator("#live")).to_have_attribute("data-round", "2")
     assert asked == []
 
@@ -145,7 +151,7 @@ def test_a_reading_is_refreshed_once_and_keeps_its_marks_the_focus_and_what_is_t
     findings.get_by_role("radio", name="Attack → Loup B").focus()
 
     paste(other, "Éléonore lance Brasier → Loup A")
-    other.locator("#paste-accept").click()
+    accept(other)
     expect(findings).to_contain_text("Already declared")
     expect(findings).to_contain_text("Changed since the last paste")
     expect(findings).to_be_focused()
@@ -154,7 +160,7 @@ def test_a_reading_is_refreshed_once_and_keeps_its_marks_the_focus_and_what_is_t
     page.route("**/paste/", lambda route: (sent.append(route.request.url), route.abort()))
     with page.expect_response("**/now/*"):  # after the failure
         paste(other, "Nightmare attaque → Loup B")
-        other.locator("#paste-accept").click()
+        accept(other)
     other.locator("#edit-3-1").click()
     other.get_by_role("dialog").locator('[name="action"][value="wait"]').check()
     other.locator("#declare").click()
@@ -169,9 +175,9 @@ def test_text_that_is_sent_during_a_refresh_is_read(dashboard):
     paste(page, "", PAGE)
     expect(page.locator("#paste-accept")).to_be_visible()
     page.route("**/paste/", lambda route: held.append(route), times=1)
-    with page.expect_request("**/paste/"):
-        paste(other, "Éléonore lance Brasier → Loup A")
-        other.locator("#paste-accept").click()
+    paste(other, "Éléonore lance Brasier → Loup A")
+    accept(other)
+    wait_until(page, lambda: held)
     page.locator("#paste-text").fill("Brann boit sa potion")
     page.locator("#paste-read").click()
     expect(page.locator("#paste-findings blockquote")).to_have_text(["Brann boit sa potion"])
@@ -185,14 +191,14 @@ def test_a_refresh_calls_nothing_new_and_does_not_bring_back_what_was_dismissed(
     paste(page, "", PAGE)
     expect(page.locator("#paste-accept")).to_be_visible()
     paste(other, "Éléonore lance Brasier → Loup A")
-    other.locator("#paste-accept").click()
+    accept(other)
     expect(findings).to_contain_text("Already declared")
     expect(findings).not_to_contain_text("since the last paste")
 
     page.route("**/paste/", lambda route: held.append(route), times=1)
-    with page.expect_request("**/paste/"):
-        paste(other, "Nightmare attaque → Loup B")
-        other.locator("#paste-accept").click()
+    paste(other, "Nightmare attaque → Loup B")
+    accept(other)
+    wait_until(page, lambda: held)
     with page.expect_event("requestfailed"):
         findings.locator('[data-paste="dismiss"]').click()
     expect(findings).to_be_empty()
@@ -209,7 +215,7 @@ def test_an_offer_to_read_again_does_not_outlast_its_round(dashboard):
     page.get_by_role("dialog").get_by_role("button", name="Declare", exact=True).click()
     page.locator("#paste-accept").click()
     expect(findings.get_by_role("button", name="Read the paste again")).to_be_visible()
-    page.locator("#resolve").click()
+    press_resolve(page)
     expect(findings).to_have_text(re.compile("^The round has changed"))
 
 
@@ -220,7 +226,6 @@ def test_an_old_tab_says_that_it_accepts_nothing_and_reads_for_the_present_round
         page.route_web_socket(re.compile("socket"), lambda _socket: None)
         page.goto(fresh.url)
     paste(old, "Nightmare attaque → Loup B")
-    old.locator("#paste-accept").wait_for()
     fresh.locator("#resolve").click()
     expect(fresh.locator("#live")).to_have_attribute("data-round", "2")
 
@@ -254,11 +259,10 @@ def test_the_line_copied_on_a_players_page_is_read_on_the_dashboard(demo, dashbo
     player.locator('[name="action"][value="free"]').check()
     player.locator("#declare-text").fill("grimpe sur le [b]rocher")
     expect(player.locator("#own-line-text")).to_contain_text("rocher »")
-    player.locator("#own-line button").click()
-    expect(player.locator("#own-line button")).to_contain_text("✓")
+    line = copy_with(player.locator("#own-line button"))
 
     page = dashboard(system)
-    paste(page, player.evaluate("navigator.clipboard.readText()"))
+    paste(page, line)
     page.locator("#paste-accept").click()
     expect(player.locator("#declaration .notice")).to_contain_text("grimpe sur le [b]rocher")
     expect(player.locator("#own-line-text")).to_be_visible()
@@ -285,7 +289,7 @@ def test_only_what_another_gm_has_not_accepted_is_named_before_resolving(dashboa
     other.goto(page.url)
     for tab in (page, other):
         paste(tab, "", PAGE)
-    other.locator("#paste-accept").click()
+    accept(other)
     expect(page.locator("#paste-findings .settled")).to_have_count(2)
     page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
     page.locator("#resolve").click()

@@ -6,20 +6,25 @@ from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
 from tests.browser.test_paliers import is_live
+from tests.browser.waiting import wait_until
 
-CLEAR_OF_THE_BAR = """() => document.querySelector(".cards").getBoundingClientRect().bottom
-    <= document.getElementById("bar").getBoundingClientRect().top"""
+CLEAR_OF_THE_BAR = """() => {
+  scrollTo(0, document.body.scrollHeight); // each time, since the page grows once it has measured the bar
+  return document.querySelector(".cards").getBoundingClientRect().bottom
+    <= document.getElementById("bar").getBoundingClientRect().top;
+}"""
 # As a finger would, later than the half second for which any press holds its own button.
 TAP_THE_NEXT_BUTTON = """() => {
+  let answeredAt;
+  document.addEventListener("htmx:beforeSwap", () => (answeredAt = performance.now()));
   window.nextButton = new Promise((resolve) => document.addEventListener("htmx:afterSettle", () => {
-    const now = performance.now.bind(performance);
-    performance.now = () => now() + 550;
+    performance.now = () => answeredAt + 550;
     document.dispatchEvent(new Event("panel:drawn")); // frees the buttons whose time is up
     const button = document.getElementById("declare");
     let sent = false;
     button.form.addEventListener("submit", () => (sent = true));
     button.click();
-    performance.now = now;
+    delete performance.now;
     resolve({ dimmed: button.ariaDisabled, sent });
   }, { once: true }));
 }"""
@@ -37,9 +42,8 @@ def test_status_declare_and_its_answer_stay_in_view_through_a_round_that_plays_a
     first.get_by_role("radio", name="Attendre").check()
     first.reload()
     expect(first.locator("#declare")).to_have_text("Déclarer : Attendre")
-    first.evaluate("scrollTo(0, document.body.scrollHeight)")
+    wait_until(first, lambda: first.evaluate(CLEAR_OF_THE_BAR))
     expect(first.locator("#declare")).to_be_in_viewport(ratio=1)
-    first.wait_for_function(CLEAR_OF_THE_BAR)
     first.locator("#declare").click()
     expect(first.get_by_text(f"On attend {foe}.")).to_be_in_viewport()
     expect(first.get_by_text("C’est noté pour le tour 1 : Attendre.")).to_be_in_viewport()

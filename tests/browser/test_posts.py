@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.signing_in import sign_in_as_gm
 from tests.browser.test_paste import POST, paste
+from tests.browser.waiting import answered, copy_with, press_resolve
 
 # What a page has on plain HTTP. The test keeps the API aside, to read what was copied.
 PLAIN_HTTP = """
@@ -31,11 +32,15 @@ def dashboard(demo, open_page):
         page.add_init_script(script)
         sign_in_as_gm(page, demo)
         page.goto(next(one["gm"] for one in demo["combats"] if one["system"] == "paliers"))
-        page.get_by_role("button", name="Resolve the round").click()
-        expect(page.locator("#agenda h2")).to_have_text("Round 2")
+        resolve(page, 1)
         return page
 
     return open_it
+
+
+def resolve(page, number):
+    press_resolve(page)
+    expect(page.locator("#agenda h2")).to_have_text(f"Round {number + 1}")
 
 
 def clipboard(page):
@@ -57,10 +62,8 @@ def test_a_browser_that_refuses_to_copy_is_not_said_to_have_copied(dashboard):
     page = dashboard("Clipboard.prototype.write = () => Promise.reject();")
     page.get_by_role("button", name="Copy a reminder").click()
     expect(page.locator("#post-status")).to_contain_text("would not copy")
-    page.get_by_role("button", name="Copy", exact=True).click()
 
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert clipboard(page).endswith("⚔ rpgcombat · rappel ⚔")
+    assert copy_with(page.get_by_role("button", name="Copy", exact=True)).endswith("⚔ rpgcombat · rappel ⚔")
 
 
 def test_on_a_phone_the_gm_picks_another_format_and_copies_each_part(server, dashboard):
@@ -70,12 +73,12 @@ def test_on_a_phone_the_gm_picks_another_format_and_copies_each_part(server, das
     expect(page.locator("#post-status")).to_contain_text("Part 1 of")
     assert "(1/" in clipboard(page)
 
+    answered(page)
     page.get_by_label("Format").select_option("Markdown")
     expect(page.locator(".post-preview.markdown").first).to_be_visible()
     expect(page.get_by_label("Format")).to_be_focused()
-    page.get_by_role("button", name="Copy part 2").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert clipboard(page).startswith("⚔ **Les loups du col · Tour 1** (2/")
+    second = copy_with(page.get_by_role("button", name="Copy part 2"))
+    assert second.startswith("⚔ **Les loups du col · Tour 1** (2/")
     assert page.evaluate("dialog.scrollWidth <= dialog.clientWidth")
 
 
@@ -89,8 +92,7 @@ def test_from_a_pasted_page_of_five_posts_to_bbcode_in_four_clicks(dashboard):
     paste(page, "", "".join(POST.format(*post) for post in posts))
     page.locator("#paste-accept").click()
     expect(page.locator("#agenda")).to_contain_text("4 players of 4 have declared")
-    page.get_by_role("button", name="Resolve the round").click()
-    expect(page.locator("#agenda h2")).to_have_text("Round 3")
+    resolve(page, 2)
     page.get_by_role("button", name="Copy for the forum").click()
 
     expect(page.locator("#post-status")).to_contain_text("on the clipboard")
@@ -108,11 +110,6 @@ def copy_and_close(page):
         page.locator("#copy-post").click()
     page.keyboard.press("Escape")
     return clipboard(page)
-
-
-def resolve(page, number):
-    page.locator("#resolve").click()
-    expect(page.locator("#agenda h2")).to_have_text(f"Round {number + 1}")
 
 
 @pytest.mark.parametrize("script", ["", PLAIN_HTTP], ids=["secure", "plain HTTP"])
@@ -138,7 +135,9 @@ def test_each_copy_gives_what_the_forum_has_not_been_told(dashboard, script):
         page.locator("#copy-post").click()
     assert "Les résultats du tour 3 ne comptent plus." in clipboard(page)
 
+    answered(page)
     page.get_by_label("The post before this one never reached the forum").check()
+    answered(page)
     expect(page.locator(".post-preview")).to_contain_text("fin du tour 2")
     with recording(page):
         page.get_by_role("button", name="Copy", exact=True).click()

@@ -7,11 +7,21 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_memtis import queue
-from tests.browser.test_paliers import confirm, in_round, is_live, resolve, submit
+from tests.browser.test_paliers import in_round, is_live, resolve, submit
+from tests.browser.waiting import caught_up, wait_until
 
 
 def lose_an_answer(page, address):
     page.route(address, lambda route: (route.fetch(), route.abort()), times=1)
+
+
+def held_back(page, address, press):
+    """The route of the request that `press` makes, which the server has not had yet."""
+    held = []
+    page.route(address, lambda route: held.append(route), times=1)
+    press()
+    wait_until(page, lambda: held)
+    return held[0]
 
 
 def answer_late(page, route):
@@ -22,9 +32,10 @@ def answer_late(page, route):
 
 def test_resolve_pressed_again_after_a_lost_answer_plays_no_second_round(sample):
     gm, _ = sample
-    lose_an_answer(gm, "**/resolve/")
-    gm.locator("#resolve").click()
+    route = held_back(gm, "**/resolve/", gm.locator("#resolve").click)
+    route.abort()
     expect(gm.locator("#notices")).to_contain_text("pas répondu")
+    assert gm.request.fetch(route.request).status == 204  # it got through all the same
     in_round(gm, 2)
     gm.locator("#resolve").click()
     expect(gm.locator("#notices p")).to_have_text([re.compile("pas été refait")])
@@ -34,12 +45,11 @@ def test_resolve_pressed_again_after_a_lost_answer_plays_no_second_round(sample)
 
 def test_resolve_works_again_after_an_answer_that_came_later_than_its_push(sample):
     gm, _ = sample
-    held = []
-    gm.route("**/resolve/", lambda route: held.append((route, route.fetch())), times=1)
-    gm.locator("#resolve").click()
+    route = held_back(gm, "**/resolve/", gm.locator("#resolve").click)
+    answer = route.fetch()
     in_round(gm, 2)
     with gm.expect_event("requestfinished"):
-        held[0][0].fulfill(response=held[0][1])
+        route.fulfill(response=answer)
     resolve(gm, 2)
     expect(gm.locator("#notices p")).to_have_count(0)
 
@@ -99,7 +109,7 @@ def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm.reload()
     gm.get_by_role("button", name="Raconter").click()
     expect(gm.get_by_label("Ce qui se passe")).to_have_value("Il pleut.")
-    confirm(gm, "Ajouter au journal")
+    submit(gm, "Ajouter au journal")
     expect(gm.locator("#notices")).to_contain_text("pas été refait")
     expect(gm.locator("#log .story")).to_have_text(["Il pleut."])
 
@@ -107,6 +117,7 @@ def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm.get_by_label("Fixer les PV à").fill("7")
     gm.get_by_role("dialog").get_by_role("button", name=re.compile("(Révéler|Cacher) ses chiffres")).click()
     expect(gm.get_by_role("dialog")).to_be_hidden()
+    caught_up(gm)
     gm.get_by_role("link", name="Loup A").click()
     expect(gm.get_by_label("Fixer les PV à")).to_have_value("7")
     gm.get_by_role("button", name="Recommencer").click()
@@ -119,7 +130,7 @@ def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm.keyboard.press("Escape")
     gm.get_by_role("link", name="Nightmare").click()
     gm.get_by_label("Renommer").fill("Cauchemar")
-    confirm(gm, "Appliquer")
+    submit(gm, "Appliquer")
     gm.locator("#rule").click()
     expect(gm.get_by_role("dialog")).to_contain_text("Cauchemar tente")
     expect(gm.get_by_label("Ce qu’il en advient")).to_have_value("Le rocher tient.")
@@ -137,20 +148,21 @@ def test_the_closing_screen_comes_back_as_it_was_left(sample):
 
 def test_a_refusal_outlasts_the_panel_s_refresh_and_unreachable_does_not_outlast_the_outage(sample):
     gm, phone = sample
-    held = []
-    phone.route(re.compile("/play/[^/]+/$"), lambda route: held.append(route), times=1)
     phone.get_by_role("radio", name="Autre chose").check()
     phone.get_by_label("Que tentez-vous").fill("Je grimpe")
-    phone.get_by_role("button", name="Déclarer").click()
+    route = held_back(phone, re.compile("/play/[^/]+/$"), phone.get_by_role("button", name="Déclarer").click)
     resolve(gm, 1)
     in_round(phone, 2)
-    held[0].continue_()
+    # The clock is stopped, so that the refusal stays recent however slow the machine.
+    phone.evaluate("{ const now = performance.now(); performance.now = () => now; }")
+    route.continue_()
     expect(phone.locator("#panel .error")).to_contain_text("tour 1")
     gm.get_by_role("link", name="Nightmare").click()
     gm.get_by_label("Fixer les PV à").fill("9")
-    confirm(gm, "Appliquer")
+    submit(gm, "Appliquer")
     expect(phone.locator("#panel")).to_contain_text("9/121")
     expect(phone.locator("#panel .error")).to_contain_text("tour 1")
+    phone.evaluate("delete performance.now")
 
     lose_an_answer(phone, re.compile("/play/[^/]+/$"))
     phone.get_by_role("radio", name="Attendre").check()
@@ -158,6 +170,7 @@ def test_a_refusal_outlasts_the_panel_s_refresh_and_unreachable_does_not_outlast
     expect(phone.locator("#panel")).to_contain_text("Déclaré pour le tour 2")
     assert not phone.locator("#panel .error").count()
 
+    caught_up(gm)
     gm.context.set_offline(True)
     gm.get_by_role("button", name="Raconter").click()
     expect(gm.locator("#notices")).to_contain_text("injoignable")
@@ -220,7 +233,7 @@ def test_open_forms_still_work_after_signing_in_again_in_another_tab(sample):
     gm.get_by_label("Ce qui se passe").fill("Il pleut.")
     for page in (gm, phone):  # as signing in does
         page.context.add_cookies([{"name": "csrftoken", "value": "n" * 32, "url": urljoin(page.url, "/")}])
-    confirm(gm, "Ajouter au journal")
+    submit(gm, "Ajouter au journal")
     expect(gm.locator("#log .story")).to_have_text(["Il pleut."])
 
     phone.get_by_role("radio", name="Loup B").first.check()
@@ -231,12 +244,10 @@ def test_open_forms_still_work_after_signing_in_again_in_another_tab(sample):
 
 def test_a_late_answer_to_a_button_does_not_close_a_dialog_opened_since(sample):
     gm, _phone = sample
-    held = []
-    gm.route("**/resolve/", lambda route: held.append(route))
-    gm.locator("#resolve").click()
+    route = held_back(gm, "**/resolve/", gm.locator("#resolve").click)
     gm.get_by_role("button", name="Inviter").click()
     expect(gm.get_by_role("dialog")).to_be_visible()
     with gm.expect_response("**/resolve/"):
-        held[0].continue_()
+        route.continue_()
     expect(gm.locator("#agenda h2")).to_contain_text("2")
     expect(gm.get_by_role("dialog")).to_be_visible()

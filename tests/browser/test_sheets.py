@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from rpgcombat.rules.registry import KEYS
 from tests.browser.signing_in import sign_in_as_gm
+from tests.browser.waiting import copy_with
 from tests.hosting.visitors import query
 
 from .accessibility import assert_accessible
@@ -32,25 +33,20 @@ def save(page):
     expect(page.get_by_text("is saved")).to_be_visible()
 
 
-def check(page):
-    page.wait_for_load_state()
-    assert_accessible(page)
-
-
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (360, "dark")])
 def test_a_sheet_is_kept_from_its_page(sign_in, width, scheme):
     page = sign_in(width=width, scheme=scheme)
     page.get_by_label("Search by name").fill("ELEONORE")
     page.keyboard.press("Enter")
     expect(page.locator(".sheets > li")).to_have_count(1)
-    check(page)
+    assert_accessible(page)
     follow(page, "Éléonore")
 
     follow(page, "Portrait")
     Image.radial_gradient("L").resize((800, 1200)).save(picture := BytesIO(), "PNG")
     upload = {"name": "moi.png", "mimeType": "image/png", "buffer": picture.getvalue()}
     page.get_by_label("Picture").set_input_files(upload)
-    check(page)
+    assert_accessible(page)
     save(page)
     expect(page.get_by_alt_text("Portrait of Éléonore")).to_have_js_property("naturalWidth", 400)
 
@@ -59,22 +55,20 @@ def test_a_sheet_is_kept_from_its_page(sign_in, width, scheme):
     spare = page.get_by_role("group", name="Add spare gear")
     spare.get_by_label("Add spare gear").select_option("dague")
     spare.get_by_label("Enchantment").select_option("5")
-    check(page)
+    assert_accessible(page)
     save(page)
 
     follow(page, "Change the loadout")
     page.get_by_label("Weapon").select_option(label="Dague +5 (tier 1)")
-    check(page)
+    assert_accessible(page)
     save(page)
 
     follow(page, "Rest and cures")
-    check(page)
+    assert_accessible(page)
     page.get_by_role("button", name="Grant the rest").click()
     expect(page.locator(".changes")).to_contain_text("HP: 87 → 121")
-    check(page)
-    page.get_by_role("button", name="Copy the BBCode").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert "[b]Weapon[/b]: Dague +5 (tier 1)" in page.evaluate("navigator.clipboard.readText()")
+    assert_accessible(page)
+    assert "[b]Weapon[/b]: Dague +5 (tier 1)" in copy_with(page.get_by_role("button", name="Copy the BBCode"))
 
 
 @pytest.mark.parametrize("system", KEYS)
@@ -83,16 +77,16 @@ def test_a_monster_is_duplicated_on_a_phone(sign_in, system):
     page.goto("/bestiary/")
     key = page.locator(f"#system option[value^={system}]").get_attribute("value")
     page.goto(f"/bestiary/?system={key}")
-    check(page)
+    assert_accessible(page)
     page.locator(".sheets a").first.click()
     name = page.get_by_role("heading", level=1).inner_text()
     page.get_by_role("button", name="Duplicate").click()
     expect(page.get_by_label("Name", exact=True)).to_have_value(f"{name} (2)")
-    check(page)
+    assert_accessible(page)
     save(page)
-    check(page)
+    assert_accessible(page)
     follow(page, "Change the loadout")
-    check(page)
+    assert_accessible(page)
 
 
 def test_staff_import_techniques_and_teach_them_by_name(sign_in, server):
@@ -115,7 +109,7 @@ def test_staff_import_techniques_and_teach_them_by_name(sign_in, server):
     page.get_by_label("Add by name").first.fill("Jutsu 7")
     page.keyboard.press("Enter")
     page.keyboard.type("jutsu 42")
-    check(page)
+    assert_accessible(page)
     save(page)
     expect(page.locator("b.mana")).to_have_text(["Jutsu 42", "Jutsu 7"])
     expect(page.get_by_text("Puissance: 2d6 + Force").first).to_be_visible()

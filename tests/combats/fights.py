@@ -1,7 +1,6 @@
 """Fights that move by themselves, to drive from a test."""
 
 from datetime import timedelta
-from unittest.mock import patch
 
 from django.utils import timezone
 
@@ -11,14 +10,9 @@ from combats.models import Combat
 from combats.services import declaring, duels
 from combats.services.authors import Player
 from tests.combats.table import Table, rulebook_key
+from tests.dice import SECRET, same_dice
 
-SECRET = "5ec2e7" * 10 + "abcd"
 SYSTEMS = ["paliers", "memtis", "kiukuni", "custom"]
-
-
-def same_dice(secret=SECRET):
-    """A duel rolls its toss as it is made, so its secret must be fixed beforehand."""
-    return patch.object(Combat._meta.get_field("secret"), "get_default", lambda: secret)
 
 
 def duel(system="paliers", ends_at=0, secret=SECRET, **settings):

@@ -16,6 +16,7 @@ from combats.services.authors import GM, Player
 from equipment.rulebooks import offered_rulebooks
 from rpgcombat.community.models import Forum
 from rpgcombat.rules.dice import Dice
+from tests.dice import SECRET
 
 
 def rulebook_key(system):
@@ -32,7 +33,7 @@ class Table:
     def __init__(self, gm, system="paliers", title="Les loups du col", **options):
         self.gm = gm
         self.pk = creating.create(gm, title, rulebook_key(system), options).pk
-        Combat.objects.filter(pk=self.pk).update(secret="5ec2e7" * 10 + "abcd")
+        Combat.objects.filter(pk=self.pk).update(secret=SECRET)
 
     @property
     def combat(self):

@@ -4,14 +4,7 @@ from characters.models import Character
 from characters.services.samples import sample_sheets
 from rpgcombat.community.models import Member
 from tests.combats.duels.people import Person
-from tests.combats.fights import same_dice
 from tests.replaying import replayed
-
-
-@pytest.fixture(autouse=True)
-def _same_dice():
-    with same_dice():
-        yield
 
 
 @replayed
