@@ -10,6 +10,7 @@ import threading
 import time
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from contextlib import suppress
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
@@ -102,6 +103,11 @@ class Inbox:
         self.service, self.address = service, service.origin + path
         self.faults, self.messages, self.calls = [], [], 0
         service.inboxes[path] = self
+
+    def clock(self):
+        """For an event loop. It starts with the first call, so that no timeout ends before that has come."""
+        began = cache(time.monotonic)
+        return lambda *_loop: -began() + time.monotonic() if self.calls else 0
 
     def wait_for(self, words):
         """The first message that holds them."""

@@ -46,6 +46,7 @@ def test_a_failure_is_shown_waited_out_and_never_names_the_address(
     with monkeypatch.context() as patch:
         if fault in (hang, drip):
             patch.setattr(calling, "TIMEOUT_SECONDS", 0.5)
+            patch.setattr("asyncio.BaseEventLoop.time", channel.clock())
         deliver()
     assert (seconds_to_wait(), delivery.due(1)) == (wait, [])
     page = visit(staff).get(FORUM)

@@ -3,6 +3,7 @@ import pytest
 from characters.paliers.models import PaliersSheet
 from characters.services.sheets import set_retired
 from combats.audiences.scene import Scene
+from combats.models import new_secret
 from combats.services import playing, sequels
 from combats.services.authors import GM
 from combats.services.locked import DeclinedError
@@ -11,6 +12,7 @@ from rpgcombat.rules import commands
 from rpgcombat.rules.memtis.commands import SetState
 from rpgcombat.rules.paliers.commands import SetEffect
 from tests.combats.table import Table
+from tests.dice import same_dice
 
 
 def sheet(name):
@@ -74,7 +76,8 @@ def test_continuing_makes_one_new_combat_from_the_last_roster(fought):
     fought.decide(commands.Remove(fought["Loup C"].id))
     fought.end()
     seen = fought.by_gm
-    sequel = sequels.carry_on(fought.combat, seen)
+    with same_dice(new_secret()):
+        sequel = sequels.carry_on(fought.combat, seen)
     assert sequels.carry_on(fought.combat, seen) == sequel
     fighters = Scene(sequel, gm=True).state.fighters
     assert [(one.name, one.hp, one.veiled) for one in fighters[2:]] == [
