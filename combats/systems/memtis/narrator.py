@@ -114,6 +114,9 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
             after=figure(event.after),
         )
 
+    def on_stayed(self, event: events.Stayed) -> None:
+        self.say(_("{actor} no longer needs to close in."), "quiet", actor=self.name(event.actor))
+
     def on_switched(self, event: events.Switched) -> None:
         self.say(
             _("{actor} switches weapon: {weapon}."), "quiet", actor=self.name(event.actor), weapon=event.name

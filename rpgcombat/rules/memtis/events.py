@@ -49,6 +49,12 @@ class Moved(MemtisEvent, frozen=True, tag="moved"):
     after: int
 
 
+class Stayed(MemtisEvent, frozen=True, tag="stayed"):
+    """Its turn had only steps towards someone who had come by itself."""
+
+    actor: int
+
+
 class Switched(MemtisEvent, frozen=True, tag="switched"):
     actor: int
     weapon: str

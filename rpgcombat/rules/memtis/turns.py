@@ -15,8 +15,8 @@ def begin(fight: Fight, fighter: Fighter, plan: Plan) -> None:
         fight.state.turn = Turn(fighter=fighter.id, actions=list(plan.actions.get(fighter.id) or [WAIT]))
         told = len(fight.events)
         resume(fight, plan)
-        if len(fight.events) == told:  # it had only steps towards someone who came by itself
-            fight.tell(Waited(fighter.id))
+        if len(fight.events) == told:
+            fight.tell(events.Stayed(fighter.id))
 
 
 def resume(fight: Fight, plan: Plan) -> None:

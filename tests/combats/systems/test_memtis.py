@@ -113,7 +113,8 @@ def test_a_step_towards_someone_who_came_by_itself_is_dropped(table, visit):
     table.decide(Place(table["Loup"].id, 0))
     table.resolve()
     assert table["Aude"].position == 0
-    assert "Aude waits." in table.log()
+    assert "Aude no longer needs to close in." in table.log()
+    assert "You no longer need to close in" in panel(visit(), table, "Aude")
 
 
 def test_the_defender_and_an_ally_each_get_their_own_answers(asking, visit):
