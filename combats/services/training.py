@@ -1,5 +1,6 @@
 """A character fights the monsters that GMs have opened for training."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from django.db import transaction
@@ -14,7 +15,7 @@ from rpgcombat.community.models import Forum, Member
 from rpgcombat.community.sorting import Folded
 from rpgcombat.rules.duels import SetTerms
 
-from ..models import Kind, Pace, Seat
+from ..models import Combat, Kind, Pace, Seat
 from ..naming import names_for
 from ..narration.narrator import times
 from . import creating, roster
@@ -39,10 +40,26 @@ def running(character: Character) -> QuerySet[Seat]:
     return Seat.objects.filter(own, for_player=True, combat__kind=Kind.TRAINING, combat__ended_at=None)
 
 
+class UnderWayError(DeclinedError):
+    """The character has a `seat` in a training against the same monsters."""
+
+    def __init__(self, seat: Seat) -> None:
+        super().__init__(
+            _("This training was already under way. To start afresh, stop it first."), "under_way"
+        )
+        self.seat = seat
+
+
+def monsters_in(combat: Combat) -> Counter[int]:
+    """The number of copies of each sheet."""
+    return Counter(one.character_id for one in combat.seats.filter(for_player=False) if one.character_id)
+
+
 @transaction.atomic
 def start(visitor: Visitor, character: Character, monsters: Mapping[int, int]) -> Seat:
     """`monsters` gives a number of copies for each sheet's id. Returns the character's seat."""
     character = _lock_player(visitor, character)
+    _check_room(character, monsters)
     if not 0 < sum(monsters.values()) <= MAX_MONSTERS:
         raise DeclinedError(_("Pick from 1 to {count} monsters.").format(count=MAX_MONSTERS), "out_of_bounds")
     sheets = list(open_monsters(character.rulebook).filter(pk__in=monsters))
@@ -75,11 +92,17 @@ def _lock_player(visitor: Visitor, character: Character) -> Character:
     list(Character.objects.select_for_update(no_key=True).filter(pk=character.pk))
     if character.pk not in visitor.plays():
         raise DeclinedError(_("You can train only with a character that you play."), "not_yours")
-    [character] = as_now([character])
-    if running(character).count() >= MAX_OPEN:
+    return as_now([character])[0]
+
+
+def _check_room(character: Character, monsters: Mapping[int, int]) -> None:
+    seats = list(running(character).select_related("combat"))
+    for seat in seats:
+        if seat.character_id == character.pk and monsters_in(seat.combat) == Counter(monsters):
+            raise UnderWayError(seat)
+    if len(seats) >= MAX_OPEN:
         limit = _("You already have {count} trainings under way. Finish or stop one first.")
         raise DeclinedError(limit.format(count=MAX_OPEN), "too_many")
-    return character
 
 
 def _check_sound(monster: Character) -> None:

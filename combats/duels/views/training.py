@@ -1,6 +1,6 @@
 """Picking the monsters to train against, and fighting the same ones again."""
 
-from collections import Counter
+from collections.abc import Mapping
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from characters.models import Character
 from characters.views.access import require_form
 
 from ...access import seat_opened_by
@@ -20,6 +21,14 @@ from ...services.locked import DeclinedError
 from ...views.replies import posted
 from ..forms import TrainingForm
 from ..visitors import named, own_first, visitor_of
+
+
+def _start(request: HttpRequest, character: Character, monsters: Mapping[int, int]) -> HttpResponse:
+    try:
+        return redirect(training.start(visitor_of(request), character, monsters))
+    except training.UnderWayError as error:
+        messages.info(request, str(error))
+        return redirect(error.seat)
 
 
 @require_form
@@ -38,7 +47,7 @@ def new(request: HttpRequest) -> HttpResponse:
             form.add_error(None, _("That character can no longer be picked. Choose again."))
         if form.is_valid():
             try:
-                return redirect(training.start(visitor, character, form.counts()))
+                return _start(request, character, form.counts())
             except DeclinedError as error:
                 form.add_error(None, str(error))
         running = training.running(character).filter(character__in=mine).select_related("combat")
@@ -57,11 +66,8 @@ def again(request: HttpRequest, token: str) -> HttpResponse:
     seat = seat_opened_by(token)
     if seat.combat.kind != Kind.TRAINING or not seat.character:
         raise Http404(_("Only a training has this page."))
-    monsters = Counter(
-        one.character_id for one in seat.combat.seats.filter(for_player=False) if one.character_id
-    )
     try:
-        return redirect(training.start(visitor_of(request), seat.character, monsters))
+        return _start(request, seat.character, training.monsters_in(seat.combat))
     except DeclinedError as error:
         messages.error(request, str(error))
         return redirect(seat)

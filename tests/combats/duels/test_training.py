@@ -74,6 +74,16 @@ def test_a_player_trains_at_once_whole_then_stops_and_goes_again(aude, wolf):
     assert "Loup B" in aude.reads(again)
 
 
+def test_the_same_training_is_not_started_twice(aude, wolf):
+    own = train(aude.browser, wolf).url
+    assert train(aude.browser, wolf).url == own
+    assert "already under way" in aude.reads(own)
+    aude.browser.post(own + "forfeit/")
+    first, second = (aude.browser.post(own + "again/").url for _ in range(2))
+    assert own != first == second != train(aude.browser, wolf, 2).url
+    assert Combat.objects.count() == 3
+
+
 def test_a_private_link_trains_with_no_account_and_a_stranger_signs_in_first(aude, wolf, visit):
     browser = visit()
     assert browser.get(NEW).url.startswith(reverse("community:sign_in"))
@@ -110,7 +120,7 @@ def test_trainings_keep_their_limits(aude, basile, wolf, gm):
         training.start(aude.visitor, basile.sheet, {wolf.pk: 1})
     assert not Combat.objects.exists()
 
-    first, *_others = [train(aude.browser, wolf).url for _ in range(training.MAX_OPEN)]
+    first, *_others = [train(aude.browser, wolf, 2 + nth).url for nth in range(training.MAX_OPEN)]
     Character.objects.filter(pk=basile.sheet.pk).update(owner=aude.member)
     refused = train(aude.browser, wolf)
     assert ("You already have 3 trainings" in refused.text, first in refused.text) == (True, True)
