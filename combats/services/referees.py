@@ -23,7 +23,8 @@ def may_call(combat: Combat) -> bool:
         return True
     assert combat.published
     waits_for_gm = not combat.on_the_clock and combat.pause != Pause.SILENCE
-    return waits_for_gm and deadlines.after(combat.published.created_at, combat.days_a_round) < timezone.now()
+    since = max(combat.published.created_at, combat.waiting_since)
+    return waits_for_gm and deadlines.after(since, combat.days_a_round) < timezone.now()
 
 
 def calls_in(combat: Combat) -> QuerySet[CallForGM]:
@@ -76,6 +77,10 @@ def answer_call(combat: Combat, author: Referee) -> None:
             raise DeclinedError(_("Nobody is calling for a GM in this fight."), "not_called")
         locked.co_gms.set({locked.gm or author.member, *locked.co_gms.all()} - {author.member})
         locked.gm, locked.gm_called_at = author.member, None
+        if (
+            not locked.on_the_clock
+        ):  # it waits for its GM, who gets the full days before anyone may call again
+            deadlines.restart(locked)
         write.tell_players()
 
 

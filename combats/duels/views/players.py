@@ -88,7 +88,8 @@ def call(request: HttpRequest, token: str) -> HttpResponse:
             messages.success(request, _("Your call has gone to the GMs."))
         elif (offered := buttons(seat, scene)) and offered.call:
             own_call = referees.calls_in(seat.combat).filter(seat=seat).first()
-            response = _show(request, "call", seat, scene, form=form, own_call=own_call)
+            goes_on = seat.combat.on_the_clock
+            response = _show(request, "call", seat, scene, form=form, own_call=own_call, goes_on=goes_on)
             response.status_code = 422 if form.errors else 200
             return response
     except DeclinedError as error:

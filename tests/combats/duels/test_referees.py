@@ -93,6 +93,7 @@ def test_a_call_has_a_reason_for_gms_only_and_only_its_author_withdraws_it(aude,
     assert "a" * 301 in too_long.text
     aude.browser.post(hers, {"reason": "<b>Du sable</b> aux yeux ?"})
     assert "<b>Du sable</b> aux yeux ?" in text_of(visit(gm).get(page_of(table)))
+    assert all(words in aude.reads(hers) for words in ("The duel goes on", "Your reason <b>Du sable"))
     assert not any("sable" in basile.reads(page) for page in (his, table.link("Éléonore")))
 
     assert "no call to withdraw" in text_of(basile.browser.post(his, {"cancel": "on"}, follow=True))
@@ -111,13 +112,16 @@ def test_players_can_call_again_when_their_gm_keeps_the_duel_waiting(aude, basil
     timing.pause(table.combat, GM(gm))
     assert "already has a GM" in text_of(aude.browser.post(call, follow=True))
 
-    table.combat.steps.update(created_at=timezone.now() - timedelta(days=5))
+    table.combat.steps.update(created_at=(days_ago := timezone.now() - timedelta(days=5)))
+    Combat.objects.update(waiting_since=days_ago)
     assert call in aude.browser.get(table.link("Nightmare")).text
+    assert "The duel goes on" not in aude.reads(call)
     aude.browser.post(call)
     assert table.combat.gm == gm
     assert page_of(table) in visit(other_gm).get("/").text
     visit(other_gm).post(page_of(table), {"answer": "run"})
     assert (table.combat.gm, [*table.combat.co_gms.all()]) == (other_gm, [gm])
+    assert "already has a GM" in text_of(aude.browser.post(call, follow=True))
 
 
 def test_real_stakes_are_previewed_then_reach_the_sheets_once(ended, aude, gm, other_gm, visit):
