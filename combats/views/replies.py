@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django_htmx.http import HttpResponseClientRedirect, retarget, trigger_client_event
+from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
 from rpgcombat.community.access import MemberRequest
 from rpgcombat.community.merging import has_conflict
@@ -69,8 +69,8 @@ def command(request: MemberRequest, combat: Combat, act: Callable[[GM], HttpResp
             return redirect(combat)
         combat.refresh_from_db()
         response = render(request, "combats/declined.html", {"reason": str(error)}, status=409)
-        # "global", since a push may have taken the button off the page meanwhile.
-        return with_revision(retarget(response, "global #notices"), combat.revision, close=True)
+        # static/js/site.js shows it: from a button that a push has redrawn, htmx finds only the body.
+        return with_revision(reswap(retarget(response, "body"), "none"), combat.revision, close=True)
 
 
 def show(

@@ -11,6 +11,7 @@ let attempted = null;
 let posting = false;
 let posts = 0;
 let answeredAt = 0;
+let changesSincePress = 0;
 let situation = panel && situationNow();
 
 /** What the panel's buttons would act on: the round, the blow to answer, and what is declared. */
@@ -47,6 +48,8 @@ function drawn() {
   situation = situationNow();
   // A finger that is on its way, or tapping twice, meant the button that was there before.
   if (situation !== before) hold(TIME_TO_NOTICE);
+  // The first change may be the work of a press that got no answer. After the next, it is too late to try again.
+  if (situation !== before && ++changesSincePress > 1) document.querySelector("[data-complaint]")?.remove();
   restore(panel.querySelector("form[data-draft]"));
   panel.dispatchEvent(new Event("panel:drawn"));
 }
@@ -74,6 +77,7 @@ function replacePanel(html) {
 panel?.addEventListener("htmx:beforeSend", ({ detail }) => {
   posting = true;
   posts++;
+  changesSincePress = 0;
   // If this press gets no answer, that of the one before must not pass for its own.
   if (detail.target === panel) for (const answer of panel.querySelectorAll(ANSWERS)) answer.remove();
   detail.xhr.addEventListener("loadend", () => {

@@ -4,6 +4,8 @@ import { recall, remember } from "./session.js";
 const DOUBLE_CLICK = 500;
 /** These differ after a press whose answer was lost, or in a dialog that is opened again. */
 const INCIDENTAL = ["revision", "queued", "previewed", "csrfmiddlewaretoken"];
+/** The round, or the blow to answer. A press whose answer was lost may itself have moved them on. */
+const MOMENT = ["round", "step"];
 
 const keyOf = (path) => `press ${path}`;
 
@@ -14,7 +16,8 @@ export const ignoresFields = ({ triggeringEvent }) => triggeringEvent?.submitter
 function contentOf({ elt: form, formData, triggeringEvent }) {
   const ignored = ignoresFields({ triggeringEvent }) ? ":is(input, select, textarea)" : "[data-switched]:not(.shown) *";
   const idle = [...form.querySelectorAll(`${ignored}[name]:not([type="hidden"])`)].map((field) => field.name);
-  return JSON.stringify([...formData].filter(([name]) => !INCIDENTAL.includes(name) && !idle.includes(name)));
+  const left = [...INCIDENTAL, ...MOMENT, ...idle];
+  return JSON.stringify([...formData].filter(([name]) => !left.includes(name)));
 }
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -23,9 +26,12 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   // htmx may have held this click back until the request before it was answered.
   const pressedAt = performance.timeOrigin + (triggeringEvent?.timeStamp ?? performance.now());
   const [last, content] = [recall(keyOf(path)), contentOf(detail)];
-  const repeats = last?.content === content && pressedAt <= (last.repeatsUntil ?? Infinity);
+  const moment = MOMENT.map((name) => detail.formData.get(name)).join();
+  const isToldToRetry = document.querySelector("[data-complaint].error");
+  const isSame = last?.content === content && (last.moment === moment || isToldToRetry);
+  const repeats = isSame && pressedAt <= (last.repeatsUntil ?? Infinity);
   // `crypto.randomUUID` needs HTTPS.
-  const press = repeats ? last : { id: crypto.getRandomValues(new Uint32Array(4)).join("-"), content };
+  const press = repeats ? last : { id: crypto.getRandomValues(new Uint32Array(4)).join("-"), content, moment };
   remember(keyOf(path), { ...press, pressedAt });
   headers["Press-Id"] = press.id;
 });

@@ -2,6 +2,7 @@
 import { csrfHeader } from "./csrf.js";
 import "./presses.js";
 
+const FORM_WITH_ERRORS = [409, 422];
 const notices = document.getElementById("notices");
 
 /** Show it in the open dialog, or else at the top of the page. */
@@ -55,12 +56,21 @@ document.addEventListener("htmx:configRequest", (event) => {
   if (event.detail.verb !== "get") document.querySelector("[data-complaint]")?.remove();
 });
 
-for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(failure, ({ target, detail }) => {
-    complain(detail.requestConfig.verb === "get" ? notices.dataset.unreachable : notices.dataset.unanswered);
-    target.dispatchEvent(new Event("request:unanswered", { bubbles: true }));
+// We listen to the request itself: once a push has redrawn its button, htmx's events no longer reach the page.
+document.addEventListener("htmx:beforeSend", ({ target, detail: { xhr, requestConfig } }) => {
+  for (const failure of ["error", "timeout"]) {
+    xhr.addEventListener(failure, () => {
+      complain(requestConfig.verb === "get" ? notices.dataset.unreachable : notices.dataset.unanswered);
+      (target.isConnected ? target : document).dispatchEvent(new Event("request:unanswered", { bubbles: true }));
+    });
+  }
+  xhr.addEventListener("load", () => {
+    if (xhr.status < 400) return;
+    // Our error pages, and the refusals of buttons, mark their explanation with data-reason.
+    const reason = new DOMParser().parseFromString(xhr.responseText, "text/html").querySelector("[data-reason]");
+    if (reason || !FORM_WITH_ERRORS.includes(xhr.status)) complain(reason?.textContent ?? notices.dataset.failed);
   });
-}
+});
 
 for (const sign of ["server:reached", "htmx:afterOnLoad"]) {
   document.addEventListener(sign, () => {
@@ -71,9 +81,3 @@ for (const sign of ["server:reached", "htmx:afterOnLoad"]) {
 
 // Later, since the answer may close the dialog.
 document.addEventListener("request:repeated", () => setTimeout(complain, 0, notices.dataset.repeated, "success"));
-
-// Our error pages mark their explanation with data-reason.
-document.addEventListener("htmx:responseError", (event) => {
-  const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
-  complain(page.querySelector("[data-reason]")?.textContent ?? notices.dataset.failed);
-});

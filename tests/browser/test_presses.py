@@ -251,3 +251,49 @@ def test_a_late_answer_to_a_button_does_not_close_a_dialog_opened_since(sample):
         route.continue_()
     expect(gm.locator("#agenda h2")).to_contain_text("2")
     expect(gm.get_by_role("dialog")).to_be_visible()
+
+
+def test_a_refusal_or_a_failure_shows_although_a_push_has_redrawn_its_button(sample):
+    gm, phone = sample
+    held = []
+    gm.route("**/resolve/", lambda route: held.append(route))
+
+    def resolve_while_a_player_presses(button):
+        expect(gm.locator("#resolve")).to_be_enabled()
+        pressed = gm.locator("#resolve").element_handle()
+        pressed.click()
+        button.click()
+        pressed.wait_for_element_state("hidden")
+        return held.pop()
+
+    phone.get_by_role("radio", name="Attendre").check()
+    resolve_while_a_player_presses(phone.locator("#declare")).continue_()
+    expect(gm.locator("#notices .error")).to_contain_text("déclar")
+    resolve_while_a_player_presses(phone.get_by_role("button", name="Retirer")).abort()
+    expect(gm.locator("#notices .error")).to_contain_text("pas répondu")
+
+
+def test_declare_pressed_again_after_a_lost_answer_does_not_declare_for_the_next_round(demo, open_page):
+    first, last = open_page("fr", width=390), open_page("fr", width=390)
+    for page, link in zip((first, last), demo["duel"]["players"], strict=True):
+        page.goto(link)
+    is_live(first, last)
+
+    def wait_a_round(page):
+        page.get_by_role("radio", name="Attendre").check()
+        page.locator("#declare").click()
+
+    for page, status in ((first, "Vous avez déclaré"), (last, "C’est à vous · tour 2")):
+        lose_an_answer(page, re.compile("/play/[^/]+/$"))
+        wait_a_round(page)
+        expect(page.locator("#status")).to_contain_text(status)
+    expect(last.locator("#notices")).to_contain_text("pas répondu")
+    wait_a_round(last)
+    expect(last.locator("#notices")).to_contain_text("pas été refait")
+    expect(last.locator("#status")).to_contain_text("C’est à vous · tour 2")
+
+    # The other has seen that press arrive, and the round played since: the next one is new.
+    expect(first.locator("#status")).to_contain_text("C’est à vous · tour 2")
+    expect(first.locator("#notices p")).to_have_count(0)
+    wait_a_round(first)
+    expect(first.locator("#bar")).to_contain_text("noté pour le tour 2")

@@ -84,7 +84,7 @@ def test_a_stale_form_keeps_its_text_and_works_when_sent_again(table, browser):
 @pytest.mark.parametrize("revision", ["", "x", "²", "0", "9" * 30, "999999"])
 def test_a_button_with_a_wrong_revision_says_why_it_did_nothing(table, browser, revision):
     response = table.post(browser, "resolve", revision=revision)
-    assert (response.status_code, response["HX-Retarget"], table.state.round) == (409, "global #notices", 1)
+    assert (response.status_code, "data-reason" in response.text, table.state.round) == (409, True, 1)
     assert "nothing was done" in text_of(response)
 
 
