@@ -146,6 +146,7 @@ def test_staff_choose_the_options_that_new_combats_start_with(visit, staff, gm):
 
 def test_home_shows_a_gm_who_is_missing_and_until_when(table, visit, gm):
     table.declare("Brann", "wait")
+    Combat.objects.update(deadline=timezone.now() + timedelta(days=7, hours=1))
     page = text_of(visit(gm).get("/"))
     assert "1/3 has declared · Waiting for: Nightmare, Éléonore Paliers · Round 1, until" in page
     assert "7 days left" in page
