@@ -1,12 +1,16 @@
 """One link for a character, what a device remembers of it, and replacing it."""
 
+from datetime import timedelta
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from characters.models import Character
 from characters.services import sheets
 from combats import devices
+from combats.models import Combat
 from combats.services import duels, links, roster, sequels
 from combats.services.locked import DeclinedError
 from tests.combats.duels.people import Person
@@ -42,6 +46,7 @@ def test_it_goes_straight_to_the_only_running_combat_and_otherwise_lists_them(ta
     another(gm, "Le gué").end()
     assert visit().get(link(brann)).url == table.link("Brann")
     another(gm, "La tour").declare("Brann", "wait")
+    Combat.objects.update(deadline=timezone.now() + timedelta(days=7, hours=1))
     page = visit().get(link(brann))
     assert titles(page) == [["Les loups du col"], ["La tour"], ["Le gué"]]
     assert "My combats (2)" in text_of(page)
