@@ -93,12 +93,12 @@ def _for_gm(row: Listed, history: History, declared: dict[int, Declaration]) -> 
     except NewerFormatError:
         return replace(row, waits=_("Needs a newer version of rpgcombat"))
     now = awaited(history, state, declared)
-    row = replace(row, waits=_gm_task(combat, now), pause=str(PAUSES.get(combat.pause, "")))
+    pause = str(PAUSES.get(combat.pause, ""))
+    row = replace(row, waits=_gm_task(combat, now), pause=pause, deadline=deadline_of(combat, now))
     if now.held or now.need in (Need.ENDING, Need.OPENING):  # no player can declare
         return row
     return replace(
         row,
-        deadline=deadline_of(combat, now),
         declared=len(now.declared),
         players=len(now.declared) + len(now.undeclared),
         missing=", ".join(state.fighter(one).name for one in now.holding_up),

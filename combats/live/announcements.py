@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from asgiref.sync import async_to_sync
 from channels.layers import BaseChannelLayer, get_channel_layer
+from django.db import transaction
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +26,11 @@ _sending: set[asyncio.Task[None]] = set()
 
 def announce(combat_id: int) -> None:
     async_to_sync(_announce)(combat_id)
+
+
+def announce_on_commit(combat_id: int) -> None:
+    # Not a `partial`: if it fails, Django logs its `__qualname__`, and would raise for want of one.
+    transaction.on_commit(lambda: announce(combat_id), robust=True)
 
 
 def follow(combat_id: int, wake: Callable[[], None]) -> None:

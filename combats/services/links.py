@@ -1,7 +1,6 @@
 """A character's private link: making it, and replacing it with the seats' links that it leads to."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -10,7 +9,7 @@ from characters.models import Character
 from characters.refusals import Refusal, SheetRefusedError
 from rpgcombat.community.models import Member
 
-from ..live.announcements import announce
+from ..live.announcements import announce_on_commit
 from ..models import Seat, new_token
 from ..models.links import PlayerLink
 from ..rivals import is_rival, rival_reason
@@ -76,4 +75,4 @@ def renew(character: Character) -> None:
 
 def renew_seat(seat: Seat) -> None:
     Seat.objects.filter(pk=seat.pk).update(token=new_token())
-    transaction.on_commit(partial(announce, seat.combat_id), robust=True)  # its feed closes the sockets
+    announce_on_commit(seat.combat_id)  # its feed closes the sockets

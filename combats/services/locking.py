@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from django.db import transaction
 from django.db.models import F
@@ -11,7 +10,7 @@ from django.utils.translation import gettext as _
 from rpgcombat.rules.refusals import RefusedError
 
 from ..history import NewerFormatError
-from ..live.announcements import announce
+from ..live.announcements import announce_on_commit
 from ..models import Combat
 from ..notices import outbox
 from ..systems.registry import presenter_for
@@ -61,7 +60,7 @@ def lock(
             locked.gm_revision = locked.revision
         locked.save()
         outbox.after_write(locked, author, shown)
-        transaction.on_commit(partial(announce, combat.pk), robust=True)
+        announce_on_commit(combat.pk)
     for field in Combat._meta.concrete_fields:
         setattr(combat, field.attname, getattr(locked, field.attname))
 

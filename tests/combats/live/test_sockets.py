@@ -99,9 +99,12 @@ async def test_a_reserve_pushes_nothing_to_players_and_leaves_no_gap(table, page
     assert (second["revision"], list(second["parts"])) == (first["revision"] + 1, ["round-1"])
 
 
-async def test_a_lost_announcement_is_caught_by_the_database_check(table, pages, monkeypatch):
+async def test_a_failed_announcement_is_caught_by_the_database_check(table, pages, monkeypatch):
+    def fail(combat_id):
+        raise RuntimeError("No thread can be started")
+
     monkeypatch.setattr(feed, "CHECK_SECONDS", 0.05)
-    monkeypatch.setattr("combats.services.locking.announce", lambda combat_id: None)
+    monkeypatch.setattr("combats.live.announcements.announce", fail)
     async with socket(pages["log"]) as connection:
         await push(connection)
         await sync(table.resolve)()

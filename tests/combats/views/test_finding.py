@@ -156,6 +156,16 @@ def test_home_shows_a_gm_who_is_missing_and_until_when(table, visit, gm):
     assert ("Results to publish" in page, "Waiting for:" in page, "left" in page) == (True, False, False)
 
 
+@pytest.mark.parametrize(("pace", "is_due"), [("gm", False), ("declared", True)])
+def test_home_tells_a_gm_when_the_site_will_open_the_first_round(visit, gm, pace, is_due):
+    table = Table(gm, "memtis")
+    table.improvise("Aude", "Héros", for_player=True)
+    table.improvise("Ogre")
+    table.configure(pace=pace)
+    [row] = visit(gm).get("/").context["waiting"]
+    assert (row.waits, row.deadline) == ("A round to open", table.combat.deadline if is_due else None)
+
+
 @pytest.mark.parametrize("pace", ["declared", "turns"])
 def test_home_asks_a_gm_for_nothing_that_the_combat_will_do_by_itself(table, visit, gm, pace):
     def row():
