@@ -3,13 +3,14 @@
 from django.http import HttpRequest
 
 from characters.models import Character
+from rpgcombat.community.access import member_of
 
 from ..devices import characters_played
 from ..services.entrants import Visitor
 
 
 def visitor_of(request: HttpRequest) -> Visitor:
-    return Visitor(request.user if request.user.is_authenticated else None, characters_played(request))
+    return Visitor(member_of(request), characters_played(request))
 
 
 def named(request: HttpRequest, field: str, among: list[Character]) -> Character | None:

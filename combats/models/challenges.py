@@ -10,6 +10,8 @@ from characters.models.character import NAME_LENGTH
 
 from .combat import Absence, Combat, Pace, Seat, new_token
 
+MAX_REASON = 300
+
 
 class Challenge(models.Model):
     """The terms of a duel, which starts once every duellist has agreed to them."""
@@ -85,7 +87,7 @@ class CallForGM(models.Model):
     """One player's. It counts while the combat's `gm_called_at` is set."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, related_name="+")
-    reason = models.CharField(max_length=300, blank=True)
+    reason = models.CharField(max_length=MAX_REASON, blank=True)
 
     def __str__(self) -> str:
         return f"Call of {self.seat}"

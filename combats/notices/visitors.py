@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.http import HttpRequest
 from django.urls import reverse
 
+from rpgcombat.community.access import member_of
 from rpgcombat.community.models import Member
 
 from .. import devices
@@ -21,7 +22,7 @@ def holders(request: HttpRequest, token: str) -> list[Holder]:
 
     With a seat's, also the account or the character's link that leads there, if the visitor has it.
     """
-    member = request.user if request.user.is_authenticated else None
+    member = member_of(request)
     tokens = devices.tokens_of(request)
     links = PlayerLink.objects.filter(token__in=tokens).select_related("character")
     seats = Seat.objects.filter(for_player=True).select_related("character")

@@ -8,13 +8,11 @@ from django.utils.translation import gettext as _
 from .. import deadlines
 from ..access import gms_of
 from ..models import Combat, Kind, Pause
-from ..models.challenges import CallForGM, StakesDecision
+from ..models.challenges import MAX_REASON, CallForGM, StakesDecision
 from . import ending, pacing
 from .authors import GM, Player, Referee
 from .locked import DeclinedError, LockedCombat, not_allowed, out_of_bounds
 from .locking import lock
-
-MAX_REASON = 300
 
 
 def may_call(combat: Combat) -> bool:
@@ -77,9 +75,7 @@ def answer_call(combat: Combat, author: Referee) -> None:
             raise DeclinedError(_("Nobody is calling for a GM in this fight."), "not_called")
         locked.co_gms.set({locked.gm or author.member, *locked.co_gms.all()} - {author.member})
         locked.gm, locked.gm_called_at = author.member, None
-        if (
-            not locked.on_the_clock
-        ):  # it waits for its GM, who gets the full days before anyone may call again
+        if not locked.on_the_clock:  # its new GM gets the full days before anyone may call again
             deadlines.restart(locked)
         write.tell_players()
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from characters.registry import SYSTEMS
 from characters.views.reading import figures_context
+from rpgcombat.community.access import member_of
 
 from .. import devices
 from ..access import seat_opened_by
@@ -76,7 +77,7 @@ def _act(
     if form.is_bound and not form.is_valid():
         return _show(request, seat, scene, form)
     try:
-        confirmation = act(seat, Player(seat, request.user if request.user.is_authenticated else None), form)
+        confirmation = act(seat, Player(seat, member_of(request)), form)
     except DeclinedError as error:
         return _show(request, seat, scene, form, str(error))
     if is_htmx(request):

@@ -23,6 +23,10 @@ class MemberRequest(HttpRequest):
     user: Member
 
 
+def member_of(request: HttpRequest) -> Member | None:
+    return request.user if request.user.is_authenticated else None
+
+
 def members_only(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, *args: object, **kwargs: object) -> HttpResponse:

@@ -255,16 +255,14 @@ def test_a_late_answer_to_a_button_does_not_close_a_dialog_opened_since(sample):
 
 def test_a_refusal_or_a_failure_shows_although_a_push_has_redrawn_its_button(sample):
     gm, phone = sample
-    held = []
-    gm.route("**/resolve/", lambda route: held.append(route))
 
     def resolve_while_a_player_presses(button):
         expect(gm.locator("#resolve")).to_be_enabled()
         pressed = gm.locator("#resolve").element_handle()
-        pressed.click()
+        route = held_back(gm, "**/resolve/", pressed.click)
         button.click()
         pressed.wait_for_element_state("hidden")
-        return held.pop()
+        return route
 
     phone.get_by_role("radio", name="Attendre").check()
     resolve_while_a_player_presses(phone.locator("#declare")).continue_()

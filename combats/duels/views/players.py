@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from characters.views.access import require_form
-from rpgcombat.community.access import absolute_url
+from rpgcombat.community.access import absolute_url, member_of
 from rpgcombat.community.middleware import forum_of
 
 from ...access import seat_opened_by
@@ -23,6 +23,7 @@ from ...forum.posting.markups import MARKUPS
 from ...forum.posting.posts import Writer
 from ...forum.posting.splitting import split
 from ...models import Kind, Seat
+from ...models.challenges import MAX_REASON
 from ...services import duels, referees
 from ...services.authors import Player
 from ...services.locked import DeclinedError
@@ -35,7 +36,7 @@ class CallForm(forms.Form):
     reason = ProseField(
         label=gettext_lazy("Why (optional)"),
         help_text=gettext_lazy("Only GMs who do not play in this duel can read it."),
-        max_length=referees.MAX_REASON,
+        max_length=MAX_REASON,
         required=False,
         rows=2,
     )
@@ -46,10 +47,6 @@ def _opened_by(token: str) -> tuple[Seat, Scene]:
     if seat.combat.kind == Kind.RUN:
         raise Http404(_("Only a duel or a training has this page."))
     return seat, Scene(seat.combat, gm=False)
-
-
-def _player(request: HttpRequest, seat: Seat) -> Player:
-    return Player(seat, request.user if request.user.is_authenticated else None)
 
 
 def _show(request: HttpRequest, page: str, seat: Seat, scene: Scene, **context: object) -> HttpResponse:
@@ -64,7 +61,7 @@ def forfeit(request: HttpRequest, token: str) -> HttpResponse:
     fighter = scene.history.fighter_in(seat, scene.state)
     if request.method == "POST":
         try:
-            duels.forfeit(seat.combat, _player(request, seat), fighter.id if fighter else 0)
+            duels.forfeit(seat.combat, Player(seat, member_of(request)), fighter.id if fighter else 0)
         except DeclinedError as error:
             messages.error(request, str(error))
     elif fighter and not fighter.removed and not scene.state.ended:
@@ -81,10 +78,10 @@ def call(request: HttpRequest, token: str) -> HttpResponse:
     form = CallForm(None if "cancel" in request.POST else posted(request), label_suffix="")
     try:
         if "cancel" in request.POST:
-            referees.cancel_call(seat.combat, _player(request, seat))
+            referees.cancel_call(seat.combat, Player(seat, member_of(request)))
             messages.success(request, _("Your call is withdrawn."))
         elif form.is_valid():
-            referees.call(seat.combat, _player(request, seat), form.cleaned_data["reason"])
+            referees.call(seat.combat, Player(seat, member_of(request)), form.cleaned_data["reason"])
             messages.success(request, _("Your call has gone to the GMs."))
         elif (offered := buttons(seat, scene)) and offered.call:
             own_call = referees.calls_in(seat.combat).filter(seat=seat).first()

@@ -3,8 +3,7 @@ import pytest
 from characters.paliers.models import PaliersSheet
 from characters.services.sheets import set_retired
 from combats.audiences.scene import Scene
-from combats.models import new_secret
-from combats.services import playing, sequels
+from combats.services import creating, playing, sequels
 from combats.services.authors import GM
 from combats.services.locked import DeclinedError
 from equipment.memtis.states import all_states
@@ -12,7 +11,7 @@ from rpgcombat.rules import commands
 from rpgcombat.rules.memtis.commands import SetState
 from rpgcombat.rules.paliers.commands import SetEffect
 from tests.combats.table import Table
-from tests.dice import same_dice
+from tests.dice import real_dice
 
 
 def sheet(name):
@@ -76,7 +75,7 @@ def test_continuing_makes_one_new_combat_from_the_last_roster(fought):
     fought.decide(commands.Remove(fought["Loup C"].id))
     fought.end()
     seen = fought.by_gm
-    with same_dice(new_secret()):
+    with real_dice():
         sequel = sequels.carry_on(fought.combat, seen)
     assert sequels.carry_on(fought.combat, seen) == sequel
     fighters = Scene(sequel, gm=True).state.fighters
@@ -129,3 +128,10 @@ def test_making_another_combat_leaves_the_forms_of_this_one_fresh(table):
     seen = table.by_gm
     sequels.carry_on(table.combat, seen)
     assert table.by_gm == seen
+
+
+def test_the_secret_that_an_ending_shows_is_no_other_combats(gm):
+    with real_dice():
+        first, second = (creating.create(gm, "Le gué", "paliers", {}) for _ in range(2))
+    assert first.secret != second.secret
+    assert len(bytes.fromhex(first.secret)) == 32
