@@ -180,6 +180,7 @@ def _verb_of_both(one: Verb | None, other: Verb | None) -> Verb | None:
 
 def _drafts_of(clause: Clause) -> Iterator[Draft]:
     draft, indirect = Draft(), list[frozenset[int]]()
+    is_bare = not clause.has(Role.UNKNOWN, Role.AMOUNT, Role.STOCK)
     for before, term, following in zip(
         [Term(), *clause.terms], clause.terms, [*clause.terms[1:], Term()], strict=False
     ):
@@ -200,7 +201,6 @@ def _drafts_of(clause: Clause) -> Iterator[Draft]:
                 named.append(term.fighters)
         _take_detail(draft, term, following)
         if term.has(Role.NUMBER) and not term.has(Role.TIMES, Role.ARTICLE, Role.NAME):
-            is_bare = not clause.has(Role.UNKNOWN, Role.AMOUNT, Role.STOCK)
             draft.figures.append((term.number, is_bare or before.has(Role.HEAD)))
     if draft.thing and Role.TARGET in clause.label:  # in a table, its target has a cell of its own
         draft.roles.add(Role.NOUN)

@@ -1,6 +1,6 @@
 """Joins the sentences that state one turn, and finds the reasons for doubt that span their clauses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -104,13 +104,16 @@ def _draft(statement: Statement) -> None:
         statement.drafts = statement.drafts or drafts_in([one for one in clauses if one.is_asserted])
     every = [clause for sentence in statement.sentences for clause in sentence.clauses]
     near = [one for one in _main(every) if one.link != Role.PURPOSE or one.has(Role.HEAD)]
-    asserted = [one for one in near if one.is_asserted and not _turns_away(one)]
+    mentioned = _named(near)
+    asserted = _named(one for one in near if one.is_asserted and not _turns_away(one))
+    unclaimed = asserted.difference(*(draft.named for draft in statement.drafts))
     for draft in statement.drafts:
-        around = near if draft.has(Role.PRONOUN) else asserted
-        draft.nearby = frozenset(fighter for clause in around for fighter in clause.named())
-        if draft.thing and not draft.has(Role.PRONOUN):
-            draft.nearby -= {one for other in statement.drafts for one in other.named}
+        draft.nearby = mentioned if draft.has(Role.PRONOUN) else unclaimed if draft.thing else asserted
     statement.doubt = next(_doubts(statement, every), None) if statement.drafts else None
+
+
+def _named(clauses: Iterable[Clause]) -> frozenset[int]:
+    return frozenset(fighter for clause in clauses for fighter in clause.named())
 
 
 def _turns_away(clause: Clause) -> bool:

@@ -1,3 +1,5 @@
+from cProfile import Profile
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -76,3 +78,16 @@ def test_only_the_end_of_a_long_line_is_kept():
     [finding] = read("Le vent souffle. " * 500 + "Brann attaque → Loup B", roster()).findings
     assert len(finding.line) <= MAX_LINE + 1
     assert finding.line.endswith("Brann attaque → Loup B")
+
+
+@pytest.mark.parametrize("filler", ["1 ", "Potion Grand brasier ", "Brann attaque le Loup A, ", "Soin\n"])
+def test_the_work_grows_no_faster_than_the_paste(filler):
+    known = roster()
+
+    def calls(count):
+        with Profile() as profile:
+            read(filler * count, known)
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls(1)  # fills the caches
+    assert calls(200) < 4.5 * calls(50)
