@@ -20,12 +20,12 @@ def fight(gm, fighters, round_number):
     recruits = []
     for index in range(fighters):
         sheets = [foe for foe, _ in foes] if index % 2 else party
-        one = roster.recruit(sheets[index // 2 % len(sheets)], f"Camp {index % 2}")
-        start = replace(one.profile.start, gauges={"hp": ENDLESS, "mp": 0})
-        profile = replace(one.profile, max_hp=ENDLESS, start=start)
-        recruits.append(
-            roster.Recruit(f"{one.name} {index}", one.side, profile, visibility=("open", "veiled")[index % 2])
-        )
+        sheet, visibility = sheets[index // 2 % len(sheets)], ("open", "veiled")[index % 2]
+        profile = roster.profile_now(sheet)
+        start = replace(profile.start, gauges={"hp": ENDLESS, "mp": 0})
+        profile = replace(profile, max_hp=ENDLESS, start=start)
+        name, side = f"{sheet.name} {index}", f"Camp {index % 2}"
+        recruits.append(roster.Recruit(name, side, profile, visibility=visibility))
     combat = creating.create(gm, "Sans fin", "paliers")
     roster.add(combat, GM(gm), recruits)
     for _ in range(round_number - 1):
