@@ -81,6 +81,18 @@ def test_a_declaration_that_is_withdrawn_and_redone_pings_once(table, channel, s
     assert (channel.calls, phone.calls) == (2, 1)
 
 
+def test_a_player_is_told_again_when_a_gm_withdraws_their_declaration(table, service, visit):
+    phones = [subscribe(visit(), service, table.seat(name).token) for name in ("Brann", "Nightmare")]
+    table.resolve()
+    assert all("It is your turn" in told(one) for one in phones)
+    table.declare("Brann", "wait")
+    table.declare("Brann", None, as_gm=True)
+    assert ["It is your turn, in round 2" in told(one) for one in phones] == [True, False]
+    table.declare("Loup A", target="Brann")
+    table.declare("Éléonore", "wait", as_gm=True)
+    assert [told(one) for one in phones] == ["", ""]
+
+
 def test_a_gm_is_not_told_what_they_have_just_done(table, channel):
     for name in PARTY:
         table.declare(name, "wait", as_gm=True)
