@@ -18,7 +18,7 @@ from ..models import Combat, Kind
 from ..models.challenges import Challenge, Duellist
 from ..naming import listed
 from ..services import challenges
-from ..services.entrants import Visitor
+from ..services.entrants import Visitor, at_stake
 from ..services.locked import DeclinedError
 
 DECLINED_STAYS = timedelta(days=7)
@@ -48,7 +48,7 @@ def challenges_of(visitor: Visitor) -> list[Row]:
     )
     sheets = Character.objects.filter(duellists__challenge__in=found)
     by_pk = {one.pk: one for one in in_order(sheets)} if found else {}
-    staked = challenges.at_stake(one for challenge in found for one in challenge.duellists.all())
+    staked = at_stake(one.character_id for challenge in found for one in challenge.duellists.all())
     rows = []
     for challenge in found:
         duellists = list(challenge.duellists.all())
@@ -147,7 +147,7 @@ def shown(challenge: Challenge, visitor: Visitor) -> ShownChallenge:
             for side in (True, False)
         ],
         terms=agreed + terms.pace_in_words(challenge),
-        obstacle=challenges.obstacle(challenge, duellists, challenges.at_stake(duellists)),
+        obstacle=challenges.obstacle(challenge, duellists, at_stake(one.character_id for one in duellists)),
         key=key_of(challenge, duellists),
         on_both_sides=on_both_sides,
         plays=bool(own),

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -12,11 +11,11 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from rpgcombat.community.models import Forum, Member
 
-from ..models import Absence, Combat, Kind, Pace, Seat
+from ..models import Absence, Combat, Pace
 from ..models.challenges import Challenge, Duellist
 from ..notices import outbox
 from . import duels
-from .entrants import Visitor, as_now, why_unable
+from .entrants import Visitor, as_now, at_stake, lock_sheets, why_unable
 from .locked import DeclinedError, out_of_bounds
 
 MAX_OPEN = 10
@@ -57,7 +56,7 @@ def send(
 ) -> Challenge:
     """The visitor thereby agrees for the challengers that they play."""
     author = _lock_author(visitor)
-    _lock_sheets([one.pk for one in (*challengers, *opponents)])
+    lock_sheets([one.pk for one in (*challengers, *opponents)])
     teams = as_now(challengers), as_now(opponents)
     _check_teams(*teams)
     if terms.pace not in PACES or not 0 <= terms.ends_at < 100:
@@ -88,12 +87,6 @@ def _lock_author(visitor: Visitor) -> Member:
     if not visitor.member or not (author := members.filter(pk=visitor.member.pk).first()):
         raise DeclinedError(_("Sign in to send a challenge."), "not_allowed")
     return author
-
-
-def _lock_sheets(pks: Iterable[int]) -> None:
-    """Challenges that share a character take turns, and read its sheet after any stakes have reached it."""
-    sheets = Character.objects.filter(pk__in=pks).select_for_update(no_key=True, of=["self"])
-    list(sheets.order_by("pk").values_list("pk"))
 
 
 def _check_room(author: Member, characters: Sequence[Character]) -> None:
@@ -139,29 +132,8 @@ def duellists_of(challenge: Challenge) -> list[Duellist]:
     return list(challenge.duellists.select_related("character__owner", "character__ruleset"))
 
 
-def at_stake(duellists: Iterable[Duellist]) -> dict[int, str]:
-    """By character, why it can begin no duel with real stakes: its sheet has yet to take those of another."""
-    seats = Seat.objects.filter(
-        Q(combat__ended_at=None) | Q(combat__awaits_approval=True),
-        combat__kind=Kind.DUEL,
-        combat__flashback=False,
-        for_player=True,
-        character__in=[one.character_id for one in duellists if one.character_id],
-    )
-    running = _(
-        "{name} is already in a duel with real stakes. Until it is settled, only a friendly is possible."
-    )
-    waiting = _(
-        "The stakes of the last duel of {name} wait for a GM. Until then, only a friendly is possible."
-    )
-    return {
-        pk: (waiting if ended else running).format(name=name)
-        for pk, name, ended in seats.values_list("character", "character__name", "combat__ended_at")
-    }
-
-
 def _check_no_obstacle(challenge: Challenge, duellists: Sequence[Duellist]) -> None:
-    if reason := obstacle(challenge, duellists, at_stake(duellists)):
+    if reason := obstacle(challenge, duellists, at_stake(one.character_id for one in duellists)):
         raise DeclinedError(reason, "obstacle")
 
 
@@ -223,7 +195,7 @@ def _lock(challenge: Challenge) -> list[Duellist]:
             Challenge.Status.WITHDRAWN: _("The challenge had already been withdrawn."),
         }
         raise DeclinedError(reasons[challenge.status], challenge.status)
-    _lock_sheets(challenge.duellists.values_list("character", flat=True))
+    lock_sheets(challenge.duellists.values_list("character", flat=True))
     return duellists_of(challenge)
 
 

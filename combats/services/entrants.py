@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from characters.models import Character
@@ -11,6 +11,7 @@ from characters.search import in_order
 from equipment.rulebooks import offered_rulebooks
 from rpgcombat.community.models import Forum, Member
 
+from ..models import Combat, Kind, Seat
 from .locked import DeclinedError
 
 
@@ -57,3 +58,30 @@ def as_now(characters: Iterable[Character]) -> list[Character]:
         if reason := why_unable(found[pk]) if pk in found else _("That sheet no longer exists."):
             raise DeclinedError(reason, "unable")
     return [found[pk] for pk in wanted]
+
+
+def lock_sheets(pks: Iterable[int]) -> None:
+    """Duels that share a character take turns, and read its sheet after any stakes have reached it."""
+    sheets = Character.objects.filter(pk__in=pks).select_for_update(no_key=True, of=["self"])
+    list(sheets.order_by("pk").values_list("pk"))
+
+
+def at_stake(pks: Iterable[int | None], *, besides: Combat | None = None) -> dict[int, str]:
+    """By character, why it can enter no duel with real stakes: its sheet has yet to take those of another."""
+    seats = Seat.objects.filter(
+        Q(combat__ended_at=None) | Q(combat__awaits_approval=True),
+        combat__kind=Kind.DUEL,
+        combat__flashback=False,
+        for_player=True,
+        character__in=list(filter(None, pks)),
+    ).exclude(combat=besides)
+    running = _(
+        "{name} is already in a duel with real stakes. Until it is settled, only a friendly is possible."
+    )
+    waiting = _(
+        "The stakes of the last duel of {name} wait for a GM. Until then, only a friendly is possible."
+    )
+    return {
+        pk: (waiting if ended else running).format(name=name)
+        for pk, name, ended in seats.values_list("character", "character__name", "combat__ended_at")
+    }

@@ -17,7 +17,7 @@ from rpgcombat.rules.refusals import RefusedError
 
 from ..models import MAX_NAME, MAX_SEAT_NAME, Combat, Profile, Seat, StepKind
 from ..naming import name_from_sheet, names_for, side_named
-from . import links
+from . import entrants, links
 from .authors import GM
 from .locked import DeclinedError, LockedCombat, out_of_bounds
 from .locking import lock
@@ -113,7 +113,12 @@ def _with_profile(write: LockedCombat, one: Recruit) -> Recruit:
 def _check_sheets(write: LockedCombat, recruits: Sequence[Recruit], *, allow_retired: bool) -> None:
     """Against the sheets as they are now, not as the recruits were made from them."""
     with_sheets = [(one, one.character.pk) for one in recruits if one.character]
-    sheets = Character.objects.select_related("ruleset").in_bulk({pk for _one, pk in with_sheets})
+    pks = {pk for _one, pk in with_sheets}
+    if write.combat.has_real_stakes:
+        entrants.lock_sheets(pks)
+        if staked := entrants.at_stake(pks, besides=write.combat):
+            raise DeclinedError(" ".join(staked.values()), "at_stake")
+    sheets = Character.objects.select_related("ruleset").in_bulk(pks)
     seated = set()
     for one, pk in with_sheets:
         sheet = sheets.get(pk)

@@ -237,7 +237,8 @@ def test_namesakes_and_long_names_make_two_sides_that_can_be_told_apart(people):
         Character.objects.filter(pk__in=[one.pk for one in sheets]).update(name=name)
         sheets = list(Character.objects.filter(name=name))
         for teams in ((sheets[:1], sheets[1:2]), (sheets[:2], sheets[2:])):
-            state = table_of(duels.start("Duel", duels.sides_of(*teams), 0, pace="declared")).state
+            friendly = duels.start("Duel", duels.sides_of(*teams), 0, pace="declared", flashback=True)
+            state = table_of(friendly).state
             assert len({one.name for one in state.fighters}) == 2 * len(teams[0])
             assert len(state.standing_sides()) == 2
             assert name != "Brann" or all(one.name in one.side for one in state.fighters)

@@ -6,12 +6,12 @@ from django.utils import timezone
 
 from characters.models import Character
 from combats.models import Combat
-from combats.services import creating, playing, referees, timing
+from combats.services import creating, playing, referees, roster, timing
 from combats.services.authors import GM, Referee, Staff
 from combats.services.links import link_of
 from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Member
-from rpgcombat.rules.commands import Narrate
+from rpgcombat.rules.commands import Narrate, Remove
 from tests.combats.duels.people import answer_from
 from tests.combats.fights import play_sensibly
 from tests.combats.table import text_of
@@ -109,12 +109,14 @@ def test_players_can_call_again_when_their_gm_keeps_the_duel_waiting(aude, basil
     call = table.link("Nightmare") + "call/"
     aude.browser.post(call)
     referees.answer_call(table.combat, Referee(gm))
+    assert call not in aude.browser.get(table.link("Nightmare")).text
     timing.pause(table.combat, GM(gm))
+    assert aude.browser.get(call).url == table.link("Nightmare")
     assert "already has a GM" in text_of(aude.browser.post(call, follow=True))
 
     table.combat.steps.update(created_at=(days_ago := timezone.now() - timedelta(days=5)))
     Combat.objects.update(waiting_since=days_ago)
-    assert call in aude.browser.get(table.link("Nightmare")).text
+    assert f'href="{call}">' in aude.browser.get(table.link("Nightmare")).text
     assert "The duel goes on" not in aude.reads(call)
     aude.browser.post(call)
     assert table.combat.gm == gm
@@ -152,6 +154,21 @@ def test_the_dashboard_of_a_duel_that_ended_by_itself_leads_to_its_stakes(real, 
     basile.browser.post(real.link("Éléonore") + "forfeit/")
     assert page_of(real) in visit(gm).get(real.url("dashboard")).text
     assert page_of(real) not in basile.browser.get(real.link("Éléonore")).text
+
+
+def test_a_gm_cannot_add_to_real_stakes_a_character_whose_sheet_awaits_others(ended, aude, chloe, denis, gm):
+    table = chloe.duels(denis, real_stakes=True)
+    referees.call(table.combat, table.by_player(chloe.sheet.name))
+    referees.answer_call(table.combat, Referee(gm))
+    newcomer = [roster.recruit(aude.sheet, table[chloe.sheet.name].side)]
+    with pytest.raises(DeclinedError, match="The stakes of the last duel of Nightmare wait for a GM"):
+        roster.add(table.combat, GM(gm), newcomer)
+
+    referees.refuse_stakes(ended.combat, Referee(gm))
+    roster.add(table.combat, GM(gm), newcomer)
+    playing.decide(table.combat, GM(gm), Remove(table["Nightmare"].id))
+    roster.add(table.combat, GM(gm), newcomer)  # this duel's own stakes are no obstacle
+    assert not table["Nightmare"].removed
 
 
 def test_stakes_are_not_applied_if_a_sheet_has_changed_since_the_preview(ended, gm, visit):
