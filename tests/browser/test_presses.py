@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_memtis import queue
 from tests.browser.test_paliers import in_round, is_live, resolve, submit
-from tests.browser.waiting import caught_up, wait_until
+from tests.browser.waiting import caught_up, press_resolve, wait_until
 
 
 def lose_an_answer(page, address):
@@ -295,3 +295,17 @@ def test_declare_pressed_again_after_a_lost_answer_does_not_declare_for_the_next
     expect(first.locator("#notices p")).to_have_count(0)
     wait_a_round(first)
     expect(first.locator("#bar")).to_contain_text("noté pour le tour 2")
+
+
+def test_publishing_after_a_lost_answer_is_a_new_press(sample):
+    gm, phone = sample
+    gm.locator("#settings").click()
+    gm.locator("[name=hold_back]").check()
+    submit(gm, "Enregistrer")
+    lose_an_answer(gm, "**/publish/")
+    for number in (2, 3):
+        press_resolve(gm)
+        expect(phone.locator("#status")).to_have_attribute("data-status", "held")
+        gm.locator("#publish").click()
+        expect(phone.locator("#status")).to_contain_text(f"tour {number}")
+        expect(gm.locator("#publish")).to_have_count(0)
