@@ -59,7 +59,7 @@ def _asked_of(scene: Scene, fighter_id: int) -> tuple[object, ...]:
     # A player who is choosing is not told of the others, and so is not disturbed when they declare.
     asked = (fighter_id in awaited.undeclared, fighter_id in awaited.holding_up or awaited.holding_up)
     settings = (combat.pace, combat.pause, combat.deadline.timestamp(), combat.has_gm, combat.gm_called_at)
-    return own, asked, settings
+    return own, asked, settings, combat.sequel_id
 
 
 def snapshot(scene: Scene, first_round: int | None = None) -> Snapshot:

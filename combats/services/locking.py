@@ -68,7 +68,7 @@ def lock(
 def lock_quietly(combat: Combat, author: GM) -> Combat:
     """Lock the combat until the caller's transaction ends, with no new revision and no announcement.
 
-    It is for a service that changes nothing that a page shows. Returns the combat as it is now.
+    It is for a service that changes nothing that the dashboard shows. Returns the combat as it is now.
     """
     Combat.objects.filter(pk=combat.pk).update(revision=F("revision"))
     locked = Combat.objects.get(pk=combat.pk)

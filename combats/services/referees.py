@@ -1,5 +1,7 @@
 """What a GM does for a fight that has none: answer a call, and approve or refuse real stakes."""
 
+from datetime import datetime
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -15,14 +17,23 @@ from .locked import DeclinedError, LockedCombat, not_allowed, out_of_bounds
 from .locking import lock
 
 
-def may_call(combat: Combat) -> bool:
-    """Whether the duel has no GM, or one who has lost the role, or has kept it waiting past its days."""
+def may_call_from(combat: Combat) -> datetime | None:
+    """When players may call, if nothing changes; None if only a change can let them.
+
+    They may at once if the duel has no GM, or one who has lost the role. Otherwise, they may once
+    their GM has kept it waiting past its days.
+    """
     if not combat.has_gm or combat.gm_called_at or not gms_of(combat).exists():
-        return True
+        return combat.created_at
+    if combat.on_the_clock or combat.pause == Pause.SILENCE:
+        return None
     assert combat.published
-    waits_for_gm = not combat.on_the_clock and combat.pause != Pause.SILENCE
-    since = max(combat.published.created_at, combat.waiting_since)
-    return waits_for_gm and deadlines.after(since, combat.days_a_round) < timezone.now()
+    return deadlines.after(max(combat.published.created_at, combat.waiting_since), combat.days_a_round)
+
+
+def may_call(combat: Combat) -> bool:
+    opens = may_call_from(combat)
+    return opens is not None and opens <= timezone.now()
 
 
 def calls_in(combat: Combat) -> QuerySet[CallForGM]:

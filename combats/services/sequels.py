@@ -14,6 +14,7 @@ from rpgcombat.rules import codec
 from rpgcombat.rules.state import Fighter, State
 
 from ..history import History
+from ..live.announcements import announce_on_commit
 from ..models import Combat, Seat
 from ..naming import name_from_sheet
 from ..systems.registry import presenter_for
@@ -31,7 +32,9 @@ def carry_on(combat: Combat, author: GM) -> Combat:
         raise DeclinedError(_("End this combat first."), "not_ended")
     if not combat.sequel:
         combat.sequel = _sequel(*_read(combat), author.member)
-        combat.save(update_fields=["sequel"])
+        combat.public_revision += 1  # players' open pages lead to it
+        combat.save(update_fields=["sequel", "public_revision"])
+        announce_on_commit(combat.pk)
     return combat.sequel
 
 

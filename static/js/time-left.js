@@ -1,4 +1,4 @@
-// "3 days left" goes on counting while the page is open.
+// "3 days left" goes on counting while the page is open, and a button appears when its time has come.
 function count() {
   for (const time of document.querySelectorAll("time[data-left]")) {
     const minutes = (Date.parse(time.dateTime) - Date.now()) / 60_000;
@@ -7,6 +7,9 @@ function count() {
     const left = format.format(Math.max(Math.floor(minutes / size), 1));
     const text = minutes < 0 ? time.dataset.passed : time.dataset.left.replace("{time}", left);
     if (time.textContent.replace(/\s/g, " ") !== text.replace(/\s/g, " ")) time.textContent = text;
+  }
+  for (const part of document.querySelectorAll("[data-hidden-until]")) {
+    part.hidden = Date.now() < Date.parse(part.dataset.hiddenUntil);
   }
 }
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.browser.test_paliers import is_live
+from tests.browser.test_paliers import is_live, submit
 from tests.browser.waiting import wait_until
 
 CLEAR_OF_THE_BAR = """() => {
@@ -28,6 +28,13 @@ TAP_THE_NEXT_BUTTON = """() => {
     resolve({ dimmed: button.ariaDisabled, sent });
   }, { once: true }));
 }"""
+A_GM_PAUSES_THE_DUEL = """
+from combats.services import authors, referees, timing
+duel, gm = Combat.objects.get(kind="duel"), Member.objects.filter(is_gm=True).first()
+referees.call(duel, authors.Player(duel.seats.first()))
+referees.answer_call(duel, authors.Referee(gm))
+timing.pause(duel, authors.GM(gm))
+"""
 
 
 def test_status_declare_and_its_answer_stay_in_view_through_a_round_that_plays_at_once(demo, open_page):
@@ -89,3 +96,32 @@ def test_a_refusal_shows_what_is_missing_and_long_titles_fit_the_home_page(sampl
         gm.set_viewport_size({"width": width, "height": 800})
         assert gm.locator("h1").bounding_box()["height"] < 40
         assert gm.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_an_open_page_offers_the_sequel_once_it_is_made(sample):
+    gm, phone = sample
+    gm.get_by_role("button", name="Inviter").click()
+    phone.goto(gm.get_by_role("dialog").get_by_label("Nightmare", exact=True).input_value())
+    phone.get_by_role("link", name="Les loups du col").click()
+    gm.reload()
+    is_live(gm, phone)
+    gm.get_by_role("button", name="Terminer…").click()
+    submit(gm, "Terminer le combat")
+    expect(phone.locator("#status")).to_have_attribute("data-status", "over")
+
+    gm.get_by_role("button", name="Poursuivre dans un nouveau combat").click()
+    phone.locator("#sequel").click()
+    expect(phone.get_by_role("heading", level=1)).to_contain_text("(suite)")
+
+
+def test_an_open_page_offers_another_call_once_the_gm_is_overdue(demo, server, open_page):
+    phone = open_page(width=390)
+    phone.goto(demo["duel"]["players"][0])
+    server.run("shell", "--command", A_GM_PAUSES_THE_DUEL)
+    expect(phone.locator("#status")).to_have_attribute("data-status", "paused")
+    call = phone.get_by_role("link", name="Call a GM")
+    due = datetime.fromisoformat(phone.locator("[data-hidden-until]").get_attribute("data-hidden-until"))
+    for minutes in (-1, 1):
+        phone.clock.set_fixed_time(due + timedelta(minutes=minutes))
+        phone.evaluate("dispatchEvent(new Event('visibilitychange'))")
+        expect(call).to_be_visible(visible=minutes > 0)

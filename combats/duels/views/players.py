@@ -83,7 +83,7 @@ def call(request: HttpRequest, token: str) -> HttpResponse:
         elif form.is_valid():
             referees.call(seat.combat, Player(seat, member_of(request)), form.cleaned_data["reason"])
             messages.success(request, _("Your call has gone to the GMs."))
-        elif (offered := buttons(seat, scene)) and offered.call:
+        elif (offered := buttons(seat, scene)) and offered.call and not offered.call_hidden_until:
             own_call = referees.calls_in(seat.combat).filter(seat=seat).first()
             goes_on = seat.combat.on_the_clock
             response = _show(request, "call", seat, scene, form=form, own_call=own_call, goes_on=goes_on)
