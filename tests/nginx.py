@@ -84,6 +84,7 @@ class Nginx:
             ssl=self.tls,
             server_hostname="127.0.0.1",
             origin=SITE,
+            open_timeout=PATIENCE,
             additional_headers={"Cookie": visitor.cookie_header},
         )
 

@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from datetime import timedelta
+from functools import partial
 from itertools import count
 
 import django
@@ -24,6 +25,14 @@ def already_migrated():
 
     serve.Command.requires_system_checks = []
     serve.call_command = lambda *args, **options: None
+
+
+def short_simulations():
+    """Their process has a low priority, so on a busy machine a whole one can reach its time limit."""
+    from combats.odds import runs
+
+    already_migrated()
+    runs.Job = partial(runs.Job, fights=30)
 
 
 def no_database_check():

@@ -8,6 +8,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests import rigged
 from tests.browser.waiting import answered
 
 
@@ -42,9 +43,12 @@ def test_the_odds_follow_the_form_without_declaring_or_moving_the_focus(gm, open
 
 
 def test_a_gm_simulates_then_downloads_a_file_that_the_commands_read(gm, server, demo, tmp_path):
+    expect(gm.get_by_role("link", name="New combat").first).to_be_visible()
+    server.stop()
+    server.start(rig=rigged.short_simulations)
     gm.goto(demo["combats"][0]["gm"])
     gm.get_by_role("link", name="Simulate").click()
-    expect(gm.locator("#run")).to_contain_text("Done: 1,000 fights played.")
+    expect(gm.locator("#run")).to_contain_text("Done: 30 fights played.")
     expect(gm.locator(".verdict")).not_to_be_empty()
     expect(gm.locator(".risks")).to_contain_text("Nightmare")
     with gm.expect_download() as download:

@@ -88,12 +88,13 @@ def test_no_player_can_push_the_deadline_back(gm, pace):
     assert table.combat.deadline == tonight
 
 
-def test_fewer_days_never_play_a_round_before_tonight(gm):
-    table = party(gm)
-    Combat.objects.update(waiting_since=timezone.now() - timedelta(days=5))
+def test_fewer_days_never_play_a_round_before_tonight(gm, monkeypatch):
+    table, now = party(gm), timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)  # or midnight could pass
+    Combat.objects.update(waiting_since=now - timedelta(days=5))
     table.configure(days_a_round=1)
     assert table.state.round == 1
-    assert timedelta() < table.combat.deadline + timedelta(seconds=1) - timezone.now() <= timedelta(hours=25)
+    assert timedelta() < table.combat.deadline + timedelta(seconds=1) - now <= timedelta(hours=25)
 
 
 def test_a_late_combat_that_is_given_a_pace_gets_a_new_deadline(gm):

@@ -39,7 +39,7 @@ class GM:
 
     def ask(self, path, fields=None, at=None, **headers):
         headers |= {
-            "Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items()),
+            "Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.copy().items()),
             "X-CSRFToken": self.cookies["csrftoken"],
             "Content-Type": "application/x-www-form-urlencoded",
             "Accept-Language": "en",

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from django.utils import timezone
 from markdown_it import MarkdownIt
 
 from combats.models.notices import Destination, Notice
@@ -48,7 +49,9 @@ def test_a_failure_is_shown_waited_out_and_never_names_the_address(
             patch.setattr(calling, "TIMEOUT_SECONDS", 0.5)
             patch.setattr("asyncio.BaseEventLoop.time", channel.clock())
         deliver()
-    assert (seconds_to_wait(), delivery.due(1)) == (wait, [])
+    with monkeypatch.context() as patch:
+        patch.setattr(timezone, "now", lambda: Destination.objects.get().failed_at)
+        assert (seconds_to_wait(), delivery.due(1)) == (wait, [])
     page = visit(staff).get(FORUM)
     assert shown in text_of(page)
     end_the_wait()
