@@ -21,7 +21,7 @@ from rpgcombat.rules.state import Fighter
 from ..access import gms_of, referees_for
 from ..audiences.scene import Scene
 from ..awaiting import Need
-from ..models import PLAYED, Combat, Kind, Pause
+from ..models import PLAYED, Combat, Declaration, Kind, Pause
 from ..models.challenges import Challenge, Duellist, StakesDecision
 from ..naming import listed
 
@@ -161,11 +161,16 @@ class _CombatNews:
         late = _("It is the last day to play.") if is_today else _("One day is left to play.")
         for fighter in map(state.fighter, awaited.holding_up):
             reader = (self.reader(fighter),)
-            turn = f"{moment}:{fighter.id}:{state.place_left(fighter) or 0}"
+            turn = f"{moment}:{fighter.id}:{state.place_left(fighter) or 0}{self.withdrawal(fighter)}"
             yield self.news(topic, turn, asked + until, reader, fighter.name)
             if is_running:
                 event = f"{combat.deadline.timestamp():.0f}:{fighter.id}"
                 yield self.news(Topic.DAY_LEFT, event, late + until, reader, fighter.name)
+
+    def withdrawal(self, fighter: Fighter) -> str:
+        """A player whose declaration a GM has withdrawn believes that they have played, so that is news."""
+        row = self.scene.intents[fighter.id].declaration
+        return f":{row.revision}" if row and row.source == Declaration.Source.GM and not row.actions else ""
 
     def asked_of_gms(self) -> Iterator[News]:
         combat, awaited = self.combat, self.scene.awaited

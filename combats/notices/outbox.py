@@ -8,7 +8,7 @@ from typing import Self
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from ..models import PLAYED, Combat, Declaration, Kind, Step, StepKind
+from ..models import PLAYED, Combat, Kind, Step, StepKind
 from ..models.challenges import Challenge
 from ..models.notices import Contact, Destination, Notice
 from ..services.authors import GM, Author, Player
@@ -75,10 +75,6 @@ def after_write(combat: Combat, author: Author, before: Before) -> None:
     if not now.paused and (before.paused or is_moved):  # those who are awaited have a new deadline
         repeated |= {Topic.TURN, Topic.DEFENCE}
     keys = [one.key for one in found if one.topic in repeated]
-    if isinstance(author, GM):  # a player whose declaration is taken back believes that they have played
-        rewritten = Declaration.objects.filter(seat__combat=combat, revision=combat.revision)
-        seats = set(rewritten.values_list("seat", flat=True))
-        keys += [one.key for one in found if one.topic is Topic.TURN and one.readers[0].seat in seats]
     Notice.objects.filter(combat=combat, key__in=keys, done=True).delete()
     _raise(found, combat=combat, gm_knows=isinstance(author, GM))
 

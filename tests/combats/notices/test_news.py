@@ -81,12 +81,19 @@ def test_a_declaration_that_is_withdrawn_and_redone_pings_once(table, channel, s
     assert (channel.calls, phone.calls) == (2, 1)
 
 
-def test_a_player_is_told_again_when_a_gm_withdraws_their_declaration(table, service, visit):
+@pytest.mark.parametrize("held", [False, True])
+def test_a_player_is_told_again_when_a_gm_withdraws_their_declaration(table, service, visit, held):
     phones = [subscribe(visit(), service, table.seat(name).token) for name in ("Brann", "Nightmare")]
     table.resolve()
     assert all("It is your turn" in told(one) for one in phones)
     table.declare("Brann", "wait")
+    if held:
+        table.configure(hold_back=True)
+        table.decide(commands.Narrate("Il pleut."))
     table.declare("Brann", None, as_gm=True)
+    if held:
+        assert told(phones[0]) == ""
+        playing.publish(table.combat, table.by_gm)
     assert ["It is your turn, in round 2" in told(one) for one in phones] == [True, False]
     table.declare("Loup A", target="Brann")
     table.declare("Éléonore", "wait", as_gm=True)
