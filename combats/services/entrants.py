@@ -1,6 +1,6 @@
 """Who may start a fight with no GM, and with which characters."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
@@ -11,7 +11,7 @@ from characters.search import in_order
 from equipment.rulebooks import offered_rulebooks
 from rpgcombat.community.models import Forum, Member
 
-from ..models import Combat, Kind, Seat
+from ..models import Combat, Kind, Profile
 from .locked import DeclinedError
 
 
@@ -68,20 +68,30 @@ def lock_sheets(pks: Iterable[int]) -> None:
 
 def at_stake(pks: Iterable[int | None], *, besides: Combat | None = None) -> dict[int, str]:
     """By character, why it can enter no duel with real stakes: its sheet has yet to take those of another."""
-    seats = Seat.objects.filter(
-        Q(combat__ended_at=None) | Q(combat__awaits_approval=True),
-        combat__kind=Kind.DUEL,
-        combat__flashback=False,
-        for_player=True,
-        character__in=list(filter(None, pks)),
-    ).exclude(combat=besides)
+    duels = Combat.objects.filter(Q(ended_at=None) | Q(awaits_approval=True), kind=Kind.DUEL, flashback=False)
+    profiles = Profile.objects.filter(
+        seat__combat__in=duels, seat__for_player=True, seat__character__in=list(filter(None, pks))
+    ).exclude(seat__combat=besides)
     running = _(
         "{name} is already in a duel with real stakes. Until it is settled, only a friendly is possible."
     )
     waiting = _(
         "The stakes of the last duel of {name} wait for a GM. Until then, only a friendly is possible."
     )
-    return {
-        pk: (waiting if ended else running).format(name=name)
-        for pk, name, ended in seats.values_list("character", "character__name", "combat__ended_at")
-    }
+    reasons = {}
+    for profile in profiles.select_related("seat__character", "seat__combat__head"):
+        combat, sheet = profile.seat.combat, profile.seat.character
+        assert combat.head
+        assert sheet
+        # A reserve has nothing at stake yet, and is a secret.
+        if any(one["profile_id"] == profile.pk for one in combat.head.state["fighters"]):
+            reasons[sheet.pk] = (waiting if combat.ended_at else running).format(name=sheet.name)
+    return reasons
+
+
+def check_not_at_stake(combat: Combat, pks: Collection[int]) -> None:
+    """For the characters that are about to enter a combat, whose lock the caller holds."""
+    if combat.has_real_stakes:
+        lock_sheets(pks)
+        if reasons := at_stake(pks, besides=combat):
+            raise DeclinedError(" ".join(reasons.values()), "at_stake")

@@ -25,7 +25,7 @@ def may_call_from(combat: Combat) -> datetime | None:
     """
     if not combat.has_gm or combat.gm_called_at or not gms_of(combat).exists():
         return combat.created_at
-    if combat.on_the_clock or combat.pause == Pause.SILENCE:
+    if combat.on_the_clock or (combat.pause == Pause.SILENCE and not combat.is_held):  # players can resume it
         return None
     assert combat.published
     return deadlines.after(max(combat.published.created_at, combat.waiting_since), combat.days_a_round)

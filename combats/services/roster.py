@@ -114,10 +114,7 @@ def _check_sheets(write: LockedCombat, recruits: Sequence[Recruit], *, allow_ret
     """Against the sheets as they are now, not as the recruits were made from them."""
     with_sheets = [(one, one.character.pk) for one in recruits if one.character]
     pks = {pk for _one, pk in with_sheets}
-    if write.combat.has_real_stakes:
-        entrants.lock_sheets(pks)
-        if staked := entrants.at_stake(pks, besides=write.combat):
-            raise DeclinedError(" ".join(staked.values()), "at_stake")
+    entrants.check_not_at_stake(write.combat, pks)
     sheets = Character.objects.select_related("ruleset").in_bulk(pks)
     seated = set()
     for one, pk in with_sheets:
@@ -226,6 +223,8 @@ def bring_in(combat: Combat, author: GM, seat_id: int) -> None:
         seat = _reserve_seat(write, seat_id)
         if seat.character and seat.for_player and not may_join(seat.character):
             raise _retired(seat.reserve_name)
+        if seat.character:
+            entrants.check_not_at_stake(write.combat, [seat.character.pk])
         seat.name = seat.reserve_name
         seat.save(update_fields=["name"])
         sheet = profile_now(seat.character, write.combat.version) if seat.character else None

@@ -13,7 +13,7 @@ from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Member
 from rpgcombat.rules.commands import Narrate, Remove
 from tests.combats.duels.people import answer_from
-from tests.combats.fights import play_sensibly
+from tests.combats.fights import miss_the_deadline, play_sensibly
 from tests.combats.table import text_of
 from tests.equipment.page_forms import submit, values_on
 
@@ -104,6 +104,20 @@ def test_a_call_has_a_reason_for_gms_only_and_only_its_author_withdraws_it(aude,
     assert not table.combat.gm_called_at
 
 
+def test_players_can_call_again_when_their_gm_holds_back_a_duel_that_silence_has_paused(aude, basile, gm):
+    table = aude.duels(basile)
+    referees.call(table.combat, table.by_player("Nightmare"))
+    referees.answer_call(table.combat, Referee(gm))
+    miss_the_deadline(table)
+    creating.configure(table.combat, GM(gm), hold_back=True)
+    miss_the_deadline(table)
+    assert (table.combat.pause, table.combat.is_held) == ("silence", True)
+
+    table.combat.steps.update(created_at=(days_ago := timezone.now() - timedelta(days=5)))
+    Combat.objects.update(waiting_since=days_ago)
+    assert "has gone to the GMs" in text_of(aude.browser.post(table.link("Nightmare") + "call/", follow=True))
+
+
 def test_players_can_call_again_when_their_gm_keeps_the_duel_waiting(aude, basile, gm, other_gm, visit):
     table = aude.duels(basile)
     call = table.link("Nightmare") + "call/"
@@ -169,6 +183,16 @@ def test_a_gm_cannot_add_to_real_stakes_a_character_whose_sheet_awaits_others(en
     playing.decide(table.combat, GM(gm), Remove(table["Nightmare"].id))
     roster.add(table.combat, GM(gm), newcomer)  # this duel's own stakes are no obstacle
     assert not table["Nightmare"].removed
+
+
+def test_a_reserve_has_nothing_at_stake_until_it_enters(aude, basile, chloe, denis, gm):
+    table = aude.duels(basile, real_stakes=True)
+    referees.call(table.combat, table.by_player("Nightmare"))
+    referees.answer_call(table.combat, Referee(gm))
+    roster.add(table.combat, GM(gm), [roster.recruit(chloe.sheet, "Nightmare", visibility=roster.RESERVE)])
+    assert chloe.duels(denis, real_stakes=True).combat.has_real_stakes
+    with pytest.raises(DeclinedError, match="Brann is already in a duel with real stakes"):
+        roster.bring_in(table.combat, GM(gm), table.combat.seats.get(reserve=True).pk)
 
 
 def test_stakes_are_not_applied_if_a_sheet_has_changed_since_the_preview(ended, gm, visit):
