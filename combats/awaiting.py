@@ -46,6 +46,8 @@ class Awaited:
     to_answer: tuple[int, ...]
     unfinished: frozenset[int] = frozenset()
     """Those of `undeclared` who have begun to declare."""
+    withdrawn: frozenset[int] = frozenset()
+    """Those of `undeclared` whose declaration a GM has taken back. They may believe that they have played."""
 
     @property
     def holding_up(self) -> tuple[int, ...]:
@@ -83,7 +85,11 @@ def awaited(history: History, state: State[Fighter], declarations: Mapping[int, 
         choices = system.choices(state) if state.round > combat.replayed_until else []
         to_answer = tuple(dict.fromkeys(one.fighter for one in choices if one.fighter in players))
         need = Need.ANSWER if to_answer else Need.RULING
-    return Awaited(need, combat.is_held, declared, undeclared, to_declare, to_answer, frozenset(unfinished))
+    emptied = {seat for seat, row in declarations.items() if row.source == row.Source.GM and not row.actions}
+    withdrawn = frozenset(one for one in undeclared if history.seat(state.fighter(one)).pk in emptied)
+    return Awaited(
+        need, combat.is_held, declared, undeclared, to_declare, to_answer, frozenset(unfinished), withdrawn
+    )
 
 
 def _has_a_turn_left(state: State[Fighter], fighter: Fighter) -> bool:

@@ -21,6 +21,7 @@ class Heading:
     log_url: str
     round: int
     ended: bool
+    awaits_approval: bool
     held: bool
     kind: str
     flashback: bool
@@ -80,6 +81,7 @@ class Scene:
             log_url=combat.log_url,
             round=self.state.round,
             ended=self.state.ended,
+            awaits_approval=combat.awaits_approval,
             held=combat.is_held,
             kind=combat.kind,
             flashback=combat.flashback,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from rpgcombat.rules.state import Fighter, State
 
@@ -11,6 +12,8 @@ from ..awaiting import Awaited, Need, is_decided
 from ..models import Combat, Kind, Pause
 from ..services.declaring import why_closed, why_paused
 from ..systems.registry import presenter_for
+
+WITHDRAWN = gettext_lazy("A GM has withdrawn your declaration.")
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,8 @@ def _offer(state: State[Fighter], fighter: Fighter, now: Awaited) -> str:
         return _("You can already declare your second action.")
     if fighter.id in now.unfinished:
         return _("You can already declare another action.")
-    return _("You can already declare.")
+    offer = _("You can already declare.")
+    return f"{WITHDRAWN} {offer}" if fighter.id in now.withdrawn else offer
 
 
 def _why_paused(combat: Combat, offer: str) -> str:
@@ -105,7 +109,8 @@ def _asked(combat: Combat, fighter: Fighter, now: Awaited) -> Status:
     if fighter.id in now.unfinished:
         advice = _("The round waits for you: add an action, or press “That is all”.")
         return Status("unfinished", _("Still your turn"), advice, deadline_of(combat, now))
-    return Status("turn", _("Your turn"), deadline=deadline_of(combat, now))
+    why = str(WITHDRAWN) if fighter.id in now.withdrawn else ""
+    return Status("turn", _("Your turn"), why, deadline_of(combat, now))
 
 
 def _idle(state: State[Fighter], fighter: Fighter, now: Awaited) -> tuple[str, str]:

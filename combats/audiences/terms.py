@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -18,8 +17,6 @@ class ShownTerms:
     """Each is a label and its value. A training has none."""
     gm: str
     stakes: str
-    decide: str
-    """For its GM, the page on which to approve the stakes."""
 
 
 def end_in_words(ends_at: int) -> str:
@@ -58,11 +55,14 @@ def terms(scene: Scene) -> ShownTerms | None:
     rows = in_words(combat, ends_at, real_stakes=combat.has_real_stakes) if combat.kind == Kind.DUEL else []
     if rows and scene.state.ended:  # until then, the agenda gives them
         rows += pace_in_words(combat)
-    decide = reverse("combats:referee", args=[combat.pk]) if scene.gm and combat.awaits_approval else ""
-    return ShownTerms(rows, _gm(combat), _stakes(combat), decide)
+    return ShownTerms(rows, _gm(combat), _stakes(combat))
 
 
 def _gm(combat: Combat) -> str:
+    if combat.gm_called_at and combat.gm:
+        return _("{name} is the GM of this fight. It is overdue, so another is called.").format(
+            name=combat.gm
+        )
     if combat.gm_called_at:
         return _("A GM has been called, and none has answered yet.")
     return _("{name} is the GM of this fight.").format(name=combat.gm) if combat.gm else ""

@@ -21,7 +21,7 @@ from rpgcombat.rules.state import Fighter
 from ..access import gms_of, referees_for
 from ..audiences.scene import Scene
 from ..awaiting import Need
-from ..models import PLAYED, Combat, Declaration, Kind, Pause
+from ..models import PLAYED, Combat, Kind, Pause
 from ..models.challenges import Challenge, Duellist, StakesDecision
 from ..naming import listed
 
@@ -159,18 +159,17 @@ class _CombatNews:
             asked = _("It is your turn, in round {round}.").format(round=state.round)
         is_today = deadline.date() == timezone.localdate()
         late = _("It is the last day to play.") if is_today else _("One day is left to play.")
+        withdrawn = _("A GM has withdrawn your declaration.")
         for fighter in map(state.fighter, awaited.holding_up):
             reader = (self.reader(fighter),)
-            turn = f"{moment}:{fighter.id}:{state.place_left(fighter) or 0}{self.withdrawal(fighter)}"
-            yield self.news(topic, turn, asked + until, reader, fighter.name)
+            turn = f"{moment}:{fighter.id}:{state.place_left(fighter) or 0}"
+            sentence, row = asked + until, self.scene.intents[fighter.id].declaration
+            if row and topic is Topic.TURN and fighter.id in awaited.withdrawn:
+                turn, sentence = f"{turn}:{row.revision}", f"{withdrawn} {sentence}"
+            yield self.news(topic, turn, sentence, reader, fighter.name)
             if is_running:
                 event = f"{combat.deadline.timestamp():.0f}:{fighter.id}"
                 yield self.news(Topic.DAY_LEFT, event, late + until, reader, fighter.name)
-
-    def withdrawal(self, fighter: Fighter) -> str:
-        """A player whose declaration a GM has withdrawn believes that they have played, so that is news."""
-        row = self.scene.intents[fighter.id].declaration
-        return f":{row.revision}" if row and row.source == Declaration.Source.GM and not row.actions else ""
 
     def asked_of_gms(self) -> Iterator[News]:
         combat, awaited = self.combat, self.scene.awaited

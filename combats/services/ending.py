@@ -85,17 +85,11 @@ def end(combat: Combat, author: GM, prizes: Mapping[int, Prize] = {}, previewed:
         write.publish()
         write.combat.ended_at, write.combat.gm_called_at = timezone.now(), None
         updates = update_sheets(write.history, write.state, author.member, prizes)
-        if previewed is not None:
-            check_previewed(updates, previewed)
+        if previewed is not None and previewed != fingerprint(updates):
+            unseen = _("Nothing is applied yet. Check what goes back to the sheets, then confirm.")
+            raise DeclinedError(unseen, "not_previewed")
         if write.combat.has_real_stakes:  # its GM has no character in it, so this is their approval
             StakesDecision.objects.create(combat=write.combat, approved=True, gm=author.member)
-
-
-def check_previewed(updates: Sequence[SheetUpdate], previewed: str) -> None:
-    if previewed != fingerprint(updates):
-        raise DeclinedError(
-            _("Nothing is applied yet. Check what goes back to the sheets, then confirm."), "not_previewed"
-        )
 
 
 def _check_prizes(history: History, state: State[Fighter], prizes: Mapping[int, Prize]) -> None:

@@ -73,10 +73,10 @@ def at_stake(pks: Iterable[int | None], *, besides: Combat | None = None) -> dic
         seat__combat__in=duels, seat__for_player=True, seat__character__in=list(filter(None, pks))
     ).exclude(seat__combat=besides)
     running = _(
-        "{name} is already in a duel with real stakes. Until it is settled, only a friendly is possible."
+        "{name} is already in a duel with real stakes. Until it is settled, {name} can join only friendlies."
     )
     waiting = _(
-        "The stakes of the last duel of {name} wait for a GM. Until then, only a friendly is possible."
+        "The stakes of the last duel of {name} wait for a GM. Until then, {name} can join only friendlies."
     )
     reasons = {}
     for profile in profiles.select_related("seat__character", "seat__combat__head"):

@@ -50,6 +50,9 @@ def lock(
             write, shown = LockedCombat(locked, author), outbox.Before.of(locked)
             before = pacing.Before.of(write)
             yield write
+            if isinstance(author, GM) and locked.gm_called_at:  # a duel's overdue GM is back
+                locked.gm_called_at = None
+                write.tell_players()
             pacing.keep_pace(write, before)
         except RefusedError as error:
             words = presenter_for(combat.system).refusal_text(error.refusal)

@@ -105,7 +105,9 @@ def approve_stakes(combat: Combat, author: Referee, previewed: str) -> None:
     """Refused unless the sheets change as the `ending.fingerprint` that was `previewed`."""
     with lock(combat, author, by=(Referee,), ended=True) as write:
         _check_awaited(write)
-        ending.check_previewed(ending.update_sheets(write.history, write.state, author.member), previewed)
+        if previewed != ending.fingerprint(ending.update_sheets(write.history, write.state, author.member)):
+            changed = _("Nothing was applied: what would go to the sheets has changed. Check it again.")
+            raise DeclinedError(changed, "not_previewed")
         _decide(write, approved=True)
 
 

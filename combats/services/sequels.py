@@ -6,10 +6,11 @@ Both start on the newest version of a ruleset, as any new combat does.
 from dataclasses import replace as changed
 
 from django.db import transaction
+from django.utils import translation
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from rpgcombat.community.models import Member
+from rpgcombat.community.models import Forum, Member
 from rpgcombat.rules import codec
 from rpgcombat.rules.state import Fighter, State
 
@@ -30,6 +31,8 @@ def carry_on(combat: Combat, author: GM) -> Combat:
     combat = lock_quietly(combat, author)
     if not combat.ended_at:
         raise DeclinedError(_("End this combat first."), "not_ended")
+    if combat.awaits_approval:  # its characters would start from sheets that lack this duel
+        raise DeclinedError(_("Approve or refuse this duel's stakes first."), "stakes_undecided")
     if not combat.sequel:
         combat.sequel = _sequel(*_read(combat), author.member)
         combat.public_revision += 1  # players' open pages lead to it
@@ -46,7 +49,8 @@ def _read(combat: Combat) -> tuple[History, State[Fighter]]:
 
 def _sequel(history: History, state: State[Fighter], gm: Member) -> Combat:
     combat = history.combat
-    title = _("{title} (continued)").format(title=combat.title[:100])
+    with translation.override(Forum.current().language):
+        title = _("{title} (continued)").format(title=combat.title[:100])
     sequel = _like(combat, state, gm, title, topic_url=combat.topic_url)
     webhooks.pass_on(combat, sequel)
     survivors = [

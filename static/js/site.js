@@ -7,7 +7,8 @@ const notices = document.getElementById("notices");
 
 /** Show it in the open dialog, or else at the top of the page. */
 function complain(text, level = "error") {
-  document.querySelector("[data-complaint]")?.remove();
+  // An earlier success must not pass for the answer to this press.
+  for (const old of document.querySelectorAll("[data-complaint], #notices .success")) old.remove();
   const notice = Object.assign(document.createElement("p"), { className: `notice ${level}`, textContent: text });
   notice.dataset.complaint = "";
   notice.setAttribute("role", "alert");

@@ -309,3 +309,15 @@ def test_publishing_after_a_lost_answer_is_a_new_press(sample):
         gm.locator("#publish").click()
         expect(phone.locator("#status")).to_contain_text(f"tour {number}")
         expect(gm.locator("#publish")).to_have_count(0)
+
+
+def test_an_earlier_success_is_not_left_beside_a_lost_answer(demo, open_page):
+    phone = open_page(width=390)
+    phone.goto(demo["duel"]["players"][0])
+    phone.get_by_role("link", name="Call a GM").click()
+    phone.get_by_role("button", name="Call a GM").click()
+    expect(phone.locator("#notices")).to_contain_text("Your call has gone")
+    is_live(phone)
+    phone.route("**/play/*/", lambda route: route.abort())
+    phone.locator("#declare").click()
+    expect(phone.locator("#notices .notice")).to_have_text([re.compile("No answer came")])

@@ -11,7 +11,7 @@ from equipment.custom.rows import ids_of
 from equipment.rulesets import RulesetVersion
 from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules import state as shared
-from rpgcombat.rules.custom import events, forecasts, menus, prices, veils
+from rpgcombat.rules.custom import events, forecasts, menus, order, prices, veils
 from rpgcombat.rules.custom.definitions import ASK, NEVER, Input
 from rpgcombat.rules.custom.profile import Profile
 from rpgcombat.rules.custom.ruleset import BLANK
@@ -126,6 +126,12 @@ class CustomPresenter(Presenter[State, Fighter, Action]):
             for key, move in state.ruleset.actions.items()
             if move.input
         }
+
+    def why_idle(self, state: State, fighter: Fighter) -> str:
+        if order.has_place(state, fighter):
+            return ""
+        words = _("The order of this round was settled without {name}, who has no turn in it.")
+        return words.format(name=fighter.name)
 
     def summary(self, state: State, fighter: Fighter, actions: Sequence[Action]) -> str:
         if (whole := menus.Ahead(state, fighter).points) < 2:

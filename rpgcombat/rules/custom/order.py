@@ -7,7 +7,7 @@ from ..formulas.values import restored, stored
 from ..state import Plan, Slot
 from . import events, steps
 from .explaining import reckoning_in, rolls_of, workings_of
-from .state import Fight, State
+from .state import Fight, Fighter, State
 
 
 def still_to_play(state: State, plan: Plan) -> list[Slot]:
@@ -17,6 +17,12 @@ def still_to_play(state: State, plan: Plan) -> list[Slot]:
     placed = {*state.acted, *(slot.fighter for slot in state.queue)}
     everyone = dict.fromkeys([*plan.actions, *range(1, len(state.fighters) + 1)])
     return state.queue + [Slot(one) for one in everyone if one not in placed and state.find(one)]
+
+
+def has_place(state: State, fighter: Fighter) -> bool:
+    """False for whoever has entered or got up since this round's order was worked out."""
+    is_settled = state.opened and state.ruleset.round.order
+    return not is_settled or fighter.id in (*state.acted, *(slot.fighter for slot in state.queue))
 
 
 def roll(fight: Fight) -> None:

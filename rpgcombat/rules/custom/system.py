@@ -110,7 +110,7 @@ class Custom(System[State, Fighter, Action]):
         return {"enemy": "enemy", "ally": "friend", "fallen": "friend"}.get(move.target, "") if move else ""
 
     def has_room(self, state: State, fighter: Fighter, before: Sequence[Action]) -> bool:
-        return menus.has_room(state, fighter, before)
+        return order.has_place(state, fighter) and menus.has_room(state, fighter, before)
 
     def check(
         self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()

@@ -6,14 +6,14 @@ from django.utils import timezone
 
 from characters.models import Character
 from combats.models import Combat
-from combats.services import creating, playing, referees, roster, timing
+from combats.services import creating, ending, playing, referees, roster, sequels, timing
 from combats.services.authors import GM, Referee, Staff
 from combats.services.links import link_of
 from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Member
 from rpgcombat.rules.commands import Narrate, Remove
 from tests.combats.duels.people import answer_from
-from tests.combats.fights import miss_the_deadline, play_sensibly
+from tests.combats.fights import miss_the_deadline, play_sensibly, table_of
 from tests.combats.table import text_of
 from tests.equipment.page_forms import submit, values_on
 
@@ -33,6 +33,11 @@ def in_the_fight(table):
 def draw_blood(table):
     while in_the_fight(table) == on_sheets():
         play_sensibly(table, table.scene().awaited.holding_up[0])
+
+
+def leave_waiting(table):
+    table.combat.steps.update(created_at=(days_ago := timezone.now() - timedelta(days=5)))
+    Combat.objects.update(waiting_since=days_ago)
 
 
 @pytest.fixture
@@ -104,6 +109,21 @@ def test_a_call_has_a_reason_for_gms_only_and_only_its_author_withdraws_it(aude,
     assert not table.combat.gm_called_at
 
 
+def test_an_overdue_gm_who_comes_back_answers_the_call(aude, basile, gm, other_gm, visit):
+    table = aude.duels(basile)
+    own = table.link("Nightmare")
+    aude.browser.post(own + "call/")
+    referees.answer_call(table.combat, Referee(gm))
+    timing.pause(table.combat, GM(gm))
+    leave_waiting(table)
+    aude.browser.post(own + "call/")
+    assert "Maëlle is the GM of this fight. It is overdue" in text_of(visit(other_gm).get(page_of(table)))
+
+    timing.resume(table.combat, GM(gm))
+    assert "overdue" not in aude.reads(own)
+    assert page_of(table) not in visit(other_gm).get("/").text
+
+
 def test_players_can_call_again_when_their_gm_holds_back_a_duel_that_silence_has_paused(aude, basile, gm):
     table = aude.duels(basile)
     referees.call(table.combat, table.by_player("Nightmare"))
@@ -113,8 +133,7 @@ def test_players_can_call_again_when_their_gm_holds_back_a_duel_that_silence_has
     miss_the_deadline(table)
     assert (table.combat.pause, table.combat.is_held) == ("silence", True)
 
-    table.combat.steps.update(created_at=(days_ago := timezone.now() - timedelta(days=5)))
-    Combat.objects.update(waiting_since=days_ago)
+    leave_waiting(table)
     assert "has gone to the GMs" in text_of(aude.browser.post(table.link("Nightmare") + "call/", follow=True))
 
 
@@ -128,8 +147,7 @@ def test_players_can_call_again_when_their_gm_keeps_the_duel_waiting(aude, basil
     assert aude.browser.get(call).url == table.link("Nightmare")
     assert "already has a GM" in text_of(aude.browser.post(call, follow=True))
 
-    table.combat.steps.update(created_at=(days_ago := timezone.now() - timedelta(days=5)))
-    Combat.objects.update(waiting_since=days_ago)
+    leave_waiting(table)
     assert f'href="{call}">' in aude.browser.get(table.link("Nightmare")).text
     assert "The duel goes on" not in aude.reads(call)
     aude.browser.post(call)
@@ -170,6 +188,20 @@ def test_the_dashboard_of_a_duel_that_ended_by_itself_leads_to_its_stakes(real, 
     assert page_of(real) not in basile.browser.get(real.link("Éléonore")).text
 
 
+def test_a_duel_is_continued_only_once_its_stakes_are_decided(real, basile, gm, visit):
+    basile.browser.post(real.link("Éléonore") + "call/")
+    referees.answer_call(real.combat, Referee(gm))
+    basile.browser.post(real.link("Éléonore") + "forfeit/")
+    assert real.url("continue") not in visit(gm).get(real.url("dashboard")).text
+    with pytest.raises(DeclinedError, match="stakes first"):
+        sequels.carry_on(real.combat, GM(gm))
+
+    previewed = ending.fingerprint(referees.preview_stakes(real.combat, Referee(gm)))
+    referees.approve_stakes(real.combat, Referee(gm), previewed)
+    assert real.url("continue") in visit(gm).get(real.url("dashboard")).text
+    assert in_the_fight(table_of(sequels.carry_on(real.combat, GM(gm)))) == in_the_fight(real)
+
+
 def test_a_gm_cannot_add_to_real_stakes_a_character_whose_sheet_awaits_others(ended, aude, chloe, denis, gm):
     table = chloe.duels(denis, real_stakes=True)
     referees.call(table.combat, table.by_player(chloe.sheet.name))
@@ -200,7 +232,9 @@ def test_stakes_are_not_applied_if_a_sheet_has_changed_since_the_preview(ended, 
     typed = values_on(browser.get(page_of(ended))) | {"answer": "approve"}
     for sheet in Character.objects.filter(name__in=on_sheets()):
         type(sheet.figures).objects.filter(character=sheet).update(hp=100)
-    assert "Nothing is applied yet" in text_of(browser.post(page_of(ended), typed, follow=True))
+    assert "what would go to the sheets has changed" in text_of(
+        browser.post(page_of(ended), typed, follow=True)
+    )
     assert (set(on_sheets().values()), ended.combat.awaits_approval) == ({100}, True)
 
 

@@ -23,7 +23,7 @@ from rpgcombat.community.models import Forum
 from rpgcombat.rules import commands
 from tests.combats.fights import SYSTEMS, duel, miss_the_deadline, play_sensibly, table_of
 from tests.combats.notices.post import FORUM, connect, deliver, give_id, subscribe, told
-from tests.combats.table import Table
+from tests.combats.table import Table, text_of
 
 PARTY = ("Nightmare", "Éléonore", "Brann")
 BRANN, MAELLE = "1" * 18, "2" * 18
@@ -94,7 +94,9 @@ def test_a_player_is_told_again_when_a_gm_withdraws_their_declaration(table, ser
     if held:
         assert told(phones[0]) == ""
         playing.publish(table.combat, table.by_gm)
-    assert ["It is your turn, in round 2" in told(one) for one in phones] == [True, False]
+    why = "A GM has withdrawn your declaration."
+    assert told(phones[0]).startswith(f"Brann — {why} It is your turn, in round 2")
+    assert [why in text_of(visit().get(table.link(name))) for name in PARTY] == [False, False, True]
     table.declare("Loup A", target="Brann")
     table.declare("Éléonore", "wait", as_gm=True)
     assert [told(one) for one in phones] == ["", ""]

@@ -31,7 +31,7 @@ def play(table, rounds=1):
         if len(state.standing_sides()) < 2:
             return
         for fighter in state.standing():
-            if actions := system.propose(state, fighter).actions:
+            if system.has_room(state, fighter, ()) and (actions := system.propose(state, fighter).actions):
                 declaring.declare(table.combat, table.by_gm, fighter.id, state.round, actions)
         table.resolve()
         while table.state.question:

@@ -16,6 +16,7 @@ from combats.records import card
 from combats.records.checking import check
 from combats.records.export import export
 from combats.services import creating, declaring
+from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Forum
 from rpgcombat.rules import commands, scenario_runs
 from rpgcombat.rules.commands import Open, SetGauge
@@ -42,6 +43,18 @@ def as_gm(client, gm):
 def declare(client, table, action, url="", **fields):
     fields |= {"round": table.state.round, "action": action, f"target:{action}": table["Bandit"].id}
     return client.post(table.link("Kaito") + url, {"queued": 0} | fields, headers=HTMX)
+
+
+def test_a_latecomer_cannot_declare_for_a_round_whose_order_is_settled(client, duel):
+    duel.join("Aiko")
+    page = client.get(duel.link("Aiko"))
+    assert "settled without Aiko" in text_of(page)
+    assert 'id="declare"' not in page.text
+    with pytest.raises(DeclinedError):
+        duel.declare("Aiko", "wait")
+    duel.resolve()
+    duel.declare("Aiko", "wait")
+    assert duel.scene().awaited.declared == (duel["Aiko"].id,)
 
 
 def test_a_ruleset_is_a_system_like_any_other(as_gm, duel):
