@@ -60,9 +60,8 @@ def terms(scene: Scene) -> ShownTerms | None:
 
 def _gm(combat: Combat) -> str:
     if combat.gm_called_at and combat.gm:
-        return _("{name} is the GM of this fight. It is overdue, so another is called.").format(
-            name=combat.gm
-        )
+        overdue = _("{name} is the GM of this fight. After a long wait, its players have called another.")
+        return overdue.format(name=combat.gm)
     if combat.gm_called_at:
         return _("A GM has been called, and none has answered yet.")
     return _("{name} is the GM of this fight.").format(name=combat.gm) if combat.gm else ""

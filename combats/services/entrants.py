@@ -11,6 +11,7 @@ from characters.search import in_order
 from equipment.rulebooks import offered_rulebooks
 from rpgcombat.community.models import Forum, Member
 
+from ..history import is_readable
 from ..models import Combat, Kind, Profile
 from .locked import DeclinedError
 
@@ -80,11 +81,11 @@ def at_stake(pks: Iterable[int | None], *, besides: Combat | None = None) -> dic
     )
     reasons = {}
     for profile in profiles.select_related("seat__character", "seat__combat__head"):
-        combat, sheet = profile.seat.combat, profile.seat.character
-        assert combat.head
+        combat, head, sheet = profile.seat.combat, profile.seat.combat.head, profile.seat.character
+        assert head
         assert sheet
         # A reserve has nothing at stake yet, and is a secret.
-        if any(one["profile_id"] == profile.pk for one in combat.head.state["fighters"]):
+        if not is_readable(head) or any(one["profile_id"] == profile.pk for one in head.state["fighters"]):
             reasons[sheet.pk] = (waiting if combat.ended_at else running).format(name=sheet.name)
     return reasons
 

@@ -117,10 +117,10 @@ def test_an_overdue_gm_who_comes_back_answers_the_call(aude, basile, gm, other_g
     timing.pause(table.combat, GM(gm))
     leave_waiting(table)
     aude.browser.post(own + "call/")
-    assert "Maëlle is the GM of this fight. It is overdue" in text_of(visit(other_gm).get(page_of(table)))
+    assert "Maëlle is the GM of this fight. After a long wait" in text_of(visit(other_gm).get(page_of(table)))
 
     timing.resume(table.combat, GM(gm))
-    assert "overdue" not in aude.reads(own)
+    assert "long wait" not in aude.reads(own)
     assert page_of(table) not in visit(other_gm).get("/").text
 
 
