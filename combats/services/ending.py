@@ -83,7 +83,7 @@ def end(combat: Combat, author: GM, prizes: Mapping[int, Prize] = {}, previewed:
         rewards = tuple(Rewarded(key, one.xp, one.levels, loot) for key, one, loot in won)
         write.run(commands.End(rewards, write.history.beaten(write.state)))
         write.publish()
-        write.combat.ended_at, write.combat.gm_called_at = timezone.now(), None
+        write.combat.ended_at = timezone.now()
         updates = update_sheets(write.history, write.state, author.member, prizes)
         if previewed is not None and previewed != fingerprint(updates):
             unseen = _("Nothing is applied yet. Check what goes back to the sheets, then confirm.")

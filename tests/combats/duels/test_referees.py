@@ -35,6 +35,11 @@ def draw_blood(table):
         play_sensibly(table, table.scene().awaited.holding_up[0])
 
 
+def call_in(table, gm):
+    referees.call(table.combat, table.by_player(table.state.fighters[0].name))
+    referees.answer_call(table.combat, Referee(gm))
+
+
 def leave_waiting(table):
     table.combat.steps.update(created_at=(days_ago := timezone.now() - timedelta(days=5)))
     Combat.objects.update(waiting_since=days_ago)
@@ -112,8 +117,7 @@ def test_a_call_has_a_reason_for_gms_only_and_only_its_author_withdraws_it(aude,
 def test_an_overdue_gm_who_comes_back_answers_the_call(aude, basile, gm, other_gm, visit):
     table = aude.duels(basile)
     own = table.link("Nightmare")
-    aude.browser.post(own + "call/")
-    referees.answer_call(table.combat, Referee(gm))
+    call_in(table, gm)
     timing.pause(table.combat, GM(gm))
     leave_waiting(table)
     aude.browser.post(own + "call/")
@@ -126,8 +130,7 @@ def test_an_overdue_gm_who_comes_back_answers_the_call(aude, basile, gm, other_g
 
 def test_players_can_call_again_when_their_gm_holds_back_a_duel_that_silence_has_paused(aude, basile, gm):
     table = aude.duels(basile)
-    referees.call(table.combat, table.by_player("Nightmare"))
-    referees.answer_call(table.combat, Referee(gm))
+    call_in(table, gm)
     miss_the_deadline(table)
     creating.configure(table.combat, GM(gm), hold_back=True)
     miss_the_deadline(table)
@@ -181,16 +184,14 @@ def test_real_stakes_are_previewed_then_reach_the_sheets_once(ended, aude, gm, o
 
 
 def test_the_dashboard_of_a_duel_that_ended_by_itself_leads_to_its_stakes(real, basile, gm, visit):
-    referees.call(real.combat, real.by_player("Nightmare"))
-    referees.answer_call(real.combat, Referee(gm))
+    call_in(real, gm)
     basile.browser.post(real.link("Éléonore") + "forfeit/")
     assert page_of(real) in visit(gm).get(real.url("dashboard")).text
     assert page_of(real) not in basile.browser.get(real.link("Éléonore")).text
 
 
 def test_a_duel_is_continued_only_once_its_stakes_are_decided(real, basile, gm, visit):
-    basile.browser.post(real.link("Éléonore") + "call/")
-    referees.answer_call(real.combat, Referee(gm))
+    call_in(real, gm)
     basile.browser.post(real.link("Éléonore") + "forfeit/")
     assert real.url("continue") not in visit(gm).get(real.url("dashboard")).text
     with pytest.raises(DeclinedError, match="stakes first"):
@@ -204,8 +205,7 @@ def test_a_duel_is_continued_only_once_its_stakes_are_decided(real, basile, gm, 
 
 def test_a_gm_cannot_add_to_real_stakes_a_character_whose_sheet_awaits_others(ended, aude, chloe, denis, gm):
     table = chloe.duels(denis, real_stakes=True)
-    referees.call(table.combat, table.by_player(chloe.sheet.name))
-    referees.answer_call(table.combat, Referee(gm))
+    call_in(table, gm)
     newcomer = [roster.recruit(aude.sheet, table[chloe.sheet.name].side)]
     with pytest.raises(DeclinedError, match="The stakes of the last duel of Nightmare wait for a GM"):
         roster.add(table.combat, GM(gm), newcomer)
@@ -219,8 +219,7 @@ def test_a_gm_cannot_add_to_real_stakes_a_character_whose_sheet_awaits_others(en
 
 def test_a_reserve_has_nothing_at_stake_until_it_enters(aude, basile, chloe, denis, gm):
     table = aude.duels(basile, real_stakes=True)
-    referees.call(table.combat, table.by_player("Nightmare"))
-    referees.answer_call(table.combat, Referee(gm))
+    call_in(table, gm)
     roster.add(table.combat, GM(gm), [roster.recruit(chloe.sheet, "Nightmare", visibility=roster.RESERVE)])
     assert chloe.duels(denis, real_stakes=True).combat.has_real_stakes
     with pytest.raises(DeclinedError, match="Brann is already in a duel with real stakes"):
@@ -248,8 +247,7 @@ def test_refused_stakes_change_no_sheet(ended, aude, gm, visit):
 @pytest.mark.parametrize("outcome", ["approved", "refused"])
 def test_a_gm_who_ends_a_duel_from_the_dashboard_decides_its_stakes(real, aude, gm, visit, outcome):
     before, browser = on_sheets(), visit(gm)
-    referees.call(real.combat, real.by_player("Nightmare"))
-    referees.answer_call(real.combat, Referee(gm))
+    call_in(real, gm)
     submit(browser, real.url("end"), **({"refuse": "1"} if outcome == "refused" else {}))
     assert on_sheets() == (before if outcome == "refused" else in_the_fight(real))
     assert f"Maëlle {outcome} the stakes" in aude.reads(real.combat.log_url)
@@ -328,8 +326,7 @@ def test_a_duellist_who_is_waited_for_in_mid_round_can_declare(aude, basile, gm,
     table = aude.duels(basile, pace="turns")
     first, second = table.scene().awaited.undeclared
     play_sensibly(table, first)
-    referees.call(table.combat, table.by_player("Nightmare"))
-    referees.answer_call(table.combat, Referee(gm))
+    call_in(table, gm)
     creating.configure(table.combat, GM(gm), pace=pace)
     assert table.scene().awaited.holding_up == (second,)
     play_sensibly(table, second)

@@ -6,7 +6,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from msgspec.structs import replace
 
-from combats.odds import runs, worker
+from combats.odds import runs, streams, worker
 from combats.odds.reports import report
 from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.commands import Remove, SetGauge
@@ -42,6 +42,16 @@ def test_every_system_is_simulated_from_mid_round_and_nothing_is_written(sample,
     assert all(one.name in last["html"] for one in sample.state.standing())
     assert (">Mort<" in last["html"]) == (DEAD in sample.scene().presenter.statuses)
     assert (sample.combat.revision, sample.combat.head.state) == before
+
+
+def test_a_whole_simulation_is_a_thousand_fights(table):
+    scene, finished = table.scene(), worker.Progress(tally(600, 400), done=True)
+    job = runs.job_for(scene)
+    assert job.fights == 1000
+    assert (
+        json.loads(streams._progress_line(scene, job, "en", finished))["status"]
+        == "Done: 1,000 fights played."
+    )
 
 
 def test_a_job_has_the_declarations_and_the_players_but_not_the_secret(table):
