@@ -3,21 +3,34 @@ const list = document.getElementById("completions");
 const MOST = 60;
 let box = null;
 let shown = [];
+let known = [];
 let chosen = -1;
 
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
+const joined = (text) => fold(text).replace(/[\s'’]+/g, "_");
+
+/** Whether `typed` is how a name, its last part or its label starts, with spaces for underscores. */
+const begins = ([word, label], typed) => [word, word.split(".").at(-1), label].some((one) => joined(one).startsWith(joined(typed)));
+
+/** Where the name that ends `before` starts. It may have several words, as "Dé de d" has. */
+function nameStart(before, names) {
+  const words = [...before.matchAll(/[\p{L}\p{N}_.]+/gu)].filter(({ index }) => index > before.lastIndexOf("(")).slice(-12);
+  const first = words.find(({ index }) => names.some((one) => begins(one, before.slice(index))));
+  return first?.index ?? before.search(/[\p{L}\p{N}_.]*$/u);
+}
+
 /** Where the word at the caret starts and ends. An open quotation mark is part of it. */
-function wordIn({ value, selectionStart: caret }) {
+function wordIn({ value, selectionStart: caret }, names) {
   const before = value.slice(0, caret);
   const isQuoted = before.split('"').length % 2 === 0;
-  const start = isQuoted ? before.lastIndexOf('"') : before.search(/[\p{L}\p{N}_.]*$/u);
+  const start = isQuoted ? before.lastIndexOf('"') : nameStart(before, names);
   return [start, caret + value.slice(caret).match(isQuoted ? /^([^"]*")?/ : /^[\p{L}\p{N}_.]*/u)[0].length];
 }
 
 function matching(names, typed) {
   const rank = ([word, label]) =>
-    [fold(word).startsWith(typed), fold(`${word} ${label}`).split(/[\s._"]+/).some((one) => one.startsWith(typed))].indexOf(true);
+    [fold(word).startsWith(typed), fold(`${word} ${label}`).split(/[\s._"]+/).some((one) => one.startsWith(typed)), begins([word, label], typed)].indexOf(true);
   return names.filter((one) => rank(one) >= 0).sort((one, other) => rank(one) - rank(other));
 }
 
@@ -36,8 +49,9 @@ function choose(rank) {
 }
 
 function open(field, names, { all = false } = {}) {
-  const typed = fold(field.value.slice(wordIn(field)[0], field.selectionStart));
-  shown = typed || all ? matching(names, typed).slice(0, MOST) : [];
+  const typed = fold(field.value.slice(wordIn(field, names)[0], field.selectionStart));
+  const isAfterAWord = /^[^"].*\s$/.test(typed); // a sign is more likely to follow than the rest of a name
+  shown = (typed && !isAfterAWord) || all ? matching(names, typed).slice(0, MOST) : [];
   const isWhole = shown.some(([word]) => fold(word) === typed);
   if (!shown.length || /^\d|^d\d+$/.test(typed) || (isWhole && shown.length === 1)) return close();
   list.replaceChildren(...shown.map(option));
@@ -46,6 +60,7 @@ function open(field, names, { all = false } = {}) {
   list.style.top = `${bottom + scrollY + 2}px`;
   list.style.left = `${Math.max(Math.min(left, document.documentElement.clientWidth - list.offsetWidth - 8), 0)}px`;
   box = field;
+  known = names;
   choose(typed && !isWhole ? 0 : -1);
 }
 
@@ -58,7 +73,7 @@ function option([word, label], rank) {
 
 function accept(rank) {
   const field = box;
-  const [start, end] = wordIn(field);
+  const [start, end] = wordIn(field, known);
   field.setRangeText(shown[rank][0], start, end, "end");
   field.dispatchEvent(new Event("input", { bubbles: true }));
   close();

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from ..formulas.mistakes import FormulaError, Mistake, Place
 from ..formulas.tokens import FRENCH
-from ..formulas.tree import Formula, Name
+from ..formulas.tree import Comparison, Formula, If, Lookup, Name, Node
 from .cursor import Findings
 from .definitions import Definitions
 from .keys import MAXIMUM
+from .mentions import quoted
 from .sites import Context, place_of
 
 LEVEL, ROUND, INCOMING, INPUT = ("level",), ("round",), ("incoming",), ("input",)
@@ -27,6 +28,14 @@ def own_names(rules: Definitions) -> dict[str, Place]:
 def dotted(name: Name) -> str:
     """Without its owner."""
     return f"{name.key}.{name.field}" if name.field else name.key
+
+
+def _may_be_text(name: Name, root: Node) -> bool:
+    """By where it stands in its formula."""
+    parent = next((node for node in root.walk() if any(part is name for part in node.parts)), None)
+    if isinstance(parent, Comparison):
+        return parent.sign in ("=", "!=")
+    return parent is None or isinstance(parent, If | Lookup)
 
 
 class Resolver:
@@ -65,7 +74,10 @@ class Resolver:
             raise refusal("needs_field", mends=tuple(f"{typed}.{field}" for field in slot.fields)[:1])
         if key in self.rules.tables and not name.owner:
             raise refusal("is_table")
-        raise refusal("unknown_name", mends=self._mends(typed, key, self.visible(name.owner, context)))
+        meant = () if name.owner or self.found.is_full else self._meant(name, formula, context)
+        raise refusal(
+            "unknown_name", mends=meant or self._mends(typed, key, self.visible(name.owner, context))
+        )
 
     def _find(self, owner: str, key: str, context: Context) -> Place | None:
         move = context.move
@@ -92,6 +104,21 @@ class Resolver:
             yield from (*self.rules.dice, "round", *["incoming"] * context.is_defence)
             yield from move.values if move and not context.is_field else ()
             yield from [move.input.key] if move and move.input else ()
+
+    def _meant(self, name: Name, formula: Formula, context: Context) -> tuple[str, ...]:
+        """For a word that is spelt right, but lacks its quotation marks, `action.` or `attack.`."""
+        move, key, word = context.move, name.field or name.key, formula.typed(name).split(".")[-1]
+        if (text := self.rules.spellings.get(dotted(name))) and _may_be_text(name, formula.root):
+            return (quoted(text),)
+        if not move or context.is_field or name.key in self.rules.gear:
+            return ()
+        if context.is_defence:
+            answered = self.answers[move.key]
+            return (f"attack.{word}",) if answered and all(key in one.values for one in answered) else ()
+        if key not in self.visible("action", context):
+            return ()
+        of_gear = [one for one in self.own if one.endswith(f".{key}") and name.key != move.key]
+        return (f"action.{word}", *of_gear[:1])
 
     def _mends(self, typed: str, key: str, known: Iterator[str] | list[str]) -> tuple[str, ...]:
         """With the owner as it was typed. A lone field, or a misspelt owner, is given in full."""

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ..formulas.values import ROUNDINGS, fold
-from . import checking, documents, examples, reading
+from . import checking, documents, examples, reading, spaced_names
 from .cursor import Cursor, Findings
 from .definitions import Definitions, Move, Row, Rule, Step
 from .documents import Document
@@ -18,6 +18,7 @@ def survey(document: Document) -> tuple[Definitions, Findings]:
     """All that can be read of a document, with its mistakes."""
     found = Findings()
     rules = reading.read(document, found)
+    spaced_names.offer_mends(rules, found)
     checking.check(rules, rules.rows.values(), found)
     examples.read(document, rules, found)
     return rules, found
@@ -92,6 +93,7 @@ class Rules:
             reading.read_row(Cursor(dict(fields), ("catalogue", of, name), found), self.lists[of], effects)
             for of, name, fields in given
         ]
+        spaced_names.offer_mends(self.definitions, found)
         parsed = (rule.formula for row in rows for rule in row.rules.values())
         if any(not isinstance(formula.fixed, int) for formula in parsed):
             checking.check(self.definitions, rows, found)

@@ -48,6 +48,9 @@ MESSAGES = {
 }
 """By code. Combats store the codes, so never rename one."""
 
+_SEVERAL_WORDS = gettext_noop("A formula would read “{word}” as several words.")
+"""For a `no_operator` that has a mend: no sign is missing then."""
+
 
 class Mistake(Struct, frozen=True, omit_defaults=True):
     code: str
@@ -71,7 +74,8 @@ class FormulaError(Exception):
 def describe(mistake: Mistake, translate: Translate = str, messages: Mapping[str, str] = MESSAGES) -> str:
     """What is wrong, without its place or its mends."""
     limit = f"{mistake.limit:_}".replace("_", "\u202f") if mistake.limit >= 10_000 else mistake.limit
-    return translate(messages[mistake.code]).format(word=mistake.word, limit=limit, detail=mistake.detail)
+    message = _SEVERAL_WORDS if mistake.code == "no_operator" and mistake.mends else messages[mistake.code]
+    return translate(message).format(word=mistake.word, limit=limit, detail=mistake.detail)
 
 
 def advise(mistake: Mistake, translate: Translate = str) -> str:

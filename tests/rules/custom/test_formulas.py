@@ -1,5 +1,6 @@
 """X1 to X5, beyond the worked fights."""
 
+import re
 from fractions import Fraction
 
 import pytest
@@ -101,3 +102,61 @@ def test_a_mistake_gives_its_word_and_its_mend(formula, code, word, mends):
     assert (mistake.code, mistake.word, mistake.mends) == (code, word, mends)
     assert mistake.place == ("actions", "hit", "outcomes", 0, "then", 0, "amount")
     assert not word or formula[slice(*mistake.span)] == word
+
+
+NAMED = """
+    stats = { force = {}, sang_froid_d_acier = {} }
+    dice.de_de_duel.faces = ["parfait", "Coup manqué"]
+    gear.arme.fields = { degats = {}, bonus_de_base.default = "FIELD" }
+    tables.bonus_de_rang.from = [[1, 0]]
+    defences.parer.outcomes = [{ through = "DEFENCE" }]
+    [actions.sort]
+    entries = "known"
+    fields = { degats = {}, cout = {} }
+    values = { jet = "de_de_duel", accuracy = "1d10", trial = "ACTION" }
+    outcomes = [{ defences = ["parer"] }]
+"""
+
+
+def named(where, formula):
+    text = NAMED.replace(f'"{where}"', f"'''{formula}'''")
+    return ruleset_text(re.sub('"[A-Z]+"', "1", text))
+
+
+@pytest.mark.parametrize(
+    ("where", "formula", "code", "mends"),
+    [
+        ("ACTION", "Dé de duel", "no_operator", ("Dé_de_duel",)),
+        ("ACTION", "Dé de duel = «parfait» et force", "no_operator", ("Dé_de_duel",)),
+        ("ACTION", "force et cible.HP max et 1", "no_operator", ("cible.HP_max",)),
+        ("ACTION", "1 + Sang-froid d’acier - 2", "no_operator", ("Sang_froid_d_acier",)),
+        ("ACTION", "force-Arme.Bonus de base", "no_operator", ("Arme.Bonus_de_base",)),
+        ("ACTION", "Bonus de rang(3)", "no_operator", ("Bonus_de_rang",)),
+        ("ACTION", "jet = coup manque", "no_operator", ('"Coup manqué"',)),
+        ("ACTION", "force force", "no_operator", ()),
+        ("FIELD", "2 * HP max", "no_operator", ("HP_max",)),
+        ("ACTION", "jet = parfait", "unknown_name", ('"parfait"',)),
+        ("ACTION", "2 * parfait", "unknown_name", ()),
+        ("ACTION", "Coût", "unknown_name", ("action.Coût",)),
+        ("ACTION", "Dégâts", "unknown_name", ("action.Dégâts", "arme.degats")),
+        ("ACTION", "Sort.Dégâts", "unknown_name", ("action.Dégâts",)),
+        ("ACTION", "Armme.Dégâts", "unknown_name", ("action.Dégâts", "arme.degats")),
+        ("DEFENCE", "accuracy", "unknown_name", ("attack.accuracy",)),
+        ("DEFENCE", "Sort.accuracy", "unknown_name", ("attack.accuracy",)),
+        ("DEFENCE", "Coût", "unknown_name", ()),
+    ],
+)
+def test_a_natural_mistake_has_a_mend_that_works(where, formula, code, mends):
+    with pytest.raises(RulesetError) as raised:
+        Rules(named(where, formula))
+    [mistake] = raised.value.mistakes
+    assert (mistake.code, mistake.mends) == (code, mends)
+    start, end = mistake.span
+    assert formula[start:end] == mistake.word
+    for mend in mends:
+        Rules(named(where, formula[:start] + mend + formula[end:]))
+
+
+def test_a_row_from_outside_the_file_is_told_that_a_name_has_no_spaces():
+    with pytest.raises(RulesetError, match=r"read “HP max” as several words\. Did you mean “HP_max”"):
+        Rules(named("FIELD", "1")).checked_rows([("arme", "Dague", {"degats": "HP max"})])
