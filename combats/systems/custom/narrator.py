@@ -3,7 +3,7 @@
 A veil covers a fighter's stats, gear, costs and gauges but health, and any loss that comes from its gauges.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from equipment.custom.mistakes import place_name, sentence
 from rpgcombat.rules.custom import events, veils
+from rpgcombat.rules.custom.definitions import Outcome
 from rpgcombat.rules.custom.state import Action, Fighter, State
 from rpgcombat.rules.events import Event, Refused
 from rpgcombat.rules.formulas.mistakes import Mistake
@@ -63,8 +64,8 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
 
     # Workings
 
-    def _show(self, workings: events.Workings) -> None:
-        self.lines[-1].working += workings_text(workings, self.state.ruleset, self.sees)
+    def _show(self, workings: events.Workings, outcomes: Sequence[Outcome] = ()) -> None:
+        self.lines[-1].working += workings_text(workings, self.state.ruleset, self.sees, outcomes)
 
     def _costs(self, payer: int, costs: Mapping[str, int]) -> None:
         if self.sees(payer) and (text := cost_text(self.state.ruleset, costs)):
@@ -171,7 +172,7 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         else:  # the action began before a question
             again = events.Paid(event.actor, event.action, event.target, event.entry)
             self.say("{text}", text=self._with_outcome(self._deed(again, event.target), told))
-        self._show(event.workings)
+        self._show(event.workings, outcomes)
 
     def _answer(self, defender: int, text: Text) -> None:
         """It has a line of its own if it was asked for."""
@@ -185,7 +186,7 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         working = self.lines[-1].working
         of_the_blow = len(working)
         self._costs(event.actor, event.costs)
-        self._show(event.workings)
+        self._show(event.workings, defence.outcomes)
         if 0 < of_the_blow < len(working):
             working[of_the_blow] = fill(
                 _("{label}: {value}"), label=defence.label, value=working[of_the_blow]

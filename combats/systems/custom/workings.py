@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from rpgcombat.rules.custom.definitions import Outcome
 from rpgcombat.rules.custom.ruleset import Rules
+from rpgcombat.rules.formulas.tree import Comparison
 from rpgcombat.rules.formulas.values import fold, restored
 from rpgcombat.rules.formulas.working import Term, Working, figures_in, sign
 
@@ -19,7 +21,10 @@ _AMOUNTS = ("lose", "gain")
 _NAMES = ("label", "kept", "word")
 
 
-def workings_text(workings: Sequence[Working], rules: Rules, sees: Sees) -> list[Text]:
+def workings_text(
+    workings: Sequence[Working], rules: Rules, sees: Sees, outcomes: Sequence[Outcome] = ()
+) -> list[Text]:
+    """`outcomes` are those of the action or the defence, if the workings are of one."""
     shown: list[Working] = []
     rolled: set[str] = set()
     for working in (_pruned(one, sees) for one in workings):
@@ -27,7 +32,7 @@ def workings_text(workings: Sequence[Working], rules: Rules, sees: Sees) -> list
         if is_random and working.role == "value":
             rolled.add(working.label)
         if working.has_dice or _adds_something(working, sees, is_random=is_random):
-            joined = _taking_in(shown, _with_threshold(working, rolled), sees)
+            joined = _taking_in(shown, _with_threshold(working, rolled, outcomes), sees)
             shown.append(joined)
     return [_text(working, rules, sees) for working in shown]
 
@@ -65,14 +70,22 @@ def _adds_something(working: Working, sees: Sees, *, is_random: bool) -> bool:
     )
 
 
-def _with_threshold(working: Working, rolled: set[str]) -> Working:
+def _with_threshold(working: Working, rolled: set[str], outcomes: Sequence[Outcome]) -> Working:
     """A roll against a number that it has to reach, or to stay within."""
     terms, split = working.terms, working.split
     if not split or terms[split].content not in ("<=", ">="):
         return working
     if not _is_random(terms[:split], rolled) or _is_random(terms[split:], rolled):
         return working
+    if working.role == "when" and not working.result and _go_both_ways(outcomes):
+        return working  # "threshold" would not say on which side the roll fell
     return replace(working, terms=(*terms[:split], Term("word", "threshold"), *terms[split + 1 :]))
+
+
+def _go_both_ways(outcomes: Sequence[Outcome]) -> bool:
+    """As when a hit takes 75 or less, and a fumble 96 or more."""
+    conditions = (one.when.formula.root for one in outcomes if one.when)
+    return {"<", ">"} <= {one.sign[0] for one in conditions if isinstance(one, Comparison)}
 
 
 def _taking_in(shown: list[Working], working: Working, sees: Sees) -> Working:

@@ -34,7 +34,8 @@ def strike(fight: Fight, actor: Fighter, use: Use, target: Fighter, plan: Plan) 
         return
     if fight.explains:
         entry = use.entry.name if use.entry else ""
-        fight.tell(events.Struck(actor.id, target.id, action.key, index, entry, workings_of(scope.reckoning)))
+        workings = workings_of(scope.reckoning, action.outcomes)
+        fight.tell(events.Struck(actor.id, target.id, action.key, index, entry, workings))
     listed = action.outcomes[index].defences
     if listed and target is not actor and not target.out:
         stance = use.answer or plan.stances.get(target.id) or target.profile.stance
@@ -142,7 +143,7 @@ def meet(fight: Fight, blow: Blow, key: str) -> None:
             changes = lessened(scope, blow, defence.outcomes[index])
             own = steps.worked_out(scope, defence.outcomes[index].then)
             if fight.explains:
-                workings = workings_of(reckoning)
+                workings = workings_of(reckoning, defence.outcomes)
                 fight.tell(events.Defended(defender.id, blow.actor, key, index, dict(price.costs), workings))
     except FormulaError as error:
         if price:

@@ -7,7 +7,7 @@ from ..dice import Dice, Roll
 from ..formulas.tree import Name
 from ..formulas.values import Stored, Value, stored
 from ..formulas.working import Notes, Piece, Term, Working
-from .definitions import Move, Row, Rule
+from .definitions import Move, Outcome, Row, Rule
 from .events import Workings
 from .keys import MAXIMUM
 from .ruleset import Rules
@@ -33,12 +33,27 @@ def reckoning_in(
     return Explained(state.ruleset, state.round if state.opened else state.round - 1, throw, purpose)
 
 
-def workings_of(reckoning: Reckoning) -> Workings:
-    """Of an outcome's conditions, only the last that was tried is kept: it is the one that decided."""
+def workings_of(reckoning: Reckoning, outcomes: Sequence[Outcome] = ()) -> Workings:
+    """Of the conditions of `outcomes`, only the one that decided is kept."""
     if not isinstance(reckoning, Explained):
         return ()
-    deciding = [one for one in reckoning.workings if one.role == "when"][-1:]
-    return tuple(one for one in reckoning.workings if one.role != "when" or one is deciding[0])
+    tried = [one for one in reckoning.workings if one.role == "when"]
+    deciding = _deciding(tried, outcomes) if tried else None
+    return tuple(one for one in reckoning.workings if one.role != "when" or one is deciding)
+
+
+def _deciding(tried: Sequence[Working], outcomes: Sequence[Outcome]) -> Working:
+    """The last that was tried. But a plain miss keeps what a success needed, not what a fumble did."""
+    successes = {one.label for one in outcomes if one.through or not all(step.on_self for step in one.then)}
+    missed = [one for one in tried if one.label in successes]
+    if tried[-1].result or not missed or outcomes[-1].label in successes or _way(missed[-1]) == "=":
+        return tried[-1]
+    return [one for one in tried if _way(one) == _way(missed[-1])][-1]
+
+
+def _way(working: Working) -> str:
+    """If it is one comparison: `<` if it asks for a low figure, `>` for a high one, `=` for a given one."""
+    return str(working.terms[working.split].content)[0] if working.split else ""
 
 
 def rolls_of(reckoning: Reckoning) -> tuple[Roll, ...]:

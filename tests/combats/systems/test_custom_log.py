@@ -78,6 +78,32 @@ def test_a_blow_shows_the_working_that_matters(action, dice, line):
     assert log_of(action, dice)[0] == f"Kaito attaque Bandit{line}"
 
 
+def with_a_fumble(*steps):
+    action = hit("3", "jet <= 70 + force", jet="1d100")
+    action["outcomes"].insert(1, {"label": "Maladresse", "when": "jet >= 96", "then": list(steps)})
+    return action
+
+
+@pytest.mark.parametrize("steps", [[], [{"lose": "pv", "amount": "1", "on": "self"}]])
+@pytest.mark.parametrize(
+    ("roll", "veiled", "working"),
+    [
+        (83, False, "Jet [83] > 70 + Force 5 = 75"),
+        (83, True, "Jet [83] > 70 + Force ?"),
+        (41, False, "Jet [41] seuil 70 + Force 5 = 75"),
+        (97, False, "Jet [97] seuil 96"),
+    ],
+)
+def test_a_miss_shows_what_a_hit_needed_and_not_the_fumble(steps, roll, veiled, working):
+    assert log_of(with_a_fumble(*steps), {"jet": [roll]}, veiled=veiled)[0].endswith(f"| {working}")
+
+
+def test_a_miss_shows_the_easiest_success_even_if_that_has_no_steps():
+    action = hit("3", "jet >= 10", jet="1d12")
+    action["outcomes"].insert(1, {"label": "De justesse", "when": "jet >= 7"})
+    assert log_of(action, {"jet": [5]})[0].endswith("raté. | Jet [5] seuil 7")
+
+
 def test_a_named_die_shows_its_face():
     die = {"sort": {"label": "Dé du sort", "faces": ["Échec", "Réussite"]}}
     action = hit("3", 'jet = "réussite"', jet="sort")
