@@ -16,6 +16,9 @@ from .forms import boxes
 from .forms.nodes import lines
 from .parts import SECTIONS, Part, every_part
 
+_WITH_CARDS = ("stats", "gauges", "gear", "tables", "dice")
+"""Those whose members share a page."""
+
 
 @dataclass
 class Passage:
@@ -38,7 +41,7 @@ def written_out(draft: Draft) -> dict[Part, Passage]:
     return found
 
 
-def _align(old: Draft, new: Draft) -> list[str]:
+def align(old: Draft, new: Draft) -> list[str]:
     """Gives `old` the new names, so that a renaming is told once, not in each formula."""
     told, now = [], places(new.ids)
     moved: list[tuple[str, Spot]] = []
@@ -71,6 +74,19 @@ def _order(old: Draft, new: Draft, section: str) -> Passage | None:
     return Passage(str(SECTIONS[section].title), [("", told)])
 
 
+def _reorder(old: Spot, new: Spot) -> Passage | None:
+    """Gives `old` the new order, so that a card that has moved is not told as removed and added."""
+    before, after = list(old.raw or ()), list(new.raw or ())
+    kept = [key for key in after if key in before]
+    has_new_health = old.key == "gauges" and before[0] != after[0]  # that is more than an order
+    if kept == [key for key in before if key in after] or has_new_health:
+        return None
+    moved = iter(kept)
+    old.put({key: old.raw[key] for key in (next(moved) if one in after else one for one in before)})
+    told = _("New order: {names}.").format(names=", ".join(boxes.labels(new).values()))
+    return Passage(Part.at(new.draft, new.place).title(new.draft), [("", told)])
+
+
 def _examples(old: Draft, new: Draft) -> Passage | None:
     """They are not rules, so each takes one line."""
     before, after = (
@@ -91,7 +107,8 @@ def changes(draft: Draft, table: IdTable) -> list[Passage]:
     """Since the newest version. The draft has no mistake, and `table` has the ids that it would get."""
     old = draft_of(draft.ruleset, draft.ruleset.version)
     new = Draft(draft.ruleset, draft.document, table, {})
-    renamed = _align(old, new)
+    renamed = align(old, new)
+    reordered = [_reorder(old.at(key), new.at(key)) for key in _WITH_CARDS]
     found = [Passage(_("New names"), [("", one) for one in renamed])] if renamed else []
     before, after = written_out(old), written_out(new)
     for part, passage in (after | {one: before[one] for one in before if one not in after}).items():
@@ -108,7 +125,7 @@ def changes(draft: Draft, table: IdTable) -> list[Passage]:
                 ]
         if marked and part.section != "examples":
             found.append(Passage(passage.title, marked))
-    found += filter(None, [_examples(old, new), *(_order(old, new, key) for key in SECTIONS)])
+    found += filter(None, [_examples(old, new), *reordered, *(_order(old, new, key) for key in SECTIONS)])
     if rows := len(new.rules.rows):
         message = ngettext(
             "{count} row from a file is added, or replaces the row with its name.",

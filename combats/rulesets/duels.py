@@ -1,6 +1,6 @@
 """A thousand duels between the trial's two fighters, played by the simulator's own process."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from fractions import Fraction
 
@@ -57,7 +57,21 @@ def told(tally: Tally, names: tuple[str, str]) -> list[str]:
     return sentences
 
 
-def _line(tally: Tally, names: tuple[str, str], *, done: bool) -> str:
+def _unarmed(trial: Trial) -> list[str]:
+    """Says who never attacks, if every attack is picked from a list."""
+    attacks = [one for one in trial.rules.actions.values() if one.target in ("enemy", "enemies")]
+    if not attacks or not all(one.entries for one in attacks):
+        return []
+    message = _("{name} has no technique or item for “{action}”, and so never attacks.")
+    found = [
+        message.format(name=name, action=attacks[0].label)
+        for name, profile in zip(trial.names, trial.profiles, strict=True)
+        if not any(profile.entries(one) for one in attacks)
+    ]
+    return found and [*found, _("Once this list is published, fill it and give its rows to the sheets.")]
+
+
+def _line(tally: Tally, names: tuple[str, str], *, done: bool, warnings: Sequence[str] = ()) -> str:
     count = number_format(tally.fights, force_grouping=True)
     title = ngettext("Over {count} duel", "Over {count} duels", tally.fights).format(count=count)
     failed = ngettext(
@@ -65,13 +79,14 @@ def _line(tally: Tally, names: tuple[str, str], *, done: bool) -> str:
         "A formula failed {count} times. In a combat, that stops the round.",
         tally.failures,
     )
-    warning = failed.format(count=tally.failures) if tally.failures else ""
+    warning = " ".join([*warnings, failed.format(count=tally.failures)] if tally.failures else warnings)
     return line(" ".join(told(tally, names)), done=done, title=title, warning=warning)
 
 
 def stream(trial: Trial) -> AsyncGenerator[str]:
     """Reads the sheets and the language now, since neither is at hand while the response is sent."""
     job, names, language = job_for(trial), trial.names, translation.get_language()
+    warnings = _unarmed(trial)
     busy = line(_("The server is busy with other simulations. Try again in a moment."))
 
     async def lines() -> AsyncGenerator[str]:
@@ -79,7 +94,7 @@ def stream(trial: Trial) -> AsyncGenerator[str]:
             async with aclosing(runs.follow(job)) as run:
                 async for progress in run:
                     with translation.override(language):
-                        text = _line(progress.tally, names, done=progress.done)
+                        text = _line(progress.tally, names, done=progress.done, warnings=warnings)
                     yield text
         except runs.BusyError:
             yield busy

@@ -8,9 +8,10 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from django.urls import reverse
-from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext, pgettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from rpgcombat.rules.custom.keys import NAMES, key_for
 from rpgcombat.rules.formulas.mistakes import Mistake, Place
 
 from .drafts import Draft, Spot
@@ -45,6 +46,18 @@ def blank_action(health: str) -> dict[str, Any]:
     return {"outcomes": [{"label": gettext("Hit"), "then": [{"lose": health, "amount": "1d6"}]}]}
 
 
+def _blank_defence(draft: Draft) -> dict[str, Any]:
+    """It can fail, so that whatever outcomes are added, the whole blow gets through otherwise."""
+    roll = pgettext("a value's name", "Roll")
+    while any(key_for(roll, "values") in getattr(draft.rules, section) for section in NAMES):
+        roll += "_2"
+    parried = {"label": gettext("Parried"), "when": f"{roll} <= 50", "through": "50%"}
+    return {
+        "values": {key_for(roll, "values"): "1d100"},
+        "outcomes": [parried, {"label": gettext("Too late")}],
+    }
+
+
 _ACTIONS = Paged(
     _("What a fighter can do on its turn. Players see the actions in this order."),
     _("New action"),
@@ -53,7 +66,7 @@ _ACTIONS = Paged(
 _DEFENCES = Paged(
     _("How a target can answer a blow, such as a dodge or a parry."),
     _("New defence"),
-    lambda draft: {"outcomes": [{"label": gettext("Parried"), "through": "50%"}]},
+    _blank_defence,
 )
 _EFFECTS = Paged(
     _("What lasts a few turns, such as a poison or a shield. Effects work in this order."),
@@ -148,7 +161,7 @@ class Part:
 
 def _listed(at: Spot) -> Node:
     link = Node(kind="link", label=boxes.label_of(at), hint=Part.at(at.draft, at.place).url(at.draft))
-    delete = lists.delete_member(at, confirm=lists.sure_of(link.label))
+    delete = lists.delete_member(at, always_asks=True)
     return row(link, lists.tools(*lists.moving(at), delete), name=at.name, style="listed")
 
 
@@ -157,7 +170,7 @@ def _page_tools(at: Spot) -> Node:
     assert holder is not None
 
     def delete(insists: bool) -> Place:
-        lists.delete_named(at, label, insists)
+        lists.delete_named(at, label, insists, always_asks=True)
         return holder.place
 
     duplicate = partial(lists.new_member, holder, label[:100], at.raw)
@@ -165,13 +178,7 @@ def _page_tools(at: Spot) -> Node:
         Button(
             name="duplicate", label=gettext("Duplicate"), run=lambda insists: duplicate().place, style="small"
         ),
-        Button(
-            name="delete",
-            label=gettext("Delete"),
-            run=delete,
-            confirm=lists.sure_of(label),
-            style="small danger",
-        ),
+        Button(name="delete", label=gettext("Delete"), run=delete, style="small danger"),
         style="last",
     )
 

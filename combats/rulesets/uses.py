@@ -24,7 +24,7 @@ class Use:
 
 
 class InUseError(Exception):
-    """The user is asked before it is deleted."""
+    """The user is asked before it is deleted. With no `uses`, it is only for what it holds."""
 
     def __init__(self, label: str, uses: list[Use]) -> None:
         super().__init__(label)

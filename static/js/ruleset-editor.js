@@ -259,6 +259,10 @@ completeNames(form, (box) => state.names[box.dataset.names]);
 if (location.hash === "#new") {
   history.replaceState(null, "", location.pathname);
   focusOn(form.querySelector("input").name);
+} else if (location.hash.startsWith("#box-")) {
+  const box = document.getElementById(location.hash.slice(1));
+  for (const fold of form.querySelectorAll("details")) fold.open ||= fold.contains(box);
+  box?.focus();
 }
 document.querySelector("#piece-sidebar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 tryAgain();

@@ -41,6 +41,8 @@ def start_from_a_template(page, server):
 def rename_a_gauge_and_add_a_poison(page):
     form = page.locator("#piece-form")
     follow(page, "Jauges")
+    maximum, minimum = (form.locator(f"[for='box-gauges.0.{key}']") for key in ("max", "min"))
+    assert maximum.bounding_box()["y"] == minimum.bounding_box()["y"]
     form.get_by_label("Nom de la jauge").first.clear()
     page.keyboard.type("Vitalité", delay=70)
     follow(page, "Effets")
@@ -89,6 +91,13 @@ def type_through_a_lost_answer_and_another_tab(page):
     expect(condition).to_have_value("Jet <= 10")
     press(notices, "Remettre le mien")
     other.close()
+
+
+def correct_an_explanation(page):
+    follow(page, "Publier la version 1")
+    follow(page, re.compile(r"^Attaque$"))
+    expect(page.locator("[name='actions.it.help']")).to_be_focused()
+    page.keyboard.type("Toujours au but. ")
 
 
 def publish_and_import_techniques(page):
@@ -161,6 +170,7 @@ def test_an_admin_writes_the_forums_rules_and_runs_a_fight_under_them(server, op
     rename_a_gauge_and_add_a_poison(gm)
     change_the_attack(gm)
     type_through_a_lost_answer_and_another_tab(gm)
+    correct_an_explanation(gm)
     publish_and_import_techniques(gm)
     start_a_fight(gm, phone)
     play_a_round_and_roll_freely(gm, phone)

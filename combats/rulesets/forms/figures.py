@@ -95,10 +95,10 @@ def _stat(at: Spot) -> Node:
     return named_card(at, _("The stat's name"), kind_of(at, _("Kind"), kinds, kind), body)
 
 
-def named_card(at: Spot, label: str, beside: Child, body: list[Child], *, confirm: bool = False) -> Node:
+def named_card(at: Spot, label: str, beside: Child, body: list[Child], *, always_asks: bool = False) -> Node:
     name = boxes.label_of(at)
     is_last_gauge = at.place[0] == "gauges" and len(at.draft.rules.gauges) == 1
-    delete = lists.delete_member(at, confirm=lists.sure_of(name) * confirm, is_disabled=is_last_gauge)
+    delete = lists.delete_member(at, always_asks=always_asks, is_disabled=is_last_gauge)
     head = row(boxes.name(at, label), beside, lists.tools(*lists.moving(at), delete))
     about = folded(at.name, _("Explanation and short name"), boxes.about(at))
     return card(at.name, head, *body, about, label=name, place=at.place)
@@ -127,7 +127,8 @@ def _gauge(at: Spot) -> Node:
         style="wide",
     )
     minimum = boxes.number(at["min"], _("Minimum"), placeholder="0")
-    body = fields(maximum, default if at["default"] or not at["max"] else None, start, minimum)
+    needs_default = not at["max"] or any(one.place == default.place for one in at.draft.mistakes)
+    body = fields(maximum, default if needs_default else None, start, minimum)
     return named_card(
         at, _("The gauge's name"), pgettext("gauge", "is health") if is_health else None, [body]
     )
@@ -139,7 +140,7 @@ def gear(at: Spot) -> list[Child]:
             _("What a fighter wears or holds, such as a weapon. Each slot has its own list in the catalogue.")
         ),
         *(
-            named_card(one, _("The slot's name"), None, [columns(one, ROLLED)], confirm=True)
+            named_card(one, _("The slot's name"), None, [columns(one, ROLLED)], always_asks=True)
             for one in at.each()
         ),
         lists.add_member(at, _("A slot"), _("New slot"), {}),

@@ -70,17 +70,18 @@ def deleting(at: Spot, what: str, run: Callable[[bool], None] | None = None, **m
     return Button(name=f"{at.name}:delete", label=label, run=delete, **{"sign": "×", "style": "tool", **more})
 
 
-def delete_named(at: Spot, label: str, insists: bool) -> None:
-    if not insists and (found := uses.uses_of(at.draft, at.place)):
+def delete_named(at: Spot, label: str, insists: bool, *, always_asks: bool = False) -> None:
+    """`always_asks` is for what holds much work: the user is asked even if nothing uses it."""
+    if not insists and ((found := uses.uses_of(at.draft, at.place)) or always_asks):
         raise uses.InUseError(label, found)
     uses.forget(at.draft, at.place)
     at.put(None)
 
 
-def delete_member(at: Spot, label: str = "", **more: Any) -> Button:
+def delete_member(at: Spot, label: str = "", *, always_asks: bool = False, **more: Any) -> Button:
     """For something that formulas or steps may name."""
     label = label or boxes.label_of(at)
-    return deleting(at, label, partial(delete_named, at, label), **more)
+    return deleting(at, label, partial(delete_named, at, label, always_asks=always_asks), **more)
 
 
 def sure_of(label: str) -> str:

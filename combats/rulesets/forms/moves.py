@@ -17,7 +17,7 @@ from .. import renaming
 from ..drafts import RefusedEditError, Spot
 from . import boxes, lists
 from .figures import columns
-from .nodes import Box, Button, Child, Node, card, fields, folded, hint, row, section
+from .nodes import Box, Button, Child, Fault, Mend, Node, card, fields, folded, hint, row, section
 from .turns import steps
 
 
@@ -167,19 +167,30 @@ def _outcome(at: Spot, context: Context) -> Node:
         boxes.text(at["label"], _("The outcome's name"), style="name"), *when, lists.tools(*moving, delete)
     )
     *then, add = steps(at["then"], replace(context, dice="any"))
-    foot = row(*_answer(at, decided), add, place=at["defences"].place, style="foot")
+    foot = _foot(at, decided, add)
     style = tones(move.outcomes)[rank]
     return card(
         at.name, head, then, foot, label=label or str(rank + 1), place=at.place, style=f"tone-{style}"
     )
 
 
-def _answer(at: Spot, context: Context) -> list[Child]:
+def _foot(at: Spot, context: Context, add: Child) -> Node:
+    foot = partial(row, place=at["defences"].place, style="foot")
     if context.is_defence:
         label = _("Share of the blow that gets through")
-        return [label, boxes.formula(at["through"], label, context, placeholder="100%")]
+        share = boxes.formula(at["through"], label, context, placeholder="100%")
+        return foot(label, share, add, faults=_missing_percent(share))
     defences = boxes.ticks(at["defences"], boxes.labels(at.draft.at("defences")))
-    return [_("The target may answer with"), defences] if defences else []
+    return foot(_("The target may answer with") if defences else None, defences, add)
+
+
+def _missing_percent(share: Box) -> list[Fault]:
+    number = boxes.as_figure(share.value)
+    if isinstance(number, str) or number <= 1 or "%" in share.value:
+        return []
+    message = _("This multiplies the damage by {number}.").format(number=share.value)
+    mended = f"{share.value}%"
+    return [Fault(message, share, [Mend(mended, mended)], is_warning=True)]
 
 
 # The rest

@@ -27,6 +27,8 @@ class Fault(NamedTuple):
     message: str
     box: "Box | None"
     mends: list[Mend]
+    is_warning: bool = False
+    """It is allowed, but probably not what was meant."""
 
 
 @dataclass(kw_only=True)

@@ -43,7 +43,7 @@ def _usage(at: Spot, arguments: str) -> Node:
 
 def _die(at: Spot) -> Node:
     faces = texts(at["faces"], _("Face"), _("A face"), at["faces"].raw[-1], MAX_SIDES)
-    return named_card(at, _("The die's name"), None, [faces, _usage(at, "")], confirm=True)
+    return named_card(at, _("The die's name"), None, [faces, _usage(at, "")], always_asks=True)
 
 
 def _table(at: Spot) -> Node:
@@ -67,7 +67,7 @@ def _table(at: Spot) -> Node:
     }[kind]
     default = fields(boxes.number(at["default"], _("When nothing matches")))
     parts = [*body(at["from" if kind == "from" else "rows"]), default, _usage(at, arguments)]
-    return named_card(at, _("The table's name"), kind_of(at, _("Kind"), kinds, kind), parts, confirm=True)
+    return named_card(at, _("The table's name"), kind_of(at, _("Kind"), kinds, kind), parts, always_asks=True)
 
 
 def _delete(at: Spot, what: str = "") -> Node:

@@ -17,6 +17,7 @@ from rpgcombat.community.repeats import repeatable
 from .. import editing, publishing
 from ..completions import Completion, completions
 from ..drafts import Draft
+from ..forms.lists import sure_of
 from ..forms.nodes import Box, Node, show_mistakes
 from ..parts import Part
 from ..sidebar import sidebar
@@ -116,6 +117,7 @@ def _edit(request: MemberRequest, ruleset: Ruleset, shown: Part) -> HttpResponse
         context = {
             "name": name,
             "label": asked.label,
+            "sure": sure_of(asked.label),
             "uses": uses[:MOST_USES],
             "more": len(uses[MOST_USES:]),
         }

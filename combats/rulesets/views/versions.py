@@ -17,7 +17,7 @@ from equipment.rulesets import Ruleset, RulesetVersion
 from rpgcombat.community.access import MemberRequest
 
 from ...models import Combat
-from .. import catalogue, files, impact, publishing
+from .. import catalogue, explanations, files, impact, publishing
 from .. import changes as changed
 from ..drafts import Draft
 from ..example_checks import verdicts_of
@@ -52,6 +52,7 @@ def _summary(draft: Draft) -> dict[str, Any]:
         "passages": passages,
         "consequences": consequences,
         "warnings": _warnings(draft),
+        "explanations": explanations.to_reread(draft, ids.table),
         "is_read": True,
     }
 

@@ -193,3 +193,52 @@ def test_an_edit_takes_in_what_was_saved_before_it_got_the_lock(desk, staff, oth
     assert editing.apply(read_earlier, staff, Part("stats"), batch).is_stale == is_stale
     assert "vie" in desk.document[other[0]]
     assert ("force" in desk.document["stats"]) == is_stale
+
+
+def test_a_share_without_its_percent_sign_is_kept_and_warned_of(desk):
+    def form(typed):
+        return desk.send("defences/esquiver", ("defences.it.outcomes.0.through", typed))["pieces"]["form"]
+
+    assert 'by 50. <button type="button" class="link" data-mends="defences.it.outcomes.0.through"' in form(
+        "50"
+    )
+    assert 'value="50%">Replace with “50%”' in form("50")
+    assert not desk.draft.mistakes
+    for typed in ("50%", "150 %", "1", "0,5", "2 * force", ""):
+        assert "multiplies" not in form(typed)
+
+
+@pytest.mark.parametrize("stat", ["Force", "Roll"])
+def test_a_new_defence_lets_the_whole_blow_through_when_it_fails(desk, stat):
+    desk.send("stats", ("stats.0.label", stat))
+    page = desk.press("stats", "new.defences")["opens"].split("/", 3)[3].removesuffix("/#new")
+    desk.press(page, "defences.it.outcomes:add")
+    assert "through" not in desk.document["defences"]["new_defence"]["outcomes"][-1]
+    desk.send(page, ("defences.it.outcomes.1.when", "force > 9" if stat == "Force" else "roll > 9"))
+    assert not desk.draft.mistakes
+
+
+@pytest.mark.parametrize(
+    ("page", "button", "asked"),
+    [
+        ("gear", "gear.0:delete", "is still used"),
+        ("actions/technique", "delete", "is still used"),
+        ("actions", "actions.0:delete", "and all that is in it?"),
+    ],
+)
+def test_deleting_a_slot_or_an_action_asks_once(desk, page, button, asked):
+    before = desk.document
+    answer = desk.press(page, button)
+    assert asked in answer["question"]
+    assert "all that is in it" not in answer["pieces"]["form"]
+    assert desk.document == before
+    desk.press(page, button, insists=True)
+    assert desk.document != before
+
+
+def test_a_new_sheets_maximum_is_hidden_by_a_formula_unless_it_needs_mending(desk):
+    def is_shown(default, maximum):
+        edits = ("gauges.0.max", ""), ("gauges.0.default", default), ("gauges.0.max", maximum)
+        return 'name="gauges.0.default"' in desk.send("gauges", *edits)["pieces"]["form"]
+
+    assert [is_shown("20", ""), is_shown("20", "30"), is_shown("abc", "30")] == [True, False, True]

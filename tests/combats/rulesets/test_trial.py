@@ -1,6 +1,9 @@
+import json
 import re
+from types import SimpleNamespace
 
 import pytest
+from asgiref.sync import async_to_sync
 
 from combats.rulesets import duels
 from combats.rulesets.example_checks import verdicts_of
@@ -108,3 +111,22 @@ def test_an_example_takes_one_line_of_the_summary(desk):
 def test_examples_have_a_strict_shape(examples):
     with pytest.raises(RulesetError, match=r"^examples"):
         Rules.of(rulesets.document() | {"examples": examples})
+
+
+def test_duels_say_who_has_nothing_to_attack_with(desk, monkeypatch):
+    async def follow(job):
+        yield SimpleNamespace(tally=Tally({"1": 0, "2": 0}, {}, {}, {100: 1}, fights=1), done=True)
+
+    async def last(lines):
+        return [json.loads(one) async for one in lines][-1]
+
+    def warning():
+        return async_to_sync(last)(duels.stream(Trial(desk.draft.ruleset, {})))["warning"]
+
+    monkeypatch.setattr(duels.runs, "follow", follow)
+    rulesets.sheet(desk.ruleset, "Kaito")
+    assert not warning()
+    desk.press(ATTACK, "delete", insists=True)
+    assert warning().startswith("Kaito has no technique or item for “Technique”, and so never attacks. Once")
+    desk.ruleset.rows.all().delete()
+    assert "A new opponent has no technique" in warning()

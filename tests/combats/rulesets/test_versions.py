@@ -1,11 +1,17 @@
+from pathlib import Path
+
 import pytest
 from django.core.exceptions import ValidationError
 
+from characters.custom import starters
 from characters.models import Character
 from combats.rulesets import files
+from equipment.custom import services
 from equipment.rulesets import Ruleset
+from rpgcombat.rules.custom import documents
 from rpgcombat.rules.custom.ruleset import Rules
 from tests import rulesets
+from tests.combats.rulesets.conftest import Desk
 
 
 def test_the_summary_tells_the_changes_and_what_they_do_to_sheets(desk):
@@ -82,3 +88,49 @@ def test_a_name_that_cannot_be_seen_is_refused(db, name):
     for change in ({"name": name}, {"catalogue": {"arme": {name: {}}}}):
         with pytest.raises(ValidationError, match="invisible"):
             files.take_in(Rules.of(rulesets.document() | change), None)
+
+
+def to_reread(desk):
+    return {one.title: one for one in desk.client.get(desk.url("changes")).context["explanations"]}
+
+
+@pytest.fixture
+def d100(staff, visit):
+    """Not yet published."""
+    text = (Path(starters.__file__).parent / "en" / "d100.toml").read_text(encoding="utf-8")
+    return Desk(visit(staff), services.start(documents.read(text), None))
+
+
+def test_explanations_of_what_has_changed_are_shown_until_they_are_rewritten(d100):
+    assert not to_reread(d100)
+    d100.press("actions/attack", "actions.it.outcomes.0:delete")
+    d100.press("defences/parry", "defences.it.cost.0:delete")
+    assert list(to_reread(d100)) == ["Stamina", "Attack", "Parry", "Armour › Protection"]
+    assert (
+        f'href="{d100.url("defences/parry")}#box-defences.it.help">Parry</a> · It costs little'
+        in d100.text("changes")
+    )
+    d100.send("defences/parry", ("defences.it.help", "It is free."))
+    assert "Parry" not in to_reread(d100)
+    d100.publish()
+    assert not to_reread(d100)
+
+
+def test_no_explanation_is_in_doubt_while_nothing_has_changed(desk_for):
+    assert not to_reread(desk_for("everything"))
+
+
+def test_renaming_puts_in_doubt_only_the_explanations_with_the_old_name(d100):
+    d100.send("stats", ("stats.2.label", "Might"))
+    d100.send("defences/dodge", ("defences.it.label", "Sidestep"))
+    assert list(to_reread(d100)) == ["Stamina"]
+
+
+def test_a_new_order_takes_one_line_unless_it_changes_which_gauge_is_health(d100):
+    def told():
+        return [one.lines for one in d100.client.get(d100.url("changes")).context["passages"]]
+
+    d100.press("stats", "stats.0:down")
+    assert told() == [[("", "New order: Agility, Combat, Strength.")]]
+    d100.press("gauges", "gauges.0:down")
+    assert ("added", "Stamina is health") in told()[0]
