@@ -26,5 +26,5 @@ def test_its_table_of_other_rules_can_be_typed_into_its_template(guide, language
     document["tables"] = {table: {"from": [[1, 5]]}}
     attack = next(iter(document["actions"].values()))
     attack["values"] |= {f"rule_{number}": formula for number, formula in enumerate(formulas)}
-    assert len(formulas) == 10
+    assert len(formulas) == 11
     assert survey(document)[1].mistakes == []
