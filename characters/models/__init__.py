@@ -5,19 +5,23 @@ from ..kiukuni.models import KiukuniPossession, KiukuniRating, KiukuniSheet
 from ..memtis.models import MemtisMastery, MemtisPossession, MemtisSheet
 from ..paliers.models import PaliersPossession, PaliersSheet
 from .change import Change
-from .character import Character
+from .character import Character, DeletedSample
+from .own_fields import OwnField, OwnValue
 
 __all__ = [
     "Change",
     "Character",
     "CustomPossession",
     "CustomSheet",
+    "DeletedSample",
     "KiukuniPossession",
     "KiukuniRating",
     "KiukuniSheet",
     "MemtisMastery",
     "MemtisPossession",
     "MemtisSheet",
+    "OwnField",
+    "OwnValue",
     "PaliersPossession",
     "PaliersSheet",
 ]

@@ -9,6 +9,8 @@ from rpgcombat.columns import JSONText
 
 from .character import Character
 
+MAX_REASON = 500
+
 
 class Cause(models.TextChoices):
     EDIT = "edit", pgettext_lazy("cause of a change", "Edit")
@@ -18,6 +20,8 @@ class Cause(models.TextChoices):
     REST = "rest", pgettext_lazy("cause of a change", "Rest")
     LOADOUT = "loadout", pgettext_lazy("cause of a change", "Loadout")
     APPROVAL = "approval", pgettext_lazy("cause of a change", "Approval")
+    REFUSAL = "refusal", pgettext_lazy("cause of a change", "Refusal")
+    RETIREMENT = "retirement", pgettext_lazy("cause of a change", "Retirement")
     COPY = "copy", pgettext_lazy("cause of a change", "Copy")
 
 
@@ -27,6 +31,8 @@ class Change(models.Model):
     made_at = models.DateTimeField(default=timezone.now)
     cause = models.CharField(max_length=20, choices=Cause)
     detail = models.TextField(blank=True)
+    reason = models.TextField(blank=True, default="")
+    """In its author's words."""
     format = models.PositiveSmallIntegerField(default=1)
     differences = JSONText()
     """A list of `facts.Difference`."""

@@ -52,9 +52,13 @@ class Character(models.Model):
         default=True,
         help_text=_("A player's new sheet joins no combat until a game master approves it."),
     )
+    refused = models.BooleanField(pgettext_lazy("sheet", "refused"), default=False, editable=False)
+    """A GM has sent it back to its player, who has not yet asked for approval again."""
     open_for_training = models.BooleanField(_("open for training"), default=False, editable=False)
     """For a monster: whether players may fight it with no GM."""
     xp = NumberColumn(pgettext_lazy("sheet", "XP"), default=0, validators=between(0, MAX_XP))
+    other_loot = models.TextField(_("other loot"), blank=True, default="")
+    """What it owns outside the catalogue, one thing a line."""
     portrait = models.CharField(max_length=40, blank=True, editable=False)
     """The name of its file: an id, which outlasts a change of picture, then a version (none in old rows)."""
     key = models.SlugField(_("key"), max_length=80, unique=True, null=True, blank=True, editable=False)
@@ -118,6 +122,15 @@ class Character(models.Model):
             return False
         self.refresh_from_db(fields=["revision"])
         return True
+
+
+class DeletedSample(models.Model):
+    """The key of a shipped sheet that was deleted, so that it is not installed again."""
+
+    key = models.SlugField(max_length=80, unique=True)
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class Gauge(NamedTuple):
@@ -195,6 +208,10 @@ class Figures(models.Model):
 
     def grow(self) -> None:
         """What a new level does to the other figures: by default, nothing."""
+
+    def lasting_effects(self) -> list[str]:
+        """The names of those that `cure` lifts."""
+        return []
 
     def cure(self) -> None:
         """Lift its lasting effects, if the system has any. The caller saves."""
