@@ -92,6 +92,10 @@ class CustomSheet(Figures):
         lasting_id = self.ids.id_of("effects", key)
         self.effects = [one for one in self.effects if one != lasting_id] + [lasting_id] * count
 
+    def lasting_effects(self) -> list[str]:
+        held = ((one.label, self.stacks(key)) for key, one in self.ids.rules.effects.items() if one.lasting)
+        return [label + f" × {stacks}" * (stacks > 1) for label, stacks in held if stacks]
+
     def cure(self) -> None:
         self.effects = []
 

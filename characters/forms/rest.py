@@ -30,12 +30,16 @@ class RestForm(forms.Form):
         in_play = in_order(seen_by(member).filter(is_monster=False, retired=False, approved=True))
         self.characters = {str(character.pk): character for character in in_play}
         initial = {"sheets": list(self.characters) if "all" in ticked else ticked}
+        self.origin = self.characters.get(ticked[0]) if len(ticked) == 1 else None
+        """The sheet whose page led here."""
         super().__init__(data, initial=initial, label_suffix="")
         self.fields["sheets"].choices = list(self.characters.items())  # type: ignore[attr-defined]
 
     def rows(self) -> list[tuple[Character, bool]]:
-        ticked = self["sheets"].value() or ()
-        return [(character, key in ticked) for key, character in self.characters.items()]
+        """Those that are ticked come first: among hundreds, they would be out of sight."""
+        ticked = set(self["sheets"].value() or ())
+        rows = [(character, key in ticked) for key, character in self.characters.items()]
+        return sorted(rows, key=lambda row: not row[1])
 
     def clean(self) -> None:
         if not any(self.cleaned_data.get(name) for name in ("health", "reserves", "cure")):

@@ -10,7 +10,7 @@ from equipment.memtis.labels import CHARACTERISTICS, STANCE_NAMES
 from equipment.memtis.spells import MemtisSpell
 from equipment.memtis.states import BONUS, MemtisState
 from equipment.number_fields import NumberColumn
-from equipment.rows import between
+from equipment.rows import between, by_name
 from rpgcombat.rules.memtis.profile import MAX_ACTIONS, MAX_FIGURE
 
 from ..models.character import Character, GearSlot
@@ -32,6 +32,7 @@ def _adjustment() -> NumberColumn:
 
 class MemtisSheet(MortalFigures):
     SYSTEM = "memtis"
+    LISTED_WITH = ("states",)
     GAUGES = {"hp": "max_hp"}
 
     character = models.OneToOneField(Character, models.CASCADE, primary_key=True, related_name="memtis")
@@ -78,6 +79,9 @@ class MemtisSheet(MortalFigures):
 
     def gear_slots(self) -> list[GearSlot]:
         return [GearSlot(kind.value, str(kind.label)) for kind in SLOTS]
+
+    def lasting_effects(self) -> list[str]:
+        return [state.name for state in by_name(self.states.all())]
 
     def cure(self) -> None:
         self.states.clear()

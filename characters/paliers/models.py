@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from equipment.number_fields import NumberColumn
 from equipment.paliers.effect_fields import HARMFUL, LASTING, EffectsField
 from equipment.paliers.items import PaliersItem
+from equipment.paliers.labels import EFFECT_NAMES
 from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from equipment.paliers.summaries import describe_gear
 from equipment.paliers.tables import Family, PaliersEnchantment
@@ -53,6 +54,9 @@ class PaliersSheet(FixedFigures):
         ko = not self.hp
         self.hp, self.max_hp = level_up(self.hp, self.max_hp, ko=ko)
         self.mp, self.max_mp = level_up(self.mp, self.max_mp, ko=ko)
+
+    def lasting_effects(self) -> list[str]:
+        return [str(EFFECT_NAMES[key]) for key in self.effects]
 
     def cure(self) -> None:
         self.effects = []

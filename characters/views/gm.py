@@ -101,4 +101,4 @@ def rest(request: MemberRequest) -> HttpResponse:
         return redirect(character)
     names = ", ".join(character.name for character, changes in outcome if changes)
     messages.success(request, labelled(_("Rest granted"), names) if names else _("The rest changed nothing."))
-    return redirect("characters:list")
+    return redirect(form.origin or "characters:list")

@@ -11,6 +11,7 @@ from equipment.rulebooks import offered_rulebooks
 from rpgcombat.community.models import Forum
 from rpgcombat.community.names import NameField
 from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.searching import SearchedCheckboxes, SearchedSelect
 from rpgcombat.community.sorting import Folded
 
 from ..audiences.overview import engaged_elsewhere
@@ -72,7 +73,7 @@ class CharactersForm(RecruitForm):
     characters = forms.ModelMultipleChoiceField(
         label=_("Characters"),
         queryset=Character.objects.none(),
-        widget=forms.CheckboxSelectMultiple,
+        widget=SearchedCheckboxes,
         error_messages={
             "required": _("Tick at least one character."),
             "invalid_choice": _("One of them is already in this combat, or has been retired."),
@@ -110,7 +111,9 @@ def _count_field() -> NumberField:
 
 class MonstersForm(RecruitForm):
     tab = _("Bestiary")
-    monster = forms.ModelChoiceField(label=_("Monster"), queryset=Character.objects.none(), empty_label="—")
+    monster = forms.ModelChoiceField(
+        label=_("Monster"), queryset=Character.objects.none(), empty_label="—", widget=SearchedSelect
+    )
     count = _count_field()
 
     def __init__(self, data: QueryDict | None, scene: Scene) -> None:

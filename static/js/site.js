@@ -1,6 +1,7 @@
 // What every page does: the menu, copy buttons, and saying so when a request fails.
 import { csrfHeader } from "./csrf.js";
 import "./presses.js";
+import "./search.js";
 
 const FORM_WITH_ERRORS = [409, 422];
 const notices = document.getElementById("notices");

@@ -142,3 +142,26 @@ def test_each_system_s_own_figures_are_told_in_words(browser, gm):
         "Lasting states: + Malédiction",
     ]
     assert told(harald, harald.changes.get()) == ["Colossal: no → yes", "Critical bonus · Dodge: 0 → 3"]
+
+
+def test_the_rest_page_opens_on_the_sheet_that_led_there(browser, party):
+    last = max(party.values(), key=lambda one: one.name)
+    page = browser.get(f"{REST}?sheet={last.pk}")
+    assert page.context["form"].rows()[0] == (last, True)
+    assert page.text.count(f'href="{last.get_absolute_url()}"') == 2
+
+
+def test_the_rest_page_shows_lasting_effects(browser, shipped, nightmare, gm):
+    assert "Poison" not in browser.get(REST).text
+    PaliersSheet.objects.filter(character=nightmare).update(effects=["poison"])
+    curse = MemtisState.objects.get(key="malediction")
+    sample_sheets("memtis", gm)[0][0].memtis.states.add(curse)
+    page = browser.get(REST).text
+    assert [page.count(f'<b class="chip">{name}</b>') for name in ("Poison", curse.name)] == [1, 1]
+
+
+def test_a_rest_that_is_refused_keeps_what_was_typed(browser, nightmare):
+    typed = {"sheets": [str(nightmare.pk)], "note": "Auberge", "q": "night"}
+    page = browser.post(REST, typed)
+    assert page.status_code == 422
+    assert typed.items() <= values_on(page).items()

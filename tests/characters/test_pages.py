@@ -95,7 +95,7 @@ def test_a_list_makes_as_many_queries_for_300_sheets_as_for_4(browser, gm, route
             character = Character.objects.create(name="Figurant", portrait="a" * 32, owner=gm, **columns)
             SYSTEMS[book.system].model.objects.create(character=character)
         with CaptureQueriesContext(connection) as queries:
-            shown = browser.get(url(route)).text.count("Figurant")
+            shown = browser.get(url(route)).text.count(">Figurant<")
         return shown, len(queries)
 
     few, queries = queries_with(4)
