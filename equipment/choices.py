@@ -10,12 +10,15 @@ from django.forms.models import ModelChoiceIterator
 
 from rpgcombat.community.names import fold
 
-from .rows import CatalogueRow, CatalogueRowT, by_name
+from .rows import PUBLIC, CatalogueRow, CatalogueRowT, HeldRow, by_name
 
 
-def offered(rows: QuerySet[CatalogueRowT], held: Iterable[int | None] = ()) -> QuerySet[CatalogueRowT]:
-    """A retired row is offered only to a sheet that already has it."""
-    return rows.filter(Q(retired=False) | Q(pk__in=[pk for pk in held if pk]))
+def offered(
+    rows: QuerySet[CatalogueRowT], held: Iterable[int | None] = (), *, secrets: bool = False
+) -> QuerySet[CatalogueRowT]:
+    """A retired row is offered only to a sheet that already has it. So is a secret one, without `secrets`."""
+    in_play = PUBLIC if issubclass(rows.model, HeldRow) and not secrets else Q(retired=False)
+    return rows.filter(in_play | Q(pk__in=[pk for pk in held if pk]))
 
 
 class _UnderHeadings(ModelChoiceIterator):  # type: ignore[type-arg]
@@ -34,6 +37,9 @@ class RowField(forms.ModelChoiceField):  # type: ignore[type-arg]
     def __init__(self, rows: QuerySet[CatalogueRow], **options: Any) -> None:
         super().__init__(rows, to_field_name="key", required=False, **options)
 
+    def label_from_instance(self, row: CatalogueRow) -> str:
+        return row.choice_label
+
 
 class RowsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
     iterator = _UnderHeadings
@@ -41,3 +47,6 @@ class RowsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
 
     def __init__(self, rows: QuerySet[CatalogueRow], **options: Any) -> None:
         super().__init__(rows, to_field_name="key", required=False, **options)
+
+    def label_from_instance(self, row: CatalogueRow) -> str:
+        return row.choice_label

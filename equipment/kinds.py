@@ -9,7 +9,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from .rows import CatalogueRow
+from .rows import HeldRow
 
 
 class Kind(models.TextChoices):
@@ -20,7 +20,7 @@ class Kind(models.TextChoices):
     CONSUMABLE = "consumable", pgettext_lazy("kind of item", "Item")
 
 
-class KindedItem(CatalogueRow):
+class KindedItem(HeldRow):
     KIND: ClassVar[Kind]
     """Set by each proxy."""
 

@@ -11,6 +11,7 @@ from django.core.validators import BaseValidator, MaxValueValidator, MinValueVal
 from django.db import models
 from django.utils.text import capfirst, slugify
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from rpgcombat.community.names import NameField, fold
 
@@ -31,8 +32,13 @@ class NameColumn(models.CharField):
         return super().formfield(*args, **{**kwargs, "form_class": NameField})
 
 
+class ParagraphColumn(NameColumn):
+    def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
+        return super().formfield(*args, **{**kwargs, "widget": forms.Textarea({"rows": 3, "cols": 70})})
+
+
 class CatalogueRow(models.Model):
-    """Combats refer to it by `key`, which never changes; it is retired, never deleted."""
+    """Combats refer to it by `key`, which never changes. Only an unused invention is ever deleted."""
 
     key = models.SlugField(_("key"), max_length=80, unique=True, editable=False)
     name = NameColumn(_("name"), max_length=60)
@@ -52,6 +58,10 @@ class CatalogueRow(models.Model):
         if not self.key:
             self.key = self._free_key()
         super().save(*args, **kwargs)
+
+    @property
+    def choice_label(self) -> str:
+        return str(self)
 
     @property
     def heading(self) -> str:
@@ -97,7 +107,60 @@ class CatalogueRow(models.Model):
         return message.format(name=self.name, notes=f" ({notes})" if notes else "")
 
 
+class HeldRow(CatalogueRow):
+    """What a sheet can have: a spell, an item or a state. A school or a skill only sorts those."""
+
+    description = ParagraphColumn(
+        pgettext_lazy("catalogue", "description"),
+        max_length=1000,
+        blank=True,
+        default="",
+        help_text=_("A paragraph for the catalogue and for sheets. The rules do not read it."),
+    )
+    secret = models.BooleanField(
+        pgettext_lazy("catalogue", "secret"),
+        default=False,
+        help_text=_("Left out of the public catalogue and the rules. Only a GM can put it on a sheet."),
+    )
+    invented = models.BooleanField(default=False, editable=False)
+    """It was made from a monster's sheet, so GMs may still edit it once it is published."""
+
+    class Meta:
+        abstract = True
+
+    @property
+    def choice_label(self) -> str:
+        return _("{name} (secret)").format(name=self) if self.secret else str(self)
+
+    def rows_named(self) -> "list[HeldRow]":
+        """Those that its summary tells of, such as a spell's state."""
+        related = (getattr(self, field.name) for field in self._meta.fields if _leads_to_held_rows(field))
+        return [row for row in related if row]
+
+    def rows_naming_it(self) -> "list[HeldRow]":
+        links = (link for link in self._meta.related_objects if self.pk and _leads_to_held_rows(link))
+        return by_name(row for link in links for row in getattr(self, str(link.get_accessor_name())).all())
+
+    def clean(self) -> None:
+        """A public row would give away a secret one that it names."""
+        super().clean()
+        if self.secret:
+            message = _("“{name}” is public and uses this, so this cannot be secret.")
+            others = [row for row in self.rows_naming_it() if not row.secret]
+        else:
+            message = _("This uses “{name}”, which is secret. Publish that first, or keep this secret too.")
+            others = [row for row in self.rows_named() if row.secret]
+        if others:
+            raise ValidationError({"secret": message.format(name=others[0])})
+
+
+def _leads_to_held_rows(field: Any) -> bool:
+    return bool(field.is_relation) and issubclass(field.related_model, HeldRow)
+
+
 CatalogueRowT = TypeVar("CatalogueRowT", bound=CatalogueRow)
+PUBLIC = models.Q(retired=False, secret=False)
+"""The `HeldRow`s that public pages list."""
 
 
 def by_name(rows: Iterable[CatalogueRowT]) -> list[CatalogueRowT]:

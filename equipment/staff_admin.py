@@ -10,7 +10,7 @@ from django.db.models import IntegerField, Model, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext_lazy
 
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.names import fold
@@ -18,6 +18,7 @@ from rpgcombat.community.numbers import NumberField
 from rpgcombat.community.sorting import alphabetical
 
 from .merging_admin import MergingAdmin
+from .rows import HeldRow
 
 
 class Retirable(Protocol):
@@ -138,6 +139,27 @@ class CatalogueAdmin(RetiringAdmin):
 
     def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return request.user.is_staff
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        own = super().get_fieldsets(request, obj)
+        return [*own, (None, {"fields": ["description", "secret"]})] if self._may_be_secret else own
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        return [*self.own_columns(request), *["is_public"] * self._may_be_secret]
+
+    def own_columns(self, request: HttpRequest) -> Iterable[Any]:
+        return self.list_display
+
+    def get_list_filter(self, request: HttpRequest) -> Any:
+        return [*self.list_filter, *["secret"] * self._may_be_secret]
+
+    @property
+    def _may_be_secret(self) -> bool:
+        return issubclass(self.model, HeldRow)
+
+    @admin.display(description=pgettext_lazy("catalogue", "Public"), boolean=True, ordering="secret")
+    def is_public(self, row: HeldRow) -> bool:
+        return not row.secret
 
     @admin.display(description=_("What it does"))
     def what_it_does(self, row: Summarised) -> str:

@@ -86,7 +86,10 @@ class PossessionFields:
         self._add_bag([one for one in lists if not one.is_known])
 
     def _in_play(self, rows: RowList) -> list[CustomRow]:
-        return [row for row in self._rows[rows.id] if not row.retired]
+        return [row for row in self._rows[rows.id] if self._is_offered(row)]
+
+    def _is_offered(self, row: CustomRow) -> bool:
+        return not row.retired and (self.form.offers_secrets or not row.secret)
 
     def _gone(self) -> dict[str, str]:
         return {
@@ -95,11 +98,11 @@ class PossessionFields:
 
     def _add_slot(self, name: str, slot: RowList) -> None:
         worn = self.sheet.worn(slot)
-        rows = (row for row in self._rows[slot.id] if not row.retired or row == worn)
+        rows = (row for row in self._rows[slot.id] if self._is_offered(row) or row == worn)
         self.form.fields[name] = forms.ChoiceField(
             label=slot.listed.label,
             help_text=format_html("{}", slot.listed.help),
-            choices=[("", "—"), *((row.key, row.name) for row in rows)],
+            choices=[("", "—"), *((row.key, row.choice_label) for row in rows)],
             initial=worn.key if worn else "",
             required=False,
             error_messages=self._gone(),
@@ -111,7 +114,7 @@ class PossessionFields:
         shown = {*known, *(row for row in offered if is_short or row.key in ticked)}
         self.form.fields[name] = forms.MultipleChoiceField(
             label=book.listed.label,
-            choices=[(row.key, row.name) for row in self._rows[book.id] if row in shown],
+            choices=[(row.key, row.choice_label) for row in self._rows[book.id] if row in shown],
             initial=[row.key for row in known],
             required=False,
             widget=forms.CheckboxSelectMultiple,
@@ -130,7 +133,7 @@ class PossessionFields:
         self._piles = {f"count_{row.key}": row for row in shown}
         for name, row in self._piles.items():
             summary = row.summary_in(self.sheet.ids)
-            self.form.fields[name] = optional_number(row.name, bag.get(row), 0, MAX_COUNT, summary)
+            self.form.fields[name] = optional_number(row.choice_label, bag.get(row), 0, MAX_COUNT, summary)
         if {*offered} - {*shown} or "more_bag" in self._sent:
             hint = _("An item, or a spare piece of gear. For several, add “×3” after the name.")
             self.form.fields["more_bag"] = NamesField(

@@ -30,13 +30,13 @@ class Loot:
 
 
 class LootForm(forms.Form):
-    """One optional piece of loot. A system's subclass gives its `catalogue`, or overrides `items`."""
+    """One optional piece of loot, for a GM. A subclass gives its `catalogue`, or overrides `items`."""
 
     catalogue: QuerySet[CatalogueRow]
 
     def __init__(self, rulebook: Rulebook, data: QueryDict | None = None, prefix: str | None = None) -> None:
         super().__init__(data, prefix=prefix, label_suffix="")
-        self.fields["item"] = self.item_field(offered(self.items(rulebook)))
+        self.fields["item"] = self.item_field(offered(self.items(rulebook), secrets=True))
         self.fields["count"] = NumberField(
             label=pgettext_lazy("loot", "Quantity"),
             initial=1,

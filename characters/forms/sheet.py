@@ -60,6 +60,16 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
             self.fields["owner"].queryset = members  # type: ignore[attr-defined]
             self.fields["xp"] = optional_number(pgettext("sheet", "XP"), character.xp, 0, MAX_XP)
 
+    @property
+    def offers_secrets(self) -> bool:
+        """Only GMs get the form of a sheet that is approved."""
+        return self.character.is_monster or self.character.approved
+
+    def offered(
+        self, rows: QuerySet[CatalogueRowT], held: Iterable[int | None] = ()
+    ) -> QuerySet[CatalogueRowT]:
+        return offered(rows, held, secrets=self.offers_secrets)
+
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         self.character.check_name(name)
@@ -114,26 +124,31 @@ class FixedSheetForm(SheetForm, FiguresForm):
     def offer(self, name: str, rows: QuerySet[CatalogueRow]) -> None:
         """Show a many-to-many column as boxes to tick."""
         held = [row.pk for row in self.initial.get(name, [])]
-        self.fields[name] = RowsField(offered(rows, held), label=self.fields[name].label)
+        self.fields[name] = RowsField(self.offered(rows, held), label=self.fields[name].label)
 
     def rows_to_number(
         self, rows: QuerySet[CatalogueRowT], held: Iterable[int], *prefixes: str
     ) -> list[CatalogueRowT]:
         """The rows that get a field for each prefix. A figure typed for another is refused, not dropped."""
-        shown = by_name(offered(rows, held))
+        shown = by_name(self.offered(rows, held))
         typed = {
             name.removeprefix(prefix)
             for name, text in self.data.items()
             for prefix in prefixes
             if name.startswith(prefix) and text not in ("", "0", self.data.get(f"initial-{name}"))
         }
-        self._retired_since += rows.filter(key__in=typed - {row.key for row in shown})
+        gone = rows.filter(key__in=typed - {row.key for row in shown})
+        self._retired_since += (
+            row for row in gone if self.offers_secrets or not getattr(row, "secret", False)
+        )
         return shown
 
     def add_bag(self, consumables: QuerySet[Any], counts: dict[int, int]) -> None:
         self._bag = {f"count_{item.key}": item for item in self.rows_to_number(consumables, counts, "count_")}
         for name, item in self._bag.items():
-            self.fields[name] = optional_number(item.name, counts.get(item.pk), 0, MAX_COUNT, item.summary)
+            self.fields[name] = optional_number(
+                item.choice_label, counts.get(item.pk), 0, MAX_COUNT, item.summary
+            )
 
     def bag_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self._bag]

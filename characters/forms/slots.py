@@ -8,7 +8,7 @@ from django.forms import BoundField
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from equipment.choices import RowField, RowsField, offered
+from equipment.choices import RowField, RowsField
 from equipment.kinds import Kind, KindedItem
 from rpgcombat.community.merging import CONFLICT, unticked
 
@@ -32,7 +32,7 @@ class SlotsForm(FixedSheetForm):
         self.inventory, items = inventory, self.catalogue()
         for kind in self.single_slots:
             item = inventory.one_in(kind)
-            rows = offered(items.filter(kind=kind), [item.pk] if item else [])
+            rows = self.offered(items.filter(kind=kind), [item.pk] if item else [])
             self.fields[kind] = RowField(rows, label=kind.label, empty_label="—", initial=item and item.key)
             self._gear[kind] = kind
         self.add_boxes("spare", _("Spare gear"), BAG, items.exclude(kind=Kind.CONSUMABLE), inventory.spare)
@@ -47,7 +47,9 @@ class SlotsForm(FixedSheetForm):
         self, name: str, label: str, slot: str, items: QuerySet[KindedItem], held: list[KindedItem]
     ) -> None:
         """A field for a slot that takes several pieces."""
-        self.fields[name] = RowsField(offered(items, [item.pk for item in held]), label=label, initial=held)
+        self.fields[name] = RowsField(
+            self.offered(items, [item.pk for item in held]), label=label, initial=held
+        )
         self._gear[name] = slot
 
     def slot_fields(self) -> list[BoundField]:

@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from equipment.choices import RowField, RowsField, offered
+from equipment.choices import RowField, RowsField
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from equipment.paliers.starter_items import CLOTHES
@@ -69,7 +69,7 @@ class PaliersForm(FixedSheetForm):
         if piece:  # even if staff have since moved it to another kind: the error then says so
             items |= PaliersItem.objects.filter(pk=piece.item_id)
         self.fields[slot] = RowField(
-            offered(items, [piece.item_id] if piece else []),
+            self.offered(items, [piece.item_id] if piece else []),
             label=slot.label,
             empty_label="—",
             widget=GearSelect,
@@ -86,14 +86,14 @@ class PaliersForm(FixedSheetForm):
 
     def _add_magic(self, off_hand: PaliersPossession | None) -> None:
         school = self.instance.school
-        schools = offered(PaliersSchool.objects.all(), [self.instance.school_id])
+        schools = self.offered(PaliersSchool.objects.all(), [self.instance.school_id])
         self.fields["school"] = RowField(schools, label=capfirst(_("school")), empty_label="—")
         written = list(off_hand.spells.all()) if off_hand else []
         self.initial = {**self.initial, "school": school and school.key, "grimoire_spells": written}
         spells = PaliersSpell.objects.select_related("school")
         self.offer("spells", spells)
         self.fields["grimoire_spells"] = RowsField(
-            offered(spells, [spell.pk for spell in written]), label=capfirst(_("spells in the grimoire"))
+            self.offered(spells, [spell.pk for spell in written]), label=capfirst(_("spells in the grimoire"))
         )
 
     def slot_fields(self) -> list[list[forms.BoundField]]:

@@ -3,7 +3,7 @@
 from django import forms
 from django.utils.translation import gettext as _
 
-from equipment.choices import RowField, offered
+from equipment.choices import RowField
 from rpgcombat.community.merging import CONFLICT, edited_names
 from rpgcombat.community.names import fold
 
@@ -33,7 +33,7 @@ class Spares:
             form.fields[name] = optional_number(piles[0].label, count, 0, MAX_COUNT, piles[0].summary)
         sent = form.data if form.is_bound else None
         self._found = PaliersLootForm(form.character.rulebook, sent, PREFIX)  # type: ignore[arg-type]
-        gear = offered(self._found.catalogue.exclude(kind=None))
+        gear = form.offered(self._found.catalogue.exclude(kind=None))
         self._found.fields["item"] = RowField(gear, label=_("Add spare gear"), empty_label="—")
         form.fields.update({f"{PREFIX}-{name}": field for name, field in self._found.fields.items()})
 

@@ -43,8 +43,9 @@ def waiting(document: Document) -> NamedRows:
 
 
 def stored_rows(ruleset: Ruleset, ids: Ids, *, retired: bool = False, for_file: bool = False) -> NamedRows:
-    """Of the lists that `ids` has."""
+    """Of the lists that `ids` has. A file is made to be shared and cannot mark a secret, so it takes none."""
     rows = ruleset.rows.order_by("pk") if retired else ruleset.rows.filter(retired=False).order_by("pk")
+    rows = rows.filter(secret=False) if for_file else rows
     fields = CustomRow.as_in_a_file if for_file else CustomRow.fields_in
     return {fold(row.name): (of, row.name, fields(row, ids)) for row in rows if (of := ids.list_key(row.of))}
 

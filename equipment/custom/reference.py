@@ -15,6 +15,7 @@ from rpgcombat.rules.formulas.values import fold
 from ..reference.sections import Entry, Group, Section
 from ..reference.system import Reference
 from ..reference.terms import Term
+from ..rows import PUBLIC
 from ..rulesets import RulesetVersion
 from . import sentences, topics
 from .labels import row_summary
@@ -58,10 +59,12 @@ def _figures(version: RulesetVersion) -> dict[str, object]:
 def _sections(version: RulesetVersion) -> list[Section]:
     ids, language = ids_of(version), get_language()
     entries: dict[str, list[Entry]] = {key: [] for key in ids.rules.lists}
-    rows = CustomRow.objects.filter(ruleset=version.ruleset_id, retired=False)
-    for name, of, cells in sorted(rows.values_list("name", "of", "cells"), key=lambda row: fold(row[0])):
+    rows = CustomRow.objects.filter(PUBLIC, ruleset=version.ruleset_id).values_list(
+        "name", "of", "cells", "description"
+    )
+    for name, of, cells, description in sorted(rows, key=lambda row: fold(row[0])):
         if key := ids.list_key(of):
-            entries[key].append(_entry(ids, key, name, tuple(cells.items()), language))
+            entries[key].append(_entry(ids, key, name, description, tuple(cells.items()), language))
     anchors = {key: topics.list_anchor(ids.rules, key) for key in entries}
     return [
         Section(anchors[key], listed.label, anchors[key], [Group(entries[key])], listed.help)
@@ -70,14 +73,17 @@ def _sections(version: RulesetVersion) -> list[Section]:
 
 
 @lru_cache(maxsize=2 * MAX_ROWS)
-def _entry(ids: Ids, of: str, name: str, stored: tuple[tuple[str, str], ...], language: str) -> Entry:
+def _entry(
+    ids: Ids, of: str, name: str, description: str, stored: tuple[tuple[str, str], ...], language: str
+) -> Entry:
     """It is remembered, since a search reads every row. `language` is the active one."""
     rules, given = ids.rules, ids.row_from_store(of, dict(stored))
     fields = rules.lists[of].fields
     cells = {key: given.get(key, field.default) for key, field in fields.items()}
     summary = row_summary(rules, rules.lists[of], cells)
     effects = (rules.effects.get(text) for key, text in cells.items() if fields[key].kind == "effect")
-    return Entry(name, summary, terms=[_term(rules, effect.key, language) for effect in effects if effect])
+    terms = [_term(rules, effect.key, language) for effect in effects if effect]
+    return Entry(name, summary, terms=terms, description=description)
 
 
 @lru_cache(maxsize=1024)

@@ -78,5 +78,5 @@ def _form_field(rows: RowList, field: Field) -> forms.Field:
 
 def form_for(rows: RowList) -> type[RowForm]:
     fields = {_name(rows, field): _form_field(rows, field) for field in rows.listed.fields.values()}
-    meta = type("Meta", (), {"model": CustomRow, "fields": ["name", "retired"]})
+    meta = type("Meta", (), {"model": CustomRow, "fields": ["name", "retired", "description", "secret"]})
     return type("RowForm", (RowForm,), {"rows": rows, "Meta": meta, **fields})

@@ -17,7 +17,7 @@ from rpgcombat.rules.custom.ids import Ids
 from rpgcombat.rules.custom.keys import MAXIMUM
 from rpgcombat.rules.custom.ruleset import Rules
 
-from ..rows import CatalogueRow
+from ..rows import HeldRow
 from ..rulesets import Ruleset, RulesetVersion
 from .labels import row_summary
 
@@ -34,7 +34,7 @@ def _ids(text: str, table: tuple[tuple[str, str], ...]) -> Ids:
     return Ids(Rules.parse(text), dict(table))
 
 
-class CustomRow(CatalogueRow):
+class CustomRow(HeldRow):
     ruleset = models.ForeignKey(Ruleset, models.CASCADE, related_name="rows", editable=False)
     of = models.CharField(max_length=80, editable=False)
     """The id of its gear slot, or of its action."""

@@ -123,7 +123,7 @@ class RowAdmin(CatalogueAdmin):
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return OneList
 
-    def get_list_display(self, request: HttpRequest) -> list[Any]:
+    def own_columns(self, request: HttpRequest) -> list[Any]:
         rows = _list_of(request)
         return ["name", *(_column(rows, field) for field in rows.listed.fields.values()), "in_play"]
 

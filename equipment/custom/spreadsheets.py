@@ -14,7 +14,7 @@ from rpgcombat.community.numbers import unambiguous
 from rpgcombat.rules.custom.definitions import Field
 
 from ..spreadsheets import cells
-from ..spreadsheets.catalogue import retired_caution
+from ..spreadsheets.catalogue import HELD_COLUMNS, retired_caution, row_column
 from ..spreadsheets.columns import Column, LeftAlone, field_column
 from ..spreadsheets.grids import Shown
 from ..spreadsheets.headers import with_own_columns
@@ -74,6 +74,8 @@ class ListKind(SpreadsheetKind):
     def columns(self) -> list[Column]:
         name = replace(field_column(CustomRow, "name"), synonyms=(str(self.noun), self.list.key))
         own = [self._column(field) for field in self.list.listed.fields.values()]
+        # After the list's own, which keep their headers if one is "Description" too.
+        own += [row_column(CustomRow, key, key) for key in HELD_COLUMNS]
         return with_own_columns([name], own, [field_column(CustomRow, "retired")])
 
     def _column(self, field: Field) -> Column:
@@ -110,12 +112,15 @@ class ListKind(SpreadsheetKind):
 
     def prepare(self, row: CustomRow | None, values: Values, author: Member | None) -> Callable[[], int]:
         edit = self._edit(row, values)
+        given = {key: values[key] for key in (*HELD_COLUMNS, "retired") if key in values}
+        edit.row.description = given.get("description", edit.row.description)
         edit.row.clean_fields(exclude=["key", "ruleset", "of", "cells"])
 
         def write() -> int:
             if row:  # as it is now that it is locked
-                row.refresh_from_db(fields=["name", "retired", "cells"])
-            edit.row.retired = values.get("retired", edit.row.retired)
+                row.refresh_from_db(fields=["name", "retired", "cells", *HELD_COLUMNS])
+            for key, value in given.items():
+                setattr(edit.row, key, value)
             editing.store(self.list, edit)
             return edit.row.pk
 

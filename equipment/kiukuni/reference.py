@@ -8,7 +8,7 @@ from ..kinds import Kind
 from ..reference.sections import Entry, Group, Section
 from ..reference.starters import is_starter
 from ..reference.system import Reference, Table
-from ..rows import by_name
+from ..rows import PUBLIC, by_name
 from . import starter
 from .items import KiukuniItem
 from .labels import DAMAGE_TYPES
@@ -29,15 +29,21 @@ _STARTER_ITEMS = starter.CONSUMABLES | {
 
 def _items() -> list[KiukuniItem]:
     """A weightless armour is a monster's hide: its values are the GM's secret."""
-    rows = KiukuniItem.objects.filter(retired=False).exclude(kind=Kind.ARMOUR, weight=0)
+    rows = KiukuniItem.objects.filter(PUBLIC).exclude(kind=Kind.ARMOUR, weight=0)
     return by_name(rows.select_related("skill").prefetch_related("strikes"))
 
 
 def _sections() -> list[Section]:
     items = _items()
     spells = [
-        Entry(row.name, row.summary, [row.price, row.heading], starter=is_starter(row, _STARTER_SPELLS))
-        for row in by_name(KiukuniSpell.objects.filter(retired=False).select_related("skill"))
+        Entry(
+            row.name,
+            row.summary,
+            [row.price, row.heading],
+            starter=is_starter(row, _STARTER_SPELLS),
+            description=row.description,
+        )
+        for row in by_name(KiukuniSpell.objects.filter(PUBLIC).select_related("skill"))
     ]
     hides = _("An armour that weighs nothing is a monster's hide, and is not listed.")
 
@@ -58,7 +64,9 @@ def _item(item: KiukuniItem) -> Entry:
     strikes = [(strike.type, strike.dice) for strike in item.strikes.all()]
     shipped = [(damage_type, dice) for _name, damage_type, dice in starter.STRIKES.get(item.key, [])]
     untouched = strikes == shipped and is_starter(item, _STARTER_ITEMS)
-    return Entry(item.name, item.summary, [str(item.skill or "")], starter=untouched)
+    return Entry(
+        item.name, item.summary, [str(item.skill or "")], starter=untouched, description=item.description
+    )
 
 
 def _figures() -> dict[str, object]:

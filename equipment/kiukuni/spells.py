@@ -9,12 +9,12 @@ from rpgcombat.rules.kiukuni.profile import Spell
 
 from ..dice_fields import DiceField
 from ..number_fields import NumberColumn
-from ..rows import CatalogueRow, between, line
+from ..rows import HeldRow, between, line
 from .skills import KiukuniSkill
 from .summaries import energy
 
 
-class KiukuniSpell(CatalogueRow):
+class KiukuniSpell(HeldRow):
     cost = NumberColumn(_("energy cost"), validators=between(0, 99_999))
     damage = DiceField(_("magic damage"), help_text=_("Such as 3d6 or 2d8+4."))
     skill = models.ForeignKey(

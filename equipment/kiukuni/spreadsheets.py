@@ -80,8 +80,9 @@ def _checked_strikes(strikes: list[dict[str, str]], new_name: str) -> list[items
 
 class Weapons(CatalogueKind):
     def columns(self) -> list[Column]:
-        *figures, retired = super().columns()
-        return [*figures, _strikes_column(), retired]
+        columns = super().columns()
+        columns.insert(-len(self.last), _strikes_column())
+        return columns
 
     def prepare(self, row: Model | None, values: Values, author: Member | None) -> Callable[[], int]:
         write = super().prepare(row, values, author)

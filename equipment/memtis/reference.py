@@ -8,7 +8,7 @@ from ..reference.sections import Entry, Group, Section
 from ..reference.starters import is_starter
 from ..reference.system import Reference, Table
 from ..reference.terms import Term
-from ..rows import by_name, signed
+from ..rows import PUBLIC, by_name, signed
 from . import starter
 from .items import MemtisItem
 from .spells import MemtisSpell
@@ -24,10 +24,13 @@ _STARTER_ITEMS = {
 
 def _sections() -> list[Section]:
     items = _items()
-    spells = by_name(MemtisSpell.objects.filter(retired=False).select_related("state"))
+    spells = by_name(MemtisSpell.objects.filter(PUBLIC).select_related("state"))
     moments = dict.fromkeys(spell.heading for spell in sorted(spells, key=lambda spell: spell.defence))
     book = [Group([_spell(spell) for spell in spells if spell.heading == name], name) for name in moments]
-    states = [Entry(row.name, row.summary, starter=is_starter(row, starter.STATES)) for row in _states()]
+    states = [
+        Entry(row.name, row.summary, starter=is_starter(row, starter.STATES), description=row.description)
+        for row in _states()
+    ]
 
     def of(kind: Kind) -> list[Group]:
         return [Group([_item(item) for item in items if item.kind == kind])]
@@ -43,12 +46,16 @@ def _sections() -> list[Section]:
 
 def _item(item: MemtisItem) -> Entry:
     marks = [item.family.name] if item.family else []
-    return Entry(item.name, item.summary, marks, starter=is_starter(item, _STARTER_ITEMS))
+    return Entry(
+        item.name, item.summary, marks, starter=is_starter(item, _STARTER_ITEMS), description=item.description
+    )
 
 
 def _spell(spell: MemtisSpell) -> Entry:
     terms = [_term(spell.state)] if spell.state else []
-    return Entry(spell.name, spell.summary, [spell.price], terms, is_starter(spell, starter.SPELLS))
+    return Entry(
+        spell.name, spell.summary, [spell.price], terms, is_starter(spell, starter.SPELLS), spell.description
+    )
 
 
 def _figures() -> dict[str, object]:
@@ -77,11 +84,11 @@ def _weapons(weapons: list[MemtisItem]) -> Table:
 
 
 def _items() -> list[MemtisItem]:
-    return by_name(MemtisItem.objects.filter(retired=False).select_related("family"))
+    return by_name(MemtisItem.objects.filter(PUBLIC).select_related("family"))
 
 
 def _states() -> list[MemtisState]:
-    return by_name(MemtisState.objects.filter(retired=False))
+    return by_name(MemtisState.objects.filter(PUBLIC))
 
 
 def _anchor(key: str) -> str:

@@ -11,7 +11,7 @@ from rpgcombat.rules.memtis.profile import MAX_ACTIONS, MAX_FIGURE, Spell
 
 from ..dice_fields import DiceField, dice_or_none
 from ..number_fields import NumberColumn
-from ..rows import CatalogueRow, between
+from ..rows import HeldRow, between
 from .states import BONUS, MemtisState
 from .summaries import describe_spell
 
@@ -26,7 +26,7 @@ class Bearer(models.TextChoices):
     ATTACKER = "attacker", _("The attacker")
 
 
-class MemtisSpell(CatalogueRow):
+class MemtisSpell(HeldRow):
     actions = NumberColumn(_("cost in actions"), default=1, validators=between(1, MAX_ACTIONS))
     physical = DiceField(_("physical damage"), blank=True, help_text=_("PHYS+ is added, and armour counts."))
     magic = DiceField(_("magic damage"), blank=True, help_text=_("MAG+ is added, and resistance counts."))

@@ -8,7 +8,7 @@ from rpgcombat.rules.memtis.profile import MAX_FIGURE, SCORES, Effect, Score
 
 from ..dice_fields import DiceField, dice_or_none
 from ..number_fields import NumberColumn
-from ..rows import CatalogueRow, between, by_name
+from ..rows import HeldRow, between, by_name
 from .labels import SCORE_NAMES
 from .summaries import describe_state
 
@@ -19,7 +19,7 @@ def _modifier(score: Score) -> NumberColumn:
     return NumberColumn(SCORE_NAMES[score], default=0, validators=BONUS)
 
 
-class MemtisState(CatalogueRow):
+class MemtisState(HeldRow):
     rounds = NumberColumn(
         _("duration in rounds"),
         default=3,
@@ -65,5 +65,5 @@ class MemtisState(CatalogueRow):
 
 
 def all_states() -> dict[str, Effect]:
-    """Those that are not retired, by key, in alphabetical order."""
+    """Those that are not retired, by key, in alphabetical order. For GMs: some are secret."""
     return {state.key: state.as_rule() for state in by_name(MemtisState.objects.filter(retired=False))}

@@ -14,7 +14,7 @@ from ..reference.sections import Entry, Group, Section
 from ..reference.starters import is_starter
 from ..reference.system import Reference
 from ..reference.terms import Term
-from ..rows import by_name, line
+from ..rows import PUBLIC, by_name, line
 from .items import SUFFIX, PaliersItem
 from .reference_effects import anchor, every_term, term
 from .reference_figures import figures, hands, table_anchor
@@ -32,7 +32,7 @@ _STARTER_ITEMS = {key: columns_of(item) for key, item in CONSUMABLES.items()} | 
 
 def _sections() -> list[Section]:
     items: dict[int | None, list[PaliersItem]] = defaultdict(list)
-    for item in by_name(PaliersItem.objects.filter(retired=False).select_related("school", "spell__school")):
+    for item in by_name(PaliersItem.objects.filter(PUBLIC).select_related("school", "spell__school")):
         items[item.kind_id].append(item)
     kinds = PaliersKind.objects.prefetch_related("tiers")
 
@@ -68,6 +68,7 @@ def _gear(item: PaliersItem, kind: PaliersKind) -> Entry:
         marks=[item.school.name] if item.school else [],
         terms=_terms(item.spell) if item.spell else [],
         starter=is_starter(item, _STARTER_ITEMS),
+        description=item.description,
     )
 
 
@@ -84,17 +85,19 @@ def _particulars(item: PaliersItem, kind: PaliersKind) -> Iterator[str]:
 
 def _schools() -> list[Group]:
     schools: dict[str, list[Entry]] = defaultdict(list)
-    for spell in by_name(PaliersSpell.objects.filter(retired=False).select_related("school")):
+    for spell in by_name(PaliersSpell.objects.filter(PUBLIC).select_related("school")):
         element = _("Element: {name}").format(name=spell.get_element_display()) if spell.element else ""
         starter = is_starter(spell, _STARTER_SPELLS)
-        entry = Entry(spell.name, spell.summary, [spell.price, element], _terms(spell), starter)
+        entry = Entry(
+            spell.name, spell.summary, [spell.price, element], _terms(spell), starter, spell.description
+        )
         schools[spell.heading].append(entry)
     return [Group(schools[name], name or _("No school")) for name in sorted(schools, key=fold)]
 
 
 def _consumable(item: PaliersItem) -> Entry:
     terms = [term(key) for key in item.cures]
-    return Entry(item.name, item.summary, terms=terms, starter=is_starter(item, _STARTER_ITEMS))
+    return Entry(item.name, item.summary, (), terms, is_starter(item, _STARTER_ITEMS), item.description)
 
 
 def _terms(spell: PaliersSpell) -> list[Term]:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from rpgcombat.rules.paliers.profile import Spell
 
 from ..dice_fields import DiceField, dice_or_none
-from ..rows import CatalogueRow, between
+from ..rows import CatalogueRow, HeldRow, between
 from .effect_fields import CURABLE, EffectsField
 from .summaries import describe_spell
 
@@ -19,7 +19,7 @@ class PaliersSchool(CatalogueRow):
         verbose_name_plural = _("Paliers: schools of magic")
 
 
-class Remedy(CatalogueRow):
+class Remedy(HeldRow):
     """What spells and consumables can both do."""
 
     heal = DiceField(

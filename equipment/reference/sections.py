@@ -25,6 +25,7 @@ class Entry:
     terms: Sequence[Term] = ()
     """Those that the summary names."""
     starter: bool = False
+    description: str = ""
 
     @property
     def explained_summary(self) -> SafeString:
@@ -97,7 +98,7 @@ def terms_on(sections: Iterable[Section]) -> list[Term]:
 def _has(entry: Entry, above: list[str], words: set[str]) -> bool:
     if not words:
         return True
-    text = plain(" ".join([*above, entry.name, entry.summary, *entry.marks]))
+    text = plain(" ".join([*above, entry.name, entry.summary, entry.description, *entry.marks]))
     return all(word in text for word in words)
 
 

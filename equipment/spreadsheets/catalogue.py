@@ -14,12 +14,21 @@ from django.utils.translation import gettext as _
 from rpgcombat.community.models import Member
 
 from ..installing import ModelT
-from ..rows import CatalogueRow
+from ..rows import CatalogueRow, HeldRow
 from ..staff_admin import StaffAdmin
-from .columns import Column, field_column
+from .cells import yes_or_no
+from .columns import Column, field_column, optional
 from .headers import gist, headers_of
 from .kind import SpreadsheetKind, Values
 from .vocabulary import in_every_language
+
+HELD_COLUMNS = ("description", "secret")
+
+
+def row_column(model: type[Model], key: str, *synonyms: str) -> Column:
+    column = field_column(model, key, *synonyms)
+    # Only a "no" publishes a row, never a cell that was left blank.
+    return replace(column, read=optional(yes_or_no)) if key == "secret" else column
 
 
 def checked(
@@ -60,14 +69,15 @@ class CatalogueKind(SpreadsheetKind):
     def __init__(
         self, system: str, slug: str, noun: object, model: type[Model], **fields: tuple[str, ...]
     ) -> None:
-        """`fields` are its columns between the name and "retired", each with its synonyms."""
+        """`fields` are its columns between the name and the `last` ones, each with its synonyms."""
         super().__init__(system, slug, noun)
         self.model = model
-        self.fields = {"name": (), **fields, "retired": ()}
+        self.last = (*HELD_COLUMNS, "retired") if issubclass(model, HeldRow) else ("retired",)
+        self.fields = {"name": (), **fields, **dict.fromkeys(self.last, ())}
 
     def columns(self) -> list[Column]:
         """The name may be headed by what it names: "Sort", or "Arme" for "armes, armures et accessoires"."""
-        name, *others = (field_column(self.model, key, *synonyms) for key, synonyms in self.fields.items())
+        name, *others = (row_column(self.model, key, *synonyms) for key, synonyms in self.fields.items())
         taken = {gist(header) for column in others for header in headers_of(column)}
         nouns = (re.split(r",| et | and ", noun)[0] for noun in in_every_language(self.noun))
         return [replace(name, synonyms=tuple(noun for noun in nouns if gist(noun) not in taken)), *others]

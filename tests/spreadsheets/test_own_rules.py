@@ -76,7 +76,7 @@ def test_a_number_that_may_be_in_thousands_is_refused_and_never_exported(ninjas)
     assert "ambiguous" in errors("Nom;Coût\nVague;1,200", TECHNIQUES)
     ninjas.rows.filter(of="technique").update(cells={"cout": "1.125"})
     exported = exporting.file_of(every_kind()[TECHNIQUES], "csv")
-    load(exported.replace(b"feu,,no", b"eau,,no"), TECHNIQUES)
+    load(exported.replace(b"feu,,,no", b"eau,,,no"), TECHNIQUES)
     assert cells("Boule de feu") == {"cout": "1.125", "nature": "eau"}
 
 
