@@ -27,6 +27,10 @@ class FiguresForm(forms.ModelForm):  # type: ignore[type-arg]
         mortal = isinstance(self.instance, MortalFigures)
         if mortal and typed.get("dead") and typed.get("hp") and "hp" in self.changed_data:
             self.add_error("hp", _("The dead have no HP. Untick death, or put 0."))
+        for names, message in self.instance.clashes(vars(self.instance) | typed):
+            shown = [name for name in names if name in self.fields]
+            if shown and all(name in typed for name in shown):
+                self.add_error(shown[0], message)
 
 
 class FiguresInline(ForStaff, admin.StackedInline):  # type: ignore[type-arg]

@@ -1,6 +1,6 @@
 """For systems whose figures are known in advance, and so are columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
 from django.db import models
@@ -46,6 +46,11 @@ class FixedFigures(Figures):
     def not_for_monsters(cls) -> list[str]:
         """The columns that a monster has no use for, since it joins every combat whole."""
         return list(cls.GAUGES)
+
+    @classmethod
+    def clashes(cls, values: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], str]]:
+        """The columns whose `values` do not go together, the one to correct first, and why."""
+        yield from ()
 
     @classmethod
     def label_of(cls, column: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.utils.translation import gettext as _
 
 from equipment.paliers.items import PaliersItem
-from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES
+from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES, element_name
 from equipment.paliers.spells import PaliersSpell
 from equipment.paliers.summaries import describe_gear
 from rpgcombat.community.names import fold
@@ -31,6 +31,8 @@ def details(character: Character) -> Details:
     own = {
         "effects": _explained(["ko"] * (not sheet.hp) + sheet.effects),
         "immunities": _explained(sheet.immune),
+        "resistances": [element_name(key) for key in sheet.resists],
+        "weaknesses": [element_name(key) for key in sheet.weak_to],
         "unarmed": None if armed else describe_gear(loadout_of(sheet, {}).weapon),
         "pieces": [(piece, describe_gear(gear[piece.slot])) for piece in pieces],
         "bag": sorted(bag, key=lambda held: fold(held.item.name)),

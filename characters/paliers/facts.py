@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.utils.translation import gettext_lazy as _
 
-from equipment.paliers.labels import EFFECT_NAMES
+from equipment.paliers.labels import EFFECT_NAMES, ELEMENT_NAMES
 
 from ..facts import Facts, Subject
 from ..models.character import Character
@@ -25,4 +25,4 @@ def facts(character: Character) -> Facts:
 
 
 def name_of(subject: Subject) -> str:
-    return subject.name or str(EFFECT_NAMES.get(subject.key, subject.key))
+    return subject.name or str((EFFECT_NAMES | ELEMENT_NAMES).get(subject.key, subject.key))

@@ -48,7 +48,8 @@ class PaliersForm(FixedSheetForm):
         model = PaliersSheet
         fields = (
             *("level", "hp", "max_hp", "mp", "max_mp", "school", "effects", "immune"),
-            *("natural_dice", "natural_name", "spells"),
+            *("resists", "weak_to", "spells"),
+            *("natural_dice", "natural_name", "natural_element", "natural_inflicts", "natural_inflicts_on"),
         )
 
     def __init__(self, character: Character, data: QueryDict | None = None) -> None:

@@ -1,20 +1,28 @@
 """A Paliers sheet's figures and possessions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from equipment.number_fields import NumberColumn
-from equipment.paliers.effect_fields import HARMFUL, LASTING, EffectsField
+from equipment.paliers.effect_fields import (
+    HARMFUL,
+    LASTING,
+    EffectsField,
+    ElementsField,
+    element_column,
+    inflicts_on_column,
+)
 from equipment.paliers.items import PaliersItem
-from equipment.paliers.labels import EFFECT_NAMES
+from equipment.paliers.labels import EFFECT_NAMES, element_name
 from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from equipment.paliers.summaries import describe_gear
 from equipment.paliers.tables import Family, PaliersEnchantment
 from equipment.rows import between, by_name
 from rpgcombat.rules.paliers.figures import STARTING_HP, STARTING_MP, TIERS
-from rpgcombat.rules.paliers.profile import level_up
+from rpgcombat.rules.paliers.profile import Edge, level_up
 
 from ..models.character import MAX_GAUGE, Character, GearSlot
 from ..models.figures import FixedFigures
@@ -33,6 +41,11 @@ class PaliersSheet(FixedFigures):
     school = models.ForeignKey(PaliersSchool, models.PROTECT, verbose_name=_("school"), null=True, blank=True)
     effects = EffectsField(_("lasting effects"), among=LASTING)
     immune = EffectsField(_("immunities"), among=HARMFUL)
+    resists = ElementsField(_("resistances"), help_text=_("Damage of these elements is halved."))
+    weak_to = ElementsField(_("weaknesses"), help_text=_("Damage of these elements is multiplied by 1.5."))
+    natural_element = element_column(_("element of the attack"))
+    natural_inflicts = EffectsField(_("effects of the attack"), among=HARMFUL)
+    natural_inflicts_on = inflicts_on_column()
     spells = models.ManyToManyField(PaliersSpell, verbose_name=_("spells known"), blank=True)
 
     class Meta:
@@ -45,6 +58,26 @@ class PaliersSheet(FixedFigures):
                 name="paliers_gauges_within_bounds",
             )
         ]
+
+    @classmethod
+    def clashes(cls, values: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], str]]:
+        if both := [element_name(key) for key in values["weak_to"] if key in values["resists"]]:
+            message = _("{elements}: choose a resistance or a weakness, not both.")
+            yield ("weak_to", "resists"), message.format(elements=", ".join(both))
+        if values["natural_inflicts_on"] and not values["natural_inflicts"]:
+            message = _("Choose the effects that this roll is for, or erase it.")
+            yield ("natural_inflicts_on", "natural_inflicts"), str(message)
+        if (values["natural_element"] or values["natural_inflicts"]) and not values["natural_dice"]:
+            message = _("Give this attack its dice, or take away its element and its effects.")
+            yield ("natural_dice", "natural_element", "natural_inflicts"), str(message)
+
+    @property
+    def natural_edge(self) -> Edge:
+        return Edge(
+            element=self.natural_element,
+            inflicts=tuple(self.natural_inflicts),
+            inflicts_on=self.natural_inflicts_on or 0,
+        )
 
     def gear_slots(self) -> list[GearSlot]:
         return [GearSlot(slot.value, str(slot.label)) for slot in OFFERED_IN]

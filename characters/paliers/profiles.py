@@ -40,7 +40,7 @@ def loadout_of(sheet: PaliersSheet, gear: Mapping[str, Gear]) -> Loadout:
     """`gear` is by slot. With no weapon, a monster has its free dice and anyone else bare hands (P4)."""
     weapon = gear.get(Slot.WEAPON)
     if not weapon and sheet.natural_dice:
-        weapon = natural_weapon(Dice.parse(sheet.natural_dice), sheet.natural_name)
+        weapon = natural_weapon(Dice.parse(sheet.natural_dice), sheet.natural_name, sheet.natural_edge)
     return Loadout(
         weapon=weapon or bare_hands(),
         off_hand=gear.get(Slot.OFF_HAND),
@@ -75,6 +75,8 @@ def profile_of(character: Character) -> Profile:
             known={spell.key: spell.as_rule() for spell in by_name(sheet.spells.select_related("school"))},
             items={held.item.key: held.item.as_consumable() for held in bag},
             immune=tuple(sheet.immune),
+            resists=tuple(sheet.resists),
+            weak_to=tuple(sheet.weak_to),
         )
     except LoadoutError as error:
         message = _("The sheet of {name} needs correcting. {reason}")

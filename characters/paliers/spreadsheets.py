@@ -207,7 +207,13 @@ class PaliersColumns(FixedSheetColumns[PaliersSheet]):
             _bag_column(pieces),
             self.figure("effects", "effets", "états", "altérations"),
             self.figure("immune"),
+            self.figure("resists"),
+            self.figure("weak_to", "vulnérabilités", "vulnerabilities"),
+            *(self._natural_columns() if self.monsters else ()),
         ]
+
+    def _natural_columns(self) -> list[Column]:
+        return [self.figure(f"natural_{name}") for name in ("element", "inflicts", "inflicts_on")]
 
     def store_possessions(self, sheet: PaliersSheet, values: Values, is_new: bool) -> None:
         had = [] if is_new else list(sheet.possessions.select_related("item__kind").order_by("pk"))

@@ -19,7 +19,7 @@ from .spreadsheets import PaliersColumns
 
 class PaliersInline(FiguresInline):
     model = PaliersSheet
-    after_gauges = ("effects", "immune")
+    after_gauges = ("effects", "immune", "resists", "weak_to")
 
 
 SYSTEM = SheetSystem(

@@ -53,6 +53,8 @@ def clauses() -> dict[str, list[str]]:
             _("You use {what} on {target}"),
             _("{actor} uses {what} on you"),
         ],
+        _("{actor} feeds on the wound: {amount}."): [_("You feed on the wound: {amount}.")],
+        _("{fighter} is held, and will lose an action."): [_("You are held, and will lose an action.")],
         _("{actor} dodges"): [_("You dodge")],
         _("{actor} fails to dodge"): [_("You fail to dodge")],
         _("{actor} parries"): [_("You parry")],

@@ -80,12 +80,31 @@ class ConsumableAdmin(KindAdmin):
     fields = ["name", "heal", "energy", "retired"]
 
 
+class SpellForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        """K17: a spell is for a friend or for an enemy."""
+        super().clean()
+        typed = self.cleaned_data
+        if any(name in self.errors for name in ("damage", "heal", "cast_on")):
+            return
+        hostile = typed["damage"] or typed["restrains"]
+        if hostile and typed["heal"]:
+            self.add_error("heal", _("A spell that heals can neither do damage nor restrain."))
+        elif hostile and typed["cast_on"] == "friend":
+            self.add_error("cast_on", _("A spell that does damage or restrains is cast on an enemy."))
+        elif typed["heal"] and typed["cast_on"] == "enemy":
+            self.add_error("cast_on", _("A spell that heals is cast on a friend."))
+        elif not (hostile or typed["heal"] or typed["cast_on"]):
+            self.add_error("damage", _("Give it damage or healing, or else say whom it is cast on."))
+
+
 class SpellAdmin(CatalogueAdmin):
-    list_display = ["name", "skill", "cost", "damage", "in_play"]
+    form = SpellForm
+    list_display = ["name", "skill", "cost", "what_it_does", "in_play"]
     list_filter = ["retired", ("skill", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["skill"]
     search_fields = ["name", "skill__name"]
-    fields = ["name", "skill", "cost", "damage", "retired"]
+    fields = ["name", "skill", "cost", "damage", "heal", "restrains", "cast_on", "retired"]
 
 
 class SkillAdmin(CatalogueAdmin):

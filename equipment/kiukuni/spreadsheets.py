@@ -142,6 +142,9 @@ KINDS: list[SpreadsheetKind] = [
         skill=(),
         cost=("énergie", "energy"),
         damage=(),
+        heal=(),
+        restrains=(),
+        cast_on=("cible", "target"),
     ),
     CatalogueKind("kiukuni", "skills", pgettext_lazy("spreadsheet", "skills"), KiukuniSkill),
 ]

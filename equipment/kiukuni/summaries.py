@@ -1,11 +1,11 @@
-"""What a piece of gear or an item does, in a line."""
+"""What a piece of gear, a spell or an item does, in a line."""
 
 from decimal import Decimal
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules.kiukuni.profile import Armour, Item, Strike, Weapon
+from rpgcombat.rules.kiukuni.profile import Armour, Item, Spell, Strike, Weapon
 
 from ..rows import line
 from .labels import DAMAGE_TYPES
@@ -33,6 +33,16 @@ def describe_armour(armour: Armour) -> str:
     if armour.pierce_guard:
         parts.append(_("lowers armour piercing by {value}").format(value=armour.pierce_guard))
     return line([*parts, kilograms(armour.weight)])
+
+
+def describe_spell(spell: Spell) -> str:
+    parts = [_("{dice} magic damage").format(dice=spell.damage)] if spell.hurts else []
+    if spell.heal:
+        parts.append(_("restores {dice} HP").format(dice=spell.heal))
+    if spell.restrains:
+        parts.append(_("restrains"))
+    told = _("on a friend, with no damage") if spell.friendly else _("on an enemy, with no damage")
+    return line(parts or [told])
 
 
 def describe_item(item: Item) -> str:

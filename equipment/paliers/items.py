@@ -8,10 +8,11 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.rules.paliers.loadout import Gear
-from rpgcombat.rules.paliers.profile import Item
+from rpgcombat.rules.paliers.profile import Edge, Item
 
 from ..dice_fields import DiceField, dice_or_none
 from ..rows import between
+from .effect_fields import HARMFUL, EffectsField, element_column, inflicts_on_column
 from .spells import PaliersSchool, PaliersSpell, Remedy
 from .summaries import describe_consumable
 from .tables import Family, PaliersKind
@@ -63,6 +64,9 @@ class PaliersItem(Remedy):
         validators=between(0, 99),
         help_text=_("For armours: attackers roll this many damage dice fewer, but always one."),
     )
+    element = element_column(_("element"))
+    inflicts = EffectsField(_("puts on"), among=HARMFUL)
+    inflicts_on = inflicts_on_column()
     mp = DiceField(_("MP restored"), blank=True, help_text=_("Such as 3d6 or 2d8+4."))
 
     class Meta:
@@ -83,6 +87,12 @@ class PaliersItem(Remedy):
             errors["removes_dice"] = _("Only armours remove dice.")
         if self.hands and kind.family == Family.ARMOUR:
             errors["hands"] = _("An armour takes no hand.")
+        if self.inflicts_on and not self.inflicts:
+            errors["inflicts_on"] = _("Choose the effects that this roll is for, or erase it.")
+        if self.element and kind.family != Family.WEAPON:
+            errors["element"] = _("Only weapons have an element.")
+        if self.inflicts and kind.family != Family.WEAPON:
+            errors["inflicts"] = _("Only weapons put on effects.")
         if errors:
             raise ValidationError(errors)
 
@@ -99,7 +109,12 @@ class PaliersItem(Remedy):
             school=self.school.key if self.school else "",
             spells={spell.key: spell.as_rule() for spell in ([self.spell] if self.spell else spells)},
             removes_dice=self.removes_dice,
+            edge=self.edge,
         )
+
+    @property
+    def edge(self) -> Edge:
+        return Edge(element=self.element, inflicts=tuple(self.inflicts), inflicts_on=self.inflicts_on or 0)
 
     @property
     def heading(self) -> str:

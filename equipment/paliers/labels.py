@@ -1,4 +1,4 @@
-"""The 25 effects in words (P24). Durations are read from the rules."""
+"""The 25 effects (P24) and the elements (P25) in words. Durations are read from the rules."""
 
 from typing import TYPE_CHECKING
 
@@ -39,6 +39,17 @@ EFFECT_NAMES: "dict[str, StrOrPromise]" = {
     "regen": pgettext_lazy("effect", "Regen"),
 }
 
+ELEMENT_NAMES: "dict[str, StrOrPromise]" = {
+    "fire": pgettext_lazy("element", "Fire"),
+    "ice": pgettext_lazy("element", "Ice"),
+    "lightning": pgettext_lazy("element", "Lightning"),
+    "water": pgettext_lazy("element", "Water"),
+    "earth": pgettext_lazy("element", "Earth"),
+    "wind": pgettext_lazy("element", "Wind"),
+    "light": pgettext_lazy("element", "Light"),
+    "shadow": pgettext_lazy("element", "Shadow"),
+}
+
 EFFECT_SENTENCES = {
     "heat": _("Rolls 1d6 each turn, and falls KO on a 6."),
     "doom": _("Falls KO after 3 actions, plus 1 for every 5 levels."),
@@ -66,6 +77,11 @@ EFFECT_SENTENCES = {
     "float": _("Takes no earth damage, and ×1.5 wind damage."),
     "regen": _("Heals 2d4 percent of its maximum HP each turn."),
 }
+
+
+def element_name(key: str) -> str:
+    """A scenario may name elements of its own."""
+    return str(ELEMENT_NAMES.get(key, key))
 
 
 def _help(key: str) -> str:

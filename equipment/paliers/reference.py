@@ -16,12 +16,13 @@ from ..reference.system import Reference
 from ..reference.terms import Term
 from ..rows import PUBLIC, by_name, line
 from .items import SUFFIX, PaliersItem
+from .labels import element_name
 from .reference_effects import anchor, every_term, term
 from .reference_figures import figures, hands, table_anchor
 from .spells import PaliersSpell
 from .starter_items import CONSUMABLES, GEAR, TROPHY_SPELLS
 from .starter_spells import SPELLS
-from .summaries import describe_gear
+from .summaries import describe_effects, describe_gear
 from .tables import Family, PaliersKind
 
 _STARTER_SPELLS = {key: columns_of(spell) for key, spell in SPELLS.items()}
@@ -66,7 +67,7 @@ def _gear(item: PaliersItem, kind: PaliersKind) -> Entry:
         item.name,
         line(_particulars(item, kind)),
         marks=[item.school.name] if item.school else [],
-        terms=_terms(item.spell) if item.spell else [],
+        terms=_terms(item.spell) if item.spell else [term(key) for key in item.inflicts],
         starter=is_starter(item, _STARTER_ITEMS),
         description=item.description,
     )
@@ -78,6 +79,9 @@ def _particulars(item: PaliersItem, kind: PaliersKind) -> Iterator[str]:
         yield hands(item.hands)
     if count := item.removes_dice:
         yield ngettext("removes {count} die", "removes {count} dice", count).format(count=count)
+    if item.element:
+        yield _("Element: {name}").format(name=element_name(item.element))
+    yield from describe_effects(item.edge)
     if spell := item.spell:
         text = _("casts {spell} once per combat, for no MP: {summary}")
         yield text.format(spell=spell.name, summary=spell.summary)
@@ -86,11 +90,8 @@ def _particulars(item: PaliersItem, kind: PaliersKind) -> Iterator[str]:
 def _schools() -> list[Group]:
     schools: dict[str, list[Entry]] = defaultdict(list)
     for spell in by_name(PaliersSpell.objects.filter(PUBLIC).select_related("school")):
-        element = _("Element: {name}").format(name=spell.get_element_display()) if spell.element else ""
         starter = is_starter(spell, _STARTER_SPELLS)
-        entry = Entry(
-            spell.name, spell.summary, [spell.price, element], _terms(spell), starter, spell.description
-        )
+        entry = Entry(spell.name, spell.summary, [spell.price], _terms(spell), starter, spell.description)
         schools[spell.heading].append(entry)
     return [Group(schools[name], name or _("No school")) for name in sorted(schools, key=fold)]
 

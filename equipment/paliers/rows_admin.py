@@ -37,6 +37,8 @@ class GearForm(forms.ModelForm):  # type: ignore[type-arg]
 class RemedyForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean(self) -> None:
         super().clean()
+        if self.cleaned_data.get("drain") and self.cleaned_data.get("damage") == "":
+            self.add_error("damage", _("A spell that drains needs damage."))
         deeds = ("damage", "inflicts", "heal", "mp", "revive", "cures")
         if not any(self.cleaned_data.get(name) or name in self.errors for name in deeds):
             raise ValidationError(_("This would do nothing. Give it some dice, or tick an effect."))
@@ -52,6 +54,7 @@ class GearAdmin(CatalogueAdmin):
     fieldsets = [
         (None, {"fields": ["name", "kind", "retired"]}),
         (_("Special cases"), {"fields": ["hands", "school", "spell", "removes_dice"]}),
+        (_("A weapon's element and effects"), {"fields": ["element", "inflicts", "inflicts_on"]}),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[PaliersGear]:
@@ -76,7 +79,7 @@ class SpellAdmin(CatalogueAdmin):
     search_fields = ["name", "school__name"]
     fieldsets = [
         (None, {"fields": ["name", "school", "cost", "area", "weapon", "retired"]}),
-        (_("Damage and healing"), {"fields": ["damage", "element", "heal", "revive"]}),
+        (_("Damage and healing"), {"fields": ["damage", "element", "drain", "heal", "revive"]}),
         (_("Effects"), {"fields": ["inflicts", "sure", "cures"]}),
     ]
 

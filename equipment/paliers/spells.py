@@ -7,8 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from rpgcombat.rules.paliers.profile import Spell
 
 from ..dice_fields import DiceField, dice_or_none
+from ..number_fields import NumberColumn
 from ..rows import CatalogueRow, HeldRow, between
-from .effect_fields import CURABLE, EffectsField
+from .effect_fields import CURABLE, EffectsField, element_column
 from .summaries import describe_spell
 
 
@@ -37,21 +38,19 @@ class Remedy(HeldRow):
         abstract = True
 
 
-class Element(models.TextChoices):
-    EARTH = "earth", _("Earth")
-    WIND = "wind", _("Wind")
-
-
 class PaliersSpell(Remedy):
     school = models.ForeignKey(PaliersSchool, models.PROTECT, verbose_name=_("school"), null=True, blank=True)
     cost = models.PositiveIntegerField(_("MP cost"), validators=between(0, 99_999))
     damage = DiceField(_("damage"), blank=True, help_text=_("Such as 3d6 or 2d8+4."))
-    element = models.CharField(
-        _("element"),
-        max_length=20,
-        choices=Element,
+    element = element_column(_("element"))
+    drain = NumberColumn(
+        _("drain"),
+        default=0,
         blank=True,
-        help_text=_("Only earth and wind change anything, against Float."),
+        validators=between(0, 100),
+        help_text=_(
+            "The percentage of the damage that the caster gains as HP, or 0. Healing goes to the target."
+        ),
     )
     inflicts = EffectsField(_("puts on"))
     sure = models.BooleanField(
@@ -99,9 +98,11 @@ class PaliersSpell(Remedy):
             element=self.element,
             area=self.area,
             weapon=self.weapon,
+            drain=self.drain,
         )
 
     def clean(self) -> None:
         super().clean()
+        self.drain = self.drain or 0  # its box may be left empty
         if self.weapon and self.area:
             raise ValidationError({"area": _("A weapon spell has one target.")})  # P21

@@ -129,6 +129,9 @@ KINDS: list[SpreadsheetKind] = [
         school=(),
         spell=("sort",),
         removes_dice=(),
+        element=(),
+        inflicts=("effets", "effects", "inflige"),
+        inflicts_on=(),
     ),
     CatalogueKind(
         "paliers",
@@ -156,6 +159,7 @@ KINDS: list[SpreadsheetKind] = [
         cures=(),
         area=("zone",),
         weapon=(),
+        drain=("vol de vie", "life steal"),
     ),
     CatalogueKind("paliers", "schools", pgettext_lazy("spreadsheet", "schools"), PaliersSchool),
 ]

@@ -18,13 +18,17 @@ DEADLY = ("heat", "doom", "freeze", "ko", "petrifying", "stone", "stop", "venom"
 """P20: they can settle a fight in one cast, so their spells cost dearly and starter bosses are immune."""
 
 SPELLS = {
-    "brasier": Spell(name="Brasier", school="feu", cost=8, damage=Dice(3, 6)),
-    "pluie-de-feu": Spell(name="Pluie de feu", school="feu", cost=18, damage=Dice(3, 6), area=True),
-    "lame-ardente": Spell(name="Lame ardente", school="feu", cost=6, damage=Dice(2, 6), weapon=True),
+    "brasier": Spell(name="Brasier", school="feu", cost=8, damage=Dice(3, 6), element="fire"),
+    "pluie-de-feu": Spell(
+        name="Pluie de feu", school="feu", cost=18, damage=Dice(3, 6), element="fire", area=True
+    ),
+    "lame-ardente": Spell(
+        name="Lame ardente", school="feu", cost=6, damage=Dice(2, 6), element="fire", weapon=True
+    ),
     "fournaise": Spell(name="Fournaise", school="feu", cost=35, inflicts=("heat",)),
     "furie": Spell(name="Furie", school="feu", cost=12, inflicts=("berserk",)),
-    "pic-de-glace": Spell(name="Pic de glace", school="glace", cost=8, damage=Dice(4, 4)),
-    "blizzard": Spell(name="Blizzard", school="glace", cost=24, damage=Dice(6, 4), area=True),
+    "pic-de-glace": Spell(name="Pic de glace", school="glace", cost=8, damage=Dice(4, 4), element="ice"),
+    "blizzard": Spell(name="Blizzard", school="glace", cost=24, damage=Dice(6, 4), element="ice", area=True),
     "gel": Spell(name="Gel", school="glace", cost=40, inflicts=("freeze",)),
     "boomerang": Spell(name="Boomerang", school="glace", cost=14, inflicts=("reflect",)),
     "rafale": Spell(name="Rafale", school="vent", cost=8, damage=Dice(3, 6), element="wind"),
@@ -38,7 +42,9 @@ SPELLS = {
     "toxique": Spell(name="Toxique", school="terre", cost=50, inflicts=("venom",)),
     "petra": Spell(name="Pétra", school="terre", cost=40, inflicts=("petrifying",)),
     "fossile": Spell(name="Fossile", school="terre", cost=80, inflicts=("stone",)),
-    "lame-d-ombre": Spell(name="Lame d’ombre", school="ombre", cost=6, damage=Dice(2, 6), weapon=True),
+    "lame-d-ombre": Spell(
+        name="Lame d’ombre", school="ombre", cost=6, damage=Dice(2, 6), element="shadow", weapon=True
+    ),
     "obscurite": Spell(name="Obscurité", school="ombre", cost=10, inflicts=("blind",)),
     "invisibilite": Spell(name="Invisibilité", school="ombre", cost=16, inflicts=("vanish",)),
     "zombie": Spell(name="Zombie", school="ombre", cost=16, inflicts=("zombie",)),

@@ -8,15 +8,17 @@ from django.utils.translation import ngettext
 from rpgcombat.community.models import Forum
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.paliers.loadout import Gear
-from rpgcombat.rules.paliers.profile import Item, Spell
+from rpgcombat.rules.paliers.profile import Edge, Item, Spell
 from rpgcombat.rules.paliers.state import Options
 
 from ..rows import line, signed
-from .labels import EFFECT_NAMES
+from .labels import EFFECT_NAMES, element_name
 
 
 def describe_spell(spell: Spell) -> str:
-    parts = [_("{dice} damage").format(dice=spell.damage)] if spell.damage else []
+    parts = [_damage(spell.damage, spell.element)] if spell.damage else []
+    if spell.drain:
+        parts.append(_("the caster gains {share} percent of it as HP").format(share=spell.drain))
     parts += _remedies(spell)
     if spell.inflicts:
         parts.append(_("puts on {effects}").format(effects=_names(spell.inflicts)))
@@ -36,7 +38,14 @@ def describe_consumable(item: Item) -> str:
 
 
 def describe_gear(gear: Gear) -> str:
-    return line([*_dice(gear), *_modifiers(gear)])
+    return line([*_dice(gear), *_modifiers(gear), *describe_effects(gear.edge)])
+
+
+def describe_effects(edge: Edge) -> Iterator[str]:
+    """P27."""
+    if edge.inflicts:
+        text = _("puts on {effects} on {number}+") if edge.inflicts_on else _("puts on {effects}")
+        yield text.format(effects=_names(edge.inflicts), number=edge.inflicts_on)
 
 
 def enchantment_times(gear: Gear) -> int:
@@ -44,6 +53,11 @@ def enchantment_times(gear: Gear) -> int:
     options, dice = Forum.current().default_options("paliers"), gear.tier.dice
     assert isinstance(options, Options)
     return options.enchantment_times(dice.count if dice else 0, weapon=gear.kind.family == "weapon")
+
+
+def _damage(dice: Dice, element: str) -> str:
+    text = _("{dice} damage").format(dice=dice)
+    return f"{text} ({element_name(element)})" if element else text
 
 
 def _remedies(remedy: Spell | Item) -> Iterator[str]:
@@ -58,7 +72,7 @@ def _remedies(remedy: Spell | Item) -> Iterator[str]:
 def _dice(gear: Gear) -> Iterator[str]:
     dice = gear.tier.dice or Dice.fixed(0)
     if gear.kind.family == "weapon":
-        yield _("{dice} damage").format(dice=dice)
+        yield _damage(dice, gear.edge.element)
     elif dice != Dice.fixed(0):
         yield _("stops {dice}").format(dice=dice)
     if gear.enchantment:

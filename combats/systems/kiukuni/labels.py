@@ -23,6 +23,8 @@ def label(fighter: Fighter, action: Action) -> Label | None:
     match action.do:
         case "attack" | "cast":
             return _blow(fighter, action)
+        case "support":
+            return _support(fighter, action.spell)
         case "use":
             item = fighter.profile.items.get(action.item)
             left = _("Item · {count} left").format(count=fighter.items.get(action.item, 0))
@@ -36,11 +38,19 @@ def label(fighter: Fighter, action: Action) -> Label | None:
     return None
 
 
+def _support(fighter: Fighter, key: str) -> Label:
+    if not (spell := fighter.profile.spells.get(key)):
+        return Label(key)
+    does = _("restores {dice} HP").format(dice=spell.heal) if spell.heal else _("no damage")
+    return Label(spell.name, f"{does} · {energy(spell.cost)}")
+
+
 def _blow(fighter: Fighter, action: Action) -> Label:
     profile, blow = fighter.profile, attacks.blow_of(fighter, action)
     if not isinstance(blow, Blow):
         return Label(action.spell or pgettext("action", "Attack"))
-    notes = [f"{blow.dice} {damage_type(blow.type)}", energy(blow.cost)]
+    notes = [f"{blow.dice} {damage_type(blow.type)}" if blow.dice else _("no damage"), energy(blow.cost)]
+    notes[1:1] = [_("restrains")] if blow.restrains else []
     if blow.spell:
         return Label(profile.spells[blow.spell].name, " · ".join(notes))
     notes += [_("armour piercing {number}").format(number=blow.pierce)] if blow.pierce else []
@@ -57,7 +67,7 @@ def against(
     target = guards.expected_receiver(state, fighter, meant, nth)
     notes = [] if target is meant else [_("{guard} steps in").format(guard=target.name)]
     notes.append(_("{chance} to hit").format(chance=as_percent(percent(chance))))
-    if target.veiled and not gm:
+    if (target.veiled and not gm) or not blow.dice:
         return notes
     armour, kind = target.profile.armour.against(blow.type), damage_type(blow.type)
     return [

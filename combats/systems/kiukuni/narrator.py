@@ -91,9 +91,9 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
             words = _("Critical up to {number}") if critical.value > 0 else _("No critical possible")
             self._work_rate(words, critical.value, critical)
 
-    def _work_cost(self, event: events.Missed | events.Struck) -> None:
-        if event.attack.cost and self.sees(event.actor):
-            self.work(self.amount(-event.attack.cost, "energy").text)
+    def _work_cost(self, actor: int, cost: int) -> None:
+        if cost and self.sees(actor):
+            self.work(self.amount(-cost, "energy").text)
 
     def _work_damage(self, event: events.Struck, damage: events.Damage) -> None:
         if pierce := damage.pierce:
@@ -211,7 +211,7 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
         else:
             self.say(_("{actor} misses {target}."), actor=actor, target=target)
         self._work_attack(event)
-        self._work_cost(event)
+        self._work_cost(event.actor, event.attack.cost)
 
     def on_struck(self, event: events.Struck) -> None:
         if not event.damage:
@@ -231,12 +231,40 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
         self._work_attack(event)
         if event.damage:
             self._work_damage(event, event.damage)
-        self._work_cost(event)
+        self._work_cost(event.actor, event.attack.cost)
 
     def on_fell(self, event: events.Fell) -> None:
         if not isinstance(self.previous, EffectSet):  # which has said it
             fate = pgettext("fate", "dies") if event.dead else pgettext("fate", "goes down")
             self.add(_("{target} {fate}."), target=self.name(event.target), fate=Span("harm", fate))
+
+    # Spells that do no damage
+
+    def _say_cast(self, actor: int, key: str, target: int) -> None:
+        spell = self.state.fighter(actor).profile.spells.get(key)
+        deed = fill(
+            _("{actor} casts {what}") if actor == target else _("{actor} casts {what} on {target}"),
+            actor=self.name(actor),
+            what=Span("magic", spell.name if spell else key),
+            target=self.name(target),
+        )
+        self.say("{deed}.", deed=deed)
+
+    def on_bewitched(self, event: events.Bewitched) -> None:
+        self._say_cast(event.actor, event.attack.spell, event.target)
+        self.work(self._check(_("To hit"), event.attack.check, event.actor, event.target))
+        self._work_cost(event.actor, event.attack.cost)
+
+    def on_bound(self, event: events.Bound) -> None:
+        held, free = (
+            _("{fighter} is held, and will lose an action."),
+            _("{fighter} is far too large to be held."),
+        )
+        self.add(held if event.held else free, fighter=self.name(event.target))
+
+    def on_supported(self, event: events.Supported) -> None:
+        self._say_cast(event.actor, event.spell, event.target)
+        self._work_cost(event.actor, event.cost)
 
     # Anything else
 
@@ -258,7 +286,7 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
         self.say("{deed}.", deed=deed)
 
     def on_healed(self, event: events.Healed) -> None:
-        """It follows the use of an item, whose sentence it completes."""
+        """It follows the use of an item or a spell, whose sentence it completes."""
         line, amount = self.lines[-1], self.gain(event.target, event.amount, event.gained, event.gauge)
         if isinstance(self.previous, events.Healed):
             line.sentence[-1:-1] = text_of(", ", amount)

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rpgcombat.rules.kiukuni.actions import ATTACKS
 from rpgcombat.rules.kiukuni.state import Action, Fighter, State
 from rpgcombat.rules.kiukuni.system import SYSTEM
 
-from ...forum.reading.phrasebook import COMMON_VERBS, GIVE_TO_USE, Aside, Entry, Phrasebook, Verb
+from ...forum.reading.phrasebook import COMMON_VERBS, GIVE_TO_USE, Aside, Entry, Kind, Phrasebook, Verb
 
 VERBS = (
     Verb("se repose, repos, reprend son souffle, récupère", "rests, catches his breath", ("rest",)),
@@ -60,6 +62,7 @@ def _aiming(french: str, english: str) -> tuple[Aside, ...]:
 
 class KiukuniPhrasebook(Phrasebook[State, Fighter, Action]):
     system = SYSTEM
+    kinds = {**Phrasebook.kinds, "support": Kind.SPELL}
     verbs = (*COMMON_VERBS, *VERBS)
     asides = (
         Aside("en visant, visant, vise", "aiming at, aiming for", "part", ATTACKS),
@@ -71,7 +74,7 @@ class KiukuniPhrasebook(Phrasebook[State, Fighter, Action]):
         if action.strike:
             return Entry(action, action.strike)
         if spell := fighter.profile.spells.get(action.spell):
-            return Entry(action, spell.name)
+            return Entry(action, spell.name, heals=bool(spell.heal))
         if item := fighter.profile.items.get(action.item):
             return Entry(action, item.name, heals=bool(item.heal))
         return super().entry(fighter, action)
@@ -82,6 +85,9 @@ class KiukuniPhrasebook(Phrasebook[State, Fighter, Action]):
 
     def wielded(self, state: State, fighter: Fighter, before: Sequence[Action]) -> list[str]:
         return [fighter.profile.weapon.name]
+
+    def for_scenario(self, state: State, fighter: Fighter, actions: Sequence[Action]) -> list[Action]:
+        return [replace(action, do="cast") if action.do == "support" else action for action in actions]
 
     def complement(self, fighter: Fighter, action: Action) -> str:
         return f"({action.strike})" if action.strike else super().complement(fighter, action)

@@ -38,6 +38,7 @@ class KiukuniPresenter(Presenter[State, Fighter, Action]):
     statuses = {"down": pgettext_lazy("status", "Down"), "dead": pgettext_lazy("status", "Dead")}
     kinds = {
         **Presenter.kinds,
+        "support": Presenter.kinds["cast"],
         "rest": pgettext_lazy("action", "Rest"),
         "guard": pgettext_lazy("action", "Guard"),
         "restrain": pgettext_lazy("action", "Restrain"),

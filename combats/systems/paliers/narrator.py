@@ -3,9 +3,11 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
+from equipment.paliers.labels import element_name
 from rpgcombat.rules.events import Check, EffectSet
 from rpgcombat.rules.paliers import events
 from rpgcombat.rules.paliers.effects import EFFECTS
+from rpgcombat.rules.paliers.elements import RESISTANCE
 from rpgcombat.rules.paliers.state import Fighter, State
 from rpgcombat.rules.state import Action
 
@@ -13,8 +15,17 @@ from ...narration.lines import Span, Text, fill, text_of
 from ...narration.narrator import Narrator
 
 
+def affinity_name(cause: str) -> str:
+    """P25."""
+    kind, _colon, element = cause.partition(":")
+    words = _("resistance: {element}") if kind == RESISTANCE else _("weakness: {element}")
+    return words.format(element=element_name(element))
+
+
 class PaliersNarrator(Narrator[State, Fighter, Action]):
     def cause(self, key: str) -> str:
+        if ":" in key:
+            return f"({affinity_name(key)})"
         causes = {
             "armour": pgettext("cause", "armour"),
             "shield": pgettext("cause", "shield"),
@@ -167,6 +178,17 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         elif event.roll.faces:
             self.work(_("Healing"), " ", rolled)
         self.work_maximum(event.target, event.amount, event.gained, event.gauge)
+
+    def on_drained(self, event: events.Drained) -> None:
+        self.say(
+            _("{actor} feeds on the wound: {amount}."),
+            "follows",
+            actor=self.name(event.actor),
+            amount=self.gain(event.actor, event.amount, event.gained),
+        )
+        share = fill(_("{share} percent of {maximum}"), share=event.percent, maximum=event.dealt)
+        self.work(share, self.factors(event.factors))
+        self.work_maximum(event.actor, event.amount, event.gained)
 
     def on_no_effect(self, event: events.NoEffect) -> None:
         self._outcome(event.target, Span("text", _("no effect")))

@@ -1,11 +1,13 @@
 from collections.abc import Iterable, Iterator
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
-from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES, EFFECT_SENTENCES
-from rpgcombat.rules.events import Event
-from rpgcombat.rules.paliers import effects, events, spells, strikes
+from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES, EFFECT_SENTENCES, element_name
+from rpgcombat.rules.events import Event, Factor
+from rpgcombat.rules.paliers import effects, elements, events, spells, strikes
+from rpgcombat.rules.paliers.profile import Weapon
 from rpgcombat.rules.paliers.state import Fighter, State
 from rpgcombat.rules.paliers.system import SYSTEM
 from rpgcombat.rules.state import Action
@@ -13,7 +15,7 @@ from rpgcombat.rules.state import Action
 from ...narration.words import Label
 from ..presenter import NOBODY, Blow, Chip, Presenter
 from .forms import AdjustForm, OptionsForm
-from .narrator import PaliersNarrator
+from .narrator import PaliersNarrator, affinity_name
 from .phrases import PaliersPhrasebook
 
 
@@ -49,14 +51,12 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
                 # With a duration, it will not stay after the combat.
                 helps = EFFECT_SENTENCES if left and effect.persists else EFFECT_HELP
                 chips.append(Chip(text, "good" if effect.helpful else "bad", str(helps[effect.key])))
-        return chips
+        return chips + [_affinity(one) for one in elements.known_affinities(fighter, veiled=veiled).values()]
 
     def label(self, state: State, fighter: Fighter, action: Action) -> Label:
         profile = fighter.profile
         if action.do == "attack":
-            weapons = [
-                weapon.name or str(weapon.dice) for weapon in (profile.weapon, profile.off_hand) if weapon
-            ]
+            weapons = [_weapon_notes(weapon) for weapon in (profile.weapon, profile.off_hand) if weapon]
             return Label(pgettext("action", "Attack"), ", ".join(weapons))
         if action.do == "cast":
             return self._spell_label(fighter, action.spell)
@@ -73,6 +73,8 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
         free = spells.by_trophy(fighter, key)
         notes = [_("Trophy · free, once") if free else _("Spell · {cost} MP").format(cost=spell.cost)]
         notes += [str(dice) for dice in (spell.damage, spell.heal) if dice]
+        notes += [element_name(spell.element)] if spell.element and spell.damage else []
+        notes += [_("drain")] if spell.drain else []
         notes += [
             str(EFFECT_NAMES[effect]) for effect in spell.inflicts if EFFECT_NAMES[effect] != spell.name
         ]
@@ -109,10 +111,23 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
                     yield Blow(actor, event.target, event.damage.total)
                 case events.Healed(gauge="hp") if event.amount < 0:
                     yield Blow(actor, event.target, -event.amount)
+                case events.Drained() if event.amount < 0:
+                    yield Blow(NOBODY, event.actor, -event.amount)
                 case events.Shared():
                     yield Blow(NOBODY, event.target, event.amount)
                 case events.Ticked() if event.amount < 0:
                     yield Blow(NOBODY, event.target, -event.amount, share_of_maximum=True)
+
+
+def _affinity(factor: Factor) -> Chip:
+    halved, raised = _("Takes half damage from this element."), _("Takes ×1.5 damage from this element.")
+    name = str(capfirst(affinity_name(factor.cause)))
+    return Chip(name, help=halved if factor.times < factor.over else raised)
+
+
+def _weapon_notes(weapon: Weapon) -> str:
+    notes = [weapon.name or str(weapon.dice), element_name(weapon.element)]
+    return " · ".join(filter(None, [*notes, *(str(EFFECT_NAMES[key]) for key in weapon.inflicts)]))
 
 
 PRESENTER = PaliersPresenter()

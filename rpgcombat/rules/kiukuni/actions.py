@@ -17,6 +17,7 @@ MEANT_FOR = {
     "attack": "enemy",
     "cast": "enemy",
     "restrain": "enemy",
+    "support": "friend",
     "use": "friend",
     "guard": "friend",
     "rest": "",
@@ -27,7 +28,22 @@ MEANT_FOR = {
 
 def ways_to_attack(fighter: Fighter) -> list[Action]:
     strikes = [Action(do="attack", strike=strike.name) for strike in fighter.profile.weapon.strikes]
-    return strikes + [Action(do="cast", spell=key) for key in fighter.profile.spells]
+    spells = fighter.profile.spells.items()
+    return strikes + [Action(do="cast", spell=key) for key, spell in spells if not spell.friendly]
+
+
+def ways_to_support(fighter: Fighter) -> list[Action]:
+    return [
+        Action(do="support", spell=key) for key, spell in fighter.profile.spells.items() if spell.friendly
+    ]
+
+
+def _why_no_support(fighter: Fighter, key: str, energy: int) -> Refusal | None:
+    """K17."""
+    spell = fighter.profile.spells.get(key)
+    if not (spell and spell.friendly):
+        return Refusal("unknown_spell")
+    return Refusal("not_enough_energy", spell.cost) if spell.cost > energy else None
 
 
 def paid_blow(fighter: Fighter, action: Action, energy: int) -> Blow | Refusal:
@@ -48,6 +64,9 @@ def why_not(state: State, fighter: Fighter, action: Action, before: Sequence[Act
             return blow
     elif action.part:
         return Refusal("cannot_aim")
+    elif action.do == "support":
+        if refusal := _why_no_support(fighter, action.spell, energy_after(fighter, before, lucky=True)):
+            return refusal
     elif action.do == "use" and not items_after(fighter, action.item, before):
         return Refusal("item_not_held")
     if not MEANT_FOR[action.do]:
@@ -57,7 +76,7 @@ def why_not(state: State, fighter: Fighter, action: Action, before: Sequence[Act
 
 
 def _wrong_target(fighter: Fighter, do: str, target: Fighter) -> Refusal | None:
-    if target is fighter and do != "use":
+    if target is fighter and do not in ("use", "support"):
         return Refusal("self_target")
     if not target.stands:
         return Refusal("target_down")
@@ -85,6 +104,8 @@ def energy_after(fighter: Fighter, queued: Sequence[Action], *, lucky: bool) -> 
         if action.do in ATTACKS:
             blow = paid_blow(fighter, action, energy)
             energy -= blow.cost if isinstance(blow, Blow) else 0
+        elif action.do == "support" and not _why_no_support(fighter, action.spell, energy):
+            energy -= profile.spells[action.spell].cost
         elif action.do == "rest":
             energy += gauges.recovery(fighter)
         elif action.do == "use" and action.target in (0, fighter.id) and action.item in fighter.items:

@@ -1,4 +1,4 @@
-"""K7 to K14: an attack, with a weapon or a spell."""
+"""K7 to K14 and K17: an attack, with a weapon or a spell."""
 
 from msgspec import Struct
 
@@ -19,17 +19,20 @@ class Blow(Struct, frozen=True, gc=False):
 
     skill: str
     type: DamageType
-    dice: Dice
+    dice: Dice | None
+    """None for a spell that does no damage."""
     cost: int
     pierce: int = 0
     strike: str = ""
     spell: str = ""
+    restrains: bool = False
 
 
 def blow_of(attacker: Fighter, action: Action) -> Blow | Refusal:
     if action.do == "cast":
-        if spell := attacker.profile.spells.get(action.spell):
-            return Blow(spell.skill, "magic", spell.damage, spell.cost, spell=action.spell)
+        if (spell := attacker.profile.spells.get(action.spell)) and not spell.friendly:
+            dice = spell.damage if spell.hurts else None
+            return Blow(spell.skill, "magic", dice, spell.cost, spell=action.spell, restrains=spell.restrains)
         return Refusal("unknown_spell")
     weapon = attacker.profile.weapon
     for strike in weapon.strikes:
@@ -96,6 +99,8 @@ def attack(
         if fumbled := face > 100 - fumble.value:
             attacker.fumbled_in = fight.state.round
         fight.tell(events.Missed(attacker.id, target.id, made, fumbled))
+    elif not blow.dice:
+        fight.tell(events.Bewitched(attacker.id, target.id, made))
     elif is_critical and options.lethal_criticals and not target.profile.colossal:
         fight.tell(events.Struck(attacker.id, target.id, made, None, critical=True))
         gauges.fall(fight, target, dead=True)
@@ -103,11 +108,15 @@ def attack(
         damage = _damage(fight, target, blow, _CRITICAL if is_critical else ())
         fight.tell(events.Struck(attacker.id, target.id, made, damage, is_critical))
         gauges.wound(fight, target, damage.total)
+    if blow.restrains and check.passed and target.stands:
+        target.restrained |= not target.profile.colossal
+        fight.tell(events.Bound(target.id, held=not target.profile.colossal))
     return check.passed
 
 
 def _damage(fight: Fight, target: Fighter, blow: Blow, factors: tuple[Factor, ...]) -> events.Damage:
     """K8, K13 and K14."""
+    assert blow.dice
     armour, pierce = target.profile.armour.against(blow.type), _pierce(fight, target, blow)
     roll = fight.roll(blow.dice, "damage")
     total = scaled(roll.total, factors) - (0 if pierce and pierce.passed else armour)

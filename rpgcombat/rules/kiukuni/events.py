@@ -143,6 +143,30 @@ class Struck(KiukuniEvent, frozen=True, tag="struck"):
     critical: bool = False
 
 
+class Bewitched(KiukuniEvent, frozen=True, tag="bewitched"):
+    """K17: a spell that does no damage has hit."""
+
+    actor: int
+    target: int
+    attack: Attack
+
+
+class Bound(KiukuniEvent, frozen=True, tag="bound"):
+    """K17: a spell restrains its target, which is `held` unless it is colossal."""
+
+    target: int
+    held: bool = True
+
+
+class Supported(KiukuniEvent, frozen=True, tag="supported"):
+    """K17: a spell for a friend, which needs no roll."""
+
+    actor: int
+    target: int
+    spell: str
+    cost: int
+
+
 class Fell(KiukuniEvent, frozen=True, tag="fell"):
     target: int
     dead: bool = False

@@ -1,4 +1,4 @@
-"""K7, K8 and K16: losing HP, and getting HP and energy back."""
+"""K7, K8, K16 and K17: losing HP, and getting HP and energy back."""
 
 from ..dice import Dice
 from . import events
@@ -50,6 +50,14 @@ def use(fight: Fight, user: Fighter, key: str, target: Fighter) -> None:
     if item.energy:
         missing = target.profile.max_energy - target.energy
         target.energy += _restored(fight, target, "energy", item.energy, missing)
+
+
+def support(fight: Fight, caster: Fighter, key: str, target: Fighter) -> None:
+    spell = caster.profile.spells[key]
+    caster.energy -= spell.cost
+    fight.tell(events.Supported(caster.id, target.id, key, spell.cost))
+    if spell.heal:
+        target.hp += _restored(fight, target, "hp", spell.heal, target.profile.max_hp - target.hp)
 
 
 def _restored(fight: Fight, target: Fighter, gauge: str, dice: Dice, missing: int) -> int:

@@ -9,6 +9,7 @@ from .. import state
 from ..dice import Dice
 
 DamageType = Literal["slashing", "piercing", "blunt", "magic"]
+CastOn = Literal["", "friend", "enemy"]
 
 BRAWLING, DODGE, PARRY, OBSERVATION = "brawling", "dodge", "parry", "observation"
 """The skills that the rules name. Any other key is a skill that a weapon, a spell or the GM names."""
@@ -17,6 +18,7 @@ STARTING_HP = 20
 STARTING_ENERGY = 10
 DEAD = "dead"
 """The one effect that a fighter takes home: without it, 0 HP is only being down."""
+NO_DAMAGE = Dice.fixed(0)
 
 
 class Strike(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -59,7 +61,20 @@ class Spell(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     name: str = ""
     cost: Annotated[int, Meta(ge=0)] = 0
     skill: str = ""
-    damage: Dice = Dice.fixed(0)
+    damage: Dice = NO_DAMAGE
+    heal: Dice | None = None
+    restrains: bool = False
+    cast_on: CastOn = ""
+    """K17: whom it is for, if nothing above says so."""
+
+    @property
+    def friendly(self) -> bool:
+        return self.heal is not None or self.cast_on == "friend"
+
+    @property
+    def hurts(self) -> bool:
+        """A spell that has nothing but 0 damage is still a blow, whose critical can kill."""
+        return self.damage != NO_DAMAGE or not (self.heal or self.restrains or self.cast_on)
 
 
 class Item(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):

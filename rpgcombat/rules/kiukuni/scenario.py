@@ -126,6 +126,9 @@ class Scenario(scenario.InlineScenario, kw_only=True):
         super().__post_init__()
         if self.ambush and self.surprise:
             raise ScenarioError("a fight opens with `ambush` or `surprise`, not both")
+        for name, spell in self.spells.items():
+            if spell.friendly and (spell.hurts or spell.restrains or spell.cast_on == "enemy"):
+                raise ScenarioError(f"{name}: a spell is for a friend or for an enemy, not both (K17)")
         if self.ambush:
             all_defined("side in `ambush`", [self.ambush], dict.fromkeys(one.side for one in self.fighters))
 
@@ -173,8 +176,9 @@ class Scenario(scenario.InlineScenario, kw_only=True):
 
     def action(self, entry: ActionEntry) -> Action:
         self.check_names(entry)
+        supports = entry.do == "cast" and self.spells[entry.spell].friendly
         return Action(
-            do=entry.do,
+            do="support" if supports else entry.do,
             target=self.target_of(entry),
             spell=entry.spell,
             item=entry.item,

@@ -21,7 +21,10 @@ class Options(state.Options, frozen=True, kw_only=True):
 
 
 class Action(state.Action, frozen=True, kw_only=True):
-    """`do` is `attack`, `cast`, `use`, `rest`, `guard`, `restrain`, `wait` or `free`."""
+    """`do` is `attack`, `cast`, `support`, `use`, `rest`, `guard`, `restrain`, `wait` or `free`.
+
+    `support` casts a spell that is for a friend (K17): it is no attack, so it has no aim and no modifier.
+    """
 
     strike: str = ""
     """The name of a way to strike; by default the weapon's first."""

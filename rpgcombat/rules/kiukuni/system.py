@@ -80,7 +80,7 @@ class Kiukuni(System[State, Fighter, Action]):
     def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
         items = [Action(do="use", item=key) for key in fighter.profile.items]
         others = [actions.REST, actions.GUARD, actions.RESTRAIN, actions.WAIT, actions.FREE]
-        return actions.ways_to_attack(fighter) + items + others
+        return actions.ways_to_attack(fighter) + actions.ways_to_support(fighter) + items + others
 
     def aims_at(self, state: State, fighter: Fighter, action: Action) -> str:
         return actions.MEANT_FOR.get(action.do, "")

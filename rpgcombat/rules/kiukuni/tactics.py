@@ -66,6 +66,7 @@ def _best_first(state: State, fighter: Fighter, target: Fighter) -> list[Blow]:
         blow
         for action in actions.ways_to_attack(fighter)
         if isinstance(blow := actions.paid_blow(fighter, action, fighter.profile.max_energy), Blow)
+        and blow.dice
     ]
     if len(blows) < 2:
         return blows
@@ -77,6 +78,7 @@ def _best_first(state: State, fighter: Fighter, target: Fighter) -> list[Blow]:
 
 def _worth(state: State, fighter: Fighter, target: Fighter, blow: Blow) -> float:
     """In proportion to the mean damage, criticals aside."""
+    assert blow.dice
     dice, armour = blow.dice, target.profile.armour.against(blow.type)
     damage = mean_above_zero(dice.count, dice.sides, dice.bonus - armour)
     if pierce := min(attacks.pierce_value(blow, target), 6):

@@ -45,6 +45,8 @@ def _do_something_else(fight: Fight, fighter: Fighter, action: Action) -> Refusa
         gauges.rest(fight, fighter)
     elif action.do == "use":
         gauges.use(fight, fighter, action.item, fight.state.fighter(action.target or fighter.id))
+    elif action.do == "support":
+        gauges.support(fight, fighter, action.spell, fight.state.fighter(action.target or fighter.id))
     elif action.do == "guard":
         fighter.ward = action.target
         fight.tell(events.GuardBegan(fighter.id, fighter.ward))

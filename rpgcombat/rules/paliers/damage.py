@@ -2,7 +2,7 @@
 
 from ..dice import Dice, Roll
 from ..events import Factor, Modifier, scaled
-from . import effects
+from . import effects, elements
 from .events import Damage
 from .state import Fight, Fighter
 
@@ -29,13 +29,19 @@ def dealt_factors(attacker: Fighter, source: str) -> tuple[Factor, ...]:
     )
 
 
-def taken_factors(target: Fighter, *sources: str) -> tuple[Factor, ...]:
+def effect_factors(target: Fighter, source: str, element: str) -> tuple[Factor, ...]:
     return tuple(
-        Factor(effect.key, *effect.damage_taken[source])
+        Factor(effect.key, *effect.damage_taken[key])
         for effect in effects.borne_by(target)
-        for source in sources
-        if source in effect.damage_taken
+        for key in (source, f"element:{element}")
+        if key in effect.damage_taken
     )
+
+
+def taken_factors(target: Fighter, source: str, element: str) -> tuple[Factor, ...]:
+    """Step 4, for a blow that lands now."""
+    factors = effect_factors(target, source, element) if target.effects else ()
+    return factors + elements.meet(target, element) if element else factors
 
 
 def roll_armour(fight: Fight, target: Fighter) -> Roll | None:

@@ -1,6 +1,6 @@
 """P23 and P24: the 25 effects as rows, and how they come and go. The turn never learns their names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -39,7 +39,7 @@ class Effect(Struct, frozen=True):
     """A strike (WEAPON) or a hostile SPELL."""
     damage_dealt: dict[str, tuple[int, int]] = {}
     damage_taken: dict[str, tuple[int, int]] = {}
-    """A fraction for each source: WEAPON, SPELL, or a spell's element."""
+    """A fraction for each source: WEAPON, SPELL, or an element."""
     after_damage: Callable[[Fight, Fighter, int], None] | None = None
     healing: int = 1
 
@@ -186,6 +186,23 @@ def inflict(fight: Fight, target: Fighter, key: str, check: Check | None = None)
     else:
         fight.tell(events.Afflicted(target.id, key, "landed", check))
         put_on(fight, target, key)
+
+
+def afflict(fight: Fight, target: Fighter, keys: Iterable[str], roll: Callable[[], Check] | None) -> None:
+    """P20: one roll decides all the harmful effects, and is reported with the first. With none, all land."""
+    check = None
+    for key in keys:
+        if not target.stands:
+            return
+        if EFFECTS[key].helpful or not roll:
+            inflict(fight, target, key)
+            continue
+        shown = None if check else roll()
+        check = check or shown
+        if check and check.passed:
+            inflict(fight, target, key, shown)
+        else:
+            fight.tell(events.Afflicted(target.id, key, "resisted", shown))
 
 
 def take_off(fight: Fight, fighter: Fighter, key: str, *, cured: bool = False) -> None:

@@ -107,6 +107,18 @@ class Healed(PaliersEvent, frozen=True, tag="healed"):
     gained: Gained = None
 
 
+class Drained(PaliersEvent, frozen=True, tag="drained"):
+    """P26: `amount` is `percent` of the damage `dealt` to `victim`, and otherwise as in `Healed`."""
+
+    actor: int
+    victim: int
+    amount: int
+    dealt: int
+    percent: int
+    factors: tuple[Factor, ...] = ()
+    gained: Gained = None
+
+
 class Ticked(PaliersEvent, frozen=True, tag="ticked"):
     """Poison or Regen. `amount` is `roll` percent of the maximum HP, even if less was missing."""
 

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from ..dice import Dice
 from ..state import Condition
 from .figures import KINDS, TABLES, Kind, Tier
-from .profile import Armour, Grimoire, Item, Profile, Shield, Spell, Trophy, Weapon
+from .profile import Armour, Edge, Grimoire, Item, Profile, Shield, Spell, Trophy, Weapon
 
 Place = Literal["weapon", "off_hand", "armour"]
+PLAIN = Edge()
 
 _FAULTS = {
     "wrong_place": "this kind of equipment does not go there (P4)",
@@ -44,14 +46,15 @@ class Gear(Struct, frozen=True, kw_only=True):
     spells: Mapping[str, Spell] = {}
     """A grimoire's spells, or a trophy's one."""
     removes_dice: int = 0
+    edge: Edge = PLAIN
 
 
 BARE_HANDS = Gear(kind=KINDS["one_handed"], tier=TABLES["one_handed"][1])
 
 
-def natural_weapon(dice: Dice, name: str = "") -> Gear:
+def natural_weapon(dice: Dice, name: str = "", edge: Edge = PLAIN) -> Gear:
     """P4: a monster's free dice, for one strike."""
-    return Gear(name=name, kind=Kind(family="weapon", hands=1), tier=Tier(dice=dice))
+    return Gear(name=name, kind=Kind(family="weapon", hands=1), tier=Tier(dice=dice), edge=edge)
 
 
 class Loadout(Struct, frozen=True, kw_only=True):
@@ -91,6 +94,8 @@ class Loadout(Struct, frozen=True, kw_only=True):
         known: Mapping[str, Spell],
         items: Mapping[str, Item],
         immune: tuple[str, ...] = (),
+        resists: tuple[str, ...] = (),
+        weak_to: tuple[str, ...] = (),
     ) -> Profile:
         self.check()
         off = self.off_hand
@@ -107,6 +112,8 @@ class Loadout(Struct, frozen=True, kw_only=True):
             trophy=_trophy(off) if off and family == "trophy" else None,
             armour=_armour(self.armour) if self.armour else None,
             immune=immune,
+            resists=resists,
+            weak_to=weak_to,
             known=tuple(known),
             spells={**known, **(off.spells if off else {})},
             items=dict(items),
@@ -127,6 +134,7 @@ def _weapon(gear: Gear) -> Weapon:
         projectile=gear.kind.projectile,
         school=gear.school if gear.kind.one_school else "",
         school_bonus=gear.tier.bonus,
+        **asdict(gear.edge),
     )
 
 

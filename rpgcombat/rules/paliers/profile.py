@@ -10,7 +10,15 @@ from ..dice import Dice
 Percent = Annotated[int, Meta(ge=0, le=100)]
 
 
-class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class Edge(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """P27: what a weapon brings besides its dice. With no `inflicts_on`, the number to reach is P20's."""
+
+    element: str = ""
+    inflicts: tuple[str, ...] = ()
+    inflicts_on: Annotated[int, Meta(ge=0, le=12)] = 0
+
+
+class Weapon(Edge, frozen=True, kw_only=True):
     name: str = ""
     dice: Dice
     enchantment: int = 0
@@ -63,6 +71,7 @@ class Spell(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     element: str = ""
     area: bool = False
     weapon: bool = False
+    drain: Percent = 0
 
 
 class Item(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -84,6 +93,8 @@ class Profile(state.Profile, frozen=True, kw_only=True):
     trophy: Trophy | None = None
     armour: Armour | None = None
     immune: tuple[str, ...] = ()
+    resists: tuple[str, ...] = ()
+    weak_to: tuple[str, ...] = ()
     known: tuple[str, ...] = ()
     """The keys of the bearer's own spells."""
     spells: dict[str, Spell] = {}

@@ -1,4 +1,4 @@
-"""P19 and P22: reviving, curing and healing, by a spell or an item."""
+"""P19, P22 and P26: reviving, curing and healing, by a spell or an item."""
 
 from ..dice import Roll
 from ..events import Factor, scaled
@@ -22,6 +22,15 @@ def heal(fight: Fight, target: Fighter, roll: Roll, factors: tuple[Factor, ...] 
         events.Healed(target.id, "hp", amount, roll, factors + turned, effects.hp_gained(target, amount))
     )
     effects.move_hp(fight, target, amount)
+
+
+def drain(fight: Fight, caster: Fighter, victim: Fighter, dealt: int, percent: int) -> None:
+    """P26. It counts damage past the HP that were left, or it would tell those of a veiled victim."""
+    turned = effects.healing_factors(caster)
+    amount = scaled(dealt * percent // 100, turned)
+    gained = effects.hp_gained(caster, amount)
+    fight.tell(events.Drained(caster.id, victim.id, amount, dealt, percent, turned, gained))
+    effects.move_hp(fight, caster, amount)
 
 
 def use(fight: Fight, user: Fighter, key: str, target: Fighter) -> None:

@@ -11,8 +11,8 @@ from ..scenario import Amount, Positive, ScenarioError, StrictTable, all_defined
 from ..state import Action, Condition
 from .effects import EFFECTS, TIMELESS
 from .figures import KINDS, MAX_ENCHANTMENT, STARTING_HP, STARTING_MP, TABLES, TIERS
-from .loadout import BARE_HANDS, Gear, Loadout, LoadoutError, natural_weapon
-from .profile import Armour, Grimoire, Item, Profile, Shield, Spell, Trophy, Weapon
+from .loadout import BARE_HANDS, PLAIN, Gear, Loadout, LoadoutError, natural_weapon
+from .profile import Armour, Edge, Grimoire, Item, Profile, Shield, Spell, Trophy, Weapon
 from .scenario_writing import Writer
 from .state import Fighter, Options, State
 
@@ -23,13 +23,21 @@ class GearEntry(StrictTable, kw_only=True):
     enchantment: Annotated[int, Meta(ge=0, le=MAX_ENCHANTMENT)] = 0
 
 
-class WeaponEntry(GearEntry, kw_only=True):
+class HeldEntry(GearEntry, kw_only=True):
     school: str = ""
+    element: str = ""
+    inflicts: tuple[str, ...] = ()
+    inflicts_on: Annotated[int, Meta(ge=0, le=12)] = 0
+
+    def edge(self) -> Edge:
+        return Edge(element=self.element, inflicts=self.inflicts, inflicts_on=self.inflicts_on)
+
+
+class WeaponEntry(HeldEntry, kw_only=True):
     dice: Dice | None = None
 
 
-class OffHandEntry(GearEntry, kw_only=True):
-    school: str = ""
+class OffHandEntry(HeldEntry, kw_only=True):
     spells: tuple[str, ...] = ()
     spell: str = ""
 
@@ -74,6 +82,15 @@ class FighterEntry(scenario.InlineFighterEntry, kw_only=True):
     effects: tuple[str, ...] = ()
     turns_left: dict[str, Positive] = {}
     immune: tuple[str, ...] = ()
+    resists: tuple[str, ...] = ()
+    weak_to: tuple[str, ...] = ()
+
+    def check(self) -> None:
+        own = self.equipment or self
+        inflicted = [key for held in (own.weapon, own.off_hand) if held for key in held.inflicts]
+        all_defined("effect", [*self.effects, *self.immune, *inflicted], EFFECTS)
+        if both := sorted({*self.resists} & {*self.weak_to}):
+            raise ScenarioError(f"{both[0]!r} is in both `resists` and `weak_to` (P25)")
 
 
 class ActionEntry(scenario.ActionEntry, kw_only=True):
@@ -95,8 +112,10 @@ class Scenario(scenario.InlineScenario, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for spell in self.spells.values():
+        for name, spell in self.spells.items():
             all_defined("effect", spell.cures + spell.inflicts, EFFECTS)
+            if spell.drain and not spell.damage:
+                raise ScenarioError(f"{name}: a spell with `drain` needs `damage` (P26)")
         for item in self.items.values():
             all_defined("effect", item.cures, EFFECTS)
 
@@ -106,7 +125,7 @@ class Scenario(scenario.InlineScenario, kw_only=True):
             entry.maximum("mp", entry.mp, entry.max_mp),
         )
         try:
-            all_defined("effect", entry.effects + entry.immune, EFFECTS)
+            entry.check()
             profile = self._loadout(entry).profile(
                 level=entry.level,
                 max_hp=max_hp,
@@ -117,6 +136,8 @@ class Scenario(scenario.InlineScenario, kw_only=True):
                 known=self._spells(entry.spells),
                 items=picked("item", entry.items, self.items),
                 immune=entry.immune,
+                resists=entry.resists,
+                weak_to=entry.weak_to,
             )
             return self._equipped(profile, entry, entry.equipment) if entry.equipment else profile
         except (LoadoutError, ScenarioError) as error:
@@ -142,7 +163,9 @@ class Scenario(scenario.InlineScenario, kw_only=True):
         off_hand = armour = None
         if off := entry.off_hand:
             spells = self._spells((*off.spells, off.spell) if off.spell else off.spells)
-            off_hand = _gear(off, school=off.school, spells=spells)
+            off_hand = _gear(off, school=off.school, spells=spells, edge=off.edge())
+            if off_hand.edge != PLAIN and off_hand.kind.family != "weapon":
+                raise ScenarioError("only a weapon has `element`, `inflicts` or `inflicts_on` (P27)")
         if entry.armour:
             armour = _gear(entry.armour, removes_dice=entry.armour.removes_dice)
         return Loadout(weapon=_weapon(entry.weapon), off_hand=off_hand, armour=armour, school=entry.school)
@@ -165,10 +188,10 @@ def _weapon(entry: WeaponEntry | None) -> Gear:
     if entry is None:
         return BARE_HANDS
     if entry.dice is None:
-        return _gear(entry, school=entry.school)
-    if entry != WeaponEntry(dice=entry.dice):
-        raise ScenarioError("a `weapon` with `dice` takes no other key (P4)")
-    return natural_weapon(entry.dice)
+        return _gear(entry, school=entry.school, edge=entry.edge())
+    if entry != WeaponEntry(dice=entry.dice, **asdict(entry.edge())):
+        raise ScenarioError("a `weapon` with `dice` takes no other key (P4), except those of P27")
+    return natural_weapon(entry.dice, edge=entry.edge())
 
 
 def _gear(entry: GearEntry, **details: Any) -> Gear:

@@ -20,6 +20,8 @@ class Writer(scenario_writing.Writer):
         return {**hp_keys(fighter), "mp": fighter.mp, "max_mp": profile.max_mp} | given(
             spells=[names[key] for key in profile.known],
             immune=profile.immune,
+            resists=profile.resists,
+            weak_to=profile.weak_to,
             effects=list(fighter.effects),
             trophy_spent=fighter.trophy_spent,
             turns_left=given(**fighter.effects),

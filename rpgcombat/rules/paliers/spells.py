@@ -1,10 +1,12 @@
 """P16 to P21: casting."""
 
+from functools import partial
+
 from ..dice import TWO_D6, Roll
 from ..events import Check, Factor, Modifier
 from ..refusals import Refusal
 from . import damage, effects, events, remedies, strikes
-from .effects import EFFECTS, SPELL
+from .effects import SPELL
 from .profile import Spell
 from .state import Fight, Fighter
 
@@ -108,24 +110,26 @@ class _Casting:
             self.land(final, armoured=self.fight.state.options.armour_stops_spells)
 
     def land(self, target: Fighter, *, armoured: bool) -> None:
-        """P16: revive, cure, damage, heal, then inflict."""
+        """P16: revive, cure, damage, heal, inflict, then drain."""
         fight, spell = self.fight, self.spell
         told = len(fight.events)
         if self.hostile:
             effects.end_those_broken_by(fight, target, SPELL)
         remedies.revive_and_cure(fight, target, spell)
-        if spell.damage and target.stands:
-            self._damage(target, armoured=armoured)
+        dealt = self._damage(target, armoured=armoured) if spell.damage and target.stands else 0
         if spell.heal and target.stands:
             remedies.heal(
                 fight, target, self.shared_healing or fight.roll(spell.heal, "healing"), self.strength
             )
-        if spell.inflicts and target.stands:
-            self._inflict(target)
+        if spell.inflicts:
+            roll = None if spell.sure else partial(self._roll_affliction, target)
+            effects.afflict(fight, target, spell.inflicts, roll)
+        if spell.drain and dealt and self.caster.stands and target is not self.caster:
+            remedies.drain(fight, self.caster, target, dealt, spell.drain)
         if len(fight.events) == told:
             fight.tell(events.NoEffect(target.id))
 
-    def _damage(self, target: Fighter, *, armoured: bool) -> None:
+    def _damage(self, target: Fighter, *, armoured: bool) -> int:
         fight, spell, staff = self.fight, self.spell, self.caster.profile.weapon
         assert spell.damage
         if armoured and not self.shared_damage:
@@ -136,29 +140,12 @@ class _Casting:
         if staff.school and staff.school == spell.school:
             modifiers += (Modifier("staff", staff.school_bonus),)
         armour = damage.roll_armour(fight, target) if armoured else None
-        taken = damage.taken_factors(target, SPELL, f"element:{spell.element}")
+        taken = damage.taken_factors(target, SPELL, spell.element)
         blast = damage.work_out(roll, modifiers, self.strength, armour, taken, removed)
         fight.tell(events.Blasted(target.id, blast))
         damage.suffer(fight, target, blast)
-
-    def _inflict(self, target: Fighter) -> None:
-        """P20: one roll decides all the harmful effects, and is reported with the first."""
-        check = None
-        for key in self.spell.inflicts:
-            if not target.stands:
-                return
-            if EFFECTS[key].helpful or self.spell.sure:
-                effects.inflict(self.fight, target, key)
-                continue
-            shown = None if check else self._roll_affliction(target)
-            check = check or shown
-            if check and check.passed:
-                effects.inflict(self.fight, target, key, shown)
-            else:
-                self.fight.tell(events.Afflicted(target.id, key, "resisted", shown))
+        return blast.total
 
     def _roll_affliction(self, target: Fighter) -> Check:
-        roll = self.fight.roll(TWO_D6, "affliction", target)
         number = strikes.number_to_reach(self.caster, target)
-        modifiers = (Modifier("concentration", self.sway),) if self.sway else ()
-        return Check(roll, number, roll.total + self.sway >= number, modifiers)
+        return strikes.roll_affliction(self.fight, target, number, self.sway)

@@ -24,6 +24,8 @@ class Fighter(state.Fighter, kw_only=True):
     effects: dict[str, int] = {}
     """The turns or actions left of each effect, or 0 if it has no end. KO is not here: it is 0 HP."""
     trophy_spent: bool = False
+    revealed: tuple[str, ...] = ()
+    """P25: the resistances and weaknesses that have come into play, as their factors' causes."""
 
     @property
     def status(self) -> str:

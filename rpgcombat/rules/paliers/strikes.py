@@ -1,7 +1,8 @@
-"""P5 to P10 and P13: weapon attacks."""
+"""P5 to P10, P13 and P27: weapon attacks."""
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from ..dice import TWO_D6, totals
 from ..events import Check, Factor, Modifier
@@ -84,8 +85,26 @@ def attack(
         follow_up()
     if weapon.strikes_again_on:
         _extra_strike(fight, attacker, target, weapon, "again", weapon.strikes_again_on, "extra_strike")
-    if off_hand := attacker.profile.off_hand:
-        _extra_strike(fight, attacker, target, off_hand, "off", OFF_HAND_NUMBER, "off_hand")
+    off_hand = attacker.profile.off_hand
+    if off_hand and not _extra_strike(fight, attacker, target, off_hand, "off", OFF_HAND_NUMBER, "off_hand"):
+        off_hand = None
+    # Effects come last, or the next strike would wake whom they put to sleep, and shatter whom they froze.
+    if weapon.inflicts:
+        _afflict(fight, attacker, target, weapon)
+    if off_hand and off_hand.inflicts:
+        _afflict(fight, attacker, target, off_hand)
+
+
+def _afflict(fight: Fight, attacker: Fighter, target: Fighter, weapon: Weapon) -> None:
+    number = weapon.inflicts_on or number_to_reach(attacker, target)
+    effects.afflict(fight, target, weapon.inflicts, partial(roll_affliction, fight, target, number))
+
+
+def roll_affliction(fight: Fight, target: Fighter, number: int, sway: int = 0) -> Check:
+    """P20. `sway` is a caster's concentration."""
+    roll = fight.roll(TWO_D6, "affliction", target)
+    modifiers = (Modifier("concentration", sway),) if sway else ()
+    return Check(roll, number, roll.total + sway >= number, modifiers)
 
 
 def _roll_to_hit(fight: Fight, attacker: Fighter, target: Fighter) -> tuple[Check, Check | None]:
@@ -109,16 +128,17 @@ def _extra_strike(
     hand: events.Hand,
     number: int,
     purpose: str,
-) -> None:
-    """P10."""
+) -> bool:
+    """P10. True if it lands."""
     if not (attacker.stands and target.stands):
-        return
+        return False
     roll = fight.roll(TWO_D6, purpose)
     check = Check(roll, number, roll.total >= number)
     if check.passed:
         _strike(fight, attacker, target, weapon, hand, check)
     else:
         fight.tell(events.NoExtraStrike(attacker.id, hand, check))
+    return check.passed
 
 
 def _strike(
@@ -152,7 +172,7 @@ def _weapon_damage(
         times = options.enchantment_times(len(roll.faces), weapon=True)
         modifiers = (Modifier("enchantment", weapon.enchantment * times), *modifiers)
     dealt = damage.dealt_factors(attacker, WEAPON) if attacker.effects else ()
-    taken = damage.taken_factors(target, WEAPON) if target.effects else ()
+    taken = damage.taken_factors(target, WEAPON, weapon.element) if target.effects or weapon.element else ()
     if critical and options.critical_after_armour:
         taken = _CRITICAL + taken
     elif critical:
