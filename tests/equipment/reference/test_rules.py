@@ -16,9 +16,9 @@ from tests.equipment.reference.pages import RULES, SYSTEMS
 
 NUMBERING = [
     ("/rules/", "C", 8),
-    ("/rules/paliers/", "P", 24),
+    ("/rules/paliers/", "P", 27),
     ("/rules/memtis/", "M", 16),
-    ("/rules/kiukuni/", "K", 16),
+    ("/rules/kiukuni/", "K", 17),
 ]
 OTHER_OPTIONS = [
     ("paliers", "retarget", False, "The action is lost."),
