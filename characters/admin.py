@@ -17,6 +17,7 @@ from equipment.staff_admin import RetiringAdmin
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Member
 
+from .forms.reasons import reason_field
 from .models import Character
 from .models.change import Cause
 from .registry import SYSTEMS
@@ -25,6 +26,8 @@ from .services import sheets
 
 
 class CharacterForm(forms.ModelForm):  # type: ignore[type-arg]
+    reason = reason_field()
+
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         self.instance.check_name(name)
@@ -63,7 +66,7 @@ class CharacterAdmin(RetiringAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Character | None = None) -> Any:
         played = [] if obj and obj.is_monster else ["owner", "xp", "approved"]
-        return ["name", "rule_system", *played, "retired", "possessions"]
+        return ["name", "rule_system", *played, "retired", "possessions", "reason"]
 
     def get_inlines(self, request: HttpRequest, obj: Character | None = None) -> Any:
         inline = SYSTEMS[obj.system].admin_inline if obj else None
@@ -74,7 +77,7 @@ class CharacterAdmin(RetiringAdmin):
 
     def save_related(self, request: HttpRequest, form: CharacterForm, formsets: Any, change: bool) -> None:
         save_inlines = partial(super().save_related, request, form, formsets, change)
-        sheets.save_from_admin(form.instance, _member(request), save_inlines)
+        sheets.save_from_admin(form.instance, _member(request), save_inlines, form.cleaned_data["reason"])
 
     def set_retired(self, request: HttpRequest, queryset: QuerySet[Character], retired: bool) -> int:
         for character in queryset:

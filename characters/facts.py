@@ -9,7 +9,7 @@ from msgspec import Struct
 from .models.character import Character, Figures
 
 Value = bool | int | float | str | None
-CHARACTER_COLUMNS = ("name", "owner", "approved", "retired", "open_for_training", "xp", "portrait")
+CHARACTER_COLUMNS = ("name", "owner", "approved", "refused", "retired", "open_for_training", "xp", "portrait")
 
 
 class Subject(Struct, frozen=True, omit_defaults=True):

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 import msgspec
 from django.db import transaction
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
 
 from .change_words import in_words
 from .facts import Difference, Facts, Subject, common_facts, compare
 from .models import Change, Character
+from .refusals import Refusal, SheetDeniedError
 from .registry import SYSTEMS
 from .signals import owner_replaced
 
@@ -33,15 +35,20 @@ class Record:
 
 
 @contextmanager
-def recording(character: Character, author: Member | None, cause: str, detail: str = "") -> Iterator[Record]:
+def recording(
+    character: Character, author: Member | None, cause: str, detail: str = "", *, reason: str = ""
+) -> Iterator[Record]:
     """Lock the sheet, and note in its history what the block changes. A new sheet is saved in the block.
 
     Raises ValidationError, and undoes the block, if it exceeds a limit such as P15's. `character` is
-    not read again: a block that builds on its columns starts with `refresh_from_db()`.
+    not read again: a block that builds on its columns starts with `refresh_from_db()`. A `reason` is noted
+    even if nothing changes.
     """
     with transaction.atomic():
         # An update that changes nothing is the lock, on SQLite and PostgreSQL alike.
         exists = Character.objects.filter(pk=character.pk).update(revision=F("revision"))
+        if character.pk and not exists:
+            raise SheetDeniedError(Refusal.GONE, _("That sheet no longer exists."))
         record = Record(character, _read(character) if exists else None)
         revision, before = (record.stored.revision, _facts(record.stored)) if record.stored else (0, {})
         yield record
@@ -55,11 +62,13 @@ def recording(character: Character, author: Member | None, cause: str, detail: s
             # A draft counts for nothing, so approving it gains all that it holds.
             SYSTEMS[character.system].check_limits(before if before.get(_APPROVED) else {}, after)
         record.differences = compare(before, after) if exists else [Difference(Subject("created"))]
-        if record.differences:
+        if record.differences or reason:
             character.revision = revision + 1
             Character.objects.filter(pk=character.pk).update(revision=character.revision)
             differences = msgspec.to_builtins(record.differences)
-            character.changes.create(author=author, cause=cause, detail=detail, differences=differences)
+            character.changes.create(
+                author=author, cause=cause, detail=detail, reason=reason, differences=differences
+            )
 
 
 def _read(character: Character) -> Character:
@@ -79,17 +88,19 @@ def _limited_facts(character: Character) -> Facts:
 
 def told(character: Character, change: Change) -> list[str]:
     """A past change, in the reader's language."""
-    return in_words(SYSTEMS[character.system], _differences(change))
+    return in_words(SYSTEMS[character.system], differences_of(change))
 
 
 def last_reversal(character: Character) -> tuple[Change | None, list[Difference]]:
     """What the sheet's last change put back as it once was, and the newest change that this undid."""
     changes = list(character.changes.all())
-    replaced = {(one.subject, one.before): past for past in changes[:0:-1] for one in _differences(past)}
-    back = [one for last in changes[:1] for one in _differences(last) if (one.subject, one.after) in replaced]
+    replaced = {(one.subject, one.before): past for past in changes[:0:-1] for one in differences_of(past)}
+    back = [
+        one for last in changes[:1] for one in differences_of(last) if (one.subject, one.after) in replaced
+    ]
     undone = (replaced[one.subject, one.after] for one in back)
     return max(undone, key=lambda change: change.pk, default=None), back
 
 
-def _differences(change: Change) -> list[Difference]:
+def differences_of(change: Change) -> list[Difference]:
     return msgspec.convert(change.differences, list[Difference])

@@ -18,6 +18,8 @@ class Refusal(StrEnum):
     NOT_A_MONSTER = auto()
     RIVAL = auto()
     LIMIT = auto()
+    USED = auto()
+    GONE = auto()
 
 
 class SheetDeniedError(PermissionDenied):

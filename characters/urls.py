@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from .views import editing, gm, player, reading
+from .views import editing, gm, leaving, player, reading
 
 app_name = "characters"
 urlpatterns = [
@@ -17,7 +17,9 @@ urlpatterns = [
     path("sheets/<int:pk>/approve/", gm.approve, name="approve"),
     path("sheets/<int:pk>/duplicate/", gm.duplicate, name="duplicate"),
     path("sheets/<int:pk>/training/", gm.training, name="training"),
-    path("sheets/<int:pk>/retire/", gm.retire, name="retire"),
+    path("sheets/<int:pk>/refuse/", leaving.refuse, name="refuse"),
+    path("sheets/<int:pk>/retire/", leaving.retire, name="retire"),
+    path("sheets/<int:pk>/delete/", leaving.delete, name="delete"),
     path("sheets/<int:pk>/restore/", gm.restore, name="restore"),
     re_path(r"^portraits/(?P<name>[0-9a-f]{32,40})\.webp$", player.picture, name="picture"),
 ]

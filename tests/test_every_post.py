@@ -154,6 +154,8 @@ def keep_sheets(press):
     def url(name, sheet=aude):
         return reverse(f"characters:{name}", args=[sheet.pk])
 
+    press.twice(url("refuse"), revision=aude.revision, reason="Trop forte")
+    aude.refresh_from_db()
     press.twice(url("approve"), revision=aude.revision)
     press.form(url("edit"), xp=5)
     press.form(url("loadout"))
@@ -165,6 +167,7 @@ def keep_sheets(press):
     press.form(press.browser.post(reverse("spreadsheets:upload", args=["paliers-monsters"]), upload).url)
     press.form(reverse("admin:characters_character_change", args=[aude.pk]), xp=9)
     press.twice(reverse("admin:characters_character_changelist"), action="retire", _selected_action=rat.pk)
+    press.form(url("delete", rat))
 
 
 def write_rules(press):

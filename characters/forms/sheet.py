@@ -20,6 +20,7 @@ from rpgcombat.community.numbers import NumberField
 from ..models.character import MAX_XP, NAME_LENGTH, Character
 from ..models.possessions import MAX_COUNT, set_count
 from .figures import FiguresForm
+from .reasons import reason_field
 from .swaps import swapping_with_bag
 
 
@@ -59,6 +60,8 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
             members = Member.objects.filter(Q(is_active=True) | Q(pk=character.owner_id))
             self.fields["owner"].queryset = members  # type: ignore[attr-defined]
             self.fields["xp"] = optional_number(pgettext("sheet", "XP"), character.xp, 0, MAX_XP)
+        if character.pk:
+            self.fields["reason"] = reason_field()
 
     @property
     def offers_secrets(self) -> bool:

@@ -9,7 +9,7 @@ from equipment.registry import install_catalogues
 from equipment.rulebooks import rulebook_named
 from rpgcombat.community.models import Member
 
-from ..models import Character
+from ..models import Character, DeletedSample
 from ..registry import SYSTEMS
 from ..system import Cast, SheetSystem, Starter
 
@@ -36,7 +36,8 @@ def sample_sheets(rulebook_key: str, owner: Member | None) -> Cast:
         return system.cast_of(rulebook.ruleset)
     party = _find_or_make(system, f"{system.key}-sample", system.party, owner=owner)
     monsters = _monsters(system)
-    return list(party.values()), [(monsters[key], count) for key, count in system.foes.items()]
+    foes = [(monsters[key], count) for key, count in system.foes.items() if key in monsters]
+    return list(party.values()), foes
 
 
 def _monsters(system: SheetSystem) -> dict[str, Character]:
@@ -46,11 +47,15 @@ def _monsters(system: SheetSystem) -> dict[str, Character]:
 def _find_or_make(
     system: SheetSystem, prefix: str, starters: Mapping[str, Starter], **columns: Member | bool | None
 ) -> dict[str, Character]:
+    """Without those that were deleted."""
     found = Character.objects.in_bulk([f"{prefix}-{key}" for key in starters], field_name="key")
+    deleted = set(DeletedSample.objects.values_list("key", flat=True))
     sheets = {}
     for key, starter in starters.items():
         if sheet := found.get(f"{prefix}-{key}"):
             sheets[key] = sheet
+            continue
+        if f"{prefix}-{key}" in deleted:
             continue
         ours = Character(name=starter.name, system=system.key, **columns)
         peers = Character.objects.filter(system=system.key, is_monster=ours.is_monster)

@@ -31,7 +31,8 @@ def blank_sheet(rulebook: Rulebook, author: Member, *, is_monster: bool = False)
 def save_sheet(form: SheetForm, author: Member) -> Character:
     """Create or edit a whole sheet. After a refusal, the form's instances may hold the undone write."""
     character = form.character
-    with recording(character, author, Cause.EDIT) as record:
+    reason = form.cleaned_data.get("reason", "") if form.is_valid() else ""
+    with recording(character, author, Cause.EDIT, reason=reason) as record:
         check_may_edit(author, record.stored or character)
         if not record.stored:
             check_system_offered(character.rulebook, author)
@@ -40,6 +41,9 @@ def save_sheet(form: SheetForm, author: Member) -> Character:
         if not form.is_valid():
             raise _invalid()
         character.check_name(form.cleaned_data["name"])
+        # Only from a page that showed the refusal: one that was opened before it is no answer.
+        if character.owner_id == author.pk and "answers_refusal" in form.data:
+            character.refused = False
         form.store()
         check_may_edit(author, character)  # a player may not give the sheet away, or approve it
     return character
@@ -72,12 +76,28 @@ def approve(character: Character, author: Member, seen: int | None) -> None:
         if not character.approved and seen != character.revision:
             message = _("This sheet has changed since you read it. Check it again, then approve it.")
             raise SheetRefusedError(Refusal.STALE, message)
-        character.approved = True
-        character.save(update_fields=["approved"])
+        character.approved, character.refused = True, False
+        character.save(update_fields=["approved", "refused"])
 
 
-def set_retired(character: Character, author: Member, retired: bool, cause: Cause = Cause.EDIT) -> None:
-    with recording(character, author, cause):
+def refuse(character: Character, author: Member, seen: int | None, reason: str) -> None:
+    """Send a sheet that waits for approval back to its player. `seen` is as for `approve`."""
+    with recording(character, author, Cause.REFUSAL, reason=reason):
+        check_gm(author)
+        character.refresh_from_db()
+        if character.approved or character.retired:
+            raise SheetRefusedError(Refusal.STALE, _("This sheet no longer waits for approval."))
+        if seen != character.revision:
+            message = _("This sheet has changed since you opened the page. Check it, then confirm again.")
+            raise SheetRefusedError(Refusal.STALE, message)
+        character.refused = True
+        character.save(update_fields=["refused"])
+
+
+def set_retired(
+    character: Character, author: Member, retired: bool, cause: Cause = Cause.EDIT, reason: str = ""
+) -> None:
+    with recording(character, author, cause, reason=reason):
         check_gm(author)
         character.lock()
         character.retired = retired
@@ -94,13 +114,16 @@ def set_open_for_training(monster: Character, author: Member, is_open: bool) -> 
         monster.save(update_fields=["open_for_training"])
 
 
-def save_from_admin(character: Character, author: Member, save_inlines: Callable[[], None]) -> None:
+def save_from_admin(
+    character: Character, author: Member, save_inlines: Callable[[], None], reason: str = ""
+) -> None:
     """The sheet and its figures make one entry in the history."""
-    with recording(character, author, Cause.ADMIN) as record:
+    with recording(character, author, Cause.ADMIN, reason=reason) as record:
         check_staff(author)
         if not record.stored or record.stored.revision != character.revision:
             raise _stale()
         record.stored.check_name(character.name)
+        character.refused &= not character.approved
         character.save()
         save_inlines()
 

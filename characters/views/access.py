@@ -1,5 +1,6 @@
 """Finding a sheet for a member. Players read the characters' sheets, and never a monster's."""
 
+from django.http import HttpRequest, QueryDict
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_http_methods
 
@@ -10,6 +11,10 @@ from ..search import seen_by
 from ..services.permissions import check_may_edit, check_may_equip
 
 require_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
 
 
 def sheet_read_by(member: Member, pk: int) -> Character:

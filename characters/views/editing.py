@@ -19,7 +19,8 @@ from ..models import Character
 from ..refusals import SheetRefusedError
 from ..registry import SYSTEMS
 from ..services.sheets import blank_sheet, save_sheet
-from .access import require_form, sheet_edited_by
+from ..setbacks import setback_of
+from .access import posted, require_form, sheet_edited_by
 
 
 @members_only
@@ -76,7 +77,7 @@ def _fill_in(request: MemberRequest, sheet: Callable[[], Character]) -> HttpResp
 
 
 def _form(request: MemberRequest, character: Character) -> SheetForm:
-    form = SYSTEMS[character.system].form(character, request.POST if request.method == "POST" else None)
+    form = SYSTEMS[character.system].form(character, posted(request))
     if not request.user.may_run_combats:
         del form.fields["owner"]
     return keep_newer_work(form, form.together) if character.pk else form
@@ -92,5 +93,10 @@ def _assist(request: MemberRequest, form: SheetForm) -> HttpResponse:
 
 def _form_page(request: MemberRequest, form: SheetForm, status: int = 200) -> HttpResponse:
     books = {} if form.character.pk else usable_rulebooks(forum_of(request), request.user)
-    context = {"form": form, "character": form.character, "rulebooks": books.values()}
+    context = {
+        "form": form,
+        "character": form.character,
+        "rulebooks": books.values(),
+        "setback": setback_of(form.character),
+    }
     return render(request, "characters/form.html", context, status=status)

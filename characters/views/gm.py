@@ -1,4 +1,4 @@
-"""What only GMs do: approve, retire, duplicate, open a monster for training, and grant a rest."""
+"""What only GMs do: approve, bring back, duplicate, open a monster for training, and grant a rest."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -14,7 +14,7 @@ from ..refusals import Refusal, SheetRefusedError
 from ..search import seen_by
 from ..services import copies, sheets
 from ..services.rest import Rest, grant_rest
-from .access import require_form, sheet_read_by
+from .access import posted, require_form, sheet_read_by
 
 
 @gms_only
@@ -31,17 +31,6 @@ def approve(request: MemberRequest, pk: int) -> HttpResponse:
         messages.error(request, reason)
     else:
         messages.success(request, _("The sheet of {name} is approved.").format(name=character.name))
-    return redirect(character)
-
-
-@gms_only
-@require_form
-def retire(request: MemberRequest, pk: int) -> HttpResponse:
-    character = sheet_read_by(request.user, pk)
-    if request.method != "POST":
-        return render(request, "characters/retire.html", {"character": character})
-    sheets.set_retired(character, request.user, True)
-    messages.success(request, _("The sheet of {name} is retired.").format(name=character.name))
     return redirect(character)
 
 
@@ -83,9 +72,7 @@ def duplicate(request: MemberRequest, pk: int) -> HttpResponse:
 @gms_only
 @require_form
 def rest(request: MemberRequest) -> HttpResponse:
-    form = RestForm(
-        request.user, request.POST if request.method == "POST" else None, request.GET.getlist("sheet")
-    )
+    form = RestForm(request.user, posted(request), request.GET.getlist("sheet"))
     if not form.is_valid():
         return render(request, "characters/rest.html", {"form": form}, status=422 if form.is_bound else 200)
     typed = form.cleaned_data

@@ -17,6 +17,7 @@ from ..models import Character
 from ..registry import SYSTEMS, profile_of
 from ..search import listed, search, seen_by
 from ..services.permissions import may_edit, may_equip
+from ..setbacks import setback_of
 from .access import sheet_read_by
 
 RECENT_CHANGES = 5
@@ -40,7 +41,8 @@ def _list(request: MemberRequest, template: str, *, monsters: bool) -> HttpRespo
     books = usable_rulebooks(forum_of(request), request.user).values()
     sheets = search(listed(seen_by(request.user).filter(is_monster=monsters), books), query, system)
     context = {
-        "waiting": [one for one in sheets if not one.retired and not one.approved],
+        "waiting": [one for one in sheets if not (one.retired or one.approved or one.refused)],
+        "refused": [one for one in sheets if not one.retired and one.refused],
         "active": [one for one in sheets if not one.retired and one.approved],
         "retired": [one for one in sheets if one.retired],
     }
@@ -76,6 +78,8 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
         "changes": [(change, told(character, change)) for change in changes[:RECENT_CHANGES]],
         "more_changes": len(changes) > RECENT_CHANGES,
     }
+    if request.user.may_run_combats or request.user == character.owner:
+        context["setback"] = setback_of(character)
     try:
         profile_of(character)
     except ValidationError as error:

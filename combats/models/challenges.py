@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from characters.models import Character
 from characters.models.character import NAME_LENGTH
@@ -76,6 +77,9 @@ class Duellist(models.Model):
 
     def __str__(self) -> str:
         return self.character.name if self.character else self.name
+
+    def sheet_use(self) -> str:
+        return _("It has been named in a challenge.")
 
     @property
     def agrees(self) -> bool:

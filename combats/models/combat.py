@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
@@ -288,6 +289,9 @@ class Seat(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("combats:play", args=[self.token])
+
+    def sheet_use(self) -> str:
+        return gettext("It has been added to a combat, whose record needs it.")
 
     @property
     def played_sheet(self) -> Character | None:

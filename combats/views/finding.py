@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from characters.models import Character
+from characters.setbacks import setbacks_of
 from rpgcombat.community.access import MemberRequest, members_only
 from rpgcombat.community.names import fold
 from rpgcombat.community.sorting import Folded
@@ -29,8 +30,9 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "combats/welcome.html", context)
     running = [*overview.played_in(seats, ended=False), *overview.run_by(member, ended=False)]
     context |= overview.by_urgency(running)
+    context["setbacks"] = setbacks_of(member)
     if member.may_run_combats:
-        drafts = Character.objects.filter(approved=False, retired=False)
+        drafts = Character.objects.filter(approved=False, refused=False, retired=False)
         context["to_approve"] = drafts.select_related("owner").order_by(Folded("name"))
     return render(request, "combats/home.html", context)
 

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from characters.registry import SYSTEMS
+from characters.setbacks import setback_of
 from characters.views.reading import figures_context
 from rpgcombat.community.access import member_of
 
@@ -139,7 +140,7 @@ def sheet(request: HttpRequest, token: str) -> HttpResponse:
     if request.user.is_authenticated:
         return redirect(character)
     context = figures_context(character, SYSTEMS[character.system].details(character))
-    context |= {"url": seat.get_absolute_url(), "title": seat.combat.title}
+    context |= {"url": seat.get_absolute_url(), "title": seat.combat.title, "setback": setback_of(character)}
     return render(request, "combats/player_sheet.html", context)
 
 

@@ -1,0 +1,57 @@
+"""Deleting a sheet that nothing uses."""
+
+from django.contrib.admin.utils import NestedObjects
+from django.db import DEFAULT_DB_ALIAS, models, transaction
+from django.utils.translation import gettext as _
+
+from rpgcombat.community.models import Member
+
+from ..models import Character, DeletedSample
+from ..portraits import set_portrait
+from ..refusals import Refusal, SheetRefusedError
+from .permissions import check_may_edit
+
+
+def uses_of(character: Character) -> list[str]:
+    """Why it cannot be deleted, in sentences. A model that points at sheets words its own: `sheet_use()`."""
+    return sorted({_in_words(row) for row in _pointing_at(character)[0]})
+
+
+@transaction.atomic
+def delete_sheet(character: Character, author: Member, seen: int | None) -> None:
+    """`seen` is the revision that its author confirmed. Whoever may edit the whole sheet may delete it."""
+    # Unlike an update, this lock also makes a row that would point at the sheet wait.
+    stored = Character.objects.select_for_update().filter(pk=character.pk).first()
+    if not stored:
+        return
+    check_may_edit(author, stored)
+    users, own = _pointing_at(stored)
+    if users:
+        raise SheetRefusedError(Refusal.USED, _("This sheet is in use, so it can only be retired."))
+    if stored.revision != seen:
+        message = _("This sheet has changed since you opened the page. Check it, then confirm again.")
+        raise SheetRefusedError(Refusal.STALE, message)
+    if stored.key:
+        DeletedSample.objects.get_or_create(key=stored.key)
+    set_portrait(stored, None)
+    for row in own:
+        row.delete()
+    stored.delete()
+
+
+def _pointing_at(character: Character) -> tuple[set[models.Model], set[models.Model]]:
+    """The rows that need it: those of others, then its own, as when a boss calls more of its kind."""
+    collector = NestedObjects(DEFAULT_DB_ALIAS)
+    collector.collect([character])
+    rows: set[models.Model] = set(collector.protected)
+    for link in Character._meta.get_fields(include_hidden=True):
+        if isinstance(link, models.ManyToOneRel) and link.on_delete is models.SET_NULL:
+            rows.update(link.field.model._base_manager.filter(**{link.field.name: character}))
+    own = {row for row in rows if row in collector.data.get(type(row), ())}
+    return rows - own, own
+
+
+def _in_words(row: models.Model) -> str:
+    if sheet_use := getattr(row, "sheet_use", None):
+        return str(sheet_use())
+    return _("Something else on the site needs it ({kind}).").format(kind=row._meta.verbose_name)

@@ -1,0 +1,89 @@
+import pytest
+from django.urls import reverse
+
+from characters.models import Character
+from characters.portraits import stored_picture
+from characters.refusals import SheetDeniedError
+from characters.registry import SYSTEMS
+from characters.services.deleting import delete_sheet, uses_of
+from characters.services.samples import install_bestiary, sample_sheets
+from characters.services.sheets import change_portrait, set_retired
+from combats.models import Seat
+from combats.samples import make_samples
+from tests.combats.table import Table
+from tests.equipment.page_forms import submit, values_on
+from tests.versions import rulebook_for
+
+
+def url(character):
+    return reverse("characters:delete", args=[character.pk])
+
+
+def exists(character):
+    return Character.objects.filter(pk=character.pk).exists()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_deleted_samples_do_not_come_back(browser, gm, system):
+    key = rulebook_for(system).key
+    party, foes = sample_sheets(key, gm)
+    gone = [party[0], foes[0][0]]
+    for sheet in gone:
+        assert submit(browser, url(sheet)).status_code == 302
+    install_bestiary()
+    assert sample_sheets(key, gm) == (party[1:], foes[1:])
+    make_samples(gm)
+    assert not Character.objects.filter(key__in=[one.key for one in gone]).exists()
+
+
+def test_its_portrait_goes_too(browser, wolf, gm, settings, tmp_path, django_capture_on_commit_callbacks):
+    settings.MEDIA_ROOT = tmp_path
+    change_portrait(wolf, gm, b"picture")
+    assert stored_picture(wolf.portrait)
+    with django_capture_on_commit_callbacks(execute=True):
+        submit(browser, url(wolf))
+    assert stored_picture(wolf.portrait) is None
+
+
+def test_a_sheet_that_has_since_joined_a_combat_says_why_it_stays(browser, wolf, gm):
+    confirmation = values_on(browser.get(url(wolf)))
+    Table(gm).add("Loup", visibility="reserve")
+    page = browser.post(url(wolf), confirmation)
+    assert (page.status_code, exists(wolf)) == (422, True)
+    assert "added to a combat" in page.text
+    assert "can only be retired" in page.text
+
+
+def test_a_challenge_uses_both_sheets(visit, mine, party, player):
+    submit(visit(player), reverse("combats:new_challenge"), opponent=party["Brann"].pk)
+    assert uses_of(mine) == uses_of(party["Brann"]) == ["It has been named in a challenge."]
+
+
+def test_any_protected_row_counts_even_with_no_words_of_its_own(wolf, gm, monkeypatch):
+    Table(gm).add("Loup")
+    monkeypatch.delattr(Seat, "sheet_use")
+    assert uses_of(wolf) == ["Something else on the site needs it (seat)."]
+
+
+def test_a_sheet_that_has_changed_is_confirmed_again(browser, nightmare, gm):
+    confirmation = values_on(browser.get(url(nightmare)))
+    set_retired(nightmare, gm, True)
+    page = browser.post(url(nightmare), confirmation)
+    assert exists(nightmare)
+    browser.post(url(nightmare), values_on(page))
+    assert not exists(nightmare)
+
+
+def test_a_player_deletes_only_their_own_draft(visit, mine, party, player):
+    for sheet in (mine, party["Brann"]):
+        with pytest.raises(SheetDeniedError):
+            delete_sheet(sheet, player, sheet.revision)
+    Character.objects.filter(pk=mine.pk).update(approved=False)
+    submit(visit(player), url(mine))
+    assert not exists(mine)
+
+
+def test_a_write_under_way_does_not_bring_a_deleted_sheet_back(nightmare, gm):
+    delete_sheet(nightmare, gm, nightmare.revision)
+    with pytest.raises(SheetDeniedError, match="no longer exists"):
+        set_retired(nightmare, gm, True)
