@@ -1,6 +1,7 @@
 """Reads stored steps back into the rules' own types. History is read, never recomputed."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
@@ -11,7 +12,7 @@ from rpgcombat.rules import state as rules
 from rpgcombat.rules.events import Event
 from rpgcombat.rules.registry import system_named
 
-from .models import Combat, Declaration, Profile, Seat, Step, StepKind, StoredPlan
+from .models import PLAYED, Combat, Declaration, Profile, Seat, Step, StepKind, StoredPlan
 
 
 class NewerFormatError(PermissionDenied):
@@ -111,6 +112,12 @@ def undone_among(steps: QuerySet[Step]) -> set[int]:
     """The numbers of the steps that the undos among `steps` discarded."""
     undos = steps.filter(kind=StepKind.UNDO)
     return {number for discards in undos.values_list("discards", flat=True) for number in discards}
+
+
+def rolls_before(step: Step) -> list[Step]:
+    """The rolls made since the round stopped on its question, newest first, as `step` finds them."""
+    waiting = takewhile(lambda one: one.kind not in PLAYED and one.state.get("question"), lineage(step))
+    return [one for one in waiting if one.kind == StepKind.ROLL]
 
 
 def lineage(step: Step) -> Iterator[Step]:

@@ -11,6 +11,7 @@ from .views import (
     links,
     player,
     rounds,
+    rulings,
     timing,
 )
 
@@ -28,7 +29,7 @@ _dashboard = [
     path("publish/", rounds.publish, name="publish"),
     path("pause/", timing.pause, name="pause"),
     path("resume/", timing.resume, name="resume"),
-    path("answer/", rounds.answer, name="answer"),
+    path("answer/", rulings.answer, name="answer"),
     path("reorder/", rounds.reorder, name="reorder"),
     path("undo/", rounds.undo, name="undo"),
     path("tools/<slug:name>/", rounds.tool, name="tool"),

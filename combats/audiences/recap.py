@@ -63,10 +63,10 @@ def recap(scene: Scene, fighter: Fighter) -> Recap:
 
 
 def _lost(scene: Scene, fighter: Fighter, first: int, last: int) -> Text:
-    events = (
+    events = [
         event for step in log.steps_in_force(scene, first, last) for event in scene.history.events(step)
-    )
-    lost = sum(blow.amount for blow in scene.presenter.blows(events) if blow.target == fighter.id)
+    ]
+    lost = sum(blow.amount for blow in scene.presenter.all_blows(events) if blow.target == fighter.id)
     unit = scene.presenter.unit(scene.state, scene.system.gauges(fighter)[0].key)
     return [Span("harm", f"−{lost}\u00a0{unit}")] if lost else []
 
@@ -93,7 +93,9 @@ def _lines(scene: Scene, fighter: Fighter, first: int) -> Iterator[tuple[Span, L
             lines = [line for line in lines if line.tone != "critical"]
         if step.kind in PLAYED:
             if is_answer and lines:  # a ruling or a defence continues the deed that asked for it
-                lines[0] = replace(lines[0], tone="follows")
+                at = next((at for at, line in enumerate(lines) if line.tone != "follows"), 0)
+                at = at if lines[at].tone == "story" else 0  # a ruling's sentence comes after its outcome
+                lines[at] = replace(lines[at], tone="follows")
             is_answer = bool(step.state.get("question"))
         yield from ((Span("name", then[0]["name"]), line) for line in lines)
 

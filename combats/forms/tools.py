@@ -25,7 +25,7 @@ from rpgcombat.rules.commands import (
 from rpgcombat.rules.dice import Dice, DiceError
 from rpgcombat.rules.formulas import free_rolls
 from rpgcombat.rules.formulas.mistakes import FormulaError, Mistake, advise, describe
-from rpgcombat.rules.state import Answer, Fighter, Gauge, State
+from rpgcombat.rules.state import Fighter, Gauge, State
 
 from ..models import MAX_NAME, MAX_PROSE
 from ..naming import side_named
@@ -79,21 +79,15 @@ class NarrateForm(ToolForm):
         return Narrate(self.cleaned_data["text"])
 
 
-class RollForm(ToolForm):
-    title = _("Roll dice")
-    submit = _("Roll")
-    dice = forms.CharField(
-        label=_("Dice"),
-        help_text=escape(
-            _("For example 2d6+1, 2d6 + 1d4, 1d100 <= 65 or highest(4d6; 3). Everyone sees the result.")
-        ),
-        widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}),
-    )
-    reason = NameField(label=_("What for (optional)"), max_length=120, required=False)
+class FreeRollField(forms.CharField):
+    """Cleans to plain dice, or else to a formula."""
 
-    def clean_dice(self) -> Dice | str:
-        """Plain dice, or else a formula."""
-        text = " ".join(self.cleaned_data["dice"].split())
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, str]:
+        return {"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}
+
+    def clean(self, value: object) -> Dice | str:
+        if not (text := " ".join(super().clean(value).split())):
+            return ""
         with suppress(DiceError):
             if (dice := Dice.parse(text)).count:
                 return dice
@@ -104,6 +98,18 @@ class RollForm(ToolForm):
         if not rolls:
             raise forms.ValidationError(_("That is a fixed number: roll at least one die, such as 1d20."))
         return text
+
+
+class RollForm(ToolForm):
+    title = _("Roll dice")
+    submit = _("Roll")
+    dice = FreeRollField(
+        label=_("Dice"),
+        help_text=escape(
+            _("For example 2d6+1, 2d6 + 1d4, 1d100 <= 65 or highest(4d6; 3). Everyone sees the result.")
+        ),
+    )
+    reason = NameField(label=_("What for (optional)"), max_length=120, required=False)
 
     def command(self) -> Command:
         dice, reason = self.cleaned_data["dice"], self.cleaned_data["reason"]
@@ -182,18 +188,3 @@ class AdjustForm(ToolForm):
         name = self.cleaned_data["name"]
         renaming = [] if name in ("", self.fighter.name) else [Rename(self.fighter.id, name)]
         return Several((*renaming, *self.commands()))
-
-
-class AnswerForm(CombatForm):
-    """The GM's written answer to what the round asks. Its fields are among those of `Answer`."""
-
-    def answer(self) -> Answer:
-        return Answer(**self.cleaned_data)
-
-
-class RulingForm(AnswerForm):
-    text = ProseField(
-        label=_("What comes of it"),
-        max_length=MAX_PROSE,
-        help_text=_("To roll dice or change a fighter, close this and do that first: the round waits."),
-    )

@@ -14,6 +14,7 @@ from equipment.rulesets import RulesetVersion
 from rpgcombat.rules import events
 from rpgcombat.rules.dice import Dice, Roll
 from rpgcombat.rules.events import Check, Event, Factor, Gained, Modifier
+from rpgcombat.rules.formulas.free_rolls import Result
 from rpgcombat.rules.formulas.mistakes import describe
 from rpgcombat.rules.state import A, F, Fighter, S, State
 
@@ -71,11 +72,17 @@ class Narrator(Generic[S, F, A]):
         self.round = 0
         self.previous: Event | None = None
         self.refused_times = 0
+        self.ruled_events = 0
+        """How many of the next events are the outcome of a ruling."""
 
     def narrate(self, happened: Iterable[Event], first_round: int) -> list[Line]:
         self.round = first_round
         for event in happened:
+            told, is_ruled = len(self.lines), self.ruled_events > 0
+            self.ruled_events -= is_ruled
             getattr(self, f"on_{event.__struct_config__.tag}")(event)
+            for line in self.lines[told:] if is_ruled else ():
+                line.tone = "follows"
             self.previous = event
         return self.lines
 
@@ -233,7 +240,41 @@ class Narrator(Generic[S, F, A]):
         self.say(_("{actor} tries: {text}"), actor=self.name(event.actor), text=Span("prose", event.text))
 
     def on_ruled(self, event: events.Ruled) -> None:
-        self.say("{text}", "decision", text=Span("prose", event.text))
+        self.say("{text}", "story", text=Span("prose", event.text))
+
+    def on_ruling_applied(self, event: events.RulingApplied) -> None:
+        self.ruled_events = event.count
+
+    def on_ruling_rolled(self, event: events.RulingRolled) -> None:
+        total = Span("notable", self._result(event.result))
+        self.say(_("Roll of {dice}: {total}."), "follows", dice=event.formula, total=total)
+        self._work_result(event.result)
+
+    def on_ruling_hurt(self, event: events.RulingHurt) -> None:
+        self.say(_("{deed}: {outcome}."), deed=self.name(event.target), outcome=self.amount(-event.amount))
+        less: Text = []
+        if stopped := event.stopped:
+            cause = self.words.protection_name(self.state, stopped.kind)
+            if not self.sees(event.target):
+                less = self.unknown("−", cause)
+            elif stopped.amount or stopped.rolls:
+                less = self._term(-stopped.amount, cause)
+            for roll in stopped.rolls:
+                less += text_of(
+                    " (", self.dice(roll if self.sees(event.target) else Roll(0, roll.faces)), ")"
+                )
+        if less or event.roll.faces:
+            self.work(_("Damage"), " ", self.dice(event.roll), less)
+
+    def on_ruling_healed(self, event: events.RulingHealed) -> None:
+        gain = self.gain(event.target, event.amount, event.gained)
+        self.say(_("{deed}: {outcome}."), deed=self.name(event.target), outcome=gain)
+        if event.roll.faces:
+            self.work(_("Healing"), " ", self.dice(event.roll))
+        self.work_maximum(event.target, event.amount, event.gained)
+
+    def on_got_up(self, event: events.GotUp) -> None:
+        self.add(_("{target} gets back up."), target=self.name(event.fighter))
 
     def on_joined(self, event: events.Joined) -> None:
         if isinstance(self.previous, events.Joined):
@@ -332,14 +373,20 @@ class Narrator(Generic[S, F, A]):
         self.work(self.dice(roll))
 
     def on_formula_rolled(self, event: events.FormulaRolled) -> None:
-        working, mistake = event.result.working, event.result.mistake
-        self._free_roll(event.formula, event.reason, result_text(working) if working else _("no result"))
-        if working:
-            self.work(working_text(working, self.sees))
-        for roll in event.result.rolls:
+        self._free_roll(event.formula, event.reason, self._result(event.result))
+        self._work_result(event.result)
+
+    @staticmethod
+    def _result(result: Result) -> str:
+        return result_text(result.working) if result.working else _("no result")
+
+    def _work_result(self, result: Result) -> None:
+        if result.working:
+            self.work(working_text(result.working, self.sees))
+        for roll in result.rolls:
             self.work(self.dice(roll))
-        if mistake:
-            self.work(describe(mistake, _))
+        if result.mistake:
+            self.work(describe(result.mistake, _))
 
     def _free_roll(self, dice: str, reason: str, total: str) -> None:
         why, bare = _("The GM rolls {dice} ({reason}): {total}."), _("The GM rolls {dice}: {total}.")

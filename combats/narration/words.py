@@ -91,6 +91,10 @@ class SystemWords(ABC, Generic[S, F, A]):
     @abstractmethod
     def effect_name(self, state: S, key: str) -> str: ...
 
+    def protection_name(self, state: S, kind: str) -> str:
+        """One of the system's `protections`."""
+        return pgettext("cause", "armour")
+
     def refusal_text(self, refusal: Refusal) -> str:
         words = str(self.refusals.get(refusal.code) or REFUSALS[refusal.code])
         return words.format(number=refusal.number, name=refusal.name)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from rpgcombat.rules.duels import TOSS
 from rpgcombat.rules.registry import SYSTEMS
 from rpgcombat.rules.rollers import GM, TO_HIT, SealedDie, seal_of, sealed_face
+from rpgcombat.rules.rulings import AMOUNT
 
 from .addresses import Address, roll_of
 from .digest import digest_of
@@ -31,7 +32,7 @@ def roller(step: Step, address: str) -> str:
     read = Address.read(address)
     if read.actor != GM:
         return step.rollers.get(read.actor, f"#{read.actor}")
-    names = {"free": _("the GM"), TOSS: _("the site, for the toss")}
+    names = {"free": _("the GM"), AMOUNT: _("the GM"), TOSS: _("the site, for the toss")}
     return names.get(read.purpose.partition(".")[0], _("the site"))
 
 

@@ -39,7 +39,7 @@ def summary(scene: Scene) -> Summary:
     start = None
     for step in log.steps_in_force(scene, 1, scene.state.round):
         state = scene.history.state(step)
-        for blow in scene.presenter.blows(scene.history.events(step)):
+        for blow in scene.presenter.all_blows(scene.history.events(step)):
             _count(blow, state, records)
         if step.round_after == 1 and not state.acted and not state.ended:
             start = state

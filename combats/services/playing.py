@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.rules import commands
 from rpgcombat.rules.refusals import RefusedError
+from rpgcombat.rules.rulings import RollForRuling
 from rpgcombat.rules.state import Answer
 
 from .. import planning
@@ -49,6 +50,11 @@ def answer(combat: Combat, author: GM, given: Answer) -> None:
         if len(given.text) > MAX_PROSE:
             raise out_of_bounds()
         turns.play(write, answer=given)
+
+
+def roll_for_ruling(combat: Combat, author: GM, formula: str) -> None:
+    with lock(combat, author, exact=True) as write:
+        write.run(RollForRuling(formula))
 
 
 def choose(combat: Combat, author: Player, fighter_id: int, step_number: int, choice: str) -> None:

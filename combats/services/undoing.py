@@ -1,6 +1,6 @@
 """Undo appends a step that goes back along the parents. Nothing is erased."""
 
-from itertools import islice
+from itertools import islice, takewhile
 
 from django.utils.translation import gettext as _
 
@@ -27,6 +27,14 @@ def reach(head: Step) -> list[Step]:
         if step.kind in PLAYED:
             first_turn = len(steps)
     return steps[: first_turn or 1]
+
+
+def last_deed(steps: list[Step]) -> list[Step]:
+    """What a plain undo discards of its `reach`: one step, or a ruling with the rolls made for it."""
+    if not steps or steps[0].kind not in PLAYED:
+        return steps[:1]
+    rolls = takewhile(lambda step: step.kind == StepKind.ROLL and step.state.get("question"), steps[1:])
+    return [steps[0], *rolls]
 
 
 def undo(combat: Combat, author: GM, count: int = 1) -> None:

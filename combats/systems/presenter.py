@@ -16,11 +16,12 @@ from equipment.rulesets import RulesetVersion
 from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.commands import Command
 from rpgcombat.rules.dice import Dice
-from rpgcombat.rules.events import Event
+from rpgcombat.rules.events import Event, RulingHurt
 from rpgcombat.rules.state import A, Action, Choice, F, Fighter, Gauge, Profile, S, Slot, State
 
 from ..forms.fields import ProseField
-from ..forms.tools import AdjustForm, AnswerForm, NarrateForm, RollForm, RulingForm, ToolForm
+from ..forms.ruling import AnswerForm, RulingForm
+from ..forms.tools import AdjustForm, NarrateForm, RollForm, ToolForm
 from ..forum.reading.phrasebook import Phrasebook
 from ..narration.lines import Line
 from ..narration.narrator import Narrator, as_percent, percent
@@ -90,6 +91,7 @@ class Presenter(SystemWords[S, F, A]):
     }
     """Why an action is proposed."""
     adjust_form: ClassVar[type[AdjustForm]] = AdjustForm
+    ruling_form: ClassVar[type[RulingForm[Any]]] = RulingForm
     opening_form: ClassVar[type[ToolForm] | None] = None
     """Choices to make when the first round opens."""
     tools: ClassVar[Mapping[str, type[ToolForm]]] = {"narrate": NarrateForm, "roll": RollForm}
@@ -114,8 +116,13 @@ class Presenter(SystemWords[S, F, A]):
         return self.phrasebook
 
     def blows(self, happened: Iterable[Event]) -> Iterator[Blow]:
-        """The damage among one step's events, for the summary."""
+        """The damage among the system's own events of one step."""
         return iter(())
+
+    def all_blows(self, happened: Sequence[Event]) -> list[Blow]:
+        """With those of rulings, for the summary."""
+        ruled = [Blow(one.actor, one.target, one.amount) for one in happened if isinstance(one, RulingHurt)]
+        return [*ruled, *self.blows(happened)]
 
     def options_in_words(self, state: S) -> list[tuple[str, str]]:
         words = []
@@ -242,7 +249,7 @@ class Presenter(SystemWords[S, F, A]):
 
     def answer_form(self, state: S) -> type[AnswerForm]:
         """For a question with no choices."""
-        return RulingForm
+        return self.ruling_form
 
     def describe(self, state: S, fighter: F, action: A) -> str:
         """ "Attack → Loup B"."""

@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
@@ -57,6 +58,15 @@ def done(request: HttpRequest, combat: Combat) -> HttpResponse:
     if is_htmx(request):
         return with_revision(HttpResponse(status=204), combat.revision, close=True)
     return redirect(combat)
+
+
+def then_rule(response: HttpResponse, combat: Combat) -> HttpResponse:
+    """If the round that was just played has stopped for a ruling, the page opens its dialog."""
+    if response.status_code == 204 and combat.head and combat.head.state.get("question"):
+        scene = Scene(combat, gm=True)
+        if not scene.system.choices(scene.state):
+            response["Opens-Dialog"] = reverse("combats:answer", args=[combat.pk])
+    return response
 
 
 def command(request: MemberRequest, combat: Combat, act: Callable[[GM], HttpResponse | None]) -> HttpResponse:

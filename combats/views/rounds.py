@@ -1,15 +1,11 @@
-"""The GM runs a round: declaring for anyone, ordering, resolving, answering and undoing."""
-
-from hashlib import sha256
+"""The GM runs a round: declaring for anyone, ordering, resolving and undoing."""
 
 from django import forms
 from django.http import Http404, HttpResponse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rpgcombat.community.access import MemberRequest, members_only
 from rpgcombat.rules.commands import Open
-from rpgcombat.rules.state import Answer
 
 from ..access import combat_run_by
 from ..audiences import log
@@ -30,7 +26,8 @@ from .replies import author, posted, posted_number
 def resolve(request: MemberRequest, pk: int) -> HttpResponse:
     combat = combat_run_by(request.user, pk)
     whole_round = "one_turn" not in request.POST
-    return replies.command(request, combat, lambda by: playing.resolve(combat, by, whole_round=whole_round))
+    played = replies.command(request, combat, lambda by: playing.resolve(combat, by, whole_round=whole_round))
+    return replies.then_rule(played, combat)
 
 
 @require_POST
@@ -119,50 +116,28 @@ def reorder(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 @members_only
-def answer(request: MemberRequest, pk: int) -> HttpResponse:
-    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
-    if "choice" in request.POST:
-        return replies.command(
-            request, combat, lambda by: playing.answer(combat, by, Answer(choice=request.POST["choice"]))
-        )
-    about = _question_key(scene)
-    # Or what was typed for one fighter would come back under the next one's question.
-    is_another = request.POST.get("about", about) != about
-    if not scene.state.question or scene.system.choices(scene.state) or is_another:
-        raise Http404(_("That question is no longer open."))
-    form = scene.presenter.answer_form(scene.state)(posted(request), scene.presenter, scene.state)
-    return replies.dialog(
-        request,
-        scene,
-        form,
-        lambda by: playing.answer(combat, by, form.answer()),
-        title=_("Your ruling"),
-        intro=scene.presenter.question_for_gm(scene.state),
-        about=about,
-        submit=_("Rule and carry on"),
-    )
-
-
-def _question_key(scene: Scene) -> str:
-    """It stays the same while the GM rolls dice or changes a fighter before ruling."""
-    state = scene.state
-    return sha256(repr((state.round, len(state.acted), state.question)).encode()).hexdigest()[:16]
-
-
-@members_only
 def undo(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
     steps = [] if scene.state.ended else undoing.reach(scene.step)
-    back_to = steps[0].parent if steps else None
+    last = undoing.last_deed(steps)
+    back_to = last[-1].parent if last else None
     orphans = undoing.orphans(scene.history, scene.history.state(back_to)) if back_to else []
-    count = posted_number(request, "count") if "count" in request.POST else 1
+    count = posted_number(request, "count") if "count" in request.POST else len(last)
     return replies.dialog(
         request,
         scene,
         forms.Form(posted(request)),
         lambda by: undoing.undo(combat, by, count),
         "undo",
-        steps=[{"title": step_title(step), "lines": log.lines_of(scene, step)} for step in steps],
+        steps=[
+            {
+                "title": step_title(deed[0]),
+                "lines": [line for one in deed[::-1] for line in log.lines_of(scene, one)],
+            }
+            for deed in (last, *([step] for step in steps[len(last) :]))
+            if deed
+        ],
+        count=len(steps),
         round=steps[-1].round if steps else None,
         moves_by_itself=combat.moves_by_itself,
         orphans=list(

@@ -121,6 +121,8 @@ class Play(Command, frozen=True):
             raise RefusedError("no_such_choice")
         question, state.question = state.question, None
         fight.actor = state.turn.fighter
+        if answer.outcome:
+            answer.outcome.run(system, fight)
         system.answer(fight, question, answer)
 
 

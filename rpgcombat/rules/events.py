@@ -48,6 +48,14 @@ class Check(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.roll.total + sum(modifier.amount for modifier in self.modifiers)
 
 
+class Stopped(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What one of a system's `protections` takes off the damage of a ruling, and the dice behind that."""
+
+    kind: str
+    amount: int
+    rolls: tuple[Roll, ...] = ()
+
+
 class Event(Struct, frozen=True, tag_field="kind", omit_defaults=True, gc=False):
     pass
 
@@ -91,6 +99,38 @@ class Attempted(Event, frozen=True, tag="attempted"):
 class Ruled(Event, frozen=True, tag="ruled"):
     actor: int
     text: str
+
+
+class RulingRolled(Event, frozen=True, tag="ruling_rolled"):
+    formula: str
+    result: Result
+
+
+class RulingApplied(Event, frozen=True, tag="ruling_applied"):
+    """The next `count` events are the outcome of a ruling, and no changes by the GM's hand."""
+
+    count: int
+
+
+class RulingHurt(Event, frozen=True, tag="ruling_hurt"):
+    """`amount` may exceed the health that was left."""
+
+    actor: int
+    target: int
+    amount: int
+    roll: Roll
+    stopped: Stopped | None = None
+
+
+class RulingHealed(Event, frozen=True, tag="ruling_healed"):
+    target: int
+    amount: int
+    roll: Roll
+    gained: Gained = None
+
+
+class GotUp(Event, frozen=True, tag="got_up"):
+    fighter: int
 
 
 class Joined(Event, frozen=True, tag="joined"):

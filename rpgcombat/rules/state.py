@@ -126,6 +126,8 @@ class Answer(Struct, frozen=True, kw_only=True):
     choice: str = ""
     text: str = ""
     number: int = 0
+    outcome: Any = None
+    """A `rulings.Outcome`: what a ruling does besides its `text`."""
 
 
 class Choice(Struct, frozen=True):

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .dice import Dice
-from .events import Event, Ruled
+from .events import Event, Ruled, Stopped
 from .fight import Fight
 from .refusals import Refusal
 from .scenario import Scenario
@@ -90,6 +90,20 @@ class System(ABC, Generic[S, F, A]):
     def set_gauge(self, fight: Fight[S], fighter: F, key: str, value: int) -> None:
         """C7, with what follows from it, such as a fall. `value` is within the gauge's bounds."""
         self.store_gauge(fighter, key, value)
+
+    # Rulings
+
+    def protections(self, state: S) -> tuple[str, ...]:
+        """C9: the kinds of armour that the GM may count against the damage of a ruling, the usual first."""
+        return ()
+
+    def protection(self, fight: Fight[S], target: F, kind: str) -> Stopped:
+        return Stopped(kind, 0)
+
+    def hurt(self, fight: Fight[S], target: F, amount: int) -> None:
+        """C9: take health from a fighter that has some to lose, with what follows from any wound."""
+        health = self.gauges(target)[0]
+        self.set_gauge(fight, target, health.key, health.within(health.value - amount))
 
     # Declaring
 

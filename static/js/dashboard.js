@@ -12,6 +12,24 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (!dialog.contains(detail.elt)) opener = detail.elt.id;
 });
 
+// We listen to the request itself: a push may take its button off the page before the answer comes.
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
+  xhr.addEventListener("load", async () => {
+    const next = xhr.getResponseHeader("Opens-Dialog");
+    if (!next || dialog.open) return;
+    await htmx.ajax("get", next, { source: dialog, target: dialog });
+    opener = "rule";
+  });
+});
+
+// Enter would press the form's first button, which only rolls.
+dialog.addEventListener("keydown", (event) => {
+  const roll = event.target.form?.querySelector("[data-spends]");
+  if (event.key !== "Enter" || !roll || !event.target.matches(`input:not([name="${roll.dataset.spends}"])`)) return;
+  event.preventDefault();
+  event.target.form.querySelector(".primary").click();
+});
+
 dialog.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (detail.target !== dialog) return;
   if (!dialog.open) dialog.showModal();

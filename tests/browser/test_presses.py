@@ -125,7 +125,6 @@ def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm.keyboard.press("Escape")
 
     gm.locator("#resolve").click()
-    gm.locator("#rule").click()
     gm.get_by_label("Ce qu’il en advient").fill("Le rocher tient.")
     gm.keyboard.press("Escape")
     gm.get_by_role("link", name="Nightmare").click()

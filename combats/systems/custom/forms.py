@@ -16,7 +16,7 @@ from rpgcombat.rules.custom.state import Fighter, State
 from rpgcombat.rules.formulas.values import LIMIT, stored
 from rpgcombat.rules.state import Gauge
 
-from ...forms import tools
+from ...forms import ruling, tools
 from ...forms.fields import retarget_field
 from ...narration.workings import shown
 from ..presenter import MAX_GAUGE
@@ -65,6 +65,19 @@ class AdjustForm(tools.AdjustForm):
         if key := chosen.get("put_on"):
             commands.append(SetEffect(fighter, key, turns=chosen["duration"] or 0))
         return [*commands, Recharge(fighter)] if chosen.get("recharge") else commands
+
+
+class RulingForm(ruling.RulingForm[Fighter]):
+    state: State
+
+    def effects(self) -> dict[str, str]:
+        return {key: effect.label for key, effect in self.state.ruleset.effects.items()}
+
+    def borne_by(self, fighter: Fighter) -> dict[str, str]:
+        return {key: name for key, name in self.effects().items() if fighter.stacks(key)}
+
+    def set_effect(self, fighter: int, key: str, *, on: bool, duration: int = 0) -> Command:
+        return SetEffect(fighter, key, on, duration)
 
 
 def figure_fields(rules: Rules) -> dict[str, forms.Field]:

@@ -167,7 +167,7 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         told = "" if len(outcomes) == 1 and outcomes[0].then and not is_one_of_many else label
         if isinstance(before, events.Paid) and before.target:
             self.lines[-1].sentence = self._with_outcome(self._deed(before, event.target), told)
-        elif self.lines and self.lines[-1].tone not in ("decision", "critical"):
+        elif self.lines and self.lines[-1].tone not in ("decision", "critical", "story"):
             self.say("{text}", "follows", text=self._with_outcome(self.name(event.target), label))
         else:  # the action began before a question
             again = events.Paid(event.actor, event.action, event.target, event.entry)

@@ -36,6 +36,7 @@ class CustomPresenter(Presenter[State, Fighter, Action]):
     phrasebook = CustomPhrasebook(BLANK)
     options_form = forms.OptionsForm
     adjust_form = forms.AdjustForm
+    ruling_form = forms.RulingForm
     tactics_template = "systems/custom/choices.html"
     tagline = gettext_lazy("your forum's own rules")
     sample_title = gettext_lazy("An ambush on the road")
@@ -76,6 +77,14 @@ class CustomPresenter(Presenter[State, Fighter, Action]):
 
     def effect_name(self, state: State, key: str) -> str:
         return state.ruleset.effects[key].label
+
+    def protection_name(self, state: State, kind: str) -> str:
+        rules, (key, _dot, field) = state.ruleset, kind.partition(".")
+        return (
+            f"{rules.gear[key].label} › {rules.gear[key].fields[field].label}"
+            if field
+            else rules.stats[key].label
+        )
 
     def item_name(self, state: State, fighter: Fighter, key: str) -> str:
         return fighter.profile.items[key].name

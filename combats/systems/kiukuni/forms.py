@@ -7,12 +7,20 @@ from rpgcombat.community.names import NameField, fold
 from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.commands import Command
 from rpgcombat.rules.kiukuni import actions
-from rpgcombat.rules.kiukuni.commands import RESTRAINED, Begin, NarrateFumbles, RollCheck, SetEffect, SetGuard
+from rpgcombat.rules.kiukuni.commands import (
+    RESTRAINED,
+    SETTABLE,
+    Begin,
+    NarrateFumbles,
+    RollCheck,
+    SetEffect,
+    SetGuard,
+)
 from rpgcombat.rules.kiukuni.profile import DEAD
 from rpgcombat.rules.kiukuni.state import Ambush, Fighter, State, Surprise
 from rpgcombat.rules.kiukuni.turns import MAX_PENALTY
 
-from ...forms import tools
+from ...forms import ruling, tools
 from ...forms.fields import ProseField, retarget_field
 from ...models import MAX_PROSE
 from ...narration.narrator import as_percent, percent
@@ -175,7 +183,7 @@ class PenaltyField(NumberField):
         return None if number is None else abs(number)
 
 
-class PenaltyForm(tools.AnswerForm):
+class PenaltyForm(ruling.AnswerForm):
     """K15, before the roll."""
 
     state: State
@@ -190,12 +198,25 @@ class PenaltyForm(tools.AnswerForm):
                 self.fields["number"].help_text = words.format(chance=as_percent(percent(chance)))
 
 
-class EffectForm(tools.AnswerForm):
+class RulingForm(ruling.RulingForm[Fighter]):
+    def prepare_fields(self) -> None:
+        super().prepare_fields()
+        del self.fields["duration"]
+
+    def effects(self) -> dict[str, str]:
+        return {key: self.words.effect_name(self.state, key) for key in SETTABLE}
+
+    def borne_by(self, fighter: Fighter) -> dict[str, str]:
+        marks = {RESTRAINED: fighter.restrained, DEAD: fighter.dead}
+        return {key: name for key, name in self.effects().items() if marks[key]}
+
+    def set_effect(self, fighter: int, key: str, *, on: bool, duration: int = 0) -> Command:
+        return SetEffect(fighter, key, on)
+
+
+class EffectForm(RulingForm):
     """K15, after a hit."""
 
     text = ProseField(
-        label=_("Effect of the aimed blow (optional)"),
-        max_length=MAX_PROSE,
-        required=False,
-        help_text=_("To roll dice or change a fighter, close this and do that first: the round waits."),
+        label=_("Effect of the aimed blow (optional)"), max_length=MAX_PROSE, required=False, rows=3
     )

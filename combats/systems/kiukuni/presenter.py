@@ -4,6 +4,7 @@ from fractions import Fraction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
+from equipment.kiukuni.labels import DAMAGE_TYPES
 from rpgcombat.community.names import NameField
 from rpgcombat.rules.events import Event
 from rpgcombat.rules.kiukuni import events, order
@@ -14,7 +15,7 @@ from rpgcombat.rules.kiukuni.system import SYSTEM
 from rpgcombat.rules.state import Slot
 
 from ...forms.fields import ProseField
-from ...forms.tools import AnswerForm
+from ...forms.ruling import AnswerForm
 from ...narration.narrator import as_percent, percent, signed
 from ...narration.words import Label
 from ..presenter import Blow, Chip, Detail, Presenter
@@ -29,6 +30,7 @@ class KiukuniPresenter(Presenter[State, Fighter, Action]):
     phrasebook = KiukuniPhrasebook()
     options_form = forms.OptionsForm
     adjust_form = forms.AdjustForm
+    ruling_form = forms.RulingForm
     opening_form = forms.OpeningForm
     tools = {**Presenter.tools, "narrate": forms.NarrateForm, "check": forms.CheckForm}
     has_criticals = True
@@ -62,6 +64,9 @@ class KiukuniPresenter(Presenter[State, Fighter, Action]):
 
     def effect_name(self, state: State, key: str) -> str:
         return str(self.statuses["dead"]) if key == DEAD else pgettext("status", "Restrained")
+
+    def protection_name(self, state: State, kind: str) -> str:
+        return f"{super().protection_name(state, kind)} ({DAMAGE_TYPES[kind]})"
 
     def chips(self, state: State, fighter: Fighter, *, veiled: bool) -> list[Chip]:
         chips = []

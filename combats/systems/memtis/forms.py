@@ -9,7 +9,7 @@ from rpgcombat.rules.memtis.commands import Place, Search, SetState
 from rpgcombat.rules.memtis.profile import MAX_FIGURE
 from rpgcombat.rules.memtis.state import Fighter, State
 
-from ...forms import tools
+from ...forms import ruling, tools
 from ...narration.narrator import as_percent, figure
 
 
@@ -59,6 +59,22 @@ class AdjustForm(tools.AdjustForm):
                 SetState(fighter.id, key, effect=self.states[key], rounds=chosen["duration"] or 0)
             )
         return commands + _placed(fighter, chosen["position"])
+
+
+class RulingForm(ruling.RulingForm[Fighter]):
+    def prepare_fields(self) -> None:
+        self.states = all_states()
+        self.fields["put_on"].label = _("Put on a state")
+        super().prepare_fields()
+
+    def effects(self) -> dict[str, str]:
+        return {key: effect.name for key, effect in self.states.items()}
+
+    def borne_by(self, fighter: Fighter) -> dict[str, str]:
+        return {borne.key: borne.effect.name for borne in fighter.states}
+
+    def set_effect(self, fighter: int, key: str, *, on: bool, duration: int = 0) -> Command:
+        return SetState(fighter, key, on, self.states.get(key), duration)
 
 
 class PlaceForm(tools.ToolForm):

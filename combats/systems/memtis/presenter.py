@@ -21,7 +21,7 @@ from ...narration.narrator import as_percent, figure, percent
 from ...narration.words import Label
 from ..presenter import NOBODY, Blow, Chip, Presenter
 from . import labels, line
-from .forms import AdjustForm, OptionsForm, PlaceForm, SearchForm
+from .forms import AdjustForm, OptionsForm, PlaceForm, RulingForm, SearchForm
 from .narrator import MemtisNarrator
 from .phrases import MemtisPhrasebook
 
@@ -35,6 +35,7 @@ class MemtisPresenter(Presenter[State, Fighter, Action]):
     phrasebook = MemtisPhrasebook()
     options_form = OptionsForm
     adjust_form = AdjustForm
+    ruling_form = RulingForm
     tools = {**Presenter.tools, "place": PlaceForm, "search": SearchForm}
     tagline = gettext_lazy("d100, action points, dodges and parries")
     sample_title = gettext_lazy("Two wolves in the forest")
@@ -70,6 +71,9 @@ class MemtisPresenter(Presenter[State, Fighter, Action]):
         return [Place(foe.id, SAMPLE_DISTANCE) for foe in foes]
 
     # Fighters
+
+    def protection_name(self, state: State, kind: str) -> str:
+        return pgettext("cause", "resistance") if kind == "resistance" else pgettext("cause", "armour")
 
     def effect_name(self, state: State, key: str) -> str:
         for fighter in state.fighters:

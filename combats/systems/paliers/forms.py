@@ -8,7 +8,7 @@ from rpgcombat.rules.commands import Command
 from rpgcombat.rules.paliers.commands import SETTABLE, SetEffect
 from rpgcombat.rules.paliers.state import Fighter
 
-from ...forms import tools
+from ...forms import ruling, tools
 from ...forms.fields import retarget_field
 
 
@@ -55,3 +55,14 @@ class AdjustForm(tools.AdjustForm):
         if chosen["put_on"]:
             commands.append(SetEffect(self.fighter.id, chosen["put_on"], duration=chosen["duration"] or 0))
         return commands
+
+
+class RulingForm(ruling.RulingForm[Fighter]):
+    def effects(self) -> dict[str, str]:
+        return {key: str(EFFECT_NAMES[key]) for key in SETTABLE}
+
+    def borne_by(self, fighter: Fighter) -> dict[str, str]:
+        return {key: str(EFFECT_NAMES[key]) for key in fighter.effects}
+
+    def set_effect(self, fighter: int, key: str, *, on: bool, duration: int = 0) -> Command:
+        return SetEffect(fighter, key, on, duration)

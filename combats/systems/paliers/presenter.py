@@ -14,7 +14,7 @@ from rpgcombat.rules.state import Action
 
 from ...narration.words import Label
 from ..presenter import NOBODY, Blow, Chip, Presenter
-from .forms import AdjustForm, OptionsForm
+from .forms import AdjustForm, OptionsForm, RulingForm
 from .narrator import PaliersNarrator, affinity_name
 from .phrases import PaliersPhrasebook
 
@@ -25,6 +25,7 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
     phrasebook = PaliersPhrasebook()
     options_form = OptionsForm
     adjust_form = AdjustForm
+    ruling_form = RulingForm
     has_criticals = True
     tagline = gettext_lazy("2d6, equipment tiers, 25 effects")
     sample_title = gettext_lazy("The wolves of the pass")

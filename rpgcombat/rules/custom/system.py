@@ -7,11 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from ..dice import Dice
+from ..events import Stopped
 from ..formulas.mistakes import FormulaError
 from ..refusals import Refusal
 from ..state import Answer, Choice, Condition, Gauge, Plan, Slot
 from ..system import Proposal, System
-from . import blows, events, forecasts, menus, order, sheets, steps, tactics, turns
+from . import armour, blows, events, forecasts, menus, order, sheets, steps, tactics, turns
 from .definitions import ASK, NEVER, NO_DEFENCE
 from .explaining import reckoning_in, rolls_of, workings_of
 from .profile import Profile
@@ -92,6 +93,19 @@ class Custom(System[State, Fighter, Action]):
     def set_gauge(self, fight: Fight, fighter: Fighter, key: str, value: int) -> None:
         fighter.store(key, value)
         steps.check_out(fight, fighter, alone=True)
+
+    # Rulings
+
+    def protections(self, state: State) -> tuple[str, ...]:
+        return armour.kinds(state.ruleset)
+
+    def protection(self, fight: Fight, target: Fighter, kind: str) -> Stopped:
+        return armour.stopped(fight, target, kind)
+
+    def hurt(self, fight: Fight, target: Fighter, amount: int) -> None:
+        for effect in fight.state.ruleset.ending_when_hurt:
+            steps.end_effect(fight, target, effect, "hurt")
+        super().hurt(fight, target, amount)
 
     # Declaring
 

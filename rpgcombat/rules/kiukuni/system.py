@@ -2,16 +2,18 @@
 
 from collections.abc import Container, Sequence
 from fractions import Fraction
+from typing import cast, get_args
 
 from msgspec.structs import replace
 
 from ..dice import Dice
+from ..events import Stopped
 from ..refusals import Refusal
 from ..state import Answer, Condition, Gauge, Plan, Question, Slot
 from ..system import Proposal, System
 from . import actions, events, gauges, guards, openings, order, tactics, turns
 from .potential import action_potential
-from .profile import DEAD, STARTING_ENERGY, Profile, natural_weapon
+from .profile import DEAD, STARTING_ENERGY, DamageType, Profile, natural_weapon
 from .scenario import Scenario
 from .state import EFFECT, PENALTY, Action, Fight, Fighter, State
 
@@ -76,6 +78,12 @@ class Kiukuni(System[State, Fighter, Action]):
             gauges.set_hp(fight, fighter, value)
         else:
             super().set_gauge(fight, fighter, key, value)
+
+    def protections(self, state: State) -> tuple[str, ...]:
+        return get_args(DamageType)
+
+    def protection(self, fight: Fight, target: Fighter, kind: str) -> Stopped:
+        return Stopped(kind, target.profile.armour.against(cast(DamageType, kind)))
 
     def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
         items = [Action(do="use", item=key) for key in fighter.profile.items]

@@ -6,6 +6,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from ..dice import Dice
+from ..events import Stopped
 from ..refusals import Refusal
 from ..state import Answer, Choice, Condition, Gauge, Plan, Slot
 from ..system import Proposal, System
@@ -102,6 +103,12 @@ class Memtis(System[State, Fighter, Action]):
         if key == "hp" and fighter.hp <= 0 < value:
             fighter.actions = fighter.profile.actions
         super().set_gauge(fight, fighter, key, value)
+
+    def protections(self, state: State) -> tuple[str, ...]:
+        return ("armour", "resistance")
+
+    def protection(self, fight: Fight, target: Fighter, kind: str) -> Stopped:
+        return Stopped(kind, scores.total(scores.of(target, "armour" if kind == "armour" else "resistance")))
 
     def default_stance(self, fighter: Fighter) -> str:
         return fighter.profile.stance

@@ -3,11 +3,12 @@
 from collections.abc import Container, Sequence
 from fractions import Fraction
 
-from ..dice import Dice
+from ..dice import Dice, Roll
+from ..events import Stopped
 from ..refusals import Refusal
 from ..state import Action, Condition, Gauge, Plan, Slot
 from ..system import Proposal, System
-from . import actions, effects, events, strikes, tactics, turns
+from . import actions, damage, effects, events, strikes, tactics, turns
 from .effects import EFFECTS
 from .loadout import Loadout, natural_weapon
 from .profile import Profile
@@ -71,6 +72,16 @@ class Paliers(System[State, Fighter, Action]):
             effects.knock_out(fight, fighter)
         else:
             super().set_gauge(fight, fighter, key, value)
+
+    def protections(self, state: State) -> tuple[str, ...]:
+        return ("armour",)
+
+    def protection(self, fight: Fight, target: Fighter, kind: str) -> Stopped:
+        roll = damage.roll_armour(fight, target)
+        return Stopped(kind, max(roll.total, 0), (roll,) if roll.faces else ()) if roll else Stopped(kind, 0)
+
+    def hurt(self, fight: Fight, target: Fighter, amount: int) -> None:
+        damage.suffer(fight, target, events.Damage(amount, Roll(0, (), amount)))
 
     def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
         spells = [Action(do="cast", spell=key) for key in fighter.profile.spells]

@@ -1,0 +1,160 @@
+"""A ruling in one dialog (C9)."""
+
+import pytest
+
+from combats.audiences import log
+from combats.narration.lines import plain
+from combats.records.checking import check
+from combats.records.export import export
+from combats.records.summary import summary
+from rpgcombat.rules import commands
+from tests.combats.table import Table, text_of
+
+HTMX = {"HX-Request": "true"}
+
+
+def stopped(table, text="Je fais tomber le lustre sur Loup B"):
+    table.declare("Nightmare", "free", text=text)
+    table.resolve(whole_round=False)
+    return table
+
+
+def last_lines(table, gm=True):
+    scene = table.scene(gm)
+    return log.lines_of(scene, scene.step)
+
+
+@pytest.fixture(params=["paliers", "kiukuni", "memtis", "custom"])
+def anywhere(request, gm):
+    """A hero has tried something, against a veiled ogre that waits."""
+    table = Table(gm, request.param)
+    table.improvise("Héros", side="Aventuriers")
+    table.improvise("Ogre", hp=4321, visibility="veiled")
+    if not table.state.opened:
+        table.decide(commands.Open())
+    table.declare("Héros", "free", text="Un croche-pied")
+    table.declare("Ogre", "wait")
+    while not table.state.question:
+        table.resolve(whole_round=False)
+    return table
+
+
+def test_a_roll_damage_and_a_sentence_make_one_beat_in_every_system(anywhere, gm, visit):
+    table, browser = anywhere, visit(gm)
+    form = browser.get(table.url("answer"), headers=HTMX).context["form"]
+    assert form.initial["targets"] == [table["Ogre"].id]
+    steps = table.combat.steps.count()
+    typed = {"dice": "1d20", "damage": "2d6+40", "text": "Il tombe.", **form.initial}
+    assert table.post(browser, "answer", **typed).status_code == 204
+
+    lost = 4321 - table["Ogre"].hp
+    lines = last_lines(table, gm=False)
+    assert [line.tone for line in lines[:3]] == ["follows", "follows", "story"]
+    assert plain(lines[1].sentence).startswith(f"Ogre: −{lost}\u00a0")
+    assert table.combat.steps.count() == steps + 1
+    assert log.interventions(table.scene()).changes == 0
+    assert [(one.dealt, one.taken) for one in summary(table.scene(gm=False)).records] == [
+        (lost, 0),
+        (0, lost),
+    ]
+    table.end()
+    assert check(export(table.scene(gm=False))).faults == []
+
+
+def test_every_effect_that_the_dialog_offers_can_be_put_on(anywhere, gm, visit):
+    table, browser = anywhere, visit(gm)
+    for key in browser.get(table.url("answer"), headers=HTMX).context["form"].effects():
+        assert table.post(browser, "answer", targets=2, put_on=key, text="Soit.").status_code == 204
+        assert [line.tone for line in last_lines(table)[:2]] == ["follows", "story"]
+        table.undo()
+
+
+def test_a_veil_covers_armour_and_what_healing_was_missing(anywhere, gm, visit):
+    table, browser = anywhere, visit(gm)
+    table.decide(commands.SetGauge(2, table.scene().system.gauges(table["Ogre"])[0].key, 4304))
+    table.post(browser, "answer", targets=2, healing="50", text="Soit.")
+    assert plain(last_lines(table)[0].sentence).startswith("Ogre: +17")
+    public = last_lines(table, gm=False)[0]
+    assert (plain(public.sentence)[:-4], public.working) == ("Ogre: up to +50", [])
+    table.undo()
+    for kind in table.scene().system.protections(table.state):
+        table.post(browser, "answer", targets=2, damage="50", protection=kind, text="Soit.")
+        assert "−\u00a0?" in plain(last_lines(table, gm=False)[0].working[0])
+        table.undo()
+
+
+def test_resolving_opens_the_dialog_only_when_the_round_stops(table, gm, visit):
+    browser = visit(gm)
+    assert "Opens-Dialog" not in table.post(browser, "resolve")
+    table.declare("Nightmare", "free", text="Je crie")
+    assert table.post(browser, "resolve")["Opens-Dialog"] == table.url("answer")
+
+
+def test_a_roll_is_logged_at_once_keeps_what_was_typed_and_is_undone_with_its_ruling(table, gm, visit):
+    browser, before = visit(gm), stopped(table).log()
+    rolled = table.post(browser, "answer", roll=1, dice="1d100", damage="2d", targets=[4, 6], text="Crac")
+    told = table.log(gm=False)[-1]
+    assert told.startswith("Roll of 1d100: ")
+    assert told in text_of(rolled)
+    form = rolled.context["form"]
+    assert [form[name].value() for name in ("dice", "damage", "targets")] == [None, "2d", ["4", "6"]]
+
+    table.post(browser, "answer", damage="5", targets=[4, 6], text="Crac")
+    table.post(browser, "undo")
+    assert table.log()[:-1] == before
+    table.post(browser, "answer", dice="1d100", text="Autrement")
+    assert table.log()[len(before) + 1] == told
+
+
+def test_armour_counts_only_if_asked(table, gm, visit):
+    browser, brann = visit(gm), stopped(table)["Brann"]
+    table.post(browser, "answer", targets=brann.id, damage="20", text="Aïe")
+    assert plain(last_lines(table)[0].sentence) == "Brann: −20\u00a0HP."
+    table.undo()
+    table.post(browser, "answer", targets=brann.id, damage="20", protection="armour", text="Aïe")
+    hurt = table.scene().history.events(table.scene().step)[1]
+    assert 0 < hurt.stopped.amount == 20 - hurt.amount
+
+
+def test_an_effect_is_dropped_for_whoever_the_damage_fells(table, gm, visit):
+    stopped(table).decide(commands.SetGauge(4, "hp", 1))
+    typed = {"targets": [4, 5], "damage": "2", "put_on": "stop", "text": "Crac"}
+    assert table.post(visit(gm), "answer", **typed).status_code == 204
+    assert [plain(line.sentence) for line in last_lines(table)[:4]] == [
+        "Loup A: −2\u00a0HP. Loup A is KO.",
+        "Loup B: −2\u00a0HP.",
+        "Loup B is now under Stop.",
+        "Crac",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "field"),
+    [
+        ({"damage": "beaucoup"}, "damage"),
+        ({"damage": "3", "healing": "3"}, "healing"),
+        ({"damage": "3", "targets": []}, "targets"),
+        ({"damage": "3", "targets": 4}, "targets"),
+        ({"damage": "3", "targets": 99}, "targets"),
+        ({"dice": "12"}, "dice"),
+        ({"roll": "1"}, "dice"),
+        ({"duration": "2"}, "put_on"),
+        ({"put_on": "stone", "duration": "2", "damage": "1d6"}, "put_on"),
+        ({"text": ""}, "text"),
+    ],
+)
+def test_a_mistake_shows_beside_its_cause_and_rolls_nothing(table, gm, visit, typed, field):
+    stopped(table).decide(commands.SetGauge(4, "hp", 0))
+    steps = table.combat.steps.count()
+    response = table.post(visit(gm), "answer", **{"targets": 5, "text": "Crac", **typed})
+    assert (response.status_code, list(response.context["form"].errors)) == (422, [field])
+    assert table.combat.steps.count() == steps
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [("Je renverse loup b et Loup C", [5, 6]), ("Je relève Eleonore", [2]), ("Je crie", [4])],
+)
+def test_the_targets_offered_are_those_that_the_player_names(table, gm, visit, text, targets):
+    response = visit(gm).get(stopped(table, text).url("answer"), headers=HTMX)
+    assert response.context["form"].initial["targets"] == targets
