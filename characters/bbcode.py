@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import quote
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -11,6 +13,7 @@ from rpgcombat.community.names import fold
 from .change_words import labelled
 from .details import Details
 from .models.character import Character
+from .models.own_fields import OwnValue
 from .models.possessions import BAG
 
 ZERO_WIDTH = "\u200b"
@@ -35,6 +38,10 @@ def escape(text: object) -> str:
     return defuse(re.sub(r"\[(?![0-9]+\])", f"[{ZERO_WIDTH}", str(text)))
 
 
+class _Link(NamedTuple):
+    address: str
+
+
 def as_bbcode(character: Character, details: Details, site: str) -> str:
     """`details` are the system's, and `site` is the site's address with no final slash."""
     sheet = character.figures
@@ -47,7 +54,11 @@ def as_bbcode(character: Character, details: Details, site: str) -> str:
     spells = [(_("Spell book"), [spell.name for spell in details.spells if spell.is_known])]
     books = [(label, _listed(names)) for label, names in (spells if details.books is None else details.books)]
     bag = _listed(row.label + f" × {row.count}" * (row.count > 1) for row in held if row.slot == BAG)
-    groups = (_vitals(character), details.figures, scores, worn, [*books, (_("Bag"), bag)])
+    owned = [*books, (_("Bag"), bag), (_("Other loot"), _listed(character.other_loot.splitlines()))]
+    own = [
+        (one.field.name, _Link(one.text) if one.is_link else one.text) for one in OwnValue.shown_on(character)
+    ]
+    groups = (_vitals(character), own, details.figures, scores, worn, owned)
     title = f"[b]{escape(character.name)}[/b]"
     if character.portrait:
         title = f"[img]{site}{character.lasting_portrait_url}[/img]\n{title}"
@@ -67,7 +78,14 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(names)
 
 
+def _value(value: object) -> str:
+    if not isinstance(value, _Link):
+        return escape(value)
+    # An invisible space would break the address, so brackets and quotes are percent-encoded instead.
+    return f"[url]{quote(value.address, safe='%/:?#@!$&()*+,;=')}[/url]"
+
+
 def _lines(pairs: Iterable[tuple[str, object]]) -> str:
     return "\n".join(
-        labelled(f"[b]{escape(capfirst(label))}[/b]", escape(value)) for label, value in pairs if value != ""
+        labelled(f"[b]{escape(capfirst(label))}[/b]", _value(value)) for label, value in pairs if value != ""
     )

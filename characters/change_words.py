@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from equipment.kinds import Kind
 
-from .facts import CHARACTER_COLUMNS, Difference, Subject, Value
+from .facts import CHARACTER_COLUMNS, OTHER_LOOT, Difference, Subject, Value
 from .models.character import Character
 from .models.possessions import BAG
 from .system import SheetSystem
@@ -34,7 +34,7 @@ def _line(system: SheetSystem, difference: Difference) -> str:
         )
         return labelled(subject.name or label, " → ".join(map(str, values)))
     name = _name(system, subject)
-    if subject.kind == "rating" or subject.place == BAG or (before and after):
+    if subject.kind == "rating" or subject.place in (BAG, OTHER_LOOT) or (before and after):
         return labelled(f"{label} · {name}", f"{before or 0} → {after or 0}")
     return labelled(label, f"{'+' if after else '−'} {name}")
 
@@ -51,6 +51,8 @@ def _column(system: SheetSystem, name: str) -> object:
 
 
 def _slot(slot: str) -> str:
+    if slot == OTHER_LOOT:
+        return _("Other loot")
     return _("Bag") if slot == BAG else str(dict(Kind.choices).get(slot, slot))
 
 

@@ -1,5 +1,6 @@
 """A sheet as a flat set of facts, so that any two moments of it can be compared."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
@@ -7,9 +8,11 @@ from django.db import models
 from msgspec import Struct
 
 from .models.character import Character, Figures
+from .models.own_fields import OwnValue
 
 Value = bool | int | float | str | None
 CHARACTER_COLUMNS = ("name", "owner", "approved", "refused", "retired", "open_for_training", "xp", "portrait")
+OTHER_LOOT = "other_loot"
 
 
 class Subject(Struct, frozen=True, omit_defaults=True):
@@ -44,6 +47,10 @@ def common_facts(character: Character) -> Facts:
         facts.update(_in_column(character, name))
     for column in sheet.recorded_columns():
         facts.update(_in_column(sheet, column))
+    for one in OwnValue.shown_on(character):
+        facts[Subject("figure", "own_field", str(one.field_id), one.field.name)] = one.value
+    for line, count in Counter(character.other_loot.splitlines()).items():
+        facts[Subject("held", OTHER_LOOT, name=line)] = count
     return facts
 
 

@@ -9,6 +9,7 @@ from equipment.rulebooks import Rulebook
 
 from .forms.loot import Loot, LootForm
 from .models.character import Character
+from .models.own_fields import OwnField
 from .registry import SYSTEMS
 
 __all__ = ["Loot", "LootForm", "Reward", "changed_since", "loot_form"]
@@ -19,6 +20,10 @@ class Reward:
     xp: int = 0
     levels: int = 0
     loot: tuple[Loot, ...] = ()
+    other_loot: tuple[str, ...] = ()
+    """Lines of free text."""
+    money: tuple[tuple[OwnField, int], ...] = ()
+    """Amounts to add to the forum's number fields."""
 
 
 def loot_form(rulebook: Rulebook, data: QueryDict | None, prefix: str) -> LootForm:

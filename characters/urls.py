@@ -1,17 +1,21 @@
 from django.urls import path, re_path
 
-from .views import editing, gm, leaving, player, reading
+from .views import editing, gm, leaving, own_fields, player, reading
 
 app_name = "characters"
 urlpatterns = [
     path("characters/", reading.list_characters, name="list"),
     path("characters/new/", editing.create_character, name="new"),
     path("characters/rest/", gm.rest, name="rest"),
+    path("characters/fields/", own_fields.index, name="fields"),
+    path("characters/fields/<int:pk>/", own_fields.edit, name="field"),
+    path("characters/fields/<int:pk>/remove/", own_fields.remove, name="remove_field"),
     path("bestiary/", reading.list_monsters, name="bestiary"),
     path("bestiary/new/", editing.create_monster, name="new_monster"),
     path("sheets/<int:pk>/", reading.show, name="sheet"),
     path("sheets/<int:pk>/history/", reading.history, name="history"),
     path("sheets/<int:pk>/edit/", editing.edit, name="edit"),
+    path("sheets/<int:pk>/details/", own_fields.fill_in, name="fill_in"),
     path("sheets/<int:pk>/loadout/", player.loadout, name="loadout"),
     path("sheets/<int:pk>/portrait/", player.portrait, name="portrait"),
     path("sheets/<int:pk>/approve/", gm.approve, name="approve"),

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import URLResolver, get_resolver, resolve, reverse
 from PIL import Image
 
-from characters.models import Character
+from characters.models import Character, OwnField
 from equipment.rulesets import Ruleset
 from rpgcombat.community import links
 from rpgcombat.community.models import AnsweredRequest, Link, Role
@@ -159,6 +159,11 @@ def keep_sheets(press):
     press.twice(url("approve"), revision=aude.revision)
     press.form(url("edit"), xp=5)
     press.form(url("loadout"))
+    press.form(reverse("characters:fields"), name="Écus", kind="number")
+    money = OwnField.objects.get()
+    press.form(url("field", money), name="Sous")
+    press.form(url("fill_in"), **{f"own_field_{money.pk}": 5})
+    press.twice(url("remove_field", money))
     press.twice(url("portrait"), files=picture)
     press.twice(reverse("characters:rest"), sheets=aude.pk, health="on")
     for name in ("duplicate", "retire", "restore"):

@@ -20,6 +20,7 @@ from rpgcombat.community.numbers import NumberField
 from ..models.character import MAX_XP, NAME_LENGTH, Character
 from ..models.possessions import MAX_COUNT, set_count
 from .figures import FiguresForm
+from .own_fields import LootLinesField, WithOwnFields
 from .reasons import reason_field
 from .swaps import swapping_with_bag
 
@@ -37,7 +38,7 @@ def optional_number(label: str, value: int | None, low: int, high: int, help_tex
     )
 
 
-class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
+class SheetForm(WithOwnFields, forms.ModelForm):  # type: ignore[type-arg]
     """A whole sheet. A system's subclass names its statistics model in `Meta`, and adds its possessions."""
 
     name = NameField(label=_("Name"), max_length=NAME_LENGTH)
@@ -60,6 +61,9 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
             members = Member.objects.filter(Q(is_active=True) | Q(pk=character.owner_id))
             self.fields["owner"].queryset = members  # type: ignore[attr-defined]
             self.fields["xp"] = optional_number(pgettext("sheet", "XP"), character.xp, 0, MAX_XP)
+            self.fields["other_loot"] = LootLinesField(
+                initial=character.other_loot, help_text=_("Free text, one thing a line.")
+            )
         if character.pk:
             self.fields["reason"] = reason_field()
 
@@ -96,6 +100,8 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
         character.owner = self.cleaned_data.get("owner", character.owner)
         if "xp" in self.fields and "xp" in self.data:
             character.xp = self.cleaned_data["xp"] or 0
+        if "other_loot" in self.fields and "other_loot" in self.data:
+            character.other_loot = self.cleaned_data["other_loot"]
         character.save()
         self.instance.character = character
         self.save()

@@ -29,6 +29,8 @@ def duplicate(monster: Character, author: Member) -> Character:
         twin.save()
         if monster.portrait:
             set_portrait(twin, stored_picture(monster.portrait))
+        for value in monster.own_values.all():
+            _copy_of(value, character=twin)
         sheet = monster.figures
         figures = _copy_of(sheet, character=twin)
         for relation in sheet._meta.related_objects:

@@ -1,15 +1,18 @@
 """Who may write to a sheet. Services ask under the lock; views ask too, before they show a form.
 
 GMs and staff may do anything. A player may change the portrait and the loadout of their own sheet, and
-all of it until it is approved. Until a ruleset is published, its sheets are for staff alone.
+all of it until it is approved. Each of the forum's own fields says if a player may change it.
+Until a ruleset is published, its sheets are for staff alone.
 """
+
+from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
 from equipment.rulebooks import Rulebook, usable_rulebooks
 from rpgcombat.community.models import Forum, Member
 
-from ..models import Character
+from ..models import Character, OwnField
 from ..refusals import Refusal, SheetDeniedError, SheetRefusedError
 
 
@@ -32,6 +35,15 @@ def may_equip(member: Member, character: Character) -> bool:
 
 def may_edit(member: Member, character: Character) -> bool:
     return may_equip(member, character) and (_is_gm(member) or not character.approved)
+
+
+def fields_open_to(member: Member, character: Character) -> list[OwnField]:
+    """Of the forum's own fields, for a member who `may_equip` the sheet."""
+    fields = OwnField.in_use()
+    if _is_gm(member):
+        return list(fields)
+    drafting = [] if character.approved else [OwnField.Editors.DRAFT]
+    return list(fields.filter(editors__in=[OwnField.Editors.PLAYER, *drafting]))
 
 
 def check_gm(member: Member | None) -> None:
@@ -59,6 +71,11 @@ def check_may_edit(member: Member, character: Character) -> None:
             "This sheet is approved: you can change only its portrait and loadout. Ask a game master."
         )
         raise SheetDeniedError(Refusal.APPROVED, message)
+
+
+def check_may_fill_in(member: Member, character: Character, fields: Iterable[OwnField]) -> None:
+    if set(fields) - set(fields_open_to(check_may_equip(member, character), character)):
+        raise SheetDeniedError(Refusal.NOT_GM, _("Only game masters can change this field."))
 
 
 def check_system_offered(rulebook: Rulebook, member: Member) -> None:

@@ -9,7 +9,9 @@ from rpgcombat.rules.state import Condition
 from ..history import recording
 from ..models.change import Cause
 from ..models.character import MAX_LEVEL, MAX_XP, Character
+from ..models.own_fields import OwnField
 from ..models.possessions import MAX_COUNT
+from ..own_fields import as_loot_lines, set_value
 from ..refusals import Refusal, SheetRefusedError
 from ..registry import SYSTEMS
 from ..rewards import Reward
@@ -32,7 +34,9 @@ def settle(
     Returns the changes in words. Raises SheetRefusedError, and changes nothing, past a limit.
     """
     check_gm(author)
-    if any(not 0 < loot.count <= MAX_COUNT for loot in reward.loot):
+    if any(not 0 < loot.count <= MAX_COUNT for loot in reward.loot) or any(
+        amount <= 0 or field.kind != OwnField.Kind.NUMBER for field, amount in reward.money
+    ):
         raise SheetRefusedError(Refusal.LIMIT, _("That value is out of bounds."))
     if character.is_monster:
         return []
@@ -46,7 +50,17 @@ def settle(
         _progress(character, reward)
         for loot in reward.loot:
             system.loot_form.give(character.figures, loot)
+        _enrich(character, reward)
     return record.changes
+
+
+def _enrich(character: Character, reward: Reward) -> None:
+    for field, amount in reward.money:
+        held = character.own_values.filter(field=field).first()
+        set_value(character, field, amount + (int(held.text) if held else 0))
+    if reward.other_loot:
+        character.other_loot = as_loot_lines("\n".join([character.other_loot, *reward.other_loot]))
+        character.save(update_fields=["other_loot"])
 
 
 def _progress(character: Character, reward: Reward) -> None:

@@ -1,6 +1,6 @@
 """Creating and changing one sheet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
@@ -13,11 +13,20 @@ from ..forms.sheet import SheetForm
 from ..history import recording
 from ..models.change import Cause
 from ..models.character import Character
+from ..models.own_fields import OwnField
+from ..own_fields import Typed, set_value
 from ..portraits import set_portrait
 from ..refusals import Refusal, SheetRefusedError
 from ..registry import SYSTEMS
 from ..spreadsheets.sheets import SheetColumns
-from .permissions import check_gm, check_may_edit, check_may_equip, check_staff, check_system_offered
+from .permissions import (
+    check_gm,
+    check_may_edit,
+    check_may_equip,
+    check_may_fill_in,
+    check_staff,
+    check_system_offered,
+)
 
 
 def blank_sheet(rulebook: Rulebook, author: Member, *, is_monster: bool = False) -> Character:
@@ -46,7 +55,23 @@ def save_sheet(form: SheetForm, author: Member) -> Character:
             character.refused = False
         form.store()
         check_may_edit(author, character)  # a player may not give the sheet away, or approve it
+        _write_fields(character, author, form.own_values())
     return character
+
+
+def fill_in_fields(character: Character, author: Member, values: Mapping[OwnField, Typed]) -> None:
+    """Change only some of the forum's own fields, as a player still may once the sheet is approved."""
+    with recording(character, author, Cause.EDIT) as record:
+        if record.stored and record.stored.revision != character.revision:
+            raise _stale()
+        _write_fields(character, author, values)
+
+
+def _write_fields(character: Character, author: Member, values: Mapping[OwnField, Typed]) -> None:
+    if values:
+        check_may_fill_in(author, character, values)
+    for field, typed in values.items():
+        set_value(character, field, typed)
 
 
 def change_loadout(character: Character, author: Member, choices: QueryDict) -> None:

@@ -50,7 +50,7 @@ class SheetKind(SpreadsheetKind):
         sheets = sheets.filter(is_monster=self.monsters)
         relation = self.sheets.model.relation()
         paths = (f"{relation}__{path}" for path in self._columns.shown_with)
-        return sheets.select_related("owner", relation).prefetch_related(*paths)
+        return sheets.select_related("owner", relation).prefetch_related("own_values__field", *paths)
 
     def caution(self, row: Character) -> str:
         if row.retired:

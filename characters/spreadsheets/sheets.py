@@ -21,12 +21,15 @@ from rpgcombat.community.names import fold
 from ..forms.figures import FiguresForm
 from ..models.character import Character, Figures
 from ..models.figures import FixedFigures
+from ..models.own_fields import OwnField
+from ..own_fields import set_value
 from .gauges import check_against_sheet, gauge_columns, with_gauges
+from .own_fields import OwnCell, other_loot_column, own_column
 
 Sheet = TypeVar("Sheet", bound=FixedFigures)
 
 HP = ("PV", "PDV", "vie", "points de vie", "santé", "hit points", "health", "life")
-_OWN_COLUMNS = ("name", "owner", "xp", "retired")
+_OWN_COLUMNS = ("name", "owner", "xp", "other_loot", "retired")
 
 
 def _player_column() -> Column:
@@ -68,7 +71,7 @@ class SheetColumns(ABC):
 
     @abstractmethod
     def figure_columns(self) -> list[Column]:
-        """All but the name, the player, the level, XP and retirement."""
+        """All but the name, the player, the level, XP, other loot, retirement and the forum's own fields."""
 
     @abstractmethod
     def store_figures(self, character: Character, values: Values, is_new: bool) -> None:
@@ -99,7 +102,9 @@ class SheetColumns(ABC):
                 self.figure("level"),
                 field_column(Character, "xp", "expérience", "exp", "PX"),
             ]
-        return [*columns, *self.figure_columns(), field_column(Character, "retired")]
+        loot = [] if self.monsters else [other_loot_column()]
+        own = map(own_column, OwnField.in_use())
+        return [*columns, *self.figure_columns(), field_column(Character, "retired"), *loot, *own]
 
     def store(self, character: Character, values: Values) -> None:
         is_new = character.pk is None
@@ -108,6 +113,9 @@ class SheetColumns(ABC):
         character.full_clean(validate_unique=False)
         character.save()
         self.store_figures(character, values, is_new)
+        for typed in values.values():
+            if isinstance(typed, OwnCell):
+                set_value(character, typed.field, typed.text)
 
 
 class FixedSheetColumns(SheetColumns, Generic[Sheet]):

@@ -18,6 +18,7 @@ from ..forms.sheet import SheetForm
 from ..models import Character
 from ..refusals import SheetRefusedError
 from ..registry import SYSTEMS
+from ..services.permissions import fields_open_to
 from ..services.sheets import blank_sheet, save_sheet
 from ..setbacks import setback_of
 from .access import posted, require_form, sheet_edited_by
@@ -80,6 +81,7 @@ def _form(request: MemberRequest, character: Character) -> SheetForm:
     form = SYSTEMS[character.system].form(character, posted(request))
     if not request.user.may_run_combats:
         del form.fields["owner"]
+    form.offer_own_fields(fields_open_to(request.user, character))
     return keep_newer_work(form, form.together) if character.pk else form
 
 

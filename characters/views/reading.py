@@ -13,10 +13,10 @@ from rpgcombat.community.middleware import forum_of
 from ..bbcode import as_bbcode
 from ..details import Details
 from ..history import told
-from ..models import Character
+from ..models import Character, OwnValue
 from ..registry import SYSTEMS, profile_of
 from ..search import listed, search, seen_by
-from ..services.permissions import may_edit, may_equip
+from ..services.permissions import fields_open_to, may_edit, may_equip
 from ..setbacks import setback_of
 from .access import sheet_read_by
 
@@ -59,6 +59,7 @@ def figures_context(character: Character, details: Details) -> dict[str, object]
         "figures": details.figures,
         "spells": details.spells,
         "character": character,
+        "own_values": OwnValue.shown_on(character),
     }
 
 
@@ -78,6 +79,8 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
         "changes": [(change, told(character, change)) for change in changes[:RECENT_CHANGES]],
         "more_changes": len(changes) > RECENT_CHANGES,
     }
+    if context["may_equip"] and not context["may_edit"]:
+        context["may_fill_in"] = bool(fields_open_to(request.user, character))
     if request.user.may_run_combats or request.user == character.owner:
         context["setback"] = setback_of(character)
     try:

@@ -1,4 +1,4 @@
-"""The closing screen's rewards: XP, levels and loot."""
+"""The closing screen's rewards: XP, levels, money and loot."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,16 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from characters.forms.own_fields import LootLinesField
+from characters.models.own_fields import MAX_NUMBER, OwnField
 from characters.rewards import LootForm, Reward, loot_form
 from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.state import Fighter
 
 from ..audiences.scene import Scene
 from ..services.ending import MAX_LEVELS, MAX_LOOT, MAX_XP, Prize, fighters_with_sheets
+
+_MONEY = "money_"
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class Share:
     name: str
     fields: list[forms.BoundField]
     loot: list[LootForm]
+    other_loot: forms.BoundField
     filled: bool
     removed: bool
 
@@ -34,6 +39,7 @@ class ClosingForm(forms.Form):
         self.rulebook = scene.history.combat.rulebook
         self.fighters = [fighter for fighter, _sheet in fighters_with_sheets(scene.history, scene.state)]
         self.loot = {fighter.id: self._loot_forms(fighter) for fighter in self.fighters}
+        self.purses = list(OwnField.in_use().filter(kind=OwnField.Kind.NUMBER))
         self.common = ["xp"] if self.fighters else []
         by_level = self.system.xp_by_level
         label = _("XP that the combat is worth") if by_level else _("XP for each character")
@@ -45,6 +51,20 @@ class ClosingForm(forms.Form):
             if self._goes_by_level(fighter) and name not in self.common:
                 self.common.append(name)
             self._number(f"levels_{fighter.id}", _("Levels gained"), MAX_LEVELS)
+            for purse, name in self._money_names(fighter).items():
+                self._number(name, _("To add to “{name}”").format(name=purse.name), MAX_NUMBER)
+            self.fields[f"other_loot_{fighter.id}"] = LootLinesField(
+                help_text=_("Free text, one thing a line.")
+            )
+
+    def _money_names(self, fighter: Fighter) -> dict[OwnField, str]:
+        return {purse: f"{_MONEY}{fighter.id}_{purse.pk}" for purse in self.purses}
+
+    def clean(self) -> None:
+        if any(
+            text for name, text in self.data.items() if name.startswith(_MONEY) and name not in self.fields
+        ):
+            self.add_error(None, _("A field that you added money to is no longer offered. Preview again."))
 
     def _number(self, name: str, label: str, most: int, hint: str = "") -> None:
         self.fields[name] = NumberField(
@@ -92,12 +112,12 @@ class ClosingForm(forms.Form):
     def shares(self) -> list[Share]:
         shares = []
         for fighter in self.fighters:
-            names = [
-                name for name in (self._own_xp(fighter), f"levels_{fighter.id}") if name not in self.common
-            ]
-            filled = any(self.data.get(name) for name in names) or self.loot[fighter.id][0].is_bound
+            numbers = (self._own_xp(fighter), f"levels_{fighter.id}", *self._money_names(fighter).values())
+            names = [name for name in numbers if name not in self.common]
+            loot, other = self.loot[fighter.id], self[f"other_loot_{fighter.id}"]
+            filled = any(self.data.get(name) for name in (*names, other.name)) or loot[0].is_bound
             fields = [self[name] for name in names]
-            shares.append(Share(fighter.name, fields, self.loot[fighter.id], filled, fighter.removed))
+            shares.append(Share(fighter.name, fields, loot, other, filled, fighter.removed))
         return shares
 
     def prizes(self) -> dict[int, Prize]:
@@ -114,4 +134,10 @@ class ClosingForm(forms.Form):
                 name = row.cleaned_data["item"].name + (f" +{piece.enchantment}" if piece.enchantment else "")
                 loot.append(piece)
                 names.append(f"{piece.count} × {name}" if piece.count > 1 else name)
-        return Prize(Reward(xp, given[f"levels_{fighter.id}"] or 0, tuple(loot)), tuple(names))
+        other = tuple(given[f"other_loot_{fighter.id}"].splitlines())
+        money = tuple(
+            (purse, given[name]) for purse, name in self._money_names(fighter).items() if given[name]
+        )
+        names += [*other, *(f"{purse.name} +{amount}" for purse, amount in money)]
+        reward = Reward(xp, given[f"levels_{fighter.id}"] or 0, tuple(loot), other, money)
+        return Prize(reward, tuple(names))

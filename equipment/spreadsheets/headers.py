@@ -130,6 +130,11 @@ class TableFinder:
             return column
         return self.known.get(gist(header))
 
+    def any_column_for(self, header: str) -> Column | None:
+        """Wherever it might stand in a file."""
+        short = (one for one in self.columns if gist(header) in map(gist, one.short))
+        return self._column(header) or next(short, None)
+
     def _keys(self, cells: Sequence[Cell]) -> set[str]:
         return {column.key for cell in cells if (column := self._column(cell))}
 
