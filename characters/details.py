@@ -23,6 +23,7 @@ class SpellEntry(NamedTuple):
     lifts: Sequence[tuple[str, str]] = ()
     is_known: bool = True
     """False for a spell that a piece of gear lends."""
+    description: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from rpgcombat.rules.state import Condition, Profile
 
 from .details import Details
 from .facts import Facts, Subject
+from .forms.gifts import GiftForm
 from .forms.loadout import LoadoutForm
 from .forms.loot import LootForm
 from .forms.sheet import SheetForm
@@ -42,6 +43,7 @@ class SheetSystem:
     form: type[SheetForm]
     loot_form: type[LootForm]
     loadout_form: type[LoadoutForm] = LoadoutForm
+    gift_form: type[GiftForm] = GiftForm
     columns: type[SheetColumns]
     """Those of its characters' and monsters' spreadsheets."""
     admin_inline: "type[InlineModelAdmin[Any, Any]] | None" = None

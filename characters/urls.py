@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from .views import editing, gm, leaving, own_fields, player, reading
+from .views import editing, gm, inventions, leaving, own_fields, player, reading
 
 app_name = "characters"
 urlpatterns = [
@@ -17,6 +17,13 @@ urlpatterns = [
     path("sheets/<int:pk>/edit/", editing.edit, name="edit"),
     path("sheets/<int:pk>/details/", own_fields.fill_in, name="fill_in"),
     path("sheets/<int:pk>/loadout/", player.loadout, name="loadout"),
+    path("sheets/<int:pk>/inventions/<str:key>/", inventions.create, name="invent"),
+    path("sheets/<int:pk>/inventions/<str:key>/<int:row_pk>/", inventions.edit, name="invention"),
+    path(
+        "sheets/<int:pk>/inventions/<str:key>/<int:row_pk>/delete/",
+        inventions.delete,
+        name="delete_invention",
+    ),
     path("sheets/<int:pk>/portrait/", player.portrait, name="portrait"),
     path("sheets/<int:pk>/approve/", gm.approve, name="approve"),
     path("sheets/<int:pk>/duplicate/", gm.duplicate, name="duplicate"),

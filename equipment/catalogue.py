@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from django.db.models import Model
 
+from .inventables import Inventable
 from .reference.system import Reference
+from .rows import HeldRow
 from .rulebooks import Rulebook
 from .spreadsheets.kind import SpreadsheetKind
 from .staff_admin import StaffAdmin
@@ -27,3 +29,6 @@ class Catalogue:
     def spreadsheets_of(self, rulebook: Rulebook) -> Sequence[SpreadsheetKind]:
         """A system that plays rulesets has others for each."""
         return self.spreadsheets
+
+    def inventables_of(self, rulebook: Rulebook) -> list[Inventable]:
+        return [Inventable(model) for model in self.admin_pages if issubclass(model, HeldRow)]

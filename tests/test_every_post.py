@@ -166,6 +166,11 @@ def keep_sheets(press):
     press.twice(url("remove_field", money))
     press.twice(url("portrait"), files=picture)
     press.twice(reverse("characters:rest"), sheets=aude.pk, health="on")
+    invent = reverse("characters:invent", args=[rat.pk, "paliersspell"])
+    press.form(invent, name="Peste", cost=1, damage="1d6")
+    invention = f"{invent}{rat.paliers.spells.get().pk}/"
+    press.form(invention, cost=2)
+    press.form(invention + "delete/")
     for name in ("duplicate", "retire", "restore"):
         press.twice(url(name, rat))
     upload = {"file": SimpleUploadedFile("a.csv", b"Nom;Niveau\nOurs;3")}

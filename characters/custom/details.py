@@ -22,7 +22,7 @@ from ..details import Details, WorkedScore
 from ..models.character import Character
 from ..models.possessions import BAG
 from .figures import stance_name
-from .models import CustomSheet
+from .models import CustomPossession, CustomSheet
 from .profiles import shown_profile
 
 
@@ -52,11 +52,11 @@ def details(character: Character) -> Details:
     )
 
 
-def _worn(sheet: CustomSheet, slot: RowList) -> tuple[str, str, str]:
+def _worn(sheet: CustomSheet, slot: RowList) -> tuple[str, CustomPossession | None, str]:
     """An empty slot gives its fields' defaults."""
-    if row := sheet.worn(slot):
-        return slot.listed.label, row.name, row.summary_in(sheet.ids)
-    return slot.listed.label, "", row_summary(sheet.ids.rules, slot.listed, {})
+    if held := sheet.piece_in(slot):
+        return slot.listed.label, held, held.summary
+    return slot.listed.label, None, row_summary(sheet.ids.rules, slot.listed, {})
 
 
 def _scores(rules: Rules, fighter: Fighter) -> list[WorkedScore]:

@@ -11,6 +11,7 @@ from equipment.rows import CatalogueRow, by_name
 from equipment.rulebooks import Rulebook
 from equipment.spreadsheets.vocabulary import Vocabulary
 
+from ..forms.gifts import GiftForm
 from ..forms.loot import ITEM, LootForm
 
 LONGEST_MENU = 300
@@ -27,6 +28,12 @@ class RowNameField(forms.CharField):
         if not (name := super().clean(value)):
             return None
         return self.rows.filter(name=name).first() or Vocabulary.of_rows(self.rows).get(name)
+
+
+class CustomGiftForm(GiftForm):
+    @property
+    def is_known(self) -> bool:
+        return bool(self.sheet.list_of(self.row).is_known)
 
 
 class CustomLootForm(LootForm):

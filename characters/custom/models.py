@@ -122,8 +122,11 @@ class CustomSheet(Figures):
     def list_of(self, row: CustomRow) -> RowList | None:
         return RowList(self.ruleset, self.ids, key) if (key := self.ids.list_key(row.of)) else None
 
+    def piece_in(self, slot: RowList) -> "CustomPossession | None":
+        return next((one for one in self.held() if one.is_worn and one.item.of == slot.id), None)
+
     def worn(self, slot: RowList) -> CustomRow | None:
-        return next((one.item for one in self.held() if one.is_worn and one.item.of == slot.id), None)
+        return held.item if (held := self.piece_in(slot)) else None
 
     def wear(self, slot: RowList, row: CustomRow | None) -> None:
         if row != self.worn(slot):

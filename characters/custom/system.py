@@ -9,7 +9,7 @@ from ..system import SheetSystem
 from . import facts, profiles, starters
 from .details import details
 from .forms import CustomForm
-from .loot import CustomLootForm
+from .loot import CustomGiftForm, CustomLootForm
 from .models import CustomSheet
 from .spreadsheets import CustomColumns
 
@@ -30,6 +30,7 @@ SYSTEM = CustomSystem(
     details=details,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
+    gift_form=CustomGiftForm,
     loot_form=CustomLootForm,
     facts=facts.facts,
     labels=facts.LABELS,

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from equipment.rows import HeldRow
 from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.names import fold
 
@@ -30,6 +32,21 @@ class LoadoutForm(forms.Form):
         for slot in self.slots:
             self.fields[slot.key] = self._field(slot)
         keep_newer_work(self)
+
+    @classmethod
+    def put_on(cls, character: Character, item: HeldRow) -> None:
+        """Move it from the bag to the first slot that it fits, unless that loadout would be refused."""
+        shown = cls(character)
+        pieces = (piece for piece in shown.pieces.values() if piece.item == item)
+        fitting = ((slot, piece) for piece in pieces for slot in shown.slots if piece.fits(slot.key))
+        for slot, piece in islice(fitting, 1):
+            data = QueryDict(mutable=True)
+            for name, field in shown.fields.items():
+                data.setlist(name, field.initial if isinstance(field.initial, list) else [field.initial])
+            kept = data.getlist(slot.key) if slot.takes_several else []
+            data.setlist(slot.key, [*kept, piece.likeness])
+            if (form := cls(character, data)).is_valid():
+                form.store()
 
     def _field(self, slot: GearSlot) -> forms.Field:
         worn = [row.likeness for row in self._rows if row.slot == slot.key]

@@ -24,7 +24,10 @@ def details(character: Character) -> Details:
     skills = [WorkedScore(str(rating.skill), rating.value) for rating in ratings]
     scores = [WorkedScore(pgettext("sheet", "Action potential"), number_format(potential.value)), *skills]
     known = by_name(sheet.spells.select_related("skill"))
-    spells = [SpellEntry(str(spell), spell.summary, spell.price, spell.heading) for spell in known]
+    spells = [
+        SpellEntry(str(spell), spell.summary, spell.price, spell.heading, description=spell.description)
+        for spell in known
+    ]
     own = {
         "options": Forum.current().default_options(character.system),
         "potential": potential,

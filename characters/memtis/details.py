@@ -41,7 +41,9 @@ def details(character: Character) -> Details:
 
 def _entry(spell: MemtisSpell) -> SpellEntry:
     inflicts = [(str(spell.state), spell.state.summary)] if spell.state else []
-    return SpellEntry(str(spell), spell.summary, spell.price, spell.heading, inflicts)
+    return SpellEntry(
+        str(spell), spell.summary, spell.price, spell.heading, inflicts, description=spell.description
+    )
 
 
 def _worked(fighter: Fighter, score: Score) -> WorkedScore:

@@ -50,6 +50,7 @@ def _entry(spell: PaliersSpell, source: PaliersItem | None) -> SpellEntry:
         inflicts=_explained(spell.inflicts),
         lifts=_explained(spell.cures),
         is_known=source is None,
+        description=spell.description,
     )
 
 

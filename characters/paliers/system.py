@@ -9,6 +9,7 @@ from ..system import SheetSystem
 from . import facts, profiles, rarity, starter
 from .details import details
 from .forms import PaliersForm
+from .gifts import PaliersGiftForm
 from .holders_admin import HeldGearAdmin, HeldKindAdmin, HeldSpellAdmin
 from .loadouts import PaliersLoadoutForm
 from .loot import PaliersLootForm
@@ -37,6 +38,7 @@ SYSTEM = SheetSystem(
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
     loadout_form=PaliersLoadoutForm,
+    gift_form=PaliersGiftForm,
     loot_form=PaliersLootForm,
     facts=facts.facts,
     labels=facts.LABELS,

@@ -19,6 +19,7 @@ from ..search import listed, search, seen_by
 from ..services.permissions import fields_open_to, may_edit, may_equip
 from ..setbacks import setback_of
 from .access import sheet_read_by
+from .inventions import inventions_context
 
 RECENT_CHANGES = 5
 CHANGES_A_PAGE = 50
@@ -83,6 +84,8 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
         context["may_fill_in"] = bool(fields_open_to(request.user, character))
     if request.user.may_run_combats or request.user == character.owner:
         context["setback"] = setback_of(character)
+    if character.is_monster:
+        context |= inventions_context(character)
     try:
         profile_of(character)
     except ValidationError as error:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from ..catalogue import Catalogue
+from ..inventables import Inventable
 from ..rulebooks import Rulebook
 from ..spreadsheets.kind import SpreadsheetKind
 from . import reference
+from .inventables import ListInventable
 from .rows import CustomRow, RowList
 from .rows_admin import RowAdmin
 from .spreadsheets import ListKind
@@ -15,6 +17,10 @@ class CustomCatalogue(Catalogue):
     def spreadsheets_of(self, rulebook: Rulebook) -> Sequence[SpreadsheetKind]:
         assert rulebook.ruleset
         return [ListKind(rows) for rows in RowList.all_of(rulebook.ruleset)]
+
+    def inventables_of(self, rulebook: Rulebook) -> list[Inventable]:
+        assert rulebook.ruleset
+        return [ListInventable(rows) for rows in RowList.all_of(rulebook.ruleset)]
 
 
 CATALOGUE = CustomCatalogue(

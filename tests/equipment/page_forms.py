@@ -7,6 +7,14 @@ class _Controls(HTMLParser):
     def __init__(self):
         super().__init__()
         self.values, self.select, self.checked = {}, None, set()
+        self.textarea = None
+
+    def handle_data(self, data):
+        if self.textarea:
+            self.values[self.textarea] = data.removeprefix("\n")
+
+    def handle_endtag(self, tag):
+        self.textarea = None
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
@@ -20,6 +28,8 @@ class _Controls(HTMLParser):
             self.checked |= {name} if "checked" in attrs else set()
             # What a field showed may be several values.
             self.values[name] = [*self.values.get(name, []), value] if name.startswith("initial-") else value
+        elif tag == "textarea" and "name" in attrs:
+            self.textarea = attrs["name"]
         elif tag == "select":
             self.select = attrs["name"]
         elif tag == "option" and ("selected" in attrs or self.select not in self.values):
