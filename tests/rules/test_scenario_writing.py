@@ -35,6 +35,7 @@ def essentials(fighter):
     profile = figures["profile"]
     del figures["last_target"], profile["start"]
     figures.pop("fumbled_in", None)
+    figures.pop("revealed", None)
     if "score" in figures:  # custom
         figures["effects"] = [(held.key, held.turns) for held in fighter.effects]
         del figures["score"]

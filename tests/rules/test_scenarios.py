@@ -108,3 +108,17 @@ def test_a_seed_repeats_a_fight_with_no_dice():
     scenario = scenario_runs.parse(DUEL.split("[dice]")[0])
     fights = [scenario_runs.run(scenario, seed).events for seed in (1, 1, 2)]
     assert fights[0] == fights[1] != fights[2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("level = 3", 'resists = ["ice"], weak_to = ["ice"]', "Loup: 'ice' is in both"),
+        ("level = 3", 'weapon = { dice = "2", inflicts = ["gout"] }', "Loup: undefined effect 'gout'"),
+        ("level = 3", 'off_hand = { kind = "buckler", element = "ice" }', "Loup: only a weapon"),
+        ('damage = "2d6"', "drain = 50", "Brasier: .* needs `damage`"),
+    ],
+)
+def test_an_element_an_effect_or_a_drain_that_cannot_count_is_an_error(old, new, cause):
+    with pytest.raises(ScenarioError, match=cause):
+        play(DUEL.replace(old, new))
