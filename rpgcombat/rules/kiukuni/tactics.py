@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..system import Proposal
-from ..tactics import is_low, mean_above_zero, pick_enemy
+from ..tactics import is_low, may_play_for_time, mean_above_zero, pick_enemy
 from . import actions, attacks, gauges, guards, order
 from .attacks import Blow
 from .state import Action, Fighter, State
@@ -30,12 +30,17 @@ def propose(state: State, fighter: Fighter) -> Proposal[Action]:
 def _choose(
     state: State, fighter: Fighter, target: Fighter, blows: Sequence[Blow], queued: Sequence[Action]
 ) -> tuple[Action, str]:
-    if fighter.items and not any(action.do == "use" for action in queued):
+    energy = actions.energy_after(fighter, queued, lucky=False)
+    cared = any(action.do in ("use", "support") for action in queued)
+    if fighter.profile.spells and not cared and (cure := _healing_spell(state, fighter, energy)):
+        return cure, "heal"
+    if fighter.items and not cared:
         if care := _care(state, fighter):
             return care, "heal"
         if blows and fighter.energy < min(blow.cost for blow in blows) and (tonic := _tonic(fighter)):
             return tonic, "out_of_energy"
-    energy = actions.energy_after(fighter, queued, lucky=False)
+    if fighter.profile.spells and not queued and (bonds := _bonds(state, fighter, target, energy)):
+        return bonds, ""
     for blow in blows:
         if blow.cost <= energy:
             do = "cast" if blow.spell else "attack"
@@ -43,11 +48,36 @@ def _choose(
     return (actions.REST, "out_of_energy") if blows else (actions.WAIT, "nothing_to_do")
 
 
-def _care(state: State, fighter: Fighter) -> Action | None:
+def _patient(state: State, fighter: Fighter) -> Fighter | None:
     low = [one for one in (fighter, *state.allies(fighter)) if is_low(one)]
-    for key in fighter.items if low else ():
-        if fighter.profile.items[key].heal:
-            return Action(do="use", item=key, target=min(low, key=lambda one: one.hp).id)
+    return min(low, key=lambda one: one.hp, default=None)
+
+
+def _care(state: State, fighter: Fighter) -> Action | None:
+    if patient := _patient(state, fighter):
+        for key in fighter.items:
+            if fighter.profile.items[key].heal:
+                return Action(do="use", item=key, target=patient.id)
+    return None
+
+
+def _healing_spell(state: State, fighter: Fighter, energy: int) -> Action | None:
+    """The strongest that it can pay for. It comes before an item, since energy comes back."""
+    means = {
+        key: one.heal.mean for key, one in fighter.profile.spells.items() if one.heal and one.cost <= energy
+    }
+    if means and (patient := _patient(state, fighter)):
+        return Action(do="support", spell=max(means, key=means.__getitem__), target=patient.id)
+    return None
+
+
+def _bonds(state: State, fighter: Fighter, target: Fighter, energy: int) -> Action | None:
+    """A restraint trades an action for an action, which suits the side that has more of them."""
+    for key, spell in fighter.profile.spells.items():
+        if spell.restrains and spell.cost <= energy and may_play_for_time(state):
+            outnumbers = len(state.allies(fighter)) >= len(state.enemies(fighter))
+            if outnumbers and not (target.restrained or target.profile.colossal):
+                return Action(do="cast", spell=key, target=target.id)
     return None
 
 

@@ -23,6 +23,12 @@ def known_affinities(fighter: Fighter, *, veiled: bool) -> dict[str, Factor]:
     }
 
 
+def expected_share(target: Fighter, element: str) -> float:
+    """How much of a blow should get through. A proposal must not tell what the target's veil covers."""
+    factor = known_affinities(target, veiled=target.veiled).get(element) if element else None
+    return factor.times / factor.over if factor else 1
+
+
 def meet(target: Fighter, element: str) -> tuple[Factor, ...]:
     """The factor for a blow that lands now. The log shows it, so it is no secret any more."""
     if not (factor := affinities(target.profile).get(element)):

@@ -6,7 +6,7 @@ from ..dice import TWO_D6, totals
 from ..state import Action
 from ..system import Proposal
 from ..tactics import is_low, may_play_for_time, pick_enemy
-from . import actions, effects, spells, strikes, turns
+from . import actions, effects, elements, spells, strikes, turns
 from .profile import Item, Spell
 from .state import Fighter, State
 
@@ -27,7 +27,7 @@ def propose(state: State, fighter: Fighter) -> Proposal[Action]:
     if castable:
         best = strike = _strike_worth(fighter, target)
         for key, spell in castable.items():
-            if (worth := _spell_worth(state, spell, strike, target, enemies)) > best:
+            if (worth := _spell_worth(state, fighter, spell, strike, target)) > best:
                 best, action = worth, Action(do="cast", spell=key, target=target.id)
     return Proposal((action,), reason)
 
@@ -63,18 +63,27 @@ def _strike_worth(fighter: Fighter, target: Fighter) -> float:
         return 0
     weapon = fighter.profile.weapon
     again = sum([ways for total, ways in _TWO_D6.items() if total >= weapon.strikes_again_on > 0]) / 36
-    return (weapon.dice.mean + weapon.enchantment * max(weapon.dice.count, 1)) * (1 + again)
+    mean = weapon.dice.mean + weapon.enchantment * max(weapon.dice.count, 1)
+    return mean * (1 + again) * elements.expected_share(target, weapon.element)
 
 
-def _spell_worth(state: State, spell: Spell, strike: float, target: Fighter, enemies: list[Fighter]) -> float:
-    """Mean damage; a harmful effect that the target lacks is worth a little more than a strike."""
+def _spell_worth(state: State, caster: Fighter, spell: Spell, strike: float, target: Fighter) -> float:
+    """Mean damage and drain; a harmful effect that the target lacks is worth a little more than a strike."""
     if strikes.evasion(target) if spell.weapon else any(row.reflects for row in effects.borne_by(target)):
         return 0
     worth = spell.damage.mean if spell.damage else 0
+    if spell.area and not spell.weapon:
+        side = [enemy for enemy in state.enemies(caster) if enemy.side == target.side]
+        worth *= sum([elements.expected_share(enemy, spell.element) for enemy in side])
+    elif spell.element:
+        worth *= elements.expected_share(target, spell.element)
+    if spell.drain:
+        drained = worth * spell.drain / 100
+        worth += (
+            -drained if effects.healing_factors(caster) else min(drained, caster.profile.max_hp - caster.hp)
+        )
     if spell.weapon:
         worth += strike
-    elif spell.area:
-        worth *= sum(enemy.side == target.side for enemy in enemies)
     if may_play_for_time(state) and any(_would_hinder(key, target) for key in spell.inflicts):
         return max(worth, strike + 1)
     return worth

@@ -7,6 +7,7 @@ from combats.audiences.recap import recap
 from combats.forum.reading.roster import Roster
 from combats.narration.lines import plain
 from combats.services import roster
+from rpgcombat.rules import odds
 from rpgcombat.rules.commands import SetGauge
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.kiukuni import profile as kiukuni
@@ -47,7 +48,9 @@ def crypt(gm):
 
 def test_a_veil_covers_each_element_until_it_comes_into_play(crypt, stranger, visit, gm):
     def public():
-        return text_of(stranger.get(crypt.combat.get_absolute_url())) + text_of(stranger.get(crypt.link("Aude")))
+        return text_of(stranger.get(crypt.combat.get_absolute_url())) + text_of(
+            stranger.get(crypt.link("Aude"))
+        )
 
     assert "Weakness: Lightning" in text_of(visit(gm).get(crypt.url("dashboard")))
     assert "esistance: Ice" not in public()
@@ -107,3 +110,14 @@ def test_a_post_declares_them_on_whom_they_are_for(ford):
         "Baume → Loup": "Aude?",
     }.items():
         assert outcome(phpbb(("Aude", post)), against) == [read]
+
+
+def test_the_odds_count_resistances_drains_and_healing(crypt, ford):
+    def expected(table, action):
+        scene = table.scene()
+        outcomes = odds.estimate(scene.system, scene.state, table["Aude"].id, (action,), {}).outcomes
+        return [round(outcomes[one.id].damage) for one in scene.state.fighters]
+
+    crypt.decide(SetGauge(crypt["Aude"].id, "hp", 50))
+    assert expected(crypt, crypt.action("cast", "Liche", spell="givre")) == [-5, 10]
+    assert expected(ford, ford.action("support", "Brann", spell="baume")) == [0, -9, 0]

@@ -23,7 +23,7 @@ def run(top="", aude="", action='do = "wait"'):
         ({"top": 'ambush = "foes"\nsurprise = true'}, "not both"),
         ({"top": "options.critical_rate = 101"}, "critical_rate"),
         ({"top": "options.lethal = false"}, "lethal"),
-        ({"top": 'spells.Feu = { area = true }'}, "area"),
+        ({"top": "spells.Feu = { area = true }"}, "area"),
         ({"top": 'spells.Feu = { heal = "1d6", damage = "2" }'}, "Feu: .* not both"),
         ({"aude": ", mp = 3"}, "mp"),
         ({"aude": ", strength = -1"}, "strength"),
