@@ -33,6 +33,7 @@ class Card:
     portrait: str = ""
     level: int | None = None
     bars: list[Bar] = field(default_factory=list)
+    fled: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ class Roster:
 
 
 def health(scene: Scene, fighter: Fighter) -> Chip:
-    if fighter.status != "standing":
-        return Chip(scene.presenter.status_name(scene.state, fighter))
+    if fighter.fled or fighter.status != "standing":
+        return Chip(scene.presenter.fate(scene.state, fighter))
     quarters = 4 * fighter.hp / fighter.profile.max_hp if fighter.profile.max_hp else 4
     if quarters > 2:
         return Chip(_("Unhurt") if quarters == 4 else _("Scratched"), "good")
@@ -95,13 +96,14 @@ def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[
         portrait=sheet.portrait_url if sheet else "",
         level=None if hidden else fighter.profile.level,
         bars=bars,
+        fled=fighter.fled,
     )
 
 
 def roster(scene: Scene) -> Roster:
     state = scene.state
     sides: dict[str, list[Card]] = {}
-    for fighter in state.present():
+    for fighter in state.present_or_fled():
         sides.setdefault(fighter.side, []).append(card(scene, fighter))
     backstage = scene.gm and not state.ended
     reserves = scene.history.reserves(state) if backstage else []

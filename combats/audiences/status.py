@@ -51,7 +51,7 @@ def status(combat: Combat, state: State[Fighter], fighter: Fighter, now: Awaited
             "held", _("The GM is writing"), _("The results will appear here once they are published.")
         )
     if fighter.removed:
-        return Status("left", _("You have left the fight"))
+        return Status("left", _("You have fled") if fighter.fled else _("You have left the fight"))
     may_declare = fighter.id in now.undeclared and not why_closed(combat, state, fighter, gm=False)
     offer = _offer(state, fighter, now) if may_declare else ""
     if fighter.id in now.to_answer:

@@ -285,6 +285,9 @@ class Narrator(Generic[S, F, A]):
     def on_left(self, event: events.Left) -> None:
         self.say(_("{fighter} leaves the fight."), "decision", fighter=self.name(event.fighter))
 
+    def on_fled(self, event: events.Fled) -> None:
+        self.say(_("{actor} flees the fight."), "critical", actor=self.name(event.actor))
+
     def on_refreshed(self, event: events.Refreshed) -> None:
         self.say(
             _("{fighter} now fights with an up-to-date sheet."), "decision", fighter=self.name(event.fighter)

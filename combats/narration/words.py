@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
+from rpgcombat.rules.flight import FLEE
 from rpgcombat.rules.refusals import Refusal
 from rpgcombat.rules.state import A, Action, F, Fighter, S, State
 from rpgcombat.rules.system import System
@@ -81,6 +82,10 @@ class SystemWords(ABC, Generic[S, F, A]):
         """For a fighter who does not stand."""
         return str(self.statuses[fighter.status])
 
+    def fate(self, state: S, fighter: F) -> str:
+        """Why the fighter does not stand, even if that is because it has fled."""
+        return pgettext("status", "Fled") if fighter.fled else self.status_name(state, fighter)
+
     def stance_name(self, state: S, stance: str) -> str:
         return str(self.stances[stance])
 
@@ -100,7 +105,9 @@ class SystemWords(ABC, Generic[S, F, A]):
         return words.format(number=refusal.number, name=refusal.name)
 
     def label(self, state: S, fighter: F, action: A) -> Label:
-        """A system names its own kinds of action, and leaves these two to this method."""
+        """A system names its own kinds of action, and leaves these three to this method."""
+        if action.do == FLEE:
+            return Label(pgettext("action", "Flee"), _("Leave the fight, with your wounds"))
         if action.do == "free":
             return Label(action.text or _("Something else…"), _("The GM will rule"))
         return Label(pgettext("action", "Wait"))

@@ -67,6 +67,7 @@ class Fighter(Struct):
     level: int | None
     gauges: dict[str, Gauge]
     marks: list[str]
+    fled: bool = False
 
 
 class Export(Struct):

@@ -27,7 +27,7 @@ def progress(scene: Scene) -> str:
 def link_preview(request: HttpRequest, scene: Scene, language: str) -> LinkPreview:
     """In the forum's `language`: it is read there, whichever robot fetches it."""
     with translation.override(language):
-        names = ", ".join(fighter.name for fighter in scene.state.present())
+        names = ", ".join(fighter.name for fighter in scene.state.present_or_fled())
         words = " · ".join(filter(None, (scene.heading.system, progress(scene), names)))
     # Engines keep the first image that they get at an address, so each step has its own.
     image = f"{reverse('combats:card', args=[scene.combat.slug])}?step={scene.step.number}"

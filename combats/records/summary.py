@@ -66,6 +66,6 @@ def _count(blow: Blow, state: State[Fighter], records: dict[int, Record]) -> Non
 
 
 def _note_hp(number: int, state: State[Fighter], records: dict[int, Record]) -> None:
-    for fighter in state.present():
+    for fighter in state.present_or_fled():
         if not fighter.veiled and not records[fighter.id].veiled:
             records[fighter.id].hp[number] = fighter.hp

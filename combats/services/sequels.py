@@ -54,7 +54,7 @@ def _sequel(history: History, state: State[Fighter], gm: Member) -> Combat:
     sequel = _like(combat, state, gm, title, topic_url=combat.topic_url)
     webhooks.pass_on(combat, sequel)
     survivors = [
-        changed(_survivor(history, one), absence=history.seat(one).absence) for one in state.present()
+        changed(_survivor(history, one), absence=history.seat(one).absence) for one in state.present_or_fled()
     ]
     _fill(sequel, combat, gm, survivors + _reserves(history, state, characters=True))
     sequel.co_gms.set({combat.gm or gm, *combat.co_gms.all()} - {gm})
@@ -67,7 +67,7 @@ def duplicate(combat: Combat, author: GM, title: str, *, characters: bool) -> Co
     """Everyone starts whole, from their sheet as it is now. Without `characters`, only the GM's fighters."""
     combat = lock_quietly(combat, author)
     history, state = _read(combat)
-    seats = ((fighter, history.seat(fighter)) for fighter in state.present())
+    seats = ((fighter, history.seat(fighter)) for fighter in state.present_or_fled())
     recruits = [
         _afresh(history, seat, _next_name(one, seat), one.side, _visibility(one))
         for one, seat in seats

@@ -194,7 +194,8 @@ class Return(Command, frozen=True):
     def run(self, system: AnySystem, fight: AnyFight) -> None:
         if not any(fighter.id == self.fighter and fighter.removed for fighter in fight.state.fighters):
             raise RefusedError("no_such_fighter")
-        fight.state.fighter(self.fighter).removed = False
+        fighter = fight.state.fighter(self.fighter)
+        fighter.removed = fighter.fled = False
         fight.tell(events.Joined(self.fighter))
 
 

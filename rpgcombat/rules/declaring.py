@@ -62,7 +62,7 @@ def repeated(
 ) -> tuple[Action, ...]:
     """What can be done again of an earlier declaration, without a GM. A fallen enemy gives way to another."""
     again: list[Action] = []
-    for action in map(system.without_favour, former):
+    for action in (system.without_favour(one) for one in former if not system.is_flight(state, one)):
         target = state.find(action.target)
         is_gone = not target or not target.stands
         others = (

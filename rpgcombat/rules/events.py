@@ -141,6 +141,10 @@ class Left(Event, frozen=True, tag="left"):
     fighter: int
 
 
+class Fled(Event, frozen=True, tag="fled"):
+    actor: int
+
+
 class Refreshed(Event, frozen=True, tag="refreshed"):
     fighter: int
 

@@ -29,7 +29,10 @@ class Run(msgspec.Struct):
 
     def outcome(self) -> dict[str, object]:
         return {
-            "fighters": {fighter.name: self.scenario.result(fighter) for fighter in self.state.fighters},
+            "fighters": {
+                fighter.name: self.scenario.result(fighter) | ({"status": "fled"} if fighter.fled else {})
+                for fighter in self.state.fighters
+            },
             "refused": sum(isinstance(event, Refused) for event in self.events),
             **self.scenario.summary(self.state, self.events),
         }

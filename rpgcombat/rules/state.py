@@ -45,6 +45,8 @@ class Fighter(Struct, kw_only=True):
     items: dict[str, int] = {}
     veiled: bool = False
     removed: bool = False
+    fled: bool = False
+    """C10: it is `removed` by its own choice. No rule reaches it, but pages still show it with its side."""
     last_target: int = 0
     former_names: tuple[str, ...] = ()
 
@@ -198,6 +200,9 @@ class State(Struct, Generic[F_co], kw_only=True):
     def present(self) -> list[F_co]:
         return [fighter for fighter in self.fighters if not fighter.removed]
 
+    def present_or_fled(self) -> list[F_co]:
+        return [fighter for fighter in self.fighters if fighter.fled or not fighter.removed]
+
     def standing(self) -> list[F_co]:
         return [fighter for fighter in self.fighters if fighter.stands]
 
@@ -222,7 +227,9 @@ class State(Struct, Generic[F_co], kw_only=True):
             return []
         margins = dict.fromkeys((fighter.side for fighter in self.standing()), 0)
         for fighter in self.fighters:
-            if fighter.side in margins and (not fighter.removed or fighter.id in self.terms.gave_up):
+            if fighter.side in margins and (
+                not fighter.removed or fighter.fled or fighter.id in self.terms.gave_up
+            ):
                 health = 0 if fighter.removed else max(fighter.hp, 0)
                 margins[fighter.side] += 100 * health - self.terms.ends_at * fighter.profile.max_hp
         return [side for side, margin in margins.items() if margin <= 0]

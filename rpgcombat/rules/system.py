@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from .dice import Dice
 from .events import Event, Ruled, Stopped
 from .fight import Fight
+from .flight import FLEE
 from .refusals import Refusal
 from .scenario import Scenario
 from .state import A, Action, Answer, Choice, Condition, F, Fighter, Gauge, Plan, Profile, S, Slot, State
@@ -134,6 +135,9 @@ class System(ABC, Generic[S, F, A]):
     def needs_ruling(self, action: A) -> bool:
         """Whether playing it stops the round for a GM."""
         return action.do == "free"
+
+    def is_flight(self, state: S, action: A) -> bool:
+        return action.do == FLEE
 
     def without_favour(self, action: A) -> A:
         """Without what only a GM may add to it, for that one time."""

@@ -68,7 +68,7 @@ def test_a_missed_expectation_is_named(expectation, miss):
         ('name = "Loup"', 'name = "Éloïse"', "2 fighters are named 'Éloïse'"),
         ('target = "Loup"', 'target = "Lou"', "round 1: undefined fighter 'Lou'"),
         ('do = "attack"', 'do = "use"', "no item is named"),
-        ('do = "attack"', 'do = "flee"', "flee"),
+        ('do = "attack"', 'do = "dance"', "dance"),
         ('"30"', '"1d0"', "a die has from 2 to 1000 faces"),
         ("tier = 1", "tier = 11", "tier"),
         (SWORD, SWORD + ', off_hand = { kind = "buckler" }', "more than two hands"),

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Generic, cast
 
+from rpgcombat.rules import flight
 from rpgcombat.rules.state import A, Action, F, Fighter, S, State
 from rpgcombat.rules.system import System
 
@@ -95,7 +96,8 @@ HEAL = Verb(**_VERBS["heal"], does=(Kind.SPELL, Kind.ITEM))
 WAIT = Verb(**_VERBS["wait"], does=("wait",))
 PASS = Verb(**_VERBS["pass"], does=("wait",), weak=True)
 FREE = Verb(**_VERBS["free"], does=("free",))
-COMMON_VERBS = (ATTACK, RUSH, CAST, USE, DRINK, HEAL, WAIT, PASS, FREE)
+FLEE = Verb(**_VERBS["flee"], does=(flight.FLEE,))
+COMMON_VERBS = (ATTACK, RUSH, CAST, USE, DRINK, HEAL, WAIT, PASS, FREE, FLEE)
 GIVE_TO_USE = Verb(**_VERBS["give_to_use"], does=(Kind.ITEM, Kind.SPELL))
 """Where items do not change hands, to give a potion is to use it on someone."""
 NEVER_DEFEND = Wording(

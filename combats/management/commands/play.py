@@ -77,7 +77,7 @@ class Command(BaseCommand):
             marks = [
                 f"{gauge.value}/{gauge.maximum} {presenter.unit(run.state, gauge.key)}" for gauge in gauges
             ]
-            marks += [] if fighter.stands else [presenter.status_name(run.state, fighter)]
+            marks += [] if fighter.stands else [presenter.fate(run.state, fighter)]
             marks += [chip.text for chip in presenter.chips(run.state, fighter, veiled=False)]
             write(f"{fighter.name} ({fighter.side}) · {', '.join(marks)}")
         write("")

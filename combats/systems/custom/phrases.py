@@ -13,6 +13,7 @@ from rpgcombat.rules.custom.system import SYSTEM
 from ...forum.reading.phrasebook import (
     ASK_ME,
     ATTACK,
+    FLEE,
     NEVER_DEFEND,
     USE,
     Entry,
@@ -65,7 +66,8 @@ class CustomPhrasebook(Phrasebook[State, Fighter, Action]):
         self.kinds = {key: _kind(move) for key, move in rules.actions.items()}
         blows = [one for one in rules.actions.values() if one.target == "enemy" and not one.entries]
         self.plain = next(filter(is_called_attack, blows), blows[0] if blows else None)
-        self.verbs = (*Phrasebook.verbs, *self._own_verbs())
+        common = (verb for verb in Phrasebook.verbs if rules.has_common_flight or verb is not FLEE)
+        self.verbs = (*common, *self._own_verbs())
         self.fillers = tuple(_wordings(one.input.label for one in rules.actions.values() if one.input))
         self.stances = {NEVER: NEVER_DEFEND, ASK: ASK_ME, **dict(self._orders())} if rules.defences else {}
 

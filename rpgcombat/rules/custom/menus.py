@@ -15,7 +15,7 @@ from .memos import Reads
 from .prices import Price
 from .ruleset import Rules
 from .scopes import Reckoning
-from .state import WAIT, Action, Change, Fighter, Held, State, Use
+from .state import FLEE, WAIT, Action, Change, Fighter, Held, State, Use
 
 
 def own_actions(rules: Rules, fighter: Fighter) -> list[tuple[Move, Action]]:
@@ -123,6 +123,8 @@ def _gains(listed: Sequence[Step]) -> int:
 
 
 def has_room(state: State, fighter: Fighter, before: Sequence[Action]) -> bool:
+    if before and state.ruleset.has_common_flight and FLEE in before:
+        return False
     return not before or (
         len(before) < MAX_POINTS and WAIT not in before and Ahead(state, fighter, before).has_room()
     )
@@ -131,7 +133,8 @@ def has_room(state: State, fighter: Fighter, before: Sequence[Action]) -> bool:
 def why_not(state: State, fighter: Fighter, action: Action, before: Sequence[Action]) -> Refusal | None:
     """A fighter that is out may declare: an ally can still raise it before its turn."""
     if not (move := state.ruleset.actions.get(action.do)):
-        return None if action.do in ("wait", "free") else Refusal("unknown_action")
+        is_flight = action.do == FLEE.do and state.ruleset.has_common_flight
+        return None if is_flight or action.do in ("wait", "free") else Refusal("unknown_action")
     try:
         found = Ahead(state, fighter, before).price(move, action)
     except FormulaError:

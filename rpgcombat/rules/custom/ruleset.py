@@ -1,5 +1,6 @@
 """A ruleset that has been read and checked, and so can be played."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Any
@@ -12,6 +13,8 @@ from .documents import Document
 from .mistakes import RulesetError
 from .names import own_names
 from .sites import sites
+
+_FLIGHTS = {"flee", "run away", "fuir", "fuite", "s enfuir", "prendre la fuite"}
 
 
 def survey(document: Document) -> tuple[Definitions, Findings]:
@@ -44,6 +47,9 @@ class Rules:
         self.has_free_actions = any(not isinstance(one, int) or one < 1 for one in points)
         """Whether an action may take no point."""
         self.has_allied_actions = any(one.target in ("ally", "fallen") for one in rules.actions.values())
+        names = {fold(name) for one in rules.actions.values() for name in (one.key, one.label)}
+        self.has_common_flight = _FLIGHTS.isdisjoint(re.sub("[^a-z]+", " ", name).strip() for name in names)
+        """C10 gives way to an action of the forum's own."""
         self.ticking = [key for key, effect in rules.effects.items() if effect.each_turn]
         self.ending_when_hurt = [key for key, effect in rules.effects.items() if effect.ends_when_hurt]
         ticks = (step for key in ("", *self.ticking) for step in self.each_turn(key))

@@ -168,7 +168,7 @@ class Scenario(scenario.Scenario, kw_only=True):
 
     def action(self, entry: ActionEntry) -> Action:
         rules, do = self.rules, fold(entry.do)
-        all_defined("action", [do], [*rules.actions, "wait"])
+        all_defined("action", [do], [*rules.actions, "wait", *(["flee"] if rules.has_common_flight else [])])
         move = rules.actions.get(do) or Move(key=do, label=do)
         if entry.input is not None and not move.input:
             raise ScenarioError(f"`{do}` takes no `input`")

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
-from .. import fight, state
+from .. import fight, flight, state
 from ..formulas.mistakes import Mistake
 from ..formulas.values import Stored
 from .definitions import Row, StepKind
@@ -89,7 +89,7 @@ class Action(state.Action, frozen=True, kw_only=True):
     input: int | None = None
 
 
-WAIT, FREE = Action(do="wait"), Action(do="free")
+WAIT, FREE, FLEE = Action(do="wait"), Action(do="free"), Action(do=flight.FLEE)
 
 
 class Answered(Action, frozen=True, kw_only=True):

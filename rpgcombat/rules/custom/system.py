@@ -17,7 +17,7 @@ from .definitions import ASK, NEVER, NO_DEFENCE
 from .explaining import reckoning_in, rolls_of, workings_of
 from .profile import Profile
 from .scenario import Scenario
-from .state import FREE, WAIT, Action, Blow, Fight, Fighter, Question, State
+from .state import FLEE, FREE, WAIT, Action, Blow, Fight, Fighter, Question, State
 
 
 class Custom(System[State, Fighter, Action]):
@@ -117,7 +117,11 @@ class Custom(System[State, Fighter, Action]):
         return fighter.profile.stance
 
     def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
-        return [*(action for _, action in menus.own_actions(state.ruleset, fighter)), WAIT, FREE]
+        own = [action for _, action in menus.own_actions(state.ruleset, fighter)]
+        return [*own, WAIT, FREE, *([FLEE] if state.ruleset.has_common_flight else [])]
+
+    def is_flight(self, state: State, action: Action) -> bool:
+        return action == FLEE and state.ruleset.has_common_flight
 
     def aims_at(self, state: State, fighter: Fighter, action: Action) -> str:
         move = state.ruleset.actions.get(action.do)

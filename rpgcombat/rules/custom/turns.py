@@ -1,5 +1,6 @@
 """X13 and X14: one fighter's turn, which a question may interrupt."""
 
+from .. import flight
 from ..events import Attempted, Refused, Waited
 from ..formulas.mistakes import FormulaError
 from ..refusals import Refusal
@@ -100,6 +101,9 @@ def _play(fight: Fight, turn: Turn, fighter: Fighter, action: Action) -> None:
         turn.points = max((turn.points or 0) - 1, 0)
         fight.tell(Attempted(fighter.id, action.text))
         fight.state.question = Question(kind="ruling", fighter=fighter.id, text=action.text)
+    elif action.do == flight.FLEE and fight.state.ruleset.has_common_flight:
+        turn.actions, turn.over = [], True
+        flight.flee(fight, fighter)
     elif action.do == "wait":
         fight.tell(Waited(fighter.id))
     else:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from .. import flight
 from ..refusals import Refusal
 from . import attacks, checks, gauges, guards
 from .attacks import Blow
@@ -11,7 +12,7 @@ from .profile import BRAWLING
 from .state import Action, Fighter, State
 
 REST, GUARD, RESTRAIN = Action(do="rest"), Action(do="guard"), Action(do="restrain")
-WAIT, FREE = Action(do="wait"), Action(do="free")
+WAIT, FREE, FLEE = Action(do="wait"), Action(do="free"), Action(do=flight.FLEE)
 ATTACKS = ("attack", "cast")
 MEANT_FOR = {
     "attack": "enemy",
@@ -23,6 +24,7 @@ MEANT_FOR = {
     "rest": "",
     "wait": "",
     "free": "",
+    flight.FLEE: "",
 }
 
 

@@ -102,7 +102,7 @@ class FighterEntry(scenario.InlineFighterEntry, kw_only=True):
 
 
 class ActionEntry(scenario.ActionEntry, kw_only=True):
-    do: Literal["attack", "cast", "use", "rest", "guard", "restrain", "wait"]
+    do: Literal["attack", "cast", "use", "rest", "guard", "restrain", "wait", "flee"]
     strike: str = ""
     modifier: Bonus = 0
 

@@ -6,6 +6,7 @@ from typing import cast, get_args
 
 from msgspec.structs import replace
 
+from .. import flight
 from ..dice import Dice
 from ..events import Stopped
 from ..refusals import Refusal
@@ -87,7 +88,7 @@ class Kiukuni(System[State, Fighter, Action]):
 
     def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
         items = [Action(do="use", item=key) for key in fighter.profile.items]
-        others = [actions.REST, actions.GUARD, actions.RESTRAIN, actions.WAIT, actions.FREE]
+        others = [actions.REST, actions.GUARD, actions.RESTRAIN, actions.WAIT, actions.FREE, actions.FLEE]
         return actions.ways_to_attack(fighter) + actions.ways_to_support(fighter) + items + others
 
     def aims_at(self, state: State, fighter: Fighter, action: Action) -> str:
@@ -95,7 +96,8 @@ class Kiukuni(System[State, Fighter, Action]):
 
     def has_room(self, state: State, fighter: Fighter, before: Sequence[Action]) -> bool:
         """One action for each slot: none for whoever is ambushed, surprised or fallen as the round opens."""
-        return len(before) < order.count_slots(state, fighter)
+        ahead = [action for nth, action in enumerate(before) if not state.is_played(fighter, nth)]
+        return len(before) < order.count_slots(state, fighter) and not flight.is_among(ahead)
 
     def check(
         self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from .. import flight
 from ..events import Refused, Waited
 from ..refusals import Refusal, RefusedError
 from ..state import Answer, Question, Slot
@@ -47,6 +48,8 @@ def _do_something_else(fight: Fight, fighter: Fighter, action: Action) -> Refusa
         gauges.use(fight, fighter, action.item, fight.state.fighter(action.target or fighter.id))
     elif action.do == "support":
         gauges.support(fight, fighter, action.spell, fight.state.fighter(action.target or fighter.id))
+    elif action.do == flight.FLEE:
+        flight.flee(fight, fighter)
     elif action.do == "guard":
         fighter.ward = action.target
         fight.tell(events.GuardBegan(fighter.id, fighter.ward))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from .. import flight
 from ..refusals import Refusal
 from . import blows
 from .state import Action, Fighter, State
@@ -65,7 +66,7 @@ def why_not(state: State, fighter: Fighter, action: Action) -> Refusal | None:
 def _lack(fighter: Fighter, action: Action) -> Refusal | None:
     """What stands in the way of the action, whatever its target."""
     match action.do:
-        case "attack" | "aid" | "free":
+        case "attack" | "aid" | "free" | flight.FLEE:
             return None
         case "cast":
             if not (spell := fighter.profile.spells.get(action.spell)):

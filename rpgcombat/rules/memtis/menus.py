@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from .. import flight
 from . import checks
 from .state import Action, Fighter, State
 from .turns import WAIT
 
 ATTACK, AID, FREE = Action(do="attack"), Action(do="aid"), Action(do="free")
-APPROACH = Action(do="move")
+APPROACH, FLEE = Action(do="move"), Action(do=flight.FLEE)
 
 
 def menu(state: State, fighter: Fighter, before: Sequence[Action]) -> list[Action]:
@@ -33,6 +34,7 @@ def menu(state: State, fighter: Fighter, before: Sequence[Action]) -> list[Actio
         *([AID] if any(one.dying for one in fallen) else []),
         *([] if before else [WAIT]),
         FREE,
+        FLEE,
     ]
 
 
@@ -51,6 +53,6 @@ def has_room(state: State, fighter: Fighter, before: Sequence[Action]) -> bool:
     """Waiting is always open, and ends a queue. Even free spells make no queue longer than a round."""
     if not before:
         return True
-    if len(before) >= fighter.profile.actions or any(action.do == "wait" for action in before):
+    if len(before) >= fighter.profile.actions or any(action.do in ("wait", flight.FLEE) for action in before):
         return False
     return checks.after(state, fighter, before).actions > 0

@@ -59,7 +59,7 @@ class DefenceEntry(StrictTable, kw_only=True):
 
 
 class ActionEntry(scenario.ActionEntry, kw_only=True):
-    do: Literal["move", "attack", "cast", "use", "give", "switch", "aid", "wait"]
+    do: Literal["move", "attack", "cast", "use", "give", "switch", "aid", "wait", "flee"]
     to: int | None = None
     weapon: str = ""
     finish: bool = False

@@ -184,7 +184,7 @@ class Memtis(System[State, Fighter, Action]):
 
     def experience(self, state: State, fighter: Fighter, base: int) -> int:
         """M16. An enemy that was removed counts only if it had fallen: clearing bodies away changes no XP."""
-        fought = (one for one in state.fighters if not one.removed or one.hp <= 0)
+        fought = (one for one in state.fighters if not one.removed or one.fled or one.hp <= 0)
         enemies = [one.profile.level for one in fought if one.side != fighter.side]
         return experience(base, fighter.profile.level, enemies)
 

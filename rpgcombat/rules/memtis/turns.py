@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from .. import flight
 from ..events import Attempted, Refused, Waited
 from ..state import Plan
 from . import blows, checks, defences, events, health
@@ -65,6 +66,8 @@ def _play(fight: Fight, fighter: Fighter, action: Action, plan: Plan) -> None:
     elif action.do == "switch":
         fighter.weapon = action.weapon
         fight.tell(events.Switched(fighter.id, action.weapon, fighter.in_hand.name))
+    elif action.do == flight.FLEE:
+        flight.flee(fight, fighter)
     elif action.do == "free":
         fight.tell(Attempted(fighter.id, action.text))
         fight.state.question = Question(kind="ruling", fighter=fighter.id, text=action.text)

@@ -1,5 +1,6 @@
 """P3 and C4: one action, checked and played."""
 
+from .. import flight
 from ..events import Refused, Waited
 from ..refusals import Refusal
 from ..state import Action
@@ -7,6 +8,7 @@ from . import effects, events, remedies, spells, strikes
 from .state import Fight, Fighter
 
 ATTACK, WAIT, FREE = Action(do="attack"), Action(do="wait"), Action(do="free")
+FLEE = Action(do=flight.FLEE)
 
 
 def why_not(fighter: Fighter, action: Action) -> Refusal | None:
@@ -15,7 +17,7 @@ def why_not(fighter: Fighter, action: Action) -> Refusal | None:
         return spells.why_not(fighter, action.spell)
     if action.do == "use":
         return None if action.item in fighter.items else Refusal("item_not_held")
-    return None if action.do in ("attack", "wait", "free") else Refusal("unknown_action")
+    return None if action.do in ("attack", "wait", "free", flight.FLEE) else Refusal("unknown_action")
 
 
 def is_hostile(fighter: Fighter, action: Action) -> bool:
@@ -37,6 +39,8 @@ def _play(fight: Fight, fighter: Fighter, action: Action) -> Refusal | None:
         fight.tell(Waited(fighter.id))
     elif action.do == "free":
         fight.ask_ruling(fighter, action.text)
+    elif action.do == flight.FLEE:
+        flight.flee(fight, fighter)
     elif is_hostile(fighter, action):
         return _play_hostile(fight, fighter, action)
     elif not (target := fight.state.find(action.target or fighter.id)):

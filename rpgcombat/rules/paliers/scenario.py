@@ -94,7 +94,7 @@ class FighterEntry(scenario.InlineFighterEntry, kw_only=True):
 
 
 class ActionEntry(scenario.ActionEntry, kw_only=True):
-    do: Literal["attack", "cast", "use", "wait"]
+    do: Literal["attack", "cast", "use", "wait", "flee"]
 
 
 class RoundEntry(scenario.RoundEntry):

@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from fractions import Fraction
 
+from .. import flight
 from ..dice import Dice, Roll
 from ..events import Stopped
 from ..refusals import Refusal
@@ -86,15 +87,17 @@ class Paliers(System[State, Fighter, Action]):
     def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
         spells = [Action(do="cast", spell=key) for key in fighter.profile.spells]
         items = [Action(do="use", item=key) for key in fighter.profile.items]
-        return [actions.ATTACK, *spells, *items, actions.WAIT, actions.FREE]
+        return [actions.ATTACK, *spells, *items, actions.WAIT, actions.FREE, actions.FLEE]
 
     def aims_at(self, state: State, fighter: Fighter, action: Action) -> str:
-        if action.do in ("wait", "free"):
+        if action.do in ("wait", "free", flight.FLEE):
             return ""
         return "enemy" if actions.is_hostile(fighter, action) else "friend"
 
     def has_room(self, state: State, fighter: Fighter, before: Sequence[Action]) -> bool:
         """P3: one action, and a second one in case Haste grants it."""
+        if flight.is_among(before):
+            return False
         return len(before) < 1 + any(effect.on_six == "act_again" for effect in effects.borne_by(fighter))
 
     def check(

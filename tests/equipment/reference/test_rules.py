@@ -15,7 +15,7 @@ from rpgcombat.rules.registry import system_named
 from tests.equipment.reference.pages import RULES, SYSTEMS
 
 NUMBERING = [
-    ("/rules/", "C", 8),
+    ("/rules/", "C", 10),
     ("/rules/paliers/", "P", 27),
     ("/rules/memtis/", "M", 16),
     ("/rules/kiukuni/", "K", 17),

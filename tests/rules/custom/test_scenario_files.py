@@ -38,13 +38,13 @@ def play(text, folder=FILES):
         ("hp = 20", "hp_max = 25", "undefined gauge 'hp_max'"),
         ("gauges = { hp = 20 }", 'effects = ["plague"]', "undefined effect 'plague'"),
         ("gauges = { hp = 20 }", 'defence = "ask"', "undefined defence 'ask'"),
-        ("gauges = { hp = 20 }", "cooldowns = { flee = 1 }", "Loup: undefined action or defence 'flee'"),
+        ("gauges = { hp = 20 }", "cooldowns = { dance = 1 }", "Loup: undefined action or defence 'dance'"),
         ('"Sword"', '"Bolt"', "undefined weapon 'Bolt'"),
         ('spell = "Bolt", ', "", "round 1: no spell is named"),
         ('spell = "Bolt"', 'spell = "Potion"', "undefined spell 'Potion'"),
         ('do = "cast"', 'do = "hit"', "`hit` takes no `spell`"),
         ('do = "cast"', 'do = "cast", input = 2', "`cast` takes no `input`"),
-        ('do = "cast"', 'do = "flee"', "undefined action 'flee'"),
+        ('do = "cast"', 'do = "dance"', "undefined action 'dance'"),
     ],
 )
 def test_an_invalid_file_names_its_cause(old, new, cause):

@@ -23,7 +23,19 @@ def table():
 def test_the_menu_has_one_attack_for_each_way_to_strike(table):
     offers = declaring.offers(SYSTEM, table.state, table[1])
     named = [one.action.strike or one.action.spell or one.action.item or one.action.do for one in offers]
-    assert named == ["cut", "pommel", "bolt", "balm", "tonic", "rest", "guard", "restrain", "wait", "free"]
+    assert named == [
+        "cut",
+        "pommel",
+        "bolt",
+        "balm",
+        "tonic",
+        "rest",
+        "guard",
+        "restrain",
+        "wait",
+        "free",
+        "flee",
+    ]
     assert [(one.refusal.code, one.refusal.number) for one in offers if one.refusal] == [
         ("not_enough_energy", 4)
     ]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from rpgcombat.community.names import fold
+from rpgcombat.rules.flight import FLEE
 
 from ..actions.statements import Said
 from ..page.posts import RE, Post, Zone
@@ -60,6 +61,8 @@ def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: i
         yield replace(finding(*choice), sequel=later)
     elif written or any(_looks_like_an_action(sentence) for sentence, clauses in own if clauses):
         queues = interpreter.open_on(frozenset(one for sentence in ending for one in sentence.named()))
+        if any(sentence.has(Role.FLIGHT) for sentence in ending):
+            queues = interpreter.allowed([*((one.action,) for one in interpreter.entries_of(FLEE)), *queues])
         doubt = Doubt.UNCLEAR if queues and ending[-1].place else Doubt.NOTHING
         yield finding(ending, Meaning(queues, doubt))
     if stance := stance_in(own, fighter, roster.round):

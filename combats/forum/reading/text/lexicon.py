@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from ..phrasebook import CAST, DRINK, GIVE_TO_USE, HEAL, USE, AnyPhrasebook
+from ..phrasebook import CAST, DRINK, FLEE, GIVE_TO_USE, HEAL, USE, AnyPhrasebook
 from .clauses import Clause
 from .names import Names
 from .terms import Role, Term
@@ -17,8 +17,10 @@ _SPELLINGS = {
     Role.PARTICIPLE: re.compile(r"\w+ée?( .*)?"),
     Role.INFINITIVE: re.compile(r"\w+(er|ir|dre|ire)( .*)?"),
 }
-_KINDS = {HEAL: {Role.HEALING}} | {verb: {Role.USING} for verb in (CAST, USE, DRINK, GIVE_TO_USE)}
-_REPLACED = {Role.STUNT, Role.PRETEND, Role.WEAK, Role.USING, Role.HEALING}
+_KINDS = {HEAL: {Role.HEALING}, FLEE: {Role.FLIGHT}} | {
+    verb: {Role.USING} for verb in (CAST, USE, DRINK, GIVE_TO_USE)
+}
+_REPLACED = {Role.STUNT, Role.PRETEND, Role.WEAK, Role.USING, Role.HEALING, Role.FLIGHT}
 _REPLACED_BY_OWN = _REPLACED | {Role.RECEIVE, Role.KEEP, Role.CANCEL, Role.CHANGE, Role.LOOK, Role.INTENT}
 _FIELDS = ("verb", "aside", "stance", "number")
 _OTHER_TENSE = re.compile(r"(?P<conditional>\w+[eiudvr]rai(?:s|t|ent))|\w{3,}(?<!f)(?<!retr)ai(?:t|ent)")
