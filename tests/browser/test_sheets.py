@@ -113,3 +113,23 @@ def test_staff_import_techniques_and_teach_them_by_name(sign_in, server):
     save(page)
     expect(page.locator("b.mana")).to_have_text(["Jutsu 42", "Jutsu 7"])
     expect(page.get_by_text("Puissance: 2d6 + Force").first).to_be_visible()
+
+
+def test_a_search_keeps_what_was_ticked_or_chosen(sign_in, demo):
+    page = sign_in()
+    page.goto("/characters/rest/")
+    page.get_by_label("Brann").check()
+    page.get_by_label("Search by name").fill("YSEE")
+    expect(page.get_by_label("Brann")).to_be_hidden()
+    page.keyboard.press("Enter")
+    expect(page.locator(".search-box")).to_have_text("Found: 1 · Ticked: 2")
+
+    page.goto(demo["combats"][0]["gm"])
+    page.get_by_role("button", name="Add fighters").click()
+    page.get_by_label("Monster").select_option(label="Loup")
+    page.get_by_label("Search by name").fill("geant RAT")
+    expect(page.locator("#id_monster option")).to_have_text(["—", "Loup", "Rat géant"])
+    expect(page.locator("#id_monster option:checked")).to_have_text("Loup")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Add to the combat").click()
+    expect(page.locator("#roster")).to_contain_text("Rat géant")
