@@ -33,6 +33,10 @@ class LootLinesField(forms.CharField):
         return "\r\n".join((value or "").splitlines())
 
 
+def _check(field: OwnField, typed: Typed) -> None:
+    as_stored(field, typed)
+
+
 class WithOwnFields(forms.BaseForm):
     """A form about one sheet. It has none of these fields until they are offered."""
 
@@ -45,7 +49,7 @@ class WithOwnFields(forms.BaseForm):
         for name, field in self._own.items():
             box = NumberField if field.kind == OwnField.Kind.NUMBER else NameField
             self.fields[name] = box(label=field.name, initial=held.get(field.pk), required=False)
-            self.fields[name].validators.append(partial(as_stored, field))
+            self.fields[name].validators.append(partial(_check, field))
             if field.kind == OwnField.Kind.LINK:
                 self.fields[name].widget.attrs |= {"placeholder": "https://", "inputmode": "url"}
 

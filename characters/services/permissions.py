@@ -68,7 +68,7 @@ def check_may_edit(member: Member, character: Character) -> None:
     now = check_may_equip(member, character)
     if not may_edit(now, character):
         message = _(
-            "This sheet is approved: you can change only its portrait and loadout. Ask a game master."
+            "This sheet is approved: you can no longer change its figures or possessions. Ask a game master."
         )
         raise SheetDeniedError(Refusal.APPROVED, message)
 

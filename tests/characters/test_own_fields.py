@@ -188,3 +188,11 @@ def test_money_that_cannot_be_given_ends_nothing(browser, gm, staff, money):
     own_fields.remove(money, staff)
     assert "no longer offered" in close(table, browser, **{f"money_1_{money.pk}": 1}).text
     assert not table.state.ended
+
+
+def test_a_ruleset_that_later_takes_a_fields_name_gets_another_header(db):
+    kind = f"{rulebook_for('custom').key}-characters"
+    stat = next(column for column in kind_named(kind).columns() if column.key.startswith("stat:"))
+    OwnField.objects.create(name=stat.header)
+    headers = exporting.table_of(kind_named(kind), blank=True)[0]
+    assert (headers[-1], headers.count(stat.header)) == (stat.header, 1)
