@@ -6,16 +6,15 @@ from typing import Any, ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from . import events, rounds
+from . import events, extra_turns, phases, rounds
 from .dice import Dice
 from .fight import AnyFight, Fight
 from .formulas import free_rolls
 from .refusals import RefusedError
 from .rollers import Roller
-from .state import Answer, F, Fighter, Plan, Profile, S, State
+from .script import Script
+from .state import MAX_FIGHTERS, Answer, F, Fighter, Plan, Profile, S, State
 from .system import AnySystem
-
-MAX_FIGHTERS = 200
 
 
 class Command(Struct, frozen=True):
@@ -27,12 +26,13 @@ class Command(Struct, frozen=True):
         raise NotImplementedError
 
 
-def execute(system: AnySystem, state: S, command: Command, roller: Roller) -> tuple[S, list[events.Event]]:
+def execute(system: AnySystem, state: S, command: Command, roller: Roller, script: Script = ()) -> tuple[S, list[events.Event]]:
     """The state after the command, and what happened. `state` is never changed, even by a `RefusedError`."""
     if state.ended:
         raise RefusedError("ended")
-    fight = Fight(state.copy(), roller)
+    fight = Fight(state.copy(), roller, script=script)
     command.run(system, fight)
+    phases.begin_those_due(system, fight)
     return fight.state, fight.events
 
 
@@ -135,10 +135,10 @@ class Reorder(Command, frozen=True):
 
     def run(self, system: AnySystem, fight: AnyFight) -> None:
         state = fight.state
-        slots = system.order(state, self.plan)
+        slots = rounds.order(system, state, self.plan)
         if sorted(self.order) != list(range(len(slots))):
             raise RefusedError("bad_order")
-        state.queue = [slots[index] for index in self.order]
+        state.queue = extra_turns.in_sequence([slots[index] for index in self.order])
         standing = (slot.fighter for slot in state.queue if state.fighter(slot.fighter).stands)
         fight.tell(events.Reordered(tuple(standing)))
 
@@ -181,7 +181,7 @@ class Remove(Command, frozen=True):
             state.turn = state.question = None
         elif state.question and state.question.fighter == self.fighter:
             state.question = None
-        left = (state.fighter(slot.fighter) for slot in system.order(state, Plan()))
+        left = (state.fighter(slot.fighter) for slot in rounds.order(system, state, Plan()))
         if state.acted and not state.turn and not any(one.stands for one in left):
             rounds.close_round(system, fight)
             rounds.open_next_round(system, fight)
@@ -298,6 +298,21 @@ class SetGauge(Command, frozen=True):
             raise RefusedError("out_of_bounds")
         fight.tell(events.GaugeSet(fighter.id, gauge.key, gauge.value, self.value))
         system.set_gauge(fight, fighter, gauge.key, self.value)
+
+
+class BeginPhase(Command, frozen=True):
+    """By the GM's hand, whatever its own condition."""
+
+    kind = "phase"
+    phase: int
+
+    def run(self, system: AnySystem, fight: AnyFight) -> None:
+        phase = next((one for one in fight.script if one.id == self.phase), None)
+        if not phase or not phases.is_ready(fight.state, phase):
+            raise RefusedError("phase_not_ready")
+        if fight.state.turn:
+            raise RefusedError("question_pending")
+        phases.begin(system, fight, phase)
 
 
 class RollDice(Command, frozen=True):

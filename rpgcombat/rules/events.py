@@ -238,6 +238,24 @@ class Narrated(Event, frozen=True, tag="narrated"):
     text: str
 
 
+class PhaseBegan(Event, frozen=True, tag="phase_began"):
+    text: str = ""
+    consequences: int = 0
+    """How many of the next events belong to it."""
+
+
+class Transformed(Event, frozen=True, tag="transformed"):
+    """It says what the fighter was. The state, or its next transformation, says what it became."""
+
+    fighter: int
+    name: str
+    profile_id: int
+
+
+class Refilled(Event, frozen=True, tag="refilled"):
+    fighter: int
+
+
 class Rewarded(Event, frozen=True, tag="rewarded"):
     fighter: int
     xp: int = 0

@@ -7,16 +7,18 @@ from .dice import Dice, Roll
 from .events import Attempted, Event, Retargeted
 from .refusals import Refusal
 from .rollers import GM, Roller
+from .script import Script
 from .state import F, Fighter, Question, State
 
 S_co = TypeVar("S_co", bound=State[Any], covariant=True)
 
 
 class Fight(Generic[S_co]):
-    __slots__ = ("actor", "events", "explains", "kept", "roller", "state", "tell")
+    __slots__ = ("actor", "events", "explains", "kept", "roller", "script", "state", "tell")
 
-    def __init__(self, state: S_co, roller: Roller, *, explains: bool = True) -> None:
+    def __init__(self, state: S_co, roller: Roller, *, explains: bool = True, script: Script = ()) -> None:
         self.state = state
+        self.script = script
         self.explains = explains
         """False if nobody will read the events, which may then be left out."""
         self.kept: Any = None

@@ -54,7 +54,7 @@ def estimate(
     deadline = inf if samples else thread_time() + _SECONDS
     samples = samples or min(SAMPLES, _WORK // (len(state.fighters) + 4 * len(actions)))
     plan = Plan({fighter_id: tuple(actions)}, dict(stances))
-    slots = system.order(state, plan)
+    slots = [slot for slot in system.order(state, plan) if not slot.extra]
     while slots and slots[-1].fighter != fighter_id:
         slots = slots[:-1]
     floors = [0 if one.hp > 0 else system.gauges(one)[0].minimum for one in state.fighters]

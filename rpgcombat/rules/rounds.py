@@ -3,20 +3,26 @@
 from collections.abc import Callable
 from itertools import zip_longest
 
+from . import declaring, extra_turns, phases, tactics
 from .events import Amended, RoundOpened
 from .fight import AnyFight
+from .proposals import propose
 from .rollers import GM
-from .state import Fighter, Plan, Slot, State
+from .state import Action, Fighter, Plan, Slot, State
 from .system import AnySystem
 
 
 def open_round(system: AnySystem, fight: AnyFight) -> None:
     fight.state.opened = True
     fight.tell(RoundOpened(fight.state.round))
+    if fight.script:
+        phases.begin_those_due(system, fight, opening=True)  # first, so that its arrivals get a place
     system.open_round(fight)
     fight.actor = GM
     if fight.state.terms and not system.announces_order_in(fight.state):
         fight.state.queue = _alternating(fight.state, fight.state.terms.sides)
+    if fight.script:
+        phases.begin_those_due(system, fight)  # an opening can wound
 
 
 def _alternating(state: State[Fighter], sides: tuple[str, ...]) -> list[Slot]:
@@ -24,6 +30,11 @@ def _alternating(state: State[Fighter], sides: tuple[str, ...]) -> list[Slot]:
     leading = sides if state.round % 2 else sides[::-1]
     teams = ([one for one in state.present() if one.side == side] for side in leading)
     return [Slot(one.id) for rank in zip_longest(*teams) for one in rank if one]
+
+
+def order(system: AnySystem, state: State[Fighter], plan: Plan) -> list[Slot]:
+    """The places still to be played in this round."""
+    return extra_turns.added_to(system.order(state, plan), state)
 
 
 def play(
@@ -35,36 +46,74 @@ def play(
 ) -> bool:
     """Play the whole round or one turn of it, until a question stops it. True if the round is over.
 
-    `before_turn` is called for each fighter that stands when its place comes, and may add to `plan`.
+    `before_turn` is called for each fighter that stands when its usual place comes, and may add to `plan`.
     """
     state = fight.state
     if not state.opened:
         open_round(system, fight)
-    state.queue = system.order(state, plan)
+    state.queue = order(system, state, plan)
+    is_watched = bool(fight.script) or any([one.profile.tactics == "revenge" for one in state.fighters])
     played = False
     if state.turn and not state.question:
-        fight.actor = state.turn.fighter
+        actor = fight.actor = state.turn.fighter
         system.resume_turn(fight, plan)
         played = True
+        if is_watched:
+            _after_turn(system, fight, plan, actor)
     while state.queue and not state.question:
         if played and ((not state.whole_round and _anyone_left(state)) or _is_won(state)):
             return False
         fighter = state.fighters[state.queue[0].fighter - 1]
         stands = fighter.stands
-        if before_turn and stands:
+        if before_turn and stands and not state.queue[0].extra:
             before_turn(fighter)
-        slot = state.queue.pop(0)
         played = played or stands
         if fighter.id in amended and fighter.id not in state.amended:
             state.amended.append(fighter.id)
             fight.tell(Amended(fighter.id))
-        state.acted.append(fighter.id)
-        fight.actor = fighter.id
-        system.play_turn(fight, slot, plan)
+        if is_watched:
+            tactics.watch_health(state)
+        _play_next(system, fight, fighter, plan)
+        if is_watched:
+            _after_turn(system, fight, plan, fighter.id)
     if state.question or _is_won(state):
         return False
     close_round(system, fight)
     return True
+
+
+def _play_next(system: AnySystem, fight: AnyFight, fighter: Fighter, plan: Plan) -> None:
+    state, slot = fight.state, fight.state.queue[0]
+    if (slot.extra or fighter.id in state.recast) and fighter.stands:
+        plan = Plan({fighter.id: _actions_now(system, state, slot, plan)}, plan.stances)
+    del state.queue[0]
+    if slot.extra:
+        fighter.extra_turns = slot.extra
+        system.renew(fighter)
+    else:
+        state.acted.append(fighter.id)
+    fight.actor = fighter.id
+    system.play_turn(fight, slot, plan)
+
+
+def _actions_now(system: AnySystem, state: State[Fighter], slot: Slot, plan: Plan) -> tuple[Action, ...]:
+    """A plan is made before the round. An extra turn, or a fighter that has changed since, may outlive it."""
+    ahead = extra_turns.foreseen(system, state, slot.fighter, slot.extra)
+    fighter, planned = ahead.fighter(slot.fighter), plan.for_turn(slot.fighter, slot.extra)
+    is_proposed, is_recast = (slot.fighter, slot.extra) in plan.proposed, slot.fighter in state.recast
+    if is_proposed and is_recast:
+        planned = ()
+    if not planned or ((is_proposed or is_recast) and declaring.check(system, ahead, fighter, planned)):
+        return propose(system, ahead, fighter).actions
+    return planned
+
+
+def _after_turn(system: AnySystem, fight: AnyFight, plan: Plan, actor: int) -> None:
+    state = fight.state
+    if not state.turn:
+        tactics.blame(state, actor)
+        if phases.begin_those_due(system, fight):
+            state.queue = order(system, state, plan)
 
 
 def _is_won(state: State[Fighter]) -> bool:
@@ -82,9 +131,12 @@ def close_round(system: AnySystem, fight: AnyFight) -> None:
     state.round += 1
     state.opened = state.whole_round = False
     state.queue, state.acted, state.amended, state.rolls = [], [], [], {}
+    state.recast = ()
+    for fighter in state.fighters:
+        fighter.extra_turns = 0
 
 
 def open_next_round(system: AnySystem, fight: AnyFight) -> None:
     """An opening can make the dying bleed, so it waits for the GM once the fight is decided (C6)."""
-    if len(fight.state.standing_sides()) > 1:
+    if len(fight.state.standing_sides()) > 1 or phases.awaits_a_wave(fight.state, fight.script):
         open_round(system, fight)

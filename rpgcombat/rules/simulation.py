@@ -5,10 +5,12 @@ from math import sqrt
 
 from msgspec import Struct
 
-from . import rounds
+from . import phases, rounds
 from .autoplay import answer_question, copier
 from .fight import AnyFight, Fight
+from .proposals import propose
 from .rollers import Roller
+from .script import Script
 from .state import DEAD, FAILURE, Action, Fighter, Plan, State
 from .system import AnySystem
 
@@ -62,24 +64,29 @@ class Simulation:
         roller: Roller,
         plan: Plan | None = None,
         leaders: Sequence[int] = (),
+        script: Script = (),
     ) -> None:
         self._system, self._roller, self._plan, self._leaders = system, roller, plan or Plan(), leaders
-        self._fresh = copier(state)
+        self._fresh, self._script = copier(state), script
+        sides = [one.side for one in state.present()] + [role.side for one in script for role in one.calls]
         standing = dict.fromkeys([fighter.id for fighter in state.standing()], 0)
         alive = {fighter.id: 0 for fighter in state.present() if fighter.status != DEAD}
-        self.tally = Tally({fighter.side: 0 for fighter in state.present()}, standing, alive)
+        self.tally = Tally(dict.fromkeys(sides, 0), standing, alive)
 
     def play(self) -> None:
         """One more fight. Its last round is played out, as a GM would resolve it."""
-        fight = Fight(self._fresh(), self._roller, explains=False)
+        fight = Fight(self._fresh(), self._roller, explains=False, script=self._script)
         state = fight.state
+        state.seed += self.tally.fights
         declared, fallen, played = self._plan.actions, set[int](), 0
-        while len(sides := state.standing_sides()) > 1 and played < ROUND_LIMIT:
+        while played < ROUND_LIMIT and (
+            len(state.standing_sides()) > 1 or phases.awaits_a_wave(state, self._script)
+        ):
             self._play_round(fight, declared, fallen)
             fight.events.clear()
             declared, played = {}, played + 1
 
-        tally = self.tally
+        tally, sides = self.tally, state.standing_sides()
         tally.fights += 1
         tally.lengths[played] = tally.lengths.get(played, 0) + 1
         tally.unfinished += len(sides) > 1
@@ -92,14 +99,15 @@ class Simulation:
 
     def _play_round(self, fight: AnyFight, declared: dict[int, tuple[Action, ...]], fallen: set[int]) -> None:
         system, state = self._system, fight.state
-        plan = Plan({one: declared.get(one, ()) for one in (*declared, *self._leaders)}, self._plan.stances)
+        is_later = declared is not self._plan.actions
+        plan = Plan({one: declared.get(one, ()) for one in (*declared, *self._leaders)}, self._plan.stances, {} if is_later else self._plan.extras)
         told = -1
 
         def decide(fighter: Fighter) -> None:
             nonlocal told
             # At its turn, not before: a target chosen earlier may have fallen, and Memtis does not retarget.
             if fighter.id not in declared:
-                plan.actions[fighter.id] = system.propose(state, fighter).actions
+                plan.actions[fighter.id] = propose(system, state, fighter).actions
             if len(fight.events) != told:  # a fall is always told
                 told = len(fight.events)
                 fallen.update([one.id for one in state.fighters if not one.stands])

@@ -1,7 +1,7 @@
 """The plain data that every system shares. Each system subclasses what it needs to add to."""
 
 import copy
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 from msgspec import UNSET, Struct
 
@@ -9,6 +9,12 @@ DEAD = "dead"
 """The status that counts as a death, in a system that has one."""
 FAILURE = "failure"
 """The kind of question that asks for a ruling because a rule could not be worked out."""
+MAX_FIGHTERS = 200
+MAX_TURNS = 5
+"""For one fighter in one round."""
+
+Tactics = Literal["", "spread", "weakest", "random", "revenge"]
+"""How a fighter's proposals choose their target: see `tactics.pick_enemy`."""
 
 
 class Condition(Struct, frozen=True, kw_only=True):
@@ -27,6 +33,10 @@ class Profile(Struct, frozen=True, kw_only=True):
     start: Condition
     sheet_name: str = ""
     """What the sheet was called, if that is known."""
+    turns: int = 1
+    tactics: Tactics = ""
+    favours: tuple[str, ...] = ()
+    """The spells that it casts whenever it can."""
 
 
 class Fighter(Struct, kw_only=True):
@@ -49,6 +59,8 @@ class Fighter(Struct, kw_only=True):
     """C10: it is `removed` by its own choice. No rule reaches it, but pages still show it with its side."""
     last_target: int = 0
     former_names: tuple[str, ...] = ()
+    extra_turns: int = 0
+    """How many it has begun in this round, besides its usual turn."""
 
     @property
     def status(self) -> str:
@@ -58,6 +70,10 @@ class Fighter(Struct, kw_only=True):
     @property
     def stands(self) -> bool:
         return not self.removed and self.status == "standing"
+
+    @property
+    def has_fallen(self) -> bool:
+        return not self.removed and self.status != "standing"
 
     @property
     def dying(self) -> bool:
@@ -100,6 +116,13 @@ class Plan(Struct, frozen=True):
 
     actions: dict[int, tuple[Any, ...]] = {}
     stances: dict[int, str] = {}
+    extras: dict[int, dict[int, tuple[Any, ...]]] = {}
+    """For a fighter with several turns, the actions of each extra one, from 1."""
+    proposed: tuple[tuple[int, int], ...] = ()
+    """The turns that nobody chose, each as a fighter and its extra turn, or 0 for its usual one."""
+
+    def for_turn(self, fighter_id: int, extra: int) -> tuple[Any, ...]:
+        return self.extras.get(fighter_id, {}).get(extra, ()) if extra else self.actions.get(fighter_id, ())
 
 
 class Slot(Struct, frozen=True, omit_defaults=True):
@@ -108,6 +131,8 @@ class Slot(Struct, frozen=True, omit_defaults=True):
     fighter: int
     nth: int = 0
     score: str = ""
+    extra: int = 0
+    """Which of the fighter's extra turns it is, from 1. To a system, each is a whole turn of its own."""
 
 
 class Turn(Struct, kw_only=True):
@@ -159,6 +184,14 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     """Those who left their team to go on. They count as fallen, or leaving could raise its share."""
 
 
+class Grudges(Struct):
+    """What a vengeful fighter remembers."""
+
+    hp: int
+    """As the present turn began."""
+    lost_to: dict[int, int] = {}
+
+
 F = TypeVar("F", bound=Fighter)
 F_co = TypeVar("F_co", bound=Fighter, covariant=True)
 A = TypeVar("A", bound=Action)
@@ -182,6 +215,13 @@ class State(Struct, Generic[F_co], kw_only=True):
     """Whether to play on to the end of the round once the question is answered."""
     rolls: dict[str, int] = {}
     """How many sealed rolls of each kind this round has seen."""
+    fired: tuple[int, ...] = ()
+    """The ids of the phases that have begun."""
+    recast: tuple[int, ...] = ()
+    """Those that a phase has brought in or transformed in this round, for whom its plan was not made."""
+    grudges: dict[int, Grudges] = {}
+    seed: int = 0
+    """For the tactics that pick at random. It rolls no die, so that a proposal can be shown beforehand."""
     ended: bool = False
     options: Options = Options()
     terms: Terms | None = None
@@ -238,12 +278,20 @@ class State(Struct, Generic[F_co], kw_only=True):
         """Whether it is too late for that action of the fighter's declaration, from 0: it has begun."""
         if fighter.id not in self.acted:
             return False
-        return not any(slot.fighter == fighter.id and slot.nth == nth for slot in self.queue)
+        return nth not in self.places_of(fighter)
+
+    def places_of(self, fighter: Fighter) -> list[int]:
+        """The `nth` of each place in the queue that belongs to the fighter's usual turn."""
+        return [slot.nth for slot in self.queue if slot.fighter == fighter.id and not slot.extra]
 
     def place_left(self, fighter: Fighter) -> int | None:
         """For a fighter that has acted and will again in this round, which of its actions comes next."""
-        left = (slot.nth for slot in self.queue if slot.fighter == fighter.id)
-        return next(left, None) if fighter.id in self.acted else None
+        return next(iter(self.places_of(fighter)), None) if fighter.id in self.acted else None
+
+    @property
+    def places_played(self) -> int:
+        """In this round, counting the one under way."""
+        return len(self.acted) + sum(fighter.extra_turns for fighter in self.fighters)
 
     def copy(self) -> Self:
         """A copy that shares only what is frozen."""

@@ -160,6 +160,9 @@ class System(ABC, Generic[S, F, A]):
         """The places still to be played in this round."""
         return list(state.queue)
 
+    def renew(self, fighter: F) -> None:
+        """Before an extra turn: give back what a round gives a fighter to spend."""
+
     def played_in(self, slot: Slot, declared: tuple[A, ...]) -> tuple[A, ...]:
         """The part of a fighter's declaration that this place plays."""
         return declared

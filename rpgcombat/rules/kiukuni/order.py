@@ -49,15 +49,15 @@ def remaining(state: State) -> list[Slot]:
 
 def count_slots(state: State, fighter: Fighter) -> int:
     """How many actions the fighter has in this round, played or not."""
-    placed = state.acted.count(fighter.id) + [slot.fighter for slot in state.queue].count(fighter.id)
+    placed = state.acted.count(fighter.id) + len(state.places_of(fighter))
     return placed or len(scores_of(state, fighter))
 
 
 def close(state: State) -> None:
-    """K4."""
+    """K4. An extra turn winds nobody."""
     state.opening = None
     for fighter in state.fighters:
-        fighter.winded, fighter.actions_taken = fighter.actions_taken > 1, 0
+        fighter.winded, fighter.actions_taken = fighter.actions_taken > 1 + fighter.extra_turns, 0
 
 
 def _rank(place: Place) -> tuple[int, int, int]:
@@ -72,4 +72,4 @@ def _slot(fighter_id: int, nth: int, score: int) -> Slot:
 
 
 def _place(state: State, slot: Slot) -> Place:
-    return state.fighter(slot.fighter), slot.nth, int(Decimal(slot.score).scaleb(2))
+    return state.fighter(slot.fighter), slot.nth, int(Decimal(slot.score or 0).scaleb(2))

@@ -18,7 +18,7 @@ def propose(state: State, fighter: Fighter) -> Proposal[Action]:
     declared = [actions.WAIT] * slots
     if not (open_slots and enemies and fighter.stands):
         return Proposal(tuple(declared), "nothing_to_do")
-    target, why_target = pick_enemy(fighter, enemies)
+    target, why_target = pick_enemy(state, fighter, enemies)
     blows = _best_first(state, fighter, target)
     reason = ""
     for nth in open_slots:

@@ -158,6 +158,9 @@ class Memtis(System[State, Fighter, Action]):
     def order(self, state: State, plan: Plan) -> list[Slot]:
         return initiative.still_to_play(state)
 
+    def renew(self, fighter: Fighter) -> None:
+        fighter.actions = fighter.profile.actions if fighter.hp > 0 else 0
+
     def play_turn(self, fight: Fight, slot: Slot, plan: Plan) -> None:
         turns.begin(fight, fight.state.fighter(slot.fighter), plan)
 

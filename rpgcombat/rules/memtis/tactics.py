@@ -20,7 +20,7 @@ def propose(state: State, fighter: Fighter) -> Proposal[Action]:
     ahead = checks.after(state, fighter, queue)
     reason = "heal"
     if enemies and fighter.stands:
-        target, why = pick_enemy(fighter, _nearest(ahead, enemies))
+        target, why = pick_enemy(state, fighter, enemies, _nearest(ahead, enemies))
         reason = reason if queue else why
         queue += _assault(state, ahead, target, keep=int(fighter.profile.stance != "never"), idle=not queue)
     return Proposal(tuple(queue), reason) if queue else Proposal((WAIT,), "nothing_to_do")

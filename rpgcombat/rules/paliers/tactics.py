@@ -22,7 +22,7 @@ def propose(state: State, fighter: Fighter) -> Proposal[Action]:
     }
     if (castable or fighter.items) and (care := _care(state, fighter, castable)):
         return Proposal((care,), "heal")
-    target, reason = pick_enemy(fighter, enemies)
+    target, reason = pick_enemy(state, fighter, enemies)
     action = Action(do="attack", target=target.id)
     if castable:
         best = strike = _strike_worth(fighter, target)
