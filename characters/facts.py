@@ -11,7 +11,18 @@ from .models.character import Character, Figures
 from .models.own_fields import OwnValue
 
 Value = bool | int | float | str | None
-CHARACTER_COLUMNS = ("name", "owner", "approved", "refused", "retired", "open_for_training", "xp", "portrait")
+CHARACTER_COLUMNS = (
+    "name",
+    "owner",
+    "approved",
+    "refused",
+    "retired",
+    "open_for_training",
+    "xp",
+    "portrait",
+    "turns",
+    "tactics",
+)
 OTHER_LOOT = "other_loot"
 
 

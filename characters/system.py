@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from django.contrib.admin.options import InlineModelAdmin
 from django.db.models import Model
@@ -31,6 +31,13 @@ class Starter(Protocol):
         """Give a new character its figures and possessions."""
 
 
+class NamedEffect(NamedTuple):
+    key: str
+    name: str
+    definition: Any = None
+    """As for an `EffectChange`."""
+
+
 Cast = tuple[list[Character], list[tuple[Character, int]]]
 """A sample party, and its foes with their numbers."""
 
@@ -53,6 +60,8 @@ class SheetSystem:
     profile_of: Callable[[Character], Profile]
     write_back: Callable[[Character, Condition, Condition], None]
     """Called with the sheet locked, and never for a monster."""
+    effects: Callable[[RulesetVersion | None], Mapping[str, NamedEffect]]
+    """Those that a phase can put on or take off, by an id that outlasts renaming."""
     facts: Callable[[Character], Facts]
     """For the history: what a sheet has outside its `Figures.recorded_columns`."""
     labels: Mapping[str, object] = field(default_factory=dict)

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from .views import editing, gm, inventions, leaving, own_fields, player, reading
+from .views import bosses, editing, gm, inventions, leaving, own_fields, player, reading
 
 app_name = "characters"
 urlpatterns = [
@@ -25,6 +25,10 @@ urlpatterns = [
         name="delete_invention",
     ),
     path("sheets/<int:pk>/portrait/", player.portrait, name="portrait"),
+    path("sheets/<int:pk>/tactics/", bosses.tactics, name="tactics"),
+    path("sheets/<int:pk>/phases/new/", bosses.phase, name="new_phase"),
+    path("sheets/<int:pk>/phases/<int:phase_id>/", bosses.phase, name="phase"),
+    path("sheets/<int:pk>/phases/<int:phase_id>/delete/", bosses.delete_phase, name="delete_phase"),
     path("sheets/<int:pk>/approve/", gm.approve, name="approve"),
     path("sheets/<int:pk>/duplicate/", gm.duplicate, name="duplicate"),
     path("sheets/<int:pk>/training/", gm.training, name="training"),

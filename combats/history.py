@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from characters.models import Character
 from rpgcombat.rules import codec
 from rpgcombat.rules import state as rules
 from rpgcombat.rules.events import Event
@@ -41,7 +42,7 @@ class History:
         self.combat = combat
         self.system = system_named(combat.system)
         self._profiles: dict[int, rules.Profile] = {}
-        self._seats: dict[int, Seat] = {}
+        self._rows: dict[int, Profile] = {}
 
     def state(self, step: Step) -> rules.State[rules.Fighter]:
         check_format(step)
@@ -64,7 +65,19 @@ class History:
 
     def seat(self, fighter: rules.Fighter) -> Seat:
         self._load([fighter.profile_id])
-        return self._seats[fighter.profile_id]
+        return self._rows[fighter.profile_id].seat
+
+    def form(self, fighter: rules.Fighter) -> Character | None:
+        """The monster that a phase has turned it into."""
+        self._load([fighter.profile_id])
+        return self._rows[fighter.profile_id].form
+
+    def sheet(self, fighter: rules.Fighter) -> Character | None:
+        return self.form(fighter) or self.seat(fighter).character
+
+    def profile(self, profile_id: int) -> rules.Profile:
+        self._load([profile_id])
+        return self._profiles[profile_id]
 
     def fighter_in(self, seat: Seat, state: rules.State[rules.Fighter]) -> rules.Fighter | None:
         """The fighter that sits there, even if it was removed."""
@@ -91,7 +104,7 @@ class History:
 
     def keep(self, row: Profile) -> None:
         self._profiles[row.pk] = self.read_profile(row)
-        self._seats[row.pk] = row.seat
+        self._rows[row.pk] = row
 
 
 def histories(combats: Iterable[Combat]) -> list[History]:

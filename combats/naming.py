@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
+from characters.models import Character
 from rpgcombat.community.names import fold
 from rpgcombat.rules.state import Fighter
 
@@ -32,11 +33,11 @@ def _letters() -> Iterator[str]:
         yield from map("".join, product(ascii_uppercase, repeat=length))
 
 
-def name_from_sheet(fighter: Fighter, seat: Seat) -> str:
+def name_from_sheet(fighter: Fighter, seat: Seat, sheet: Character | None) -> str:
     """Its name, had its sheet always had its present one. It keeps its letter, or a name that the GM gave."""
-    if not seat.character:
+    if not sheet:
         return fighter.name
-    now, then = seat.character.name, fighter.profile.sheet_name
+    now, then = sheet.name, fighter.profile.sheet_name
     for base in [then] if then else [now, seat.name]:
         if found := re.fullmatch(rf"{re.escape(base)}( [A-Z]{{1,2}}| [0-9]+)?", fighter.name):
             return now + (found[1] or "")

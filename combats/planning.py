@@ -1,12 +1,12 @@
 """A round's plan: what was declared, what is proposed for the GM's own fighters, and what the absent do."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from django.db.models import OuterRef, Subquery
 
-from rpgcombat.rules import declaring
+from rpgcombat.rules import declaring, extra_turns, proposals
 from rpgcombat.rules.state import Action, Fighter, Plan, State
 
 from .history import History
@@ -25,6 +25,10 @@ class Intent:
     """Why these actions are proposed, if they were not declared."""
     absence: str = ""
     """The `Absence` that they come from, if the fighter's player has declared nothing."""
+    extra: int = 0
+    """Which of the fighter's extra turns it is for, if any."""
+    extras: tuple["Intent", ...] = ()
+    """Beside that for the usual turn: those for the extra turns still to come."""
 
     @property
     def source(self) -> str:
@@ -44,23 +48,54 @@ def intents(
 ) -> dict[int, Intent]:
     """By fighter: those who declared, in that order, then the others in roster order (P3)."""
     rows = Declaration.objects.filter(seat__combat=history.combat, round=state.round)
-    by_seat = {row.seat_id: row for row in (rows if declared else ())}
+    by_turn = {(row.seat_id, row.extra): row for row in (rows if declared else ())}
     found, last_chosen = [], cache(partial(_last_chosen, history.combat, state.round))
     for fighter in state.present():
         seat = history.seat(fighter)
-        row = by_seat.get(seat.pk)
-        actions, reason = history.actions(row) if row else (), ""
-        if any(action.target > len(state.fighters) for action in actions):
-            actions = ()  # `state` is an earlier one, from before that target came
-        absence = row.source if row and row.source in Absence.values else ""
-        if propose and not (actions or absence) and fighter.stands and fighter.id not in state.acted:
-            if not seat.for_player:
-                proposal = history.system.propose(state, fighter)
-                actions, reason = proposal.actions, proposal.reason
-            elif history.system.has_room(state, fighter, ()):
-                actions, absence = _while_absent(history, state, fighter, last_chosen)
-        found.append(Intent(fighter, seat, row, actions, reason, absence))
+        intent = _intent(history, state, fighter, by_turn.get((seat.pk, 0)), 0, propose=propose)
+        is_absent = propose and seat.for_player and _is_open(state, intent)
+        if is_absent and history.system.has_room(state, fighter, ()):
+            actions, absence = _while_absent(history, state, fighter, last_chosen)
+            intent = replace(intent, actions=actions, absence=absence)
+        if extras := extra_turns.left_to(fighter):
+            later = (
+                _intent(history, state, fighter, by_turn.get((seat.pk, n)), n, propose=propose)
+                for n in extras
+            )
+            intent = replace(intent, extras=tuple(later))
+        found.append(intent)
     return {intent.fighter.id: intent for intent in sorted(found, key=_rank)}
+
+
+def _intent(
+    history: History,
+    state: State[Fighter],
+    fighter: Fighter,
+    row: Declaration | None,
+    extra: int,
+    *,
+    propose: bool,
+) -> Intent:
+    actions = history.actions(row) if row else ()
+    if any(action.target > len(state.fighters) for action in actions):
+        actions = ()  # `state` is an earlier one, from before that target came
+    if row and row.source == Declaration.Source.PROPOSED and fighter.id in state.recast:
+        actions = ()  # it was for what the fighter was before
+    absence = row.source if row and row.source in Absence.values else ""
+    intent = Intent(fighter, history.seat(fighter), row, actions, absence=absence, extra=extra)
+    if not propose or intent.seat.for_player or not _is_open(state, intent):
+        return intent
+    ahead = extra_turns.foreseen(history.system, state, fighter.id, extra)
+    proposal = proposals.propose(history.system, ahead, ahead.fighter(fighter.id))
+    return replace(intent, actions=proposal.actions, reason=proposal.reason)
+
+
+def _is_open(state: State[Fighter], intent: Intent) -> bool:
+    """Whether its turn is still to come, with nothing settled for it."""
+    fighter = intent.fighter
+    is_recast_midway = fighter.id in state.recast and state.place_left(fighter) is not None
+    is_to_come = bool(intent.extra) or fighter.id not in state.acted or is_recast_midway
+    return is_to_come and fighter.stands and not (intent.actions or intent.absence)
 
 
 def _while_absent(
@@ -99,4 +134,18 @@ def plan_of(intents: dict[int, Intent]) -> Plan:
     return Plan(
         {fighter_id: intent.actions for fighter_id, intent in intents.items()},
         {fighter_id: intent.seat.stance for fighter_id, intent in intents.items() if intent.seat.stance},
+        {
+            key: {one.extra: one.actions for one in intent.extras}
+            for key, intent in intents.items()
+            if intent.extras
+        },
+        tuple(
+            (one.fighter.id, one.extra)
+            for one in every_turn(intents)
+            if one.source == Declaration.Source.PROPOSED
+        ),
     )
+
+
+def every_turn(intents: dict[int, Intent]) -> list[Intent]:
+    return [one for intent in intents.values() for one in (intent, *intent.extras)]

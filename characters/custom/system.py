@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+from equipment.custom.rows import ids_of
 from equipment.rulesets import RulesetVersion
 
-from ..system import SheetSystem
+from ..system import NamedEffect, SheetSystem
 from . import facts, profiles, starters
 from .details import details
 from .forms import CustomForm
@@ -23,6 +24,12 @@ class CustomSystem(SheetSystem):
         )
 
 
+def _effects(version: RulesetVersion | None) -> dict[str, NamedEffect]:
+    assert version
+    ids = ids_of(version)
+    return {ids.id_of("effects", key): NamedEffect(key, one.label) for key, one in ids.rules.effects.items()}
+
+
 SYSTEM = CustomSystem(
     model=CustomSheet,
     form=CustomForm,
@@ -32,6 +39,7 @@ SYSTEM = CustomSystem(
     write_back=profiles.write_back,
     gift_form=CustomGiftForm,
     loot_form=CustomLootForm,
+    effects=_effects,
     facts=facts.facts,
     labels=facts.LABELS,
     bestiary={},

@@ -1,7 +1,11 @@
 """Kiùkuni sheets behind the common interface."""
 
+from django.utils.translation import pgettext
+
+from rpgcombat.rules.kiukuni.commands import RESTRAINED
+
 from ..forms.figures import FiguresInline
-from ..system import SheetSystem
+from ..system import NamedEffect, SheetSystem
 from . import facts, profiles, starter
 from .details import details
 from .forms import KiukuniForm, KiukuniLootForm
@@ -23,6 +27,7 @@ SYSTEM = SheetSystem(
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
     loot_form=KiukuniLootForm,
+    effects=lambda version: {RESTRAINED: NamedEffect(RESTRAINED, pgettext("status", "Restrained"))},
     facts=facts.facts,
     labels=facts.LABELS,
     name_of=facts.name_of,

@@ -1,7 +1,10 @@
 """Memtis sheets behind the common interface."""
 
+from equipment.memtis.states import all_states
+from rpgcombat.rules import codec
+
 from ..forms.figures import FiguresInline
-from ..system import SheetSystem
+from ..system import NamedEffect, SheetSystem
 from . import facts, profiles, starter
 from .details import details
 from .forms import FIGURES, MemtisForm, MemtisLootForm
@@ -23,6 +26,9 @@ SYSTEM = SheetSystem(
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
     loot_form=MemtisLootForm,
+    effects=lambda version: {
+        key: NamedEffect(key, state.name, codec.dump(state)) for key, state in all_states().items()
+    },
     facts=facts.facts,
     labels=facts.LABELS,
     bestiary=starter.BESTIARY,

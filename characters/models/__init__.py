@@ -7,6 +7,7 @@ from ..paliers.models import PaliersPossession, PaliersSheet
 from .change import Change
 from .character import Character, DeletedSample
 from .own_fields import OwnField, OwnValue
+from .phases import Phase, Summons
 
 __all__ = [
     "Change",
@@ -24,4 +25,6 @@ __all__ = [
     "OwnValue",
     "PaliersPossession",
     "PaliersSheet",
+    "Phase",
+    "Summons",
 ]

@@ -15,7 +15,9 @@ from equipment.rows import NameColumn, between
 from equipment.rulebooks import Rulebook
 from equipment.rulesets import Ruleset
 from equipment.system_names import system_choices
+from rpgcombat.columns import JSONText
 from rpgcombat.community.names import fold
+from rpgcombat.rules.state import MAX_TURNS
 
 from ..refusals import Refusal, SheetRefusedError
 
@@ -24,6 +26,13 @@ MAX_XP = 999_999_999
 MAX_LEVEL = 999
 MAX_GAUGE = 9_999_999
 PORTRAIT_ID_LENGTH = 32
+
+
+class Tactics(models.TextChoices):
+    SPREAD = "spread", _("Spread out: not the same one as its allies")
+    WEAKEST = "weakest", _("The weakest")
+    RANDOM = "random", _("At random")
+    REVENGE = "revenge", _("Whoever has hurt it most")
 
 
 class Character(models.Model):
@@ -56,6 +65,12 @@ class Character(models.Model):
     """A GM has sent it back to its player, who has not yet asked for approval again."""
     open_for_training = models.BooleanField(_("open for training"), default=False, editable=False)
     """For a monster: whether players may fight it with no GM."""
+    turns = NumberColumn(_("turns a round"), default=1, validators=between(1, MAX_TURNS), editable=False)
+    tactics = models.CharField(
+        _("choice of target"), max_length=10, choices=Tactics, default=Tactics.SPREAD, editable=False
+    )
+    favours = JSONText(_("favourite spells"), default=list, editable=False)
+    """Their keys. Like `turns` and `tactics`, it counts only for a monster."""
     xp = NumberColumn(pgettext_lazy("sheet", "XP"), default=0, validators=between(0, MAX_XP))
     other_loot = models.TextField(_("other loot"), blank=True, default="")
     """What it owns outside the catalogue, one thing a line."""

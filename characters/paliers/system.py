@@ -1,11 +1,13 @@
 """Paliers sheets behind the common interface."""
 
 from equipment.paliers.items import PaliersGear
+from equipment.paliers.labels import EFFECT_NAMES
 from equipment.paliers.spells import PaliersSpell
 from equipment.paliers.tables import PaliersEnchantment, PaliersKind
+from rpgcombat.rules.paliers.commands import SETTABLE
 
 from ..forms.figures import FiguresInline
-from ..system import SheetSystem
+from ..system import NamedEffect, SheetSystem
 from . import facts, profiles, rarity, starter
 from .details import details
 from .forms import PaliersForm
@@ -40,6 +42,7 @@ SYSTEM = SheetSystem(
     loadout_form=PaliersLoadoutForm,
     gift_form=PaliersGiftForm,
     loot_form=PaliersLootForm,
+    effects=lambda version: {key: NamedEffect(key, str(EFFECT_NAMES[key])) for key in SETTABLE},
     facts=facts.facts,
     labels=facts.LABELS,
     name_of=facts.name_of,

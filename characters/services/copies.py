@@ -14,6 +14,7 @@ from ..models.change import Cause
 from ..models.character import NAME_LENGTH, Character
 from ..portraits import set_portrait, stored_picture
 from ..refusals import Refusal, SheetRefusedError
+from . import bosses
 from .permissions import check_gm, check_system_offered
 
 
@@ -31,6 +32,7 @@ def duplicate(monster: Character, author: Member) -> Character:
             set_portrait(twin, stored_picture(monster.portrait))
         for value in monster.own_values.all():
             _copy_of(value, character=twin)
+        bosses.copy_to(twin, monster)
         sheet = monster.figures
         figures = _copy_of(sheet, character=twin)
         for relation in sheet._meta.related_objects:

@@ -19,6 +19,7 @@ from ..search import listed, search, seen_by
 from ..services.permissions import fields_open_to, may_edit, may_equip
 from ..setbacks import setback_of
 from .access import sheet_read_by
+from .bosses import phases_in_words
 from .inventions import inventions_context
 
 RECENT_CHANGES = 5
@@ -72,6 +73,7 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
     changes = list(character.changes.select_related("author")[: RECENT_CHANGES + 1])
     context = {
         **figures_context(character, details),
+        "phases": phases_in_words(character) if character.is_monster else [],
         "may_equip": may_equip(request.user, character),
         "may_edit": may_edit(request.user, character),
         "may_copy": character.is_monster

@@ -7,7 +7,7 @@ from itertools import groupby
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules import declaring
+from rpgcombat.rules import declaring, rounds
 from rpgcombat.rules.state import Action, Slot
 
 from .. import planning
@@ -33,6 +33,8 @@ class AgendaRow:
     score: str = ""
     again: bool = False
     """The fighter's second place in this round."""
+    turn: int = 0
+    """For the GM, of a fighter with several turns: which one, from 1."""
     actions: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problem: str = ""
@@ -50,6 +52,10 @@ class AgendaRow:
     hidden: bool = False
     """In a duel: something is declared, and stays secret until it is played."""
     flag: str = ""
+
+    @property
+    def extra(self) -> int:
+        return max(self.turn - 1, 0)
 
 
 @dataclass(frozen=True)
@@ -113,10 +119,11 @@ def prompt(scene: Scene, fighter_id: int = 0) -> Prompt | None:
 def agenda(scene: Scene) -> Agenda:
     state, intents = scene.state, scene.intents
     must_open = scene.system.announces_order_in(state) and not state.opened
-    slots = [] if must_open or state.ended else scene.system.order(state, planning.plan_of(intents))
+    slots = [] if must_open or state.ended else rounds.order(scene.system, state, planning.plan_of(intents))
     awaited, decided = scene.awaited, is_decided(state)
     undoable = in_force(scene.step) if scene.gm and not state.ended else None
-    finished = state.acted[:-1] if state.turn else state.acted
+    is_in_usual_turn = state.turn and not state.fighter(state.turn.fighter).extra_turns
+    finished = state.acted[:-1] if is_in_usual_turn else state.acted
     rows = [row for index, slot in enumerate(slots) if (row := _row(scene, index, slot))]
     players = [one for one in intents.values() if one.seat.for_player and one.fighter.stands]
     combat = scene.combat
@@ -135,7 +142,7 @@ def agenda(scene: Scene) -> Agenda:
         replayed=state.round <= scene.combat.replayed_until,
         undo=step_title(undoable) if undoable and undoable.parent_id else "",
         accepted=accepted_key(scene) if scene.gm else "",
-        moment=f"{state.round} {must_open} {len(state.acted)} {state.question and state.question.fighter}",
+        moment=f"{state.round} {must_open} {state.places_played} {state.question and state.question.fighter}",
         nobody_declared=bool(awaited.undeclared)
         and not (any(one.declared for one in players) or state.acted or must_open or decided),
         all_would_wait=not any(one.actions for one in players),
@@ -156,6 +163,9 @@ def accepted_key(scene: Scene) -> str:
 
 
 def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
+    if slot.extra and not scene.gm:  # how many turns it has is on its sheet
+        return None
+    scene = scene.for_turn(slot.fighter, slot.extra)
     state, intent = scene.state, scene.intents[slot.fighter]
     fighter, for_player = intent.fighter, intent.seat.for_player
     shows_actions = scene.gm or not scene.combat.hides_declarations
@@ -172,6 +182,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
     )
     since = scene.combat.waiting_since if is_asked and is_long else None
     row = AgendaRow(fighter.id, fighter.name, index if scene.gm else 0, score, bool(slot.nth))
+    row = replace(row, turn=slot.extra + 1) if fighter.profile.turns > 1 else row
     if not shows_actions:  # nor how many there are
         hidden, pending = fighter.id in scene.awaited.declared, fighter.id in scene.awaited.undeclared
         return replace(row, hidden=hidden, pending=pending, silent_since=since)
@@ -242,6 +253,8 @@ def _notes(scene: Scene, intent: planning.Intent, actions: tuple[Action, ...], n
         notes.append(_("Defence: {stance}").format(stance=presenter.stance_name(state, stance)))
     if actions:
         notes.append(_origin(scene, intent))
+    if actions and intent.reason and fighter.id in state.recast:
+        notes.append(_("chosen again when its turn comes"))
     return [note for note in notes if note]
 
 

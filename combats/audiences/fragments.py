@@ -8,6 +8,7 @@ from msgspec import Struct
 from ..models import Combat
 from . import log
 from .agenda import agenda
+from .phases import phase_rows
 from .roster import roster
 from .round_html import round_parts
 from .scene import Scene
@@ -31,6 +32,7 @@ def shared_parts(scene: Scene) -> dict[str, SafeString]:
     context["options"] = scene.presenter.options_in_words(scene.state)
     if scene.gm:
         context["tools"] = {key: tool.title for key, tool in scene.presenter.tools.items()}
+        context["phases"] = phase_rows(scene)
     folder = "combats/gm" if scene.gm else "combats/public"
     parts = {
         name: render_to_string(f"{folder}/{name}.html", context) for name in ("heading", "roster", "agenda")

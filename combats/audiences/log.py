@@ -110,7 +110,9 @@ def lines_of(scene: Scene, step: Step) -> list[Line]:
         return [_withheld_line(step)]
     state = scene.state if step.pk == scene.step.pk else scene.history.state(step)
     events, version = scene.history.events(step), scene.combat.version
-    return scene.presenter.narrate(events, state, step.round, gm=scene.gm, version=version)
+    return scene.presenter.narrate(
+        events, state, step.round, gm=scene.gm, version=version, profiles=scene.history.profile
+    )
 
 
 def _withheld_line(step: Step) -> Line:

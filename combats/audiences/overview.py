@@ -67,7 +67,9 @@ def _listed(combat: Combat, step: Step | None, url: str, fighter: str = "") -> L
 
 def _declared(combats: Iterable[Combat]) -> dict[int, Declaration]:
     """By seat, the declarations for the present round."""
-    rows = Declaration.objects.filter(seat__combat__in=combats, round=F("seat__combat__head__round_after"))
+    rows = Declaration.objects.filter(
+        seat__combat__in=combats, round=F("seat__combat__head__round_after"), extra=0
+    )
     return {row.seat_id: row for row in rows}
 
 

@@ -85,7 +85,7 @@ def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[
         for gauge in gauges
         if gauge.maximum
     ]
-    sheet = scene.history.seat(fighter).character
+    sheet = scene.history.sheet(fighter)
     return Card(
         id=fighter.id,
         name=fighter.name,

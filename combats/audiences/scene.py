@@ -1,7 +1,10 @@
 """A combat as one audience finds it now: the GM at the newest step, everyone else at the published one."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
+
+from rpgcombat.rules import extra_turns
 
 from .. import planning
 from ..awaiting import Awaited, awaited
@@ -51,6 +54,17 @@ class Scene:
         """While results are held back, declarations belong to steps that players have not seen."""
         behind = self.combat.is_held and self.step.pk == self.combat.published_id
         return planning.intents(self.history, self.state, propose=self.gm, declared=not behind)
+
+    def for_turn(self, fighter_id: int, extra: int) -> "Scene":
+        """As if that extra turn, which is still to come, were the fighter's only one."""
+        if not extra:
+            return self
+        scene, intent = copy(self), self.intents[fighter_id]
+        scene.awaited = self.awaited
+        scene.state = extra_turns.foreseen(self.system, self.state, fighter_id, extra)
+        own = next(one for one in intent.extras if one.extra == extra)
+        scene.intents = self.intents | {fighter_id: replace(own, fighter=scene.state.fighter(fighter_id))}
+        return scene
 
     @cached_property
     def awaited(self) -> Awaited:

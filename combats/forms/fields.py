@@ -1,22 +1,9 @@
 """Fields that several of a combat's forms share."""
 
-import unicodedata
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-
-class ProseField(forms.CharField):
-    def __init__(self, *, rows: int = 5, **kwargs: Any) -> None:
-        super().__init__(widget=forms.Textarea({"rows": rows}), **kwargs)
-
-    def to_python(self, value: object) -> str:
-        text = (super().to_python(value) or "").replace("\r\n", "\n").replace("\r", "\n")
-        return "".join(char for char in text if char in "\n\t" or unicodedata.category(char) != "Cc").strip()
-
-    def widget_attrs(self, widget: forms.Widget) -> dict[str, str]:
-        return {}  # `maxlength` would cut a long paste without a word
+from rpgcombat.community.prose import ProseField as ProseField
 
 
 def retarget_field() -> forms.BooleanField:

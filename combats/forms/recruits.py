@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+from msgspec.structs import replace
 
+from characters.forms.tactics import turns_field
 from characters.models import Character
 from equipment.rulebooks import offered_rulebooks
 from rpgcombat.community.models import Forum
@@ -131,6 +133,7 @@ class OnTheSpotForm(RecruitForm):
     tab = _("On the spot")
     name = NameField(label=_("Name"), max_length=MAX_NAME)
     level = NumberField(label=_("Level"), min_value=1, max_value=999, initial=1)
+    turns = turns_field(required=False)
     count = _count_field()
     for_player = forms.BooleanField(label=_("A player controls it, from a private link"), required=False)
 
@@ -140,9 +143,15 @@ class OnTheSpotForm(RecruitForm):
         self.fields |= figures
         self.order_fields(["name", "level", *figures])
 
+    def clean(self) -> None:
+        if self.cleaned_data.get("for_player") and (self.cleaned_data.get("turns") or 1) > 1:
+            self.add_error("turns", _("A player's fighter has one turn a round."))
+
     def recruits(self) -> list[Recruit]:
         given = self.cleaned_data
         profile = self.scene.presenter.improvised(self.scene.state, given)
+        if not given["for_player"]:
+            profile = replace(profile, turns=given["turns"] or 1, tactics="spread")
         return [
             Recruit(
                 given["name"],

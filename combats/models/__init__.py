@@ -22,6 +22,7 @@ from .combat import (
     new_secret,
     new_token,
 )
+from .phases import CombatPhase
 
 __all__ = [
     "MAX_NAME",
@@ -30,6 +31,7 @@ __all__ = [
     "PLAYED",
     "Absence",
     "Combat",
+    "CombatPhase",
     "CombatQuerySet",
     "CopiedPost",
     "Declaration",

@@ -204,6 +204,7 @@ class StepKind(models.TextChoices):
     SEVERAL = "several"
     REFRESH = "refresh"
     REMOVE = "remove"
+    PHASE = "phase"  # begun by hand. Any other belongs to the step that set it off
     ROLL = "roll"
     NARRATE = "narrate"
     FORFEIT = "forfeit"
@@ -223,6 +224,7 @@ class StoredPlan(Struct, frozen=True, omit_defaults=True):
     stances: dict[int, str]
     choice: tuple[int, str] | None = None
     """If the step answered a question with a choice: the fighter whom it concerned, and that choice."""
+    extras: dict[int, dict[int, tuple[Action, ...]]] = {}
 
 
 class Step(models.Model):
@@ -310,6 +312,8 @@ class Profile(models.Model):
     """A sheet and its equipment as they were on joining. Never changed once stored."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="profiles")
+    # The monster that a phase turns the seat's fighter into, if this is the profile of that.
+    form = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")
     format = models.PositiveSmallIntegerField(default=codec.FORMAT)
     content = JSONText()
 
@@ -335,6 +339,8 @@ class Declaration(models.Model):
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="declarations")
     round = models.PositiveIntegerField()
+    # For one of the GM's fighters that has several turns a round: which extra one, from 1.
+    extra = models.PositiveSmallIntegerField(default=0)
     # None for a proposal, which keeps its place in the roster.
     rank = models.PositiveIntegerField(null=True)
     source = models.CharField(max_length=20, choices=Source)
@@ -350,7 +356,9 @@ class Declaration(models.Model):
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["seat", "round"], name="one_declaration_a_round")]
+        constraints = [
+            models.UniqueConstraint(fields=["seat", "round", "extra"], name="one_declaration_a_turn")
+        ]
 
     def __str__(self) -> str:
         return f"{self.seat}, round {self.round}"

@@ -65,6 +65,8 @@ class Narrator(Generic[S, F, A]):
     ) -> None:
         self.words = words
         self.state = state
+        self.later_states: list[S] = []
+        """The one that follows each transformation."""
         self.gm = gm
         self.version = version
         """The combat's, if it has one: effects link to its rules."""
@@ -74,15 +76,20 @@ class Narrator(Generic[S, F, A]):
         self.refused_times = 0
         self.ruled_events = 0
         """How many of the next events are the outcome of a ruling."""
+        self.phase_events = 0
+        """And how many belong to a phase. Neither kind is told as a decision of the GM's."""
 
     def narrate(self, happened: Iterable[Event], first_round: int) -> list[Line]:
         self.round = first_round
         for event in happened:
-            told, is_ruled = len(self.lines), self.ruled_events > 0
+            told, is_ruled, is_of_a_phase = len(self.lines), self.ruled_events > 0, self.phase_events > 0
             self.ruled_events -= is_ruled
+            self.phase_events -= is_of_a_phase
             getattr(self, f"on_{event.__struct_config__.tag}")(event)
             for line in self.lines[told:] if is_ruled else ():
                 line.tone = "follows"
+            for line in self.lines[told:] if is_of_a_phase else ():
+                line.tone = "" if line.tone == "decision" else line.tone
             self.previous = event
         return self.lines
 
@@ -397,6 +404,18 @@ class Narrator(Generic[S, F, A]):
 
     def on_narrated(self, event: events.Narrated) -> None:
         self.say("{text}", "story", text=Span("prose", event.text))
+
+    def on_phase_began(self, event: events.PhaseBegan) -> None:
+        self.phase_events = event.consequences
+        if event.text:
+            self.say("{text}", "story", text=Span("prose", event.text))
+
+    def on_transformed(self, event: events.Transformed) -> None:
+        before, self.state = self.name(event.fighter), self.later_states.pop(0)
+        self.say(_("{before} becomes {after}!"), "critical", before=before, after=self.name(event.fighter))
+
+    def on_refilled(self, event: events.Refilled) -> None:
+        self.say(_("{fighter} is back at full strength."), fighter=self.name(event.fighter))
 
     def on_rewarded(self, event: events.Rewarded) -> None:
         gains = [_("{xp} XP").format(xp=event.xp)] if event.xp else []

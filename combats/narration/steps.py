@@ -15,6 +15,7 @@ def step_title(step: Step) -> str:
         StepKind.REMOVE: _("a removal"),
         StepKind.REFRESH: _("an update from a sheet"),
         StepKind.REORDER: _("a change of order"),
+        StepKind.PHASE: _("a phase"),
         StepKind.ROLL: _("a roll of the dice"),
         StepKind.NARRATE: _("a narration"),
     }

@@ -30,6 +30,7 @@ REFUSALS: Words = {
     "bad_order": gettext_lazy("The order must name each fighter once."),
     "no_change": gettext_lazy("That would change nothing."),
     "out_of_bounds": gettext_lazy("That value is out of bounds."),
+    "phase_not_ready": gettext_lazy("That phase cannot begin: its fighter is absent, or has yet to turn."),
     "no_room": gettext_lazy("There is no room for one more action this round."),
     "no_target": gettext_lazy("No possible target."),
     "self_target": gettext_lazy("One cannot attack oneself."),

@@ -14,6 +14,7 @@ from rpgcombat.rules.state import Plan
 
 from .. import planning
 from ..audiences.scene import Scene
+from ..scripts import script_to_simulate
 from . import worker
 from .worker import Job, Progress
 
@@ -30,7 +31,15 @@ def job_for(scene: Scene) -> Job:
     plan = planning.plan_of(intents)
     declared = {key: intent.declared for key, intent in intents.items() if intent.declared}
     players = [key for key, intent in intents.items() if intent.seat.for_player]
-    return Job(scene.system.key, codec.dump(scene.state), Plan(declared, plan.stances), players)
+    extras = {key: {one.extra: one.declared for one in intent.extras} for key, intent in intents.items()}
+    script = codec.dump(script_to_simulate(scene.history, scene.state))
+    return Job(
+        scene.system.key,
+        codec.dump(scene.state),
+        Plan(declared, plan.stances, extras),
+        players,
+        script=script,
+    )
 
 
 async def follow(job: Job) -> AsyncGenerator[Progress]:

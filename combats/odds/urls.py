@@ -5,6 +5,7 @@ from . import views
 urlpatterns = [
     path("play/<slug:token>/odds/", views.player_odds, name="player_odds"),
     path("combats/<int:pk>/fighters/<int:fighter_id>/declare/odds/", views.gm_odds, name="odds"),
+    path("combats/<int:pk>/fighters/<int:fighter_id>/declare/<int:extra>/odds/", views.gm_odds, name="odds"),
     path("combats/<int:pk>/simulation/", views.simulation, name="simulation"),
     path("combats/<int:pk>/simulation/run/", views.run_simulation, name="run_simulation"),
     path("combats/<int:pk>/scenario/", views.scenario, name="scenario"),

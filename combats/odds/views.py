@@ -17,7 +17,7 @@ from .. import planning
 from ..access import combat_run_by, seat_opened_by
 from ..audiences.scene import Scene
 from ..forms.declaration import DeclarationForm
-from ..views.replies import fighter_in, is_htmx
+from ..views.replies import at_turn, fighter_in, is_htmx
 from . import streams
 from .estimates import estimate
 
@@ -43,8 +43,8 @@ def player_odds(request: HttpRequest, token: str) -> HttpResponse:
 @repeatable
 @require_POST
 @members_only
-def gm_odds(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
-    scene = Scene(combat_run_by(request.user, pk), gm=True)
+def gm_odds(request: MemberRequest, pk: int, fighter_id: int, extra: int = 0) -> HttpResponse:
+    scene = at_turn(Scene(combat_run_by(request.user, pk), gm=True), fighter_id, extra)
     return _odds(request, DeclarationForm(request.POST, scene, fighter_in(scene, fighter_id)))
 
 

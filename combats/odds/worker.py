@@ -30,6 +30,7 @@ class Job(Struct, frozen=True):
     leaders: list[int]
     fights: int = FIGHTS
     seconds: float = TIME_LIMIT
+    script: Any = ()
 
 
 class Progress(Struct, frozen=True):
@@ -41,7 +42,12 @@ def _simulation(job: Job) -> Simulation:
     system = system_named(job.system)
     declared = {one: codec.load_actions(system, actions) for one, actions in job.plan.actions.items()}
     state = codec.load(job.state, system.state_type)
-    return Simulation(system, state, QuickRoller(), Plan(declared, job.plan.stances), job.leaders)
+    extras = {
+        one: {extra: codec.load_actions(system, actions) for extra, actions in turns.items()}
+        for one, turns in job.plan.extras.items()
+    }
+    plan, script = Plan(declared, job.plan.stances, extras), codec.load_script(system, job.script)
+    return Simulation(system, state, QuickRoller(), plan, job.leaders, script)
 
 
 def _leave_with_the_server() -> None:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from django.utils.translation import get_language
 
+from rpgcombat.rules.events import Transformed
 from rpgcombat.rules.rollers import SealedDie
 from rpgcombat.rules.state import Fighter
 
@@ -59,6 +60,8 @@ def _fighter(scene: Scene, fighter: Fighter) -> format.Fighter:
 def _step(scene: Scene, step: Step, undone: set[int]) -> format.Step:
     dice = [SealedDie(*die) for die in step.dice]
     actors = set() if step.number in scene.withheld else {Address.read(die.address).actor for die in dice}
+    # It may have rolled under another name than the one that it ends the step with.
+    actors -= {one.fighter for one in scene.history.events(step) if isinstance(one, Transformed)}
     return format.Step(
         number=step.number,
         kind=step.kind,

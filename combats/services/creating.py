@@ -1,5 +1,6 @@
 """Creating a combat, and changing its settings."""
 
+import hmac
 from collections.abc import Iterable, Mapping
 from typing import TypedDict, Unpack
 
@@ -86,6 +87,7 @@ def _create(
         state = codec.new_state(system_named(rulebook.system), options, version.text if version else "")
     except msgspec.ValidationError:
         raise out_of_bounds() from None
+    state.seed = int.from_bytes(hmac.digest(combat.secret.encode(), b"tactics", "sha256")[:6])
     combat.system, combat.version = rulebook.system, version
     _apply(combat, title, settings)
     deadlines.restart(combat)

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules import codec, declaring
+from rpgcombat.rules import codec, declaring, extra_turns
 from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.registry import system_named
 from rpgcombat.rules.state import Action, Fighter, State
@@ -83,6 +83,10 @@ def _already_acted(fighter: Fighter) -> DeclinedError:
     return DeclinedError(acted, "already_acted")
 
 
+def no_such_turn(fighter: Fighter) -> str:
+    return _("{name} has no such turn left in this round.").format(name=fighter.name)
+
+
 def check_open(write: LockedCombat) -> None:
     """Call it first: while results are held back, any other refusal would tell a player of them."""
     if isinstance(write.author, Player) and (closed := _closed_to_players(write.combat, write.state)):
@@ -98,16 +102,18 @@ def declare(
     line: str = "",
     *,
     unfinished: bool = False,
+    extra: int = 0,
 ) -> None:
     """No actions withdraws the declaration.
 
     `line` is that of a post whose question this answers.
     `unfinished`: if there is room for another action, a combat that moves by itself must wait for it.
+    `extra`: which of its extra turns they are for, if any.
     """
     with lock(combat, author, by=(GM, Player)) as write:
         check_open(write)
         source = Declaration.Source.GM if isinstance(author, GM) else Declaration.Source.PLAYER
-        record(write, fighter_id, round_number, actions, source, line, unfinished=unfinished)
+        record(write, fighter_id, round_number, actions, source, line, unfinished=unfinished, extra=extra)
 
 
 def record(
@@ -119,6 +125,7 @@ def record(
     line: str,
     *,
     unfinished: bool = False,
+    extra: int = 0,
 ) -> None:
     combat, state, author = write.combat, write.state, write.author
     fighter = write.fighter(fighter_id)
@@ -127,14 +134,19 @@ def record(
             "This was for round {old}, and we are now in round {new}. Nothing was declared: choose again."
         )
         raise DeclinedError(stale.format(old=round_number, new=state.round), "wrong_round")
+    if extra and extra not in extra_turns.left_to(fighter):
+        raise DeclinedError(no_such_turn(fighter), "already_acted")
+    state = extra_turns.foreseen(write.system, state, fighter_id, extra)
+    fighter = state.fighter(fighter_id)
     if closed := _closed(combat, state, fighter, gm=isinstance(author, GM)):
         raise closed
 
     seat = write.history.seat(fighter)
     rows = Declaration.objects.filter(seat__combat=combat, round=state.round)
-    row = rows.filter(seat=seat).first() or Declaration(seat=seat, round=state.round, revision=0)
+    row = rows.filter(seat=seat, extra=extra).first()
+    row = row or Declaration(seat=seat, round=state.round, extra=extra, revision=0)
     before = write.history.actions(row)
-    _check_change(write, fighter, actions, before)
+    _check_change(write, state, fighter, actions, before)
     if isinstance(author, GM) and author.seen is not None and row.revision > author.seen:
         raise declaration_changed()
     has_room = bool(actions) and write.system.has_room(state, fighter, actions)
@@ -152,12 +164,16 @@ def record(
 
 
 def _check_change(
-    write: LockedCombat, fighter: Fighter, actions: Sequence[Action], before: Sequence[Action]
+    write: LockedCombat,
+    state: State[Fighter],
+    fighter: Fighter,
+    actions: Sequence[Action],
+    before: Sequence[Action],
 ) -> None:
     pairs = zip_longest(actions, before, fillvalue=write.system.action_type(do="wait"))
-    if any(new != old and write.state.is_played(fighter, nth) for nth, (new, old) in enumerate(pairs)):
+    if any(new != old and state.is_played(fighter, nth) for nth, (new, old) in enumerate(pairs)):
         raise _already_acted(fighter)
-    if refusal := declaring.check(write.system, write.state, fighter, actions, before):
+    if refusal := declaring.check(write.system, state, fighter, actions, before):
         raise RefusedError(refusal.code, refusal.number)
     if not write.combat.has_gm and any(map(write.system.needs_ruling, actions)):
         raise DeclinedError(_("That needs a ruling, and this fight has no GM."), "needs_a_gm")

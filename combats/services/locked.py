@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.rules import codec
 from rpgcombat.rules.commands import Command, execute
+from rpgcombat.rules.events import Event, Joined, PhaseBegan
 from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.rollers import SealedRoller
 from rpgcombat.rules.state import Fighter, State
@@ -12,6 +13,8 @@ from .. import deadlines
 from ..awaiting import Awaited, awaited
 from ..history import History, in_force
 from ..models import Combat, Declaration, Step, StepKind, StoredPlan
+from ..naming import names_for
+from ..scripts import script_to_play
 from .authors import Author, Player
 
 
@@ -62,7 +65,7 @@ class LockedCombat:
 
     def declarations(self) -> dict[int, Declaration]:
         """This round's, by seat."""
-        rows = Declaration.objects.filter(seat__combat=self.combat, round=self.state.round)
+        rows = Declaration.objects.filter(seat__combat=self.combat, round=self.state.round, extra=0)
         return {row.seat_id: row for row in rows}
 
     def awaited(self) -> Awaited:
@@ -71,7 +74,11 @@ class LockedCombat:
     def run(self, command: Command, *, kind: StepKind | None = None, plan: StoredPlan | None = None) -> None:
         """Play the command with the sealed dice, as one step."""
         roller = SealedRoller(self.combat.secret)
-        state, events = execute(self.system, self.state, command, roller)
+        state, events = execute(
+            self.system, self.state, command, roller, script_to_play(self.history, self.state)
+        )
+        if state.fired != self.state.fired:
+            self._name_the_called(state, events)
         step = Step(
             parent=in_force(self.head),
             kind=kind or StepKind(command.kind),
@@ -81,6 +88,18 @@ class LockedCombat:
             dice=codec.dump(roller.rolled),
         )
         self.append(step, state)
+
+    def _name_the_called(self, state: State[Fighter], events: list[Event]) -> None:
+        """They get their letters only now: a gap in the letters would tell of a phase still to come."""
+        first = next(at for at, event in enumerate(events) if isinstance(event, PhaseBegan))
+        called = [state.fighter(one.fighter) for one in events[first:] if isinstance(one, Joined)]
+        others = [one for one in state.fighters if one not in called]
+        taken = [name for one in others for name in one.names]
+        for base in dict.fromkeys(one.name for one in called):
+            alike = [one for one in called if one.name == base]
+            for fighter, name in zip(alike, names_for(base, len(alike), taken), strict=True):
+                fighter.name = name
+                taken.append(name)
 
     def append(self, step: Step, state: State[Fighter]) -> None:
         combat, was_held = self.combat, self.combat.is_held

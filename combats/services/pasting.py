@@ -65,7 +65,9 @@ def _has_changed(seat: Seat, one: Acceptance) -> bool:
     """A change to just what is accepted does not count: Accept is pressed again when its answer is lost."""
     if one.stance:
         return seat.stance not in (one.replaces_stance, one.stance)
-    row = Declaration.objects.filter(seat=seat, round=one.round).exclude(revision=one.replaces).first()
+    row = (
+        Declaration.objects.filter(seat=seat, round=one.round, extra=0).exclude(revision=one.replaces).first()
+    )
     return bool(row and row.actions != one.actions)
 
 

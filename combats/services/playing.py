@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from rpgcombat.rules import commands
+from rpgcombat.rules import commands, rounds
 from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.rulings import RollForRuling
 from rpgcombat.rules.state import Answer
@@ -17,7 +17,7 @@ from .declaring import check_open, why_paused
 from .locked import DeclinedError, not_allowed, out_of_bounds
 from .locking import lock
 
-_NOT_DECISIONS = (commands.Join, commands.Refresh, commands.Play, commands.End)
+_NOT_DECISIONS = (commands.Join, commands.Refresh, commands.Play, commands.BeginPhase, commands.End)
 """Each has a service of its own, which checks and stores more than the rules do."""
 
 
@@ -89,5 +89,7 @@ def reorder(combat: Combat, author: GM, order: Sequence[int]) -> None:
         plan = planning.plan_of(planning.intents(write.history, write.state))
         if list(order) == sorted(order) and len(set(order)) == len(order):
             raise RefusedError("no_change")
-        rest = (index for index in range(len(write.system.order(write.state, plan))) if index not in order)
+        rest = (
+            index for index in range(len(rounds.order(write.system, write.state, plan))) if index not in order
+        )
         write.run(commands.Reorder(plan, (*order, *rest)))

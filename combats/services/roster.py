@@ -4,23 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from dataclasses import replace as changed
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from characters.models import Character
-from characters.registry import profile_of
-from equipment.rulesets import RulesetVersion
-from rpgcombat.rules import codec, commands
+from rpgcombat.rules import commands
 from rpgcombat.rules import state as rules
-from rpgcombat.rules.refusals import RefusedError
 
 from ..models import MAX_NAME, MAX_SEAT_NAME, Combat, Profile, Seat, StepKind
 from ..naming import name_from_sheet, names_for, side_named
-from . import entrants, links
+from . import entrants, links, phase_copies
 from .authors import GM
 from .locked import DeclinedError, LockedCombat, out_of_bounds
 from .locking import lock
+from .seats import check_room, store
+from .seats import profile_now as profile_now
 
 MAX_COPIES = 50
 OPEN, VEILED, RESERVE = "open", "veiled", "reserve"
@@ -37,6 +35,10 @@ class Recruit:
     count: int = 1
     visibility: str = OPEN
     absence: str = ""
+    with_phases: bool = True
+    """Whether a monster brings those of its sheet, and puts in reserve all that they call."""
+    form: Character | None = None
+    """The monster that a phase had turned it into, if `profile` is of that."""
 
 
 def recruit(character: Character, side: str, *, count: int = 1, visibility: str = OPEN) -> Recruit:
@@ -54,44 +56,45 @@ def rested(one: Recruit, write: LockedCombat) -> Recruit:
     return changed(one, profile=write.system.restored(profile))
 
 
-def profile_now(character: Character, version: RulesetVersion | None = None) -> rules.Profile:
-    try:
-        return replace(profile_of(character, version), sheet_name=character.name)
-    except ValidationError as error:
-        problem = _("The sheet of {name} needs correcting first: {problem}")
-        raise DeclinedError(
-            problem.format(name=character.name, problem=" ".join(error.messages)), "invalid_sheet"
-        ) from None
-
-
-def add(combat: Combat, author: GM, recruits: Sequence[Recruit], *, allow_retired: bool = False) -> None:
-    """All in one step. Those who go in reserve make none.
+def add(
+    combat: Combat, author: GM, recruits: Sequence[Recruit], *, allow_retired: bool = False
+) -> list[list[Seat]]:
+    """All in one step. Those who go in reserve make none. Returns the seats of each recruit's copies.
 
     `allow_retired` is for a cast that the GM does not pick: that of a sample, or the monsters of a sequel.
     """
     with lock(combat, author) as write:
-        add_to(write, recruits, allow_retired=allow_retired)
+        return add_to(write, recruits, allow_retired=allow_retired)
 
 
-def add_to(write: LockedCombat, recruits: Sequence[Recruit], *, allow_retired: bool = False) -> None:
+def add_to(
+    write: LockedCombat, recruits: Sequence[Recruit], *, allow_retired: bool = False
+) -> list[list[Seat]]:
     for one in recruits:
         _check_recruit(write, one)
     _check_sheets(write, recruits, allow_retired=allow_retired)
+    check_room(write, sum(one.count for one in recruits))
     reserves = write.history.reserves(write.state)
-    if len(write.state.fighters) + len(reserves) + sum(one.count for one in recruits) > commands.MAX_FIGHTERS:
-        raise RefusedError("too_many_fighters", commands.MAX_FIGHTERS)
     arrivals: list[commands.Command] = []
+    seats: list[list[Seat]] = []
     for one in [_with_profile(write, one) for one in recruits]:
         seat = _former_seat(write, one, reserves)
         if seat and (fighter := write.history.fighter_in(seat, write.state)):
             arrivals += _return(write, fighter, one)
+            seats.append([seat])
             continue
         assert one.profile
-        rows = [_store(_seat(write, one, seat), one.profile) for _copy in range(one.count)]
+        rows = [store(_seat(write, one, seat), one.profile, one.form) for _copy in range(one.count)]
+        seats.append([row.seat for row in rows])
         if one.visibility != RESERVE:
             arrivals += _joins(write, rows, arrivals, veiled=one.visibility == VEILED)
     if arrivals:
         write.run(commands.Several(tuple(arrivals)), kind=StepKind.JOIN)
+    for one, copies in zip(recruits, seats, strict=True):
+        for seat in copies if one.with_phases else ():
+            if one.character and one.character.is_monster:
+                phase_copies.from_sheet(write, seat, one.character)
+    return seats
 
 
 def _check_recruit(write: LockedCombat, one: Recruit) -> None:
@@ -169,7 +172,7 @@ def _return(write: LockedCombat, fighter: rules.Fighter, one: Recruit) -> list[c
 
 def _renaming(write: LockedCombat, fighter: rules.Fighter) -> list[commands.Command]:
     """If its sheet has been renamed."""
-    name = name_from_sheet(fighter, write.history.seat(fighter))
+    name = name_from_sheet(fighter, write.history.seat(fighter), write.history.sheet(fighter))
     if name == fighter.name:
         return []
     [name] = names_for(name, 1, (one.name for one in write.state.fighters if one is not fighter))
@@ -183,10 +186,6 @@ def _seat(write: LockedCombat, one: Recruit, former: Seat | None) -> Seat:
     seat.name, seat.side, seat.reserve = one.name, one.side, one.visibility == RESERVE
     seat.save(update_fields=["name", "side", "reserve"] if former else None)  # never a token since replaced
     return seat
-
-
-def _store(seat: Seat, profile: rules.Profile) -> Profile:
-    return Profile.objects.create(seat=seat, content=codec.dump(profile))
 
 
 def _joins(
@@ -228,33 +227,39 @@ def bring_in(combat: Combat, author: GM, seat_id: int) -> None:
         seat.name = seat.reserve_name
         seat.save(update_fields=["name"])
         sheet = profile_now(seat.character, write.combat.version) if seat.character else None
-        row = _store(seat, sheet) if sheet else seat.profiles.latest("pk")
+        row = store(seat, sheet) if sheet else seat.profiles.filter(form=None).latest("pk")
         others = (one for one in write.history.reserves(write.state) if one != seat)
         copies = sum((one.reserve_name, one.character_id) == (seat.name, seat.character_id) for one in others)
         write.run(_joins(write, [row], (), veiled=not seat.for_player, more=copies)[0])
 
 
 def dismiss(combat: Combat, author: GM, seat_id: int) -> None:
-    """The seat stays, unused: an undone step may refer to its profile."""
     with lock(combat, author) as write:
-        Seat.objects.filter(pk=_reserve_seat(write, seat_id).pk).update(reserve=False)
+        phase_copies.dismiss(write, _reserve_seat(write, seat_id))
 
 
 def refresh(combat: Combat, author: GM, fighter_id: int) -> None:
     with lock(combat, author) as write:
         fighter = write.fighter(fighter_id)
-        seat = write.history.seat(fighter)
-        if not seat.character:
+        seat, source = write.history.seat(fighter), write.history.sheet(fighter)
+        if not source:
             raise DeclinedError(_("This fighter was made on the spot, and has no sheet."), "no_sheet")
-        sheet, renaming = profile_now(seat.character, write.combat.version), _renaming(write, fighter)
+        sheet, renaming = profile_now(source, write.combat.version), _renaming(write, fighter)
         profile = commands.refreshed(write.system, write.state, fighter_id, sheet)
         command = commands.Refresh
         if seat.for_player and not write.combat.flashback:  # the combat will write to this sheet
             profile = replace(profile, start=replace(profile.start, gauges=sheet.start.gauges))
             command = commands.FollowSheet
-        if not renaming and profile == replace(fighter.profile, sheet_name=profile.sheet_name):
+        has_new_phases = source.is_monster and phase_copies.follow_sheet(write, seat, source)
+        # A monster that joined before there were tactics has none, and need not take the usual ones.
+        tactics = fighter.profile.tactics or ("spread" if profile.tactics else "")
+        if not renaming and profile == replace(
+            fighter.profile, sheet_name=profile.sheet_name, tactics=tactics
+        ):
+            if has_new_phases:
+                return
             raise _nothing_to_refresh(sheet, fighter)
-        swap = command(fighter_id, profile, _store(seat, profile).pk)
+        swap = command(fighter_id, profile, store(seat, profile, write.history.form(fighter)).pk)
         write.run(commands.Several((*renaming, swap)), kind=StepKind.REFRESH)
 
 

@@ -18,8 +18,9 @@ from ..history import History
 from ..live.announcements import announce_on_commit
 from ..models import Combat, Seat
 from ..naming import name_from_sheet
+from ..scripts import phases_ahead
 from ..systems.registry import presenter_for
-from . import creating, roster, webhooks
+from . import creating, phase_copies, roster, webhooks
 from .authors import GM
 from .locked import DeclinedError
 from .locking import lock_quietly
@@ -53,10 +54,12 @@ def _sequel(history: History, state: State[Fighter], gm: Member) -> Combat:
         title = _("{title} (continued)").format(title=combat.title[:100])
     sequel = _like(combat, state, gm, title, topic_url=combat.topic_url)
     webhooks.pass_on(combat, sequel)
-    survivors = [
-        changed(_survivor(history, one), absence=history.seat(one).absence) for one in state.present_or_fled()
-    ]
-    _fill(sequel, combat, gm, survivors + _reserves(history, state, characters=True))
+    survivors = {
+        history.seat(one): changed(_survivor(history, one), absence=history.seat(one).absence)
+        for one in state.present_or_fled()
+    }
+    seats = _fill(sequel, combat, gm, survivors | _reserves(history, state, characters=True))
+    phase_copies.from_combat(sequel, phases_ahead(history, state), seats, state.round - 1)
     sequel.co_gms.set({combat.gm or gm, *combat.co_gms.all()} - {gm})
     creating.configure(sequel, GM(gm), hold_back=combat.hold_back)
     return sequel
@@ -67,14 +70,18 @@ def duplicate(combat: Combat, author: GM, title: str, *, characters: bool) -> Co
     """Everyone starts whole, from their sheet as it is now. Without `characters`, only the GM's fighters."""
     combat = lock_quietly(combat, author)
     history, state = _read(combat)
-    seats = ((fighter, history.seat(fighter)) for fighter in state.present_or_fled())
-    recruits = [
-        _afresh(history, seat, _next_name(one, seat), one.side, _visibility(one))
-        for one, seat in seats
-        if characters or not seat.for_player
-    ]
+    called = set(combat.seats.filter(called_by__in=state.fired))
+    seated = ((one, history.seat(one)) for one in state.fighters)
+    recruits = {
+        seat: _afresh(history, seat, seat.reserve_name, seat.side, roster.RESERVE)
+        if seat in called
+        else _afresh(history, seat, _first_name(history, one), one.side, _visibility(one))
+        for one, seat in seated
+        if seat in called or ((one.fled or not one.removed) and (characters or not seat.for_player))
+    }
     copy = _like(combat, state, author.member, title)
-    _fill(copy, combat, author.member, recruits + _reserves(history, state, characters=characters))
+    seats = _fill(copy, combat, author.member, recruits | _reserves(history, state, characters=characters))
+    phase_copies.from_combat(copy, combat.phases.prefetch_related("calls"), seats)
     return copy
 
 
@@ -92,25 +99,38 @@ def _like(combat: Combat, state: State[Fighter], gm: Member, title: str, topic_u
     )
 
 
-def _fill(combat: Combat, former: Combat, gm: Member, recruits: list[roster.Recruit]) -> None:
-    """Without the characters whose sheets have been retired since."""
-    kept = [
-        one for one in recruits if not one.for_player or not one.character or roster.may_join(one.character)
-    ]
+def _fill(
+    combat: Combat, former: Combat, gm: Member, recruits: dict[Seat, roster.Recruit]
+) -> dict[int, Seat]:
+    """Without the characters retired since. Returns the new seats, by the ids of the former."""
+    kept = {
+        seat.pk: changed(one, with_phases=False)
+        for seat, one in recruits.items()
+        if not one.for_player or not one.character or roster.may_join(one.character)
+    }
     if combat.version and former.version and combat.version != former.version:
         presenter, versions = presenter_for(combat.system), (former.version, combat.version)
-        kept = [
-            changed(one, profile=one.profile and presenter.upgraded(one.profile, *versions)) for one in kept
-        ]
-    roster.add(combat, GM(gm), kept, allow_retired=True)
+        for pk, one in kept.items():
+            if was := one.profile:
+                upgraded = presenter.upgraded(was, *versions)
+                profile = replace(upgraded, turns=was.turns, tactics=was.tactics, favours=was.favours)
+                kept[pk] = changed(one, profile=profile)
+    seats = roster.add(combat, GM(gm), list(kept.values()), allow_retired=True)
+    return {pk: seat for pk, [seat] in zip(kept, seats, strict=True)}
 
 
 def _visibility(fighter: Fighter) -> str:
     return roster.VEILED if fighter.veiled else roster.OPEN
 
 
-def _next_name(fighter: Fighter, seat: Seat) -> str:
-    return seat.character.name if seat.character and seat.for_player else name_from_sheet(fighter, seat)
+def _next_name(history: History, fighter: Fighter) -> str:
+    seat, sheet = history.seat(fighter), history.sheet(fighter)
+    return sheet.name if sheet and seat.for_player else name_from_sheet(fighter, seat, sheet)
+
+
+def _first_name(history: History, fighter: Fighter) -> str:
+    """From before any phase turned it into something else."""
+    return history.seat(fighter).reserve_name if history.form(fighter) else _next_name(history, fighter)
 
 
 def _afresh(history: History, seat: Seat, name: str, side: str, visibility: str) -> roster.Recruit:
@@ -120,20 +140,24 @@ def _afresh(history: History, seat: Seat, name: str, side: str, visibility: str)
     return roster.Recruit(name, side, profile, seat.character, seat.for_player, 1, visibility)
 
 
-def _reserves(history: History, state: State[Fighter], *, characters: bool) -> list[roster.Recruit]:
+def _reserves(history: History, state: State[Fighter], *, characters: bool) -> dict[Seat, roster.Recruit]:
     seats = (seat for seat in history.reserves(state) if characters or not seat.for_player)
-    return [_afresh(history, seat, seat.reserve_name, seat.side, roster.RESERVE) for seat in seats]
+    return {seat: _afresh(history, seat, seat.reserve_name, seat.side, roster.RESERVE) for seat in seats}
 
 
 def _survivor(history: History, fighter: Fighter) -> roster.Recruit:
-    seat = history.seat(fighter)
-    name = _next_name(fighter, seat)
+    seat, sheet, name = history.seat(fighter), history.sheet(fighter), _next_name(history, fighter)
     # A flashback has written nothing to the sheets.
     if seat.character and seat.for_player and not history.combat.flashback:
         return _afresh(history, seat, name, fighter.side, _visibility(fighter))
-    profile = replace(
-        history.system.carried_on(fighter), sheet_name=seat.character.name if seat.character else ""
-    )
+    profile = replace(history.system.carried_on(fighter), sheet_name=sheet.name if sheet else "")
     return roster.Recruit(
-        name, fighter.side, profile, seat.character, seat.for_player, 1, _visibility(fighter)
+        name,
+        fighter.side,
+        profile,
+        seat.character,
+        seat.for_player,
+        1,
+        _visibility(fighter),
+        form=history.form(fighter),
     )

@@ -10,6 +10,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from characters.models.phases import cast_of
 from equipment.rulebooks import Rulebook
 from rpgcombat.community.models import Forum, Member
 from rpgcombat.community.sorting import Folded
@@ -52,7 +53,9 @@ class UnderWayError(DeclinedError):
 
 def monsters_in(combat: Combat) -> Counter[int]:
     """The number of copies of each sheet."""
-    return Counter(one.character_id for one in combat.seats.filter(for_player=False) if one.character_id)
+    return Counter(
+        one.character_id for one in combat.seats.filter(for_player=False, reserve=False) if one.character_id
+    )
 
 
 @transaction.atomic
@@ -108,7 +111,8 @@ def _check_room(character: Character, monsters: Mapping[int, int]) -> None:
 def _check_sound(monster: Character) -> None:
     """The usual message says what is wrong with the sheet, which players may not read."""
     try:
-        roster.profile_now(monster)
+        for sheet in cast_of(monster):
+            roster.profile_now(sheet)
     except DeclinedError:
         reason = _("{name} cannot fight until a GM corrects its sheet.").format(name=monster.name)
         raise DeclinedError(reason, "invalid_sheet") from None

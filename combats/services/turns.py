@@ -22,7 +22,8 @@ def play(
     }
     plan = planning.plan_of(intents)
     choice = (state.question.fighter, answer.choice) if answer and answer.choice and state.question else None
-    amended = {key for key, one in intents.items() if one.declaration and one.declaration.amended}
+    every_turn = planning.every_turn(intents)
+    amended = {one.fighter.id for one in every_turn if one.declaration and one.declaration.amended}
     answer_amended = False
     if state.round <= write.combat.replayed_until:
         played = write.combat.steps.filter(kind__in=PLAYED, round=state.round)
@@ -42,11 +43,12 @@ def play(
             order_stays_open=combat.pace == Pace.TURNS and not write.system.announces_order_in(state),
         ),
         kind=StepKind.ROUND if whole_round and answer is None and not state.acted else StepKind.PLAY,
-        plan=StoredPlan(plan.actions, plan.stances, choice),
+        plan=StoredPlan(plan.actions, plan.stances, choice, plan.extras),
     )
     # An absent player may still declare until their turn comes.
     gone_by = [key for key in absent if write.state.round > state.round or key in write.state.acted]
-    _keep(write, state.round, [one for key, one in intents.items() if one.reason or key in gone_by])
+    proposed = [one for one in every_turn if one.reason and one.fighter.id not in state.recast]
+    _keep(write, state.round, proposed + [intents[key] for key in gone_by])
 
 
 def _keep(write: LockedCombat, round_number: int, undeclared: list[planning.Intent]) -> None:
@@ -56,6 +58,7 @@ def _keep(write: LockedCombat, round_number: int, undeclared: list[planning.Inte
             Declaration(
                 seat=intent.seat,
                 round=round_number,
+                extra=intent.extra,
                 source=intent.source,
                 actions=codec.dump(list(intent.actions)),
                 revision=write.combat.revision,
@@ -63,6 +66,6 @@ def _keep(write: LockedCombat, round_number: int, undeclared: list[planning.Inte
             for intent in undeclared
         ],
         update_conflicts=True,
-        unique_fields=["seat", "round"],
+        unique_fields=["seat", "round", "extra"],
         update_fields=["source", "format", "actions", "revision"],
     )

@@ -75,10 +75,13 @@ def _withheld(history: History, unpublished: list[Step]) -> list[int]:
 
 
 def _discloses(history: History, step: Step) -> bool:
-    """Whether it brings a fighter in or back, lifts a veil, or gives a new name or side."""
+    """Whether it brings a fighter in or back, lifts a veil, gives a new name or side, or begins a phase."""
     assert step.parent
-    before, after = history.state(step.parent).fighters, history.state(step).fighters
-    return len(after) != len(before) or any(
+    earlier, later = history.state(step.parent), history.state(step)
+    before, after = earlier.fighters, later.fighters
+    if len(after) != len(before) or later.fired != earlier.fired:
+        return True
+    return any(
         (was.removed and not now.removed)
         or (was.veiled and not now.veiled)
         or (was.name, was.side) != (now.name, now.side)

@@ -1,7 +1,7 @@
 """What the shared pages need from a rule system, beyond its rules."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -25,6 +25,7 @@ from ..forms.tools import AdjustForm, NarrateForm, RollForm, ToolForm
 from ..forum.reading.phrasebook import Phrasebook
 from ..narration.lines import Line
 from ..narration.narrator import Narrator, as_percent, percent
+from ..narration.transformations import states_during
 from ..narration.words import SystemWords, Words
 
 if TYPE_CHECKING:
@@ -86,6 +87,10 @@ class Presenter(SystemWords[S, F, A]):
     reasons: ClassVar[Words] = {
         "weakest": gettext_lazy("the weakest target"),
         "same_target": gettext_lazy("the same target as before"),
+        "spread": gettext_lazy("so that the blows are spread out"),
+        "random": gettext_lazy("a target at random"),
+        "revenge": gettext_lazy("whoever has hurt it most"),
+        "favoured": gettext_lazy("a favourite spell"),
         "heal": gettext_lazy("care for whoever is lowest"),
         "nothing_to_do": gettext_lazy("nothing better to do"),
     }
@@ -108,8 +113,14 @@ class Presenter(SystemWords[S, F, A]):
         *,
         gm: bool,
         version: RulesetVersion | None = None,
+        profiles: Callable[[int], Profile] | None = None,
     ) -> list[Line]:
-        return self.narrator(self, state, gm=gm, version=version).narrate(events, first_round)
+        """`profiles` finds one by its id, for a step in which a fighter is transformed."""
+        events = list(events)
+        first, *later = states_during(events, state, profiles) if profiles else [state]
+        narrator = self.narrator(self, first, gm=gm, version=version)
+        narrator.later_states = later
+        return narrator.narrate(events, first_round)
 
     def phrasebook_for(self, state: S) -> Phrasebook[S, F, A]:
         """Override it if the verbs depend on the combat."""

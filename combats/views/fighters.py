@@ -27,11 +27,15 @@ def add(request: MemberRequest, pk: int, source: str) -> HttpResponse:
         raise Http404
     form = FORMS[source](posted(request), scene)
     tabs = {key: form_class.tab for key, form_class in FORMS.items()}
+
+    def enlist(by: GM) -> None:
+        roster.add(combat, by, form.recruits())
+
     return replies.dialog(
         request,
         scene,
         form,
-        lambda by: roster.add(combat, by, form.recruits()),
+        enlist,
         "add",
         tabs=tabs,
         source=source,
@@ -44,7 +48,7 @@ def adjust(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
     fighter = replies.fighter_in(scene, fighter_id)
     form = scene.presenter.adjust_form(posted(request), scene.presenter, scene.state, fighter=fighter)
     seat = scene.history.seat(fighter)
-    sheet = seat.character_id
+    sheet = scene.history.sheet(fighter)
     usual = _("As set for the combat ({absence})").format(absence=Absence(combat.absence).label)
     return replies.dialog(
         request,
@@ -53,7 +57,7 @@ def adjust(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
         lambda by: playing.decide(combat, by, form.command()),
         "fighter",
         card=card(scene, fighter),
-        sheet_url=reverse("characters:sheet", args=[sheet]) if sheet else "",
+        sheet_url=reverse("characters:sheet", args=[sheet.pk]) if sheet else "",
         absences=[("", usual), *Absence.choices] if seat.for_player else [],
         absence=seat.absence,
     )

@@ -12,11 +12,13 @@ from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigg
 
 from rpgcombat.community.access import MemberRequest
 from rpgcombat.community.merging import has_conflict
+from rpgcombat.rules import extra_turns
 from rpgcombat.rules.state import Fighter
 
 from ..audiences.scene import Scene
 from ..models import Combat
 from ..services.authors import GM
+from ..services.declaring import no_such_turn
 from ..services.locked import DeclinedError
 
 
@@ -43,6 +45,13 @@ def fighter_in(scene: Scene, fighter_id: int) -> Fighter:
     if not fighter:
         raise Http404(_("That fighter is not in the combat."))
     return fighter
+
+
+def at_turn(scene: Scene, fighter_id: int, extra: int) -> Scene:
+    """In which to declare for the fighter's usual turn, or for an `extra` one."""
+    if extra and extra not in extra_turns.left_to(fighter := fighter_in(scene, fighter_id)):
+        raise Http404(no_such_turn(fighter))
+    return scene.for_turn(fighter_id, extra)
 
 
 def with_revision(response: HttpResponse, revision: int, *, close: bool = False) -> HttpResponse:

@@ -61,8 +61,8 @@ def _tool_dialog(request: MemberRequest, scene: Scene, form_class: type[ToolForm
 
 
 @members_only
-def declare(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
-    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+def declare(request: MemberRequest, pk: int, fighter_id: int, extra: int = 0) -> HttpResponse:
+    scene = replies.at_turn(Scene(combat := combat_run_by(request.user, pk), gm=True), fighter_id, extra)
     form = DeclarationForm(posted(request), scene, replies.fighter_in(scene, fighter_id))
     declined = ""
     if form.is_valid():
@@ -76,24 +76,34 @@ def declare(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
                 given["actions"],
                 given["line"],
                 unfinished=not given["finish"],
+                extra=extra,
             )
         except DeclinedError as error:
             declined = str(error)
         else:
-            before, scene = scene.state, Scene(combat, gm=True)
+            before, scene = scene.step, Scene(combat, gm=True)
+            if given["finish"] or scene.step != before or not replies.is_htmx(request):
+                return replies.done(request, combat)
+            scene = scene.for_turn(fighter_id, extra)
             form = DeclarationForm(None, scene, scene.state.fighter(fighter_id))
-            has_moved = (scene.state.round, scene.state.acted) != (before.round, before.acted)
-            if given["finish"] or has_moved or not (form.appends and replies.is_htmx(request)):
+            if not form.appends:
                 return replies.done(request, combat)
     status = 422 if form.is_bound else 200
     return replies.show(
-        request, scene, "declare", status, panel=panel(form), url=request.path, declined=declined
+        request,
+        scene,
+        "declare",
+        status,
+        panel=panel(form),
+        url=request.path,
+        declined=declined,
+        turn=extra and extra + 1,
     )
 
 
 @require_POST
 @members_only
-def stance(request: MemberRequest, pk: int, fighter_id: int) -> HttpResponse:
+def stance(request: MemberRequest, pk: int, fighter_id: int, extra: int = 0) -> HttpResponse:
     combat, chosen = combat_run_by(request.user, pk), request.POST.get("stance", "")
     return replies.command(request, combat, lambda by: declaring.set_stance(combat, by, fighter_id, chosen))
 

@@ -67,4 +67,4 @@ def _context(scene: Scene) -> dict[str, object]:
 def _question_key(scene: Scene) -> str:
     """It stays the same while the GM rolls dice or changes a fighter before ruling."""
     state = scene.state
-    return sha256(repr((state.round, len(state.acted), state.question)).encode()).hexdigest()[:16]
+    return sha256(repr((state.round, state.places_played, state.question)).encode()).hexdigest()[:16]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from .dice import Dice
 from .events import COMMON_EVENTS, Event
+from .script import Phase, Script
 from .state import Action, Fighter, Profile, State
 
 FORMAT = 1
@@ -23,6 +24,9 @@ class StoredTypes(Protocol):
 
     @property
     def state_type(self) -> type[State[Fighter]]: ...
+
+    @property
+    def profile_type(self) -> type[Profile]: ...
 
     @property
     def action_type(self) -> type[Action]: ...
@@ -81,6 +85,11 @@ def load_state(
 
 def load_actions(system: StoredTypes, value: Iterable[object]) -> tuple[Action, ...]:
     return tuple(load(action, system.action_type) for action in value)
+
+
+def load_script(system: StoredTypes, value: Iterable[object]) -> Script:
+    kind = Phase[system.profile_type]  # type: ignore[name-defined]
+    return tuple(load(phase, kind) for phase in value)
 
 
 @cache

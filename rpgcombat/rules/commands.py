@@ -26,7 +26,9 @@ class Command(Struct, frozen=True):
         raise NotImplementedError
 
 
-def execute(system: AnySystem, state: S, command: Command, roller: Roller, script: Script = ()) -> tuple[S, list[events.Event]]:
+def execute(
+    system: AnySystem, state: S, command: Command, roller: Roller, script: Script = ()
+) -> tuple[S, list[events.Event]]:
     """The state after the command, and what happened. `state` is never changed, even by a `RefusedError`."""
     if state.ended:
         raise RefusedError("ended")

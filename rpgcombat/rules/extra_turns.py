@@ -1,4 +1,4 @@
-"""A fighter with several turns a round. Systems know nothing of them: each is shown to them as its only one."""
+"""A fighter with several turns a round. A system is shown each as if it were the fighter's only one."""
 
 from .state import Fighter, Slot, State
 from .system import AnySystem

@@ -52,7 +52,7 @@ def play(
     if not state.opened:
         open_round(system, fight)
     state.queue = order(system, state, plan)
-    is_watched = bool(fight.script) or any([one.profile.tactics == "revenge" for one in state.fighters])
+    is_watched = bool(fight.script) or "revenge" in [one.profile.tactics for one in state.fighters]
     played = False
     if state.turn and not state.question:
         actor = fight.actor = state.turn.fighter

@@ -100,7 +100,11 @@ class Simulation:
     def _play_round(self, fight: AnyFight, declared: dict[int, tuple[Action, ...]], fallen: set[int]) -> None:
         system, state = self._system, fight.state
         is_later = declared is not self._plan.actions
-        plan = Plan({one: declared.get(one, ()) for one in (*declared, *self._leaders)}, self._plan.stances, {} if is_later else self._plan.extras)
+        plan = Plan(
+            {one: declared.get(one, ()) for one in (*declared, *self._leaders)},
+            self._plan.stances,
+            {} if is_later else self._plan.extras,
+        )
         told = -1
 
         def decide(fighter: Fighter) -> None:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Container, Sequence
 from fractions import Fraction
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from .fight import Fight
 from .flight import FLEE
 from .refusals import Refusal
 from .scenario import Scenario
+from .script import EffectChange
 from .state import A, Action, Answer, Choice, Condition, F, Fighter, Gauge, Plan, Profile, S, Slot, State
 
 
@@ -42,6 +43,11 @@ class System(ABC, Generic[S, F, A]):
     """Whether its rules are a forum's own. Each of its sheets and combats is then under one ruleset."""
     xp_by_level: ClassVar[bool] = False
     """Whether the GM may change the XP for a level only, never for one character."""
+
+    @property
+    def as_shared(self) -> "AnySystem":
+        """Itself, for a command."""
+        return cast("AnySystem", self)
 
     def announces_order_in(self, state: S) -> bool:
         """Whether a round must be opened, and its order shown, before anyone declares."""
@@ -91,6 +97,10 @@ class System(ABC, Generic[S, F, A]):
     def set_gauge(self, fight: Fight[S], fighter: F, key: str, value: int) -> None:
         """C7, with what follows from it, such as a fall. `value` is within the gauge's bounds."""
         self.store_gauge(fighter, key, value)
+
+    @abstractmethod
+    def set_effect(self, fight: Fight[S], fighter: F, change: EffectChange) -> None:
+        """For its usual duration, as the GM would by hand. Raises `RefusedError` if that is not possible."""
 
     # Rulings
 

@@ -11,15 +11,15 @@ _MOST_FACES = 200
 """Past this many faces in all, counting every way to roll some dice would take too long."""
 
 
-def pick_enemy(
-    state: State[F], fighter: F, enemies: Sequence[F], nearest: Sequence[F] = ()
-) -> tuple[F, str]:
+def pick_enemy(state: State[F], fighter: F, enemies: Sequence[F], nearest: Sequence[F] = ()) -> tuple[F, str]:
     """Whom the fighter's tactics choose, and a code for why. Some care only for the `nearest`."""
     tactics = fighter.profile.tactics
     if tactics == "weakest":
         return _weakest(enemies), "weakest"
     if tactics == "random":
-        return Random(f"{state.seed} {state.round} {fighter.id} {fighter.extra_turns}").choice(enemies), "random"
+        return Random(f"{state.seed} {state.round} {fighter.id} {fighter.extra_turns}").choice(
+            enemies
+        ), "random"
     if tactics == "revenge" and (grudges := state.grudges.get(fighter.id)):
         worst = max(enemies, key=lambda enemy: grudges.lost_to.get(enemy.id, 0))
         if worst.id in grudges.lost_to:

@@ -78,7 +78,9 @@ def still_to_play(scene: Scene) -> list[Fighter]:
     state = scene.state
     if scene.system.announces_order_in(scene.state):
         slots = scene.system.order(state, Plan()) if state.opened else []
-        return [fighter for slot in slots if (fighter := state.fighter(slot.fighter)).stands]
+        return [
+            fighter for slot in slots if not slot.extra and (fighter := state.fighter(slot.fighter)).stands
+        ]
     waiting = (fighter for fighter in state.standing() if fighter.id not in state.acted)
     return [fighter for fighter in waiting if scene.history.seat(fighter).for_player]
 

@@ -10,9 +10,11 @@ from ..dice import Dice
 from ..events import Stopped
 from ..formulas.mistakes import FormulaError
 from ..refusals import Refusal
+from ..script import EffectChange
 from ..state import Answer, Choice, Condition, Gauge, Plan, Slot
 from ..system import Proposal, System
 from . import armour, blows, events, forecasts, menus, order, sheets, steps, tactics, turns
+from .commands import SetEffect
 from .definitions import ASK, NEVER, NO_DEFENCE
 from .explaining import reckoning_in, rolls_of, workings_of
 from .profile import Profile
@@ -93,6 +95,9 @@ class Custom(System[State, Fighter, Action]):
     def set_gauge(self, fight: Fight, fighter: Fighter, key: str, value: int) -> None:
         fighter.store(key, value)
         steps.check_out(fight, fighter, alone=True)
+
+    def set_effect(self, fight: Fight, fighter: Fighter, change: EffectChange) -> None:
+        SetEffect(fighter.id, change.key, change.on).run(self.as_shared, fight)
 
     # Rulings
 

@@ -10,9 +10,11 @@ from .. import flight
 from ..dice import Dice
 from ..events import Stopped
 from ..refusals import Refusal
+from ..script import EffectChange
 from ..state import Answer, Condition, Gauge, Plan, Question, Slot
 from ..system import Proposal, System
 from . import actions, events, gauges, guards, openings, order, tactics, turns
+from .commands import SetEffect
 from .potential import action_potential
 from .profile import DEAD, STARTING_ENERGY, DamageType, Profile, natural_weapon
 from .scenario import Scenario
@@ -79,6 +81,9 @@ class Kiukuni(System[State, Fighter, Action]):
             gauges.set_hp(fight, fighter, value)
         else:
             super().set_gauge(fight, fighter, key, value)
+
+    def set_effect(self, fight: Fight, fighter: Fighter, change: EffectChange) -> None:
+        SetEffect(fighter.id, change.key, change.on).run(self.as_shared, fight)
 
     def protections(self, state: State) -> tuple[str, ...]:
         return get_args(DamageType)

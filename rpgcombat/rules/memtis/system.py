@@ -5,14 +5,17 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from .. import codec
 from ..dice import Dice
 from ..events import Stopped
 from ..refusals import Refusal
+from ..script import EffectChange
 from ..state import Answer, Choice, Condition, Gauge, Plan, Slot
 from ..system import Proposal, System
 from . import checks, defences, effects, events, health, initiative, menus, scores, tactics, turns
+from .commands import SetState
 from .experience import experience
-from .profile import STANCES, Profile, Score, Weapon
+from .profile import STANCES, Effect, Profile, Score, Weapon
 from .scenario import Scenario
 from .state import DEATH, Action, Fight, Fighter, Question, State
 
@@ -103,6 +106,10 @@ class Memtis(System[State, Fighter, Action]):
         if key == "hp" and fighter.hp <= 0 < value:
             fighter.actions = fighter.profile.actions
         super().set_gauge(fight, fighter, key, value)
+
+    def set_effect(self, fight: Fight, fighter: Fighter, change: EffectChange) -> None:
+        effect = codec.load(change.definition, Effect) if change.definition else None
+        SetState(fighter.id, change.key, change.on, effect).run(self.as_shared, fight)
 
     def protections(self, state: State) -> tuple[str, ...]:
         return ("armour", "resistance")

@@ -6,10 +6,12 @@ from fractions import Fraction
 from .. import flight
 from ..dice import Dice, Roll
 from ..events import Stopped
-from ..refusals import Refusal
+from ..refusals import Refusal, RefusedError
+from ..script import EffectChange
 from ..state import Action, Condition, Gauge, Plan, Slot
 from ..system import Proposal, System
 from . import actions, damage, effects, events, strikes, tactics, turns
+from .commands import SetEffect
 from .effects import EFFECTS
 from .loadout import Loadout, natural_weapon
 from .profile import Profile
@@ -73,6 +75,13 @@ class Paliers(System[State, Fighter, Action]):
             effects.knock_out(fight, fighter)
         else:
             super().set_gauge(fight, fighter, key, value)
+
+    def set_effect(self, fight: Fight, fighter: Fighter, change: EffectChange) -> None:
+        if not change.on and not any(
+            key in fighter.effects for key in EFFECTS[change.key].parts or (change.key,)
+        ):
+            raise RefusedError("no_change")
+        SetEffect(fighter.id, change.key, change.on).run(self.as_shared, fight)
 
     def protections(self, state: State) -> tuple[str, ...]:
         return ("armour",)

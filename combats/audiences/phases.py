@@ -1,0 +1,61 @@
+"""The phases still to come. For the GM alone."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from characters.phase_words import PhaseWords, phase_words
+from characters.registry import SYSTEMS
+
+from ..models import CombatPhase, Seat
+from ..scripts import joining_profile, phases_ahead
+from .scene import Scene
+
+
+@dataclass(frozen=True)
+class PhaseRow:
+    words: PhaseWords
+    fighter: str
+    waits_for: str
+    """What must happen before it can begin at all."""
+    problem: str
+
+
+def phase_rows(scene: Scene) -> list[PhaseRow]:
+    """Without those of a fighter that has left."""
+    history, state = scene.history, scene.state
+    if not scene.gm or state.ended or not (rows := phases_ahead(history, state)):
+        return []
+    effects = SYSTEMS[scene.combat.system].effects(scene.combat.version)
+    waiting = history.reserves(state)
+    names: dict[Seat | None, str] = {None: "", **{seat: seat.reserve_name for seat in waiting}}
+    names |= {history.seat(one): one.name for one in state.present()}
+    return [
+        PhaseRow(
+            phase_words(
+                row, effects, Counter(one.reserve_name for one in row.calls.all() if one in waiting).items()
+            ),
+            names[row.seat],
+            _waits_for(row, rows, waiting),
+            _problem(scene, row),
+        )
+        for row in rows
+        if row.seat in names
+    ]
+
+
+def _waits_for(row: CombatPhase, ahead: list[CombatPhase], waiting: list[Seat]) -> str:
+    if earlier := next((one for one in ahead if one.pk == row.after_id), None):
+        return _("Only once it has become {name}").format(name=earlier.becomes)
+    return _("Only once it has entered") if row.seat in waiting else ""
+
+
+def _problem(scene: Scene, row: CombatPhase) -> str:
+    try:
+        if row.becomes:
+            joining_profile(row.becomes, scene.combat.version)
+    except ValidationError:
+        return _("It cannot begin until the sheet of {name} is corrected.").format(name=row.becomes)
+    return ""

@@ -1,0 +1,123 @@
+"""Copying phases into a combat: from a monster's sheet, or from another combat."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from django.utils.translation import gettext as _
+
+from characters.models import Character, Phase
+from characters.models.phases import When
+
+from ..models import Combat, CombatPhase, Seat
+from ..models.phases import MAX_PHASES
+from .locked import DeclinedError, LockedCombat
+from .seats import check_room, profile_now, store
+
+
+def check_phase_room(combat: Combat) -> None:
+    if combat.phases.count() >= MAX_PHASES:
+        raise DeclinedError(
+            _("A combat holds at most {number} phases.").format(number=MAX_PHASES), "too_many_phases"
+        )
+
+
+def from_sheet(
+    write: LockedCombat,
+    seat: Seat,
+    sheet: Character,
+    after: CombatPhase | None = None,
+    ancestors: Collection[int] = (),
+) -> None:
+    """With those of all that they turn it into or bring in.
+
+    A phase is never copied under itself, one of its `ancestors`. So two monsters may turn into each other,
+    and one may call its own kind, and the copying still ends.
+    """
+    for phase in sheet.phases.exclude(pk__in=ancestors).select_related("becomes"):
+        check_phase_room(write.combat)
+        row = write.combat.phases.create(seat=seat, after=after, origin=phase, **phase.common_fields())
+        _reserve_the_called(write, row, phase, (*ancestors, phase.pk))
+        if phase.becomes:
+            profile_now(phase.becomes, write.combat.version)  # refused now rather than in mid-fight
+            from_sheet(write, seat, phase.becomes, row, (*ancestors, phase.pk))
+
+
+def _reserve_the_called(
+    write: LockedCombat, row: CombatPhase, phase: Phase, ancestors: tuple[int, ...]
+) -> None:
+    assert row.seat
+    for summons in phase.summons.select_related("monster"):
+        monster = summons.monster
+        profile = profile_now(monster, write.combat.version)
+        check_room(write, summons.count)
+        seats = [
+            write.combat.seats.create(
+                character=monster, for_player=False, reserve=True, name=monster.name, side=row.seat.side
+            )
+            for _copy in range(summons.count)
+        ]
+        row.calls.add(*seats)
+        for seat in seats:
+            store(seat, profile)
+            from_sheet(write, seat, monster, None, ancestors)
+
+
+def follow_sheet(write: LockedCombat, seat: Seat, sheet: Character) -> bool:
+    """Take again the sheet's phases that have not begun. True if that changes any."""
+    fired = seat.phases.filter(pk__in=write.state.fired)
+    begun = {one.origin_id for one in fired if one.origin_id}
+    wanted = list(sheet.phases.exclude(pk__in=begun))
+    copies = list(seat.phases.filter(origin__monster=sheet).exclude(pk__in=write.state.fired))
+    copies = [one for one in copies if not one.after_id or one.after_id in write.state.fired]
+    if [_as_on_sheet(one) for one in wanted] == [_as_copied(one) for one in copies]:
+        return False
+    for row in copies:
+        delete(write, row)
+    from_sheet(write, seat, sheet, fired.filter(becomes=sheet).last(), begun)
+    return True
+
+
+def _as_on_sheet(phase: Phase) -> tuple[object, ...]:
+    called = [one.monster_id for one in phase.summons.all() for _copy in range(one.count)]
+    return phase.common_fields(), called
+
+
+def _as_copied(row: CombatPhase) -> tuple[object, ...]:
+    return row.common_fields(), [seat.character_id for seat in row.calls.all()]
+
+
+def delete(write: LockedCombat, row: CombatPhase) -> None:
+    """With the phases that follow it. Those that a sheet had put in reserve for it leave too."""
+    for following in row.following.all():
+        delete(write, following)
+    waiting = set(write.history.reserves(write.state)) if row.origin_id else set()
+    for seat in row.calls.all():
+        if seat in waiting and seat.called_by.count() == 1:
+            dismiss(write, seat)
+    row.delete()
+
+
+def dismiss(write: LockedCombat, seat: Seat) -> None:
+    """Out of the reserve. The seat stays, unused: an undone step may refer to its profile."""
+    Seat.objects.filter(pk=seat.pk).update(reserve=False)
+    for row in seat.phases.filter(after=None):
+        delete(write, row)
+
+
+def from_combat(
+    combat: Combat, rows: Iterable[CombatPhase], seats: Mapping[int, Seat], rounds_played: int = 0
+) -> None:
+    """`seats` gives the new seat for the id of each former one. The phases of any other are left out."""
+    copies: dict[int | None, CombatPhase] = {}
+    for row in rows:
+        if row.seat_id and row.seat_id not in seats:
+            continue
+        fields = row.common_fields()
+        if row.when == When.ROUND:
+            fields["number"] = max(row.number - rounds_played, 1)
+        copies[row.pk] = combat.phases.create(
+            seat=seats.get(row.seat_id or 0),
+            after=copies.get(row.after_id),
+            origin_id=row.origin_id,
+            **fields,
+        )
+        copies[row.pk].calls.set(seats[seat.pk] for seat in row.calls.all() if seat.pk in seats)
