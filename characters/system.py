@@ -76,6 +76,8 @@ class SheetSystem:
     party: Mapping[str, Starter]
     foes: Mapping[str, int]
     """The sample party's foes: how many of which of `bestiary`."""
+    boss: Mapping[str, Starter] = field(default_factory=dict)
+    """For the demo: the monsters of a boss fight. The boss comes last."""
     cast_of: Callable[[Ruleset], Cast] = lambda ruleset: ([], [])
     """For a system that plays rulesets, in place of these three: the sample sheets that one came with."""
     prepare_demo: Callable[[], None] = lambda: None

@@ -8,7 +8,7 @@ from rpgcombat.rules.paliers.commands import SETTABLE
 
 from ..forms.figures import FiguresInline
 from ..system import NamedEffect, SheetSystem
-from . import facts, profiles, rarity, starter
+from . import facts, profiles, rarity, sample_boss, starter
 from .details import details
 from .forms import PaliersForm
 from .gifts import PaliersGiftForm
@@ -50,4 +50,5 @@ SYSTEM = SheetSystem(
     bestiary=starter.BESTIARY,
     party=starter.PARTY,
     foes=starter.FOES,
+    boss=sample_boss.SHEETS,
 )

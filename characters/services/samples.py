@@ -40,6 +40,14 @@ def sample_sheets(rulebook_key: str, owner: Member | None) -> Cast:
     return list(party.values()), foes
 
 
+@transaction.atomic
+def sample_boss(system_key: str) -> Character | None:
+    """Made on the first call, if the system has one."""
+    system = SYSTEMS[system_key]
+    sheets = _find_or_make(system, system.key, system.boss, is_monster=True)
+    return sheets.get(next(reversed(list(system.boss)), ""))
+
+
 def _monsters(system: SheetSystem) -> dict[str, Character]:
     return _find_or_make(system, system.key, system.bestiary, is_monster=True)
 

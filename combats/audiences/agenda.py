@@ -171,7 +171,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
     shows_actions = scene.gm or not scene.combat.hides_declarations
     if not fighter.stands and not (intent.actions and for_player and shows_actions):
         return None
-    score = scene.presenter.score(slot, veiled=fighter.veiled and not scene.gm)
+    score = "" if slot.extra else scene.presenter.score(slot, veiled=fighter.veiled and not scene.gm)
     # What the GM's own fighters will do is the GM's secret; only an announced order names them.
     if not scene.gm and not for_player:
         announced = scene.system.announces_order_in(scene.state)

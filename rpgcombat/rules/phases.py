@@ -82,7 +82,7 @@ def _change(system: AnySystem, fight: AnyFight, fighter: Fighter, phase: Phase[P
 
 def _transform(system: AnySystem, fight: AnyFight, fighter: Fighter, role: Role[Profile]) -> None:
     """It keeps its health and its effects. Its other gauges and its items are those of what it becomes."""
-    state, name = fight.state, _new_name(fight.state, fighter, role.name)
+    name = _new_name(fight.state, fighter, role.name)
     fight.tell(events.Transformed(fighter.id, fighter.name, fighter.profile_id))
     fighter.former_names = tuple(one for one in fighter.names if one != name)
     fighter.name, fighter.profile_id = name, role.profile_id
@@ -91,7 +91,13 @@ def _transform(system: AnySystem, fight: AnyFight, fighter: Fighter, role: Role[
     for gauge in system.gauges(fighter)[1:]:
         if gauge.key in role.profile.start.gauges:
             system.store_gauge(fighter, gauge.key, role.profile.start.gauges[gauge.key])
-    state.recast += (fighter.id,)
+    _recast(fight, fighter)
+
+
+def _recast(fight: AnyFight, fighter: Fighter) -> None:
+    """What was planned, or worked out in advance, was for another cast."""
+    fight.state.recast += (fighter.id,)
+    fight.kept = None
 
 
 def _new_name(state: State[Fighter], fighter: Fighter, base: str) -> str:
@@ -110,6 +116,6 @@ def _bring_in(system: AnySystem, fight: AnyFight, role: Role[Profile]) -> None:
         fighter = system.enlist(len(roster) + 1, role.name, role.side, role.profile)
         fighter.profile_id, fighter.veiled = role.profile_id, True
         roster.append(fighter)
-        fight.state.recast += (fighter.id,)
+        _recast(fight, fighter)
         fight.tell(events.Joined(fighter.id))
         system.arrive(fight, fighter)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from .events import Event
 from .scenario_writing import Writer
-from .state import Action, Options, Plan, Profile
+from .state import MAX_TURNS, Action, Options, Plan, Profile, Tactics
 
 Name = Annotated[str, Meta(min_length=1)]
 Amount = Annotated[int, Meta(ge=0)]
@@ -32,6 +32,9 @@ class FighterEntry(StrictTable, kw_only=True):
     level: Positive = 1
     spells: tuple[str, ...] = ()
     items: dict[str, Amount] = {}
+    turns: Annotated[int, Meta(ge=1, le=MAX_TURNS)] = 1
+    tactics: Tactics = ""
+    favours: tuple[str, ...] = ()
 
     def stock(self) -> dict[str, int]:
         return {name: count for name, count in self.items.items() if count}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from . import codec, rounds
 from .commands import Join
@@ -13,7 +14,7 @@ from .fight import Fight
 from .refusals import RefusedError
 from .registry import KEYS, system_named
 from .rollers import QuickRoller, ScriptedRoller, ScriptError
-from .scenario import Scenario, ScenarioError
+from .scenario import Scenario, ScenarioError, all_defined
 from .state import Fighter, State
 from .system import AnySystem
 from .text_files import decode, toml_tables
@@ -81,7 +82,10 @@ def starting_state(scenario: Scenario) -> State[Fighter]:
     fight = Fight(state, QuickRoller())
     try:
         for entry in scenario.fighters:
-            Join(entry.name, entry.side, scenario.profile(entry)).run(system, fight)
+            profile = scenario.profile(entry)
+            all_defined("spell", entry.favours, getattr(profile, "spells", {}))
+            profile = replace(profile, turns=entry.turns, tactics=entry.tactics, favours=entry.favours)
+            Join(entry.name, entry.side, profile).run(system, fight)
     except RefusedError as error:
         raise ScenarioError(f"a combat holds at most {error.refusal.number} fighters") from None
     scenario.prepare(fight.state)

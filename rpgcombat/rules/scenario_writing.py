@@ -61,11 +61,21 @@ class Writer:
             counts[name] = counts.get(name, 0) + held
         return counts
 
+    def _fighter(self, fighter: Fighter) -> dict[str, object]:
+        profile, own = fighter.profile, self.fighter_keys(fighter)
+        known: Any = own.get("spells", ())
+        favoured = (
+            spell.name for key, spell in getattr(profile, "spells", {}).items() if key in profile.favours
+        )
+        conduct = given(
+            turns=profile.turns > 1 and profile.turns,
+            tactics=profile.tactics,
+            favours=[name for name in favoured if name in known],
+        )
+        return {"name": fighter.name, "side": fighter.side, "level": profile.level, **own, **conduct}
+
     def write(self, system: str, title: str) -> str:
-        fighters = [
-            {"name": one.name, "side": one.side, "level": one.profile.level, **self.fighter_keys(one)}
-            for one in self.state.present()
-        ]
+        fighters = [self._fighter(one) for one in self.state.present()]
         options = codec.dump(self.state.options)
         return tomli_w.dumps(
             {"system": system, "title": title, "options": options, "fighters": fighters, **self.file_keys()}
