@@ -12,6 +12,7 @@ from equipment.kinds import Kind
 from .facts import CHARACTER_COLUMNS, OTHER_LOOT, Difference, Subject, Value
 from .models.character import Character
 from .models.possessions import BAG
+from .own_names import with_own_name
 from .system import SheetSystem
 
 
@@ -68,4 +69,5 @@ def _value(column: object, value: Value) -> str:
 
 def _name(system: SheetSystem, subject: Subject) -> str:
     name = system.name_of(subject) + (f" +{subject.enchantment}" if subject.enchantment else "")
+    name = with_own_name(subject.own_name, name)
     return _("{item} (tier {tier})").format(item=name, tier=subject.tier) if subject.tier else name

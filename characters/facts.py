@@ -39,6 +39,7 @@ class Subject(Struct, frozen=True, omit_defaults=True):
     enchantment: int = 0
     label: str = ""
     """Of a place that a forum's own rules name."""
+    own_name: str = ""
 
 
 class Difference(Struct, frozen=True, omit_defaults=True):
@@ -77,7 +78,7 @@ def _in_column(row: models.Model, column: str) -> Iterator[tuple[Subject, Value]
 
 def possession_facts(sheet: Figures) -> Facts:
     return {
-        Subject("held", held.slot, held.item.key, held.item.name): held.count
+        Subject("held", held.slot, held.item.key, held.item.name, own_name=held.own_name): held.count
         for held in sheet.possessions.select_related("item").order_by("pk")
     }
 

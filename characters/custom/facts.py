@@ -56,7 +56,8 @@ def _possessions(sheet: CustomSheet) -> Facts:
     found: Facts = {}
     for held in sheet.belongings():
         slot = "" if held.slot == BAG or not (rows := sheet.list_of(held.item)) else rows.listed.label
-        found[Subject("held", held.slot, held.item.key, held.item.name, label=slot)] = held.count
+        about = (held.slot, held.item.key, held.item.name)
+        found[Subject("held", *about, label=slot, own_name=held.own_name)] = held.count
     for book in (one for one in RowList.all_of(sheet.ruleset) if one.is_known):
         label = book.listed.label
         found |= {

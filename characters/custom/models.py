@@ -8,6 +8,7 @@ from equipment.custom.rows import CustomRow, RowList, ids_of
 from equipment.rows import by_name
 from equipment.rulesets import Ruleset
 from rpgcombat.columns import JSONText
+from rpgcombat.community.names import fold
 from rpgcombat.rules.custom.definitions import ASK, NEVER
 from rpgcombat.rules.custom.ids import Ids
 from rpgcombat.rules.formulas.values import LIMIT, Value
@@ -135,8 +136,13 @@ class CustomSheet(Figures):
                 self.possessions.create(slot=WORN + slot.id, item=row)
 
     def bag(self) -> dict[CustomRow, int]:
-        counts = {one.item: one.count for one in self.belongings() if one.slot == BAG}
+        """Without its `named_piles`."""
+        counts = {one.item: one.count for one in self.belongings() if one.slot == BAG and not one.own_name}
         return {row: counts[row] for row in by_name(counts)}
+
+    def named_piles(self) -> "list[CustomPossession]":
+        piles = (one for one in self.belongings() if one.slot == BAG and one.own_name)
+        return sorted(piles, key=lambda one: fold(one.label))
 
     def known(self, rows: RowList) -> list[CustomRow]:
         return [] if self._state.adding else by_name(row for row in self.spells.all() if row.of == rows.id)
@@ -153,7 +159,9 @@ class CustomPossession(Possession):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["sheet", "slot", "item"], name="custom_one_row_an_item"),
+            models.UniqueConstraint(
+                fields=["sheet", "slot", "item", "own_name"], name="custom_one_row_a_pile"
+            ),
             models.UniqueConstraint(
                 fields=["sheet", "slot"], condition=~models.Q(slot=BAG), name="custom_one_item_a_slot"
             ),

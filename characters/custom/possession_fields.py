@@ -22,7 +22,7 @@ from ..forms.loot import add_to
 from ..forms.sheet import SheetForm, optional_number
 from ..models.possessions import BAG, MAX_COUNT, set_count
 from ..spreadsheets.entries import read_bag
-from .models import CustomSheet
+from .models import WORN, CustomSheet
 
 SHORT_LIST = 60
 
@@ -107,6 +107,7 @@ class PossessionFields:
             required=False,
             error_messages=self._gone(),
         )
+        self.form.worn_names.add(name, WORN + slot.id, self.sheet.piece_in(slot))
 
     def _add_book(self, name: str, book: RowList) -> None:
         known, offered = self.sheet.known(book), self._in_play(book)
@@ -134,14 +135,14 @@ class PossessionFields:
         for name, row in self._piles.items():
             summary = row.summary_in(self.sheet.ids)
             self.form.fields[name] = optional_number(row.choice_label, bag.get(row), 0, MAX_COUNT, summary)
+        self._named = {f"count_{pile.likeness}": pile for pile in self.sheet.named_piles()}
+        for name, pile in self._named.items():
+            self.form.fields[name] = optional_number(pile.label, pile.count, 0, MAX_COUNT, pile.summary)
         if {*offered} - {*shown} or "more_bag" in self._sent:
             hint = _("An item, or a spare piece of gear. For several, add “×3” after the name.")
             self.form.fields["more_bag"] = NamesField(
                 offered, lambda names, text: read_bag(text, names.get), hint
             )
-
-    def slots(self) -> list[forms.BoundField]:
-        return [self.form[name] for name in self._slots]
 
     def books(self) -> list[Book]:
         def book(field: forms.BoundField) -> Book:
@@ -152,7 +153,7 @@ class PossessionFields:
         return [book(self.form[name]) for name in self._books]
 
     def piles(self) -> list[forms.BoundField]:
-        return [self.form[name] for name in self._piles]
+        return [self.form[name] for name in (*self._piles, *self._named)]
 
     def worn(self) -> list[CustomRow]:
         """As it was chosen."""
@@ -169,9 +170,12 @@ class PossessionFields:
         for name, row in self._piles.items():
             if name in self.form.changed_data:
                 set_count(sheet, row, typed[name] or 0)
+        for name, pile in self._named.items():
+            if name in self.form.changed_data and name in self._sent:
+                set_count(sheet, pile.item, typed[name] or 0, pile.own_name)
         self._add_to_bag(typed.get("more_bag", {}))
 
     def _add_to_bag(self, added: Mapping[CustomRow, int]) -> None:
         for row, count in added.items():
-            pile = self.sheet.possessions.filter(slot=BAG, item=row).first()
+            pile = self.sheet.possessions.filter(slot=BAG, item=row, own_name="").first()
             add_to(pile or self.sheet.possessions.model(sheet=self.sheet, item=row, count=0), count)

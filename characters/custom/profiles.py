@@ -98,7 +98,7 @@ def read(ids: Ids, sheet: "CustomSheet") -> sheets.Sheet:
     held = sheet.held()
     known = by_name(row for row in sheet.spells.all() if is_entry(row, "known"))
     bag = {one.item: one.count for one in held if one.slot == BAG and is_entry(one.item, "carried")}
-    worn = [one.item for one in held if one.is_worn]
+    worn = [one.named_item for one in held if one.is_worn]
     rows = rows_in(ids, [*worn, *known, *bag])
     return replace(
         _figures(ids, sheet),

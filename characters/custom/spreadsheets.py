@@ -25,10 +25,11 @@ from rpgcombat.rules.custom.ids import Ids
 from ..models.character import Character
 from ..spreadsheets.entries import BAG_SYNONYMS, counted, read_bag
 from ..spreadsheets.gauges import read_gauge
+from ..spreadsheets.named_gear import HINT, Named, only_gear, read_named, show_named
 from ..spreadsheets.sheets import HP, SheetColumns
 from . import figures
 from .models import CustomSheet
-from .storing import store_line
+from .storing import piles_of, store_line
 
 _WORKED_OUT = gettext_lazy("The rules work it out, so it is not imported.")
 
@@ -115,15 +116,24 @@ class CustomColumns(SheetColumns):
             return
         names = Vocabulary.of_rows(carried[0].ruleset.rows.filter(of__in=[rows.id for rows in carried]))
 
+        def read(text: str) -> Named:
+            item, own_name = read_named(text, names.get, names, listed=True)
+            if own_name and not self.ids.key_of("gear", item.of):
+                raise only_gear(item)
+            return Named(item, own_name)
+
         def show(row: Character) -> str:
-            return names.join(counted(item.name, count) for item, count in row.custom.bag().items())
+            piles = piles_of(row.custom).items()
+            return names.join(
+                counted(show_named(one.own_name, one.item.name, names), count) for one, count in piles
+            )
 
         hint = _("Items and spare gear, such as “Potion ×3”.")
         synonyms = (
             *BAG_SYNONYMS,
             *(rows.listed.label for rows in carried if rows.key not in rows.ids.rules.gear),
         )
-        yield Column("bag", gettext_lazy("Bag"), lambda text: read_bag(text, names.get), show, synonyms, hint)
+        yield Column("bag", gettext_lazy("Bag"), lambda text: read_bag(text, read), show, synonyms, hint)
 
     def _effects(self) -> Iterator[Column]:
         if not (labels := {key: one.label for key, one in self.ids.rules.effects.items() if one.lasting}):
@@ -172,12 +182,16 @@ def _gauge_value(key: str, row: Character) -> int:
 def _slot(rows: RowList) -> Column:
     names: Vocabulary[CustomRow] = Vocabulary.of_rows(rows.rows())
 
-    def read(text: str) -> CustomRow | None:
-        return names.find(text) if cells.holds_nothing(text) else names.get(text)
+    def read(text: str) -> Named:
+        if cells.holds_nothing(text):
+            return Named(names.find(text))
+        return Named(*read_named(text, names.get, names))
 
-    return Column(
-        f"gear:{rows.key}", rows.listed.label, read, lambda row: str(row.custom.worn(rows) or ""), (rows.key,)
-    )
+    def show(row: Character) -> str:
+        held = row.custom.piece_in(rows)
+        return show_named(held.own_name, held.item.name, names) if held else ""
+
+    return Column(f"gear:{rows.key}", rows.listed.label, read, show, (rows.key,), HINT)
 
 
 def _book(rows: RowList) -> Column:

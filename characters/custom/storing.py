@@ -14,8 +14,9 @@ from rpgcombat.rules.custom.definitions import Gauge, Stat
 
 from ..models.character import MAX_LEVEL
 from ..models.possessions import set_count
+from ..spreadsheets.named_gear import Named
 from . import figures
-from .models import CustomSheet
+from .models import WORN, CustomSheet
 
 
 @contextmanager
@@ -100,11 +101,18 @@ def _store_effects(sheet: CustomSheet, held: Mapping[str, int]) -> None:
 def _store_possessions(sheet: CustomSheet, lists: list[RowList], values: Values) -> None:
     for rows in lists:
         if f"gear:{rows.key}" in values:
-            sheet.wear(rows, values[f"gear:{rows.key}"])
+            row, own_name = values[f"gear:{rows.key}"]
+            sheet.wear(rows, row)
+            sheet.possessions.filter(slot=WORN + rows.id).update(own_name=own_name)
         if f"known:{rows.key}" in values:
             sheet.set_known(rows, values[f"known:{rows.key}"])
     if "bag" in values:
-        bag = sheet.bag()
-        for row in {**bag, **values["bag"]}:
-            if values["bag"][row] != bag.get(row, 0):
-                set_count(sheet, row, values["bag"][row])
+        bag = piles_of(sheet)
+        for pile in {**bag, **values["bag"]}:
+            if values["bag"][pile] != bag.get(pile, 0):
+                set_count(sheet, pile.item, values["bag"][pile], pile.own_name)
+
+
+def piles_of(sheet: CustomSheet) -> dict[Named, int]:
+    named = {Named(pile.item, pile.own_name): pile.count for pile in sheet.named_piles()}
+    return {Named(row): count for row, count in sheet.bag().items()} | named

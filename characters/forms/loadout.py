@@ -1,7 +1,8 @@
 """Choosing what to hold and wear, among what a sheet possesses. The rest goes to the bag."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from copy import copy
 from itertools import islice
 
 from django import forms
@@ -9,11 +10,14 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from equipment.rows import HeldRow
-from rpgcombat.community.merging import keep_newer_work
+from rpgcombat.community.merging import CONFLICT, keep_newer_work
 from rpgcombat.community.names import fold
 
 from ..models.character import Character, GearSlot
-from ..models.possessions import BAG
+from ..models.possessions import BAG, Possession
+from ..own_names import own_name_field
+
+_NAME = "name_"
 
 
 class LoadoutForm(forms.Form):
@@ -31,7 +35,15 @@ class LoadoutForm(forms.Form):
         self.slots = self.sheet.gear_slots()
         for slot in self.slots:
             self.fields[slot.key] = self._field(slot)
+        for likeness, piece in self.pieces.items():
+            self.fields[_NAME + likeness] = own_name_field(piece.item_name, piece.own_name)
         keep_newer_work(self)
+
+    def slot_fields(self) -> list[forms.BoundField]:
+        return [self[slot.key] for slot in self.slots]
+
+    def named_pieces(self) -> list[tuple[Possession, forms.BoundField]]:
+        return [(piece, self[_NAME + likeness]) for likeness, piece in self.pieces.items()]
 
     @classmethod
     def put_on(cls, character: Character, item: HeldRow) -> None:
@@ -82,16 +94,40 @@ class LoadoutForm(forms.Form):
             left[likeness] -= 1
             if left[likeness] < 0:
                 self.add_error(slot, _("The sheet has only one, and it is already in use."))
+        gone = (name for name in self.data if name.startswith(_NAME) and name not in self.fields)
+        message = _("The piece that you named “{name}” has changed or left the sheet. Check the list below.")
+        for name in gone:
+            if self.data[name] and self.data[name] != self.data.get(f"initial-{name}"):
+                self.add_error(None, forms.ValidationError(message.format(name=self.data[name]), CONFLICT))
+
+    def _renamed(self, likeness: str) -> Possession:
+        piece: Possession = copy(self.pieces[likeness])
+        if _NAME + likeness in self.data:
+            piece.own_name = self.cleaned_data[_NAME + likeness]
+        return piece
+
+    def _places(self) -> Iterator[tuple[str, Possession, int]]:
+        """A slot, a piece and a count. Of several that had no name, only one is named: the one in use."""
+        slots = defaultdict(list)
+        for slot, likeness in self.chosen():
+            slots[likeness].append(slot)
+        for likeness, piece in self.pieces.items():
+            first = self._renamed(likeness)
+            others = first if piece.own_name else piece
+            where = slots[likeness] or [BAG]
+            yield from ((slot, others if rank else first, 1) for rank, slot in enumerate(where))
+            if spare := self._owned[likeness] - len(where):
+                yield BAG, others, spare
 
     def store(self) -> None:
         if not self.has_changed():
             return
-        worn = list(self.chosen())
-        spare = self._owned - Counter(likeness for _slot, likeness in worn)
-        places = [(slot, likeness, 1) for slot, likeness in worn]
-        places += [(BAG, likeness, count) for likeness, count in spare.items()]
+        piles, makers = Counter[tuple[str, str]](), {}
+        for slot, piece, count in self._places():
+            is_worn_already = (slot, piece.likeness) in piles  # two that now have one name
+            piles[BAG if is_worn_already else slot, piece.likeness] += count
+            makers[piece.likeness] = piece.maker()
         # Emptied first, since two pieces may swap slots.
-        makers = {likeness: row.maker() for likeness, row in self.pieces.items()}
         self.sheet.possessions.filter(pk__in=[row.pk for row in self._rows]).delete()
-        for slot, likeness, count in places:
+        for (slot, likeness), count in piles.items():
             makers[likeness](slot, count)

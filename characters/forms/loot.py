@@ -65,7 +65,7 @@ class LootForm(forms.Form):
     @classmethod
     def give(cls, sheet: Figures, loot: Loot) -> None:
         item = cls.item_of(sheet, loot)
-        pile = sheet.possessions.filter(slot=BAG, item=item).first()
+        pile = sheet.possessions.filter(slot=BAG, item=item, own_name="").first()
         add_to(pile or sheet.possessions.model(sheet=sheet, item=item, count=0), loot.count)
 
     @classmethod

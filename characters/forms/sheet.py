@@ -1,7 +1,7 @@
 """The part of a sheet's form that every system shares."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from django import forms
 from django.db.models import Q, QuerySet
@@ -23,6 +23,7 @@ from .figures import FiguresForm
 from .own_fields import LootLinesField, WithOwnFields
 from .reasons import reason_field
 from .swaps import swapping_with_bag
+from .worn_names import WornNames
 
 
 def optional_number(label: str, value: int | None, low: int, high: int, help_text: str = "") -> forms.Field:
@@ -45,13 +46,12 @@ class SheetForm(WithOwnFields, forms.ModelForm):  # type: ignore[type-arg]
     owner = forms.ModelChoiceField(
         Member.objects.none(), label=_("Played by"), required=False, empty_label="—"
     )
-    together: ClassVar[Sequence[Sequence[str]]] = ()
-    """Groups of fields that describe one thing: see `keep_newer_work`."""
 
     def __init__(self, character: Character, data: QueryDict | None = None) -> None:
         self.character = character
         self.picked: dict[str, str] = {}
         """See `swapping_with_bag`."""
+        self.worn_names = WornNames(self)
         initial = {"name": character.name, "owner": character.owner_id}
         statistics = character.figures if character.pk else None
         super().__init__(data, instance=statistics, initial=initial, label_suffix="")
@@ -66,6 +66,18 @@ class SheetForm(WithOwnFields, forms.ModelForm):  # type: ignore[type-arg]
             )
         if character.pk:
             self.fields["reason"] = reason_field()
+
+    @property
+    def together(self) -> Sequence[Sequence[str]]:
+        """Groups of fields that describe one thing: see `keep_newer_work`."""
+        return self.worn_names.groups()
+
+    def slot_fields(self) -> list[list[forms.BoundField]]:
+        return [[self[name] for name in names] for names in self.worn_names.groups()]
+
+    def clean(self) -> None:
+        super().clean()
+        self.worn_names.clean()
 
     @property
     def offers_secrets(self) -> bool:
@@ -105,8 +117,10 @@ class SheetForm(WithOwnFields, forms.ModelForm):  # type: ignore[type-arg]
         character.save()
         self.instance.character = character
         self.save()
+        before = list(self.instance.possessions.select_related("item").order_by("pk"))
         with swapping_with_bag(self.instance, self.picked):
             self.store_possessions()
+            self.worn_names.store(before)
 
     def store_possessions(self) -> None:
         """And whatever else is not in a column of the statistics model."""

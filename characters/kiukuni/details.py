@@ -35,7 +35,7 @@ def details(character: Character) -> Details:
         "loads": [(load.name, kilograms(load.weight)) for load in potential.loads],
         "ratings": ratings,
         "unarmed": None if inventory.one_in(Kind.WEAPON) else describe_weapon(profile.weapon),
-        "worn": [item for kind in WORN for item in inventory.all_in(kind)],
+        "worn": [held for kind in WORN for held in inventory.pieces_in(kind)],
         "bag": inventory.bag,
     }
     return Details(scores=scores, figures=sheet.labelled(FIGURES), spells=spells, own=own)

@@ -81,7 +81,9 @@ class KiukuniPossession(Possession):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["sheet", "slot", "item"], name="kiukuni_one_row_an_item"),
+            models.UniqueConstraint(
+                fields=["sheet", "slot", "item", "own_name"], name="kiukuni_one_row_a_pile"
+            ),
             models.UniqueConstraint(
                 fields=["sheet", "slot"],
                 condition=~models.Q(slot__in=[BAG, Kind.EXTRA.value]),

@@ -28,7 +28,7 @@ def details(character: Character) -> Details:
         "masteries": sorted(sheet.masteries.select_related("family"), key=lambda one: fold(one.family.name)),
         "states": by_name(sheet.states.all()),
         "unarmed": None if inventory.one_in(Kind.WEAPON) else describe_weapon(fighter.in_hand),
-        "worn": [*inventory.all_in(Kind.WEAPON), *inventory.all_in(Kind.ARMOUR)],
+        "worn": [*inventory.pieces_in(Kind.WEAPON), *inventory.pieces_in(Kind.ARMOUR)],
         "bag": inventory.bag,
     }
     return Details(

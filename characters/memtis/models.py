@@ -107,7 +107,9 @@ class MemtisPossession(Possession):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["sheet", "slot", "item"], name="memtis_one_row_an_item"),
+            models.UniqueConstraint(
+                fields=["sheet", "slot", "item", "own_name"], name="memtis_one_row_a_pile"
+            ),
             models.UniqueConstraint(
                 fields=["sheet", "slot"], condition=~models.Q(slot=BAG), name="memtis_one_item_a_slot"
             ),

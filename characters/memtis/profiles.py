@@ -11,7 +11,7 @@ from rpgcombat.rules.memtis.state import DEATH
 from rpgcombat.rules.state import Condition
 
 from ..models.character import Character
-from ..models.possessions import Inventory, take_bag_home
+from ..models.possessions import Inventory, Possession, take_bag_home
 from .models import MemtisSheet
 
 NATURAL = "natural"
@@ -44,17 +44,20 @@ def profile_of(character: Character) -> Profile:
         passives=_by_score(sheet, "passive"),
         overrides=_by_score(sheet, "override"),
         weapon=next(iter(in_hand), ""),
-        weapons=in_hand
-        | {item.key: item.as_weapon() for item in inventory.spare if item.kind == Kind.WEAPON},
+        weapons=in_hand | _weapons(inventory.bag),
         spells={spell.key: spell.as_rule() for spell in spells},
         items={item.key: item.as_item() for item in inventory.consumables},
         states={state.key: state.as_rule() for state in (*borne, *(one.state for one in spells)) if state},
     )
 
 
+def _weapons(pieces: list[Possession]) -> dict[str, Weapon]:
+    return {held.likeness: held.named_item.as_weapon() for held in pieces if held.item.kind == Kind.WEAPON}
+
+
 def _in_hand(sheet: MemtisSheet, inventory: Inventory[MemtisItem]) -> dict[str, Weapon]:
-    if item := inventory.one_in(Kind.WEAPON):
-        return {item.key: item.as_weapon()}
+    if held := inventory.pieces_in(Kind.WEAPON):
+        return _weapons(held)
     if sheet.natural_dice:
         return {NATURAL: Weapon(name=sheet.natural_name, dice=Dice.parse(sheet.natural_dice))}
     return {}

@@ -1,16 +1,19 @@
 """What every system's possessions have in common: a slot, a count, and the bag that a combat changes."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from hashlib import sha256
 from typing import Any, Generic, TypeVar
 
 from django.db import models
 from django.db.models import QuerySet
 
 from equipment.kinds import Kind, KindedItem
-from equipment.rows import CatalogueRow, between
+from equipment.rows import CatalogueRow, NameColumn, between
 from rpgcombat.community.names import fold
 from rpgcombat.rules.state import Condition
 
+from ..own_names import MAX_LENGTH, with_own_name
 from .character import Figures
 from .figures import within
 
@@ -27,12 +30,25 @@ class Possession(models.Model):
     slot = models.CharField(max_length=10, default=BAG)
     """The bag, or the kind of the item when it is held or worn."""
     count = models.PositiveSmallIntegerField(default=1, validators=between(1, MAX_COUNT))
+    own_name = NameColumn(max_length=MAX_LENGTH, blank=True, default="")
+    """Only gear has one."""
 
     class Meta:
         abstract = True
 
     def __str__(self) -> str:
+        return with_own_name(self.own_name, self.item_name)
+
+    @property
+    def item_name(self) -> str:
         return str(self.item)
+
+    @property
+    def named_item(self) -> Any:
+        """Its item as a combat must call it. It is a copy, never to be saved."""
+        item = copy(self.item)
+        item.name = self.own_name or item.name
+        return item
 
     @property
     def counted(self) -> str:
@@ -55,6 +71,12 @@ class Possession(models.Model):
     @property
     def likeness(self) -> str:
         """The same for pieces that can share a pile."""
+        mark = f"--{sha256(self.own_name.encode()).hexdigest()[:10]}" if self.own_name else ""
+        return self.make + mark
+
+    @property
+    def make(self) -> str:
+        """The same for pieces that differ only by their own names."""
         return str(self.item.key)
 
     def fits(self, slot: str) -> bool:
@@ -62,14 +84,16 @@ class Possession(models.Model):
 
     def maker(self) -> Callable[[str, int], object]:
         """Makes piles like this one, given a slot and a count, even once this one is deleted."""
-        return lambda slot, count: self.sheet.possessions.create(item=self.item, slot=slot, count=count)
+        same = {"item": self.item, "own_name": self.own_name}
+        return lambda slot, count: self.sheet.possessions.create(slot=slot, count=count, **same)
 
 
-def set_count(sheet: Figures, item: CatalogueRow, count: int) -> None:
+def set_count(sheet: Figures, item: CatalogueRow, count: int, own_name: str = "") -> None:
+    pile = {"item": item, "slot": BAG, "own_name": own_name}
     if count:
-        sheet.possessions.update_or_create(item=item, slot=BAG, defaults={"count": count})
+        sheet.possessions.update_or_create(**pile, defaults={"count": count})
     else:
-        sheet.possessions.filter(item=item, slot=BAG).delete()
+        sheet.possessions.filter(**pile).delete()
 
 
 def take_bag_home(
@@ -89,22 +113,26 @@ class Inventory(Generic[Item]):
     """The possessions of a sheet whose items have fixed kinds (`equipment.kinds`), by name."""
 
     def __init__(self, possessions: Iterable[Possession]) -> None:
-        self._held = sorted(possessions, key=lambda held: fold(held.item.name))
+        self._held = sorted(possessions, key=lambda held: (fold(held.item.name), held.own_name))
 
     def all_in(self, slot: str) -> list[Item]:
-        return [held.item for held in self._held if held.slot == slot]
+        """Each under its own name, if it has one."""
+        return [held.named_item for held in self.pieces_in(slot)]
+
+    def pieces_in(self, slot: str) -> list[Possession]:
+        return [held for held in self._held if held.slot == slot]
 
     def one_in(self, slot: str) -> Item | None:
         return next(iter(self.all_in(slot)), None)
 
     @property
     def bag(self) -> list[Possession]:
-        return [held for held in self._held if held.slot == BAG]
+        return self.pieces_in(BAG)
 
     @property
     def spare(self) -> list[Item]:
         """The gear in the bag."""
-        return [item for item in self.all_in(BAG) if item.kind != Kind.CONSUMABLE]
+        return [held.item for held in self.bag if held.is_gear]
 
     @property
     def consumables(self) -> dict[Item, int]:

@@ -24,7 +24,7 @@ def details(character: Character) -> Details:
     spells: list[tuple[PaliersSpell, PaliersItem | None]] = [
         (spell, None) for spell in sheet.spells.select_related("school")
     ]
-    granted = [(spell, piece.item) for piece in pieces for spell in _granted_by(piece)]
+    granted = [(spell, piece.named_item) for piece in pieces for spell in _granted_by(piece)]
     gear = {piece.slot: gear_of(piece) for piece in pieces}
     book = sorted([*spells, *granted], key=lambda entry: fold(entry[0].name))
     bag = sheet.possessions.filter(slot=Slot.BAG).select_related("item__kind", "enchantment")

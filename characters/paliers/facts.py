@@ -19,7 +19,8 @@ def facts(character: Character) -> Facts:
     for held in sheet.possessions.select_related("item").prefetch_related("spells").order_by("pk"):
         item = held.item
         tier = held.tier if item.kind_id else 0
-        counts[Subject("held", held.slot, item.key, item.name, tier, held.enchantment_id or 0)] += held.count
+        about = (held.slot, item.key, item.name, tier, held.enchantment_id or 0)
+        counts[Subject("held", *about, own_name=held.own_name)] += held.count
         counts.update(Subject("listed", "written", spell.key, spell.name) for spell in held.spells.all())
     return dict(counts.items())
 

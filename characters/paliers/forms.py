@@ -15,6 +15,7 @@ from equipment.paliers.tables import Family
 from rpgcombat.rules.paliers.loadout import Loadout, LoadoutError
 
 from ..forms.sheet import FixedSheetForm
+from ..forms.worn_names import name_field_of
 from ..models.character import Character
 from .levels import one_level_later
 from .loot import enchantment_field, tier_field
@@ -38,12 +39,6 @@ def _names_of(slot: Slot) -> tuple[str, str, str]:
 
 
 class PaliersForm(FixedSheetForm):
-    together = (
-        _names_of(Slot.WEAPON),
-        (*_names_of(Slot.OFF_HAND), "grimoire_spells"),
-        _names_of(Slot.ARMOUR),
-    )
-
     class Meta:
         model = PaliersSheet
         fields = (
@@ -77,6 +72,7 @@ class PaliersForm(FixedSheetForm):
         )
         self.fields[f"{slot}_tier"] = tier_field()
         self.fields[f"{slot}_enchantment"] = enchantment_field()
+        self.worn_names.add(slot, slot, piece)
         if piece:
             self.initial = {
                 **self.initial,
@@ -97,8 +93,15 @@ class PaliersForm(FixedSheetForm):
             self.offered(spells, [spell.pk for spell in written]), label=capfirst(_("spells in the grimoire"))
         )
 
+    @property
+    def together(self) -> list[tuple[str, ...]]:
+        return [
+            (*_names_of(slot), name_field_of(slot), *["grimoire_spells"] * (slot == Slot.OFF_HAND))
+            for slot in OFFERED_IN
+        ]
+
     def slot_fields(self) -> list[list[forms.BoundField]]:
-        return [[self[name] for name in _names_of(slot)] for slot in OFFERED_IN]
+        return [[self[name] for name in (*_names_of(slot), name_field_of(slot))] for slot in OFFERED_IN]
 
     def assist(self, request: str) -> dict[str, int]:
         return one_level_later(self) if request == "level_up" else {}
@@ -117,14 +120,19 @@ class PaliersForm(FixedSheetForm):
             self._check_loadout()
 
     def _take_as_in_bag(self, slot: Slot) -> None:
-        """A piece picked from the bag keeps its tier, enchantment and spells, unless others were typed."""
+        """A piece picked from the bag keeps its figures, name and spells, unless others were typed."""
         typed, (item, tier, enchantment) = self.cleaned_data, _names_of(slot)
         if item not in self.changed_data or not (piles := self.spares.piles_of(typed.get(item))):
             return
 
         def figures(pile: PaliersPossession) -> dict[str, object]:
             written = {"grimoire_spells": set(pile.spells.all())} if slot == Slot.OFF_HAND else {}
-            return {tier: pile.tier, enchantment: pile.enchantment, **written}
+            return {
+                tier: pile.tier,
+                enchantment: pile.enchantment,
+                name_field_of(slot): pile.own_name,
+                **written,
+            }
 
         def resemblance(pile: PaliersPossession) -> tuple[int, int]:
             """What the user changed counts first: the rest was that of the piece held until now."""

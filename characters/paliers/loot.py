@@ -68,5 +68,5 @@ class PaliersLootForm(LootForm):
         same = {"item": item, "slot": Slot.BAG, "enchantment_id": loot.enchantment or None}
         if item.kind:
             same["tier"] = loot.tier
-        pile = sheet.possessions.filter(**same, spells=None).first()
+        pile = sheet.possessions.filter(**same, spells=None, own_name="").first()
         add_to(pile or PaliersPossession(sheet=sheet, count=0, **same), loot.count)

@@ -127,7 +127,8 @@ class PaliersPossession(Possession):
             )
         ]
 
-    def __str__(self) -> str:
+    @property
+    def item_name(self) -> str:
         return f"{self.item} +{self.enchantment_id}" if self.enchantment_id else str(self.item)
 
     @property
@@ -148,7 +149,7 @@ class PaliersPossession(Possession):
         return describe_gear(self.item.as_gear(self.tier, self.enchantment_id or 0))
 
     @property
-    def likeness(self) -> str:
+    def make(self) -> str:
         spells = sorted(spell.key for spell in self.spells.all())
         return ":".join([self.item.key, str(self.tier), str(self.enchantment_id or 0), *spells])
 
@@ -156,7 +157,12 @@ class PaliersPossession(Possession):
         return self.item.kind is not None and self.item.kind.family in OFFERED_IN[Slot(slot)]
 
     def maker(self) -> Callable[[str, int], object]:
-        same = {"item": self.item, "tier": self.tier, "enchantment_id": self.enchantment_id}
+        same = {
+            "item": self.item,
+            "tier": self.tier,
+            "enchantment_id": self.enchantment_id,
+            "own_name": self.own_name,
+        }
         spells = list(self.spells.all())
         return lambda slot, count: self.sheet.possessions.create(slot=slot, count=count, **same).spells.set(
             spells

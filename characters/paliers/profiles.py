@@ -33,7 +33,8 @@ def consumables(sheet: PaliersSheet) -> QuerySet[PaliersPossession]:
 
 def gear_of(piece: PaliersPossession) -> Gear:
     written = by_name(piece.spells.select_related("school"))
-    return piece.item.as_gear(piece.tier, piece.enchantment_id or 0, written)
+    item: PaliersItem = piece.named_item
+    return item.as_gear(piece.tier, piece.enchantment_id or 0, written)
 
 
 def loadout_of(sheet: PaliersSheet, gear: Mapping[str, Gear]) -> Loadout:

@@ -1,7 +1,7 @@
 """A piece of Paliers gear in a cell: "Épée longue +2 (palier 3)"."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from django.core.exceptions import ValidationError
@@ -16,6 +16,9 @@ from equipment.spreadsheets.vocabulary import Vocabulary, in_every_language
 from rpgcombat.community.names import fold
 from rpgcombat.rules.paliers.figures import TIERS
 
+from ..spreadsheets.named_gear import only_gear, read_named, show_named
+from .models import PaliersPossession
+
 NAKED = pgettext_lazy("armour cell", "Nothing at all")
 """Not even clothes."""
 
@@ -26,6 +29,7 @@ class Piece:
     tier: int | None = None
     """None if the cell does not say."""
     enchantment: int | None = None
+    own_name: str = ""
 
 
 class NoArmour(Enum):
@@ -64,7 +68,13 @@ class Pieces:
             raise ValidationError(_("Enchantments go from +1 to +{limit}.").format(limit=max(self._bonuses)))
         return bonus
 
-    def read(self, text: str) -> Piece:
+    def read(self, text: str, *, listed: bool = False) -> Piece:
+        piece, own_name = read_named(text, self._read_item, self.items, listed=listed)
+        if own_name and not piece.item.kind:
+            raise only_gear(piece.item)
+        return replace(piece, own_name=own_name)
+
+    def _read_item(self, text: str) -> Piece:
         name = " ".join(text[:200].split())
         found: dict[str, int] = {}
         while not (item := self.items.find(name)):
@@ -73,7 +83,7 @@ class Pieces:
                 raise self.items.unknown(name)
             read = read_tier if match["tier"] else self.read_enchantment
             found[match.lastgroup], name = read(match[match.lastgroup]), name[: match.start()]
-        return Piece(item, **found)
+        return Piece(item, found.get("tier"), found.get("enchantment"))
 
     def read_or_none(self, text: str) -> Piece | None:
         return None if holds_nothing(text) and not self.items.find(text) else self.read(text)
@@ -86,8 +96,9 @@ class Pieces:
                 return NoArmour.IN_WORDS
         return self.read_or_none(text) or NoArmour.BLANK
 
-    def show(self, item: PaliersItem, enchantment: int | None, tier: int | None = None) -> str:
-        name = item.name
+    def show(self, held: PaliersPossession, tier: int | None = None) -> str:
+        name, enchantment = held.item.name, held.enchantment_id
         if enchantment:  # in brackets if another item is called just that
             name += f" (+{enchantment})" if self.items.find(f"{name} +{enchantment}") else f" +{enchantment}"
+        name = show_named(held.own_name, name, self.items)
         return _("{item} (tier {tier})").format(item=name, tier=tier) if tier else name

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -20,6 +21,7 @@ from rpgcombat.rules.paliers.loadout import LoadoutError
 
 from ..models.character import Character
 from ..spreadsheets.entries import BAG_SYNONYMS, counted, read_bag
+from ..spreadsheets.named_gear import HINT
 from ..spreadsheets.sheets import HP, FixedSheetColumns
 from .loot import check_enchantable
 from .models import PaliersPossession, PaliersSheet, Slot
@@ -57,9 +59,7 @@ def _slot_columns(slot: Slot, pieces: Pieces, monsters: bool) -> list[Column]:
     empty = NAKED if slot == Slot.ARMOUR and not monsters else ""
 
     def show(character: Character) -> str:
-        return "".join(pieces.show(held.item, held.enchantment_id) for held in _held(character, slot)) or str(
-            empty
-        )
+        return "".join(pieces.show(held) for held in _held(character, slot)) or str(empty)
 
     def show_tier(character: Character) -> int | str:
         return next((held.tier for held in _held(character, slot)), "")
@@ -71,7 +71,8 @@ def _slot_columns(slot: Slot, pieces: Pieces, monsters: bool) -> list[Column]:
             "short": words,
         }
 
-    hint = _("Such as “Épée longue +2”, or “Épée longue +2 (tier 3)”.") if slot == Slot.WEAPON else ""
+    example = _("Such as “Épée longue +2”, or “Épée longue +2 (tier 3)”.")
+    hint = format_lazy("{} {}", example, HINT) if slot == Slot.WEAPON else ""
     read = pieces.read_armour if slot == Slot.ARMOUR else pieces.read_or_none
     return [
         Column(item, slot.label, read, show, synonyms, hint, once_blank=empty),
@@ -91,24 +92,27 @@ def _grimoire_column() -> Column:
 
 
 def _pile(held: PaliersPossession) -> Piece:
-    return Piece(held.item, held.tier if held.item.kind_id else None, held.enchantment_id)
+    return Piece(held.item, held.tier if held.item.kind_id else None, held.enchantment_id, held.own_name)
 
 
 def _bag_column(pieces: Pieces) -> Column:
     def read_one(text: str) -> Piece:
-        piece = pieces.read(text)
+        piece = pieces.read(text, listed=True)
         if piece.enchantment:
             check_enchantable(piece.item)
         if piece.tier and not piece.item.kind:
             raise ValidationError(_("“{name}” is a consumable, and has no tier.").format(name=piece.item))
         return Piece(
-            piece.item, (piece.tier or TIERS[0]) if piece.item.kind else None, piece.enchantment or None
+            piece.item,
+            (piece.tier or TIERS[0]) if piece.item.kind else None,
+            piece.enchantment or None,
+            piece.own_name,
         )
 
     def show(character: Character) -> str:
         counts: Counter[str] = Counter()
         for held in _held(character, Slot.BAG):
-            counts[pieces.show(held.item, held.enchantment_id, _pile(held).tier)] += held.count
+            counts[pieces.show(held, _pile(held).tier)] += held.count
         return pieces.items.join(counted(name, counts[name]) for name in sorted(counts, key=fold))
 
     hint = _("Items and spare gear, such as: Potion ×3, Dague")
@@ -129,7 +133,7 @@ def _in_slot(
 ) -> PaliersPossession | None:
     """What the slot now holds, still to be saved. What leaves it is deleted."""
     held = next((one for one in had if one.slot == slot), None)
-    piece = values.get(slot, held and Piece(held.item))
+    piece = values.get(slot, held and Piece(held.item, own_name=held.own_name))
     if not piece:
         if held:
             held.delete()
@@ -143,6 +147,7 @@ def _in_slot(
         raise ValidationError({slot.value: _("{item} cannot be held or worn there.").format(item=piece.item)})
     held = held or PaliersPossession(sheet=sheet, slot=slot)
     held.item, held.tier = piece.item, _agreed(piece.tier, values, f"{slot}_tier") or held.tier
+    held.own_name = piece.own_name
     enchantment = _agreed(piece.enchantment, values, f"{slot}_enchantment")
     if enchantment is not None or slot in values:
         held.enchantment_id = enchantment or None
@@ -174,7 +179,11 @@ def _in_bag(
         left = wanted[piece]
         rows = piles.get(piece) or [
             PaliersPossession(
-                sheet=sheet, item=piece.item, tier=piece.tier or TIERS[0], enchantment_id=piece.enchantment
+                sheet=sheet,
+                item=piece.item,
+                tier=piece.tier or TIERS[0],
+                enchantment_id=piece.enchantment,
+                own_name=piece.own_name,
             )
         ]
         for held in rows:

@@ -15,6 +15,7 @@ from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 from ..models.character import Character
 from ..models.possessions import BAG, Inventory
 from .entries import BAG_SYNONYMS, counted, read_bag
+from .named_gear import HINT, Named, only_gear, read_named, show_named
 from .sheets import FixedSheetColumns, Sheet
 
 
@@ -28,35 +29,54 @@ class SlotColumns(FixedSheetColumns[Sheet]):
     def slot_column(self, slot: Kind, *synonyms: str, several: object = "") -> Column:
         """`several` is the label of a slot that takes several pieces."""
         items: Vocabulary[KindedItem] = Vocabulary.of_rows(self.items._default_manager.filter(kind=slot))
-        others = Vocabulary.of_rows(self.items._default_manager.exclude(kind=slot))
+        every = Vocabulary.of_rows(self.items._default_manager)
 
         def read_one(text: str) -> KindedItem:
-            if not items.find(text) and (other := others.find(text)):
+            if not items.find(text) and (other := every.find(text)):
                 raise ValidationError(_("{item} cannot be held or worn there.").format(item=other))
             return items.get(text)
 
-        def read(text: str) -> Counter[KindedItem]:
+        def read_piece(text: str) -> Named:
+            return Named(*read_named(text, read_one, every, listed=bool(several)))
+
+        def read(text: str) -> Counter[Named]:
             if several:
-                return Counter(dict.fromkeys(read_list(text, read_one), 1))
-            return Counter([] if holds_nothing(text) and not items.find(text) else [read_one(text)])
+                return Counter(dict.fromkeys(read_list(text, read_piece), 1))
+            return Counter([] if holds_nothing(text) and not items.find(text) else [read_piece(text)])
 
         def show(character: Character) -> str:
-            return items.join(item.name for item in self._inventory(character).all_in(slot))
+            pieces = self._inventory(character).pieces_in(slot)
+            return items.join(show_named(held.own_name, held.item.name, every) for held in pieces)
 
-        return Column(slot.value, several or slot.label, read, show, synonyms)
+        return Column(
+            slot.value, several or slot.label, read, show, synonyms, HINT if slot == Kind.WEAPON else ""
+        )
 
     def bag_column(self) -> Column:
         items = Vocabulary.of_rows(self.items._default_manager)
 
+        def read(text: str) -> Named:
+            item, own_name = read_named(text, items.get, items, listed=True)
+            if own_name and item.kind == Kind.CONSUMABLE:
+                raise only_gear(item)
+            return Named(item, own_name)
+
         def show(character: Character) -> str:
-            return items.join(counted(held.item.name, held.count) for held in self._inventory(character).bag)
+            bag = self._inventory(character).bag
+            return items.join(
+                counted(show_named(one.own_name, one.item.name, items), one.count) for one in bag
+            )
 
         hint = _("Items and spare gear, such as: Potion ×3, Dague")
-        return Column(BAG, _("Bag"), lambda text: read_bag(text, items.get), show, BAG_SYNONYMS, hint)
+        return Column(BAG, _("Bag"), lambda text: read_bag(text, read), show, BAG_SYNONYMS, hint)
 
     def store_possessions(self, sheet: Sheet, values: Values, is_new: bool) -> None:
         for slot in (*self.slots, BAG):
             if slot in values:
-                sheet.possessions.filter(slot=slot).exclude(item__in=list(values[slot])).delete()
-                for item, count in values[slot].items():
-                    sheet.possessions.update_or_create(slot=slot, item=item, defaults={"count": count})
+                for held in sheet.possessions.filter(slot=slot).select_related("item"):
+                    if Named(held.item, held.own_name) not in values[slot]:
+                        held.delete()
+                for piece, count in values[slot].items():
+                    sheet.possessions.update_or_create(
+                        slot=slot, **piece._asdict(), defaults={"count": count}
+                    )

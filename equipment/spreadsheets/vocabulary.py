@@ -22,6 +22,8 @@ Entry = TypeVar("Entry")
 _SEPARATOR = re.compile(r"([,;|])")
 _PIECES_IN_A_NAME = 6
 _FEW = 8
+UNKNOWN, MISSPELT = "unknown", "misspelt"
+"""The codes of the error for a name that is not found: the second one suggests another."""
 
 
 def in_every_language(label: object) -> list[str]:
@@ -105,12 +107,14 @@ class Vocabulary(Generic[Meaning]):
         return self.find(text) if is_nothing(text) else self.get(text)
 
     def unknown(self, text: str) -> ValidationError:
-        message = _("“{text}” is not known here.").format(text=brief(text)) + did_you_mean(text, self._names)
+        suggestion = did_you_mean(text, self._names)
+        message = _("“{text}” is not known here.").format(text=brief(text)) + suggestion
+        code = MISSPELT if suggestion else UNKNOWN
         if self._advice:
-            return ValidationError(f"{message} {self._advice}")
+            return ValidationError(f"{message} {self._advice}", code)
         names = {meaning: name for name, meaning in reversed(self._entries)}
         choices = _("Choose among: {names}.").format(names=", ".join(sorted(names.values(), key=fold)))
-        return ValidationError(f"{message} {choices}")
+        return ValidationError(f"{message} {choices}", code)
 
     def join(self, entries: Iterable[str]) -> str:
         """One a line if a comma could be part of a name."""

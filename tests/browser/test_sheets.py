@@ -59,7 +59,7 @@ def test_a_sheet_is_kept_from_its_page(sign_in, width, scheme):
     save(page)
 
     follow(page, "Change the loadout")
-    page.get_by_label("Weapon").select_option(label="Dague +5 (tier 1)")
+    page.get_by_label("Weapon", exact=True).select_option(label="Dague +5 (tier 1)")
     assert_accessible(page)
     save(page)
 
