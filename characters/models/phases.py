@@ -56,6 +56,9 @@ class Phase(PhaseFields):
         verbose_name = _("phase")
         verbose_name_plural = _("phases")
 
+    def sheet_use(self) -> str:
+        return _("A phase of {boss} turns into it.").format(boss=self.monster)
+
 
 class Summons(models.Model):
     """Monsters that wait in reserve from the moment that the boss joins a combat."""
@@ -71,6 +74,9 @@ class Summons(models.Model):
 
     def __str__(self) -> str:
         return f"{self.count} × {self.monster}"
+
+    def sheet_use(self) -> str:
+        return _("A phase of {boss} brings it in.").format(boss=self.phase.monster)
 
 
 def cast_of(monster: Character) -> list[Character]:

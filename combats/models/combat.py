@@ -320,6 +320,9 @@ class Profile(models.Model):
     def __str__(self) -> str:
         return f"Profile {self.pk}"
 
+    def sheet_use(self) -> str:
+        return gettext("A phase of a combat turns a fighter into it.")
+
 
 class Declaration(models.Model):
     """What a fighter will do in a round. With no action, it was withdrawn and only keeps its rank."""

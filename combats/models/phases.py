@@ -1,6 +1,7 @@
 """A combat's phases. Like its reserve, they are outside the state, so preparing one makes no step."""
 
 from django.db import models
+from django.utils.translation import gettext as _
 
 from characters.models.phases import Phase, PhaseFields
 
@@ -23,3 +24,6 @@ class CombatPhase(PhaseFields):
 
     class Meta:
         ordering = ["pk"]
+
+    def sheet_use(self) -> str:
+        return _("A phase of a combat turns a fighter into it.")

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from characters.models.phases import Phase
 from equipment.custom import services
 from equipment.rulesets import Ruleset, RulesetVersion
 from rpgcombat.community.models import Member
@@ -85,5 +86,6 @@ def delete(ruleset: Ruleset, author: Member) -> None:
     with services.lock(ruleset, author):
         if ruleset.is_published:
             raise ValidationError(_("It has been published, so it can only be retired."))
+        Phase.objects.filter(monster__ruleset=ruleset).delete()  # they protect the sheets that they name
         Character.objects.filter(ruleset=ruleset).delete()
         ruleset.delete()

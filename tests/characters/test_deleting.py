@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from characters.custom.starters import start_from
 from characters.models import Character
 from characters.portraits import stored_picture
 from characters.refusals import SheetDeniedError
@@ -9,6 +10,7 @@ from characters.services.deleting import delete_sheet, uses_of
 from characters.services.samples import install_bestiary, sample_sheets
 from characters.services.sheets import change_portrait, set_retired
 from combats.models import Seat
+from combats.rulesets import publishing
 from combats.samples import make_samples
 from tests.combats.table import Table
 from tests.equipment.page_forms import submit, values_on
@@ -87,3 +89,22 @@ def test_a_write_under_way_does_not_bring_a_deleted_sheet_back(nightmare, gm):
     delete_sheet(nightmare, gm, nightmare.revision)
     with pytest.raises(SheetDeniedError, match="no longer exists"):
         set_retired(nightmare, gm, True)
+
+
+def test_a_monster_stays_while_another_ones_phase_needs_it(browser, wolf):
+    rat = Character.objects.get(name="Rat géant", system="paliers")
+    for becomes in (wolf, rat):
+        phase = wolf.phases.create(when="fall", becomes=becomes)
+        phase.summons.create(monster=becomes, count=2)
+    assert uses_of(rat) == ["A phase of Loup brings it in.", "A phase of Loup turns into it."]
+    for monster in (wolf, rat):
+        submit(browser, url(monster))
+        assert not exists(monster)
+
+
+def test_an_unpublished_ruleset_is_deleted_with_its_bosses(staff):
+    ruleset = start_from("d20", staff)
+    boss, form = ruleset.characters.filter(is_monster=True)[:2]
+    boss.phases.create(when="fall", becomes=form)
+    publishing.delete(ruleset, staff)
+    assert not exists(boss)
