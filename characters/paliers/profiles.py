@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from equipment.paliers.effect_fields import LASTING
 from equipment.paliers.items import PaliersItem, bare_hands
@@ -35,6 +36,14 @@ def gear_of(piece: PaliersPossession) -> Gear:
     written = by_name(piece.spells.select_related("school"))
     item: PaliersItem = piece.named_item
     return item.as_gear(piece.tier, piece.enchantment_id or 0, written)
+
+
+def spare_weapons(sheet: PaliersSheet) -> dict[str, Gear]:
+    """P29, by a key that outlasts an edit of the sheet. Of two that share a name, the better counts."""
+    bag = sheet.possessions.filter(slot=Slot.BAG, item__kind__family="weapon")
+    pieces = bag.select_related("item__kind", "item__school", "item__spell__school")
+    found = map(gear_of, pieces.order_by(Folded("item__name"), "tier", "pk"))
+    return {f"{gear.name} +{gear.enchantment}" if gear.enchantment else gear.name: gear for gear in found}
 
 
 def loadout_of(sheet: PaliersSheet, gear: Mapping[str, Gear]) -> Loadout:
@@ -68,7 +77,7 @@ def profile_of(character: Character) -> Profile:
     bag = list(consumables(sheet))
     counts = {held.item.key: held.count for held in bag}
     try:
-        return loadout.profile(
+        return replace(loadout, spares=spare_weapons(sheet)).profile(
             level=sheet.level,
             max_hp=sheet.max_hp,
             max_mp=sheet.max_mp,

@@ -93,7 +93,7 @@ class Simulation:
         if len(sides) == 1:
             tally.wins[sides.pop()] += 1
         for fighter in map(state.fighter, tally.falls):
-            tally.falls[fighter.id] += fighter.id in fallen or not fighter.stands
+            tally.falls[fighter.id] += fighter.id in fallen or fighter.has_fallen
         for fighter in map(state.fighter, tally.deaths):
             tally.deaths[fighter.id] += fighter.status == DEAD
 
@@ -114,7 +114,7 @@ class Simulation:
                 plan.actions[fighter.id] = propose(system, state, fighter).actions
             if len(fight.events) != told:  # a fall is always told
                 told = len(fight.events)
-                fallen.update([one.id for one in state.fighters if not one.stands])
+                fallen.update([one.id for one in state.fighters if not one.stands and not one.fled])
 
         state.whole_round = True
         while not rounds.play(system, fight, plan, before_turn=decide):

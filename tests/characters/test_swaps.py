@@ -67,3 +67,9 @@ def test_a_monster_that_takes_a_weapon_keeps_its_free_dice_and_can_be_edited(bro
     assert (profile_of(wolf).max_hp, profile_of(wolf).weapon.name) == (77, "Dague")
     submit(browser, edit(wolf), weapon="")
     assert profile_of(wolf).weapon == fangs
+
+
+def test_a_paliers_profile_has_the_weapons_of_the_bag(browser):
+    found = {"found-item": "dague", "found-tier": 2, "found-enchantment": 1}
+    [spare] = profile_of(made(browser, "paliers", weapon="sabre", **found)).spares.values()
+    assert (spare.weapon.name, spare.weapon.enchantment, spare.frees_off_hand) == ("Dague +1", 1, False)

@@ -66,7 +66,8 @@ def test_fighters_come_back_as_every_scenario_left_them(key):
         state = scenario_runs.run(scenario_runs.read(file), seed=1).state
         again = read_back(key, state)
         assert again.options == state.options
-        assert list(map(essentials, again.fighters)) == list(map(essentials, state.fighters)), file.name
+        left = [replace(one, id=number) for number, one in enumerate(state.present(), 1)]
+        assert list(map(essentials, again.fighters)) == list(map(essentials, left)), file.name
 
 
 @pytest.mark.parametrize("key", KEYS)

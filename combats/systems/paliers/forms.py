@@ -28,6 +28,10 @@ class OptionsForm(forms.Form):
     concentration_percent = NumberField(
         label=_("Concentration bonus and penalty, in percent (P17)"), min_value=0, max_value=100
     )
+    guarding = forms.BooleanField(label=_("A fighter may guard an ally (P28)"), required=False)
+    changing_weapon = forms.BooleanField(
+        label=_("A fighter may change to a spare weapon (P29)"), required=False
+    )
 
 
 class AdjustForm(tools.AdjustForm):

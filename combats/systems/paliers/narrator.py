@@ -91,7 +91,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         if event.damage:
             profile = self.state.fighter(event.actor).profile
             weapon = profile.off_hand if event.hand == "off" and profile.off_hand else profile.weapon
-            self.work(self._damage(weapon.name or _("Damage"), event.damage))
+            self.work(self._damage(event.weapon or weapon.name or _("Damage"), event.damage))
 
     def on_no_extra_strike(self, event: events.NoExtraStrike) -> None:
         self._work_extra(event.hand, event.check)
@@ -123,6 +123,19 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
             self.work(
                 fill(_("Draw {roll} among {count}"), roll=self.dice(event.roll), count=event.roll.sides)
             )
+
+    # Options
+
+    def on_guard_began(self, event: events.GuardBegan) -> None:
+        self.say(_("{guard} guards {ward}."), guard=self.name(event.guard), ward=self.name(event.ward))
+
+    def on_intercepted(self, event: events.Intercepted) -> None:
+        self.say(
+            _("{guard} steps in front of {ward}."), guard=self.name(event.guard), ward=self.name(event.ward)
+        )
+
+    def on_switched(self, event: events.Switched) -> None:
+        self.say(_("{actor} switches weapon: {weapon}."), actor=self.name(event.actor), weapon=event.weapon)
 
     # Spells and items
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy, pgettext
 
 from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES, EFFECT_SENTENCES, element_name
 from rpgcombat.rules.events import Event, Factor
-from rpgcombat.rules.paliers import effects, elements, events, spells, strikes
+from rpgcombat.rules.paliers import actions, effects, elements, events, manoeuvres, spells, strikes
 from rpgcombat.rules.paliers.profile import Weapon
 from rpgcombat.rules.paliers.state import Fighter, State
 from rpgcombat.rules.paliers.system import SYSTEM
@@ -16,13 +16,13 @@ from ...narration.words import Label
 from ..presenter import NOBODY, Blow, Chip, Presenter
 from .forms import AdjustForm, OptionsForm, RulingForm
 from .narrator import PaliersNarrator, affinity_name
-from .phrases import PaliersPhrasebook
+from .phrases import PaliersPhrasebook, phrasebook_with
 
 
 class PaliersPresenter(Presenter[State, Fighter, Action]):
     system = SYSTEM
     narrator = PaliersNarrator
-    phrasebook = PaliersPhrasebook()
+    phrasebook = phrasebook_with(guarding=False, changing_weapon=False)
     options_form = OptionsForm
     adjust_form = AdjustForm
     ruling_form = RulingForm
@@ -33,6 +33,10 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
     statuses = {"ko": EFFECT_NAMES["ko"], "stone": EFFECT_NAMES["stone"]}
     refusals = {
         "not_enough_mp": gettext_lazy("It takes {number} MP."),
+        "not_an_ally": gettext_lazy("Only for an ally."),
+        "already_in_hand": gettext_lazy("That weapon is already in hand."),
+        "no_such_spare": gettext_lazy("That weapon is not in the bag."),
+        "put_away": gettext_lazy("The grimoire or the trophy is put away: the weapon takes both hands."),
         "silenced": gettext_lazy("No spell can be cast under Silence."),
         "trophy_spent": gettext_lazy("The trophy has already been used in this combat."),
         "ko_clears_it": gettext_lazy("A KO fighter keeps only the effects that persist."),
@@ -52,10 +56,18 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
                 # With a duration, it will not stay after the combat.
                 helps = EFFECT_SENTENCES if left and effect.persists else EFFECT_HELP
                 chips.append(Chip(text, "good" if effect.helpful else "bad", str(helps[effect.key])))
+        if fighter.stands and (ward := state.find(fighter.ward)):
+            chips.append(Chip(_("Guards {ward}").format(ward=ward.name), "good", _("Until its next turn.")))
+        if fighter.spare_in_hand:
+            chips.append(Chip(_weapon_name(fighter.armed.weapon)))
         return chips + [_affinity(one) for one in elements.known_affinities(fighter, veiled=veiled).values()]
 
     def label(self, state: State, fighter: Fighter, action: Action) -> Label:
-        profile = fighter.profile
+        profile = fighter.armed
+        if action.do == manoeuvres.GUARD:
+            return Label(pgettext("action", "Guard"), _("Take the blows meant for an ally"))
+        if action.do == manoeuvres.SWITCH:
+            return self._switch_label(fighter, action.item)
         if action.do == "attack":
             weapons = [_weapon_notes(weapon) for weapon in (profile.weapon, profile.off_hand) if weapon]
             return Label(pgettext("action", "Attack"), ", ".join(weapons))
@@ -66,6 +78,24 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
             left = _("Item · {count} left").format(count=fighter.items.get(action.item, 0))
             return Label(item.name if item else action.item, left)
         return super().label(state, fighter, action)
+
+    def _switch_label(self, fighter: Fighter, key: str) -> Label:
+        spare, title = fighter.profile.spares.get(key), _("Switch to {weapon}")
+        if key and not spare:
+            return Label(title.format(weapon=key))
+        weapon, notes = spare.weapon if spare else fighter.profile.weapon, [_("Takes your action")]
+        notes += [
+            str(weapon.dice),
+            *([_("puts away your off hand")] if spare and spare.frees_off_hand else []),
+        ]
+        return Label(title.format(weapon=_weapon_name(weapon)), " · ".join(notes))
+
+    def after(self, state: State, fighter: Fighter, queued: Sequence[Action]) -> Fighter:
+        return SYSTEM.after(state, fighter, queued)
+
+    def phrasebook_for(self, state: State) -> PaliersPhrasebook:
+        options = state.options
+        return phrasebook_with(guarding=options.guarding, changing_weapon=options.changing_weapon)
 
     def _spell_label(self, fighter: Fighter, key: str) -> Label:
         # A declaration can outlive its spell, if the sheet is refreshed.
@@ -93,6 +123,8 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
             elif effect.draws_target:
                 notes.append(_("{effect} picks the target at random").format(effect=EFFECT_NAMES[effect.key]))
         target = state.fighter(action.target or fighter.id)
+        if (guard := actions.receiver(state, fighter, action, target)) is not target:
+            notes.append(_("guarded by {name}").format(name=guard.name))
         if (key := strikes.evasion(target)) and target.effects[key] == 1 and target.id not in state.acted:
             text = _("{effect} ends if {name} plays first")
             notes.append(text.format(effect=EFFECT_NAMES[key], name=target.name))
@@ -126,8 +158,12 @@ def _affinity(factor: Factor) -> Chip:
     return Chip(name, help=halved if factor.times < factor.over else raised)
 
 
+def _weapon_name(weapon: Weapon) -> str:
+    return weapon.name or str(weapon.dice)
+
+
 def _weapon_notes(weapon: Weapon) -> str:
-    notes = [weapon.name or str(weapon.dice), element_name(weapon.element)]
+    notes = [_weapon_name(weapon), element_name(weapon.element)]
     return " · ".join(filter(None, [*notes, *(str(EFFECT_NAMES[key]) for key in weapon.inflicts)]))
 
 

@@ -4,8 +4,8 @@ from .. import flight
 from ..events import Refused, Waited
 from ..refusals import Refusal
 from ..state import Action
-from . import effects, events, remedies, spells, strikes
-from .state import Fight, Fighter
+from . import effects, events, manoeuvres, remedies, spells, strikes
+from .state import Fight, Fighter, State
 
 ATTACK, WAIT, FREE = Action(do="attack"), Action(do="wait"), Action(do="free")
 FLEE = Action(do=flight.FLEE)
@@ -17,7 +17,11 @@ def why_not(fighter: Fighter, action: Action) -> Refusal | None:
         return spells.why_not(fighter, action.spell)
     if action.do == "use":
         return None if action.item in fighter.items else Refusal("item_not_held")
-    return None if action.do in ("attack", "wait", "free", flight.FLEE) else Refusal("unknown_action")
+    return (
+        None
+        if action.do in ("attack", "wait", "free", flight.FLEE, *manoeuvres.KINDS)
+        else Refusal("unknown_action")
+    )
 
 
 def is_hostile(fighter: Fighter, action: Action) -> bool:
@@ -25,6 +29,14 @@ def is_hostile(fighter: Fighter, action: Action) -> bool:
         spell = fighter.profile.spells.get(action.spell)
         return spell is not None and effects.is_hostile(spell)
     return action.do == "attack"
+
+
+def receiver(state: State, fighter: Fighter, action: Action, target: Fighter) -> Fighter:
+    """P28: nobody steps in front of a spell on a whole side."""
+    spell = fighter.profile.spells.get(action.spell)
+    return (
+        target if spell and spell.area and not spell.weapon else manoeuvres.receiver(state, fighter, target)
+    )
 
 
 def play(fight: Fight, fighter: Fighter, action: Action) -> None:
@@ -41,6 +53,8 @@ def _play(fight: Fight, fighter: Fighter, action: Action) -> Refusal | None:
         fight.ask_ruling(fighter, action.text)
     elif action.do == flight.FLEE:
         flight.flee(fight, fighter)
+    elif action.do in manoeuvres.KINDS:
+        return manoeuvres.play(fight, fighter, action)
     elif is_hostile(fighter, action):
         return _play_hostile(fight, fighter, action)
     elif not (target := fight.state.find(action.target or fighter.id)):
@@ -58,6 +72,9 @@ def _play_hostile(fight: Fight, fighter: Fighter, action: Action) -> Refusal | N
     if isinstance(target, Refusal):
         return target
     fighter.last_target = target.id
+    if not drawn and (guard := receiver(fight.state, fighter, action, target)) is not target:
+        fight.tell(events.Intercepted(guard.id, target.id))
+        target = guard
     if action.do == "attack":
         strikes.attack(fight, fighter, target)
     else:

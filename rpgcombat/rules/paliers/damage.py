@@ -17,7 +17,7 @@ def roll_against(fight: Fight, dice: Dice, target: Fighter) -> tuple[Roll, int]:
 
 
 def trophy_bonus(attacker: Fighter) -> tuple[Modifier, ...]:
-    trophy = attacker.profile.trophy
+    trophy = attacker.armed.trophy
     return (Modifier("trophy", trophy.bonus),) if trophy and trophy.bonus else ()
 
 

@@ -148,7 +148,7 @@ def move_hp(fight: Fight, fighter: Fighter, amount: int) -> None:
 
 
 def knock_out(fight: Fight, fighter: Fighter, cause: str = "") -> None:
-    fighter.hp = 0
+    fighter.hp = fighter.ward = 0
     keep_lasting(fighter)
     fight.tell(events.Fell(fighter.id, cause))
 

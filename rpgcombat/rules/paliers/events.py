@@ -50,6 +50,8 @@ class Struck(PaliersEvent, frozen=True, tag="struck"):
     damage: Damage | None
     critical: bool = False
     shield: Check | None = None
+    weapon: str = ""
+    """Its name, where the attacker may have changed it since (P29)."""
 
 
 class NoExtraStrike(PaliersEvent, frozen=True, tag="no_extra_strike"):
@@ -166,6 +168,21 @@ class EffectRolled(PaliersEvent, frozen=True, tag="effect_rolled"):
     target: int
     effect: str
     check: Check
+
+
+class GuardBegan(PaliersEvent, frozen=True, tag="guard_began"):
+    guard: int
+    ward: int
+
+
+class Intercepted(PaliersEvent, frozen=True, tag="intercepted"):
+    guard: int
+    ward: int
+
+
+class Switched(PaliersEvent, frozen=True, tag="switched"):
+    actor: int
+    weapon: str
 
 
 class TurnLost(PaliersEvent, frozen=True, tag="turn_lost"):

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from ..dice import Dice
 from ..state import Condition
 from .figures import KINDS, TABLES, Kind, Tier
-from .profile import Armour, Edge, Grimoire, Item, Profile, Shield, Spell, Trophy, Weapon
+from .profile import Armour, Edge, Grimoire, Item, Profile, Shield, Spare, Spell, Trophy, Weapon
 
 Place = Literal["weapon", "off_hand", "armour"]
 PLAIN = Edge()
@@ -63,6 +63,8 @@ class Loadout(Struct, frozen=True, kw_only=True):
     armour: Gear | None = None
     school: str = ""
     """The bearer's."""
+    spares: Mapping[str, Gear] = {}
+    """The weapons in the bag."""
 
     def check(self) -> None:
         for place, families in _FAMILIES.items():
@@ -83,6 +85,11 @@ class Loadout(Struct, frozen=True, kw_only=True):
             schools = {gear.school, self.school, *(spell.school for spell in gear.spells.values())}
             if len(schools) > 1 or not gear.school:
                 raise LoadoutError("school", place)
+
+    def _spare(self, gear: Gear) -> Spare:
+        self._check_piece(gear, "weapon", _FAMILIES["weapon"])
+        hands = gear.kind.hands + (self.off_hand.kind.hands if self.off_hand else 0)
+        return Spare(weapon=_weapon(gear), frees_off_hand=hands > 2)
 
     def profile(
         self,
@@ -117,6 +124,7 @@ class Loadout(Struct, frozen=True, kw_only=True):
             known=tuple(known),
             spells={**known, **(off.spells if off else {})},
             items=dict(items),
+            spares={key: self._spare(gear) for key, gear in self.spares.items()},
         )
 
 

@@ -28,6 +28,14 @@ class Weapon(Edge, frozen=True, kw_only=True):
     school_bonus: int = 0
 
 
+class Spare(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """P29: a weapon in the bag."""
+
+    weapon: Weapon
+    frees_off_hand: bool = False
+    """Whether it leaves no hand for what the off hand holds."""
+
+
 class Armour(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str = ""
     stops: Dice
@@ -100,6 +108,7 @@ class Profile(state.Profile, frozen=True, kw_only=True):
     spells: dict[str, Spell] = {}
     """By key: those known, the grimoire's and the trophy's."""
     items: dict[str, Item] = {}
+    spares: dict[str, Spare] = {}
 
 
 def level_up(value: int, maximum: int, *, ko: bool) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from ..state import Action, Condition
 from .effects import EFFECTS, TIMELESS
 from .figures import KINDS, MAX_ENCHANTMENT, STARTING_HP, STARTING_MP, TABLES, TIERS
 from .loadout import BARE_HANDS, PLAIN, Gear, Loadout, LoadoutError, natural_weapon
-from .profile import Armour, Edge, Grimoire, Item, Profile, Shield, Spell, Trophy, Weapon
+from .profile import Armour, Edge, Grimoire, Item, Profile, Shield, Spare, Spell, Trophy, Weapon
 from .scenario_writing import Writer
 from .state import Fighter, Options, State
 
@@ -55,6 +55,7 @@ class Equipment(StrictTable, kw_only=True):
     grimoire: Grimoire | None = None
     trophy: Trophy | None = None
     armour: Armour | None = None
+    spares: dict[str, Spare] = {}
 
     def check(self) -> None:
         if sum(bool(piece) for piece in (self.off_hand, self.shield, self.grimoire, self.trophy)) > 1:
@@ -78,6 +79,9 @@ class FighterEntry(scenario.InlineFighterEntry, kw_only=True):
     off_hand: OffHandEntry | None = None
     armour: ArmourEntry | None = None
     equipment: Equipment | None = None
+    spares: dict[str, WeaponEntry] = {}
+    in_hand: str = ""
+    guards: str = ""
     trophy_spent: bool = False
     effects: tuple[str, ...] = ()
     turns_left: dict[str, Positive] = {}
@@ -87,14 +91,17 @@ class FighterEntry(scenario.InlineFighterEntry, kw_only=True):
 
     def check(self) -> None:
         own = self.equipment or self
-        inflicted = [key for held in (own.weapon, own.off_hand) if held for key in held.inflicts]
+        spares = (
+            [one.weapon for one in self.equipment.spares.values()] if self.equipment else self.spares.values()
+        )
+        inflicted = [key for held in (own.weapon, own.off_hand, *spares) if held for key in held.inflicts]
         all_defined("effect", [*self.effects, *self.immune, *inflicted], EFFECTS)
         if both := sorted({*self.resists} & {*self.weak_to}):
             raise ScenarioError(f"{both[0]!r} is in both `resists` and `weak_to` (P25)")
 
 
 class ActionEntry(scenario.ActionEntry, kw_only=True):
-    do: Literal["attack", "cast", "use", "wait", "flee"]
+    do: Literal["attack", "cast", "use", "guard", "switch", "wait", "flee"]
 
 
 class RoundEntry(scenario.RoundEntry):
@@ -146,6 +153,8 @@ class Scenario(scenario.InlineScenario, kw_only=True):
     def _equipped(self, profile: Profile, entry: FighterEntry, equipment: Equipment) -> Profile:
         if entry.weapon or entry.off_hand or entry.armour:
             raise ScenarioError("`equipment` replaces `weapon`, `off_hand` and `armour`")
+        if entry.spares:
+            raise ScenarioError("with `equipment`, give `spares` inside it")
         equipment.check()
         return replace(profile, **asdict(equipment), spells=profile.spells | self._spells(equipment.spells()))
 
@@ -155,6 +164,8 @@ class Scenario(scenario.InlineScenario, kw_only=True):
             all_defined(f"effect in the `turns_left` of {entry.name}", entry.turns_left, timed)
             fighter.effects |= entry.turns_left
             fighter.trophy_spent = entry.trophy_spent
+            all_defined("spare weapon", filter(None, [entry.in_hand]), fighter.profile.spares)
+            fighter.spare, fighter.ward = entry.in_hand, self.id_of(entry.guards) if entry.guards else 0
 
     def _spells(self, names: tuple[str, ...]) -> dict[str, Spell]:
         return picked("spell", names, self.spells)
@@ -168,10 +179,17 @@ class Scenario(scenario.InlineScenario, kw_only=True):
                 raise ScenarioError("only a weapon has `element`, `inflicts` or `inflicts_on` (P27)")
         if entry.armour:
             armour = _gear(entry.armour, removes_dice=entry.armour.removes_dice)
-        return Loadout(weapon=_weapon(entry.weapon), off_hand=off_hand, armour=armour, school=entry.school)
+        spares = {name: replace(_weapon(spare), name=name) for name, spare in entry.spares.items()}
+        return Loadout(
+            weapon=_weapon(entry.weapon), off_hand=off_hand, armour=armour, school=entry.school, spares=spares
+        )
 
     def action(self, entry: ActionEntry) -> Action:
-        self.check_names(entry)
+        if entry.do != "switch":
+            self.check_names(entry)
+        elif entry.item:
+            fighter = self.fighters[self.id_of(entry.by) - 1]
+            all_defined("spare weapon", [entry.item], (fighter.equipment or fighter).spares)
         return Action(do=entry.do, target=self.target_of(entry), spell=entry.spell, item=entry.item)
 
     def result(self, fighter: Fighter) -> dict[str, object]:

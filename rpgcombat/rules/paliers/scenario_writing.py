@@ -4,13 +4,13 @@ from .. import codec, scenario_writing
 from ..scenario_writing import given, hp_keys
 from .state import Fighter
 
-_PIECES = ("weapon", "off_hand", "shield", "grimoire", "trophy", "armour")
+_PIECES = ("weapon", "off_hand", "shield", "grimoire", "trophy", "armour", "spares")
 
 
 class Writer(scenario_writing.Writer):
     def fighter_keys(self, fighter: Fighter) -> dict[str, object]:
         """Equipment goes by its figures: a kind and a tier would mean the shipped ones, not the forum's."""
-        profile = fighter.profile
+        profile, ward = fighter.profile, self.state.find(fighter.ward)
         names = {key: self.spells.name_for(key, spell) for key, spell in profile.spells.items()}
         equipment = {place: codec.dump(piece) for place in _PIECES if (piece := getattr(profile, place))}
         if profile.grimoire:
@@ -23,6 +23,8 @@ class Writer(scenario_writing.Writer):
             resists=profile.resists,
             weak_to=profile.weak_to,
             effects=list(fighter.effects),
+            in_hand=fighter.spare_in_hand,
+            guards=ward and ward.name,
             trophy_spent=fighter.trophy_spent,
             turns_left=given(**fighter.effects),
             items=self.stock(fighter, profile.items),

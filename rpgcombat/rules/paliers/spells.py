@@ -15,7 +15,7 @@ _SWAY: dict[events.Grade, int] = {"bonus": 1, "penalty": -1, "plain": 0, "wild":
 
 def by_trophy(caster: Fighter, key: str) -> bool:
     """P12: a trophy's free cast is used first."""
-    trophy = caster.profile.trophy
+    trophy = caster.armed.trophy
     return trophy is not None and trophy.spell == key and not caster.trophy_spent
 
 
@@ -24,12 +24,12 @@ def cost(caster: Fighter, key: str) -> int:
 
 
 def why_not(caster: Fighter, key: str) -> Refusal | None:
-    profile = caster.profile
+    profile = caster.armed
     if key not in profile.spells:
         return Refusal("unknown_spell")
     learnt = key in profile.known or (profile.grimoire is not None and key in profile.grimoire.spells)
     if not learnt and not by_trophy(caster, key):
-        return Refusal("trophy_spent")
+        return Refusal("trophy_spent" if profile.trophy else "put_away")
     if any(effect.stops_casting for effect in effects.borne_by(caster)):
         return Refusal("silenced")
     if cost(caster, key) > caster.mp:
@@ -62,7 +62,7 @@ def _concentrate(fight: Fight, caster: Fighter, key: str, *, by_trophy: bool) ->
     roll = fight.roll(TWO_D6, "concentration")
     if roll.faces[0] == roll.faces[1]:
         return events.Concentration(roll, "wild" if roll.total == strikes.DOUBLE_SIX else "plain")
-    armour, grimoire = caster.profile.armour, caster.profile.grimoire
+    armour, grimoire = caster.profile.armour, caster.armed.grimoire
     modifiers = []
     if armour and armour.concentration:
         modifiers.append(Modifier("armour", armour.concentration))
@@ -130,7 +130,7 @@ class _Casting:
             fight.tell(events.NoEffect(target.id))
 
     def _damage(self, target: Fighter, *, armoured: bool) -> int:
-        fight, spell, staff = self.fight, self.spell, self.caster.profile.weapon
+        fight, spell, staff = self.fight, self.spell, self.caster.armed.weapon
         assert spell.damage
         if armoured and not self.shared_damage:
             roll, removed = damage.roll_against(fight, spell.damage, target)

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from .. import fight, state
 from .profile import Percent, Profile
 
@@ -12,6 +14,8 @@ class Options(state.Options, frozen=True, kw_only=True):
     armour_stops_spells: bool = True
     weapon_enchantment: Literal["per_die", "per_die_plus_one"] = "per_die"
     concentration_percent: Percent = 25
+    guarding: bool = False
+    changing_weapon: bool = False
 
     def enchantment_times(self, dice: int, *, weapon: bool) -> int:
         """P14: how many times an enchantment counts, on gear that rolls this many dice."""
@@ -24,8 +28,29 @@ class Fighter(state.Fighter, kw_only=True):
     effects: dict[str, int] = {}
     """The turns or actions left of each effect, or 0 if it has no end. KO is not here: it is 0 HP."""
     trophy_spent: bool = False
+    ward: int = 0
+    """P28: the ally that it guards."""
+    spare: str = ""
+    """P29: the spare weapon that it has changed to."""
     revealed: tuple[str, ...] = ()
     """P25: the resistances and weaknesses that have come into play, as their factors' causes."""
+
+    @property
+    def spare_in_hand(self) -> str:
+        """A new profile may have lost it."""
+        return self.spare if self.spare in self.profile.spares else ""
+
+    @property
+    def armed(self) -> Profile:
+        """Its profile, with what it holds now."""
+        if not self.spare or not (spare := self.profile.spares.get(self.spare)):
+            return self.profile
+        held = replace(self.profile, weapon=spare.weapon)
+        return (
+            replace(held, off_hand=None, shield=None, grimoire=None, trophy=None)
+            if spare.frees_off_hand
+            else held
+        )
 
     @property
     def status(self) -> str:

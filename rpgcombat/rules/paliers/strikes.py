@@ -33,7 +33,7 @@ def _number_to_hit(attacker: Fighter, target: Fighter) -> tuple[int, tuple[Modif
 
 def _modifiers(attacker: Fighter, target: Fighter, *, shielded: bool) -> tuple[Modifier, ...]:
     """P6."""
-    armour, shield = attacker.profile.armour, target.profile.shield
+    armour, shield = attacker.profile.armour, target.armed.shield
     modifiers = (Modifier("armour", armour.to_hit),) if armour and armour.to_hit else ()
     return (*modifiers, Modifier("shield", shield.to_hit)) if shield and shielded else modifiers
 
@@ -54,7 +54,7 @@ def evasion(target: Fighter) -> str:
 def chance_to_hit(attacker: Fighter, target: Fighter) -> Fraction:
     if evasion(target):
         return Fraction(0)
-    shield, shielded = target.profile.shield, Fraction(not attacker.profile.weapon.projectile)
+    shield, shielded = target.armed.shield, Fraction(not attacker.armed.weapon.projectile)
     if shield and shield.projectile_dice and not shielded:
         ways = totals(shield.projectile_dice)
         raised = sum(count for total, count in ways.items() if total >= shield.projectile_number)
@@ -75,7 +75,7 @@ def attack(
     if effect := evasion(target):
         fight.tell(events.Untouched(attacker.id, target.id, effect))
         return
-    weapon = attacker.profile.weapon
+    weapon = attacker.armed.weapon
     hit, shield = _roll_to_hit(fight, attacker, target)
     if not hit.passed:
         fight.tell(events.Missed(attacker.id, target.id, hit, shield))
@@ -85,7 +85,7 @@ def attack(
         follow_up()
     if weapon.strikes_again_on:
         _extra_strike(fight, attacker, target, weapon, "again", weapon.strikes_again_on, "extra_strike")
-    off_hand = attacker.profile.off_hand
+    off_hand = attacker.armed.off_hand
     if off_hand and not _extra_strike(fight, attacker, target, off_hand, "off", OFF_HAND_NUMBER, "off_hand"):
         off_hand = None
     # Effects come last, or the next strike would wake whom they put to sleep, and shatter whom they froze.
@@ -108,8 +108,8 @@ def roll_affliction(fight: Fight, target: Fighter, number: int, sway: int = 0) -
 
 
 def _roll_to_hit(fight: Fight, attacker: Fighter, target: Fighter) -> tuple[Check, Check | None]:
-    shield, raised = target.profile.shield, None
-    shielded = not attacker.profile.weapon.projectile
+    shield, raised = target.armed.shield, None
+    shielded = not attacker.armed.weapon.projectile
     if shield and shield.projectile_dice and not shielded:
         roll = fight.roll(shield.projectile_dice, "shield", target)
         shielded = roll.total >= shield.projectile_number
@@ -157,7 +157,8 @@ def _strike(
             effects.knock_out(fight, target, effect.key)
             return
     blow = _weapon_damage(fight, attacker, target, weapon, critical=critical)
-    fight.tell(events.Struck(attacker.id, target.id, hand, check, blow, critical, shield))
+    name = weapon.name if fight.state.options.changing_weapon else ""
+    fight.tell(events.Struck(attacker.id, target.id, hand, check, blow, critical, shield, weapon=name))
     damage.suffer(fight, target, blow)
     effects.end_those_broken_by(fight, target, WEAPON)
 

@@ -3,6 +3,8 @@
 from collections.abc import Container, Sequence
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from .. import flight
 from ..dice import Dice, Roll
 from ..events import Stopped
@@ -10,7 +12,7 @@ from ..refusals import Refusal, RefusedError
 from ..script import EffectChange
 from ..state import Action, Condition, Gauge, Plan, Slot
 from ..system import Proposal, System
-from . import actions, damage, effects, events, strikes, tactics, turns
+from . import actions, damage, effects, events, manoeuvres, strikes, tactics, turns
 from .commands import SetEffect
 from .effects import EFFECTS
 from .loadout import Loadout, natural_weapon
@@ -96,10 +98,18 @@ class Paliers(System[State, Fighter, Action]):
     def menu(self, state: State, fighter: Fighter, before: Sequence[Action] = ()) -> list[Action]:
         spells = [Action(do="cast", spell=key) for key in fighter.profile.spells]
         items = [Action(do="use", item=key) for key in fighter.profile.items]
-        return [actions.ATTACK, *spells, *items, actions.WAIT, actions.FREE, actions.FLEE]
+        return [
+            actions.ATTACK,
+            *spells,
+            *items,
+            *manoeuvres.menu(state, fighter),
+            actions.WAIT,
+            actions.FREE,
+            actions.FLEE,
+        ]
 
     def aims_at(self, state: State, fighter: Fighter, action: Action) -> str:
-        if action.do in ("wait", "free", flight.FLEE):
+        if action.do in ("wait", "free", flight.FLEE, manoeuvres.SWITCH):
             return ""
         return "enemy" if actions.is_hostile(fighter, action) else "friend"
 
@@ -115,6 +125,8 @@ class Paliers(System[State, Fighter, Action]):
         """A fighter who is down or asleep may declare: an ally can still put that right before its turn."""
         if refusal := actions.why_not(fighter, action):
             return refusal
+        if action.do in manoeuvres.KINDS:
+            return manoeuvres.why_not(state, fighter, action)
         if actions.is_hostile(fighter, action):
             target = state.fighter(action.target or fighter.id)
             if target is fighter:
@@ -123,12 +135,18 @@ class Paliers(System[State, Fighter, Action]):
                 return Refusal("target_down")
         return None
 
+    def after(self, state: State, fighter: Fighter, queued: Sequence[Action]) -> Fighter:
+        """With the weapon that these actions leave in its hands."""
+        switches = [action.item for action in queued if action.do == manoeuvres.SWITCH]
+        return replace(fighter, spare=switches[-1]) if switches else fighter
+
     def chance(
         self, state: State, fighter: Fighter, action: Action, before: Sequence[Action] = ()
     ) -> Fraction | None:
         spell = fighter.profile.spells.get(action.spell)
         if action.do == "attack" or (spell and spell.weapon):
-            return strikes.chance_to_hit(fighter, state.fighter(action.target or fighter.id))
+            target = actions.receiver(state, fighter, action, state.fighter(action.target or fighter.id))
+            return strikes.chance_to_hit(self.after(state, fighter, before), target)
         return None
 
     def propose(self, state: State, fighter: Fighter) -> Proposal[Action]:
@@ -149,6 +167,7 @@ class Paliers(System[State, Fighter, Action]):
     def finish(self, fight: Fight, beaten: Container[int]) -> None:
         for fighter in fight.state.fighters:
             fighter.effects = dict.fromkeys(effects.taken_home(fighter), 0)
+            fighter.ward = 0
 
 
 SYSTEM = Paliers()

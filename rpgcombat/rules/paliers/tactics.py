@@ -61,7 +61,7 @@ def _strike_worth(fighter: Fighter, target: Fighter) -> float:
     """About the mean damage of a hit, with its second strike and before armour."""
     if strikes.evasion(target):
         return 0
-    weapon = fighter.profile.weapon
+    weapon = fighter.armed.weapon
     again = sum([ways for total, ways in _TWO_D6.items() if total >= weapon.strikes_again_on > 0]) / 36
     mean = weapon.dice.mean + weapon.enchantment * max(weapon.dice.count, 1)
     return mean * (1 + again) * elements.expected_share(target, weapon.element)

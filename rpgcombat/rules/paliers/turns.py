@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..state import Action
-from . import actions, effects, events
+from . import actions, effects, events, manoeuvres
 from .state import Fight, Fighter, Turn
 
 
@@ -18,8 +18,10 @@ def hindrance(fighter: Fighter) -> str:
 def begin(fight: Fight, fighter: Fighter, declared: Sequence[Action]) -> None:
     if not fighter.stands:
         return
+    fighter.ward = 0
     first = declared[0] if declared else actions.WAIT
-    queued = [first, declared[1] if len(declared) > 1 else first]
+    again = actions.WAIT if first.do in manoeuvres.KINDS else first
+    queued = [first, declared[1] if len(declared) > 1 else again]
     count = _actions_granted(fight, fighter) if fighter.effects else 1
     fight.state.turn = Turn(fighter=fighter.id, actions=queued[:count])
     resume(fight)

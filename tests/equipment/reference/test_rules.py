@@ -16,7 +16,7 @@ from tests.equipment.reference.pages import RULES, SYSTEMS
 
 NUMBERING = [
     ("/rules/", "C", 10),
-    ("/rules/paliers/", "P", 27),
+    ("/rules/paliers/", "P", 29),
     ("/rules/memtis/", "M", 16),
     ("/rules/kiukuni/", "K", 17),
 ]
@@ -26,6 +26,8 @@ OTHER_OPTIONS = [
     ("paliers", "armour_stops_spells", False, "It stops weapons, but not spells."),
     ("paliers", "weapon_enchantment", "per_die_plus_one", "adds 12: X for each die, and X once more"),
     ("paliers", "concentration_percent", 37, "that share is 37%"),
+    ("paliers", "guarding", True, "you may guard an ally"),
+    ("paliers", "changing_weapon", True, "you may change weapon"),
     ("memtis", "parry_percent", 37, "On this forum, a parry stops 37%"),
     ("kiukuni", "retarget", False, "The action is lost."),
     ("kiukuni", "critical_rate", 37, "critical successes start at 37%"),
