@@ -82,11 +82,17 @@ class InventionForm:
 
     def is_valid(self) -> bool:
         """The main form comes first: it fills in the row, which the others read."""
-        parts = [self.main, *self.formsets, *([self.gift] if self.gift is not None else [])]
-        return all([part.is_valid() for part in parts])  # noqa: C419
+        return all(part.is_valid() for part in (self.main, *self.formsets, self.gift) if part is not None)
 
     def has_conflict(self) -> bool:
-        return any(map(has_conflict, [self.main, *(form for formset in self.formsets for form in formset)]))
+        return any(map(has_conflict, self._forms()))
+
+    def faulty_fields(self) -> list[forms.BoundField]:
+        return [field for form in self._forms() for field in form.visible_fields() if field.errors]
+
+    def _forms(self) -> list[forms.BaseForm]:
+        lines = (form for formset in self.formsets for form in formset)
+        return [self.main, *lines, *([self.gift] if self.gift is not None else [])]
 
     def store(self) -> None:
         self.kind.store(self.main)

@@ -72,10 +72,10 @@ class Possession(models.Model):
     def likeness(self) -> str:
         """The same for pieces that can share a pile."""
         mark = f"--{sha256(self.own_name.encode()).hexdigest()[:10]}" if self.own_name else ""
-        return self.make + mark
+        return self.unnamed_likeness + mark
 
     @property
-    def make(self) -> str:
+    def unnamed_likeness(self) -> str:
         """The same for pieces that differ only by their own names."""
         return str(self.item.key)
 

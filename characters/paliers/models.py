@@ -149,7 +149,7 @@ class PaliersPossession(Possession):
         return describe_gear(self.item.as_gear(self.tier, self.enchantment_id or 0))
 
     @property
-    def make(self) -> str:
+    def unnamed_likeness(self) -> str:
         spells = sorted(spell.key for spell in self.spells.all())
         return ":".join([self.item.key, str(self.tier), str(self.enchantment_id or 0), *spells])
 

@@ -233,3 +233,13 @@ def test_the_commands_know_a_ruleset_s_kinds(ninjas, tmp_path, monkeypatch):
     assert "Éclair;10;2d6;feu" in file.read_text(encoding="utf-8")
     with pytest.raises(CommandError, match=TECHNIQUES):
         call_command("export", "custom-ninjas-jutsu")
+
+
+def test_a_column_of_the_forum_called_secret_keeps_its_header(db):
+    document = rulesets.document()
+    document["gear"]["arme"]["fields"]["secret"] = {"label": "Secret", "default": 0}
+    services.publish(services.start(document, None), None)
+    load("Nom;Secret\nKatana;3", "custom-ninjas-arme")
+    load("Nom;Secret (secret)\nKatana;oui", "custom-ninjas-arme")
+    row = CustomRow.objects.get(name="Katana")
+    assert (row.cells["secret"], row.secret) == ("3", True)
