@@ -108,6 +108,11 @@ def lines_of(scene: Scene, step: Step) -> list[Line]:
         return [Line(step.round, text_of(_("Undone: {steps}.").format(steps=titles)), "decision")]
     if step.number in scene.withheld:
         return [_withheld_line(step)]
+    return narrated(scene, step)
+
+
+def narrated(scene: Scene, step: Step) -> list[Line]:
+    """Even if the log withholds it."""
     state = scene.state if step.pk == scene.step.pk else scene.history.state(step)
     events, version = scene.history.events(step), scene.combat.version
     return scene.presenter.narrate(

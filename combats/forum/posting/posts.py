@@ -111,12 +111,7 @@ class Writer:
 
     def _lines(self, steps: Iterable[Step]) -> list[Line]:
         """Not the log's, which hides a step undone before it was published, even if the forum has read it."""
-        history, narrate = self.scene.history, self.scene.presenter.narrate
-        return [
-            line
-            for step in steps
-            for line in narrate(history.events(step), history.state(step), step.round, gm=False)
-        ]
+        return [line for step in steps for line in log.narrated(self.scene, step)]
 
     def _correction(self, steps: list[Step]) -> list[Block]:
         """A round undone from its first turn is named; anything less is quoted, since it has no name."""
