@@ -62,6 +62,11 @@ def take(browser, site, language):
     gm.locator("#copy-post").click()
     expect(gm.locator(".post-preview")).to_be_visible()
     save(gm.locator("dialog"), "post")
+    if language == "en":
+        gm.goto(demo["boss"]["gm"])
+        gm.locator("#resolve").click()
+        expect(gm.locator("#agenda h2")).to_contain_text("2")
+        gm.screenshot(path=ROOT / "docs" / "images" / "boss.png")
 
 
 if __name__ == "__main__":

@@ -5,11 +5,13 @@ import re
 import pytest
 from django.conf import settings
 
+from characters.models import phases
 from combats import models
 from combats.forms import recruits, tools
 from combats.services import undoing
 from rpgcombat import settings as shipped
 from rpgcombat.rules import commands, dice
+from rpgcombat.rules.state import MAX_TURNS
 from tests.servers import ROOT
 
 
@@ -22,6 +24,10 @@ from tests.servers import ROOT
         ("[wrong passwords]", settings.AXES_FAILURE_LIMIT),
         ("fighters in a combat", commands.MAX_FIGHTERS),
         ("copies of a monster", recruits.MAX_COPIES),
+        ("turns that a monster", MAX_TURNS),
+        ("[phases]", phases.MAX_PHASES),
+        ("phases in a combat", models.phases.MAX_PHASES),
+        ("the text of a phase", phases.MAX_TEXT),
         ("dice in one roll", dice.MAX_COUNT),
         ("faces of a die", dice.MAX_SIDES),
         ("fixed amount", dice.MAX_BONUS),
