@@ -92,6 +92,12 @@ def run_a_combat(press, staff):
     press.twice(reverse("combats:replace_player_link", args=[table.sheet("Brann").pk]))
     gm("tool", "narrate", text="Il pleut.")
     gm("undo")
+    for text in ("Le sol tremble.", "La nuit tombe."):
+        press.form(table.url("new_phase"), when="hand", text=text)
+    begun, deleted = table.combat.phases.all()
+    press.form(table.url("phase", begun.pk), text="Le sol cède.")
+    gm("begin_phase", begun.pk)
+    gm("delete_phase", deleted.pk)
     gm("declare", brann, round=1, action="wait", queued=0)
     paste = SimpleUploadedFile("paste", "Brann tente « grimper »".encode())
     choices = values_on(press.browser.post(table.url("paste"), {"paste": paste}))
@@ -171,6 +177,11 @@ def keep_sheets(press):
     invention = f"{invent}{rat.paliers.spells.get().pk}/"
     press.form(invention, cost=2)
     press.form(invention + "delete/")
+    press.form(url("tactics", rat), turns=2)
+    press.form(url("new_phase", rat), text="Il couine.")
+    phase = reverse("characters:phase", args=[rat.pk, rat.phases.get().pk])
+    press.form(phase, text="Il crie.")
+    press.twice(phase + "delete/")
     for name in ("duplicate", "retire", "restore"):
         press.twice(url(name, rat))
     upload = {"file": SimpleUploadedFile("a.csv", b"Nom;Niveau\nOurs;3")}

@@ -32,7 +32,8 @@ def shared_parts(scene: Scene) -> dict[str, SafeString]:
     context["options"] = scene.presenter.options_in_words(scene.state)
     if scene.gm:
         context["tools"] = {key: tool.title for key, tool in scene.presenter.tools.items()}
-        context["phases"] = phase_rows(scene)
+        phases = context["phases"] = phase_rows(scene)
+        context["has_a_wave_left"] = any(row.is_a_wave for row in phases)
     folder = "combats/gm" if scene.gm else "combats/public"
     parts = {
         name: render_to_string(f"{folder}/{name}.html", context) for name in ("heading", "roster", "agenda")

@@ -21,6 +21,8 @@ class PhaseRow:
     waits_for: str
     """What must happen before it can begin at all."""
     problem: str
+    is_a_wave: bool
+    """Whether it is the whole combat's, and brings fighters in."""
 
 
 def phase_rows(scene: Scene) -> list[PhaseRow]:
@@ -40,6 +42,7 @@ def phase_rows(scene: Scene) -> list[PhaseRow]:
             names[row.seat],
             _waits_for(row, rows, waiting),
             _problem(scene, row),
+            not row.seat and any(one in waiting for one in row.calls.all()),
         )
         for row in rows
         if row.seat in names

@@ -8,7 +8,7 @@ from rpgcombat.rules.state import Fighter, State
 
 from ..history import History, lineage
 from ..models import PLAYED, Combat, Declaration, Seat, Step, StepKind
-from . import pacing
+from . import pacing, phase_copies
 from .authors import GM
 from .locked import DeclinedError
 from .locking import lock
@@ -61,7 +61,11 @@ def undo(combat: Combat, author: GM, count: int = 1) -> None:
         step = Step(parent=back_to, kind=StepKind.UNDO, round=state.round)
         step.discards = [one.number for one in discarded]
         step.withheld = _withheld(write.history, [one for one in discarded if one.number > published.number])
+        never_came = [write.history.seat(one) for one in write.state.fighters[len(state.fighters) :]]
         write.append(step, state)
+        for seat in never_came:
+            if not seat.reserve:  # or its adds would wait in reserve for ever
+                phase_copies.dismiss(write, seat)
         pacing.hold_still(write)
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from characters.registry import SYSTEMS as SHEET_SYSTEMS
 from combats.audiences import log
+from combats.audiences.fragments import shared_parts
 from combats.audiences.phases import phase_rows
 from combats.odds import runs, worker
 from combats.records.checking import check
@@ -111,6 +112,12 @@ def test_a_killing_blow_skips_a_share_of_health_unless_it_refills(gm, refill, ex
     assert names(table)[3] == expected
 
 
+def test_undoing_its_arrival_takes_its_phases_and_its_reserve_away(gm):
+    table = crypt(gm)
+    table.undo()
+    assert (table.scene().history.reserves(table.state), table.combat.phases.count()) == ([], 0)
+
+
 def test_kept_health_stays(gm):
     table = crypt(gm, refill=False)
     set_hp(table, "Liche", 7)
@@ -125,6 +132,7 @@ def test_a_wave_enters_as_its_round_opens_even_if_the_last_has_fallen(gm, system
     phase(table, None, "round", 2, enter(table, ghoul, count=2, visibility="reserve"))
     open_round(table)
     set_hp(table, "Goule", 0)
+    assert "has yet to begin" in shared_parts(table.scene())["agenda"]
     table.resolve()
     assert names(table)[3:] == ["Goule", "Goule A", "Goule B"]
     assert turns_of(table, "Goule B")[0].actions
