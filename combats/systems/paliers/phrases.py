@@ -27,7 +27,7 @@ class PaliersPhrasebook(Phrasebook[State, Fighter, Action]):
     system = SYSTEM
     kinds = {**Phrasebook.kinds, manoeuvres.SWITCH: Kind.SWITCH}
 
-    def __init__(self, *, guarding: bool, changing_weapon: bool) -> None:
+    def __init__(self, *, guarding: bool = False, changing_weapon: bool = False) -> None:
         """The words of an option that is off stay those of a story."""
         self.verbs = (*Phrasebook.verbs, *[GUARD] * guarding, *[CHANGE_WEAPON] * changing_weapon)
 

@@ -2,7 +2,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext
+from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
 from equipment.paliers.labels import EFFECT_HELP, EFFECT_NAMES, EFFECT_SENTENCES, element_name
 from rpgcombat.rules.events import Event, Factor
@@ -31,6 +31,11 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
     sample_title = gettext_lazy("The wolves of the pass")
     units = {"hp": gettext_lazy("HP"), "mp": gettext_lazy("MP")}
     statuses = {"ko": EFFECT_NAMES["ko"], "stone": EFFECT_NAMES["stone"]}
+    kinds = {
+        **Presenter.kinds,
+        manoeuvres.GUARD: pgettext_lazy("action", "Guard"),
+        manoeuvres.SWITCH: pgettext_lazy("action", "Switch weapon"),
+    }
     refusals = {
         "not_enough_mp": gettext_lazy("It takes {number} MP."),
         "not_an_ally": gettext_lazy("Only for an ally."),
@@ -124,7 +129,7 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
                 notes.append(_("{effect} picks the target at random").format(effect=EFFECT_NAMES[effect.key]))
         target = state.fighter(action.target or fighter.id)
         if (guard := actions.receiver(state, fighter, action, target)) is not target:
-            notes.append(_("guarded by {name}").format(name=guard.name))
+            notes.append(_("guarded by {name} for now").format(name=guard.name))
         if (key := strikes.evasion(target)) and target.effects[key] == 1 and target.id not in state.acted:
             text = _("{effect} ends if {name} plays first")
             notes.append(text.format(effect=EFFECT_NAMES[key], name=target.name))
