@@ -1,7 +1,9 @@
 """Deleting a sheet that nothing uses."""
 
+from collections.abc import Iterable
+
 from django.contrib.admin.utils import NestedObjects
-from django.db import DEFAULT_DB_ALIAS, models, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, models, transaction
 from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
@@ -17,10 +19,20 @@ def uses_of(character: Character) -> list[str]:
     return sorted({_in_words(row) for row in _pointing_at(character)[0]})
 
 
+def keep_from_deletion(pks: Iterable[int]) -> None:
+    """Until the transaction ends, for sheets that a new row is about to point at. Their edits do not wait.
+
+    PostgreSQL checks a foreign key only at the commit. SQLite has one writer at a time.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:  # Django has no shared lock
+            cursor.execute("SELECT 1 FROM characters_character WHERE id = ANY(%s) FOR KEY SHARE", [list(pks)])
+
+
 @transaction.atomic
 def delete_sheet(character: Character, author: Member, seen: int | None) -> None:
     """`seen` is the revision that its author confirmed. Whoever may edit the whole sheet may delete it."""
-    # Unlike an update, this lock also makes a row that would point at the sheet wait.
+    # Unlike an update, this lock waits for `keep_from_deletion`.
     stored = Character.objects.select_for_update().filter(pk=character.pk).first()
     if not stored:
         return

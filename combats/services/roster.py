@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from characters.models import Character
+from characters.services.deleting import keep_from_deletion
 from rpgcombat.rules import commands
 from rpgcombat.rules import state as rules
 
@@ -117,12 +118,14 @@ def _check_sheets(write: LockedCombat, recruits: Sequence[Recruit], *, allow_ret
     """Against the sheets as they are now, not as the recruits were made from them."""
     with_sheets = [(one, one.character.pk) for one in recruits if one.character]
     pks = {pk for _one, pk in with_sheets}
+    keep_from_deletion(pks)
     entrants.check_not_at_stake(write.combat, pks)
     sheets = Character.objects.select_related("ruleset").in_bulk(pks)
     seated = set()
     for one, pk in with_sheets:
-        sheet = sheets.get(pk)
-        if not sheet or (sheet.retired and not allow_retired):
+        if not (sheet := sheets.get(pk)):
+            raise DeclinedError(_("That sheet no longer exists."), "gone")
+        if sheet.retired and not allow_retired:
             raise _retired(one.name)
         if not sheet.approved:
             unapproved = _("The sheet of {name} has not been approved.").format(name=one.name)

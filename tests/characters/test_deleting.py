@@ -1,10 +1,13 @@
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import pytest
+from django.db import connection, transaction
 from django.urls import reverse
 
 from characters.custom.starters import start_from
 from characters.models import Character
 from characters.portraits import stored_picture
-from characters.refusals import SheetDeniedError
+from characters.refusals import SheetDeniedError, SheetRefusedError
 from characters.registry import SYSTEMS
 from characters.services.deleting import delete_sheet, uses_of
 from characters.services.samples import install_bestiary, sample_sheets
@@ -12,6 +15,8 @@ from characters.services.sheets import change_portrait, set_retired
 from combats.models import Seat
 from combats.rulesets import publishing
 from combats.samples import make_samples
+from combats.services import roster
+from combats.services.locked import DeclinedError
 from tests.combats.table import Table
 from tests.equipment.page_forms import submit, values_on
 from tests.versions import rulebook_for
@@ -54,6 +59,29 @@ def test_a_sheet_that_has_since_joined_a_combat_says_why_it_stays(browser, wolf,
     assert (page.status_code, exists(wolf)) == (422, True)
     assert "added to a combat" in page.text
     assert "can only be retired" in page.text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_deletion_waits_for_a_sheet_that_is_joining_a_combat(wolf, gm):
+    def delete():
+        try:
+            delete_sheet(wolf, gm, wolf.revision)
+        finally:
+            connection.close()
+
+    table = Table(gm)
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        table.add("Loup")
+        deletion = pool.submit(delete)
+        wait([deletion], timeout=0.5)  # enough for one that does not wait
+    assert isinstance(deletion.exception(), SheetRefusedError)
+
+
+def test_a_sheet_that_was_deleted_as_it_was_picked_is_not_said_to_be_retired(wolf, gm):
+    table, recruit = Table(gm), roster.recruit(wolf, "Monstres")
+    delete_sheet(wolf, gm, wolf.revision)
+    with pytest.raises(DeclinedError, match="no longer exists"):
+        roster.add(table.combat, table.by_gm, [recruit])
 
 
 def test_a_challenge_uses_both_sheets(visit, mine, party, player):
