@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from django.db.models import Model
 
 from equipment.rows import HeldRow
+from equipment.rulebooks import Rulebook
 from rpgcombat.community.sorting import Folded
 
 from .models.character import Character, Figures
+from .models.phases import Phase
 from .models.possessions import Possession
 
 
@@ -32,3 +34,10 @@ def holders_of(row: HeldRow) -> list[Character]:
             holders = model._default_manager.filter(**{link.field.name: row})
             found.update(holders.values_list("pk" if issubclass(model, Figures) else "sheet", flat=True))
     return list(Character.objects.filter(pk__in=found).order_by(Folded("name"), "pk"))
+
+
+def bosses_naming(row: HeldRow, rulebook: Rulebook) -> list[Character]:
+    """Those with a phase that puts it on or takes it off. No foreign key says so."""
+    phases = Phase.objects.filter(monster__system=rulebook.system, monster__ruleset=rulebook.ruleset)
+    naming = (one for one in phases.select_related("monster") if row.key in (*one.put_on, *one.take_off))
+    return list(dict.fromkeys(phase.monster for phase in naming))

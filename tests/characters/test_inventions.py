@@ -117,6 +117,16 @@ def test_a_row_that_another_sheet_has_is_not_deleted(browser, gm, wolf):
     assert wolf.paliers.spells.get() == row
 
 
+def test_a_state_that_a_phase_puts_on_is_not_deleted(browser, gm):
+    _hero, monster = cast("memtis")
+    state = invent(browser, monster, "memtisstate", "Gangrène")
+    phase = monster.phases.create(when="hand", put_on=[state.key])
+    page = address(monster, "memtisstate", state, "delete_invention")
+    assert f"a phase of {monster.name}" in text_of(browser.post(page))
+    phase.delete()
+    assert browser.post(page).status_code == 302
+
+
 def test_a_gm_cannot_touch_a_public_row_of_the_staff_nor_delete_a_shipped_one(browser, wolf):
     row = PaliersSpell.objects.first()
     for route in ("invention", "delete_invention"):
