@@ -8,6 +8,7 @@ from django.http import QueryDict
 from equipment.rulebooks import Rulebook
 
 from .forms.loot import Loot, LootForm
+from .models.change import REASON_ALONE
 from .models.character import Character
 from .models.own_fields import OwnField
 from .registry import SYSTEMS
@@ -31,4 +32,4 @@ def loot_form(rulebook: Rulebook, data: QueryDict | None, prefix: str) -> LootFo
 
 
 def changed_since(character: Character, moment: datetime) -> bool:
-    return character.changes.filter(made_at__gt=moment).exists()
+    return character.changes.filter(~REASON_ALONE, made_at__gt=moment).exists()

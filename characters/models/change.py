@@ -10,6 +10,8 @@ from rpgcombat.columns import JSONText
 from .character import Character
 
 MAX_REASON = 500
+REASON_ALONE = models.Q(differences=[])
+"""The entries of a history that changed nothing."""
 
 
 class Cause(models.TextChoices):

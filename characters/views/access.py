@@ -17,6 +17,11 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+def revision_seen(request: HttpRequest, character: Character) -> int | None:
+    """None unless the form that was sent showed the sheet as it is now."""
+    return character.revision if str(character.revision) == request.POST.get("revision") else None
+
+
 def sheet_read_by(member: Member, pk: int) -> Character:
     return get_object_or_404(seen_by(member), pk=pk)
 

@@ -14,16 +14,15 @@ from ..refusals import Refusal, SheetRefusedError
 from ..search import seen_by
 from ..services import copies, sheets
 from ..services.rest import Rest, grant_rest
-from .access import posted, require_form, sheet_read_by
+from .access import posted, require_form, revision_seen, sheet_read_by
 
 
 @gms_only
 @require_POST
 def approve(request: MemberRequest, pk: int) -> HttpResponse:
     character = sheet_read_by(request.user, pk)
-    seen = str(character.revision) == request.POST.get("revision")
     try:
-        sheets.approve(character, request.user, character.revision if seen else None)
+        sheets.approve(character, request.user, revision_seen(request, character))
     except SheetRefusedError as refusal:
         reason = refusal.messages[0]
         if refusal.code != Refusal.STALE:

@@ -14,7 +14,7 @@ from ..models.change import Cause
 from ..refusals import Refusal, SheetRefusedError
 from ..services import sheets
 from ..services.deleting import delete_sheet, uses_of
-from .access import posted, require_form, sheet_edited_by, sheet_read_by
+from .access import posted, require_form, revision_seen, sheet_edited_by, sheet_read_by
 
 
 @gms_only
@@ -23,8 +23,9 @@ def refuse(request: MemberRequest, pk: int) -> HttpResponse:
     character = sheet_read_by(request.user, pk)
     form = ReasonForm(posted(request), required=True)
     if form.is_valid():
+        seen = revision_seen(request, character)
         try:
-            sheets.refuse(character, request.user, _seen(request, character), form.cleaned_data["reason"])
+            sheets.refuse(character, request.user, seen, form.cleaned_data["reason"])
         except SheetRefusedError as refusal:
             form.add_error(None, refusal)
         else:
@@ -52,17 +53,13 @@ def delete(request: MemberRequest, pk: int) -> HttpResponse:
     character, problem = sheet_edited_by(request.user, pk), ""
     if request.method == "POST":
         try:
-            delete_sheet(character, request.user, _seen(request, character))
+            delete_sheet(character, request.user, revision_seen(request, character))
         except SheetRefusedError as refusal:
             problem = "" if refusal.code == Refusal.USED else refusal.messages[0]
         else:
             messages.success(request, _("The sheet of {name} is deleted.").format(name=character.name))
             return redirect("characters:bestiary" if character.is_monster else "characters:list")
     return _ask(request, "characters/delete.html", character, uses=uses_of(character), problem=problem)
-
-
-def _seen(request: MemberRequest, character: Character) -> int | None:
-    return character.revision if str(character.revision) == request.POST.get("revision") else None
 
 
 def _ask(request: MemberRequest, template: str, character: Character, **context: object) -> HttpResponse:

@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -9,11 +10,13 @@ from django.views.decorators.http import require_safe
 from equipment.rulebooks import usable_rulebooks
 from rpgcombat.community.access import MemberRequest, absolute_url, gms_only, members_only
 from rpgcombat.community.middleware import forum_of
+from rpgcombat.community.models import Member
 
 from ..bbcode import as_bbcode
 from ..details import Details
 from ..history import told
 from ..models import Character, OwnValue
+from ..models.change import REASON_ALONE, Change
 from ..registry import SYSTEMS, profile_of
 from ..search import listed, search, seen_by
 from ..services.permissions import fields_open_to, may_edit, may_equip
@@ -70,7 +73,7 @@ def figures_context(character: Character, details: Details) -> dict[str, object]
 def show(request: MemberRequest, pk: int) -> HttpResponse:
     character = sheet_read_by(request.user, pk)
     details = SYSTEMS[character.system].details(character)
-    changes = list(character.changes.select_related("author")[: RECENT_CHANGES + 1])
+    changes = list(_changes_read_by(request.user, character)[: RECENT_CHANGES + 1])
     context = {
         **figures_context(character, details),
         "phases": phases_in_words(character) if character.is_monster else [],
@@ -84,7 +87,7 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
     }
     if context["may_equip"] and not context["may_edit"]:
         context["may_fill_in"] = bool(fields_open_to(request.user, character))
-    if request.user.may_run_combats or request.user == character.owner:
+    if _reads_reasons(request.user, character):
         context["setback"] = setback_of(character)
     if character.is_monster:
         context |= inventions_context(character)
@@ -99,10 +102,19 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
 @require_safe
 def history(request: MemberRequest, pk: int) -> HttpResponse:
     character = sheet_read_by(request.user, pk)
-    page = Paginator(character.changes.select_related("author"), CHANGES_A_PAGE).get_page(
+    page = Paginator(_changes_read_by(request.user, character), CHANGES_A_PAGE).get_page(
         request.GET.get("page")
     )
     changes = [(change, told(character, change)) for change in page]
     return render(
         request, "characters/history.html", {"character": character, "page": page, "changes": changes}
     )
+
+
+def _reads_reasons(member: Member, character: Character) -> bool:
+    return member.may_run_combats or member.pk == character.owner_id
+
+
+def _changes_read_by(member: Member, character: Character) -> QuerySet[Change]:
+    changes = character.changes.select_related("author")
+    return changes if _reads_reasons(member, character) else changes.exclude(REASON_ALONE)

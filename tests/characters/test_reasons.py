@@ -1,10 +1,14 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from characters.models import Character
 from characters.refusals import SheetDeniedError
+from characters.rewards import changed_since
 from characters.services import sheets
 from rpgcombat.community.models import Member
 from tests.combats.table import Table
@@ -31,6 +35,15 @@ def test_a_reason_is_read_by_gms_and_the_player_alone(browser, visit, draft, pla
     for name in ("sheet", "history"):
         seen = [SHOWN in one.get(url(name, draft)).text for one in (browser, visit(player), stranger)]
         assert seen == [True, True, False]
+
+
+def test_a_reason_alone_is_no_change_and_others_find_no_trace_of_it(browser, visit, player, nightmare):
+    earlier = timezone.now() - timedelta(hours=1)
+    submit(browser, url("edit", nightmare), reason=WHY)
+    for name in ("sheet", "history"):
+        seen = [len(one.get(url(name, nightmare)).context["changes"]) for one in (browser, visit(player))]
+        assert seen == [1, 0]
+    assert not changed_since(nightmare, earlier)
 
 
 def test_an_edit_in_the_admin_takes_a_reason(visit, staff, nightmare):
@@ -76,6 +89,18 @@ def test_a_retirement_is_on_the_players_home_page_for_a_while(browser, visit, mi
     assert SHOWN in visit(player).get("/").text
     mine.changes.update(made_at=timezone.now() - timedelta(days=31))
     assert SHOWN not in visit(player).get("/").text
+
+
+def test_the_home_page_makes_as_many_queries_for_many_setbacks_as_for_one(visit, party, player, gm):
+    own, counts = visit(player), []
+    own.get("/")
+    for sheet in party.values():
+        Character.objects.filter(pk=sheet.pk).update(owner=player)
+        sheets.set_retired(sheet, gm, True, reason=WHY)
+        with CaptureQueriesContext(connection) as queries:
+            assert own.get("/").text.count(SHOWN) == len(counts) + 1
+        counts.append(len(queries))
+    assert counts[0] == counts[-1]
 
 
 def test_an_earlier_retirement_lends_its_reason_to_no_later_one(browser, mine, gm):

@@ -25,7 +25,7 @@ from .inventing import SYSTEMS, address, cast, invent, invent_one_of_each, kinds
 
 
 def traces(answer):
-    assert answer.status_code < 500
+    assert answer.status_code == 200
     return re.findall(r"(?i).{0,40}(?:zzyx|zzlég|zzcoup|7d13).{0,40}", answer.text)
 
 
