@@ -99,7 +99,7 @@ class History:
 
     def _load(self, profile_ids: Iterable[int]) -> None:
         if missing := set(profile_ids) - self._profiles.keys():
-            for row in Profile.objects.filter(pk__in=missing).select_related("seat__character"):
+            for row in Profile.objects.filter(pk__in=missing).select_related("seat__character", "form"):
                 self.keep(row)
 
     def keep(self, row: Profile) -> None:
@@ -110,7 +110,7 @@ class History:
 def histories(combats: Iterable[Combat]) -> list[History]:
     """With the profiles of them all loaded in one query."""
     found = {combat.pk: History(combat) for combat in combats}
-    for row in Profile.objects.filter(seat__combat__in=found).select_related("seat__character"):
+    for row in Profile.objects.filter(seat__combat__in=found).select_related("seat__character", "form"):
         if is_readable(row):  # if not, only its own combat is refused, when that is read
             found[row.seat.combat_id].keep(row)
     return list(found.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from itertools import count
 from typing import cast
 
@@ -17,6 +18,7 @@ from rpgcombat.rules.script import EffectChange, Phase, Role, Script, When
 
 from .history import History
 from .models import CombatPhase, Profile, Seat
+from .naming import side_named
 
 _IdOf = Callable[[Seat, Character | None, rules.Profile], int]
 
@@ -39,8 +41,13 @@ def phases_ahead(history: History, state: rules.State[rules.Fighter]) -> list[Co
 def script_to_play(history: History, state: rules.State[rules.Fighter]) -> Script:
     """The caller holds the lock, since it stores any new profile that a phase would give."""
 
+    @cache
+    def latest() -> dict[tuple[int, int | None], Profile]:
+        rows = Profile.objects.filter(seat__combat=history.combat).order_by("pk")
+        return {(row.seat_id, row.form_id): row for row in rows}
+
     def stored(seat: Seat, form: Character | None, profile: rules.Profile) -> int:
-        last = seat.profiles.filter(form=form).order_by("pk").last()
+        last = latest().get((seat.pk, form.pk if form else None))
         if last and history.read_profile(last) == profile:
             return last.pk
         return Profile.objects.create(seat=seat, form=form, content=codec.dump(profile)).pk
@@ -103,7 +110,8 @@ class _Writer:
             profile = self._profile(sheet) if sheet else None
             profile = profile or self.history.read_profile(seat.profiles.filter(form=None).latest("pk"))
             name = sheet.name if sheet else seat.name
-            self.roles[seat, form] = Role(name, seat.side, profile, self.id_of(seat, form, profile))
+            side = side_named(seat.side, (one.side for one in self.state.fighters))
+            self.roles[seat, form] = Role(name, side, profile, self.id_of(seat, form, profile))
         return self.roles[seat, form]
 
     def _profile(self, sheet: Character) -> rules.Profile | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from characters.models import Character
 from characters.phase_words import PhaseWords, phase_words
 from characters.registry import SYSTEMS
 
@@ -34,6 +35,7 @@ def phase_rows(scene: Scene) -> list[PhaseRow]:
     waiting = history.reserves(state)
     names: dict[Seat | None, str] = {None: "", **{seat: seat.reserve_name for seat in waiting}}
     names |= {history.seat(one): one.name for one in state.present()}
+    problems = {form: _problem(scene, form) for form in {row.becomes for row in rows} if form}
     return [
         PhaseRow(
             phase_words(
@@ -41,7 +43,7 @@ def phase_rows(scene: Scene) -> list[PhaseRow]:
             ),
             names[row.seat],
             _waits_for(row, rows, waiting),
-            _problem(scene, row),
+            problems[row.becomes] if row.becomes else "",
             not row.seat and any(one in waiting for one in row.calls.all()),
         )
         for row in rows
@@ -55,10 +57,9 @@ def _waits_for(row: CombatPhase, ahead: list[CombatPhase], waiting: list[Seat]) 
     return _("Only once it has entered") if row.seat in waiting else ""
 
 
-def _problem(scene: Scene, row: CombatPhase) -> str:
+def _problem(scene: Scene, form: Character) -> str:
     try:
-        if row.becomes:
-            joining_profile(row.becomes, scene.combat.version)
+        joining_profile(form, scene.combat.version)
     except ValidationError:
-        return _("It cannot begin until the sheet of {name} is corrected.").format(name=row.becomes)
+        return _("It cannot begin until the sheet of {name} is corrected.").format(name=form)
     return ""

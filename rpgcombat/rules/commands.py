@@ -178,7 +178,7 @@ class Remove(Command, frozen=True):
     def take_out(self, system: AnySystem, fight: AnyFight) -> None:
         state = fight.state
         state.fighter(self.fighter).removed = True
-        state.queue = [slot for slot in state.queue if slot.fighter != self.fighter]
+        state.drop_places(self.fighter)
         if state.turn and state.turn.fighter == self.fighter:
             state.turn = state.question = None
         elif state.question and state.question.fighter == self.fighter:

@@ -7,8 +7,8 @@ from .system import AnySystem
 def added_to(slots: list[Slot], state: State[Fighter]) -> list[Slot]:
     """After all that is already placed. Whoever has no usual turn in this round has no other."""
     bosses = [one for one in state.fighters if one.profile.turns > 1 and not one.removed]
-    if not bosses and not state.recast:
-        return slots
+    if not bosses:
+        return [slot for slot in slots if not slot.extra]  # a new profile may have fewer turns
     kept = [slot for slot in slots if slot.extra < state.fighter(slot.fighter).profile.turns]
     playing = {*state.acted, *(slot.fighter for slot in kept)}
     due = (Slot(one.id, extra=extra) for one in bosses if one.id in playing for extra in left_to(one))

@@ -17,4 +17,5 @@ def is_among(actions: Sequence[Action]) -> bool:
 
 def flee(fight: Fight[Any], fighter: Fighter) -> None:
     fighter.removed = fighter.fled = True
+    fight.state.drop_places(fighter.id)
     fight.tell(Fled(fighter.id))

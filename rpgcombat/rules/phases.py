@@ -87,7 +87,7 @@ def _transform(system: AnySystem, fight: AnyFight, fighter: Fighter, role: Role[
     fighter.former_names = tuple(one for one in fighter.names if one != name)
     fighter.name, fighter.profile_id = name, role.profile_id
     fighter.items = dict(role.profile.start.items)
-    system.refit(fighter, role.profile)
+    system.transform(fighter, role.profile)
     for gauge in system.gauges(fighter)[1:]:
         if gauge.key in role.profile.start.gauges:
             system.store_gauge(fighter, gauge.key, role.profile.start.gauges[gauge.key])

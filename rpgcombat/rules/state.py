@@ -288,6 +288,9 @@ class State(Struct, Generic[F_co], kw_only=True):
         """For a fighter that has acted and will again in this round, which of its actions comes next."""
         return next(iter(self.places_of(fighter)), None) if fighter.id in self.acted else None
 
+    def drop_places(self, fighter_id: int) -> None:
+        self.queue = [slot for slot in self.queue if slot.fighter != fighter_id]
+
     @property
     def places_played(self) -> int:
         """In this round, counting the one under way."""

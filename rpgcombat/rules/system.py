@@ -94,6 +94,10 @@ class System(ABC, Generic[S, F, A]):
         for gauge in self.gauges(fighter):
             self.store_gauge(fighter, gauge.key, min(gauge.value, gauge.maximum))
 
+    def transform(self, fighter: F, profile: Any) -> None:
+        """As `refit`, to the profile of another monster."""
+        self.refit(fighter, profile)
+
     def set_gauge(self, fight: Fight[S], fighter: F, key: str, value: int) -> None:
         """C7, with what follows from it, such as a fall. `value` is within the gauge's bounds."""
         self.store_gauge(fighter, key, value)

@@ -54,10 +54,10 @@ def count_slots(state: State, fighter: Fighter) -> int:
 
 
 def close(state: State) -> None:
-    """K4. An extra turn winds nobody."""
+    """K4."""
     state.opening = None
     for fighter in state.fighters:
-        fighter.winded, fighter.actions_taken = fighter.actions_taken > 1 + fighter.extra_turns, 0
+        fighter.winded, fighter.actions_taken = fighter.actions_taken > 1, 0
 
 
 def _rank(place: Place) -> tuple[int, int, int]:

@@ -41,6 +41,8 @@ class Fighter(state.Fighter, kw_only=True):
     """K1, in hundredths."""
     dead: bool = False
     actions_taken: int = 0
+    in_extra_turn: bool = False
+    """Whether the last place that it began was that of an extra turn."""
     winded: bool = False
     """K4: it took two actions last round."""
     restrained: bool = False
@@ -56,6 +58,10 @@ class Fighter(state.Fighter, kw_only=True):
     @property
     def stands(self) -> bool:
         return self.hp > 0 and not self.removed
+
+    def count_action(self) -> None:
+        """K4. That of an extra turn winds nobody."""
+        self.actions_taken += not self.in_extra_turn
 
 
 class Ambush(Struct, frozen=True, tag_field="kind", tag="ambush"):

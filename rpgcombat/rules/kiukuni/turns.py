@@ -16,6 +16,7 @@ def begin(fight: Fight, slot: Slot, declared: Sequence[Action]) -> None:
     fighter = fight.state.fighter(slot.fighter)
     if not fighter.stands:
         return
+    fighter.in_extra_turn = bool(slot.extra)
     action = declared[slot.nth] if slot.nth < len(declared) else actions.WAIT
     if slot.nth and action.do == "wait":
         fight.tell(events.Declined(fighter.id))
@@ -41,7 +42,7 @@ def _play(fight: Fight, fighter: Fighter, action: Action) -> None:
 def _do_something_else(fight: Fight, fighter: Fighter, action: Action) -> Refusal | None:
     if refusal := actions.why_not(fight.state, fighter, action):
         return refusal
-    fighter.actions_taken += 1
+    fighter.count_action()
     if action.do == "rest":
         gauges.rest(fight, fighter)
     elif action.do == "use":
@@ -80,7 +81,7 @@ def _attack(fight: Fight, fighter: Fighter, action: Action) -> Refusal | None:
         state.turn = Turn(fighter=fighter.id, aimed=action, target=target.id)
         state.question = Question(kind=PENALTY, fighter=target.id, text=action.part)
     else:
-        fighter.actions_taken += 1
+        fighter.count_action()
         attacks.attack(fight, fighter, target, action, blow)
     return None
 
@@ -109,7 +110,7 @@ def resume(fight: Fight) -> None:
     if turn.penalty is None or not target.stands or isinstance(blow, Refusal):
         _play(fight, fighter, action)
         return
-    fighter.actions_taken += 1
+    fighter.count_action()
     if attacks.attack(fight, fighter, target, action, blow, turn.penalty):
         turn.rolled = True
         state.turn, state.question = turn, Question(kind=EFFECT, fighter=target.id, text=action.part)

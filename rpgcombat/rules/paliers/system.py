@@ -72,6 +72,11 @@ class Paliers(System[State, Fighter, Action]):
         else:
             fighter.mp = value
 
+    def transform(self, fighter: Fighter, profile: Profile) -> None:
+        """It has other gear, and its veil covers the new form's resistances (P25)."""
+        fighter.trophy_spent, fighter.spare, fighter.revealed = False, "", ()
+        super().transform(fighter, profile)
+
     def set_gauge(self, fight: Fight, fighter: Fighter, key: str, value: int) -> None:
         if key == "hp" and value == 0 and fighter.hp:
             effects.knock_out(fight, fighter)

@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from characters.registry import SYSTEMS as SHEET_SYSTEMS
 from combats.audiences import log
@@ -250,3 +252,38 @@ def test_updating_from_the_sheet_takes_its_new_phases_and_their_reserve(gm):
     shown = table.combat.public_revision
     roster.refresh(table.combat, table.by_gm, 4)
     assert (len(table.scene().history.reserves(table.state)), table.combat.public_revision) == (3, shown)
+
+
+def test_adds_join_their_callers_side_however_it_was_typed(gm):
+    table = lair(gm)
+    table.improvise("Rat", "CRYPTE")
+    enter(table, lich(table))
+    set_hp(table, "Liche", 1)
+    assert {table[name].side for name in ("Rat", "Liche éveillée", "Goule A")} == {"CRYPTE"}
+
+
+def test_a_new_form_keeps_nothing_that_was_of_the_old_ones_sheet(gm):
+    """A weakness that both forms have is veiled again, and the new form's trophy has its free cast."""
+    table = crypt(gm)
+    step = table.combat.head
+    step.state["fighters"][3] |= {"revealed": ["weakness:fire"], "trophy_spent": True, "spare": "dague"}
+    step.save()
+    set_hp(table, "Liche", 1)
+    boss = table["Liche éveillée"]
+    assert (boss.revealed, boss.trophy_spent, boss.spare) == ((), False, "")
+
+
+def test_more_bosses_take_no_more_queries_to_play_or_to_show(gm):
+    table = lair(gm)
+    sheet = lich(table)
+
+    def queries_with(count):
+        table = lair(gm)
+        for seat in enter(table, sheet, count=2 * count)[:count]:
+            phases.begin(table.combat, table.by_gm, seat.phases.get().pk)
+        with CaptureQueriesContext(connection) as queries:
+            table.resolve()
+            shared_parts(table.scene())
+        return len(queries)
+
+    assert queries_with(3) == queries_with(1)

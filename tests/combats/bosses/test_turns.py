@@ -1,6 +1,9 @@
 import pytest
+from msgspec.structs import replace
 
-from combats.services import declaring, playing
+from characters.models import Character
+from combats.audiences.agenda import agenda
+from combats.services import declaring, playing, roster
 from combats.services.locked import DeclinedError
 from rpgcombat.rules.events import Attempted
 from rpgcombat.rules.state import Answer
@@ -113,3 +116,49 @@ def test_the_dashboard_declares_for_one_turn_alone(gm, client, in_english):
     assert table.post(client, "declare", 4, 1, **chosen).status_code == 204
     assert [row.actions for row in turns_of(table, "Hydre")] == [["Attack → Aude"], ["Attack → Cyr"]]
     assert client.get(table.url("declare", 4, 2)).status_code == 404
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_boss_that_flees_takes_its_other_turns_with_it(gm, system):
+    table = boss_fight(gm, system, turns=3)
+    declare_extra(table, 1, "flee")
+    rows = agenda(table.scene()).rows
+    first = [row.index for row in rows if row.name == "Hydre"]
+    playing.reorder(table.combat, table.by_gm, first + [row.index for row in rows if row.index not in first])
+    while not table["Hydre"].fled:
+        table.resolve(whole_round=False)
+    assert {row.name for row in agenda(table.scene()).rows} == {"Aude", "Brann", "Cyr"}
+
+
+def test_updating_from_a_sheet_that_has_fewer_turns_drops_their_places(gm):
+    table = boss_fight(gm, turns=2)
+    table.resolve(whole_round=False)
+    Character.objects.filter(name="Hydre").update(turns=1)
+    roster.refresh(table.combat, table.by_gm, table["Hydre"].id)
+    assert len(turns_of(table, "Hydre")) == 1
+
+
+def quick_boss(gm, turns):
+    """In Kiùkuni, with a PA that gives it two actions, the first of which opens the round."""
+    table = lair(gm, "kiukuni")
+    profile = replace(roster.profile_now(monster(table, "Hydre", turns=turns)), strength=30, agility=30)
+    roster.add(table.combat, table.by_gm, [roster.Recruit("Hydre", "Crypte", profile)])
+    open_round(table)
+    return table
+
+
+def test_in_kiukuni_whoever_flees_gives_up_its_second_action(gm):
+    table = quick_boss(gm, turns=1)
+    assert len(turns_of(table, "Hydre")) == 2
+    table.declare("Hydre", "flee")
+    table.resolve(whole_round=False)
+    assert (table["Hydre"].fled, turns_of(table, "Hydre")) == (True, [])
+
+
+@pytest.mark.parametrize(("usual", "extra", "winded"), [(2, "wait", True), (1, "rest", False)])
+def test_in_kiukuni_only_its_usual_actions_wind_it(gm, usual, extra, winded):
+    table = quick_boss(gm, turns=2)
+    declaring.declare(table.combat, table.by_gm, 4, 1, [table.action("rest")] * usual)
+    declare_extra(table, 1, extra)
+    table.resolve()
+    assert table["Hydre"].winded == winded
