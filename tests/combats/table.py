@@ -16,7 +16,7 @@ from combats.services.authors import GM, Player
 from equipment.rulebooks import offered_rulebooks
 from rpgcombat.community.models import Forum
 from rpgcombat.rules.dice import Dice
-from tests.dice import SECRET
+from tests.dice import SECRET, same_dice
 
 
 def rulebook_key(system):
@@ -32,8 +32,8 @@ class Table:
 
     def __init__(self, gm, system="paliers", title="Les loups du col", **options):
         self.gm = gm
-        self.pk = creating.create(gm, title, rulebook_key(system), options).pk
-        Combat.objects.filter(pk=self.pk).update(secret=SECRET)
+        with same_dice(SECRET):  # from the start, since random tactics are seeded from it
+            self.pk = creating.create(gm, title, rulebook_key(system), options).pk
 
     @property
     def combat(self):
