@@ -41,9 +41,9 @@ def test_demo_makes_combats_ready_to_resolve_and_a_link_that_signs_in_once(visit
     demo, browser = json.loads(capsys.readouterr().out), visit()
     assert [combat["system"] for combat in demo["combats"]] == list(PRESENTERS)
     browser.post(demo["sign_in"])
-    for paths in demo["combats"]:
+    for paths in [*demo["combats"], demo["boss"]]:
         assert [browser.get(paths[page]).status_code for page in ("gm", "player", "log")] == [200] * 3
-        combat = Combat.objects.get(system=paths["system"], kind="run")
+        combat = Combat.objects.get(slug=paths["log"].split("/")[2])
         browser.post(paths["gm"] + "resolve/", {"revision": combat.revision})
         assert combat.steps.last().kind == "round"
     late = visit()

@@ -41,7 +41,7 @@ class Ninjas(System):
 
     key = name = "ninjas"
     state_type, action_type = State, Action
-    condition = aims_at = has_room = check = chance = propose = play_turn = resume_turn = None
+    condition = aims_at = has_room = check = chance = propose = play_turn = resume_turn = set_effect = None
 
     def improvise(self, state, level, hp, dice):
         return ninja(50)

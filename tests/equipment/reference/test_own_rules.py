@@ -166,7 +166,9 @@ def test_a_retired_ruleset_is_no_longer_listed_but_still_opens(read, ninjas):
 def test_the_only_system_is_shown_at_once_with_the_common_rules_that_apply(read, ninjas):
     Forum.objects.update(systems=["custom"])
     page = read("/rules/")
-    assert {one for one in page.values("id") if one[0] == "C"} == {f"C{number}" for number in range(2, 8)}
+    assert {one for one in page.values("id") if one[0] == "C"} == {
+        f"C{number}" for number in (*range(2, 8), 9, 10)
+    }
     assert "Brûlure" in page.text
     assert "Katana" in read("/catalogue/").entries
 
