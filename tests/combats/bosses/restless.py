@@ -66,10 +66,10 @@ class RestlessGM:
         """It may have left."""
         return self.pick([one for one in self.table.state.fighters if one.side != "Héros"])
 
-    def move(self):
+    def move(self, chosen=None):
         moves = [self.step] * 5 + [self.declare] * 6 + [self.replay] * 2
         moves += [self.wound, self.begin, self.undo, self.reorder, self.refresh, self.remove, self.configure]
-        move = self.pick(moves)
+        move = chosen or self.pick(moves)
         with suppress(DeclinedError):
             open_round(self.table)
             move()

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from characters.models import Character
 from characters.registry import SYSTEMS as SHEET_SYSTEMS
 from combats.audiences import log
 from combats.audiences.fragments import shared_parts
@@ -9,11 +10,16 @@ from combats.audiences.phases import phase_rows
 from combats.odds import runs, worker
 from combats.records.checking import check
 from combats.records.export import export
-from combats.services import phases, roster, sequels
+from combats.services import phases, roster, sequels, training
+from combats.services.authors import Site
+from combats.services.entrants import Visitor
 from combats.services.locked import DeclinedError
+from combats.services.locking import lock
 from rpgcombat.rules import codec
+from rpgcombat.rules.commands import SetGauge
+from rpgcombat.rules.paliers.commands import SetEffect
 from tests.combats.bosses.lair import enter, lair, monster, names, open_round, phase, set_hp, turns_of
-from tests.combats.fights import SYSTEMS
+from tests.combats.fights import SYSTEMS, table_of
 
 
 def lich(table, **fields):
@@ -287,3 +293,27 @@ def test_more_bosses_take_no_more_queries_to_play_or_to_show(gm):
         return len(queries)
 
     assert queries_with(3) == queries_with(1)
+
+
+def test_a_petrified_boss_has_fallen_and_gets_up_only_if_its_phase_lifts_that(gm):
+    for take_off, stands in (([], False), (["stone"], True)):
+        table = lair(gm)
+        table.improvise("Golem", "Crypte")
+        phase(table, "Golem", "fall", refill=True, take_off=take_off)
+        table.decide(SetEffect(4, "stone", True))
+        assert (len(table.state.fired), table["Golem"].stands) == (1, stands)
+
+
+def test_a_training_goes_on_when_its_boss_gets_up(gm):
+    table = lair(gm, heroes=())
+    sheet = lich(table, when="fall")
+    Character.objects.filter(pk=sheet.pk).update(open_for_training=True)
+    hero = table.sheet("Brann")
+    seat = training.start(Visitor(None, Character.objects.filter(pk=hero.pk)), hero, {sheet.pk: 1})
+    with lock(seat.combat, Site(), by=(Site,)) as write:
+        write.run(SetGauge(2, "hp", 0))
+    state = table_of(seat.combat).state
+    assert ([one.name for one in state.standing()][1:], state.ended) == (
+        ["Liche éveillée", "Goule A", "Goule B"],
+        False,
+    )

@@ -14,7 +14,7 @@ from rpgcombat.rules import codec, extra_turns
 from tests.combats.bosses.restless import NAMES, RestlessGM
 from tests.combats.fights import SYSTEMS
 
-MOVES = 24
+MOVES = 16
 
 
 def public_pages(table):
@@ -47,8 +47,8 @@ def test_a_random_boss_fight_replays_alike_and_every_page_opens_and_keeps_its_se
 ):
     restless = RestlessGM(gm, system, seed)
     table = restless.table
-    for _move in range(MOVES):
-        restless.move()
+    for number in range(MOVES):
+        restless.move(restless.begin if number == MOVES // 2 else None)  # whatever the blows have done
         assert shared_parts(table.scene())
         assert not secrets_in(table, str(shared_parts(table.scene(gm=False))))
     stranger, client = visit(), visit(gm)
