@@ -127,6 +127,13 @@ def undone_among(steps: QuerySet[Step]) -> set[int]:
     return {number for discards in undos.values_list("discards", flat=True) for number in discards}
 
 
+def before_the_fight(head: Step) -> Step:
+    """The last step before the first turn in force; `head` if there is none."""
+    steps = head.combat.steps.all()
+    first = steps.filter(kind__in=PLAYED).exclude(number__in=undone_among(steps)).first()
+    return first.parent if first and first.parent else head
+
+
 def rolls_before(step: Step) -> list[Step]:
     """The rolls made since the round stopped on its question, newest first, as `step` finds them."""
     waiting = takewhile(lambda one: one.kind not in PLAYED and one.state.get("question"), lineage(step))

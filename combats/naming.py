@@ -14,6 +14,8 @@ from rpgcombat.rules.state import Fighter
 
 from .models import Seat
 
+_MARK = "( [A-Z]{1,2}| [0-9]+)"
+
 
 def names_for(base: str, how_many: int, taken: Iterable[str]) -> list[str]:
     """`taken` includes those who were removed, so that a letter is never given twice."""
@@ -37,11 +39,23 @@ def name_from_sheet(fighter: Fighter, seat: Seat, sheet: Character | None) -> st
     """Its name, had its sheet always had its present one. It keeps its letter, or a name that the GM gave."""
     if not sheet:
         return fighter.name
-    now, then = sheet.name, fighter.profile.sheet_name
-    for base in [then] if then else [now, seat.name]:
-        if found := re.fullmatch(rf"{re.escape(base)}( [A-Z]{{1,2}}| [0-9]+)?", fighter.name):
-            return now + (found[1] or "")
-    return fighter.name
+    then = fighter.profile.sheet_name or (sheet.name if _mark(fighter.name, sheet.name) else seat.name)
+    return renamed(fighter.name, then, sheet.name)
+
+
+def renamed(name: str, then: str, now: str) -> str:
+    """ "Loup B" is "Garou B" once its sheet is no longer called "Loup"."""
+    found = _mark(name, then)
+    return now + (found[1] or "") if found else name
+
+
+def _mark(name: str, base: str) -> re.Match[str] | None:
+    return re.fullmatch(f"{re.escape(base)}{_MARK}?", name)
+
+
+def without_mark(name: str) -> str:
+    """ "Loup" for "Loup B" or "Loup 2"."""
+    return re.sub(f"{_MARK}$", "", name)
 
 
 def side_named(name: str, sides: Iterable[str]) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from itertools import count
 from typing import cast
 
 from django.core.exceptions import ValidationError
@@ -56,8 +55,18 @@ def script_to_play(history: History, state: rules.State[rules.Fighter]) -> Scrip
 
 
 def script_to_simulate(history: History, state: rules.State[rules.Fighter]) -> Script:
-    made_up = count(-1, -1)
-    return _Writer(history, state, lambda seat, form, profile: next(made_up)).script()
+    return script_with_seats(history, state)[0]
+
+
+def script_with_seats(history: History, state: rules.State[rules.Fighter]) -> tuple[Script, dict[int, Seat]]:
+    """To simulate: the ids of its profiles are made up. With the seat of each."""
+    seats: dict[int, Seat] = {}
+
+    def made_up(seat: Seat, form: Character | None, profile: rules.Profile) -> int:
+        seats[profile_id := -1 - len(seats)] = seat
+        return profile_id
+
+    return _Writer(history, state, made_up).script(), seats
 
 
 class _Writer:
@@ -109,6 +118,7 @@ class _Writer:
             sheet = form or seat.character
             profile = self._profile(sheet) if sheet else None
             profile = profile or self.history.read_profile(seat.profiles.filter(form=None).latest("pk"))
+            profile = self.history.system.scaled(profile, seat.hp_percent)
             name = sheet.name if sheet else seat.name
             side = side_named(seat.side, (one.side for one in self.state.fighters))
             self.roles[seat, form] = Role(name, side, profile, self.id_of(seat, form, profile))

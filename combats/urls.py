@@ -25,6 +25,7 @@ _dashboard = [
     path("end/", closing.end, name="end"),
     path("continue/", combats.carry_on, name="continue"),
     path("duplicate/", combats.duplicate, name="duplicate"),
+    path("delete/", combats.delete, name="delete"),
     path("open/", rounds.open_round, name="open"),
     path("resolve/", rounds.resolve, name="resolve"),
     path("publish/", rounds.publish, name="publish"),
@@ -58,6 +59,7 @@ urlpatterns = [
     path("settings/rules/", house_rules.edit, name="house_rules"),
     path("members/<int:member_id>/handover/", handover.hand_over, name="hand_over"),
     path("combats/new/", combats.new, name="new"),
+    path("encounters/new/", combats.new, {"draft": True}, name="new_encounter"),
     path("combats/<int:pk>/", include(_dashboard)),
     path("player/<slug:token>/", links.player_home, name="player_home"),
     path("links/forget/", links.forget, name="forget"),
@@ -73,6 +75,7 @@ urlpatterns = [
     path("", include("combats.forum.posting.urls")),
     path("", include("combats.records.urls")),
     path("", include("combats.odds.urls")),
+    path("", include("combats.encounters.urls")),
     path("", include("combats.notices.urls")),
     path("", include("combats.duels.urls")),
 ]

@@ -23,7 +23,7 @@ combats:home combats:search combats:dashboard combats:dashboard_now combats:link
 combats:log combats:log_now combats:post combats:card combats:round_card combats:image combats:summary
 combats:player_home combats:player_sheet combats:challenge_now combats:player_post
 combats:dice combats:export combats:simulation combats:scenario
-combats:manifest combats:service_worker
+combats:balance combats:encounters combats:manifest combats:service_worker
 characters:list characters:bestiary characters:sheet characters:history characters:picture
 spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:upload
 rulesets:editor rulesets:trial rulesets:versions rulesets:version rulesets:export
@@ -115,6 +115,22 @@ def run_a_combat(press, staff):
     press.form(table.url("duplicate"))
     press.form(table.url("end"))
     gm("continue")
+
+
+def prepare_a_fight(press, staff):
+    table = Table(staff)
+    table.add("Brann")
+    table.add("Loup")
+    press.form(table.url("notes"), notes="Il a faim.")
+    press.twice(table.url("apply_balance"), revision=table.combat.revision, lever="number", value=2)
+    press.twice(table.url("put_back_balance"), revision=table.combat.revision)
+    press.form(table.url("save_encounter"))
+    press.twice(table.url("delete"), revision=table.combat.revision)
+    press.form(reverse("combats:new_encounter"), title="Le pont", system="paliers")
+    for name in ("encounter", "describe_encounter"):
+        press.form(reverse(f"combats:{name}", args=[staff.encounters.get().pk]))
+    for name in ("change_encounter", "delete_encounter"):
+        press.twice(reverse(f"combats:{name}", args=[staff.encounters.get().pk]))
 
 
 def defend(press, staff):
@@ -227,6 +243,7 @@ def manage_members(press, staff, player):
 def test_every_route_that_changes_something_does_so_once(visit, staff, player):
     press = Presser(visit(staff))
     run_a_combat(press, staff)
+    prepare_a_fight(press, staff)
     defend(press, staff)
     fight_alone(press, staff)
     keep_sheets(press)

@@ -74,8 +74,8 @@ def _declared(combats: Iterable[Combat]) -> dict[int, Declaration]:
 
 
 def run_by(member: Member, *, ended: bool) -> list[Listed]:
-    combats = Combat.objects.run_by(member).filter(ended_at__isnull=not ended).select_related("head")
-    combats = combats.prefetch_related("version__ruleset")
+    combats = Combat.objects.run_by(member).filter(ended_at__isnull=not ended, draft=False)
+    combats = combats.select_related("head").prefetch_related("version__ruleset")
     if ended:
         combats = combats.defer("head__state", "head__events", "head__dice", "head__plan")
         return [_run(one) for one in combats]
@@ -195,10 +195,14 @@ def fought_by(character: Character, reader: Member) -> list[Listed]:
 
 
 def engaged_elsewhere(combat: Combat) -> dict[int, list[str]]:
-    """By character, the titles of the other combats that it is in, and that will write back to its sheet."""
+    return engaged_in(combat.system, but=combat.pk)
+
+
+def engaged_in(system: str, but: int = 0) -> dict[int, list[str]]:
+    """By character, the titles of the combats that it is in, and that will write back to its sheet."""
     others = Seat.objects.filter(
-        for_player=True, combat__system=combat.system, combat__ended_at=None, combat__flashback=False
-    ).exclude(combat=combat)
+        for_player=True, combat__system=system, combat__ended_at=None, combat__flashback=False
+    ).exclude(combat=but)
     titles = defaultdict(list)
     for seat in _in_public_view(others, removed=False):
         if seat.character_id:

@@ -28,6 +28,7 @@ class Heading:
     held: bool
     kind: str
     flashback: bool
+    draft: bool
     revision: int
     seal: str
     secret: str
@@ -99,6 +100,7 @@ class Scene:
             held=combat.is_held,
             kind=combat.kind,
             flashback=combat.flashback,
+            draft=combat.draft,
             revision=self.revision,
             seal=combat.seal,
             secret=combat.secret if self.state.ended else "",

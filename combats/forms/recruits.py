@@ -69,6 +69,14 @@ class RecruitForm(forms.Form):
         raise NotImplementedError
 
 
+def warned_name(character: Character, elsewhere: dict[int, list[str]]) -> str:
+    if titles := elsewhere.get(character.pk):
+        return _("{name} (⚠ also fighting in: {titles})").format(
+            name=character.name, titles=", ".join(titles)
+        )
+    return character.name
+
+
 class CharactersForm(RecruitForm):
     tab = _("Characters")
     for_players = True
@@ -89,14 +97,8 @@ class CharactersForm(RecruitForm):
         self.sheets = self.sheets.filter(is_monster=False).exclude(pk__in=seated)
         self.elsewhere = {} if scene.combat.flashback else engaged_elsewhere(scene.combat)
         field: Any = self.fields["characters"]
-        field.label_from_instance, field.queryset = self._label, self.sheets
-
-    def _label(self, character: Character) -> str:
-        if titles := self.elsewhere.get(character.pk):
-            return _("{name} (⚠ also fighting in: {titles})").format(
-                name=character.name, titles=", ".join(titles)
-            )
-        return character.name
+        field.label_from_instance = lambda one: warned_name(one, self.elsewhere)
+        field.queryset = self.sheets
 
     @property
     def has_choices(self) -> bool:

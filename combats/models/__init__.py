@@ -1,8 +1,10 @@
 """How combats are stored: see "Storage" in docs/architecture.md. Only services write these rows."""
 
 from . import challenges, links, notices
+from .balancing import Balancing
 from .combat import (
     MAX_NAME,
+    MAX_NOTES,
     MAX_PROSE,
     MAX_SEAT_NAME,
     PLAYED,
@@ -22,19 +24,25 @@ from .combat import (
     new_secret,
     new_token,
 )
+from .encounters import Encounter, EncounterPhase, EncounterSeat
 from .phases import CombatPhase
 
 __all__ = [
     "MAX_NAME",
+    "MAX_NOTES",
     "MAX_PROSE",
     "MAX_SEAT_NAME",
     "PLAYED",
     "Absence",
+    "Balancing",
     "Combat",
     "CombatPhase",
     "CombatQuerySet",
     "CopiedPost",
     "Declaration",
+    "Encounter",
+    "EncounterPhase",
+    "EncounterSeat",
     "Kind",
     "Pace",
     "Pause",

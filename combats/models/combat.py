@@ -20,6 +20,7 @@ from rpgcombat.rules.rollers import seal_of
 from rpgcombat.rules.state import Action
 
 MAX_PROSE = 10_000
+MAX_NOTES = 20_000
 MAX_NAME = 60
 MAX_SEAT_NAME = MAX_NAME + 20  # with room for a letter or a number
 
@@ -136,6 +137,16 @@ class Combat(models.Model):
     # A duel with real stakes has ended, and no GM has yet said whether they reach the sheets.
     awaits_approval = models.BooleanField(default=False, editable=False)
 
+    # For its GMs alone.
+    notes = models.TextField(blank=True, default="", editable=False)
+    # The encounter that it was started from or last saved as, and that one's `updated_at` then.
+    encounter = models.ForeignKey(
+        "Encounter", models.SET_NULL, null=True, related_name="combats", editable=False
+    )
+    encounter_as_of = models.DateTimeField(null=True, editable=False)
+    # It only serves to prepare an encounter, and takes no player.
+    draft = models.BooleanField(default=False, editable=False)
+
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     round_began_at = models.DateTimeField(default=timezone.now, editable=False)
     ended_at = models.DateTimeField(_("ended"), null=True, editable=False)
@@ -205,6 +216,7 @@ class StepKind(models.TextChoices):
     REFRESH = "refresh"
     REMOVE = "remove"
     PHASE = "phase"  # begun by hand. Any other belongs to the step that set it off
+    BALANCE = "balance"  # before the first turn. Later, it is a change by the GM
     ROLL = "roll"
     NARRATE = "narrate"
     FORFEIT = "forfeit"
@@ -282,6 +294,8 @@ class Seat(models.Model):
     reserve = models.BooleanField(default=False)
     name = models.CharField(max_length=MAX_SEAT_NAME)
     side = models.CharField(max_length=MAX_NAME)
+    # Of its sheet's health, in each of its forms. Balance sets it.
+    hp_percent = models.PositiveSmallIntegerField(default=100)
 
     class Meta:
         ordering = ["pk"]

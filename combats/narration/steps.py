@@ -16,6 +16,7 @@ def step_title(step: Step) -> str:
         StepKind.REFRESH: _("an update from a sheet"),
         StepKind.REORDER: _("a change of order"),
         StepKind.PHASE: _("a phase"),
+        StepKind.BALANCE: _("the balancing"),
         StepKind.ROLL: _("a roll of the dice"),
         StepKind.NARRATE: _("a narration"),
     }

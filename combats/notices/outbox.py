@@ -54,7 +54,7 @@ class Before:
 def after_write(combat: Combat, author: Author, before: Before) -> None:
     """A write that the public cannot see raises nothing, so that no notice's timing betrays it."""
     is_public = combat.public_revision != before.revision
-    if not is_public or combat.kind == Kind.TRAINING or not Destination.objects.exists():
+    if not is_public or combat.kind == Kind.TRAINING or combat.draft or not Destination.objects.exists():
         return
     now = Before.of(combat)
     # A player who withdraws a declaration knows that it is their turn.

@@ -58,7 +58,7 @@ class Report:
 
 def report(tally: Tally, state: State[Fighter], characters: Collection[int] = ()) -> Report:
     """Of at least one fight."""
-    sides = [_share(tally, side, wins) for side, wins in tally.wins.items()]
+    sides = [share_of(tally, side, wins) for side, wins in tally.wins.items()]
     risks = [
         Risk(
             name=fighter.name,
@@ -75,7 +75,7 @@ def report(tally: Tally, state: State[Fighter], characters: Collection[int] = ()
         fights=tally.fights,
         verdict=[_outlook(tally), *_warning([risk for risk in risks if risk.character]), *_failures(tally)],
         sides=sides,
-        draws=_share(tally, _("Draw"), tally.draws) if tally.draws else None,
+        draws=share_of(tally, _("Draw"), tally.draws) if tally.draws else None,
         length=_length(tally),
         bars=_bars(tally),
         risks=sorted(risks, key=lambda risk: not risk.character),
@@ -86,7 +86,7 @@ def _percent(tally: Tally, count: int) -> int:
     return percent(Fraction(count, tally.fights))
 
 
-def _share(tally: Tally, name: str, count: int) -> Share:
+def share_of(tally: Tally, name: str, count: int) -> Share:
     return Share(name, _percent(tally, count), ceil(100 * tally.margin(count)))
 
 

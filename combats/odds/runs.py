@@ -10,6 +10,7 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 
 from rpgcombat.rules import codec
+from rpgcombat.rules.script import Script
 from rpgcombat.rules.state import Plan
 
 from .. import planning
@@ -26,19 +27,18 @@ class BusyError(Exception):
     """This server process is running as many simulations as it may."""
 
 
-def job_for(scene: Scene) -> Job:
+def job_for(scene: Scene, script: Script | None = None) -> Job:
     intents = scene.intents
     plan = planning.plan_of(intents)
     declared = {key: intent.declared for key, intent in intents.items() if intent.declared}
     players = [key for key, intent in intents.items() if intent.seat.for_player]
     extras = {key: {one.extra: one.declared for one in intent.extras} for key, intent in intents.items()}
-    script = codec.dump(script_to_simulate(scene.history, scene.state))
     return Job(
         scene.system.key,
         codec.dump(scene.state),
         Plan(declared, plan.stances, extras),
         players,
-        script=script,
+        script=codec.dump(script_to_simulate(scene.history, scene.state) if script is None else script),
     )
 
 

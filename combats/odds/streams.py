@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import partial
 
@@ -21,6 +21,8 @@ from . import runs
 from .reports import report
 from .worker import Job, Progress
 
+HEADERS = {"X-Accel-Buffering": "no"}  # or nginx would hold the progress back
+
 
 def line(status: str, *, done: bool = True, **more: object) -> str:
     return json.dumps({"status": status, "done": done, **more}) + "\n"
@@ -29,7 +31,12 @@ def line(status: str, *, done: bool = True, **more: object) -> str:
 def stream(scene: Scene, session_key: str | None) -> AsyncGenerator[str]:
     """Reads the combat and the language now, since neither is at hand while the response is sent."""
     job = runs.job_for(scene)
-    show = partial(_progress_line, scene, job, translation.get_language())
+    return follow(scene, job, partial(_progress_line, scene, job, translation.get_language()), session_key)
+
+
+def follow(
+    scene: Scene, job: Job, show: Callable[[Progress], str], session_key: str | None
+) -> AsyncGenerator[str]:
     busy = line(_("The server is busy with other simulations. Try again in a moment."))
     withdrawn = line(_("This page no longer has access to the combat."))
 
@@ -48,6 +55,7 @@ def stream(scene: Scene, session_key: str | None) -> AsyncGenerator[str]:
 
 
 def _progress_line(scene: Scene, job: Job, language: str | None, progress: Progress) -> str:
+    assert progress.tally
     fights = progress.tally.fights
     with translation.override(language):
         if not progress.done:

@@ -80,9 +80,8 @@ def run_simulation(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat_run_by(request.user, pk), gm=True)
     if problem := _why_not_simulate(scene):
         return HttpResponse(streams.line(problem), content_type=LINES_OF_JSON)
-    headers = {"X-Accel-Buffering": "no"}  # or nginx would hold the progress back
     lines = streams.stream(scene, request.session.session_key)
-    return StreamingHttpResponse(lines, LINES_OF_JSON, headers=headers)  # type: ignore[return-value]
+    return StreamingHttpResponse(lines, LINES_OF_JSON, headers=streams.HEADERS)  # type: ignore[return-value]
 
 
 @require_safe

@@ -8,15 +8,19 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 
 from rpgcombat.rules import codec
+from rpgcombat.rules.balance import Finding, Goal, Search
 from rpgcombat.rules.registry import system_named
 from rpgcombat.rules.rollers import QuickRoller
+from rpgcombat.rules.script import Script
 from rpgcombat.rules.simulation import FIGHTS, Simulation, Tally
-from rpgcombat.rules.state import Plan
+from rpgcombat.rules.state import Fighter, Plan, State
+from rpgcombat.rules.system import AnySystem
 
 NICENESS = 10
 REPORT_EVERY = 0.25
@@ -31,14 +35,19 @@ class Job(Struct, frozen=True):
     fights: int = FIGHTS
     seconds: float = TIME_LIMIT
     script: Any = ()
+    goal: Goal | None = None
+    """To search for a balance, rather than to simulate the fight as it is."""
 
 
 class Progress(Struct, frozen=True):
-    tally: Tally
+    tally: Tally | None
     done: bool
+    share: float = 0
+    """Of a search, which has no `tally` and ends with a `finding`."""
+    finding: Finding | None = None
 
 
-def _simulation(job: Job) -> Simulation:
+def _fight(job: Job) -> tuple[AnySystem, State[Fighter], QuickRoller, Plan, list[int], Script]:
     system = system_named(job.system)
     declared = {one: codec.load_actions(system, actions) for one, actions in job.plan.actions.items()}
     state = codec.load(job.state, system.state_type)
@@ -47,7 +56,28 @@ def _simulation(job: Job) -> Simulation:
         for one, turns in job.plan.extras.items()
     }
     plan, script = Plan(declared, job.plan.stances, extras), codec.load_script(system, job.script)
-    return Simulation(system, state, QuickRoller(), plan, job.leaders, script)
+    return system, state, QuickRoller(), plan, job.leaders, script
+
+
+def _simulation(job: Job) -> Simulation:
+    return Simulation(*_fight(job))
+
+
+def _simulate(job: Job) -> Iterator[Progress]:
+    simulation, began, done = _simulation(job), time.monotonic(), False
+    while not done:
+        simulation.play()
+        done = simulation.tally.fights >= job.fights or time.monotonic() - began >= job.seconds
+        yield Progress(simulation.tally, done)
+
+
+def _search(job: Job, goal: Goal) -> Iterator[Progress]:
+    work = Search(*_fight(job), goal).run(job.fights, job.seconds)
+    try:
+        while True:
+            yield Progress(None, False, next(work))
+    except StopIteration as end:
+        yield Progress(None, True, 1, end.value)
 
 
 def _leave_with_the_server() -> None:
@@ -61,16 +91,11 @@ def main() -> None:
         os.nice(NICENESS)
     job = codec.load(json.loads(sys.stdin.buffer.readline()), Job)
     threading.Thread(target=_leave_with_the_server, daemon=True).start()
-    simulation = _simulation(job)
-    began = time.monotonic()
-    next_report, done = began + REPORT_EVERY / 2, False
-    while not done:
-        simulation.play()
-        now = time.monotonic()
-        done = simulation.tally.fights >= job.fights or now - began >= job.seconds
-        if done or now >= next_report:
-            print(json.dumps(codec.dump(Progress(simulation.tally, done))), flush=True)
-            next_report = now + REPORT_EVERY
+    next_report = time.monotonic() + REPORT_EVERY / 2
+    for progress in _search(job, job.goal) if job.goal else _simulate(job):
+        if progress.done or time.monotonic() >= next_report:
+            print(json.dumps(codec.dump(progress)), flush=True)
+            next_report = time.monotonic() + REPORT_EVERY
 
 
 if __name__ == "__main__":

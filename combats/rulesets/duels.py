@@ -93,6 +93,7 @@ def stream(trial: Trial) -> AsyncGenerator[str]:
         try:
             async with aclosing(runs.follow(job)) as run:
                 async for progress in run:
+                    assert progress.tally
                     with translation.override(language):
                         text = _line(progress.tally, names, done=progress.done, warnings=warnings)
                     yield text

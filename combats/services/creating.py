@@ -53,6 +53,21 @@ def create(
 
 
 @transaction.atomic
+def create_draft(
+    gm: Member,
+    title: str,
+    system: str,
+    options: Mapping[str, object] | None = None,
+    **settings: Unpack[Settings],
+) -> Combat:
+    """In which to prepare an encounter from nothing."""
+    combat = create(gm, title, system, options, **settings)
+    combat.draft = True
+    combat.save(update_fields=["draft"])
+    return combat
+
+
+@transaction.atomic
 def create_in_any_system(
     gm: Member,
     title: str,

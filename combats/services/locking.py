@@ -86,11 +86,13 @@ def check_author(combat: Combat, author: Author, by: tuple[type[Author], ...] = 
         raise DeclinedError(barred, "not_allowed")
 
 
+def moved_on() -> DeclinedError:
+    words = _("The combat has moved on since this was shown, so nothing was done. Check, then retry.")
+    return DeclinedError(words, "stale")
+
+
 def _check_seen(locked: Combat, seen: int, *, exact: bool) -> None:
     if not locked.gm_revision <= seen < locked.revision:
-        raise DeclinedError(
-            _("The combat has moved on since this was shown, so nothing was done. Check, then retry."),
-            "stale",
-        )
+        raise moved_on()
     if exact and seen != locked.revision - 1:
         raise declaration_changed()

@@ -1,16 +1,19 @@
-"""Copying phases into a combat: from a monster's sheet, or from another combat."""
+"""Copying phases into a combat: from a monster's sheet, or from another combat or an encounter."""
 
 from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Phase
 from characters.models.phases import When
 
-from ..models import Combat, CombatPhase, Seat
+from ..models import Combat, CombatPhase, Encounter, EncounterPhase, Seat
 from ..models.phases import MAX_PHASES
 from .locked import DeclinedError, LockedCombat
 from .seats import check_room, profile_now, store
+
+AnyPhase = CombatPhase | EncounterPhase
 
 
 def check_phase_room(combat: Combat) -> None:
@@ -51,7 +54,12 @@ def _reserve_the_called(
         check_room(write, summons.count)
         seats = [
             write.combat.seats.create(
-                character=monster, for_player=False, reserve=True, name=monster.name, side=row.seat.side
+                character=monster,
+                for_player=False,
+                reserve=True,
+                name=monster.name,
+                side=row.seat.side,
+                hp_percent=row.seat.hp_percent,
             )
             for _copy in range(summons.count)
         ]
@@ -103,18 +111,21 @@ def dismiss(write: LockedCombat, seat: Seat) -> None:
         delete(write, row)
 
 
-def from_combat(
-    combat: Combat, rows: Iterable[CombatPhase], seats: Mapping[int, Seat], rounds_played: int = 0
+def copy(
+    rows: Iterable[AnyPhase],
+    into: Combat | Encounter,
+    seats: Mapping[int, Any],
+    rounds_played: int = 0,
 ) -> None:
-    """`seats` gives the new seat for the id of each former one. The phases of any other are left out."""
-    copies: dict[int | None, CombatPhase] = {}
+    """`seats` gives those of `into`, by the ids of the former. The phases of any other seat are left out."""
+    copies: dict[int | None, Any] = {}
     for row in rows:
         if row.seat_id and row.seat_id not in seats:
             continue
         fields = row.common_fields()
         if row.when == When.ROUND:
             fields["number"] = max(row.number - rounds_played, 1)
-        copies[row.pk] = combat.phases.create(
+        copies[row.pk] = into.phases.create(
             seat=seats.get(row.seat_id or 0),
             after=copies.get(row.after_id),
             origin_id=row.origin_id,

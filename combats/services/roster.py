@@ -40,6 +40,7 @@ class Recruit:
     """Whether a monster brings those of its sheet, and puts in reserve all that they call."""
     form: Character | None = None
     """The monster that a phase had turned it into, if `profile` is of that."""
+    hp_percent: int = 100
 
 
 def recruit(character: Character, side: str, *, count: int = 1, visibility: str = OPEN) -> Recruit:
@@ -69,7 +70,11 @@ def add(
 
 
 def add_to(
-    write: LockedCombat, recruits: Sequence[Recruit], *, allow_retired: bool = False
+    write: LockedCombat,
+    recruits: Sequence[Recruit],
+    *,
+    allow_retired: bool = False,
+    kind: StepKind = StepKind.JOIN,
 ) -> list[list[Seat]]:
     for one in recruits:
         _check_recruit(write, one)
@@ -90,7 +95,7 @@ def add_to(
         if one.visibility != RESERVE:
             arrivals += _joins(write, rows, arrivals, veiled=one.visibility == VEILED)
     if arrivals:
-        write.run(commands.Several(tuple(arrivals)), kind=StepKind.JOIN)
+        write.run(commands.Several(tuple(arrivals)), kind=kind)
     for one, copies in zip(recruits, seats, strict=True):
         for seat in copies if one.with_phases else ():
             if one.character and one.character.is_monster:
@@ -106,12 +111,14 @@ def _check_recruit(write: LockedCombat, one: Recruit) -> None:
         raise out_of_bounds()
     if one.profile and not isinstance(one.profile, write.system.profile_type):
         raise _other_system(one)
+    if one.for_player and write.combat.draft:
+        words = _("A draft takes no player. Save the encounter, then start a combat from it.")
+        raise DeclinedError(words, "draft")
 
 
 def _with_profile(write: LockedCombat, one: Recruit) -> Recruit:
-    if one.profile or not one.character:
-        return one
-    return changed(one, profile=profile_now(one.character, write.combat.version))
+    profile = one.profile or (one.character and profile_now(one.character, write.combat.version))
+    return changed(one, profile=write.system.scaled(profile, one.hp_percent)) if profile else one
 
 
 def _check_sheets(write: LockedCombat, recruits: Sequence[Recruit], *, allow_retired: bool) -> None:
@@ -184,7 +191,11 @@ def _renaming(write: LockedCombat, fighter: rules.Fighter) -> list[commands.Comm
 
 def _seat(write: LockedCombat, one: Recruit, former: Seat | None) -> Seat:
     seat = former or Seat(
-        combat=write.combat, character=one.character, for_player=one.for_player, absence=one.absence
+        combat=write.combat,
+        character=one.character,
+        for_player=one.for_player,
+        absence=one.absence,
+        hp_percent=one.hp_percent,
     )
     seat.name, seat.side, seat.reserve = one.name, one.side, one.visibility == RESERVE
     seat.save(update_fields=["name", "side", "reserve"] if former else None)  # never a token since replaced
@@ -229,8 +240,11 @@ def bring_in(combat: Combat, author: GM, seat_id: int) -> None:
             entrants.check_not_at_stake(write.combat, [seat.character.pk])
         seat.name = seat.reserve_name
         seat.save(update_fields=["name"])
-        sheet = profile_now(seat.character, write.combat.version) if seat.character else None
-        row = store(seat, sheet) if sheet else seat.profiles.filter(form=None).latest("pk")
+        if seat.character:
+            profile = profile_now(seat.character, write.combat.version)
+        else:
+            profile = write.history.read_profile(seat.profiles.filter(form=None).latest("pk"))
+        row = store(seat, write.system.scaled(profile, seat.hp_percent))
         others = (one for one in write.history.reserves(write.state) if one != seat)
         copies = sum((one.reserve_name, one.character_id) == (seat.name, seat.character_id) for one in others)
         write.run(_joins(write, [row], (), veiled=not seat.for_player, more=copies)[0])
@@ -247,7 +261,8 @@ def refresh(combat: Combat, author: GM, fighter_id: int) -> None:
         seat, source = write.history.seat(fighter), write.history.sheet(fighter)
         if not source:
             raise DeclinedError(_("This fighter was made on the spot, and has no sheet."), "no_sheet")
-        sheet, renaming = profile_now(source, write.combat.version), _renaming(write, fighter)
+        sheet = write.system.scaled(profile_now(source, write.combat.version), seat.hp_percent)
+        renaming = _renaming(write, fighter)
         profile = commands.refreshed(write.system, write.state, fighter_id, sheet)
         command = commands.Refresh
         if seat.for_player and not write.combat.flashback:  # the combat will write to this sheet

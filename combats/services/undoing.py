@@ -8,7 +8,7 @@ from rpgcombat.rules.state import Fighter, State
 
 from ..history import History, lineage
 from ..models import PLAYED, Combat, Declaration, Seat, Step, StepKind
-from . import pacing, phase_copies
+from . import balancing, pacing, phase_copies
 from .authors import GM
 from .locked import DeclinedError
 from .locking import lock
@@ -63,6 +63,7 @@ def undo(combat: Combat, author: GM, count: int = 1) -> None:
         step.withheld = _withheld(write.history, [one for one in discarded if one.number > published.number])
         never_came = [write.history.seat(one) for one in write.state.fighters[len(state.fighters) :]]
         write.append(step, state)
+        balancing.after_undo(write, discarded)
         for seat in never_came:
             if not seat.reserve:  # or its adds would wait in reserve for ever
                 phase_copies.dismiss(write, seat)

@@ -25,7 +25,11 @@ def count_my_combats(request: HttpRequest | str) -> int | None:
     if not (combats or devices.remembered(request)):
         return None
     if request.user.is_authenticated:
-        combats.update(Combat.objects.run_by(request.user).filter(ended_at=None).values_list("pk", flat=True))
+        combats.update(
+            Combat.objects.run_by(request.user)
+            .filter(ended_at=None, draft=False)
+            .values_list("pk", flat=True)
+        )
     return len(combats)
 
 

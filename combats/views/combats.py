@@ -1,7 +1,9 @@
 """Creating a combat, its settings, and making another from it."""
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -11,7 +13,7 @@ from rpgcombat.community.access import MemberRequest, gms_only, members_only
 from ..access import combat_run_by
 from ..audiences.scene import Scene
 from ..forms.combats import DuplicateForm, NewCombatForm, SettingsForm, options_form
-from ..services import creating, sequels
+from ..services import creating, deleting, sequels
 from ..services.authors import GM
 from ..services.locked import DeclinedError
 from . import replies
@@ -19,8 +21,10 @@ from .replies import posted
 
 
 @gms_only
-def new(request: MemberRequest) -> HttpResponse:
-    form = NewCombatForm(posted(request))
+def new(request: MemberRequest, draft: bool = False) -> HttpResponse:
+    form, create = NewCombatForm(posted(request)), creating.create_draft if draft else creating.create
+    for name in ("topic_url", "flashback") if draft else ():  # an encounter keeps neither
+        del form.fields[name]
     if request.GET.get("system") in form.systems:
         form.initial["system"] = request.GET["system"]
     system = form["system"].value()
@@ -33,10 +37,10 @@ def new(request: MemberRequest) -> HttpResponse:
     if form.is_valid() and (not sent or options[system].is_valid()):
         chosen = options[system].cleaned_data if sent else options[system].initial
         try:
-            return redirect(creating.create(request.user, options=chosen, **form.settings()))
+            return redirect(create(request.user, options=chosen, **form.settings()))
         except DeclinedError as error:
             form.add_error(None, str(error))
-    context = {"form": form, "options": options, "system": system}
+    context = {"form": form, "options": options, "system": system, "draft": draft}
     return render(request, "combats/new.html", context, status=422 if form.is_bound else 200)
 
 
@@ -54,7 +58,9 @@ def settings(request: MemberRequest, pk: int) -> HttpResponse:
         still_mine = request.user == combat.gm or request.user in combat.co_gms.all()
         return None if still_mine else replies.go_to(request, "/")
 
-    return replies.dialog(request, scene, form, save, "settings")
+    return replies.dialog(
+        request, scene, form, save, "settings", deletable=not deleting.why_kept(combat, request.user)
+    )
 
 
 @require_POST
@@ -64,6 +70,22 @@ def carry_on(request: MemberRequest, pk: int) -> HttpResponse:
     return replies.command(
         request, combat, lambda by: replies.go_to(request, sequels.carry_on(combat, by).get_absolute_url())
     )
+
+
+@require_POST
+@members_only
+def delete(request: MemberRequest, pk: int) -> HttpResponse:
+    combat = combat_run_by(request.user, pk)
+
+    def remove(by: GM) -> HttpResponse:
+        deleting.delete(combat, by)
+        words = (
+            _("The draft “{name}” is discarded.") if combat.draft else _("The combat “{name}” is deleted.")
+        )
+        messages.success(request, words.format(name=combat.title))
+        return replies.go_to(request, reverse("combats:encounters" if combat.draft else "combats:home"))
+
+    return replies.command(request, combat, remove)
 
 
 @members_only

@@ -44,11 +44,8 @@ def _live_page(
 @members_only
 def dashboard(request: MemberRequest, pk: int) -> HttpResponse:
     scene = Scene(combat_run_by(request.user, pk), gm=True)
-    return render(
-        request,
-        "combats/dashboard.html",
-        _live_page(scene, request.path, log.first_live_round(scene), newest_first=True),
-    )
+    context = _live_page(scene, request.path, log.first_live_round(scene), newest_first=True)
+    return render(request, "combats/dashboard.html", context | {"notes": scene.combat.notes})
 
 
 def player_page(

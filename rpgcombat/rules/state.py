@@ -37,6 +37,8 @@ class Profile(Struct, frozen=True, kw_only=True):
     tactics: Tactics = ""
     favours: tuple[str, ...] = ()
     """The spells that it casts whenever it can."""
+    unscaled_hp: int = 0
+    """The maximum that its sheet gives, if `System.scaled` has changed it."""
 
 
 class Fighter(Struct, kw_only=True):
@@ -99,6 +101,12 @@ class Gauge(Struct, frozen=True):
 
     def within(self, value: int) -> int:
         return min(max(value, self.minimum), self.maximum)
+
+    def share_of(self, maximum: int) -> int:
+        """The same share of another maximum. Rounded up, so that it fells nobody and begins no phase."""
+        if self.value <= 0 or self.maximum <= 0:
+            return self.value
+        return -(-self.value * maximum // self.maximum)
 
 
 class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -80,6 +80,17 @@ class System(ABC, Generic[S, F, A]):
         gauges = {key: full[key] for key in profile.start.gauges}
         return replace(profile, start=replace(profile.start, gauges=gauges, effects=()))
 
+    def scaled(self, profile: Profile, percent: int) -> Profile:
+        """With that percentage of its sheet's health, however it was scaled before."""
+        if percent == 100 and not profile.unscaled_hp:
+            return profile
+        health, own = self.gauges(self.enlist(0, "", "", profile))[0], profile.unscaled_hp or profile.max_hp
+        if own <= 0:
+            return profile
+        maximum = max((own * percent + 50) // 100, health.minimum + 1, 1)
+        start = replace(profile.start, gauges=profile.start.gauges | {health.key: health.share_of(maximum)})
+        return replace(profile, max_hp=maximum, start=start, unscaled_hp=0 if maximum == own else own)
+
     @abstractmethod
     def gauges(self, fighter: F) -> list[Gauge]:
         """Health first: the gauge that `fighter.hp` follows. The others' keys may differ between combats."""

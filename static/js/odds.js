@@ -1,4 +1,4 @@
-// Runs a simulation and shows it as it goes. Dropping the request is what stops it on the server.
+// Runs a simulation, or a search for a balance, and shows it as it goes. Dropping the request is what stops it on the server.
 import { ask, linesOf, reasonOf } from "./requests.js";
 
 const form = document.getElementById("run");
@@ -12,13 +12,13 @@ function say(text) {
 
 /** Returns what is left to say. */
 async function follow(signal) {
-  const response = await ask(form.action, { method: "POST", signal });
+  const response = await ask(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)), signal });
   if (!response.ok) return (await reasonOf(response)) ?? form.dataset.broken;
   let last;
   for await (const line of linesOf(response)) {
     last = JSON.parse(line);
     if (last.html) report.innerHTML = last.html;
-    progress.value = last.fights ?? 0;
+    progress.value = last.progress ?? last.fights ?? 0;
     say(last.status);
   }
   return last?.done ? last.status : form.dataset.broken;
@@ -33,6 +33,7 @@ async function run() {
   say(await follow(signal).catch(() => (signal.aborted ? form.dataset.cancelled : form.dataset.broken)));
   running = null;
   button.textContent = button.dataset.again;
+  if ("waits" in form.dataset) report.scrollIntoView({ block: "nearest" });
 }
 
 form?.addEventListener("submit", (event) => {
@@ -41,4 +42,5 @@ form?.addEventListener("submit", (event) => {
   else run();
 });
 addEventListener("pagehide", () => running?.abort());
-if (form) run();
+if (form && "waits" in form.dataset) Object.assign(button, { hidden: false, textContent: button.dataset.start });
+else if (form) run();

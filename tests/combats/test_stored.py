@@ -19,7 +19,7 @@ def kinds_of(command):
 
 
 def test_every_command_of_every_system_has_a_kind_of_step():
-    assert kinds_of(Command) | {"create", "round", "undo"} == set(StepKind.values)
+    assert kinds_of(Command) | {"create", "round", "balance", "undo"} == set(StepKind.values)
 
 
 def test_a_plan_is_stored_by_fighter_and_only_by_a_step_that_plays(empty_table):

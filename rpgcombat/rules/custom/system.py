@@ -78,6 +78,16 @@ class Custom(System[State, Fighter, Action]):
             profile, start=replace(profile.start, gauges=profile.maxima | profile.starts, effects=())
         )
 
+    def scaled(self, profile: Any, percent: int) -> Profile:
+        new = super().scaled(profile, percent)
+        assert isinstance(new, Profile)
+        if new.max_hp == profile.max_hp:
+            return new
+        key, starts = new.health, dict(new.starts)
+        if key in starts:
+            starts[key] = Gauge(key, starts[key], profile.max_hp).share_of(new.max_hp)
+        return replace(new, maxima=new.maxima | {key: new.max_hp}, starts=starts)
+
     def gauges(self, fighter: Fighter) -> list[Gauge]:
         profile = fighter.profile
         return [
