@@ -72,7 +72,7 @@ class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Combat]:
         assert request.user.is_authenticated
-        return Combat.objects.neutral_for(request.user)
+        return Combat.objects.filter(draft=False).neutral_for(request.user)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -1,6 +1,6 @@
 """The log: steps narrated for one audience, round by round."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from django.db.models import Count, QuerySet
@@ -115,9 +115,11 @@ def narrated(scene: Scene, step: Step) -> list[Line]:
     """Even if the log withholds it."""
     state = scene.state if step.pk == scene.step.pk else scene.history.state(step)
     events, version = scene.history.events(step), scene.combat.version
-    return scene.presenter.narrate(
+    lines = scene.presenter.narrate(
         events, state, step.round, gm=scene.gm, version=version, profiles=scene.history.profile
     )
+    # Before the first turn, taking a monster out is part of setting the fight up.
+    return [replace(line, tone="") for line in lines] if step.kind == StepKind.BALANCE else lines
 
 
 def _withheld_line(step: Step) -> Line:

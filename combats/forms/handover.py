@@ -40,7 +40,7 @@ class HandoverForm(forms.Form):
     )
 
     def __init__(self, member: Member, staff: Member, data: QueryDict | None = None) -> None:
-        running = Combat.objects.filter(gm=member, ended_at=None).neutral_for(staff)
+        running = Combat.objects.filter(gm=member, ended_at=None, draft=False).neutral_for(staff)
         self.running = running.prefetch_related("co_gms")
         super().__init__(data, label_suffix="", initial={"combats": list(self.running)})
         self.fields["combats"].queryset = self.running  # type: ignore[attr-defined]

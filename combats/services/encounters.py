@@ -58,7 +58,9 @@ def save(combat: Combat, author: GM, name: str, over: Encounter | None = None) -
     sides = (one.side for one in state.present() if history.seat(one).for_player)
     encounter.name, encounter.party_side = name, next(sides, encounter.party_side)
     _store(encounter, lineup)
-    if combat.draft and not deleting.why_kept(combat, author.member):
+    if combat.gm != author.member:  # a co-GM only takes a copy
+        return encounter
+    if combat.draft:
         deleting.delete(combat, author)
     else:
         _link(combat, encounter)

@@ -76,7 +76,8 @@ def follow_sheet(write: LockedCombat, seat: Seat, sheet: Character) -> bool:
     wanted = list(sheet.phases.exclude(pk__in=begun))
     copies = list(seat.phases.filter(origin__monster=sheet).exclude(pk__in=write.state.fired))
     copies = [one for one in copies if not one.after_id or one.after_id in write.state.fired]
-    if [_as_on_sheet(one) for one in wanted] == [_as_copied(one) for one in copies]:
+    added = _added_by_balance(write.combat)
+    if [_as_on_sheet(one) for one in wanted] == [_as_copied(one, added) for one in copies]:
         return False
     for row in copies:
         delete(write, row)
@@ -89,8 +90,13 @@ def _as_on_sheet(phase: Phase) -> tuple[object, ...]:
     return phase.common_fields(), called
 
 
-def _as_copied(row: CombatPhase) -> tuple[object, ...]:
-    return row.common_fields(), [seat.character_id for seat in row.calls.all()]
+def _as_copied(row: CombatPhase, added: Collection[int]) -> tuple[object, ...]:
+    return row.common_fields(), [seat.character_id for seat in row.calls.all() if seat.pk not in added]
+
+
+def _added_by_balance(combat: Combat) -> set[int]:
+    rows = combat.balancings.filter(puts_back=None)
+    return {int(pk) for row in rows for pk, was_there in row.presences.items() if not was_there}
 
 
 def delete(write: LockedCombat, row: CombatPhase) -> None:

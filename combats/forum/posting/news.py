@@ -15,7 +15,7 @@ from ...audiences.scene import Scene
 from ...models import PLAYED, CopiedPost, Step, StepKind
 from ...services.copying import Contents
 
-ARRIVALS = (StepKind.CREATE, StepKind.JOIN)
+ARRIVALS = (StepKind.CREATE, StepKind.JOIN, StepKind.BALANCE)
 
 
 def before_first_turn(steps: Iterable[Step]) -> list[Step]:

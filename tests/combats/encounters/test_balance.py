@@ -6,6 +6,7 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
+from characters.models import Character
 from combats.audiences import log
 from combats.odds import runs
 from combats.odds.proposals import proposal
@@ -15,7 +16,7 @@ from combats.services.locked import DeclinedError
 from rpgcombat.rules.balance import Search
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.state import Plan
-from tests.combats.bosses.lair import names, set_hp
+from tests.combats.bosses.lair import enter, lair, monster, names, set_hp
 from tests.combats.encounters.test_encounters import at, reserve, save, start
 from tests.combats.odds.test_simulator import lines_of
 from tests.combats.table import Table, text_of
@@ -85,15 +86,17 @@ def test_before_the_first_turn_players_read_nothing_and_later_a_change_with_no_s
 @pytest.mark.parametrize(
     ("lever", "value", "rats", "ghouls"), [("hp", 200, 2, 2), ("number", 3, 4, 3), ("number", -2, 1, 1)]
 )
-def test_a_change_is_undone_or_put_back_with_its_reserve(crypt, lever, value, rats, ghouls, back):
+def test_a_change_is_undone_or_put_back_with_its_reserve(crypt, visit, lever, value, rats, ghouls, back):
     def cast():
         return maxima(crypt), reserve(crypt), {seat.hp_percent for seat in crypt.combat.seats.all()}
 
-    before = cast()
+    before, client = cast(), visit()
     apply(crypt, lever, value)
     changed = cast()
     assert (sum("Rat" in one for one in names(crypt)), reserve(crypt).count("Goule")) == (rats, ghouls)
-    assert not any("Goule" in line for line in crypt.log(gm=False))
+    public = text_of(client.get(crypt.combat.log_url))
+    assert ("Goule" in public, "GM's decision" in public) == (False, False)
+    assert "Changes by the GM: 0" in public
     if back == "put_back":
         balancing.put_back(crypt.combat, crypt.by_gm)
         assert (cast(), balancing.last_change(crypt.combat)) == (before, None)
@@ -111,6 +114,17 @@ def test_a_change_of_the_reserve_alone_is_not_public_and_its_phase_calls_them_al
     assert crypt.combat.public_revision == before
     set_hp(crypt, "Liche", 1)
     assert names(crypt)[-4:] == ["Goule A", "Goule B", "Goule C", "Goule D"]
+
+
+def test_an_update_from_its_sheet_keeps_the_adds_that_a_boss_was_given(gm):
+    table = lair(gm)
+    boss = monster(table, "Liche")
+    boss.phases.create(when="fall").summons.create(monster=monster(table, "Goule"), count=2)
+    enter(table, boss)
+    apply(table, "number", 3)
+    Character.objects.filter(pk=boss.pk).update(turns=2)
+    roster.refresh(table.combat, table.by_gm, table["Liche"].id)
+    assert reserve(table) == ["Goule"] * 5
 
 
 def test_the_search_reaches_its_target_and_then_finds_the_fight_right(gm):

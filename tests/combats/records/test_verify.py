@@ -9,6 +9,7 @@ from django.core.management import call_command
 from combats.history import in_force
 from combats.models import Combat
 from combats.records.digest import digest_of
+from combats.services import balancing
 from rpgcombat.rules.commands import Rename, RollDice, SetVeil
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.rollers import SealedDie
@@ -62,6 +63,7 @@ def cover_up(export):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_whole_fight_passes_and_its_lines_show_every_die(gm, client, verify, system):
     table = sample_fight(gm, system)
+    balancing.apply(table.combat, table.by_gm, "hp", 110)
     play(table)
     table.undo()
     table.decide(RollDice(Dice(3, 20)))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from characters.registry import profile_of
 from combats.audiences.scene import Scene
 from combats.records.export import export
-from combats.services import roster, sequels
+from combats.services import balancing, encounters, roster, sequels
 from combats.services.locked import DeclinedError
 from rpgcombat.rules.commands import SetGauge
 from rpgcombat.rules.custom.sheets import Sheet
@@ -92,3 +92,13 @@ def test_a_duplicate_starts_on_the_newest_version_without_what_it_lacks(duel):
     bandit, guard = Scene(copy, gm=True).state.fighters
     assert (guard.gauges["vie"], guard.profile.stats["vigueur"], guard.profile.spells) == (33, 2, {})
     assert bandit.profile.stats["vigueur"] == 9
+
+
+def test_an_encounter_says_that_it_will_start_on_the_newest_version_and_stays_balanced(duel, visit, gm):
+    duel.improvise("Garde", "Bandits", hp=33)
+    balancing.apply(duel.combat, duel.by_gm, "hp", 200)
+    encounter = encounters.save(duel.combat, duel.by_gm, "Le gué")
+    revise(duel.ruleset, *RENAMINGS)
+    assert "will be played under version 2" in text_of(visit(gm).get(encounter.get_absolute_url()))
+    guard = Scene(encounters.start(encounter, gm, "Encore", [], "Ninjas"), gm=True).state.fighters[-1]
+    assert (guard.gauges["vie"], guard.profile.max_hp) == (66, 66)
