@@ -232,7 +232,7 @@ def manage_members(press, staff, player):
     press.twice(reverse("community:members"), role="gm")
     press.twice(reverse("community:revoke", args=[Link.objects.get().pk]))
     press.form(reverse("community:member", args=[player.pk]), username="Zoé", role="gm")
-    running = list(staff.combats.filter(ended_at=None).values_list("pk", flat=True))
+    running = list(staff.combats.filter(ended_at=None, draft=False).values_list("pk", flat=True))
     press.twice(reverse("combats:hand_over", args=[staff.pk]), combats=running, heir=player.pk)
     press.twice(reverse("community:password_link", args=[player.pk]))
     press.twice(reverse("community:account"), new_password1=PASSWORD, new_password2=PASSWORD)

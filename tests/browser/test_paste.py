@@ -317,7 +317,7 @@ def test_lost_answers_in_a_combat_that_moves_by_itself(dashboard):
     page = dashboard()
     page.locator("#settings").click()
     page.locator("[name=pace][value=declared]").check()
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("dialog").get_by_role("button", name="Save").click()
     for address in ("**/pause/", "**/resume/", "**/accept/"):
         page.route(address, lambda route: (route.fetch(), route.abort()), times=1)
     for button in ("#pause", "#resume"):
