@@ -307,7 +307,9 @@ class Seat(models.Model):
         return reverse("combats:play", args=[self.token])
 
     def sheet_use(self) -> str:
-        return gettext("It has been added to a combat, whose record needs it.")
+        return gettext(
+            "It has been added to a combat. Until that is played, its GM can delete it, in its settings."
+        )
 
     @property
     def played_sheet(self) -> Character | None:

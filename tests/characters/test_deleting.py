@@ -15,7 +15,8 @@ from characters.services.sheets import change_portrait, set_retired
 from combats.models import Seat
 from combats.rulesets import publishing
 from combats.samples import make_samples
-from combats.services import roster
+from combats.services import deleting, roster
+from combats.services.authors import GM
 from combats.services.locked import DeclinedError
 from tests.combats.table import Table
 from tests.equipment.page_forms import submit, values_on
@@ -136,3 +137,12 @@ def test_an_unpublished_ruleset_is_deleted_with_its_bosses(staff):
     boss.phases.create(when="fall", becomes=form)
     publishing.delete(ruleset, staff)
     assert not exists(boss)
+
+
+def test_a_sample_character_can_go_once_its_unplayed_sample_combat_has(gm):
+    combat = next(one for one in make_samples(gm) if one.system == "paliers")
+    brann = Character.objects.get(key="paliers-sample-brann")
+    assert "its GM can delete it" in uses_of(brann)[0]
+    deleting.delete(combat, GM(gm))
+    delete_sheet(brann, gm, brann.revision)
+    assert "Brann" not in [one.name for one in sample_sheets("paliers", None)[0]]
