@@ -124,14 +124,14 @@ def _gm_task(combat: Combat, now: Awaited) -> str:
 def _in_public_view(seats: QuerySet[Seat], *, removed: bool = True) -> dict[Seat, str]:
     """Each with its fighter's name. Not those in reserve, undone, held back, or in a step too new to tell.
 
-    `removed`: whether to keep those who have left the combat.
+    `removed`: whether to keep those whom the GM has taken out.
     """
     found = {}
     for seat in seats.select_related("combat__published").prefetch_related("profiles").order_by("-pk"):
         step, profiles = seat.combat.published, {profile.pk for profile in seat.profiles.all()}
         fighters = step.state["fighters"] if step and is_readable(step) else []
         for one in fighters:
-            if one["profile_id"] in profiles and (removed or not one["removed"]):
+            if one["profile_id"] in profiles and (removed or one.get("fled") or not one["removed"]):
                 found[seat] = one["name"]
     return found
 

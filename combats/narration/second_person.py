@@ -89,6 +89,7 @@ def clauses() -> dict[str, list[str]]:
         _("No defence was chosen for {fighter}, who takes the best chance."): [
             _("You chose no defence, so you take your best chance.")
         ],
+        _("{actor} switches weapon."): [_("You switch weapon.")],
         _("{actor} flees the fight."): [_("You flee the fight.")],
         _("{fighter} gives up."): [_("You give up.")],
         _("{fighter} leaves the fight."): [_("You leave the fight.")],

@@ -13,6 +13,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from rpgcombat.rules.rulings import AMOUNT
+
 from .addresses import Address, roll_of
 from .format import LogLine, ShownDie, Step, Words
 
@@ -73,6 +75,7 @@ def faulty_lines(step: Step) -> Iterator[tuple[str, str]]:
     shown = [one for deed in deeds for one in deed.shown]
     spare = Counter(one.roll for one in shown) - Counter(one.roll for one in rolls)
     shared = {one.roll for spell in spells.values() for one in spell}
+    shared |= {one.roll for one in rolls if one.purpose == AMOUNT}  # C9: it serves for all the targets
     for one in dict.fromkeys(shown):
         if one.roll in spare and one.roll not in shared:
             yield one.address, _("the log shows it in the place of another roll.")

@@ -54,7 +54,6 @@ class Outcome(Command, frozen=True, kw_only=True):
         if self.damage and not all(_can_lose_health(system, one) for one in targets):
             raise RefusedError("target_down")
         actor, fight.actor, start = fight.actor, GM, len(fight.events)
-        statuses = {one.id: one.status for one in fight.state.fighters}
         if self.formula:
             _roll(fight, self.formula)
         if self.damage and targets:
@@ -63,7 +62,7 @@ class Outcome(Command, frozen=True, kw_only=True):
             roll = fight.roll(self.healing, AMOUNT)
             for target in targets:
                 _heal(system, fight, target, roll)
-        self._set_effects(system, fight, statuses)
+        self._set_effects(system, fight)
         if count := len(fight.events) - start:
             fight.events.insert(start, events.RulingApplied(count))
         fight.actor = actor
@@ -79,13 +78,13 @@ class Outcome(Command, frozen=True, kw_only=True):
                 if amount:
                     system.hurt(fight, target, amount)
 
-    def _set_effects(self, system: AnySystem, fight: AnyFight, statuses: dict[int, str]) -> None:
+    def _set_effects(self, system: AnySystem, fight: AnyFight) -> None:
         for command in self.effects:
             try:
                 command.run(system, fight)
             except RefusedError:
-                # A fall may have made it pointless, or done it already.
-                if present(fight, command.fighter).status == statuses[command.fighter]:
+                # The dice may have made it pointless or impossible, or done it already.
+                if not (self.damage or self.healing):
                     raise
 
 

@@ -135,7 +135,8 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         )
 
     def on_switched(self, event: events.Switched) -> None:
-        self.say(_("{actor} switches weapon: {weapon}."), actor=self.name(event.actor), weapon=event.weapon)
+        words = _("{actor} switches weapon: {weapon}.") if event.weapon else _("{actor} switches weapon.")
+        self.say(words, actor=self.name(event.actor), weapon=event.weapon)
 
     # Spells and items
 

@@ -38,8 +38,7 @@ def play(fight: Fight, fighter: Fighter, action: Action) -> Refusal | None:
         fight.tell(events.GuardBegan(fighter.id, fighter.ward))
     else:
         fighter.spare = action.item
-        weapon = fighter.armed.weapon
-        fight.tell(events.Switched(fighter.id, weapon.name or str(weapon.dice)))
+        fight.tell(events.Switched(fighter.id, fighter.armed.weapon.name))
     return None
 
 

@@ -144,3 +144,10 @@ def test_a_training_plays_to_its_end_and_its_dice_check(gm, system):
         if not table.combat.ended_at:
             play_sensibly(table, 1)
     assert check(export(table.scene(gm=False))).faults == []
+
+
+def test_fleeing_ends_a_training(aude, wolf):
+    train(aude.browser, wolf)
+    table = table_of(Combat.objects.get())
+    table.declare("Nightmare", "flee")
+    assert (table.state.ended, table["Nightmare"].fled, table.combat.awaits_approval) == (True, True, False)

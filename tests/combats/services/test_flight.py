@@ -2,11 +2,13 @@
 
 import pytest
 
+from combats.audiences.overview import engaged_in
 from combats.audiences.roster import roster
 from combats.records.export import export
 from combats.services import sequels
 from combats.services.locked import DeclinedError
 from rpgcombat.rules import commands, declaring
+from tests.combats.bosses.lair import lair
 from tests.combats.fights import table_of
 from tests.combats.table import Table, text_of
 
@@ -62,3 +64,18 @@ def test_blows_meant_for_a_runaway_go_to_the_next(table):
     table.resolve()
     assert table["Nightmare"].hp == hp
     assert "Nightmare is out of the fight: Loup A turns to Éléonore." in table.log()
+
+
+def test_whoever_has_fled_is_still_said_to_be_in_that_combat(fled):
+    assert list(engaged_in(fled.combat.system).values()) == [[fled.combat.title]]
+
+
+def test_a_combat_that_moves_by_itself_waits_no_more_for_whoever_has_fled(gm):
+    table = lair(gm, heroes=("Aude", "Brann"))
+    table.improvise("Ogre")
+    table.configure(pace="declared")
+    table.declare("Aude", "flee")
+    table.declare("Brann", "wait")
+    table.declare("Brann", "flee")
+    assert (table.state.standing_sides(), table.state.ended) == ({"Meute"}, False)
+    assert (table.state.round, table.combat.on_the_clock) == (3, False)

@@ -121,3 +121,15 @@ def test_the_odds_count_resistances_drains_and_healing(crypt, ford):
     crypt.decide(SetGauge(crypt["Aude"].id, "hp", 50))
     assert expected(crypt, crypt.action("cast", "Liche", spell="givre")) == [-5, 10]
     assert expected(ford, ford.action("support", "Brann", spell="baume")) == [0, -9, 0]
+
+
+def test_a_veiled_monster_that_takes_back_its_nameless_attack_does_not_tell_its_dice(gm):
+    table = Table(gm, changing_weapon=True)
+    spares = {"Dague": paliers.Spare(weapon=paliers.Weapon(name="Dague", dice=Dice.fixed(1)))}
+    join(table, "Aude", "Héros")
+    join(table, "Ogre", "Morts", "veiled", weapon=paliers.Weapon(dice=Dice(7, 12)), spares=spares)
+    for key in ("Dague", ""):
+        table.declare("Ogre", "switch", item=key)
+        table.resolve()
+    told = [line for line in table.log(gm=False) if line.startswith("Ogre")]
+    assert told == ["Ogre switches weapon: Dague.", "Ogre switches weapon."]

@@ -158,3 +158,22 @@ def test_a_mistake_shows_beside_its_cause_and_rolls_nothing(table, gm, visit, ty
 def test_the_targets_offered_are_those_that_the_player_names(table, gm, visit, text, targets):
     response = visit(gm).get(stopped(table, text).url("answer"), headers=HTMX)
     assert response.context["form"].initial["targets"] == targets
+
+
+def test_no_ruling_is_refused_for_what_its_dice_gave(table, gm, visit):
+    stopped(table).decide(commands.SetGauge(4, "hp", 0))
+    too_little = {"healing": "1d2-2", "put_on": "stop"}  # the fallen take no effect
+    assert table.post(visit(gm), "answer", targets=4, text="Crac", **too_little).status_code == 204
+    assert "/0/ruling/" in table.combat.head.dice[0][0]
+
+
+def test_one_roll_for_several_targets_passes_the_check_of_the_dice(table, gm, visit):
+    browser, brann = visit(gm), stopped(table)["Brann"].id
+    table.decide(commands.SetVeil(brann, veiled=True))
+    for _attempt in range(2):
+        table.post(browser, "answer", roll=1, dice="highest(4d6; 3)")
+        table.post(browser, "answer", targets=[brann, 4], damage="2d6", protection="armour", text="Crac")
+        assert {die[0].split("/")[3] for die in table.combat.head.dice} == {"ruling", "armour"}
+        table.post(browser, "undo")
+    table.end()
+    assert check(export(table.scene(gm=False))).faults == []
