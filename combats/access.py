@@ -45,7 +45,8 @@ def session_runs(session_key: str | None, pk: int) -> bool:
 
 
 def combat_logged_at(slug: str) -> Combat:
-    if combat := Combat.objects.filter(slug=slug).select_related("published", "version__ruleset").first():
+    combats = Combat.objects.select_related("published", "version__ruleset")
+    if combat := combats.filter(slug=slug, draft=False).first():
         return combat
     raise Http404(_("There is no log at this address. Check that the link is whole."))
 

@@ -17,7 +17,7 @@ from .models import Combat
 from .notices import outbox
 from .notices.delivery import Courier
 from .services import timing
-from .services.locked import DeclinedError
+from .services.locked import DeclinedError, DeletedError
 
 logger = logging.getLogger(__name__)
 Job = Callable[[], Awaitable[object]]
@@ -64,6 +64,8 @@ def play_overdue() -> None:
             _failing.discard(combat.pk)
         except (OperationalError, InterfaceError):
             raise
+        except DeletedError:
+            continue
         except Exception as error:  # one combat must not stop the others
             was_played = isinstance(error, DeclinedError) and error.code in ("not_due", "ended")
             if not was_played and combat.pk not in _failing:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from rpgcombat.community.names import fold
 from rpgcombat.rules import codec
 from rpgcombat.rules import state as rules
 from rpgcombat.rules.events import Event
@@ -84,9 +85,30 @@ class History:
         return next((fighter for fighter in state.fighters if self.seat(fighter).pk == seat.pk), None)
 
     def reserves(self, state: rules.State[rules.Fighter]) -> list[Seat]:
+        """Each with the `side` on which it would enter now."""
         seated = {self.seat(fighter).pk for fighter in state.fighters}
         marked = self.combat.seats.filter(reserve=True).select_related("character")
-        return [seat for seat in marked if seat.pk not in seated]
+        waiting = [seat for seat in marked if seat.pk not in seated]
+        sides = self.sides_of_adds(state) if waiting else {}
+        for seat in waiting:
+            seat.side = sides.get(seat.pk, seat.side)
+        return waiting
+
+    def sides_of_adds(self, state: rules.State[rules.Fighter]) -> dict[int, str]:
+        """By seat, for those that came with a monster that has since changed side: they follow it.
+
+        It is worked out, not stored, so that an undo takes them back too.
+        """
+        seated = {self.seat(one).pk: one for one in state.fighters}
+        moved = {pk: one.side for pk, one in seated.items() if fold(one.side) != fold(self.seat(one).side)}
+        if not moved:
+            return {}
+        calls = self.combat.phases.filter(origin__isnull=False, calls__side=F("seat__side"))
+        adds: dict[int, str] = {}
+        for caller, add in sorted(calls.values_list("seat", "calls")):  # a caller is seated before its adds
+            if side := (moved if caller in seated else adds).get(caller):
+                adds[add] = side
+        return adds
 
     def beaten(self, state: rules.State[rules.Fighter]) -> tuple[int, ...]:
         """The fallen of the sides that have no player; in a combat with none, of those that have lost."""

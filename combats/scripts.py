@@ -73,6 +73,7 @@ class _Writer:
     def __init__(self, history: History, state: rules.State[rules.Fighter], id_of: _IdOf) -> None:
         self.history, self.state, self.id_of = history, state, id_of
         self.version = history.combat.version
+        self.sides_of_adds: dict[int, str] = {}
         self.profiles: dict[Character, rules.Profile | None] = {}
         self.roles: dict[tuple[Seat, Character | None], Role[rules.Profile]] = {}
 
@@ -83,6 +84,7 @@ class _Writer:
         if not rows:
             return ()
         waiting = set(self.history.reserves(self.state))
+        self.sides_of_adds = self.history.sides_of_adds(self.state)
         phases = [self._phase(row, waiting) for row in rows]
         ids: dict[int | None, list[int]] = {}
         for fighter in self.state.fighters:
@@ -120,7 +122,8 @@ class _Writer:
             profile = profile or self.history.read_profile(seat.profiles.filter(form=None).latest("pk"))
             profile = self.history.system.scaled(profile, seat.hp_percent)
             name = sheet.name if sheet else seat.name
-            side = side_named(seat.side, (one.side for one in self.state.fighters))
+            sides = (one.side for one in self.state.fighters)
+            side = side_named(self.sides_of_adds.get(seat.pk, seat.side), sides)
             self.roles[seat, form] = Role(name, side, profile, self.id_of(seat, form, profile))
         return self.roles[seat, form]
 

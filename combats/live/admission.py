@@ -27,5 +27,5 @@ def _combat_at(slug: str, token: str) -> int | None:
     if token:
         combats = Combat.objects.filter(seats__token=token, seats__for_player=True)
     else:
-        combats = Combat.objects.filter(slug=slug)
+        combats = Combat.objects.filter(slug=slug, draft=False)
     return combats.values_list("pk", flat=True).first()

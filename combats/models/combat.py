@@ -189,6 +189,10 @@ class Combat(models.Model):
         return self.gm_id is not None
 
     @property
+    def is_continuation(self) -> bool:
+        return Combat.objects.filter(sequel=self).exists()
+
+    @property
     def has_real_stakes(self) -> bool:
         return self.kind == Kind.DUEL and not self.flashback
 

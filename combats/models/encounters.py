@@ -80,6 +80,7 @@ class EncounterPhase(PhaseFields):
     seat = models.ForeignKey(EncounterSeat, models.CASCADE, null=True, related_name="phases")
     after = models.ForeignKey("self", models.CASCADE, null=True, related_name="following")
     origin = models.ForeignKey(Phase, models.SET_NULL, null=True, related_name="+")
+    copied_as = models.CharField(max_length=16, blank=True)
     calls = models.ManyToManyField(EncounterSeat, related_name="called_by")
 
     class Meta:

@@ -20,6 +20,8 @@ class CombatPhase(PhaseFields):
     after = models.ForeignKey("self", models.CASCADE, null=True, related_name="following")
     # The sheet's phase that it was copied from.
     origin = models.ForeignKey(Phase, models.SET_NULL, null=True, related_name="+")
+    # That one's fingerprint when it was copied. Empty once the GM has edited the copy.
+    copied_as = models.CharField(max_length=16, blank=True)
     calls = models.ManyToManyField(Seat, related_name="called_by")
 
     class Meta:

@@ -96,6 +96,7 @@ def remind(reminded: set[tuple[int, int]]) -> None:
         Exists(Destination.objects.all()),
         Q(on_the_clock=True) | ~Exists(asking),
         ended_at=None,
+        draft=False,
         deadline__range=(now, now + REMINDER),
         waiting_since__lte=now - RESPITE,
         published=F("head"),

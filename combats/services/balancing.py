@@ -13,7 +13,7 @@ from rpgcombat.rules.scaling import Rescale
 from ..models import PLAYED, Balancing, Combat, Seat, Step, StepKind
 from ..naming import without_mark
 from ..opposition import Foe, Opposition
-from . import roster
+from . import lineups, roster
 from .authors import GM
 from .locked import DeclinedError, LockedCombat, out_of_bounds
 from .locking import lock
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 def has_begun(combat: Combat) -> bool:
     """Even if the turn was undone: its dice have been seen."""
-    return combat.steps.filter(kind__in=PLAYED).exists()
+    return combat.steps.filter(kind__in=PLAYED).exists() or combat.is_continuation
 
 
 def last_change(combat: Combat) -> Balancing | None:
@@ -114,15 +114,11 @@ def _add(write: LockedCombat, models: list[Foe]) -> Balancing:
     recruits = [
         roster.Recruit(
             without_mark(one.name) if one.fighter else one.name,
-            one.side,
+            one.side if one.fighter else one.seat.side,
             write.system.restored(one.profile),
             one.seat.character,
             count=counts[one.seat],
-            visibility=roster.RESERVE
-            if not one.fighter
-            else roster.VEILED
-            if one.fighter.veiled
-            else roster.OPEN,
+            visibility=lineups.visibility(one.fighter) if one.fighter else roster.RESERVE,
             with_phases=False,
             hp_percent=one.seat.hp_percent,
         )

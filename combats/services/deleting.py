@@ -6,10 +6,13 @@ from django.utils.translation import gettext as _
 from rpgcombat.community.models import Member
 
 from ..live.announcements import announce_on_commit
-from ..models import PLAYED, Combat, Kind, StepKind
+from ..models import PLAYED, Combat, Declaration, Kind, StepKind
 from .authors import GM
 from .locked import DeclinedError
 from .locking import lock_quietly, moved_on
+
+_SEEN_BY_PLAYERS = (*PLAYED, StepKind.OPEN, StepKind.ROLL, StepKind.NARRATE, StepKind.PHASE, StepKind.END)
+"""Even if undone. Deleting the combat would erase a die or a story."""
 
 
 def why_kept(combat: Combat, member: Member) -> str:
@@ -17,9 +20,14 @@ def why_kept(combat: Combat, member: Member) -> str:
         return _("Only the GM who holds a combat can delete it, and never a duel or a training.")
     if combat.draft:
         return ""
-    is_known = combat.copied_posts.exists() or Combat.objects.filter(sequel=combat).exists()
-    if is_known or combat.steps.filter(kind__in=(*PLAYED, StepKind.END)).exists():
-        return _("A combat is kept once it has been played, ended or posted, or if it continues another.")
+    declarations = Declaration.objects.filter(seat__combat=combat, seat__for_player=True)
+    if (
+        combat.steps.filter(kind__in=_SEEN_BY_PLAYERS).exists()
+        or declarations.exists()
+        or combat.copied_posts.exists()
+        or combat.is_continuation
+    ):
+        return _("A combat is kept once anything has happened in it, or if it continues another.")
     return ""
 
 

@@ -93,15 +93,15 @@ def like(history: History, state: State[Fighter], recruits: dict[Seat, roster.Re
 def afresh(history: History, state: State[Fighter], *, characters: bool) -> Lineup:
     """Everyone is whole, and no phase has begun. Without `characters`, only the GM's fighters."""
     called = set(history.combat.seats.filter(called_by__in=state.fired))
-    seated = ((one, history.seat(one)) for one in state.fighters)
-    recruits = {
-        seat: whole(history, seat, seat.reserve_name, seat.side, roster.RESERVE)
-        if seat in called
-        else whole(history, seat, _first_name(history, one), one.side, visibility(one))
-        for one, seat in seated
-        if (seat in called and seat.reserve)
-        or ((one.fled or not one.removed) and (characters or not seat.for_player))
-    }
+    sides = history.sides_of_adds(state)
+    recruits = {}
+    for one in state.fighters:
+        seat = history.seat(one)
+        if seat in called and seat.reserve:
+            side = sides.get(seat.pk, seat.side)
+            recruits[seat] = whole(history, seat, seat.reserve_name, side, roster.RESERVE)
+        elif (one.fled or not one.removed) and (characters or not seat.for_player):
+            recruits[seat] = _as_it_came(history, one)
     lineup = like(history, state, recruits | reserves(history, state, characters=characters))
     return _without_strays(lineup)
 
@@ -129,9 +129,17 @@ def next_name(history: History, fighter: Fighter) -> str:
     return sheet.name if sheet and seat.for_player else name_from_sheet(fighter, seat, sheet)
 
 
-def _first_name(history: History, fighter: Fighter) -> str:
-    """From before any phase turned it into something else."""
-    return history.seat(fighter).reserve_name if history.form(fighter) else next_name(history, fighter)
+def _as_it_came(history: History, fighter: Fighter) -> roster.Recruit:
+    """From before this combat's phases. It may have come from an earlier one already transformed."""
+    seat, form = history.seat(fighter), history.form(fighter)
+    recruit = whole(history, seat, next_name(history, fighter), fighter.side, visibility(fighter))
+    if not form:
+        return recruit
+    if first := seat.profiles.earliest("pk").form:
+        return changed(
+            recruit, character=first, profile=None, name=recruit.name if first == form else first.name
+        )
+    return changed(recruit, name=seat.reserve_name)
 
 
 def whole(history: History, seat: Seat, name: str, side: str, visibility: str) -> roster.Recruit:

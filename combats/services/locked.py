@@ -1,5 +1,6 @@
 """A combat under lock: the appending of steps, and how a write is declined."""
 
+from django.http import Http404
 from django.utils.translation import gettext as _
 
 from rpgcombat.rules import codec
@@ -27,6 +28,13 @@ class DeclinedError(Exception):
     def __init__(self, message: str, code: str = "") -> None:
         super().__init__(message)
         self.code = code
+
+
+class DeletedError(Http404):
+    """The combat went while a write waited for its lock. Pages show the message, as for any `Http404`."""
+
+    def __init__(self) -> None:
+        super().__init__(_("This combat has been deleted."))
 
 
 def not_allowed() -> DeclinedError:

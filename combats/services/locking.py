@@ -16,7 +16,7 @@ from ..notices import outbox
 from ..systems.registry import presenter_for
 from . import pacing
 from .authors import GM, Author
-from .locked import DeclinedError, LockedCombat, declaration_changed, not_allowed
+from .locked import DeclinedError, DeletedError, LockedCombat, declaration_changed, not_allowed
 
 
 @contextmanager
@@ -37,7 +37,7 @@ def lock(
     `ended`: allowed on a combat that is over.
     """
     with transaction.atomic():
-        Combat.objects.filter(pk=combat.pk).update(revision=F("revision") + 1)
+        _take_lock(combat, new_revisions=1)
         locked = Combat.objects.select_related("head").get(pk=combat.pk)
         check_author(locked, author, by)
         if not locked.is_held:
@@ -73,10 +73,15 @@ def lock_quietly(combat: Combat, author: GM) -> Combat:
 
     It is for a service that changes nothing that the dashboard shows. Returns the combat as it is now.
     """
-    Combat.objects.filter(pk=combat.pk).update(revision=F("revision"))
+    _take_lock(combat, new_revisions=0)
     locked = Combat.objects.get(pk=combat.pk)
     check_author(locked, author)
     return locked
+
+
+def _take_lock(combat: Combat, new_revisions: int) -> None:
+    if not Combat.objects.filter(pk=combat.pk).update(revision=F("revision") + new_revisions):
+        raise DeletedError
 
 
 def check_author(combat: Combat, author: Author, by: tuple[type[Author], ...] = (GM,)) -> None:

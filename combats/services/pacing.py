@@ -104,7 +104,7 @@ def end(write: LockedCombat) -> None:
 
 def _may_move(write: LockedCombat) -> bool:
     combat = write.combat
-    return combat.moves_by_itself and not (combat.pause or combat.is_held or combat.ended_at)
+    return combat.moves_by_itself and not (combat.pause or combat.is_held or combat.ended_at or combat.draft)
 
 
 def _is_replayed(write: LockedCombat) -> bool:

@@ -1,6 +1,7 @@
 """Copying phases into a combat: from a monster's sheet, or from another combat or an encounter."""
 
 from collections.abc import Collection, Iterable, Mapping
+from hashlib import sha256
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -37,7 +38,9 @@ def from_sheet(
     """
     for phase in sheet.phases.exclude(pk__in=ancestors).select_related("becomes"):
         check_phase_room(write.combat)
-        row = write.combat.phases.create(seat=seat, after=after, origin=phase, **phase.common_fields())
+        row = write.combat.phases.create(
+            seat=seat, after=after, origin=phase, copied_as=_fingerprint(phase), **phase.common_fields()
+        )
         _reserve_the_called(write, row, phase, (*ancestors, phase.pk))
         if phase.becomes:
             profile_now(phase.becomes, write.combat.version)  # refused now rather than in mid-fight
@@ -76,8 +79,7 @@ def follow_sheet(write: LockedCombat, seat: Seat, sheet: Character) -> bool:
     wanted = list(sheet.phases.exclude(pk__in=begun))
     copies = list(seat.phases.filter(origin__monster=sheet).exclude(pk__in=write.state.fired))
     copies = [one for one in copies if not one.after_id or one.after_id in write.state.fired]
-    added = _added_by_balance(write.combat)
-    if [_as_on_sheet(one) for one in wanted] == [_as_copied(one, added) for one in copies]:
+    if [_fingerprint(one) for one in wanted] == [one.copied_as for one in copies]:
         return False
     for row in copies:
         delete(write, row)
@@ -85,18 +87,11 @@ def follow_sheet(write: LockedCombat, seat: Seat, sheet: Character) -> bool:
     return True
 
 
-def _as_on_sheet(phase: Phase) -> tuple[object, ...]:
-    called = [one.monster_id for one in phase.summons.all() for _copy in range(one.count)]
-    return phase.common_fields(), called
-
-
-def _as_copied(row: CombatPhase, added: Collection[int]) -> tuple[object, ...]:
-    return row.common_fields(), [seat.character_id for seat in row.calls.all() if seat.pk not in added]
-
-
-def _added_by_balance(combat: Combat) -> set[int]:
-    rows = combat.balancings.filter(puts_back=None)
-    return {int(pk) for row in rows for pk, was_there in row.presences.items() if not was_there}
+def _fingerprint(phase: Phase) -> str:
+    """A copy cannot be compared itself: Balance changes whom it calls, and a continuation its round."""
+    fields = phase.common_fields() | {"becomes": phase.becomes_id}
+    called = phase.summons.order_by("pk").values_list("monster", "count")
+    return sha256(repr((fields, list(called))).encode()).hexdigest()[:16]
 
 
 def delete(write: LockedCombat, row: CombatPhase) -> None:
@@ -135,6 +130,7 @@ def copy(
             seat=seats.get(row.seat_id or 0),
             after=copies.get(row.after_id),
             origin_id=row.origin_id,
+            copied_as=row.copied_as,
             **fields,
         )
         copies[row.pk].calls.set(seats[seat.pk] for seat in row.calls.all() if seat.pk in seats)

@@ -40,7 +40,7 @@ def save_in(
         phase_copies.check_phase_room(write.combat)
     row = _still_ahead(write, phase_id) if phase_id else CombatPhase(combat=write.combat)
     was = (row.seat_id, row.becomes_id)
-    for name, value in {**fields, "seat": seat}.items():
+    for name, value in {**fields, "seat": seat, "copied_as": ""}.items():
         setattr(row, name, value)
     if was[0] != row.seat_id:
         row.after = row.origin = None

@@ -89,7 +89,7 @@ def changes(request: MemberRequest, ruleset: Ruleset) -> HttpResponse:
         "ruleset": ruleset,
         "seen": publishing.fingerprint(ruleset),
         "has_changes": publishing.has_changes(ruleset),
-        "combats": Combat.objects.filter(version__ruleset=ruleset, ended_at=None).count(),
+        "combats": Combat.objects.filter(version__ruleset=ruleset, ended_at=None, draft=False).count(),
     }
     return render(request, "rulesets/changes.html", context | _summary(Draft.of(ruleset)))
 

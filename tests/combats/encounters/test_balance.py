@@ -11,12 +11,14 @@ from combats.audiences import log
 from combats.odds import runs
 from combats.odds.proposals import proposal
 from combats.opposition import Opposition
+from combats.records.checking import check
+from combats.records.export import export
 from combats.services import balancing, roster, sequels
 from combats.services.locked import DeclinedError
 from rpgcombat.rules.balance import Search
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.state import Plan
-from tests.combats.bosses.lair import enter, lair, monster, names, set_hp
+from tests.combats.bosses.lair import enter, lair, monster, names, open_round, set_hp
 from tests.combats.encounters.test_encounters import at, reserve, save, start
 from tests.combats.odds.test_simulator import lines_of
 from tests.combats.table import Table, text_of
@@ -116,15 +118,54 @@ def test_a_change_of_the_reserve_alone_is_not_public_and_its_phase_calls_them_al
     assert names(crypt)[-4:] == ["Goule A", "Goule B", "Goule C", "Goule D"]
 
 
-def test_an_update_from_its_sheet_keeps_the_adds_that_a_boss_was_given(gm):
+@pytest.mark.parametrize("where", ["here", "duplicate", "encounter", "sequel", "after an undo"])
+def test_an_update_keeps_the_adds_that_a_boss_was_given_until_its_phases_change(gm, where):
     table = lair(gm)
     boss = monster(table, "Liche")
-    boss.phases.create(when="fall").summons.create(monster=monster(table, "Goule"), count=2)
+    summons = boss.phases.create(when="round", number=5).summons
+    summons.create(monster=monster(table, "Goule"), count=2)
     enter(table, boss)
     apply(table, "number", 3)
+    if where == "duplicate":
+        table = at(table, sequels.duplicate(table.combat, table.by_gm, "Encore", characters=False))
+    elif where == "encounter":
+        table = start(table, save(table))
+    elif where == "sequel":
+        table.resolve()
+        table.end()
+        table = at(table, sequels.carry_on(table.combat, table.by_gm))
+    elif where == "after an undo":
+        table.improvise("Rat", "Crypte", count=2)
+        apply(table, "number", 2)
+        table.undo()
     Character.objects.filter(pk=boss.pk).update(turns=2)
     roster.refresh(table.combat, table.by_gm, table["Liche"].id)
     assert reserve(table) == ["Goule"] * 5
+    summons.update(count=1)
+    roster.refresh(table.combat, table.by_gm, table["Liche"].id)
+    assert reserve(table) == ["Goule"]
+
+
+def test_in_a_continuation_the_fight_has_already_begun(crypt):
+    crypt.resolve()
+    set_hp(crypt, "Rat A", 10)
+    crypt.end()
+    sequel = at(crypt, sequels.carry_on(crypt.combat, crypt.by_gm))
+    apply(sequel, "hp", 500)
+    assert log.interventions(sequel.scene(gm=False)).changes == 1
+    assert "Rat A goes from 10 to 50 HP." in sequel.log(gm=False)
+
+
+def test_an_export_with_balancing_passes_the_check_of_the_dice(any_crypt):
+    apply(any_crypt, "hp", 150)
+    apply(any_crypt, "number", 3)
+    any_crypt.undo()
+    apply(any_crypt, "number", -2)
+    open_round(any_crypt)
+    any_crypt.resolve()
+    balancing.put_back(any_crypt.combat, any_crypt.by_gm)
+    any_crypt.end()
+    assert check(export(any_crypt.scene(gm=False))).faults == []
 
 
 def test_the_search_reaches_its_target_and_then_finds_the_fight_right(gm):

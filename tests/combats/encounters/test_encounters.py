@@ -4,18 +4,23 @@ from copy import copy
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from characters.models import Character
 from characters.services.deleting import uses_of
 from combats import scripts
+from combats.live import admission
 from combats.models import Combat, Encounter
 from combats.services import deleting, encounters, notes, roster, sequels
 from combats.services.authors import GM
 from combats.services.locked import DeclinedError
+from combats.views import replies
 from rpgcombat.community.models import Forum
-from rpgcombat.rules.commands import Remove, SetVeil
-from tests.combats.bosses.lair import enter, monster, names, open_round, set_hp
+from rpgcombat.rules.commands import Narrate, Open, Remove, RollDice, SetSide, SetVeil
+from rpgcombat.rules.dice import Dice
+from tests.combats.bosses.lair import enter, lair, monster, names, open_round, phase, set_hp
 from tests.combats.encounters.conftest import NOTES, write_notes
 from tests.combats.table import text_of
 from tests.combats.views.test_access import paths, statuses
@@ -192,3 +197,87 @@ def test_only_a_combat_never_played_is_deleted_and_only_by_its_gm(crypt, visit, 
             deleting.delete(combat, author)
     spare.post(visit(gm), "delete")
     assert list(Combat.objects.all()) == [crypt.combat]
+
+
+@pytest.mark.parametrize("deed", [RollDice(Dice(1, 20), ""), Narrate("La porte cède."), Open(), "declare"])
+def test_a_combat_is_kept_once_players_have_seen_a_die_or_a_story_or_have_declared(gm, deed):
+    table = lair(gm, "memtis" if deed == Open() else "paliers")
+    table.improvise("Ogre")
+    assert not deleting.why_kept(table.combat, gm)
+    if deed == "declare":
+        table.declare("Aude", "wait")
+    else:
+        table.decide(deed)
+    with pytest.raises(DeclinedError, match="is kept"):
+        deleting.delete(table.combat, table.by_gm)
+
+
+@pytest.mark.parametrize("page", ["resolve", "delete"])
+def test_a_press_that_waited_for_a_deletion_is_told_of_it(crypt, visit, gm, monkeypatch, page):
+    def deleted_meanwhile(request):
+        Combat.objects.all().delete()
+        return GM(request.user)
+
+    monkeypatch.setattr(replies, "author", deleted_meanwhile)
+    answer = crypt.post(visit(gm), page)
+    assert (answer.status_code, "This combat has been deleted" in answer.text) == (404, True)
+
+
+def test_a_draft_has_no_public_address_and_no_clock(crypt, visit, gm):
+    crypt.improvise("Garde", "Héros")
+    crypt.configure(pace="declared")
+    draft = encounters.open_draft(save(crypt), gm)
+    assert (crypt.combat.on_the_clock, draft.pace, draft.on_the_clock) == (True, "declared", False)
+    assert {visit().get(path).status_code for path in paths("slug", draft.slug)} <= {404, 405}
+    assert [admission._combat_at(one.slug, "") for one in (crypt.combat, draft)] == [crypt.pk, None]
+
+
+def test_a_copy_of_a_continuation_starts_its_boss_in_the_form_that_it_came_in(gm):
+    table = lair(gm)
+    lich, awake, dust = (monster(table, one) for one in ("Liche", "Éveillée", "Poussière"))
+    lich.phases.create(when="hp", number=50, becomes=awake, refill=True)
+    awake.phases.create(when="hp", number=50, becomes=dust, refill=True)
+    enter(table, lich)
+    set_hp(table, "Liche", 1)
+    table.end()
+    sequel = at(table, sequels.carry_on(table.combat, table.by_gm))
+    saved = start(sequel, save(sequel))
+    set_hp(sequel, "Éveillée", 1)
+    for one in (saved, at(table, sequels.duplicate(sequel.combat, sequel.by_gm, "Bis", characters=False))):
+        assert (names(one), one["Éveillée"].profile.sheet_name) == (["Éveillée"], "Éveillée")
+        set_hp(one, "Éveillée", 1)
+        assert names(one) == ["Poussière"]
+
+
+def test_the_adds_of_a_sheet_follow_their_boss_to_another_side(gm):
+    table = lair(gm, heroes=("Aude",))
+    lich, ghoul = monster(table, "Liche"), monster(table, "Goule")
+    lich.phases.create(when="fall").summons.create(monster=ghoul, count=1)
+    ghoul.phases.create(when="fall").summons.create(monster=monster(table, "Ver"), count=1)
+    enter(table, lich)
+    phase(table, "Liche", "fall", calls=enter(table, monster(table, "Vengeur"), visibility="reserve"))
+    table.decide(SetSide(table["Liche"].id, "Héros"))
+    table.undo()
+    assert {one.side for one in table.scene().history.reserves(table.state)} == {"Crypte"}
+    table.decide(SetSide(table["Liche"].id, "Traîtres"))
+    assert [one.side for one in table.scene().history.reserves(table.state)] == [*["Traîtres"] * 2, "Crypte"]
+
+    def fell(one):
+        set_hp(one, "Liche", 0)
+        set_hp(one, "Goule", 0)
+        return [one[name].side for name in ("Goule", "Ver", "Vengeur")]
+
+    assert fell(table) == ["Traîtres", "Traîtres", "Crypte"]
+    again = at(table, sequels.duplicate(table.combat, table.by_gm, "Bis", characters=False))
+    assert fell(again) == ["Traîtres", "Traîtres", "Crypte"]
+
+
+def test_the_list_makes_as_many_queries_for_three_encounters_as_for_one(crypt, visit, gm):
+    client, counts = visit(gm), []
+    for name in "ABC":
+        save(crypt, name)
+        client.get(url("encounters"))
+        with CaptureQueriesContext(connection) as queries:
+            client.get(url("encounters"))
+        counts.append(len(queries))
+    assert counts[0] == counts[2]
