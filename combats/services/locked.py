@@ -101,6 +101,9 @@ class LockedCombat:
         """They get their letters only now: a gap in the letters would tell of a phase still to come."""
         first = next(at for at, event in enumerate(events) if isinstance(event, PhaseBegan))
         called = [state.fighter(one.fighter) for one in events[first:] if isinstance(one, Joined)]
+        sides = self.history.sides_of_adds(state)  # this very command may have moved their caller
+        for one in called:
+            one.side = sides.get(self.history.seat(one).pk, one.side)
         others = [one for one in state.fighters if one not in called]
         taken = [name for one in others for name in one.names]
         for base in dict.fromkeys(one.name for one in called):

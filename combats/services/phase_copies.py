@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from hashlib import sha256
 from typing import Any
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from characters.models import Character, Phase
@@ -77,9 +78,12 @@ def follow_sheet(write: LockedCombat, seat: Seat, sheet: Character) -> bool:
     fired = seat.phases.filter(pk__in=write.state.fired)
     begun = {one.origin_id for one in fired if one.origin_id}
     wanted = list(sheet.phases.exclude(pk__in=begun))
-    copies = list(seat.phases.filter(origin__monster=sheet).exclude(pk__in=write.state.fired))
+    lost_by_its_sheet = Q(origin=None) & ~Q(copied_as="")
+    copies = list(
+        seat.phases.filter(Q(origin__monster=sheet) | lost_by_its_sheet).exclude(pk__in=write.state.fired)
+    )
     copies = [one for one in copies if not one.after_id or one.after_id in write.state.fired]
-    if [_fingerprint(one) for one in wanted] == [one.copied_as for one in copies]:
+    if [(one.pk, _fingerprint(one)) for one in wanted] == [(one.origin_id, one.copied_as) for one in copies]:
         return False
     for row in copies:
         delete(write, row)
@@ -98,7 +102,7 @@ def delete(write: LockedCombat, row: CombatPhase) -> None:
     """With the phases that follow it. Those that a sheet had put in reserve for it leave too."""
     for following in row.following.all():
         delete(write, following)
-    waiting = set(write.history.reserves(write.state)) if row.origin_id else set()
+    waiting = set(write.history.reserves(write.state)) if row.origin_id or row.copied_as else set()
     for seat in row.calls.all():
         if seat in waiting and seat.called_by.count() == 1:
             dismiss(write, seat)

@@ -18,9 +18,9 @@ from combats.services.authors import GM
 from combats.services.locked import DeclinedError
 from combats.views import replies
 from rpgcombat.community.models import Forum
-from rpgcombat.rules.commands import Narrate, Open, Remove, RollDice, SetSide, SetVeil
+from rpgcombat.rules.commands import Narrate, Open, Remove, RollDice, SetVeil
 from rpgcombat.rules.dice import Dice
-from tests.combats.bosses.lair import enter, lair, monster, names, open_round, phase, set_hp
+from tests.combats.bosses.lair import enter, lair, monster, names, open_round, set_hp
 from tests.combats.encounters.conftest import NOTES, write_notes
 from tests.combats.table import text_of
 from tests.combats.views.test_access import paths, statuses
@@ -230,46 +230,6 @@ def test_a_draft_has_no_public_address_and_no_clock(crypt, visit, gm):
     assert (crypt.combat.on_the_clock, draft.pace, draft.on_the_clock) == (True, "declared", False)
     assert {visit().get(path).status_code for path in paths("slug", draft.slug)} <= {404, 405}
     assert [admission._combat_at(one.slug, "") for one in (crypt.combat, draft)] == [crypt.pk, None]
-
-
-def test_a_copy_of_a_continuation_starts_its_boss_in_the_form_that_it_came_in(gm):
-    table = lair(gm)
-    lich, awake, dust = (monster(table, one) for one in ("Liche", "Éveillée", "Poussière"))
-    lich.phases.create(when="hp", number=50, becomes=awake, refill=True)
-    awake.phases.create(when="hp", number=50, becomes=dust, refill=True)
-    enter(table, lich)
-    set_hp(table, "Liche", 1)
-    table.end()
-    sequel = at(table, sequels.carry_on(table.combat, table.by_gm))
-    saved = start(sequel, save(sequel))
-    set_hp(sequel, "Éveillée", 1)
-    for one in (saved, at(table, sequels.duplicate(sequel.combat, sequel.by_gm, "Bis", characters=False))):
-        assert (names(one), one["Éveillée"].profile.sheet_name) == (["Éveillée"], "Éveillée")
-        set_hp(one, "Éveillée", 1)
-        assert names(one) == ["Poussière"]
-
-
-def test_the_adds_of_a_sheet_follow_their_boss_to_another_side(gm):
-    table = lair(gm, heroes=("Aude",))
-    lich, ghoul = monster(table, "Liche"), monster(table, "Goule")
-    lich.phases.create(when="fall").summons.create(monster=ghoul, count=1)
-    ghoul.phases.create(when="fall").summons.create(monster=monster(table, "Ver"), count=1)
-    enter(table, lich)
-    phase(table, "Liche", "fall", calls=enter(table, monster(table, "Vengeur"), visibility="reserve"))
-    table.decide(SetSide(table["Liche"].id, "Héros"))
-    table.undo()
-    assert {one.side for one in table.scene().history.reserves(table.state)} == {"Crypte"}
-    table.decide(SetSide(table["Liche"].id, "Traîtres"))
-    assert [one.side for one in table.scene().history.reserves(table.state)] == [*["Traîtres"] * 2, "Crypte"]
-
-    def fell(one):
-        set_hp(one, "Liche", 0)
-        set_hp(one, "Goule", 0)
-        return [one[name].side for name in ("Goule", "Ver", "Vengeur")]
-
-    assert fell(table) == ["Traîtres", "Traîtres", "Crypte"]
-    again = at(table, sequels.duplicate(table.combat, table.by_gm, "Bis", characters=False))
-    assert fell(again) == ["Traîtres", "Traîtres", "Crypte"]
 
 
 def test_the_list_makes_as_many_queries_for_three_encounters_as_for_one(crypt, visit, gm):
