@@ -78,6 +78,8 @@ class Nginx:
 
     def socket(self, path, visitor):
         plain = socket.create_connection(("127.0.0.1", self.https), PATIENCE)
+        # The client reads and writes on two threads. TLS 1.3's late session tickets would make them collide.
+        self.tls.maximum_version = ssl.TLSVersion.TLSv1_2
         return connect(
             f"wss://{HOST}{path}socket/",
             sock=plain,

@@ -101,10 +101,10 @@ def _lines(scene: Scene, fighter: Fighter, first: int) -> Iterator[tuple[Span, L
 
 
 def _about(lines: Iterable[tuple[Span, Line]]) -> Iterator[tuple[Span, Line]]:
-    """A line that `follows` goes with the deed that it continues."""
+    """A line that `follows` goes with the deed that it continues. A phase is about everyone."""
     deed, is_told, is_own = None, False, False
     for name, line in lines:
-        is_named = name in line.sentence and not _lists_names(line.sentence)
+        is_named = line.of_a_phase or (name in line.sentence and not _lists_names(line.sentence))
         if line.tone != "follows":
             deed, is_told, is_own = line, is_named, line.sentence[:1] == [name]
         elif is_named and deed and not is_told:
@@ -137,7 +137,9 @@ def _round(number: int, lines: list[tuple[Span, Line]], *, under_way: bool) -> R
 def _is_in_vain(deed: list[tuple[Span, Line]]) -> bool:
     """Whether it is another fighter's, and nothing came of it."""
     name, opening = deed[0]
-    is_anothers = any(span.kind == "name" and span != name for span in opening.sentence[:1])
+    is_anothers = not opening.of_a_phase and any(
+        span.kind == "name" and span != name for span in opening.sentence[:1]
+    )
     return is_anothers and not any(_is_result(span) for _name, line in deed for span in line.sentence)
 
 

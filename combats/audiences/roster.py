@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.rules.state import Action, Fighter
 
+from ..models import Seat
 from ..systems.presenter import Chip
 from .scene import Scene
 
@@ -53,6 +54,8 @@ class Absent:
     id: int
     name: str
     side: str
+    count: int = 1
+    """Of the like seats in reserve that it stands for."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,16 @@ def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[
     )
 
 
+def _grouped(scene: Scene, reserves: list[Seat]) -> list[Absent]:
+    """Each group goes by a seat that no phase calls, if it has one."""
+    called = set(scene.combat.phases.values_list("calls", flat=True))
+    groups: dict[object, list[Seat]] = {}
+    for seat in reserves:
+        groups.setdefault((seat.reserve_name, seat.side, seat.character_id), []).append(seat)
+    firsts = ((min(seats, key=lambda seat: seat.pk in called), len(seats)) for seats in groups.values())
+    return [Absent(seat.pk, seat.reserve_name, seat.side, count) for seat, count in firsts]
+
+
 def roster(scene: Scene) -> Roster:
     state = scene.state
     sides: dict[str, list[Card]] = {}
@@ -109,6 +122,6 @@ def roster(scene: Scene) -> Roster:
     reserves = scene.history.reserves(state) if backstage else []
     return Roster(
         sides=[Side(name, sorted(cards, key=lambda one: not one.stands)) for name, cards in sides.items()],
-        reserve=[Absent(seat.pk, seat.reserve_name, seat.side) for seat in reserves],
+        reserve=_grouped(scene, reserves) if reserves else [],
         removed=[Absent(one.id, one.name, one.side) for one in state.fighters if one.removed and backstage],
     )

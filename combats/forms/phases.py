@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from characters.forms.phases import PhaseForm
+from rpgcombat.community.merging import keep_newer_work
 
 from ..audiences.scene import Scene
 from ..models import CombatPhase, Seat
@@ -38,6 +39,9 @@ class CombatPhaseForm(PhaseForm):
             )
         self.initial["fighter"] = (phase.seat_id or "") if phase else whose[0][0]
         self.initial["calls"] = [seat.pk for seat in phase.calls.all()] if phase else []
+        self.has_begun = bool(phase and phase.pk in scene.state.fired)
+        if phase:
+            keep_newer_work(self, [("when", "percent", "round")])
 
     def seat(self) -> Seat | None:
         return self.seats.get(self.cleaned_data.get("fighter", 0))
@@ -52,6 +56,9 @@ class CombatPhaseForm(PhaseForm):
         return bool(self.called())
 
     def clean(self) -> None:
+        if self.has_begun:
+            self.errors.clear()  # those whom it called have left the reserve
+            raise forms.ValidationError(gettext("That phase has already begun."))
         seat = self.seat()
         if seat and seat.for_player and self.cleaned_data.get("becomes"):
             self.add_error("becomes", gettext("A player's fighter cannot turn into a monster."))

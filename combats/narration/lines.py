@@ -29,6 +29,7 @@ class Line:
     """`follows` continues the line before; `decision` is the GM's last word (C7); `story`, the GM's prose."""
     working: list[Text] = field(default_factory=list)
     """The dice and modifiers behind the sentence."""
+    of_a_phase: bool = False
 
 
 def text_of(*parts: Part) -> Text:

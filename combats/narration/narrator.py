@@ -89,7 +89,7 @@ class Narrator(Generic[S, F, A]):
             for line in self.lines[told:] if is_ruled else ():
                 line.tone = "follows"
             for line in self.lines[told:] if is_of_a_phase else ():
-                line.tone = "" if line.tone == "decision" else line.tone
+                line.tone, line.of_a_phase = "" if line.tone == "decision" else line.tone, True
             self.previous = event
         return self.lines
 
@@ -408,7 +408,7 @@ class Narrator(Generic[S, F, A]):
     def on_phase_began(self, event: events.PhaseBegan) -> None:
         self.phase_events = event.consequences
         if event.text:
-            self.say("{text}", "story", text=Span("prose", event.text))
+            self.lines.append(Line(self.round, [Span("prose", event.text)], "story", of_a_phase=True))
 
     def on_transformed(self, event: events.Transformed) -> None:
         before, self.state = self.name(event.fighter), self.later_states.pop(0)

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from characters.models.phases import MAX_TEXT, When
+from characters.services.deleting import keep_from_deletion
 from rpgcombat.rules.commands import BeginPhase
 
 from ..models import Combat, CombatPhase, Seat
@@ -71,6 +72,7 @@ def _check(write: LockedCombat, row: CombatPhase, calls: Sequence[Seat]) -> None
     if any(one.for_player or one not in waiting for one in calls):
         raise DeclinedError(_("That fighter is no longer in reserve."), "not_in_reserve")
     if row.becomes:
+        keep_from_deletion([row.becomes.pk])
         is_fit = row.becomes.is_monster and row.becomes.rulebook == write.combat.rulebook
         if not is_fit or (row.seat and row.seat.for_player):
             raise out_of_bounds()

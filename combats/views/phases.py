@@ -23,6 +23,8 @@ def edit(request: MemberRequest, pk: int, phase_id: int | None = None) -> HttpRe
     form = CombatPhaseForm(replies.posted(request), scene, stored)
 
     def save(by: GM) -> None:
+        # An edit has been merged with the combat as this request found it.
+        by = GM(by.member, scene.revision) if stored else by
         phases.save(combat, by, form.common_fields(), form.seat(), form.called(), phase_id)
 
     title = _("Phase") if phase_id else _("New phase")

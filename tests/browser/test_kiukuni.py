@@ -45,13 +45,11 @@ def test_from_an_ambush_to_the_end_with_an_aimed_blow(demo, open_page):
     gm.get_by_role("button", name="Pas à pas").click()
     expect(phone.locator("#agenda")).to_contain_text("Le MJ fixe le malus.")
 
-    gm.get_by_role("button", name="Trancher…").click()
     expect(gm.get_by_role("dialog")).to_contain_text("Pour lui faire lâcher sa masse.")
     gm.get_by_label("Malus").fill("10")
-    submit(gm, "Trancher et poursuivre")
+    gm.get_by_role("button", name="Trancher et poursuivre").click()
     expect(gm.locator("#round-2")).to_contain_text("10 visée")
     if gm.locator("#question").count():
-        gm.get_by_role("button", name="Trancher…").click()
         gm.get_by_label("Effet du coup visé").fill("La masse tombe.")
         submit(gm, "Trancher et poursuivre")
         expect(phone.locator("#round-2")).to_contain_text("La masse tombe.")

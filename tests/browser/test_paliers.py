@@ -177,10 +177,9 @@ def test_pushes_wipe_nothing_that_is_being_typed(sample):
     expect(phone.locator("#log")).to_contain_text("Le vent se lève.")
 
     gm.get_by_role("button", name="Résoudre le tour").click()
-    gm.get_by_role("button", name="Trancher…").click()
     gm.get_by_label("Ce qu’il en advient").fill("Le rocher tient bon.")
     submit(gm, "Trancher et poursuivre")
-    expect(phone.locator("#round-1")).to_contain_text("Décision du MJ Le rocher tient bon.")
+    expect(phone.locator("#round-1")).to_contain_text("Le rocher tient bon.")
     in_round(phone, 2)
 
 

@@ -84,8 +84,8 @@ def test_the_second_half_of_a_double_click_brings_in_no_other_reserve(sample):
     submit(gm, "Ajouter au combat")
     buttons, sent = gm.get_by_role("button", name="Faire entrer"), []
     gm.on("request", lambda request: request.method == "POST" and sent.append(request.url))
-    buttons.last.click()
-    expect(buttons).to_have_count(1)
+    buttons.click()
+    expect(buttons).to_have_accessible_name("Faire entrer Squelette")
     buttons.dispatch_event("click", {"detail": 2})
     gm.get_by_role("button", name="Raconter").click()
     expect(gm.get_by_role("dialog")).to_be_visible()

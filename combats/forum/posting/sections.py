@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 
 from django.utils.translation import gettext as _
 
@@ -15,6 +16,7 @@ from ...narration.narrator import victory
 from .document import Block, PostRow, Run, Runs, Style, row
 
 BAR_WIDTH = 10
+PHASE_RULE = "━━━━━ ✦ ━━━━━"
 _STYLES: dict[Kind, Style] = {
     "name": "strong",
     "harm": "harm",
@@ -32,7 +34,12 @@ def runs_of(text: Text, plain: Style = "text") -> Runs:
 
 
 def story(lines: Iterable[Line], title: str = "") -> Block:
-    return Block([one for line in lines for one in _rows_of(line)], title)
+    """A phase is set apart."""
+    rows: list[PostRow] = []
+    for of_a_phase, stretch in groupby(lines, lambda line: line.of_a_phase):
+        rule = [row(Run(PHASE_RULE, "notable"))] if of_a_phase else []
+        rows += [*rule, *(one for line in stretch for one in _rows_of(line)), *rule]
+    return Block(rows, title)
 
 
 def _rows_of(line: Line) -> list[PostRow]:

@@ -9,6 +9,9 @@ from characters.models import Character
 from characters.paliers.sample_boss import AWAKENING, LAST_WORDS
 from combats import samples
 from combats.audiences.fragments import snapshot
+from combats.audiences.recap import recap
+from combats.forum.posting.sections import PHASE_RULE
+from combats.narration.lines import plain
 from combats.notices import news
 from combats.services import phases
 from tests.combats.fights import table_of
@@ -76,3 +79,11 @@ def test_it_awakens_in_its_first_round_whatever_the_dice(gm, secret):
 def test_a_second_demo_makes_no_second_lich(gm):
     assert samples.make_sample_boss_fight(gm) != samples.make_sample_boss_fight(gm)
     assert Character.objects.get(name__startswith="Liche", phases__when="hp").phases.count() == 1
+
+
+def test_the_awakening_stands_apart_in_the_post_and_is_on_every_players_recap(crypt, visit, gm):
+    crypt.resolve()
+    [told] = recap(crypt.scene(gm=False), crypt["Ysée"]).latest
+    _before, phase, *_after = visit(gm).get(crypt.url("post")).text.split(PHASE_RULE)
+    assert all(secret in phase for secret in BEFORE)
+    assert "Liche becomes Liche éveillée!" in [plain(line.sentence) for line in told.lines]

@@ -6,6 +6,7 @@ from django.urls import reverse
 from characters.services.copies import duplicate
 from tests.combats.bosses.lair import enter, lair, monster
 from tests.combats.table import text_of
+from tests.equipment.page_forms import values_on
 
 
 @pytest.fixture
@@ -92,3 +93,24 @@ def test_the_dashboard_adds_changes_begins_and_deletes_phases(crypt, visit, gm):
     assert crypt.post(client, "delete_phase", row.pk).status_code == 204
     assert "has been deleted" in text_of(crypt.post(client, "phase", row.pk, **sent))
     assert len(crypt.scene().history.reserves(crypt.state)) == 2
+
+
+def test_two_gms_who_edit_one_phase_lose_nothing(crypt, visit, gm):
+    client, [boss] = visit(gm), enter(crypt, crypt.boss)
+    [ghoul] = enter(crypt, crypt.ghoul, visibility="reserve")
+    crypt.post(client, "new_phase", fighter=boss.pk, when="hp", percent=50, text="Avant.", calls=ghoul.pk)
+    path = crypt.url("phase", crypt.combat.phases.get().pk)
+    opened = values_on(client.get(path))
+    client.post(path, opened | {"text": "Après."})
+    client.post(path, opened | {"percent": 30})
+    assert list(crypt.combat.phases.values_list("text", "number")) == [("Après.", 30)]
+    crypt.post(client, "begin_phase", crypt.combat.phases.get().pk)
+    assert client.post(path, opened).context["form"].errors == {"__all__": ["That phase has already begun."]}
+
+
+def test_like_reserves_share_a_row_which_spares_those_that_a_phase_calls(crypt, visit, gm):
+    *called, spare = enter(crypt, crypt.ghoul, count=3, visibility="reserve")
+    crypt.post(visit(gm), "new_phase", when="hand", calls=[seat.pk for seat in called])
+    page = visit(gm).get(crypt.url("dashboard"))
+    assert "Goule × 3 Crypte Bring one in" in text_of(page)
+    assert crypt.url("bring_in", spare.pk) in page.text
