@@ -129,8 +129,12 @@ def test_a_search_keeps_what_was_ticked_or_chosen(sign_in, demo):
     page.get_by_label("Monster").select_option(label="Loup")
     page.get_by_label("Search by name").fill("geant RAT")
     expect(page.locator("#id_monster option")).to_have_text(["—", "Loup", "Rat géant"])
+    expect(page.locator("#id_monster option:checked")).to_have_text("Rat géant")
+    page.keyboard.type("z")
     expect(page.locator("#id_monster option:checked")).to_have_text("Loup")
-    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Add to the combat").click()
+    expect(page.locator(".search-box")).to_contain_text("Nothing was sent")
+    page.keyboard.press("Backspace")
     page.get_by_role("button", name="Add to the combat").click()
     expect(page.locator("#roster")).to_contain_text("Rat géant")
 
