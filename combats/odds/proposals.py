@@ -4,15 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext_lazy
+from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from rpgcombat.rules.balance import PERCENTS, TOLERANCE, Finding, Goal, miss
-from rpgcombat.rules.simulation import Tally
+from rpgcombat.rules.simulation import ROUND_LIMIT, Tally
 
 from ..naming import without_mark
 from ..narration.narrator import as_percent
 from ..opposition import Opposition
-from .reports import Share, share_of
+from .reports import Share, rounds_within, share_of
 
 LEVELS = {
     90: pgettext_lazy("fight", "Easy"),
@@ -22,6 +22,8 @@ LEVELS = {
 }
 """By the party's chance to win."""
 LEVERS = {"hp": gettext_lazy("The monsters' health"), "number": gettext_lazy("Their number")}
+LONG_FIGHT = 12
+"""In rounds: about three months, at a round a week."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class Proposal:
     chances: list[Share]
     fights: int
     """The fewest that a chance rests on."""
+    lengths: list[str]
+    """The median for each of `chances`, in words."""
+    warning: str
     change: str = ""
     details: list[str] = field(default_factory=list)
     value: int = 0
@@ -42,16 +47,40 @@ def proposal(found: Finding, goal: Goal, foes: Opposition) -> Proposal:
 
     verdict, now = _verdict(found, goal), chance(_("As it is now"), found.before)
     if found.value is None or not found.after:
-        return Proposal(verdict, [now], found.before.fights)
+        lengths, warning = [_length(now, found.before)], _warning(found.before, goal, foes)
+        return Proposal(verdict, [now], found.before.fights, lengths, warning)
+    then = chance(_("With this change"), found.after)
     words = _health if goal.lever == "hp" else _number
     return Proposal(
         verdict,
-        [now, chance(_("With this change"), found.after)],
+        [now, then],
         min(found.before.fights, found.after.fights),
+        [_length(now, found.before), _length(then, found.after)],
+        _warning(found.after, goal, foes),
         *words(found.value, foes),
         found.value,
         abs(miss(found.after, goal)) <= TOLERANCE,
     )
+
+
+def _length(case: Share, tally: Tally) -> str:
+    median = rounds_within(tally, 0.5)
+    words = ngettext("{case}: {count} round", "{case}: {count} rounds", median)
+    if median >= ROUND_LIMIT:
+        words = _("{case}: {count} rounds or more")
+    return words.format(case=case.name, count=median)
+
+
+def _warning(tally: Tally, goal: Goal, foes: Opposition) -> str:
+    if rounds_within(tally, 0.5) <= LONG_FIGHT:
+        return ""
+    if goal.lever == "number":
+        advice = _("Monsters with less health that hit harder would shorten it.")
+    elif foes.groups:
+        advice = _("Try changing the number of monsters instead of their health.")
+    else:
+        advice = _("Try adding other monsters to the fight, and giving them all less health.")
+    return f"{_('That is a long fight: at a round a week, it takes months.')} {advice}"
 
 
 def _verdict(found: Finding, goal: Goal) -> str:

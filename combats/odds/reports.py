@@ -130,13 +130,17 @@ def _failures(tally: Tally) -> list[str]:
     return [text.format(count=tally.failures)] if tally.failures else []
 
 
-def _length(tally: Tally) -> str:
+def rounds_within(tally: Tally, share: float) -> int:
+    """The number of rounds within which that share of the fights are over."""
     lengths = sorted(tally.lengths)
     running = list(accumulate(tally.lengths[length] for length in lengths))
-    median, long = (
-        next(length for length, count in zip(lengths, running, strict=True) if count >= share * tally.fights)
-        for share in (0.5, 0.9)
+    return next(
+        length for length, count in zip(lengths, running, strict=True) if count >= share * tally.fights
     )
+
+
+def _length(tally: Tally) -> str:
+    median, long = rounds_within(tally, 0.5), rounds_within(tally, 0.9)
     if median == long:
         text = ngettext(
             "Nine fights in ten are over within {long} round.",

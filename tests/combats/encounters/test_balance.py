@@ -15,8 +15,9 @@ from combats.records.checking import check
 from combats.records.export import export
 from combats.services import balancing, roster, sequels
 from combats.services.locked import DeclinedError
-from rpgcombat.rules.balance import Search
+from rpgcombat.rules.balance import Finding, Search
 from rpgcombat.rules.rollers import QuickRoller
+from rpgcombat.rules.simulation import Tally
 from rpgcombat.rules.state import Plan
 from tests.combats.bosses.lair import enter, lair, monster, names, open_round, set_hp
 from tests.combats.encounters.test_encounters import at, reserve, save, start
@@ -200,6 +201,7 @@ def test_a_proposal_is_applied_once_and_only_to_the_combat_that_was_searched(gm,
     monkeypatch.setattr(runs, "job_for", lambda *given: replace(job_for(*given), fights=60))
     assert "How hard" in client.get(table.url("balance")).text
     html = lines_of(client.post(table.url("search_balance"), {"target": 90, "lever": "number"}))[-1]["html"]
+    assert re.search(r"As it is now: \d+ rounds?<.*With this change: \d+ rounds?<", html)
     sent = dict(re.findall(r'name="(\w+)" value="([^"]*)"', html))
     assert client.post(table.url("apply_balance"), sent).url == table.url("dashboard")
     again = client.post(table.url("apply_balance"), sent | {"other": "tab"}, follow=True)
@@ -216,3 +218,21 @@ def test_a_fight_that_cannot_be_balanced_says_why(gm, visit):
     for lever, value in (("hp", 0), ("hp", 501), ("number", -1), ("number", 7), ("number", 0), ("", 100)):
         with pytest.raises(DeclinedError, match="out of bounds"):
             apply(table, lever, value)
+
+
+@pytest.mark.parametrize(
+    ("lever", "rounds", "told", "advice"),
+    [
+        ("hp", 12, "12 rounds", ""),
+        ("hp", 28, "28 rounds", "the number of monsters"),
+        ("number", 100, "100 rounds or more", "less health"),
+    ],
+)
+def test_a_proposal_gives_the_median_lengths_and_warns_of_a_long_fight(gm, lever, rounds, told, advice):
+    scene = duel(gm).scene()
+    foes = Opposition(scene.history, scene.state)
+    before, after = (Tally({}, {}, {}, {1: 2, median: 5, 101: 2}, fights=9) for median in (8, rounds))
+    finding = Finding(before=before, after=after, value=350 if lever == "hp" else 2)
+    found = proposal(finding, foes.goal(50, lever), foes)
+    assert found.lengths == ["As it is now: 8 rounds", f"With this change: {told}"]
+    assert advice in found.warning if advice else not found.warning
