@@ -57,6 +57,8 @@ class SheetSystem:
     admin_pages: Mapping[type[Model], type[StaffAdmin]] = field(default_factory=dict)
     """Pages of the catalogue that it replaces, to show what sheets hold: the catalogue cannot import them."""
     details: Callable[[Character], Details]
+    attack_of: Callable[[Character], str] = lambda character: ""
+    """What it strikes with, in a line, where a new weapon's own figures do not tell."""
     profile_of: Callable[[Character], Profile]
     write_back: Callable[[Character, Condition, Condition], None]
     """Called with the sheet locked, and never for a monster."""

@@ -41,6 +41,13 @@ def details(character: Character) -> Details:
     return Details(scores=scores, spells=[_entry(spell, source) for spell, source in book], own=own)
 
 
+def attack_of(character: Character) -> str:
+    sheet = character.paliers
+    held = worn(sheet).filter(slot=Slot.WEAPON).first()
+    weapon = gear_of(held) if held else loadout_of(sheet, {}).weapon
+    return " · ".join(filter(None, (weapon.name, describe_gear(weapon))))
+
+
 def _entry(spell: PaliersSpell, source: PaliersItem | None) -> SpellEntry:
     return SpellEntry(
         str(spell),

@@ -9,7 +9,7 @@ from rpgcombat.rules.paliers.commands import SETTABLE
 from ..forms.figures import FiguresInline
 from ..system import NamedEffect, SheetSystem
 from . import facts, profiles, rarity, sample_boss, starter
-from .details import details
+from .details import attack_of, details
 from .forms import PaliersForm
 from .gifts import PaliersGiftForm
 from .holders_admin import HeldGearAdmin, HeldKindAdmin, HeldSpellAdmin
@@ -37,6 +37,7 @@ SYSTEM = SheetSystem(
         PaliersSpell: HeldSpellAdmin,
     },
     details=details,
+    attack_of=attack_of,
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
     loadout_form=PaliersLoadoutForm,

@@ -18,6 +18,7 @@ from ..holdings import holders_of, rows_of
 from ..models import Character
 from ..models.possessions import BAG
 from ..refusals import SheetRefusedError
+from ..registry import SYSTEMS
 from ..services import inventions
 from .access import require_form, sheet_edited_by
 
@@ -25,6 +26,11 @@ from .access import require_form, sheet_edited_by
 class Listed(NamedTuple):
     kind: Inventable
     row: HeldRow
+
+
+class Armament(NamedTuple):
+    attack: str
+    worn: list[str]
 
 
 def inventions_context(monster: Character) -> dict[str, object]:
@@ -45,11 +51,12 @@ def create(request: MemberRequest, pk: int, key: str) -> HttpResponse:
     monster, kind = _find(request, pk, key)
     if request.method != "POST":
         return _form_page(request, monster, inventions.invention_form(monster, kind, None))
+    before = _armament(monster)
     try:
         row = inventions.invent(monster, kind, request.POST, request.user)
     except SheetRefusedError as refusal:
         return _refused(request, monster, kind, None, request.POST, refusal)
-    messages.success(request, f"{_saved(row)} {_whereabouts(monster, row)}")
+    messages.success(request, f"{_saved(row)} {_replacement(monster, before) or _whereabouts(monster, row)}")
     return redirect(monster)
 
 
@@ -118,6 +125,22 @@ def _gone(request: MemberRequest, monster: Character) -> HttpResponse:
 def _saved(row: HeldRow) -> str:
     text = _("“{name}” is saved, and secret.") if row.secret else _("“{name}” is saved, and published.")
     return text.format(name=row)
+
+
+def _armament(monster: Character) -> Armament:
+    worn = [held.label for held in monster.figures.belongings() if held.slot != BAG]
+    return Armament(SYSTEMS[monster.system].attack_of(monster), sorted(worn))
+
+
+def _replacement(monster: Character, before: Armament) -> str:
+    """Nothing if the new row has taken the place of nothing."""
+    after = _armament(monster)
+    if after.attack != before.attack:
+        text = _("{name} now strikes with “{new}”, in place of “{old}”.")
+        return text.format(name=monster, new=after.attack, old=before.attack)
+    if gone := [label for label in before.worn if label not in after.worn]:
+        return _("{name} now has it, in place of “{old}”.").format(name=monster, old=", ".join(gone))
+    return ""
 
 
 def _whereabouts(monster: Character, row: HeldRow) -> str:

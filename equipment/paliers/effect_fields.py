@@ -19,6 +19,10 @@ from .labels import EFFECT_HELP, EFFECT_NAMES, ELEMENT_NAMES
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
+    _TextColumn = models.CharField[str, str]
+else:
+    _TextColumn = models.CharField
+
 EVERY = tuple(EFFECT_NAMES)
 HARMFUL = tuple(key for key in EVERY if not EFFECTS[key].helpful)
 CURABLE = tuple(key for key in EVERY if key != "ko")  # P16: only reviving lifts KO
@@ -73,9 +77,21 @@ class ElementsField(JSONText):
         )
 
 
+class _ElementColumn(_TextColumn):
+    """A plain CharField to migrations. In a form, its empty choice is the site's dash."""
+
+    def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
+        kwargs["choices"] = [("", "—"), *ELEMENT_NAMES.items()]
+        return super().formfield(*args, **kwargs)
+
+    def deconstruct(self) -> Any:
+        name, _path, args, kwargs = super().deconstruct()
+        return name, "django.db.models.CharField", args, kwargs
+
+
 def element_column(label: "StrOrPromise") -> "models.CharField[str, str]":
     help_text = gettext_lazy("It counts against resistances, weaknesses and Float.")
-    return models.CharField(label, max_length=20, choices=ELEMENT_NAMES, blank=True, help_text=help_text)
+    return _ElementColumn(label, max_length=20, choices=ELEMENT_NAMES, blank=True, help_text=help_text)
 
 
 def inflicts_on_column() -> NumberColumn:

@@ -68,7 +68,7 @@ def test_new_gear_takes_its_slot_unless_the_loadout_forbids_it(browser, wolf):
     invent(browser, wolf, "paliersgear", "Faux", kind=kinds["two_handed"], **gift)
     refused = attempt(browser, wolf, "paliersgear", "Écu noir", kind=shield, **gift)
     assert "cannot be enchanted" in refused.context["form"].gift.errors["enchantment"][0]
-    invent(browser, wolf, "paliersgear", "Écu noir", kind=shield)
+    invent(browser, wolf, "paliersgear", "Écu noir", kind=shield, **{"gift-tier": 1})
     held = wolf.paliers.possessions.filter(item__invented=True).order_by("pk")
     assert [(one.slot, one.label) for one in held] == [
         ("weapon", "Faux +2 (tier 4)"),
@@ -172,3 +172,33 @@ def test_what_was_typed_for_a_deleted_row_can_make_it_anew(browser):
     browser.post(reverse("characters:invent", args=[monster.pk, "kiukuniweapon"]), values_on(answer))
     weapon = profile_of(monster).weapon
     assert (weapon.name, weapon.pierce, len(weapon.strikes)) == ("Dard", 3, 1)
+
+
+def test_a_new_weapon_starts_as_strong_as_the_attack_that_it_replaces_and_says_so(browser, wolf):
+    type(wolf.paliers).objects.filter(character=wolf).update(natural_dice="2d6", natural_name="<Crocs>")
+    page = browser.get(reverse("characters:invent", args=[wolf.pk, "paliersgear"]))
+    assert "present attack: &lt;Crocs&gt; · 2d6 damage" in page.text
+    assert (
+        "---------" in page.text,
+        "---------" in browser.get(reverse("characters:edit", args=[wolf.pk])).text,
+    ) == (False, False)
+    invent(browser, wolf, "paliersgear", "Faux")
+    assert str(profile_of(wolf).weapon.dice) == "2d4"  # and a second strike
+    assert "in place of “&lt;Crocs&gt; · 2d6 damage”" in browser.get(wolf.get_absolute_url()).text
+    invent(browser, wolf, "paliersgear", "Canif", **{"gift-tier": 1})
+    sheet = text_of(browser.get(wolf.get_absolute_url()))
+    assert "Loup now strikes with “Canif · 1d4 damage · second strike on 7+”, in place of “Faux · " in sheet
+
+
+@pytest.mark.parametrize("system", ["memtis", "kiukuni"])
+def test_a_new_weapon_names_the_one_that_it_replaces(browser, system):
+    _hero, monster = cast(system)
+    for name in ("Dard", "Pique"):
+        invent(browser, monster, f"{system}weapon", name)
+    assert "now has it, in place of “Dard”" in text_of(browser.get(monster.get_absolute_url()))
+
+
+def test_a_monsters_bbcode_is_not_called_a_profile(browser):
+    pages = [browser.get(one.get_absolute_url()).text for one in cast("paliers")]
+    assert ["For your forum profile" in page for page in pages] == [True, False]
+    assert "This sheet in BBCode" in pages[1]
