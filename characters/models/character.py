@@ -225,7 +225,7 @@ class Figures(models.Model):
         """What a new level does to the other figures: by default, nothing."""
 
     def lasting_effects(self) -> list[str]:
-        """The names of those that `cure` lifts."""
+        """The names of those that a rest can lift."""
         return []
 
     def cure(self) -> None:

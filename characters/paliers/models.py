@@ -89,7 +89,7 @@ class PaliersSheet(FixedFigures):
         self.mp, self.max_mp = level_up(self.mp, self.max_mp, ko=ko)
 
     def lasting_effects(self) -> list[str]:
-        return [str(EFFECT_NAMES[key]) for key in self.effects]
+        return [str(EFFECT_NAMES[key]) for key in ["ko"] * (not self.hp) + self.effects]
 
     def cure(self) -> None:
         self.effects = []

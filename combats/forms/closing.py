@@ -18,6 +18,10 @@ from ..services.ending import MAX_LEVELS, MAX_LOOT, MAX_XP, Prize, fighters_with
 _MONEY = "money_"
 
 
+def _for_all(purse: OwnField) -> str:
+    return f"{_MONEY}all_{purse.pk}"
+
+
 @dataclass(frozen=True)
 class Share:
     """One character's part of the form."""
@@ -45,6 +49,9 @@ class ClosingForm(forms.Form):
         label = _("XP that the combat is worth") if by_level else _("XP for each character")
         hint = _("Each gets more or less by level, whatever they did in the fight.") if by_level else ""
         self._number("xp", label, MAX_XP, hint)
+        for purse in self.purses if self.fighters else ():
+            self.common.append(name := _for_all(purse))
+            self._number(name, _("To add to “{name}” for each character").format(name=purse.name), MAX_NUMBER)
         for fighter in sorted(self.fighters, key=lambda one: one.profile.level):
             name = self._own_xp(fighter)
             self._number(name, self._own_xp_label(fighter), MAX_XP)
@@ -52,7 +59,10 @@ class ClosingForm(forms.Form):
                 self.common.append(name)
             self._number(f"levels_{fighter.id}", _("Levels gained"), MAX_LEVELS)
             for purse, name in self._money_names(fighter).items():
-                self._number(name, _("To add to “{name}”").format(name=purse.name), MAX_NUMBER)
+                label = (
+                    _("To add to “{name}”") if fighter.removed else _("Other amount for “{name}” (optional)")
+                )
+                self._number(name, label.format(name=purse.name), MAX_NUMBER)
             self.fields[f"other_loot_{fighter.id}"] = LootLinesField(
                 help_text=_("Free text, one thing a line.")
             )
@@ -104,7 +114,7 @@ class ClosingForm(forms.Form):
         return super().is_valid() and not any(row.errors for rows in self.loot.values() for row in rows)
 
     def common_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.common]
+        return [self[name] for name in sorted(self.common, key=lambda name: name.startswith(_MONEY))]
 
     def loot_names(self) -> list[str]:
         return self.loot[self.fighters[0].id][0].names()
@@ -123,6 +133,11 @@ class ClosingForm(forms.Form):
     def prizes(self) -> dict[int, Prize]:
         return {fighter.id: self._prize(fighter) for fighter in self.fighters} if self.is_bound else {}
 
+    def _money(self, fighter: Fighter, purse: OwnField) -> int | None:
+        """As with XP, a character's own box prevails, and one who was removed has only that."""
+        own: int | None = self.cleaned_data[self._money_names(fighter)[purse]]
+        return self.cleaned_data[_for_all(purse)] if own is None and not fighter.removed else own
+
     def _prize(self, fighter: Fighter) -> Prize:
         given = self.cleaned_data
         xp = given[self._own_xp(fighter)]
@@ -135,9 +150,7 @@ class ClosingForm(forms.Form):
                 loot.append(piece)
                 names.append(f"{piece.count} × {name}" if piece.count > 1 else name)
         other = tuple(given[f"other_loot_{fighter.id}"].splitlines())
-        money = tuple(
-            (purse, given[name]) for purse, name in self._money_names(fighter).items() if given[name]
-        )
+        money = tuple((purse, amount) for purse in self.purses if (amount := self._money(fighter, purse)))
         names += [*other, *(f"{purse.name} +{amount}" for purse, amount in money)]
         reward = Reward(xp, given[f"levels_{fighter.id}"] or 0, tuple(loot), other, money)
         return Prize(reward, tuple(names))

@@ -144,6 +144,8 @@ class OnTheSpotForm(RecruitForm):
         figures = scene.presenter.figure_fields(scene.state)
         self.fields |= figures
         self.order_fields(["name", "level", *figures])
+        if scene.combat.draft:
+            self.fields["for_player"].widget = forms.HiddenInput()
 
     def clean(self) -> None:
         if self.cleaned_data.get("for_player") and (self.cleaned_data.get("turns") or 1) > 1:

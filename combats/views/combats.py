@@ -102,7 +102,7 @@ def duplicate(request: MemberRequest, pk: int) -> HttpResponse:
         scene,
         form,
         copy,
-        title=_("Duplicate the encounter"),
+        title=_("Duplicate the combat"),
         intro=intro,
         submit=_("Create the combat"),
     )

@@ -26,7 +26,11 @@ def add(request: MemberRequest, pk: int, source: str) -> HttpResponse:
     if source not in FORMS:
         raise Http404
     form = FORMS[source](posted(request), scene)
-    tabs = {key: form_class.tab for key, form_class in FORMS.items()}
+    tabs = {
+        key: form_class.tab
+        for key, form_class in FORMS.items()
+        if not (combat.draft and form_class.for_players)
+    }
 
     def enlist(by: GM) -> None:
         roster.add(combat, by, form.recruits())

@@ -151,6 +151,13 @@ def test_the_rest_page_opens_on_the_sheet_that_led_there(browser, party):
     assert page.text.count(f'href="{last.get_absolute_url()}"') == 2
 
 
+def test_the_rest_page_shows_who_is_ko(browser, nightmare):
+    badge, page = '<b class="chip">KO</b>', reverse("characters:rest")
+    assert badge not in browser.get(page).text
+    type(nightmare.paliers).objects.filter(character=nightmare).update(hp=0)
+    assert badge in browser.get(page).text
+
+
 def test_the_rest_page_shows_lasting_effects(browser, shipped, nightmare, gm):
     assert "Poison" not in browser.get(REST).text
     PaliersSheet.objects.filter(character=nightmare).update(effects=["poison"])

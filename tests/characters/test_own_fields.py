@@ -180,6 +180,14 @@ def test_loot_can_be_money_and_free_text(browser, gm, money, system):
     assert "Une clé [\u200bb]rouillée" in browser.get(table.url("post")).text
 
 
+def test_money_is_given_to_everyone_but_those_with_an_amount_of_their_own(browser, gm, money):
+    party, table = sample_sheets("paliers", gm)[0][:3], Table(gm)
+    for sheet in party:
+        table.add(sheet.name)
+    close(table, browser, **{f"money_all_{money.pk}": 50, f"money_2_{money.pk}": 7, f"money_3_{money.pk}": 0})
+    assert [held(sheet) for sheet in party] == [{"Écus": 50}, {"Écus": 7}, {}]
+
+
 def test_money_that_cannot_be_given_ends_nothing(browser, gm, staff, money):
     table = Table(gm)
     table.add("Brann")

@@ -170,6 +170,9 @@ def test_a_draft_prepares_or_changes_an_encounter_and_leaves_no_combat(crypt, vi
     assert "nothing to save" in draft.post(client, "save_encounter", name="Le pont").text
     with pytest.raises(DeclinedError, match="no player"):
         draft.add("Brann")
+    here, there = (client.get(url("add", one.combat.pk, "new")).text for one in (draft, crypt))
+    for words in ("tab-characters", "Add to the combat", "A player controls it"):
+        assert (words in here, words in there) == (False, True)
     enter(draft, crypt.ghoul)
     assert "Le pont" not in client.get("/").text
     draft.post(client, "save_encounter", name="Le pont")
