@@ -9,7 +9,7 @@ from rpgcombat.rules import declaring
 from rpgcombat.rules.refusals import Refusal
 from rpgcombat.rules.state import Action, Fighter, State
 
-from ..phrasebook import CAST, DRINK, HEAL, RUSH, SUPPLIES, USE, AnyPhrasebook, Entry, Kind, Move
+from ..phrasebook import ATTACK, CAST, DRINK, HEAL, RUSH, SUPPLIES, USE, AnyPhrasebook, Entry, Kind, Move
 from ..results import MAX_ANSWERS, MAX_TEXT, Doubt, Meaning, Queue
 from ..text.terms import Role, Term
 from .drafts import Draft
@@ -125,6 +125,8 @@ class Interpreter:
     def _named(self, draft: Draft, thing: Term, before: Queue) -> tuple[list[Entry], Doubt | None]:
         """What the fighter has that a draft with a spell's, an item's or a weapon's name may mean."""
         does = (draft.verb or RUSH).does
+        if thing.has(Role.DRAWN) and not draft.targets and draft.verb is not ATTACK:
+            does = (Kind.SWITCH,)
         named = [entry for entry in self.entries if entry.name in thing.things]
         fitting = [entry for entry in self.entries_of(*does) if entry in named]
         if not fitting and thing.things & {*self.phrasebook.wielded(self.state, self.fighter, before)}:

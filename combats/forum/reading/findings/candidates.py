@@ -143,8 +143,15 @@ def _doubts_of_a_story(
         yield Doubt.STORY
     if _is_anothers(statement, before) or any(map(_states_something_else, before + after)):
         yield Doubt.STORY
-    if any(one.has(Role.STUNT) for one in after):
+    if any(one.has(Role.STUNT) and not _is_a_neighbours(statement, one) for one in after):
         yield Doubt.STORY
+
+
+def _is_a_neighbours(statement: Statement, other: Sentence) -> bool:
+    """With no header, a line that has another subject may be another player's post."""
+    own, theirs = statement.named(Role.SUBJECT), other.named(Role.SUBJECT)
+    apart = not statement.post.headed and other.line is not statement.first.line
+    return bool(apart and own and theirs) and own.isdisjoint(theirs)
 
 
 def _is_idle(statement: Statement) -> bool:

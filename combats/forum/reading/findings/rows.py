@@ -61,9 +61,9 @@ def _of_fighter(said: Attribution, posts: list[Post], roster: Roster, fighter: i
         yield replace(finding(*choice), sequel=later)
     elif written or any(_looks_like_an_action(sentence) for sentence, clauses in own if clauses):
         queues = interpreter.open_on(frozenset(one for sentence in ending for one in sentence.named()))
-        if any(sentence.has(Role.FLIGHT) for sentence in ending):
+        if flees := any(sentence.has(Role.FLIGHT) for sentence in ending):
             queues = interpreter.allowed([*((one.action,) for one in interpreter.entries_of(FLEE)), *queues])
-        doubt = Doubt.UNCLEAR if queues and ending[-1].place else Doubt.NOTHING
+        doubt = Doubt.UNCLEAR if queues and (flees or ending[-1].place) else Doubt.NOTHING
         yield finding(ending, Meaning(queues, doubt))
     if stance := stance_in(own, fighter, roster.round):
         yield stance
@@ -77,6 +77,7 @@ def _looks_like_an_action(sentence: Sentence) -> bool:
     """For a line with no known author: "Brann escagasse le Loup A."."""
     denied = sentence.has(Role.NOT) and len(sentence.clauses) == 1 and sentence.place < Place.NOTE
     says_more = sentence.place >= Place.NOTE or (sentence.place and sentence.has(Role.AIMED, Role.VERB))
+    says_more = says_more or any(one.has(Role.FLIGHT) and one.is_asserted for one in sentence.clauses)
     return bool(says_more) and sentence.has(Role.SUBJECT) and not denied and not sentence.has(Role.LOOK)
 
 

@@ -35,3 +35,10 @@ def test_nobody_is_made_to_flee_on_a_doubt(text):
 
 def test_a_flight_told_as_a_story_is_offered():
     assert answers(phpbb(("Brann", "Brann lâche sa hache et s'enfuit vers le village.")))[0] == "Brann: flee"
+
+
+@pytest.mark.parametrize("text", ["Ysée s'enfuit dans les bois.", "Ysée prend la fuite vers la sortie."])
+def test_it_needs_no_header(text):
+    assert answers(text)[0] == "Ysée de Valombre: flee"
+    among_others = f"Brann attaque le Loup A.\n{text}\nNightmare attaque le Loup B."
+    assert outcome(among_others) == ["Brann: attack Loup A", "Ysée de Valombre?", "Nightmare: attack Loup B"]

@@ -1,6 +1,7 @@
 """Paliers' optional actions."""
 
 import pytest
+from msgspec.structs import replace
 
 from combats.forum.reading.own_line import own_line
 from combats.forum.reading.roster import Roster
@@ -26,6 +27,9 @@ LINES = [
     ("Brann change d’arme pour sa dague", "Brann: switch Dague"),
     ("Brann dégaine son arc", "Brann: switch Arc court"),
     ("Brann switches weapon → Dague", "Brann: switch Dague"),
+    ("Brann range sa dague et sort son arc", "Brann: switch Arc court"),
+    ("Brann range sa dague et dégaine son arc", "Brann: switch Arc court"),
+    ("Brann sort son arc et tire sur le Loup A", "Brann?"),
     ("Brann change d'arme", "Brann?"),
     ("Brann protège le Loup A", "Brann?"),
     ("Brann attaque le Loup A avec son arc", "Brann?"),
@@ -58,3 +62,11 @@ def test_a_players_page_has_a_line_for_each(language):
     actions = [one for one in SYSTEM.menu(against.state, brann) if one.do == "switch"]
     for action in [*actions, SYSTEM.action_type(do="guard", target=2)]:
         assert own_line(against, brann, [action], language), action
+
+
+def test_putting_one_weapon_away_for_another_is_one_action():
+    against = roster()
+    brann = against.state.fighter(1)
+    brann.profile = replace(brann.profile, weapon=replace(brann.profile.weapon, name="Crève-Cœur"))
+    read = outcome("Brann range Crève-Cœur et sort son arc", against)
+    assert read == ["Brann: switch Arc court"]
