@@ -51,6 +51,16 @@ def victory(state: State[Fighter]) -> str:
     return _("Winner: {side}.") if state.terms else _("Last side standing: {side}.")
 
 
+def _lone_die(roll: Roll) -> Span | None:
+    """A die that is its own total stands in the sentence, and needs no working."""
+    return Span("die", str(roll.total)) if len(roll.faces) == 1 and not roll.bonus else None
+
+
+def _lone_die_of(result: Result) -> Span | None:
+    terms = result.working.terms if result.working else ()
+    return _lone_die(terms[0].roll) if len(terms) == 1 and terms[0].roll else None
+
+
 class Narrator(Generic[S, F, A]):
     """Tells one step's events, each through the method `on_<its kind>`.
 
@@ -221,9 +231,16 @@ class Narrator(Generic[S, F, A]):
         counted = times(action, self.refused_times)
         self.say(named if action else bare, actor=self.name(event.actor), action=counted)
         if self.sees(event.actor) or event.refusal.code in self.plain_refusals:
-            reason = text_of(self.words.refusal_text(event.refusal))
+            reason = text_of(self._why_refused(event))
             reasons += [] if reason in reasons else [reason]
         self.lines[-1].working = reasons
+
+    def _why_refused(self, event: events.Refused) -> str:
+        if event.refusal.code == "target_down" and any(
+            one.id == event.target and one.fled for one in self.state.fighters
+        ):
+            return _("The target has fled.")
+        return self.words.refusal_text(event.refusal)
 
     def _refused_action(self, event: events.Refused) -> str:
         """A veil covers which spell or item it was."""
@@ -236,7 +253,9 @@ class Narrator(Generic[S, F, A]):
 
     def on_retargeted(self, event: events.Retargeted) -> None:
         self.say(
-            _("{fallen} is out of the fight: {actor} turns to {target}."),
+            _("{fallen} has fled: {actor} turns to {target}.")
+            if event.fled
+            else _("{fallen} is out of the fight: {actor} turns to {target}."),
             "quiet",
             fallen=self.name(event.fallen),
             actor=self.name(event.actor),
@@ -253,7 +272,7 @@ class Narrator(Generic[S, F, A]):
         self.ruled_events = event.count
 
     def on_ruling_rolled(self, event: events.RulingRolled) -> None:
-        total = Span("notable", self._result(event.result))
+        total = self._result(event.result)
         self.say(_("Roll of {dice}: {total}."), "follows", dice=event.formula, total=total)
         self._work_result(event.result)
 
@@ -379,28 +398,31 @@ class Narrator(Generic[S, F, A]):
 
     def on_rolled(self, event: events.Rolled) -> None:
         roll = event.roll
-        self._free_roll(str(Dice(len(roll.faces), roll.sides, roll.bonus)), event.reason, figure(roll.total))
-        self.work(self.dice(roll))
+        die, dice = _lone_die(roll), str(Dice(len(roll.faces), roll.sides, roll.bonus))
+        self._free_roll(dice, event.reason, die or Span("notable", figure(roll.total)))
+        if not die:
+            self.work(self.dice(roll))
 
     def on_formula_rolled(self, event: events.FormulaRolled) -> None:
         self._free_roll(event.formula, event.reason, self._result(event.result))
         self._work_result(event.result)
 
     @staticmethod
-    def _result(result: Result) -> str:
-        return result_text(result.working) if result.working else _("no result")
+    def _result(result: Result) -> Span:
+        total = result_text(result.working) if result.working else _("no result")
+        return _lone_die_of(result) or Span("notable", total)
 
     def _work_result(self, result: Result) -> None:
-        if result.working:
+        if result.working and not _lone_die_of(result):
             self.work(working_text(result.working, self.sees))
         for roll in result.rolls:
             self.work(self.dice(roll))
         if result.mistake:
             self.work(describe(result.mistake, _))
 
-    def _free_roll(self, dice: str, reason: str, total: str) -> None:
+    def _free_roll(self, dice: str, reason: str, total: Span) -> None:
         why, bare = _("The GM rolls {dice} ({reason}): {total}."), _("The GM rolls {dice}: {total}.")
-        self.say(why if reason else bare, dice=dice, reason=reason, total=Span("notable", total))
+        self.say(why if reason else bare, dice=dice, reason=reason, total=total)
 
     def on_narrated(self, event: events.Narrated) -> None:
         self.say("{text}", "story", text=Span("prose", event.text))

@@ -54,6 +54,7 @@ def clauses() -> dict[str, list[str]]:
             _("{actor} uses {what} on you"),
         ],
         _("{actor} feeds on the wound: {amount}."): [_("You feed on the wound: {amount}.")],
+        _("{actor} feeds on the wounds: {amount}."): [_("You feed on the wounds: {amount}.")],
         _("{fighter} is held, and will lose an action."): [_("You are held, and will lose an action.")],
         _("{actor} dodges"): [_("You dodge")],
         _("{actor} fails to dodge"): [_("You fail to dodge")],

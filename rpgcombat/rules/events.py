@@ -89,6 +89,7 @@ class Retargeted(Event, frozen=True, tag="retargeted"):
     actor: int
     fallen: int
     target: int
+    fled: bool = False
 
 
 class Attempted(Event, frozen=True, tag="attempted"):

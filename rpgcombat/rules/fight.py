@@ -66,7 +66,7 @@ class Fight(Generic[S_co]):
             other: F
             for other in self.state.fighters:
                 if other.side == target.side and other.stands:
-                    self.tell(Retargeted(actor.id, target.id, other.id))
+                    self.tell(Retargeted(actor.id, target.id, other.id, target.fled))
                     return other
         return Refusal("target_down")
 

@@ -11,7 +11,7 @@ from rpgcombat.rules.paliers.elements import RESISTANCE
 from rpgcombat.rules.paliers.state import Fighter, State
 from rpgcombat.rules.state import Action
 
-from ...narration.lines import Span, Text, fill, text_of
+from ...narration.lines import Line, Span, Text, fill, joined, text_of
 from ...narration.narrator import Narrator
 
 
@@ -23,6 +23,10 @@ def affinity_name(cause: str) -> str:
 
 
 class PaliersNarrator(Narrator[State, Fighter, Action]):
+    drains: tuple[events.Drained, ...] = ()
+    """Those of the present spell that `drain_line` tells."""
+    drain_line: Line | None = None
+
     def cause(self, key: str) -> str:
         if ":" in key:
             return f"({affinity_name(key)})"
@@ -105,6 +109,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         )
 
     def on_diverted(self, event: events.Diverted) -> None:
+        self.drains = ()  # the caster may be hurt between two of them
         target = self.name(event.target) if event.target else Span("text", _("nobody"))
         if event.cause == "wild":
             self.say(_("The spell goes wild, and falls on {target}."), "follows", target=target)
@@ -164,6 +169,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
             self.say(_("{deed}: {outcome}."), "follows", deed=self.name(target), outcome=outcome)
 
     def on_cast(self, event: events.Cast) -> None:
+        self.drains = ()
         self.say("{deed}", deed=self._announce(event))
         concentration = event.concentration
         grades = {
@@ -194,15 +200,24 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         self.work_maximum(event.target, event.amount, event.gained, event.gauge)
 
     def on_drained(self, event: events.Drained) -> None:
-        self.say(
-            _("{actor} feeds on the wound: {amount}."),
-            "follows",
-            actor=self.name(event.actor),
-            amount=self.gain(event.actor, event.amount, event.gained),
-        )
-        share = fill(_("{share} percent of {maximum}"), share=event.percent, maximum=event.dealt)
-        self.work(share, self.factors(event.factors))
-        self.work_maximum(event.actor, event.amount, event.gained)
+        """Told once for a whole side, after its last victim."""
+        drains = (*self.drains, event)
+        if self.drains:
+            self.lines[:] = [line for line in self.lines if line is not self.drain_line]
+        amount = sum(one.amount for one in drains)
+        gained = None if event.gained is None else sum(one.gained or 0 for one in drains)
+        single, many = _("{actor} feeds on the wound: {amount}."), _("{actor} feeds on the wounds: {amount}.")
+        gain = self.gain(event.actor, amount, gained)
+        self.say(many if self.drains else single, "follows", actor=self.name(event.actor), amount=gain)
+        if self.drains:
+            parts = joined((one.amount for one in drains), " + ")
+            self.work(fill(_("{share} percent of each: {parts}"), share=event.percent, parts=parts))
+        else:
+            share = fill(_("{share} percent of {maximum}"), share=event.percent, maximum=event.dealt)
+            self.work(share, self.factors(event.factors))
+        self.work_maximum(event.actor, amount, gained)
+        # One that an effect turns to harm keeps its line, which may go on to tell of a fall.
+        self.drains, self.drain_line = () if event.factors else drains, self.lines[-1]
 
     def on_no_effect(self, event: events.NoEffect) -> None:
         self._outcome(event.target, Span("text", _("no effect")))

@@ -63,7 +63,7 @@ def test_blows_meant_for_a_runaway_go_to_the_next(table):
     hp = table["Nightmare"].hp
     table.resolve()
     assert table["Nightmare"].hp == hp
-    assert "Nightmare is out of the fight: Loup A turns to Éléonore." in table.log()
+    assert "Nightmare has fled: Loup A turns to Éléonore." in table.log()
 
 
 def test_whoever_has_fled_is_still_said_to_be_in_that_combat(fled):

@@ -10,9 +10,12 @@ from combats.services import roster
 from rpgcombat.rules import odds
 from rpgcombat.rules.commands import SetGauge
 from rpgcombat.rules.dice import Dice
+from rpgcombat.rules.fight import Fight
 from rpgcombat.rules.kiukuni import profile as kiukuni
 from rpgcombat.rules.kiukuni.commands import Begin
 from rpgcombat.rules.paliers import profile as paliers
+from rpgcombat.rules.paliers import spells
+from rpgcombat.rules.rollers import ScriptedRoller
 from tests.combats.forum.reading.pastes import outcome, phpbb
 from tests.combats.table import Table, text_of
 from tests.replaying import replayed
@@ -69,12 +72,12 @@ def test_a_veil_covers_each_element_until_it_comes_into_play(crypt, stranger, vi
 @replayed
 def ford(gm):
     table = Table(gm, "kiukuni", fumble_rate=0)
-    spells = {
+    known = {
         "baume": kiukuni.Spell(name="Baume", cost=6, heal=Dice.fixed(9)),
         "liens": kiukuni.Spell(name="Liens", cost=2, skill="magic", restrains=True),
         "lueur": kiukuni.Spell(name="Lueur", cost=1, cast_on="friend"),
     }
-    join(table, "Aude", "Héros", strength=6, agility=6, spells=spells, skills={"magic": 30})
+    join(table, "Aude", "Héros", strength=6, agility=6, spells=known, skills={"magic": 30})
     join(table, "Brann", "Héros")
     join(table, "Loup", "Meute")
     table.decide(SetGauge(table["Brann"].id, "hp", 10))
@@ -133,3 +136,21 @@ def test_a_veiled_monster_that_takes_back_its_nameless_attack_does_not_tell_its_
         table.resolve()
     told = [line for line in table.log(gm=False) if line.startswith("Ogre")]
     assert told == ["Ogre switches weapon: Dague.", "Ogre switches weapon."]
+
+
+@pytest.mark.parametrize(("visibility", "gain"), [("open", "+5"), ("veiled", "up to +9")])
+def test_a_drain_on_a_whole_side_is_told_once(gm, visibility, gain):
+    table = Table(gm, concentration_percent=0)
+    mist = paliers.Spell(name="Brume", damage=Dice.fixed(7), drain=50, area=True)
+    join(table, "Liche", "Morts", visibility, known=("brume",), spells={"brume": mist})
+    for name in ("Aude", "Brann", "Ysée"):
+        join(table, name, "Héros")
+    table.decide(SetGauge(1, "hp", 95))
+    scene = table.scene()
+    fight = Fight(scene.state, ScriptedRoller({"concentration": [3, 4]}))
+    spells.cast(fight, fight.state.fighter(1), "brume", fight.state.fighter(2))
+    lines = scene.presenter.narrate(fight.events, fight.state, 1, gm=False)
+    assert len(lines) == 5
+    assert plain(lines[-1].sentence) == f"Liche feeds on the wounds: {gain}\u00a0HP."
+    assert plain(lines[-1].working[0]) == "50 percent of each: 3 + 3 + 3"
+    assert len(lines[-1].working) == (2 if visibility == "open" else 1)  # "Maximum reached" tells the gauge
