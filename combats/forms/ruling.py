@@ -1,6 +1,5 @@
 """The GM's written answers to what a round asks."""
 
-import re
 from collections.abc import Mapping
 from typing import Any, Generic
 
@@ -14,6 +13,7 @@ from rpgcombat.community.names import fold
 from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.commands import Command, execute
 from rpgcombat.rules.dice import Dice
+from rpgcombat.rules.formulas import free_rolls
 from rpgcombat.rules.refusals import RefusedError
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.rulings import Outcome
@@ -51,7 +51,7 @@ class RulingForm(AnswerForm, Generic[F]):
     put_on = forms.ChoiceField(label=_("Put on an effect"), required=False)
     duration = NumberField(label=_("Duration, if not the usual"), required=False, min_value=1, max_value=99)
     take_off = forms.ChoiceField(label=_("Take off"), required=False)
-    text = ProseField(label=_("What comes of it"), max_length=MAX_PROSE, rows=3)
+    text = ProseField(label=_("What comes of it (required)"), max_length=MAX_PROSE, rows=3)
 
     def effects(self) -> Mapping[str, str]:
         """The names of those that can be put on, by key."""
@@ -79,7 +79,7 @@ class RulingForm(AnswerForm, Generic[F]):
             del self.fields["duration"]
         for field in ("damage", "healing"):
             self.fields[field].widget.attrs["placeholder"] = "12, 2d6+1…"
-        self.initial.update({"targets": self.likely_targets(), "protection": kinds[0][0] if kinds else ""})
+        self.initial["protection"] = kinds[0][0] if kinds else ""
         if self.only_rolls:
             self.fields["dice"].required = True
             self.fields["dice"].error_messages["required"] = _("Type the dice to roll, such as 1d20.")
@@ -87,22 +87,11 @@ class RulingForm(AnswerForm, Generic[F]):
     def _target_name(self, one: Fighter) -> str:
         return one.name if one.stands else f"{one.name} · {self.words.status_name(self.state, one)}"
 
-    def likely_targets(self) -> list[int]:
-        """The enemies that the player names, or else the allies, or else the usual enemy."""
-        question = self.state.question
-        assert question
-        actor, text = self.state.fighter(question.fighter), fold(question.text)
-        if question.kind != "ruling":
-            return [actor.id]
-        named = []
-        # The longest first, since "Loup" is also in "Loup noir".
-        for one in sorted(self.state.present(), key=lambda one: -len(one.name)):
-            text, count = re.subn(rf"(?<!\w){re.escape(fold(one.name))}(?!\w)", " ", text)
-            named += [one] if count and one is not actor else []
-        enemies = self.state.enemies(actor)
-        usual = [one for one in enemies if one.id == actor.last_target] or enemies[:1]
-        allies = [one for one in named if one.side == actor.side]
-        return [one.id for one in [one for one in named if one in enemies] or allies or usual]
+    @property
+    def rolls_a_verdict(self) -> bool:
+        """Whether the dice in the box answer a question, on which the rest of the ruling depends."""
+        dice = self.cleaned_data["dice"]
+        return bool(dice) and isinstance(dice, str) and free_rolls.is_a_verdict(dice)
 
     @property
     def only_rolls(self) -> bool:

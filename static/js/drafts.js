@@ -26,10 +26,12 @@ export const discard = (form) => remember(keyOf(form), null);
 
 document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr, requestConfig } }) => {
   if (elt.dataset.draft === undefined || requestConfig.formData.has("preview") || ignoresFields(requestConfig)) return;
-  // A button marked data-spends uses up that one field.
-  const spent = requestConfig.triggeringEvent?.submitter?.dataset.spends;
-  const rest = () => Object.fromEntries(Object.entries(recall(keyOf(elt)) ?? {}).filter(([name]) => name !== spent));
-  const forget = () => remember(keyOf(elt), spent ? rest() : null);
+  const forget = () => {
+    // A button marked data-spends uses up that one field, and so does an answer that names one.
+    const spent = requestConfig.triggeringEvent?.submitter?.dataset.spends ?? xhr.getResponseHeader("Spends");
+    const rest = Object.entries(recall(keyOf(elt)) ?? {}).filter(([name]) => name !== spent);
+    remember(keyOf(elt), spent ? Object.fromEntries(rest) : null);
+  };
   // Before htmx draws the answer, which may hold the same form, empty.
   xhr.addEventListener("readystatechange", () => xhr.readyState === xhr.DONE && [200, 204].includes(xhr.status) && forget());
 });

@@ -37,13 +37,13 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 });
 
 // We listen to the request itself: a push may take its button off the page before the answer comes.
-document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig: { path, headers } } }) => {
+document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr, requestConfig: { path, headers } } }) => {
   xhr.addEventListener("load", () => {
     const press = recall(keyOf(path));
     // A proxy that gives up waiting does not know whether it was done.
     if (!press || press.id !== headers["Press-Id"] || "repeatsUntil" in press || xhr.status >= 500) return;
     const until = Math.max(performance.timeOrigin + performance.now(), press.pressedAt + DOUBLE_CLICK);
     remember(keyOf(path), xhr.status < 400 ? { ...press, repeatsUntil: until } : null);
-    if (xhr.getResponseHeader("Repeated")) document.dispatchEvent(new Event("request:repeated"));
+    if (xhr.getResponseHeader("Repeated")) document.dispatchEvent(new CustomEvent("request:repeated", { detail: elt }));
   });
 });

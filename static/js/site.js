@@ -82,4 +82,7 @@ for (const sign of ["server:reached", "htmx:afterOnLoad"]) {
 }
 
 // Later, since the answer may close the dialog.
-document.addEventListener("request:repeated", () => setTimeout(complain, 0, notices.dataset.repeated, "success"));
+document.addEventListener("request:repeated", ({ detail: pressed }) => setTimeout(() => {
+  const canPressAgain = pressed.getClientRects().length > 0;
+  complain(canPressAgain ? notices.dataset.repeated : notices.dataset.alreadyDone, "success");
+}));

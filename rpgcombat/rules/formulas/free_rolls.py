@@ -37,11 +37,22 @@ def checked(text: str) -> Formula:
             mends = nearest(node.table.key, _FUNCTIONS)
             raise FormulaError(Mistake("unknown_name", formula.typed(node.table), mends=mends))
     KindChecker(formula, lambda name: UNKNOWN, {}).kind(formula.root)
-    low = rolled(text, lambda dice: Roll(dice.sides, (1,) * dice.count))
-    high = rolled(text, lambda dice: Roll(dice.sides, (dice.sides,) * dice.count))
+    low, high = _extremes(text)
     if low.mistake and high.mistake:
         raise FormulaError(high.mistake)
     return formula
+
+
+def is_a_verdict(text: str) -> bool:
+    """Whether a `checked` formula gives a yes or a no, or a word, rather than a total."""
+    workings = (result.working for result in _extremes(text))
+    return any(one and (one.is_test or isinstance(one.result, str)) for one in workings)
+
+
+def _extremes(text: str) -> tuple[Result, Result]:
+    low = rolled(text, lambda dice: Roll(dice.sides, (1,) * dice.count))
+    high = rolled(text, lambda dice: Roll(dice.sides, (dice.sides,) * dice.count))
+    return low, high
 
 
 def rolled(text: str, throw: Callable[[Dice], Roll]) -> Result:

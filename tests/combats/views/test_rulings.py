@@ -95,7 +95,7 @@ def test_a_roll_is_logged_at_once_keeps_what_was_typed_and_is_undone_with_its_ru
     rolled = table.post(browser, "answer", roll=1, dice="1d100", damage="2d", targets=[4, 6], text="Crac")
     told = table.log(gm=False)[-1]
     assert told.startswith("Roll of 1d100: ")
-    assert told in text_of(rolled)
+    assert told.replace("[", "").replace("]", "") in text_of(rolled)
     form = rolled.context["form"]
     assert [form[name].value() for name in ("dice", "damage", "targets")] == [None, "2d", ["4", "6"]]
 
@@ -153,7 +153,14 @@ def test_a_mistake_shows_beside_its_cause_and_rolls_nothing(table, gm, visit, ty
 
 @pytest.mark.parametrize(
     ("text", "targets"),
-    [("Je renverse loup b et Loup C", [5, 6]), ("Je relève Eleonore", [2]), ("Je crie", [4])],
+    [
+        ("Je renverse loup b et Loup C", [5, 6]),
+        ("Je relève Eleonore", [2]),
+        ("Je crie", [4]),
+        ("J'effraie les loups", [4, 5, 6]),
+        ("Je pousse le loup qui mord Brann", [4]),
+        ("Le loup approche. Je pousse le Loup C", [6]),
+    ],
 )
 def test_the_targets_offered_are_those_that_the_player_names(table, gm, visit, text, targets):
     response = visit(gm).get(stopped(table, text).url("answer"), headers=HTMX)
@@ -177,3 +184,52 @@ def test_one_roll_for_several_targets_passes_the_check_of_the_dice(table, gm, vi
         table.post(browser, "undo")
     table.end()
     assert check(export(table.scene(gm=False))).faults == []
+
+
+def test_an_enemy_named_in_part_comes_before_a_friend_named_in_full(table, gm, visit):
+    table.improvise("Hydre du marais", side=table["Loup A"].side)
+    stopped(table, "Je jette ma torche dans la gueule de l'hydre pour sauver Brann")
+    form = visit(gm).get(table.url("answer"), headers=HTMX).context["form"]
+    assert form.initial["targets"] == [table["Hydre du marais"].id]
+
+
+def test_a_yes_or_no_roll_is_shown_before_the_ruling_is_given(table, gm, visit):
+    browser, hp = visit(gm), stopped(table)["Loup B"].hp
+    typed = {"targets": 5, "damage": "2d6", "text": "Crac"}
+    shown = table.post(browser, "answer", dice="1d20 >= 19", **typed)
+    assert "your ruling is not given yet" in text_of(shown)
+    assert table.log()[-1] in text_of(shown)
+    assert [shown.context["form"][name].value() for name in ("dice", "damage", "text")] == [
+        None,
+        "2d6",
+        "Crac",
+    ]
+    assert (table["Loup B"].hp, bool(table.state.question)) == (hp, True)
+    assert table.post(browser, "answer", **typed).status_code == 204
+    assert sum(line.startswith("Roll of") for line in table.log()) == 1
+
+
+@pytest.mark.parametrize(("dice", "is_lone"), [("1d20", True), ("1d20+1", False), ("2d6", False)])
+def test_a_lone_die_stands_in_its_sentence(table, gm, visit, dice, is_lone):
+    stopped(table).post(visit(gm), "answer", dice=dice, text="Crac")
+    line = last_lines(table)[0]
+    assert (any(span.kind == "die" for span in line.sentence), not line.working) == (is_lone, is_lone)
+    table.end()
+    assert check(export(table.scene(gm=False))).faults == []
+
+
+def test_an_undone_rulings_sentence_is_offered_for_that_question_only(table, gm, visit):
+    def offered():
+        return browser.get(table.url("answer"), headers=HTMX).context["form"]["text"].value()
+
+    browser = visit(gm)
+    assert "What comes of it (required)" in text_of(browser.get(stopped(table).url("answer")))
+    for text in ("Crac", "Boum"):
+        table.post(browser, "answer", roll=1, dice="1d20")
+        table.post(browser, "answer", targets=5, damage="5", text=text)
+        table.post(browser, "undo")
+        assert offered() == text
+    table.undo()
+    table.declare("Nightmare", "free", text="Je crie", as_gm=True)
+    table.resolve(whole_round=False)
+    assert not offered()
