@@ -36,6 +36,8 @@ class Nginx:
         )
         self.tls = ssl.create_default_context(cafile=folder / "fullchain.pem")
         self.tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        # The socket client reads and writes on two threads, which TLS 1.3's late session tickets can upset.
+        self.tls.maximum_version = ssl.TLSVersion.TLSv1_2
         (folder / "nginx.conf").write_text(self._configuration())
 
     def _configuration(self):
@@ -78,8 +80,6 @@ class Nginx:
 
     def socket(self, path, visitor):
         plain = socket.create_connection(("127.0.0.1", self.https), PATIENCE)
-        # The client reads and writes on two threads. TLS 1.3's late session tickets would make them collide.
-        self.tls.maximum_version = ssl.TLSVersion.TLSv1_2
         return connect(
             f"wss://{HOST}{path}socket/",
             sock=plain,
