@@ -14,9 +14,10 @@ from .. import planning
 from ..awaiting import is_decided
 from ..history import in_force
 from ..models import Absence, Declaration, Kind, Pause
-from ..narration.narrator import percent as percent
-from ..narration.narrator import times, victory
+from ..narration.narrator import victory
 from ..narration.steps import step_title
+from ..narration.writing import percent as percent
+from ..narration.writing import times
 from .pace import PaceNotice, pace_notice
 from .scene import Scene
 

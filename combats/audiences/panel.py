@@ -11,7 +11,7 @@ from rpgcombat.rules import codec, declaring
 from rpgcombat.rules.state import Action, Fighter
 
 from ..forms.declaration import DeclarationForm
-from ..narration.narrator import times
+from ..narration.writing import times
 from ..services.declaring import why_closed, why_closed_to_players
 from .agenda import Prompt, prompt
 from .fragments import panel_key

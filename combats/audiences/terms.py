@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from ..models import Absence, Combat, Kind, Pace
 from ..models.challenges import Challenge, StakesDecision
-from ..narration.narrator import as_percent
+from ..narration.writing import as_percent
 from .scene import Scene
 
 

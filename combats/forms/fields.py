@@ -3,8 +3,6 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from rpgcombat.community.prose import ProseField as ProseField
-
 
 def retarget_field() -> forms.BooleanField:
     return forms.BooleanField(

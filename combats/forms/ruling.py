@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from equipment.dice_fields import DiceFormField, dice_or_none
 from rpgcombat.community.names import fold
 from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.prose import ProseField
 from rpgcombat.rules.commands import Command, execute
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.formulas import free_rolls
@@ -20,7 +21,6 @@ from rpgcombat.rules.rulings import Outcome
 from rpgcombat.rules.state import Answer, F, Fighter, State
 
 from ..models import MAX_PROSE
-from .fields import ProseField
 from .tools import CombatForm, FreeRollField
 
 

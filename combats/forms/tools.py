@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.community.names import NameField, fold
 from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.prose import ProseField
 from rpgcombat.rules.commands import (
     Command,
     Narrate,
@@ -30,7 +31,6 @@ from rpgcombat.rules.state import Fighter, Gauge, State
 from ..models import MAX_NAME, MAX_PROSE
 from ..naming import side_named
 from ..narration.words import AnyWords
-from .fields import ProseField
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

@@ -12,12 +12,9 @@ from .combat import (
     Combat,
     CombatQuerySet,
     CopiedPost,
-    Declaration,
     Kind,
     Pace,
     Pause,
-    Profile,
-    Seat,
     Step,
     StepKind,
     StoredPlan,
@@ -26,6 +23,7 @@ from .combat import (
 )
 from .encounters import Encounter, EncounterPhase, EncounterSeat
 from .phases import CombatPhase
+from .seats import Declaration, Profile, Seat
 
 __all__ = [
     "MAX_NAME",

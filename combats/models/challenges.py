@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from characters.models.character import NAME_LENGTH
 
-from .combat import Absence, Combat, Pace, Seat, new_token
+from .combat import Absence, Combat, Pace, new_token
+from .seats import Seat
 
 MAX_REASON = 300
 

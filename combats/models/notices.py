@@ -5,8 +5,9 @@ from django.db import models
 from django.utils import timezone
 
 from .challenges import Challenge
-from .combat import Combat, Seat, new_token
+from .combat import Combat, new_token
 from .links import PlayerLink
+from .seats import Seat
 
 
 class Failure(models.TextChoices):

@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 
 from characters.models.phases import Phase, PhaseFields
 
-from .combat import Combat, Seat
+from .combat import Combat
+from .seats import Seat
 
 MAX_PHASES = 200
 

@@ -13,7 +13,7 @@ from .. import planning
 from ..audiences.agenda import percent
 from ..audiences.scene import Scene
 from ..forms.declaration import DeclarationForm
-from ..narration.narrator import as_percent
+from ..narration.writing import as_percent
 from ..services.declaring import why_closed
 from ..systems.presenter import OutcomeChance
 

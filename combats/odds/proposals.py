@@ -10,7 +10,7 @@ from rpgcombat.rules.balance import PERCENTS, TOLERANCE, Finding, Goal, miss
 from rpgcombat.rules.simulation import ROUND_LIMIT, Tally
 
 from ..naming import without_mark
-from ..narration.narrator import as_percent
+from ..narration.writing import as_percent
 from ..opposition import Opposition
 from .reports import Share, rounds_within, share_of
 

@@ -13,7 +13,7 @@ from rpgcombat.rules.simulation import ROUND_LIMIT, Tally
 from rpgcombat.rules.state import Fighter, State
 
 from ..audiences.agenda import percent
-from ..narration.narrator import as_percent
+from ..narration.writing import as_percent
 
 MOST_BARS = 12
 _DEATHS_TO_MENTION, _FALLS_TO_MENTION = 10, 25  # in percent

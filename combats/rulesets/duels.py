@@ -19,7 +19,7 @@ from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.simulation import FIGHTS, ROUND_LIMIT, Tally
 from rpgcombat.rules.state import Plan
 
-from ..narration.narrator import as_percent, percent
+from ..narration.writing import as_percent, percent
 from ..odds import runs
 from ..odds.streams import line
 from ..odds.worker import Job

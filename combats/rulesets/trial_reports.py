@@ -14,7 +14,7 @@ from rpgcombat.rules.formulas.mistakes import FormulaError
 from rpgcombat.rules.refusals import Refusal
 
 from ..narration.lines import Line
-from ..narration.narrator import percent
+from ..narration.writing import percent
 from ..systems.registry import presenter_for
 from . import outcome_odds
 from .completions import figure

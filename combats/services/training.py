@@ -18,7 +18,7 @@ from rpgcombat.rules.duels import SetTerms
 
 from ..models import Combat, Kind, Pace, Seat
 from ..naming import names_for
-from ..narration.narrator import times
+from ..narration.writing import times
 from . import creating, roster
 from .authors import Site
 from .challenges import MAX_TITLE

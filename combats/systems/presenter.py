@@ -14,19 +14,20 @@ from django.utils.translation import gettext_lazy
 from equipment.dice_fields import DiceFormField
 from equipment.rulesets import RulesetVersion
 from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.prose import ProseField
 from rpgcombat.rules.commands import Command
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.events import Event, RulingHurt
 from rpgcombat.rules.state import A, Action, Choice, F, Fighter, Gauge, Profile, S, Slot, State
 
-from ..forms.fields import ProseField
 from ..forms.ruling import AnswerForm, RulingForm
 from ..forms.tools import AdjustForm, NarrateForm, RollForm, ToolForm
 from ..forum.reading.phrasebook import Phrasebook
 from ..narration.lines import Line
-from ..narration.narrator import Narrator, as_percent, percent
+from ..narration.narrator import Narrator
 from ..narration.transformations import states_during
 from ..narration.words import SystemWords, Words
+from ..narration.writing import as_percent, percent
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

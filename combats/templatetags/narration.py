@@ -6,7 +6,7 @@ from django import template
 from django.utils.safestring import SafeString
 
 from ..narration.lines import Kind, Span, Text
-from ..narration.narrator import as_percent
+from ..narration.writing import as_percent
 
 register = template.Library()
 register.filter(as_percent)

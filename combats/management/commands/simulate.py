@@ -17,7 +17,7 @@ from rpgcombat.rules.scenario import Scenario, ScenarioError
 from rpgcombat.rules.simulation import FIGHTS, Simulation
 from rpgcombat.rules.state import Fighter, State
 
-from ...narration.narrator import as_percent
+from ...narration.writing import as_percent
 from ...odds.reports import Report, report
 
 MOST_FIGHTS = 1_000_000_000

@@ -21,8 +21,8 @@ from rpgcombat.rules.events import Event
 from rpgcombat.rules.formulas.values import LIMIT
 from rpgcombat.rules.refusals import Refusal
 
-from ...narration.narrator import as_percent, percent, times
 from ...narration.words import Label
+from ...narration.writing import as_percent, percent, times
 from ..presenter import Blow, Chip, Detail, OutcomeChance, Presenter
 from . import forms, questions, versions
 from .labels import MoveWords, entry_of

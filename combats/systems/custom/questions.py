@@ -10,7 +10,7 @@ from rpgcombat.rules.custom.definitions import ASK, Move
 from rpgcombat.rules.custom.state import Blow, Fighter, State
 from rpgcombat.rules.state import Choice
 
-from ...narration.narrator import as_percent
+from ...narration.writing import as_percent
 from .labels import MoveWords, cost_text
 from .narrator import in_a_sentence, rule_name
 

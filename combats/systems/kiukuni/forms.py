@@ -5,6 +5,7 @@ from equipment.kiukuni.labels import skill_name
 from equipment.kiukuni.skills import RULES_SKILLS
 from rpgcombat.community.names import NameField, fold
 from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.prose import ProseField
 from rpgcombat.rules.commands import Command
 from rpgcombat.rules.kiukuni import actions
 from rpgcombat.rules.kiukuni.commands import (
@@ -21,9 +22,9 @@ from rpgcombat.rules.kiukuni.state import Ambush, Fighter, State, Surprise
 from rpgcombat.rules.kiukuni.turns import MAX_PENALTY
 
 from ...forms import ruling, tools
-from ...forms.fields import ProseField, retarget_field
+from ...forms.fields import retarget_field
 from ...models import MAX_PROSE
-from ...narration.narrator import as_percent, percent
+from ...narration.writing import as_percent, percent
 
 MAX_MODIFIER = 100
 

@@ -9,8 +9,8 @@ from rpgcombat.rules.kiukuni import attacks, gauges, guards
 from rpgcombat.rules.kiukuni.attacks import Blow
 from rpgcombat.rules.kiukuni.state import Action, Fighter, State
 
-from ...narration.narrator import as_percent, percent
 from ...narration.words import Label
+from ...narration.writing import as_percent, percent
 from .narrator import damage_type
 
 

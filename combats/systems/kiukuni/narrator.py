@@ -18,7 +18,8 @@ from rpgcombat.rules.kiukuni.state import Action, Fighter, State
 from rpgcombat.rules.state import Slot
 
 from ...narration.lines import Span, Text, Tone, fill, joined, text_of
-from ...narration.narrator import Narrator, figure
+from ...narration.narrator import Narrator
+from ...narration.writing import figure
 
 _DEFENCES = ("dodge", "parry")
 

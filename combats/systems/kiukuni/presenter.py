@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
 from equipment.kiukuni.labels import DAMAGE_TYPES
 from rpgcombat.community.names import NameField
+from rpgcombat.community.prose import ProseField
 from rpgcombat.rules.events import Event
 from rpgcombat.rules.kiukuni import events, order
 from rpgcombat.rules.kiukuni.actions import ATTACKS
@@ -14,10 +15,9 @@ from rpgcombat.rules.kiukuni.state import EFFECT, PENALTY, Action, Ambush, Fight
 from rpgcombat.rules.kiukuni.system import SYSTEM
 from rpgcombat.rules.state import Slot
 
-from ...forms.fields import ProseField
 from ...forms.ruling import AnswerForm
-from ...narration.narrator import as_percent, percent, signed
 from ...narration.words import Label
+from ...narration.writing import as_percent, percent, signed
 from ..presenter import Blow, Chip, Detail, Presenter
 from . import forms, labels
 from .narrator import KiukuniNarrator, potential

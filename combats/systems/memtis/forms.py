@@ -10,7 +10,7 @@ from rpgcombat.rules.memtis.profile import MAX_FIGURE
 from rpgcombat.rules.memtis.state import Fighter, State
 
 from ...forms import ruling, tools
-from ...narration.narrator import as_percent, figure
+from ...narration.writing import as_percent, figure
 
 
 class OptionsForm(forms.Form):

@@ -6,8 +6,8 @@ from django.utils.translation import pgettext
 from rpgcombat.rules.memtis.profile import Weapon
 from rpgcombat.rules.memtis.state import Action, Fighter, State
 
-from ...narration.narrator import figure
 from ...narration.words import Label
+from ...narration.writing import figure
 
 
 def points(count: int) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from rpgcombat.rules.memtis.state import State
 
-from ...narration.narrator import figure
+from ...narration.writing import figure
 
 SHAPES = "●▲■◆"
 """One for each side, so that colour is not all that tells them apart."""

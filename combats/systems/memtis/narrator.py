@@ -14,7 +14,8 @@ from rpgcombat.rules.memtis import events, scores
 from rpgcombat.rules.memtis.state import Action, Fighter, State
 
 from ...narration.lines import Part, Span, Text, fill, joined, text_of
-from ...narration.narrator import Narrator, as_percent, figure
+from ...narration.narrator import Narrator
+from ...narration.writing import as_percent, figure
 
 
 class MemtisNarrator(Narrator[State, Fighter, Action]):

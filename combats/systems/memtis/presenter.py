@@ -17,8 +17,8 @@ from rpgcombat.rules.memtis.state import Action, Borne, Defence, Fighter, State
 from rpgcombat.rules.memtis.system import SYSTEM
 from rpgcombat.rules.state import Choice, Gauge, Slot
 
-from ...narration.narrator import as_percent, figure, percent
 from ...narration.words import Label
+from ...narration.writing import as_percent, figure, percent
 from ..presenter import NOBODY, Blow, Chip, Presenter
 from . import labels, line
 from .forms import AdjustForm, OptionsForm, PlaceForm, RulingForm, SearchForm
