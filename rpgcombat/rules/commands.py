@@ -231,6 +231,7 @@ class Refresh(Command, frozen=True):
         fighter.items = {key: count for key, count in counts.items() if count > 0}
         fighter.profile_id = self.profile_id
         system.refit(fighter, self.profile)
+        extra_turns.drop_surplus(fight.state)
         fight.tell(events.Refreshed(fighter.id))
 
 

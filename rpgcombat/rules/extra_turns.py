@@ -8,11 +8,15 @@ def added_to(slots: list[Slot], state: State[Fighter]) -> list[Slot]:
     """After all that is already placed. Whoever has no usual turn in this round has no other."""
     bosses = [one for one in state.fighters if one.profile.turns > 1 and not one.removed]
     if not bosses:
-        return [slot for slot in slots if not slot.extra]  # a new profile may have fewer turns
-    kept = [slot for slot in slots if slot.extra < state.fighter(slot.fighter).profile.turns]
-    playing = {*state.acted, *(slot.fighter for slot in kept)}
+        return slots
+    playing = {*state.acted, *(slot.fighter for slot in slots)}
     due = (Slot(one.id, extra=extra) for one in bosses if one.id in playing for extra in left_to(one))
-    return kept + sorted((slot for slot in due if slot not in kept), key=lambda slot: slot.extra)
+    return slots + sorted((slot for slot in due if slot not in slots), key=lambda slot: slot.extra)
+
+
+def drop_surplus(state: State[Fighter]) -> None:
+    """After a fighter has been given a new profile, which may have fewer turns."""
+    state.queue = [slot for slot in state.queue if slot.extra < state.fighter(slot.fighter).profile.turns]
 
 
 def left_to(fighter: Fighter) -> range:

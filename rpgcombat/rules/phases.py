@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from itertools import count
 
-from . import events
+from . import events, extra_turns
 from .fight import AnyFight
 from .refusals import RefusedError
 from .rollers import GM
@@ -98,6 +98,7 @@ def _recast(fight: AnyFight, fighter: Fighter) -> None:
     """What was planned, or worked out in advance, was for another cast."""
     fight.state.recast += (fighter.id,)
     fight.kept = None
+    extra_turns.drop_surplus(fight.state)
 
 
 def _new_name(state: State[Fighter], fighter: Fighter, base: str) -> str:

@@ -51,49 +51,59 @@ def play(
     state = fight.state
     if not state.opened:
         open_round(system, fight)
-    state.queue = order(system, state, plan)
-    is_watched = bool(fight.script) or "revenge" in [one.profile.tactics for one in state.fighters]
+    has_bosses = _has_bosses(fight)
+    state.queue = order(system, state, plan) if has_bosses else system.order(state, plan)
     played = False
     if state.turn and not state.question:
         actor = fight.actor = state.turn.fighter
         system.resume_turn(fight, plan)
         played = True
-        if is_watched:
+        if has_bosses:
             _after_turn(system, fight, plan, actor)
     while state.queue and not state.question:
-        if played and ((not state.whole_round and _anyone_left(state)) or _is_won(state)):
+        if played and ((not state.whole_round and _anyone_left(state)) or (state.terms and _is_won(state))):
             return False
-        fighter = state.fighters[state.queue[0].fighter - 1]
+        slot = state.queue[0]
+        fighter = state.fighters[slot.fighter - 1]
         stands = fighter.stands
-        if before_turn and stands and not state.queue[0].extra:
+        if before_turn and stands and not slot.extra:
             before_turn(fighter)
         played = played or stands
         if fighter.id in amended and fighter.id not in state.amended:
             state.amended.append(fighter.id)
             fight.tell(Amended(fighter.id))
-        if is_watched:
-            tactics.watch_health(state)
-        _play_next(system, fight, fighter, plan)
-        if is_watched:
-            _after_turn(system, fight, plan, fighter.id)
+        fight.actor = fighter.id
+        if has_bosses:
+            _play_with_bosses(system, fight, fighter, plan)
+        else:  # the same, for the simulator's commonest case
+            state.acted.append(fighter.id)
+            system.play_turn(fight, state.queue.pop(0), plan)
     if state.question or _is_won(state):
         return False
     close_round(system, fight)
     return True
 
 
-def _play_next(system: AnySystem, fight: AnyFight, fighter: Fighter, plan: Plan) -> None:
-    state, slot = fight.state, fight.state.queue[0]
+def _has_bosses(fight: AnyFight) -> bool:
+    for fighter in fight.state.fighters:
+        if fighter.profile.turns > 1 or fighter.profile.tactics == "revenge":
+            return True
+    return bool(fight.script or fight.state.recast)
+
+
+def _play_with_bosses(system: AnySystem, fight: AnyFight, fighter: Fighter, plan: Plan) -> None:
+    state, slot, own = fight.state, fight.state.queue[0], plan
     if (slot.extra or fighter.id in state.recast) and fighter.stands:
-        plan = Plan({fighter.id: _actions_now(system, state, slot, plan)}, plan.stances)
+        own = Plan({fighter.id: _actions_now(system, state, slot, plan)}, plan.stances)
     del state.queue[0]
     if slot.extra:
         fighter.extra_turns = slot.extra
         system.renew(fighter)
     else:
         state.acted.append(fighter.id)
-    fight.actor = fighter.id
-    system.play_turn(fight, slot, plan)
+    tactics.watch_health(state)
+    system.play_turn(fight, slot, own)
+    _after_turn(system, fight, plan, fighter.id)
 
 
 def _actions_now(system: AnySystem, state: State[Fighter], slot: Slot, plan: Plan) -> tuple[Action, ...]:

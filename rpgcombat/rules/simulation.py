@@ -111,10 +111,14 @@ class Simulation:
             nonlocal told
             # At its turn, not before: a target chosen earlier may have fallen, and Memtis does not retarget.
             if fighter.id not in declared:
-                plan.actions[fighter.id] = propose(system, state, fighter).actions
+                favours = fighter.profile.favours
+                proposal = propose(system, state, fighter) if favours else system.propose(state, fighter)
+                plan.actions[fighter.id] = proposal.actions
             if len(fight.events) != told:  # a fall is always told
                 told = len(fight.events)
-                fallen.update([one.id for one in state.fighters if not one.stands and not one.fled])
+                for one in state.fighters:
+                    if one.id not in fallen and not one.stands and not one.fled:
+                        fallen.add(one.id)
 
         state.whole_round = True
         while not rounds.play(system, fight, plan, before_turn=decide):

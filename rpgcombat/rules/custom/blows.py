@@ -42,7 +42,8 @@ def strike(fight: Fight, actor: Fighter, use: Use, target: Fighter, plan: Plan) 
         if stance == ASK or stance in listed:
             _offer(fight, blow_of(scope, index, changes), stance)
             return
-    steps.apply(fight, changes, actor.id)
+    if changes:
+        steps.apply(fight, changes, actor.id)
     steps.check_out(fight, actor, target)
 
 

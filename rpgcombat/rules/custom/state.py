@@ -83,7 +83,7 @@ def tally_key(move: str, entry: str = "") -> str:
     return f"{move}/{entry}" if entry else move
 
 
-class Action(state.Action, frozen=True, kw_only=True):
+class Action(state.Action, frozen=True, kw_only=True, cache_hash=True):
     """`do` is an action's key, `wait` or `free`. `spell` or `item` is its entry."""
 
     input: int | None = None

@@ -112,9 +112,8 @@ def check_out(fight: Fight, *touched: Fighter, alone: bool = False) -> None:
     """X11, for everyone unless `alone`. If it goes by health, only those `touched` can have changed."""
     formula = fight.state.ruleset.round.out
     for fighter in fight.state.fighters if formula and not alone else touched:
-        if (
-            _is_out(fight, fighter, formula) if formula else fighter.hp <= 0
-        ) != fighter.out and not fighter.removed:
+        is_out = _is_out(fight, fighter, formula) if formula else fighter.hp <= 0
+        if is_out != fighter.out and not fighter.removed:
             fighter.out = not fighter.out
             fight.tell(events.WentOut(fighter.id) if fighter.out else events.StoodUp(fighter.id))
             if fighter.out:

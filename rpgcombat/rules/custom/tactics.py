@@ -16,7 +16,7 @@ _IDLE = Proposal((WAIT,), "nothing_to_do")
 def propose(state: State, fighter: Fighter) -> Proposal[Action]:
     enemy, why = state.fighters[fighter.last_target - 1], "same_target"
     keeps_to_it = fighter.last_target and enemy.side != fighter.side and not fighter.profile.tactics
-    if not keeps_to_it or not enemy.stands:
+    if not keeps_to_it or enemy.out or enemy.removed:
         if not (enemies := state.enemies(fighter)):
             return _IDLE
         enemy, why = pick_enemy(state, fighter, enemies)
