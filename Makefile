@@ -19,10 +19,10 @@ test: .venv/.dev
 		|| echo "Chromium could not be installed, so the browser tests will be skipped."
 	$(PYTEST) --maxprocesses 4 $(ARGS)
 
-# Again on a PostgreSQL and a Redis made for the run. tests/hosting has its own, and the rules use neither.
+# Again on a PostgreSQL and a Redis made for the run. tests/hosting has its own; the rules and the looks need neither.
 test-postgresql: .venv/.dev
 	$(BIN)/python -m tests.on_postgresql $(PYTEST) --maxprocesses 4 \
-		--ignore tests/hosting --ignore tests/rules $(ARGS)
+		--ignore tests/hosting --ignore tests/rules --ignore tests/browser/looks $(ARGS)
 
 # The tests that start no server and no browser.
 quick: .venv/.dev

@@ -1,0 +1,1 @@
+"""Tests of looks alone. No database changes them, so they run on SQLite only."""
