@@ -11,8 +11,18 @@ from .authors import GM
 from .locked import DeclinedError
 from .locking import lock_quietly, moved_on
 
-_SEEN_BY_PLAYERS = (*PLAYED, StepKind.OPEN, StepKind.ROLL, StepKind.NARRATE, StepKind.PHASE, StepKind.END)
+_SEEN_BY_PLAYERS = (*PLAYED, StepKind.ROLL, StepKind.NARRATE, StepKind.PHASE, StepKind.END)
 """Even if undone. Deleting the combat would erase a die or a story."""
+
+
+def _players_have_begun(combat: Combat) -> bool:
+    """A sample comes with declarations and an opened round, which are nobody's work."""
+    players = combat.seats.filter(for_player=True)
+    samples = players.filter(character__key__isnull=False, character__owner=None)
+    if 0 < samples.count() == players.count():
+        return False
+    declarations = Declaration.objects.filter(seat__in=players)
+    return declarations.exists() or combat.steps.filter(kind=StepKind.OPEN).exists()
 
 
 def why_kept(combat: Combat, member: Member) -> str:
@@ -20,10 +30,9 @@ def why_kept(combat: Combat, member: Member) -> str:
         return _("Only the GM who holds a combat can delete it, and never a duel or a training.")
     if combat.draft:
         return ""
-    declarations = Declaration.objects.filter(seat__combat=combat, seat__for_player=True)
     if (
         combat.steps.filter(kind__in=_SEEN_BY_PLAYERS).exists()
-        or declarations.exists()
+        or _players_have_begun(combat)
         or combat.copied_posts.exists()
         or combat.is_continuation
     ):

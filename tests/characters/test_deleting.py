@@ -140,7 +140,9 @@ def test_an_unpublished_ruleset_is_deleted_with_its_bosses(staff):
 
 
 def test_a_sample_character_can_go_once_its_unplayed_sample_combat_has(gm):
-    combat = next(one for one in make_samples(gm) if one.system == "paliers")
+    combats = make_samples(gm)
+    assert [deleting.why_kept(one, gm) for one in combats] == [""] * 3
+    combat = next(one for one in combats if one.system == "paliers")
     brann = Character.objects.get(key="paliers-sample-brann")
     assert "its GM can delete it" in uses_of(brann)[0]
     deleting.delete(combat, GM(gm))

@@ -168,7 +168,7 @@ def test_only_these_routes_may_be_carried_out_twice():
             yield from views(one.url_patterns) if isinstance(one, URLResolver) else [one]
 
     names = {one.name for one in views(get_resolver().url_patterns) if hasattr(one.callback, "repeatable")}
-    readings = {"paste", "own_line", "player_odds", "odds", "run_simulation"}
+    readings = {"paste", "own_line", "player_odds", "odds", "run_simulation", "search_balance"}
     editor = {"duels", "part"}  # an edit that comes twice finds its part changed
     device = {"forget", "subscribe", "unsubscribe"}
     assert names == readings | editor | device | {"post_copied", "set_language", "sign_in", "sign_out"}
