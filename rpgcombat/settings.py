@@ -137,7 +137,8 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "rpgcombat.community.middleware.forum_context",
-            ]
+            ],
+            "builtins": ["rpgcombat.community.dates"],
         },
     }
 ]
@@ -195,6 +196,7 @@ LANGUAGE_CODE = "fr"
 LANGUAGES = [("fr", "Français"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [PACKAGE / "locale"]
+FORMAT_MODULE_PATH = "rpgcombat.formats"
 TIME_ZONE = "Europe/Paris"
 
 STATIC_URL = "/static/"

@@ -11,10 +11,10 @@ from enum import StrEnum, auto
 
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from rpgcombat.community.dates import written_date
 from rpgcombat.community.models import Member
 from rpgcombat.rules.state import Fighter
 
@@ -148,7 +148,7 @@ class _CombatNews:
         if awaited.need is Need.ANSWER and combat.pause == Pause.BY_GM:  # nobody may answer yet
             return
         deadline = timezone.localtime(combat.deadline)
-        day = date_format(deadline, pgettext("date of a deadline, in a notice", "l j F"))
+        day = written_date(deadline, pgettext("date of a deadline, in a notice", "l j F"))
         is_running = not combat.pause and deadline > timezone.now()
         until = " " + _("You have until the end of {day}.").format(day=day) if is_running else ""
         if awaited.need is Need.ANSWER:

@@ -6,9 +6,10 @@ from itertools import groupby, takewhile
 
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
+
+from rpgcombat.community.dates import written_date
 
 from ...audiences import log
 from ...audiences.pace import why_paused
@@ -207,7 +208,7 @@ class Writer:
         if self.combat.moves_by_itself and not self.combat.on_the_clock:
             return []
         deadline = timezone.localtime(self.combat.deadline)
-        when = date_format(deadline, pgettext("date format", "l, F j, g:i a"))
+        when = written_date(deadline, pgettext("date format", "l, F j, g:i a"))
         return [row(_("Deadline: {when} ({zone}).").format(when=when, zone=deadline.tzname()))]
 
     def _round_link(self, number: int) -> PostRow:
