@@ -10,7 +10,7 @@ from equipment.paliers.items import PaliersItem
 from equipment.paliers.labels import EFFECT_HELP
 from equipment.paliers.spells import PaliersSpell
 from equipment.paliers.tables import PaliersTier
-from tests.equipment.reference.pages import CATALOGUES, RULES
+from tests.equipment.reference.pages import CATALOGUES, RULES, main_of
 
 LISTED = [
     ("paliers", PaliersItem, "rapiere"),
@@ -174,20 +174,24 @@ def test_names_typed_by_staff_stay_text(read):
     assert read("/rules/memtis/")["state-brulure"].all("dt")[0].text == name
 
 
-def starters(read, system):
-    entries = read(f"/catalogue/{system}/").entries
+def starters(browser, system):
+    entries = main_of(browser.get(f"/catalogue/{system}/")).entries
     return {name for name, entry in entries.items() if "starter value" in entry.text}, set(entries)
 
 
-def test_what_the_original_rules_give_is_no_starter_value(read):
+def test_what_the_original_rules_give_is_no_starter_value(visit, staff):
     (paliers, _), (memtis, all_memtis), (kiukuni, all_kiukuni) = (
-        starters(read, key) for key in ("paliers", "memtis", "kiukuni")
+        starters(visit(staff), key) for key in ("paliers", "memtis", "kiukuni")
     )
     assert set(PaliersSpell.objects.values_list("name", flat=True)) <= paliers
     assert {"Potion", "Antidote", "Croc de loup", "Plume de phénix"} <= paliers
     assert "Rapière" not in paliers
     assert all_memtis - memtis == {"Épée"}
     assert kiukuni == all_kiukuni
+
+
+def test_only_staff_are_told_of_starter_values(visit, gm):
+    assert "starter value" not in visit(gm).get("/catalogue/memtis/").text
 
 
 @pytest.mark.parametrize(
@@ -202,10 +206,10 @@ def test_what_the_original_rules_give_is_no_starter_value(read):
     ],
 )
 def test_an_edited_row_shows_its_figure_and_is_no_longer_a_starter(
-    read, system, name, model, which, edit, shown
+    visit, staff, system, name, model, which, edit, shown
 ):
-    assert name in starters(read, system)[0]
+    assert name in starters(visit(staff), system)[0]
     model.objects.filter(**which).update(**edit)
-    text = read(f"/catalogue/{system}/").entries[name].text
+    text = main_of(visit(staff).get(f"/catalogue/{system}/")).entries[name].text
     assert shown in text
     assert "starter value" not in text
