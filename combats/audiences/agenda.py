@@ -40,7 +40,7 @@ class AgendaRow:
     notes: list[str] = field(default_factory=list)
     problem: str = ""
     will_wait: bool = False
-    """A player's fighter that has no action, and will be given none."""
+    """A player's fighter that has no action, and whose player is not asked for one."""
     pending: bool = False
     """Nothing is declared for this place yet."""
     otherwise: str = ""
@@ -199,9 +199,11 @@ def _with_actions(scene: Scene, row: AgendaRow, slot: Slot) -> AgendaRow:
     words = _counted([scene.presenter.describe(state, fighter, action) for action in actions])
     is_missing = _is_missing(scene, intent, slot)
     otherwise = _otherwise(scene, intent, words) if is_missing else ""
-    # Where the GM sets the pace, the round may be played at any moment.
-    pending = is_missing and (scene.combat.moves_by_itself or bool(otherwise))
-    if pending and not (otherwise or slot.nth or scene.combat.kind == Kind.TRAINING):
+    may_declare = not slot.nth and state.round > scene.combat.replayed_until
+    pending = is_missing and (may_declare or scene.combat.moves_by_itself or bool(otherwise))
+    # Where the GM sets the pace, nothing happens to the absent until the GM says so.
+    is_foretold = scene.gm or scene.combat.moves_by_itself
+    if pending and is_foretold and not (otherwise or slot.nth or scene.combat.kind == Kind.TRAINING):
         otherwise = _("Otherwise: waits")
     return replace(
         row,

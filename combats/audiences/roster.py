@@ -70,8 +70,8 @@ def health(scene: Scene, fighter: Fighter) -> Chip:
         return Chip(scene.presenter.fate(scene.state, fighter))
     quarters = 4 * fighter.hp / fighter.profile.max_hp if fighter.profile.max_hp else 4
     if quarters > 2:
-        return Chip(_("Unhurt") if quarters == 4 else _("Scratched"), "good")
-    return Chip(_("Wounded"), "warn") if quarters > 1 else Chip(_("Badly wounded"), "bad")
+        return Chip(_("Unhurt") if quarters == 4 else _("Lightly wounded"), "good")
+    return Chip(_("Badly wounded"), "warn") if quarters > 1 else Chip(_("Critically wounded"), "bad")
 
 
 def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[Action] = ()) -> Card:

@@ -54,15 +54,13 @@ class ClosingForm(forms.Form):
             self._number(name, _("To add to “{name}” for each character").format(name=purse.name), MAX_NUMBER)
         for fighter in sorted(self.fighters, key=lambda one: one.profile.level):
             name = self._own_xp(fighter)
-            self._number(name, self._own_xp_label(fighter), MAX_XP)
+            instead = "" if fighter.removed else _("Optional: replaces the amount above.")
+            self._number(name, self._own_xp_label(fighter), MAX_XP, instead)
             if self._goes_by_level(fighter) and name not in self.common:
                 self.common.append(name)
             self._number(f"levels_{fighter.id}", _("Levels gained"), MAX_LEVELS)
             for purse, name in self._money_names(fighter).items():
-                label = (
-                    _("To add to “{name}”") if fighter.removed else _("Other amount for “{name}” (optional)")
-                )
-                self._number(name, label.format(name=purse.name), MAX_NUMBER)
+                self._number(name, _("To add to “{name}”").format(name=purse.name), MAX_NUMBER, instead)
             self.fields[f"other_loot_{fighter.id}"] = LootLinesField(
                 help_text=_("Free text, one thing a line.")
             )
@@ -89,8 +87,8 @@ class ClosingForm(forms.Form):
 
     def _own_xp_label(self, fighter: Fighter) -> str:
         if self._goes_by_level(fighter):
-            return _("Other XP for level {level} (optional)").format(level=fighter.profile.level)
-        return _("XP (optional)") if fighter.removed else _("Other XP (optional)")
+            return _("XP for each character of level {level}").format(level=fighter.profile.level)
+        return _("XP for this character")
 
     def _loot_forms(self, fighter: Fighter) -> list[LootForm]:
         prefixes = [f"loot_{fighter.id}_{row}" for row in range(MAX_LOOT)]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from django import forms
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from equipment.dice_fields import DiceFormField
 from equipment.rulesets import RulesetVersion
@@ -43,6 +43,12 @@ class Chip:
     tone: str = ""
     """`good`, `warn`, `bad` or nothing."""
     help: str = ""
+
+
+def lasting(name: object, turns: int) -> str:
+    """The text of an effect's chip, with the turns that it has left, if it counts them."""
+    left = ngettext("{count} turn", "{count} turns", turns).format(count=turns)
+    return f"{name} · {left}" if turns else str(name)
 
 
 @dataclass(frozen=True)

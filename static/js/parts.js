@@ -38,12 +38,11 @@ export function place({ parts, first_round }, { whole }) {
   document.dispatchEvent(new CustomEvent("combat:placed"));
 }
 
-/** "No word for 2 days" goes on counting while the page is open. */
+/** "Awaited for 2 days" goes on counting. It is shown only after a day, whatever this device's clock says. */
 export function showAges() {
   for (const time of document.querySelectorAll("time[data-since]")) {
-    const minutes = Math.max((Date.now() - Date.parse(time.dateTime)) / 60_000, 1);
-    const [unit, size] = minutes >= 1440 ? ["day", 1440] : minutes >= 60 ? ["hour", 60] : ["minute", 1];
-    const format = new Intl.NumberFormat(document.documentElement.lang, { style: "unit", unit, unitDisplay: "long" });
-    time.textContent = format.format(Math.floor(minutes / size));
+    const days = Math.max(Math.floor((Date.now() - Date.parse(time.dateTime)) / 86_400_000), 1);
+    const format = new Intl.NumberFormat(document.documentElement.lang, { style: "unit", unit: "day", unitDisplay: "long" });
+    time.textContent = format.format(days);
   }
 }

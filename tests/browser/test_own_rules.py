@@ -127,11 +127,11 @@ def start_a_fight(gm, phone):
     press(gm, "Créer le combat")
     is_live(gm)
     panel = gm.get_by_role("dialog")
-    press(gm, "Renfort")
+    press(gm, "Ajouter des combattants")
     panel.get_by_label("Aiko").check()
     submit(gm, "Ajouter au combat")
     expect(gm.locator("#roster")).to_contain_text("Aiko")  # the dialog then opens on the bestiary
-    press(gm, "Renfort")
+    press(gm, "Ajouter des combattants")
     panel.get_by_label("Monstre").select_option(label="Brigand")
     submit(gm, "Ajouter au combat")
     press(gm, "Ouvrir le tour")

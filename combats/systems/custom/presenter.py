@@ -23,7 +23,7 @@ from rpgcombat.rules.refusals import Refusal
 
 from ...narration.words import Label
 from ...narration.writing import as_percent, percent, times
-from ..presenter import Blow, Chip, Detail, OutcomeChance, Presenter
+from ..presenter import Blow, Chip, Detail, OutcomeChance, Presenter, lasting
 from . import forms, questions, versions
 from .labels import MoveWords, entry_of
 from .narrator import CustomNarrator
@@ -221,7 +221,7 @@ def _effect_chips(state: State, fighter: Fighter) -> Iterator[Chip]:
         held = [one.turns for one in fighter.effects if one.key == effect.key]
         turns = 0 if None in held else max(filter(None, held))
         left = ngettext("{count} turn left.", "{count} turns left.", turns).format(count=turns)
-        text = times(effect.label, len(held)) + f" · {turns}" * bool(turns)
+        text = lasting(times(effect.label, len(held)), turns)
         about = f"{effect.help} {left if turns else _('Until it is removed.')}".strip()
         yield Chip(text, "good" if effect.helpful else "bad", about)
 
@@ -232,8 +232,8 @@ def _cooldown_chips(state: State, fighter: Fighter) -> Iterator[Chip]:
         key, _slash, entry = tally.partition("/")
         if move := rules.actions.get(key) or rules.defences.get(key):
             row = entry_of(fighter, move, Action(do=key, spell=entry))
-            text = _("{action}: cooldown {turns}").format(action=row.name if row else move.label, turns=turns)
-            yield Chip(text, "", _("Still cooling down. Turns left: {number}.").format(number=turns))
+            name = _("{action}: cooldown").format(action=row.name if row else move.label)
+            yield Chip(lasting(name, turns), "", _("It cannot be used again until then."))
 
 
 PRESENTER = CustomPresenter()

@@ -90,8 +90,9 @@ class MemtisPresenter(Presenter[State, Fighter, Action]):
     def _state_chip(borne: Borne) -> Chip:
         name = borne.effect.name
         left = ngettext("Works {count} more time.", "Works {count} more times.", borne.rounds)
+        rounds = ngettext("{count} round", "{count} rounds", borne.rounds).format(count=borne.rounds)
         return Chip(
-            f"{name} · {borne.rounds}" if borne.rounds else name,
+            f"{name} · {rounds}" if borne.rounds else name,
             "good" if borne.effect.helpful else "bad",
             left.format(count=borne.rounds) if borne.rounds else _("Ends when the next round opens."),
         )

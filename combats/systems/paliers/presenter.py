@@ -13,7 +13,7 @@ from rpgcombat.rules.paliers.system import SYSTEM
 from rpgcombat.rules.state import Action
 
 from ...narration.words import Label
-from ..presenter import NOBODY, Blow, Chip, Presenter
+from ..presenter import NOBODY, Blow, Chip, Presenter, lasting
 from .forms import AdjustForm, OptionsForm, RulingForm
 from .narrator import PaliersNarrator, affinity_name
 from .phrases import PaliersPhrasebook, phrasebook_with
@@ -57,7 +57,7 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
             if effect.key != fighter.status:
                 # The count of Doom and Petrifying follows from the level.
                 left = 0 if veiled and effect.countdown_to else fighter.effects[effect.key]
-                text = f"{EFFECT_NAMES[effect.key]} · {left}" if left else str(EFFECT_NAMES[effect.key])
+                text = lasting(EFFECT_NAMES[effect.key], left)
                 # With a duration, it will not stay after the combat.
                 helps = EFFECT_SENTENCES if left and effect.persists else EFFECT_HELP
                 chips.append(Chip(text, "good" if effect.helpful else "bad", str(helps[effect.key])))

@@ -98,7 +98,7 @@ def test_a_cooldown_is_shown_and_refuses_until_the_gm_ends_it(as_gm, duel):
     duel.resolve()
     text = text_of(as_gm.get(duel.link("Kaito")))
     assert "Boule de feu Still cooling down. Turns left: 1." in text
-    assert "Boule de feu: cooldown 1" in text
+    assert "Boule de feu: cooldown · 1 turn" in text
     duel.post(as_gm, "fighter", duel["Kaito"].id, recharge="on", put_on="brulure", duration="3")
     assert not duel["Kaito"].cooldowns
     assert [(held.key, held.turns) for held in duel["Kaito"].effects] == [("brulure", 3)]

@@ -107,11 +107,12 @@ def test_the_deadline_is_in_the_forums_zone_on_pages_in_pushes_and_in_reminders(
     assert ("Deadline" in paused, "Paused by the GM." in paused) == (False, True)
 
 
-def test_where_the_gm_sets_the_pace_the_deadline_promises_nothing(gm, log_of):
+def test_where_the_gm_sets_the_pace_the_deadline_promises_nothing(gm, browser, log_of):
     table = party(gm, pace="gm")
     due_in_montreal()
     assert f"{IN_MONTREAL} Pace: The GM resolves each round" in log_of(table)
-    assert log_of(table).count("Will wait") == 2
+    assert (log_of(table).count("Has not played yet"), "Otherwise" in log_of(table)) == (2, False)
+    assert text_of(browser.get(table.url("dashboard"))).count("Has not played yet Otherwise: waits") == 2
 
 
 def test_one_fighters_absence_is_set_in_its_dialog_and_shown_to_all(gm, browser, log_of):
@@ -121,10 +122,10 @@ def test_one_fighters_absence_is_set_in_its_dialog_and_shown_to_all(gm, browser,
     assert 'value="tactics" aria-pressed="true"' in browser.get(table.url("fighter", 2)).text
     public = log_of(table)
     assert "Absent players: Repeat the last action · Basile: Follow the proposed tactics" in public
-    assert "Basile Nothing declared yet Otherwise: the proposed tactics" in public
+    assert "Basile Has not played yet Otherwise: the proposed tactics" in public
     assert "Will wait" not in public
     dashboard = browser.get(table.url("dashboard"))
-    assert "Basile Nothing declared yet Otherwise: Attack" in text_of(dashboard)
+    assert "Basile Has not played yet Otherwise: Attack" in text_of(dashboard)
     assert "so the site will choose for them" in dashboard.text
     assert table.post(browser, "absence", 2, absence="flee").status_code == 409
     assert table.post(browser, "absence", 2, absence="").status_code == 204
@@ -181,7 +182,7 @@ def test_a_duel_tells_who_has_declared_and_not_what(log_of):
     table = duel()
     play_sensibly(table, 1)
     public = log_of(table)
-    assert (public.count("Declared, in secret"), public.count("Nothing declared yet")) == (1, 1)
+    assert (public.count("Declared, in secret"), public.count("Has not played yet")) == (1, 1)
 
 
 def test_the_admin_lists_finds_renames_and_hands_over_a_combat_with_no_gm(visit, staff, gm, other_gm):
