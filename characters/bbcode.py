@@ -1,6 +1,5 @@
 """A sheet as BBCode, for a forum profile. It uses only the tags that every engine has."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote
@@ -8,6 +7,7 @@ from urllib.parse import quote
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from rpgcombat.community.markup.escaping import escape_bbcode as escape
 from rpgcombat.community.names import fold
 
 from .change_words import labelled
@@ -15,27 +15,6 @@ from .details import Details
 from .models.character import Character
 from .models.own_fields import OwnValue
 from .models.possessions import BAG
-
-ZERO_WIDTH = "\u200b"
-_REWRITTEN = re.compile(
-    r"""
-    [@:;](?!\s) | 8(?=-?\))          # a mention or a smiley: @everyone, :D, ;) or 8)
-    | \((?=(?:c|r|tm)\))             # MyBB's symbols: (c), (r) and (tm)
-    | (?<![^\s>])/(?=(?:me|slap)\b)  # MyBB's emotes, at the start of a line or after a >
-    | &(?=\#[0-9])                   # a character's number, which MyBB does not escape: &#169;
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-
-
-def defuse(text: str) -> str:
-    """Breaks what a forum would rewrite in any format, though it is no tag."""
-    return _REWRITTEN.sub(rf"\g<0>{ZERO_WIDTH}", text)
-
-
-def escape(text: object) -> str:
-    """Neither a backslash nor &#91; works on every engine. A die, such as [6], is no tag."""
-    return defuse(re.sub(r"\[(?![0-9]+\])", f"[{ZERO_WIDTH}", str(text)))
 
 
 class _Link(NamedTuple):

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from characters.bbcode import ZERO_WIDTH
+from rpgcombat.community.markup.escaping import ZERO_WIDTH
 
 from ..models.notices import Contact
 from . import contacts

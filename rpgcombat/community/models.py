@@ -158,6 +158,7 @@ class Forum(models.Model):
         BBCODE = "bbcode", "BBCode"
         FORUMACTIF = "forumactif", "BBCode (Forumactif)"
         MARKDOWN = "markdown", "Markdown"
+        HTML = "html", "HTML"
 
     name = models.CharField(_("name"), max_length=80, default="rpgcombat")
     language = models.CharField(

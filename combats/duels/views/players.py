@@ -14,12 +14,12 @@ from django.views.decorators.http import require_safe
 
 from characters.views.access import require_form
 from rpgcombat.community.access import absolute_url, member_of
+from rpgcombat.community.markup.formats import MARKUPS
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.prose import ProseField
 
 from ...access import seat_opened_by
 from ...audiences.scene import Scene
-from ...forum.posting.markups import MARKUPS
 from ...forum.posting.posts import Writer
 from ...forum.posting.splitting import split
 from ...models import Kind, Seat

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from rpgcombat.community.dates import written_date
+from rpgcombat.community.markup.document import Block, Post, PostRow, row
 
 from ...audiences import log
 from ...audiences.pace import why_paused
@@ -20,7 +21,6 @@ from ...narration.lines import Line, Text, fill
 from ...records.digest import dice_of, digest_of
 from ...services.copying import Contents
 from . import sections
-from .document import Block, Post, PostRow, row
 from .news import ARRIVALS, before_first_turn
 from .sections import labelled, link, runs_of, story
 

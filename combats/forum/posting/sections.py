@@ -6,6 +6,7 @@ from itertools import groupby
 
 from django.utils.translation import gettext as _
 
+from rpgcombat.community.markup.document import Block, PostRow, Run, Runs, Style, row
 from rpgcombat.rules.state import Fighter, Plan
 
 from ...audiences.roster import Bar, Card, roster
@@ -13,7 +14,6 @@ from ...audiences.scene import Scene
 from ...awaiting import is_decided
 from ...narration.lines import Kind, Line, Span, Text, fill, joined, text_of
 from ...narration.narrator import victory
-from .document import Block, PostRow, Run, Runs, Style, row
 
 BAR_WIDTH = 10
 PHASE_RULE = "━━━━━ ✦ ━━━━━"
@@ -39,7 +39,7 @@ def story(lines: Iterable[Line], title: str = "") -> Block:
     for of_a_phase, stretch in groupby(lines, lambda line: line.of_a_phase):
         rule = [row(Run(PHASE_RULE, "notable"))] if of_a_phase else []
         rows += [*rule, *(one for line in stretch for one in _rows_of(line)), *rule]
-    return Block(rows, title)
+    return Block(rows, title, role="events")
 
 
 def _rows_of(line: Line) -> list[PostRow]:
@@ -58,7 +58,7 @@ def _rows_of(line: Line) -> list[PostRow]:
 def gauges(scene: Scene) -> list[Block]:
     places = scene.presenter.whereabouts(scene.state)
     return [
-        Block([_gauge(card, places.get(card.id, "")) for card in side.cards], side.name, "table")
+        Block([_gauge(card, places.get(card.id, "")) for card in side.cards], side.name, "table", "gauges")
         for side in roster(scene).sides
     ]
 
@@ -122,4 +122,4 @@ def labelled(label: str, value: str) -> PostRow:
 
 
 def link(label: str, url: str) -> PostRow:
-    return row(Run(label, "link", url))
+    return row(Run(label, url=url))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from django.utils.text import Truncator
 
-from .document import Block, Post, PostRow, Run, Runs, row
-from .markups import Markup
+from rpgcombat.community.markup.document import Block, Post, PostRow, Run, Runs, row
+from rpgcombat.community.markup.formats import Markup
 
 SWORDS = "⚔"
 LONGEST_TITLE = 60
@@ -42,18 +42,18 @@ def split(post: Post, markup: Markup, limit: int) -> list[Part]:
 def _part(post: Post, markup: Markup, blocks: list[Block], numbering: str) -> Part:
     heading = Run(f"{Truncator(post.title).chars(LONGEST_TITLE)} · {post.subject}", "strong")
     blocks = [
-        Block([row(f"{SWORDS} ", heading, numbering)]),
+        Block([row(f"{SWORDS} ", heading, numbering)], role="first-line"),
         *blocks,
-        Block([row(f"{SWORDS} rpgcombat · {post.mark} {SWORDS}")]),
+        Block([row(f"{SWORDS} rpgcombat · {post.mark} {SWORDS}")], role="last-line"),
     ]
-    return Part("\n\n".join(map(markup.block, blocks)), blocks)
+    return Part(markup.write(blocks), blocks)
 
 
 def _share_out(blocks: list[Block], markup: Markup, room: int) -> Iterator[list[Block]]:
     share: list[Block] = []
     left = room
     for block in blocks:
-        frame = size(markup.block(replace(block, rows=[])) + "\n\n")
+        frame = size(markup.block(replace(block, rows=[])) + markup.block_break)
         begun = False
         for one in (piece for whole in block.rows for piece in _pieces(whole, block, markup, room - frame)):
             cost = _cost(one, block, markup)
@@ -69,7 +69,7 @@ def _share_out(blocks: list[Block], markup: Markup, room: int) -> Iterator[list[
 
 
 def _cost(one: PostRow, block: Block, markup: Markup) -> int:
-    return size(markup.row(block, one) + markup.line_break)
+    return size(markup.rows(block, [one]) + markup.line_break)
 
 
 def _pieces(whole: PostRow, block: Block, markup: Markup, room: int) -> Iterator[PostRow]:

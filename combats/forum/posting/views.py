@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from rpgcombat.community.access import MemberRequest, absolute_url, members_only
+from rpgcombat.community.markup.formats import MARKUPS
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Forum
 from rpgcombat.community.repeats import repeatable
@@ -25,7 +26,6 @@ from ...services.copying import Contents, Receipt
 from ...services.locked import DeclinedError
 from ...views.replies import is_htmx, posted_number
 from .forms import PostForm
-from .markups import MARKUPS
 from .news import News
 from .posts import Writer
 from .splitting import split

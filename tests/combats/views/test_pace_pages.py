@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 
 from characters.models import Character
-from combats.forum.posting.markups import MARKUPS
 from combats.live.readings import Audience, read
 from combats.models import Combat, Pause
 from combats.services import creating, timing
 from combats.services.authors import Staff
+from rpgcombat.community.markup.formats import MARKUPS
 from rpgcombat.community.models import Forum
 from rpgcombat.rules import commands
 from tests.combats.fights import duel, miss_the_deadline, play_sensibly

@@ -11,7 +11,8 @@ def posts_in(paste: str, authors: Authors, tells: Tells, *, is_html: bool) -> tu
     """Also whether the start was left out, for its length."""
     found, cut = html.lines_in(paste) if is_html else ([], False)
     text = "" if is_html else paste.strip()
-    lines = [*found, *map(PastedLine, filter(str.strip, text[-_MAX_CHARACTERS:].splitlines()))]
+    typed = _without_our_html(text[-_MAX_CHARACTERS:])
+    lines = [*found, *map(PastedLine, filter(str.strip, typed.splitlines()))]
     cut |= shorten(lines, _MAX_CHARACTERS)
     uncut = [line for line in lines if line.text]
     posts, earlier = list[Post](), set[str]()
@@ -25,3 +26,8 @@ def posts_in(paste: str, authors: Authors, tells: Tells, *, is_html: bool) -> tu
         else:
             posts.append(post)
     return posts, cut
+
+
+def _without_our_html(text: str) -> str:
+    """A forum that does not allow HTML shows the source of our post, and so does its editor."""
+    return RE["our_html"].sub(lambda ours: "\n".join(line.text for line in html.lines_in(ours[0])[0]), text)

@@ -4,16 +4,17 @@ import html
 import re
 
 import bbcode
+import lxml.html
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from combats.forum.posting.document import Block, Post, PostRow, Run, row
-from combats.forum.posting.markups import MARKUPS
 from combats.forum.posting.sections import story
 from combats.forum.posting.splitting import split
 from combats.narration.lines import Line, Span
+from rpgcombat.community.markup.document import Block, Post, PostRow, Run, row
+from rpgcombat.community.markup.formats import MARKUPS
 
 NAMES = [
     *("[b]", "[/quote]", "[/b]x[i]", "[url=http://example.org]x[/url]", "[/td][/table]", "[/spoiler]", "[1]"),
@@ -31,6 +32,8 @@ def rendered(text, format):
     return (
         MarkdownIt().enable(["strikethrough", "table"]).render(text)
         if format == "markdown"
+        else text
+        if format == "html"
         else PARSER.format(text)
     )
 
@@ -40,7 +43,9 @@ def tags(text, format):
 
 
 def seen(text, format):
-    shown = html.unescape(re.sub(r"<[^>]*>", "", re.sub("<br />|</td>", " ", rendered(text, format))))
+    shown = html.unescape(
+        re.sub(r"<[^>]*>", "", re.sub("<br ?/?>|</td>|</p>|</summary>", " ", rendered(text, format)))
+    )
     return " ".join(shown.replace("\u200b", "").split())
 
 
@@ -104,6 +109,12 @@ def tags_are_closed(text):
     return not opened
 
 
+def lines_of(text, format):
+    if format != "html":
+        return text.splitlines()
+    return [html.escape(block.text_content()) for block in lxml.html.fromstring(text)]
+
+
 WORDS = st.lists(st.sampled_from([*NAMES, "loup", "épée", "🐺", "x" * 300, "\n"]), min_size=1, max_size=150)
 
 
@@ -116,12 +127,12 @@ def test_each_part_is_a_whole_post_within_the_limit_and_nothing_is_lost(words, f
 
     for nth, part in enumerate(parts, 1):
         assert len(part.text.replace("\n", "\r\n").encode("utf-16-le")) // 2 <= limit
-        first, *_, last = part.text.splitlines()
+        first, *_, last = lines_of(part.text, format)
         assert first.startswith("⚔ ")
         assert first.endswith(f"({nth}/{len(parts)})") or len(parts) == 1
         assert last == "⚔ rpgcombat · end of round 1 ⚔"
-        assert format == "markdown" or tags_are_closed(part.text)
-    bodies = "".join(seen("\n".join(part.text.splitlines()[1:-1]), format) for part in parts)
+        assert format in ("markdown", "html") or tags_are_closed(part.text)
+    bodies = "".join(seen("\n".join(lines_of(part.text, format)[1:-1]), format) for part in parts)
     assert "".join(prose.split()) in "".join(bodies.split())
 
 

@@ -5,18 +5,42 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Style = Literal[
-    "text", "strong", "story", "faint", "harm", "heal", "magic", "notable", "good", "warn", "bad", "link"
+    "text",
+    "strong",
+    "story",
+    "faint",
+    "harm",
+    "heal",
+    "magic",
+    "notable",
+    "good",
+    "warn",
+    "bad",
+    "image",
+    "mention",
 ]
-"""`good`, `warn` and `bad` colour a gauge."""
+"""`good`, `warn` and `bad` colour a gauge. The text of an `image` describes it, and its `url` is its file."""
 
 
 class Run(NamedTuple):
     text: str
     style: Style = "text"
     url: str = ""
+    """Makes it a link."""
+    bold: bool = False
+    italic: bool = False
+    colour: str = ""
+    """As `#rrggbb`. These three are what a GM chose, on top of the style."""
 
 
 Runs = list[Run]
+
+
+class Quote(NamedTuple):
+    """`nth` tells a quotation from the one that follows it."""
+
+    nth: int
+    author: str = ""
 
 
 @dataclass(frozen=True)
@@ -26,6 +50,7 @@ class PostRow:
     cells: list[Runs]
     dice: Runs = field(default_factory=list)
     """The working behind the line."""
+    quote: Quote | None = None
 
     @property
     def runs(self) -> Runs:
@@ -37,6 +62,8 @@ class Block:
     rows: list[PostRow]
     title: str = ""
     layout: Literal["lines", "table", "spoiler"] = "lines"
+    role: str = "text"
+    """What it is about, such as `gauges`: HTML makes a class of it."""
 
 
 @dataclass(frozen=True)
