@@ -97,7 +97,7 @@ def _lines(scene: Scene, fighter: Fighter, first: int) -> Iterator[tuple[Span, L
                 at = at if lines[at].tone == "story" else 0  # a ruling's sentence comes after its outcome
                 lines[at] = replace(lines[at], tone="follows")
             is_answer = bool(step.state.get("question"))
-        yield from ((Span("name", then[0]["name"]), line) for line in lines)
+        yield from ((Span("name", then[0]["name"], fighter=fighter.id), line) for line in lines)
 
 
 def _about(lines: Iterable[tuple[Span, Line]]) -> Iterator[tuple[Span, Line]]:

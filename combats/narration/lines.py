@@ -10,11 +10,25 @@ Kind = Literal["text", "name", "die", "harm", "heal", "magic", "notable", "prose
 Tone = Literal["", "critical", "follows", "quiet", "decision", "story"]
 
 
+class Change(NamedTuple):
+    """A gain or a loss, as the reader is told it. A loss may exceed what was left."""
+
+    fighter: int
+    gauge: str
+    amount: int
+    up_to: bool = False
+    """A veil covers how much of this gain there was room for."""
+
+
 class Span(NamedTuple):
     kind: Kind
     text: str
     explained_at: str = ""
     """For an effect, the page of the rules that says what it does."""
+    fighter: int = 0
+    """For a fighter's name, its id."""
+    change: Change | None = None
+    """For an amount, what it does to a gauge."""
 
 
 Text = list[Span]
@@ -30,6 +44,14 @@ class Line:
     working: list[Text] = field(default_factory=list)
     """The dice and modifiers behind the sentence."""
     of_a_phase: bool = False
+    actor: int | None = None
+    """The fighter who acts, or else the one whom the line is about."""
+
+    @property
+    def changes(self) -> list[Change]:
+        """Read from what is written, so they tell no more than it does."""
+        spans = (span for text in (self.sentence, *self.working) for span in text)
+        return [span.change for span in spans if span.change and span.change.amount]
 
 
 def text_of(*parts: Part) -> Text:

@@ -14,7 +14,7 @@ from rpgcombat.rules.formulas.free_rolls import Result
 from rpgcombat.rules.formulas.mistakes import describe
 from rpgcombat.rules.state import A, F, Fighter, S, State
 
-from .lines import Line, Span, Text, joined, text_of
+from .lines import Change, Line, Span, Text, joined, text_of
 from .words import SystemWords
 from .workings import result_text, working_text
 from .writing import Writer, as_percent, figure, times
@@ -137,7 +137,8 @@ class Narrator(Writer[S, F, A]):
         self._work_result(event.result)
 
     def on_ruling_hurt(self, event: events.RulingHurt) -> None:
-        self.say(_("{deed}: {outcome}."), deed=self.name(event.target), outcome=self.amount(-event.amount))
+        loss = self.amount(event.target, -event.amount)
+        self.say(_("{deed}: {outcome}."), deed=self.name(event.target), outcome=loss)
         less: Text = []
         if stopped := event.stopped:
             cause = self.words.protection_name(self.state, stopped.kind)
@@ -195,7 +196,7 @@ class Narrator(Writer[S, F, A]):
         )
 
     def on_renamed(self, event: events.Renamed) -> None:
-        before, after = Span("name", event.before), Span("name", event.after)
+        before, after = (Span("name", name, fighter=event.fighter) for name in (event.before, event.after))
         self.say(_("{before} is now called {after}."), "decision", before=before, after=after)
 
     def on_gauge_set(self, event: events.GaugeSet) -> None:
@@ -203,12 +204,13 @@ class Narrator(Writer[S, F, A]):
             _("{fighter} goes from {before} to {after} {unit}."),
             _("{fighter}: {unit} set by hand."),
         )
+        change = Change(event.fighter, event.gauge, event.after - event.before)
         self.say(
             shown if self.sees(event.fighter) else hidden,
             "decision",
             fighter=self.name(event.fighter),
             before=figure(event.before),
-            after=figure(event.after),
+            after=Span("text", figure(event.after), change=change),
             unit=self.words.unit(self.state, event.gauge),
         )
 

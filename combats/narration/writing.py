@@ -15,7 +15,7 @@ from rpgcombat.rules.dice import Roll
 from rpgcombat.rules.events import Check, Factor, Gained, Modifier
 from rpgcombat.rules.state import A, F, S
 
-from .lines import Kind, Line, Part, Span, Text, Tone, fill, joined, text_of
+from .lines import Change, Kind, Line, Part, Span, Text, Tone, fill, joined, text_of
 from .words import SystemWords
 
 NO_BREAK = "\u00a0"
@@ -57,7 +57,11 @@ class Writer(Generic[S, F, A]):
         self.round = 0
 
     def say(self, template: str, tone: Tone = "", /, **parts: Part) -> None:
-        self.lines.append(Line(self.round, fill(template, **parts), tone))
+        """The line is that of `{actor}`, or of the first fighter named. A list of `{names}` is nobody's."""
+        sentence = fill(template, **parts)
+        named = [] if "names" in parts else text_of(parts.get("actor", ""), sentence)
+        actor = next((span.fighter for span in named if span.fighter), None)
+        self.lines.append(Line(self.round, sentence, tone, actor=actor))
 
     def add(self, template: str, /, **parts: Part) -> None:
         """One more sentence on the last line."""
@@ -76,27 +80,33 @@ class Writer(Generic[S, F, A]):
         return self.gm or not self.state.fighter(fighter_id).veiled
 
     def name(self, fighter_id: int) -> Span:
-        return Span("name", self.state.fighter(fighter_id).name)
+        return Span("name", self.state.fighter(fighter_id).name, fighter=fighter_id)
 
     @cached_property
     def _health(self) -> str:
         return self.words.system.gauges(self.state.fighters[0])[0].key
 
-    def amount(self, amount: int, gauge: str = "") -> Span:
+    def amount(self, fighter_id: int, amount: int, gauge: str = "") -> Span:
         """Of health, unless another gauge is named."""
         gauge, shown = gauge or self._health, signed(amount) if amount else "0"
         gain: Kind = "heal" if gauge == self._health else "magic"
         kind: Kind = "notable" if not amount else "harm" if amount < 0 else gain
-        return Span(kind, f"{shown}{NO_BREAK}{self.words.unit(self.state, gauge)}")
+        text = f"{shown}{NO_BREAK}{self.words.unit(self.state, gauge)}"
+        return Span(kind, text, change=Change(fighter_id, gauge, amount))
+
+    def work_cost(self, fighter_id: int, cost: int, gauge: str) -> None:
+        if cost and self.sees(fighter_id):
+            self.work(self.amount(fighter_id, -cost, gauge)._replace(kind="text"))
 
     def gain(self, fighter_id: int, amount: int, gained: Gained, gauge: str = "") -> Span:
         """What came of `amount`. Through a veil only "up to" it, since the room left would tell the gauge."""
         if gained is not None and self.sees(fighter_id):
-            return self.amount(gained, gauge)
-        offered = self.amount(amount, gauge)
-        return (
-            offered._replace(text=_("up to {amount}").format(amount=offered.text)) if amount > 0 else offered
-        )
+            return self.amount(fighter_id, gained, gauge)
+        offered = self.amount(fighter_id, amount, gauge)
+        if amount <= 0:
+            return offered
+        change = Change(fighter_id, gauge or self._health, amount, up_to=True)
+        return offered._replace(text=_("up to {amount}").format(amount=offered.text), change=change)
 
     def work_maximum(self, fighter_id: int, amount: int, gained: Gained, gauge: str = "") -> None:
         """Why a `gain` is less than its dice."""

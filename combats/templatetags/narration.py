@@ -1,11 +1,12 @@
 """Narrated text as HTML. Every span is escaped: names and prose stay text."""
 
+import json
 from html import escape
 
 from django import template
 from django.utils.safestring import SafeString
 
-from ..narration.lines import Kind, Span, Text
+from ..narration.lines import Change, Kind, Span, Text
 from ..narration.writing import as_percent
 
 register = template.Library()
@@ -31,6 +32,13 @@ def _span_html(span: Span) -> str:
 @register.filter
 def dressed(text: Text) -> SafeString:
     return SafeString("".join(map(_span_html, text)))
+
+
+@register.filter
+def as_json(changes: list[Change]) -> SafeString:
+    """For an attribute in single quotes, which spares escaping the double ones."""
+    told = [{key: value for key, value in one._asdict().items() if value} for one in changes]
+    return SafeString(escape(json.dumps(told, separators=(",", ":")), quote=False).replace("'", "&#x27;"))
 
 
 @register.filter

@@ -19,7 +19,7 @@ from rpgcombat.rules.formulas.mistakes import Mistake
 
 from ...narration.lines import Line, Part, Span, Text, Tone, fill, joined, plain, text_of
 from ...narration.narrator import Narrator
-from .labels import cost_text, is_called_attack
+from .labels import is_called_attack
 from .workings import workings_text
 
 
@@ -68,8 +68,8 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         self.lines[-1].working += workings_text(workings, self.state.ruleset, self.sees, outcomes)
 
     def _costs(self, payer: int, costs: Mapping[str, int]) -> None:
-        if self.sees(payer) and (text := cost_text(self.state.ruleset, costs)):
-            self.work(text)
+        for gauge, cost in costs.items():
+            self.work_cost(payer, cost, gauge)
 
     # Lines
 
@@ -101,8 +101,13 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
             self.add(_("{deed}: {outcome}."), deed=self.name(event.fighter), outcome=change)
             self.subject = 0
         if routine is not None and is_routine:
-            is_told = any(plain(text).endswith(self.words.unit(self.state, event.gauge)) for text in routine)
-            self.routines[index] = routine if is_told else [*routine, text_of(change.text)]
+            unit = self.words.unit(self.state, event.gauge)
+            at = next((at for at, text in enumerate(routine) if plain(text).endswith(unit)), None)
+            if at is None:
+                routine.append([change._replace(kind="text")])
+            else:  # its working already ends with the amount
+                routine[at] = [*routine[at][:-1], routine[at][-1]._replace(change=change.change)]
+            self.routines[index] = routine
 
     def _open_tick(self) -> None:
         if not (ticked := self.ticked):
@@ -210,10 +215,10 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
             self._change(event, self.gain(fighter, event.amount, event.moved, gauge), is_routine=is_routine)
             self.work_maximum(fighter, event.amount, event.moved, gauge)
         elif event.amount:
-            self._change(event, self.amount(event.amount, gauge), is_routine=is_routine)
+            self._change(event, self.amount(fighter, event.amount, gauge), is_routine=is_routine)
         elif event.by and event.is_health:
             end = len(self.lines[-1].sentence) if self.lines and fighter == self.subject else 0
-            self._change(event, self.amount(0, gauge))
+            self._change(event, self.amount(fighter, 0, gauge))
             self.zero_at = end
 
     def _make_way_for_an_effect(self) -> None:

@@ -92,10 +92,6 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
             words = _("Critical up to {number}") if critical.value > 0 else _("No critical possible")
             self._work_rate(words, critical.value, critical)
 
-    def _work_cost(self, actor: int, cost: int) -> None:
-        if cost and self.sees(actor):
-            self.work(self.amount(-cost, "energy").text)
-
     def _work_damage(self, event: events.Struck, damage: events.Damage) -> None:
         if pierce := damage.pierce:
             seen = self.sees(event.actor) and self.sees(event.target)
@@ -212,7 +208,7 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
         else:
             self.say(_("{actor} misses {target}."), actor=actor, target=target)
         self._work_attack(event)
-        self._work_cost(event.actor, event.attack.cost)
+        self.work_cost(event.actor, event.attack.cost, "energy")
 
     def on_struck(self, event: events.Struck) -> None:
         if not event.damage:
@@ -227,12 +223,12 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
             actor=self.name(event.actor),
             target=text_of(self.name(event.target), self._means(event)),
             critical=Span("notable", _("critical hit")),
-            amount=self.amount(-event.damage.total if event.damage else 0),
+            amount=self.amount(event.target, -event.damage.total if event.damage else 0),
         )
         self._work_attack(event)
         if event.damage:
             self._work_damage(event, event.damage)
-        self._work_cost(event.actor, event.attack.cost)
+        self.work_cost(event.actor, event.attack.cost, "energy")
 
     def on_fell(self, event: events.Fell) -> None:
         if not isinstance(self.previous, EffectSet):  # which has said it
@@ -254,7 +250,7 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
     def on_bewitched(self, event: events.Bewitched) -> None:
         self._say_cast(event.actor, event.attack.spell, event.target)
         self.work(self._check(_("To hit"), event.attack.check, event.actor, event.target))
-        self._work_cost(event.actor, event.attack.cost)
+        self.work_cost(event.actor, event.attack.cost, "energy")
 
     def on_bound(self, event: events.Bound) -> None:
         held, free = (
@@ -265,7 +261,7 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
 
     def on_supported(self, event: events.Supported) -> None:
         self._say_cast(event.actor, event.spell, event.target)
-        self._work_cost(event.actor, event.cost)
+        self.work_cost(event.actor, event.cost, "energy")
 
     # Anything else
 

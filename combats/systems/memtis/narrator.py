@@ -154,8 +154,7 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
         self.say("{deed}.", deed=self._deed(template, event.actor, event.target, event.name))
         if event.check:
             self._work_check(_("To hit"), event.check, event.actor, self._mean(event.mean_of))
-        if event.cost and self.sees(event.actor):
-            self.work(self.amount(-event.cost, "actions").text)
+        self.work_cost(event.actor, event.cost, "actions")
 
     def _mean(self, precisions: Sequence[Sequence[Modifier]]) -> Text:
         if not precisions:
@@ -186,7 +185,7 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
             self.work(_("No action point left for a defence") if spent else _("No defence is possible"))
 
     def on_wounded(self, event: events.Wounded) -> None:
-        self._outcome(event.target, self.amount(-event.total))
+        self._outcome(event.target, self.amount(event.target, -event.total))
         for part in event.parts:
             self.work(self._part(part, event))
         if event.parried:
@@ -215,7 +214,11 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
         )
 
     def on_bled(self, event: events.Bled) -> None:
-        self.say(_("{target} bleeds: {amount}."), target=self.name(event.target), amount=self.amount(-1))
+        self.say(
+            _("{target} bleeds: {amount}."),
+            target=self.name(event.target),
+            amount=self.amount(event.target, -1),
+        )
 
     def on_aided(self, event: events.Aided) -> None:
         done, failed = (
@@ -223,7 +226,12 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
             _("{actor} fails to give {target} first aid: {amount}."),
         )
         actor, target = self.name(event.actor), self.name(event.target)
-        self.say(done if event.check.passed else failed, actor=actor, target=target, amount=self.amount(-1))
+        self.say(
+            done if event.check.passed else failed,
+            actor=actor,
+            target=target,
+            amount=self.amount(event.target, -1),
+        )
         self._work_check(pgettext("roll", "Survival"), event.check, event.actor)
 
     def on_stabilised(self, event: events.Stabilised) -> None:

@@ -76,7 +76,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
             "actor": self.name(event.actor),
             "target": self.name(event.target),
             "critical": Span("notable", _("critical hit")),
-            "amount": self.amount(-event.damage.total)
+            "amount": self.amount(event.target, -event.damage.total)
             if event.damage
             else Span("harm", _("the ice shatters")),
         }
@@ -180,14 +180,16 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         }
         rolled = self.dice(concentration.roll) + self.modifiers(concentration.modifiers)
         self.work(fill(_("Concentration {roll}, {grade}"), roll=rolled, grade=grades[concentration.grade]))
-        if self.sees(event.actor) and (event.cost or event.by_trophy):
-            self.work(self.cause("trophy") if event.by_trophy else self.amount(-event.cost, "mp").text)
+        if not event.by_trophy:
+            self.work_cost(event.actor, event.cost, "mp")
+        elif self.sees(event.actor):
+            self.work(self.cause("trophy"))
 
     def on_used(self, event: events.Used) -> None:
         self.say("{deed}", deed=self._announce(event))
 
     def on_blasted(self, event: events.Blasted) -> None:
-        self._outcome(event.target, self.amount(-event.damage.total))
+        self._outcome(event.target, self.amount(event.target, -event.damage.total))
         self.work(self._damage(_("Damage"), event.damage))
 
     def on_healed(self, event: events.Healed) -> None:
@@ -225,7 +227,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
     def on_revived(self, event: events.Revived) -> None:
         self.say(_("{target} comes round."), "follows", target=self.name(event.target))
         if self.sees(event.target):
-            self.add("{amount}.", amount=self.amount(event.hp))
+            self.add("{amount}.", amount=self.amount(event.target, event.hp))
             self._work_share(text_of(event.percent), event.target)
 
     def _work_share(self, percent: Text, target: int) -> None:
@@ -255,7 +257,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
             effect=self.effect("trouble"),
             target=self.name(event.target),
             bearer=self.name(event.bearer),
-            amount=self.amount(-event.amount),
+            amount=self.amount(event.target, -event.amount),
         )
 
     def on_fell(self, event: events.Fell) -> None:

@@ -103,8 +103,8 @@ def test_the_gm_adjusts_a_gauge_that_is_no_attribute(state):
 def test_health_is_the_first_gauge_whatever_its_key(state):
     narrator = Narrator(PRESENTER, state, gm=True)
 
-    assert narrator.amount(3)[:2] == ("heal", "+3\u00a0Life")
-    assert narrator.amount(3, "chakra").kind == "magic"
+    assert narrator.amount(1, 3)[:2] == ("heal", "+3\u00a0Life")
+    assert narrator.amount(1, 3, "chakra").kind == "magic"
 
 
 def test_a_refresh_lowers_such_a_gauge_and_its_start(state):
