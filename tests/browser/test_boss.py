@@ -35,7 +35,7 @@ def test_the_lich_awakens_and_the_round_is_copied_in_three_clicks(demo, open_pag
     dialog = gm.get_by_role("dialog")
     dialog.get_by_label("Jet préalable").fill("1d20")
     dialog.get_by_label("Dégâts").fill("2d6")
-    dialog.get_by_label("Ce qu’il en advient").fill("Les braises mordent le linceul.")
+    dialog.get_by_label("Ce qui se passe (obligatoire)").fill("Les braises mordent le linceul.")
     dialog.locator(".primary").click()
     expect(gm.locator("#agenda h2")).to_have_text("Tour 2")
     answered(gm)

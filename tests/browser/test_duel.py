@@ -100,10 +100,10 @@ def test_two_players_fight_a_duel_from_their_phones(server, open_page, push_serv
 
     # Each is told of their turn, and the lead changes. One lets a deadline pass.
     play(first, 1, "wait")
-    assert phones[second].wait_for("à vous, pour le tour 1")
+    assert phones[second].wait_for("Tour 1\xa0: à vous de jouer")
     play(second, 1, "wait")
     play(second, 2, "wait")
-    assert phones[first].wait_for("à vous, pour le tour 2")
+    assert phones[first].wait_for("Tour 2\xa0: à vous de jouer")
     server.run("shell", "-c", DAYS_PASS)
     turns = (
         (page, number) for number in range(3, 99) for page in [first, second][:: 1 if number % 2 else -1]

@@ -60,7 +60,7 @@ def test_a_player_is_told_on_their_phone_and_on_discord(server, service, demo, o
     gm.get_by_label("Adresse du webhook").fill(f" {channel.address} ")
     gm.get_by_role("button", name="Enregistrer").click()
     channel.faults.append(answer(500))
-    for result in ("(HTTP 500)", "Dernier message remis"):
+    for result in ("(HTTP 500)", "Dernier message envoyé"):
         gm.get_by_role("button", name="Envoyer un test").click()
         expect(gm.locator("#webhook")).to_contain_text(result)
     assert "Zz-" not in gm.content()
@@ -99,7 +99,7 @@ def test_a_player_is_told_on_their_phone_and_on_discord(server, service, demo, o
     phone.evaluate("localStorage.subscribed = '[1]'")  # as after a change of the site's key
     phone.reload()
     notify.click()
-    phone.get_by_role("button", name="Ne plus prévenir").click()
+    phone.get_by_role("button", name="Ne plus me prévenir").click()
     expect(says).to_contain_text("ne recevra plus")
     phone.context.add_init_script(AN_IPHONE)
     phone.reload()

@@ -69,7 +69,7 @@ def change_the_attack(page):
     expect(critical.get_by_label("Quantité").nth(1)).to_be_focused()
     critical.locator("[name$='.kind']").last.select_option("add")
     critical.get_by_label("Effet", exact=True).select_option(label="Venin")
-    expect(page.locator("#duels")).to_contain_text("du temps")
+    expect(page.locator("#duels")).to_contain_text("des cas")
     expect(page.locator("#saved")).to_have_text("Brouillon enregistré")
 
 
@@ -89,7 +89,7 @@ def type_through_a_lost_answer_and_another_tab(page):
     condition.fill("Jet <= 15")
     expect(notices).to_contain_text("Jet <= 15")
     expect(condition).to_have_value("Jet <= 10")
-    press(notices, "Remettre le mien")
+    press(notices, "Rétablir mon changement")
     other.close()
 
 
@@ -143,7 +143,7 @@ def start_a_fight(gm, phone):
 
 
 def play_a_round_and_roll_freely(gm, phone):
-    expect(phone.locator(".tile", has_text="Crocs")).to_contain_text("Coût 5 Chakra · recharge 2 tours")
+    expect(phone.locator(".tile", has_text="Crocs")).to_contain_text("Coût : 5 Chakra · recharge : 2 tours")
     press(phone, "Me demander")
     expect(gm.locator("#agenda")).to_contain_text("Défense : Me demander")
     paste(gm, "Aiko serre les dents et lance Crocs du cœur sur le Brigand.")

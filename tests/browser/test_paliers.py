@@ -92,7 +92,7 @@ def test_from_the_first_account_to_the_end_of_a_fight_across_a_restart(server, o
     for wolf in ("Loup A", "Loup B", "Loup C"):
         gm.get_by_role("link", name=wolf).click()
         gm.get_by_label("Fixer les PV à").fill("1")
-        gm.get_by_label("Poser un effet").select_option("Stop")
+        gm.get_by_label("Appliquer un effet").select_option("Stop")
         gm.get_by_label("Durée").fill("99")
         submit(gm, "Appliquer")
     for number in range(2, 40):
@@ -177,7 +177,7 @@ def test_pushes_wipe_nothing_that_is_being_typed(sample):
     expect(phone.locator("#log")).to_contain_text("Le vent se lève.")
 
     gm.get_by_role("button", name="Résoudre le tour").click()
-    gm.get_by_label("Ce qu’il en advient").fill("Le rocher tient bon.")
+    gm.get_by_label("Ce qui se passe (obligatoire)").fill("Le rocher tient bon.")
     submit(gm, "Trancher et poursuivre")
     expect(phone.locator("#round-1")).to_contain_text("Le rocher tient bon.")
     in_round(phone, 2)

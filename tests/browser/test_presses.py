@@ -38,7 +38,7 @@ def test_resolve_pressed_again_after_a_lost_answer_plays_no_second_round(sample)
     assert gm.request.fetch(route.request).status == 204  # it got through all the same
     in_round(gm, 2)
     gm.locator("#resolve").click()
-    expect(gm.locator("#notices p")).to_have_text([re.compile("pas été refait")])
+    expect(gm.locator("#notices p")).to_have_text([re.compile("fait en double")])
     expect(gm.locator("#log h3")).to_have_text(["Tour 1"])
     resolve(gm, 2)
 
@@ -110,7 +110,7 @@ def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm.get_by_role("button", name="Raconter").click()
     expect(gm.get_by_label("Ce qui se passe")).to_have_value("Il pleut.")
     submit(gm, "Ajouter au journal")
-    expect(gm.locator("#notices")).to_contain_text("pas été refait")
+    expect(gm.locator("#notices")).to_contain_text("fait en double")
     expect(gm.locator("#log .story")).to_have_text(["Il pleut."])
 
     gm.get_by_role("link", name="Loup A").click()
@@ -125,14 +125,14 @@ def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm.keyboard.press("Escape")
 
     gm.locator("#resolve").click()
-    gm.get_by_label("Ce qu’il en advient").fill("Le rocher tient.")
+    gm.get_by_label("Ce qui se passe (obligatoire)").fill("Le rocher tient.")
     gm.keyboard.press("Escape")
     gm.get_by_role("link", name="Nightmare").click()
     gm.get_by_label("Renommer").fill("Cauchemar")
     submit(gm, "Appliquer")
     gm.locator("#rule").click()
     expect(gm.get_by_role("dialog")).to_contain_text("Cauchemar tente")
-    expect(gm.get_by_label("Ce qu’il en advient")).to_have_value("Le rocher tient.")
+    expect(gm.get_by_label("Ce qui se passe (obligatoire)")).to_have_value("Le rocher tient.")
 
 
 def test_the_closing_screen_comes_back_as_it_was_left(sample):
@@ -194,7 +194,7 @@ def test_a_player_s_retry_counts_once_although_the_panel_was_redrawn(warrior):
         button.click()
         expect(declared).to_have_count(leaves)
         button.click()
-        expect(warrior.locator("#notices")).to_contain_text("pas été refait")
+        expect(warrior.locator("#notices")).to_contain_text("fait en double")
         expect(declared).to_have_count(leaves)
 
     # Each step changes who is within reach, and so the targets of the actions that are not chosen.
@@ -286,7 +286,7 @@ def test_declare_pressed_again_after_a_lost_answer_does_not_declare_for_the_next
         expect(page.locator("#status")).to_contain_text(status)
     expect(last.locator("#notices")).to_contain_text("pas répondu")
     wait_a_round(last)
-    expect(last.locator("#notices")).to_contain_text("pas été refait")
+    expect(last.locator("#notices")).to_contain_text("fait en double")
     expect(last.locator("#status")).to_contain_text("C’est à vous · tour 2")
 
     # The other has seen that press arrive, and the round played since: the next one is new.

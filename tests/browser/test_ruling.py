@@ -16,14 +16,14 @@ def test_a_ruling_is_given_without_closing_its_dialog(sample):
     gm.locator("#resolve").click()
     dialog = gm.get_by_role("dialog")
     expect(dialog.get_by_label("Loup B")).to_be_checked()
-    dialog.get_by_label("Ce qu’il en advient").fill("Le rocher dévale la pente.")
+    dialog.get_by_label("Ce qui se passe (obligatoire)").fill("Le rocher dévale la pente.")
     dialog.get_by_label("Jet préalable").fill("1d20")
     dialog.get_by_role("button", name="Lancer").click()
     expect(dialog).to_contain_text("Jet de 1d20")
 
     gm.keyboard.press("Escape")
     gm.locator("#rule").click()
-    expect(dialog.get_by_label("Ce qu’il en advient")).to_have_value("Le rocher dévale la pente.")
+    expect(dialog.get_by_label("Ce qui se passe (obligatoire)")).to_have_value("Le rocher dévale la pente.")
     expect(dialog.get_by_label("Jet préalable")).to_have_value("")
     dialog.get_by_label("Dégâts").fill("2d6")
     dialog.locator(".primary").click()
@@ -44,7 +44,7 @@ def test_a_test_is_seen_before_it_is_ruled_on_and_a_lost_answer_is_told_truly(sa
     dialog = gm.get_by_role("dialog")
     dialog.get_by_label("Jet préalable").fill("1d20 >= 19")
     dialog.get_by_label("Dégâts").fill("2d6")
-    dialog.get_by_label("Ce qu’il en advient").fill("Le rocher dévale la pente.")
+    dialog.get_by_label("Ce qui se passe (obligatoire)").fill("Le rocher dévale la pente.")
     dialog.locator(".primary").dblclick()
     expect(dialog.get_by_text("rien n’est encore tranché")).to_be_in_viewport()
     gm.keyboard.press("Escape")
@@ -57,6 +57,6 @@ def test_a_test_is_seen_before_it_is_ruled_on_and_a_lost_answer_is_told_truly(sa
         dialog.locator(".primary").click()
     dialog.locator(".primary").click()
     expect(gm.locator("#notices p")).to_have_text(
-        ["Cela avait déjà été pris en compte, et n’a pas été refait."]
+        ["C’était déjà pris en compte\xa0: rien n’a été fait en double."]
     )
     expect(gm.locator("#log .story")).to_have_text("Le rocher dévale la pente.")

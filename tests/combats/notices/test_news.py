@@ -59,7 +59,7 @@ def test_each_reader_has_their_language_and_their_own_page(table, channel, servi
     assert [(one["title"], one["page"]) for one in french.messages] == [
         ("Les loups du col", table.link("Brann"))
     ]
-    assert told(french).startswith("Brann — C’est à vous, pour le tour 2.")
+    assert told(french).startswith("Brann — Tour 2\xa0: à vous de jouer.")
     assert told(english).startswith("Éléonore — It is your turn, in round 2.")
     assert len(french.senders | english.senders) == 1
 
