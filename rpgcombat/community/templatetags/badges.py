@@ -9,11 +9,12 @@ HUES = 10
 
 
 @register.inclusion_tag("site/avatar.html")
-def avatar(name: str) -> dict[str, object]:
-    """The first letter; "Loup B" also gets its B, and the colour of the other wolves."""
+def avatar(name: str, portrait: str = "") -> dict[str, object]:
+    """The portrait, or the first letter; "Loup B" also gets its B, and the colour of the other wolves."""
     first, *rest = name.split() or ["?"]
     mark = rest[-1] if rest and len(rest[-1]) <= 2 and not rest[-1].islower() else ""
-    return {"initials": first[0].upper() + mark, "hue": zlib.crc32(first.encode()) % HUES}
+    hue = zlib.crc32(first.encode()) % HUES
+    return {"portrait": portrait, "initials": first[0].upper() + mark, "hue": hue}
 
 
 @register.inclusion_tag("site/gauge.html")
