@@ -114,7 +114,7 @@ def test_a_bad_setting_changes_nothing(visit, staff, field, typed):
 def test_times_are_shown_in_the_forums_zone(visit, staff):
     links.invitation_path(Role.PLAYER, staff)
     Link.objects.update(expires_at=datetime(2099, 1, 15, 12, 30, tzinfo=UTC))
-    assert "13:30" in visit(staff, "fr").get("/members/").text
+    assert "à 13\xa0h\xa030" in visit(staff, "fr").get("/members/").text
     Forum(time_zone="America/Toronto").save()
     assert "07:30" in visit(staff, "fr").get("/members/").text
 

@@ -55,7 +55,7 @@ def test_each_reader_has_their_language_and_their_own_page(table, channel, servi
     english = subscribe(visit(), service, table.seat("Éléonore").token)
     Forum.objects.update(language="fr")
     table.resolve()
-    assert "C’est à vous" in told(channel)
+    assert "à vous de jouer" in told(channel)
     assert [(one["title"], one["page"]) for one in french.messages] == [
         ("Les loups du col", table.link("Brann"))
     ]

@@ -26,9 +26,10 @@ def test_every_system_has_its_pages_and_the_menus_addresses_lead_to_them(read):
         )
 
 
-def test_everyone_reads_the_same_pages(read, visit, staff, player):
+def test_everyone_reads_the_same_pages_but_for_the_staffs_starter_values(read, visit, staff, gm, player):
     for path in CATALOGUES + RULES:
-        assert {main_of(visit(member).get(path)).text for member in (staff, player)} == {read(path).text}
+        readers = (gm, player) if path in CATALOGUES else (staff, gm, player)
+        assert {main_of(visit(member).get(path)).text for member in readers} == {read(path).text}
 
 
 @pytest.mark.parametrize("path", ["/rules/common/", "/catalogue/dnd/"])
