@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from rpgcombat.community.styled.reading import read, words
+
 from .models.phases import PhaseFields, When
 from .system import NamedEffect
 
@@ -31,8 +33,9 @@ def phase_words(
             [f"{name} ×\u00a0{count}" if count > 1 else name for name, count in called],
         ),
     )
-    consequences += [words.format(names=", ".join(names)) for words, names in lists if names]
-    return PhaseWords(phase.pk, _condition(phase), phase.text, consequences)
+    consequences += [label.format(names=", ".join(names)) for label, names in lists if names]
+    text = words(read(phase.text)) if phase.styled else phase.text
+    return PhaseWords(phase.pk, _condition(phase), text, consequences)
 
 
 def _condition(phase: PhaseFields) -> str:

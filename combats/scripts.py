@@ -106,6 +106,7 @@ class _Writer:
             number=row.number,
             after=row.after_id or 0,
             text=row.text,
+            styled=row.styled,
             becomes=self._role(row.seat, row.becomes) if row.seat and row.becomes else None,
             refill=row.refill,
             effects=tuple(

@@ -12,9 +12,9 @@ from equipment.rulebooks import Rulebook
 from equipment.rulesets import RulesetVersion
 from rpgcombat.community.names import fold
 from rpgcombat.community.numbers import NumberField
-from rpgcombat.community.prose import ProseField
 from rpgcombat.community.searching import SearchedSelect
 from rpgcombat.community.sorting import Folded
+from rpgcombat.community.styled.field import StyledField
 
 from ..models import Character, Phase
 from ..models.phases import MAX_ROUND, MAX_SUMMONED, MAX_TEXT, PhaseFields, When
@@ -35,7 +35,7 @@ class PhaseForm(forms.Form):
         label=_("Share of its health, in percent"), required=False, min_value=1, max_value=99
     )
     round = NumberField(label=_("Round"), required=False, min_value=1, max_value=MAX_ROUND)
-    text = ProseField(label=_("Text told to everyone"), required=False, max_length=MAX_TEXT, rows=3)
+    text = StyledField(label=_("Text told to everyone"), required=False, max_length=MAX_TEXT, rows=3)
     becomes = forms.ModelChoiceField(
         label=_("It turns into"),
         queryset=Character.objects.none(),
@@ -120,7 +120,10 @@ class PhaseForm(forms.Form):
         """Those of `PhaseFields`."""
         given = self.cleaned_data
         number = given.get(_NUMBERS.get(given["when"], ""), 0)
-        return {"number": number, **{name: given[name] for name in ("when", "text", *_ON_ITS_FIGHTER)}}
+        # A text that was written as plain text stays so until it is edited.
+        styled = given["text"] != self.initial.get("text", "") or self.initial.get("styled", False)
+        fields = {name: given[name] for name in ("when", "text", *_ON_ITS_FIGHTER)}
+        return {"number": number, "styled": styled, **fields}
 
 
 class SheetPhaseForm(PhaseForm):

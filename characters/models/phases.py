@@ -31,6 +31,8 @@ class PhaseFields(models.Model):
     number = models.PositiveSmallIntegerField(default=0)
     """A percentage of health, or a round."""
     text = models.TextField(blank=True)
+    styled = models.BooleanField(default=False)
+    """Whether the text is BBCode."""
     becomes = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")
     refill = models.BooleanField(default=False)
     put_on = JSONText(default=list)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from equipment.dice_fields import DiceFormField, dice_or_none
 from rpgcombat.community.names import fold
 from rpgcombat.community.numbers import NumberField
-from rpgcombat.community.prose import ProseField
+from rpgcombat.community.styled.field import StyledField
 from rpgcombat.rules.commands import Command, execute
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.formulas import free_rolls
@@ -28,7 +28,7 @@ class AnswerForm(CombatForm):
     """Its fields are among those of `Answer`."""
 
     def answer(self) -> Answer:
-        return Answer(**self.cleaned_data)
+        return Answer(**self.cleaned_data, styled=True)
 
 
 class RulingForm(AnswerForm, Generic[F]):
@@ -51,7 +51,7 @@ class RulingForm(AnswerForm, Generic[F]):
     put_on = forms.ChoiceField(label=_("Put on an effect"), required=False)
     duration = NumberField(label=_("Duration, if not the usual"), required=False, min_value=1, max_value=99)
     take_off = forms.ChoiceField(label=_("Take off"), required=False)
-    text = ProseField(label=_("What comes of it (required)"), max_length=MAX_PROSE, rows=3)
+    text = StyledField(label=_("What comes of it (required)"), max_length=MAX_PROSE, rows=3)
 
     def effects(self) -> Mapping[str, str]:
         """The names of those that can be put on, by key."""
@@ -151,4 +151,4 @@ class RulingForm(AnswerForm, Generic[F]):
             healing=dice_or_none(given["healing"]),
             effects=tuple(one for commands in self.effect_commands().values() for one in commands),
         )
-        return Answer(text=given["text"], outcome=outcome)
+        return Answer(text=given["text"], styled=True, outcome=outcome)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.community.names import NameField, fold
 from rpgcombat.community.numbers import NumberField
-from rpgcombat.community.prose import ProseField
+from rpgcombat.community.styled.field import StyledField
 from rpgcombat.rules.commands import (
     Command,
     Narrate,
@@ -73,10 +73,10 @@ class ToolForm(CombatForm):
 class NarrateForm(ToolForm):
     title = _("Narrate")
     submit = _("Add to the log")
-    text = ProseField(label=_("What happens"), max_length=MAX_PROSE, rows=8)
+    text = StyledField(label=_("What happens"), max_length=MAX_PROSE, rows=8)
 
     def command(self) -> Command:
-        return Narrate(self.cleaned_data["text"])
+        return Narrate(self.cleaned_data["text"], styled=True)
 
 
 class FreeRollField(forms.CharField):

@@ -6,6 +6,8 @@ from functools import lru_cache
 from string import Formatter
 from typing import Literal, NamedTuple
 
+from rpgcombat.community.styled.reading import Styled, read, words
+
 Kind = Literal["text", "name", "die", "harm", "heal", "magic", "notable", "prose"]
 Tone = Literal["", "critical", "follows", "quiet", "decision", "story"]
 
@@ -29,6 +31,8 @@ class Span(NamedTuple):
     """For a fighter's name, its id."""
     change: Change | None = None
     """For an amount, what it does to a gauge."""
+    styled: Styled = ()
+    """For a GM's prose, its style. `text` has the bare words."""
 
 
 Text = list[Span]
@@ -52,6 +56,11 @@ class Line:
         """Read from what is written, so they tell no more than it does."""
         spans = (span for text in (self.sentence, *self.working) for span in text)
         return [span.change for span in spans if span.change and span.change.amount]
+
+
+def narration(text: str, *, styled: bool) -> Span:
+    passages = read(text) if styled else ()
+    return Span("prose", words(passages) if styled else text, styled=passages)
 
 
 def text_of(*parts: Part) -> Text:

@@ -14,7 +14,7 @@ from rpgcombat.rules.formulas.free_rolls import Result
 from rpgcombat.rules.formulas.mistakes import describe
 from rpgcombat.rules.state import A, F, Fighter, S, State
 
-from .lines import Change, Line, Span, Text, joined, text_of
+from .lines import Change, Line, Span, Text, joined, narration, text_of
 from .words import SystemWords
 from .workings import result_text, working_text
 from .writing import Writer, as_percent, figure, times
@@ -126,7 +126,7 @@ class Narrator(Writer[S, F, A]):
         self.say(_("{actor} tries: {text}"), actor=self.name(event.actor), text=Span("prose", event.text))
 
     def on_ruled(self, event: events.Ruled) -> None:
-        self.say("{text}", "story", text=Span("prose", event.text))
+        self.say("{text}", "story", text=narration(event.text, styled=event.styled))
 
     def on_ruling_applied(self, event: events.RulingApplied) -> None:
         self.ruled_events = event.count
@@ -287,12 +287,13 @@ class Narrator(Writer[S, F, A]):
         self.say(why if reason else bare, dice=dice, reason=reason, total=total)
 
     def on_narrated(self, event: events.Narrated) -> None:
-        self.say("{text}", "story", text=Span("prose", event.text))
+        self.say("{text}", "story", text=narration(event.text, styled=event.styled))
 
     def on_phase_began(self, event: events.PhaseBegan) -> None:
         self.phase_events = event.consequences
         if event.text:
-            self.lines.append(Line(self.round, [Span("prose", event.text)], "story", of_a_phase=True))
+            told = narration(event.text, styled=event.styled)
+            self.lines.append(Line(self.round, [told], "story", of_a_phase=True))
 
     def on_transformed(self, event: events.Transformed) -> None:
         before, self.state = self.name(event.fighter), self.later_states.pop(0)

@@ -19,12 +19,13 @@ from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import absolute_url
 from rpgcombat.community.middleware import forum_of
+from rpgcombat.community.styled.html import in_a_feed
 
 from ..access import combat_logged_at
 from ..audiences import log
 from ..audiences.scene import Scene
 from ..models import PLAYED, StepKind
-from ..narration.lines import Line, plain
+from ..narration.lines import Line, plain, text_of
 
 MOST_ENTRIES = 10
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -138,11 +139,16 @@ def _title(scene: Scene, number: int) -> str:
 
 
 def _html(number: int, lines: list[Line]) -> str:
-    decision = _("GM's decision") + " · "
-    sentences = [(decision if line.tone == "decision" else "") + plain(line.sentence) for line in lines]
     void = _("The results of round {round} no longer count.").format(round=number)
-    paragraphs = (text for sentence in sentences or [void] for text in _legal(sentence).splitlines())
-    return format_html_join("", "<p>{}</p>", ([text] for text in paragraphs if text))
+    return _legal("".join(map(_paragraphs, lines or [Line(number, text_of(void))])))
+
+
+def _paragraphs(line: Line) -> str:
+    """A GM's styled words come last in their sentence."""
+    lead = _("GM's decision") + " · " if line.tone == "decision" else ""
+    words = lead + plain([span for span in line.sentence if not span.styled])
+    bare = format_html_join("", "<p>{}</p>", ([text] for text in words.splitlines() if text))
+    return bare + "".join(in_a_feed(span.styled) for span in line.sentence)
 
 
 def _id(name: str) -> str:

@@ -94,6 +94,8 @@ def follow_sheet(write: LockedCombat, seat: Seat, sheet: Character) -> bool:
 def _fingerprint(phase: Phase) -> str:
     """A copy cannot be compared itself: Balance changes whom it calls, and a continuation its round."""
     fields = phase.common_fields() | {"becomes": phase.becomes_id}
+    if not phase.styled:
+        del fields["styled"]  # as in the fingerprints of earlier releases
     called = phase.summons.order_by("pk").values_list("monster", "count")
     return sha256(repr((fields, list(called))).encode()).hexdigest()[:16]
 

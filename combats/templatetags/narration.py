@@ -6,6 +6,8 @@ from html import escape
 from django import template
 from django.utils.safestring import SafeString
 
+from rpgcombat.community.styled.html import on_a_page
+
 from ..narration.lines import Change, Kind, Span, Text
 from ..narration.writing import as_percent
 
@@ -25,6 +27,8 @@ _HTML: dict[Kind, str] = {
 
 
 def _span_html(span: Span) -> str:
+    if span.styled:
+        return on_a_page(span.styled)
     html = _HTML[span.kind].format(escape(span.text))
     return f'<a class="effect" href="{escape(span.explained_at)}">{html}</a>' if span.explained_at else html
 

@@ -7,8 +7,11 @@ from django import forms
 
 
 class ProseField(forms.CharField):
+    widget = forms.Textarea
+
     def __init__(self, *, rows: int = 5, **kwargs: Any) -> None:
-        super().__init__(widget=forms.Textarea({"rows": rows}), **kwargs)
+        super().__init__(**kwargs)
+        self.widget.attrs["rows"] = rows
 
     def to_python(self, value: object) -> str:
         text = (super().to_python(value) or "").replace("\r\n", "\n").replace("\r", "\n")

@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from .repeats import repeatable
-from .views import accounts, one_time, staff
+from .views import accounts, one_time, staff, styled
 
 app_name = "community"
 urlpatterns = [
@@ -10,6 +10,7 @@ urlpatterns = [
     path("sign-out/", repeatable(LogoutView.as_view()), name="sign_out"),
     path("account/", accounts.account, name="account"),
     path("link/<str:token>/", one_time.open_link, name="link"),
+    path("narration/preview/", styled.preview, name="styled_preview"),
     path("members/", staff.members, name="members"),
     path("members/<int:pk>/", staff.edit_member, name="member"),
     path("members/<int:pk>/password-link/", staff.password_link, name="password_link"),

@@ -342,9 +342,10 @@ class RollFormula(Command, frozen=True):
 class Narrate(Command, frozen=True):
     kind = "narrate"
     text: str
+    styled: bool = False
 
     def run(self, system: AnySystem, fight: AnyFight) -> None:
-        fight.tell(events.Narrated(self.text))
+        fight.tell(events.Narrated(self.text, self.styled))
 
 
 class End(Command, frozen=True):

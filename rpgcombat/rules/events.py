@@ -100,6 +100,7 @@ class Attempted(Event, frozen=True, tag="attempted"):
 class Ruled(Event, frozen=True, tag="ruled"):
     actor: int
     text: str
+    styled: bool = False
 
 
 class RulingRolled(Event, frozen=True, tag="ruling_rolled"):
@@ -237,12 +238,15 @@ class FormulaRolled(Event, frozen=True, tag="formula_rolled"):
 
 class Narrated(Event, frozen=True, tag="narrated"):
     text: str
+    styled: bool = False
+    """Whether `text` is BBCode, here and wherever else a GM tells the story."""
 
 
 class PhaseBegan(Event, frozen=True, tag="phase_began"):
     text: str = ""
     consequences: int = 0
     """How many of the next events belong to it."""
+    styled: bool = False
 
 
 class Transformed(Event, frozen=True, tag="transformed"):

@@ -64,7 +64,7 @@ def begin(system: AnySystem, fight: AnyFight, phase: Phase[Profile]) -> None:
         _change(system, fight, subject, phase)
     for role in phase.calls:
         _bring_in(system, fight, role)
-    fight.events.insert(first, events.PhaseBegan(phase.text, len(fight.events) - first))
+    fight.events.insert(first, events.PhaseBegan(phase.text, len(fight.events) - first, phase.styled))
     fight.actor = actor
 
 

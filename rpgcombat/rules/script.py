@@ -37,6 +37,7 @@ class Phase(Struct, Generic[P], frozen=True, kw_only=True):
     after: int = 0
     """The phase that must have begun first."""
     text: str = ""
+    styled: bool = False
     becomes: Role[P] | None = None
     refill: bool = False
     effects: tuple[EffectChange, ...] = ()

@@ -160,6 +160,7 @@ class Question(Struct, frozen=True, kw_only=True):
 class Answer(Struct, frozen=True, kw_only=True):
     choice: str = ""
     text: str = ""
+    styled: bool = False
     number: int = 0
     outcome: Any = None
     """A `rulings.Outcome`: what a ruling does besides its `text`."""

@@ -209,7 +209,7 @@ class System(ABC, Generic[S, F, A]):
 
     def answer(self, fight: Fight[S], question: Any, answer: Answer) -> None:
         """Apply an answer to `question`, which has left the state. It may ask another."""
-        fight.tell(Ruled(question.fighter, answer.text))
+        fight.tell(Ruled(question.fighter, answer.text, answer.styled))
 
     def close_round(self, fight: Fight[S]) -> None:
         """Play what comes after the last turn."""

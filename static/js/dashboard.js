@@ -1,6 +1,7 @@
 // The dashboard's dialog, and the revision that its buttons carry.
 import { discard, leftOver, restore } from "./drafts.js";
 import { ignoresFields } from "./presses.js";
+import "./styled-area.js";
 
 const dialog = document.getElementById("dialog");
 const page = document.getElementById("live").dataset;

@@ -87,7 +87,9 @@ document.addEventListener("copied", ({ target }) => target.closest(".part") && n
 function isSelected(part) {
   const field = part.querySelector("textarea[id]");
   if (document.activeElement === field) {
-    return field.selectionStart < field.value.indexOf("\n") && field.selectionEnd > field.value.lastIndexOf("\n") + 1;
+    const { selectionStart: start, selectionEnd: end, value } = field;
+    if (!value.includes("\n")) return end - start === value.length; // HTML
+    return start < value.indexOf("\n") && end > value.lastIndexOf("\n") + 1;
   }
   const { firstElementChild, lastElementChild } = part.querySelector(".post-preview");
   return [firstElementChild, lastElementChild].every((line) => getSelection().containsNode(line, true));

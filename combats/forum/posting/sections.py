@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 
 from django.utils.translation import gettext as _
 
-from rpgcombat.community.markup.document import Block, PostRow, Run, Runs, Style, row
+from rpgcombat.community.markup.document import Block, PostRow, Quote, Run, Runs, Style, row
+from rpgcombat.community.styled.reading import Passage, Styled
 from rpgcombat.rules.state import Fighter, Plan
 
 from ...audiences.roster import Bar, Card, roster
@@ -17,6 +19,8 @@ from ...narration.narrator import victory
 
 BAR_WIDTH = 10
 PHASE_RULE = "━━━━━ ✦ ━━━━━"
+_MARK = re.compile(r"(?i)(?<=rpgcombat)\s*[·•]")
+_LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _STYLES: dict[Kind, Style] = {
     "name": "strong",
     "harm": "harm",
@@ -45,14 +49,42 @@ def story(lines: Iterable[Line], title: str = "") -> Block:
 def _rows_of(line: Line) -> list[PostRow]:
     """Prose has its own line breaks, and no tag may span one."""
     leads = {"decision": [Run(_("GM's decision"), "notable"), Run(" · ")], "follows": [Run("↳ ")]}
-    rows = [leads.get(line.tone, [])]
-    for run in runs_of(line.sentence, "story" if line.tone == "story" else "text"):
-        # Prose must not pass for the line that closes one of our posts.
-        first, *others = re.sub(r"(?i)(?<=rpgcombat)\s*[·•]", " -", run.text).splitlines() or [""]
-        rows[-1].append(run._replace(text=first))
-        rows += [[run._replace(text=text)] for text in others]
+    rows: list[tuple[Runs, Quote | None]] = [(leads.get(line.tone, []), None)]
+    for runs, quote in (passage for span in line.sentence for passage in _passages(span, line)):
+        if quote != rows[-1][1]:
+            rows = [*(rows if rows != [([], None)] else []), ([], quote)]
+        for run in runs:
+            first, *others = _LINE_BREAK.split(run.text)
+            rows[-1][0].append(run._replace(text=first))
+            rows += [([run._replace(text=text)], quote) for text in others]
+    *earlier, last = (PostRow([_unmarked(runs)], quote=quote) for runs, quote in rows)
     dice = [Run(run.text, "faint") for run in runs_of(joined(line.working, " · "))]
-    return [*(PostRow([runs]) for runs in rows[:-1]), PostRow([rows[-1]], dice)]
+    return [*earlier, replace(last, dice=dice)]
+
+
+def _passages(span: Span, line: Line) -> Styled:
+    """The story is in italics, unless the GM has chosen which words are."""
+    slants = any(run.italic for passage in span.styled for run in passage.runs)
+    style: Style = "story" if line.tone == "story" and not slants else "text"
+    return tuple(
+        Passage(
+            tuple(run._replace(style=style) for run in runs),
+            quote and quote._replace(author=unmarked(quote.author)),
+        )
+        for runs, quote in span.styled
+    ) or (Passage(tuple(runs_of([span], style))),)
+
+
+def unmarked(text: str) -> str:
+    """Nobody's words may pass for the line that closes one of our posts."""
+    return _MARK.sub(" -", text)
+
+
+def _unmarked(runs: Runs) -> Runs:
+    """Even if the words change style on the way."""
+    if not _MARK.search("".join(run.text for run in runs)):
+        return runs
+    return [run._replace(text=re.sub("[·•]", "-", run.text)) for run in runs]
 
 
 def gauges(scene: Scene) -> list[Block]:

@@ -1,7 +1,7 @@
 """Fits a post to the forum's limit. Rows are shared out before they get their tags, so none is left open."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from django.utils.text import Truncator
@@ -77,19 +77,36 @@ def _pieces(whole: PostRow, block: Block, markup: Markup, room: int) -> Iterator
     if _cost(whole, block, markup) <= room:
         yield whole
         return
-    for runs in (whole.runs, whole.dice):
+
+    def fits(runs: Runs) -> bool:
+        return _cost(PostRow([runs], quote=whole.quote), block, markup) <= room
+
+    for runs in ([_unlinked(run, fits) for run in whole.runs], whole.dice):
         while runs:
-            head, runs = _cut(runs, _longest_start(runs, block, markup, room))
-            yield PostRow([head])
+            head, runs = _cut(runs, _longest_start(runs, fits, room))
+            yield PostRow([head], quote=whole.quote)
 
 
-def _longest_start(runs: Runs, block: Block, markup: Markup, room: int) -> int:
+def _unlinked(run: Run, fits: Callable[[Runs], bool]) -> Run:
+    """An address that no post could hold is given as text."""
+    is_bare = run.text == run.url
+    if (
+        not run.url
+        or run.style == "image"
+        or fits([run if is_bare else run._replace(text=run.text.strip()[:1])])
+    ):
+        return run
+    return run._replace(text=run.url if is_bare else f"{run.text} ({run.url})", url="")
+
+
+def _longest_start(runs: Runs, fits: Callable[[Runs], bool], room: int) -> int:
     text = "".join(run.text for run in runs)
     lengths = range(1, min(len(text), room) + 1)
-    length = bisect_right(lengths, room, key=lambda n: _cost(PostRow([_cut(runs, n)[0]]), block, markup))
-    if length in (0, len(text)):
-        return len(text)  # 0: a link whose address alone is past the limit
-    return text.rfind(" ", 0, length) + 1 or length
+    length = bisect_right(lengths, False, key=lambda n: not fits(_cut(runs, n)[0]))
+    if length == len(text):
+        return length
+    # 0: not even a part of the first run fits, so it goes whole.
+    return text.rfind(" ", 0, length) + 1 or length or len(runs[0].text) or len(text)
 
 
 def _cut(runs: Runs, length: int) -> tuple[Runs, Runs]:

@@ -5,7 +5,7 @@ from equipment.kiukuni.labels import skill_name
 from equipment.kiukuni.skills import RULES_SKILLS
 from rpgcombat.community.names import NameField, fold
 from rpgcombat.community.numbers import NumberField
-from rpgcombat.community.prose import ProseField
+from rpgcombat.community.styled.field import StyledField
 from rpgcombat.rules.commands import Command
 from rpgcombat.rules.kiukuni import actions
 from rpgcombat.rules.kiukuni.commands import (
@@ -145,7 +145,9 @@ class NarrateForm(tools.NarrateForm):
         self.initial["fumbles"] = list(fumblers)
 
     def command(self) -> Command:
-        return NarrateFumbles(self.cleaned_data["text"], tuple(self.cleaned_data.get("fumbles", ())))
+        return NarrateFumbles(
+            self.cleaned_data["text"], tuple(self.cleaned_data.get("fumbles", ())), styled=True
+        )
 
 
 class CheckForm(tools.ToolForm):
@@ -218,6 +220,6 @@ class RulingForm(ruling.RulingForm[Fighter]):
 class EffectForm(RulingForm):
     """K15, after a hit."""
 
-    text = ProseField(
+    text = StyledField(
         label=_("Effect of the aimed blow (optional)"), max_length=MAX_PROSE, required=False, rows=3
     )

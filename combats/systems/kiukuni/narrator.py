@@ -17,7 +17,7 @@ from rpgcombat.rules.kiukuni.profile import BRAWLING, DEAD, OBSERVATION
 from rpgcombat.rules.kiukuni.state import Action, Fighter, State
 from rpgcombat.rules.state import Slot
 
-from ...narration.lines import Span, Text, Tone, fill, joined, text_of
+from ...narration.lines import Span, Text, Tone, fill, joined, narration, text_of
 from ...narration.narrator import Narrator
 from ...narration.writing import figure
 
@@ -174,7 +174,7 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
         )
 
     def on_aim_ruled(self, event: events.AimRuled) -> None:
-        effect = Span("prose", event.text or _("no further effect."))
+        effect = narration(event.text or _("no further effect."), styled=event.styled)
         target, part = self.name(event.target), Span("prose", event.part)
         self.say(_("{target} ({part}): {effect}"), "decision", target=target, part=part, effect=effect)
 

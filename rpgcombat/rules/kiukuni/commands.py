@@ -57,11 +57,12 @@ class NarrateFumbles(Command, frozen=True):
     kind = "narrate"
     text: str
     fighters: tuple[int, ...] = ()
+    styled: bool = False
 
     def run(self, system: AnySystem, fight: Fight) -> None:
         for fighter_id in self.fighters:
             present(fight, fighter_id).fumbled_in = 0
-        fight.tell(Narrated(self.text))
+        fight.tell(Narrated(self.text, self.styled))
 
 
 class SetEffect(Command, frozen=True):

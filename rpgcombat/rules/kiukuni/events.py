@@ -117,6 +117,7 @@ class AimRuled(KiukuniEvent, frozen=True, tag="aim_ruled"):
     target: int
     part: str
     text: str = ""
+    styled: bool = False
 
 
 class Intercepted(KiukuniEvent, frozen=True, tag="intercepted"):

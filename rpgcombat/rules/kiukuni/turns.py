@@ -91,7 +91,7 @@ def settle_aim(fight: Fight, question: Question, answer: Answer) -> None:
     turn = fight.state.turn
     assert turn
     if question.kind == EFFECT:
-        fight.tell(events.AimRuled(turn.fighter, turn.target, question.text, answer.text))
+        fight.tell(events.AimRuled(turn.fighter, turn.target, question.text, answer.text, answer.styled))
     elif 0 <= answer.number <= MAX_PENALTY:
         turn.penalty = answer.number
     else:

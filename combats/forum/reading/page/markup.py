@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from .posts import RE, Authors, PastedLine, Post, Zone, visible
+from .posts import RE, Authors, PastedLine, Post, Zone, is_our_first_line, visible
 
 _SPACED = re.compile(r"(?<!\S)(?:[^\W\d] ){3,}[^\W\d](?!\S)")
 
@@ -83,8 +83,11 @@ def _without_quotes(lines: list[PastedLine]) -> Iterator[PastedLine]:
 
 
 def _own_words(lines: list[PastedLine], earlier: set[str]) -> Iterator[PastedLine]:
-    zone, recognised = None, False
+    zone, recognised, ours = None, False, _within_our_posts(lines)
     for line in lines:
+        if line in ours and zone is None:  # its narration may quote someone, and the quote ends with it
+            yield line
+            continue
         if zone == Zone.MAYBE_QUOTED and line.text in earlier:
             recognised = True
             continue
@@ -97,3 +100,15 @@ def _own_words(lines: list[PastedLine], earlier: set[str]) -> Iterator[PastedLin
             zone = Zone.MARGIN
         if line.text and not RE["not_a_message"].match(line.text):
             yield from _moved([line], zone or line.zone)
+
+
+def _within_our_posts(lines: list[PastedLine]) -> set[PastedLine]:
+    """Those between a first line of ours and the last line that goes with it."""
+    found, start = set(), None
+    for at, line in enumerate(lines):
+        if RE["mark"].fullmatch(line.text):
+            found.update(lines[start:at] if start else ())
+            start = None
+        elif is_our_first_line(line):
+            start = at + 1
+    return found

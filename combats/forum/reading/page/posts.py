@@ -63,6 +63,12 @@ def visible(text: str) -> str:
     return " ".join(composed(RE["invisible"].sub("", text)).split())
 
 
+def is_our_first_line(line: PastedLine) -> bool:
+    """Swords alone do not make it so: it also has a title and a subject."""
+    first = RE["first_line"].match(line.text)
+    return bool(first and first[1])
+
+
 def shorten(lines: list[PastedLine], room: int) -> bool:
     """Empties the first lines if there is too much to read in a few seconds, and says whether it did."""
     for line in reversed(lines):

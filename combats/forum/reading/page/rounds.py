@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from rpgcombat.community.names import fold
 
-from .posts import RE, PastedLine, Post, Zone
+from .posts import RE, PastedLine, Post, Zone, is_our_first_line
 
 
 @dataclass
@@ -35,7 +35,10 @@ class Page:
             ended = int(mark["round"] or 0) if mark["round"] or mark["opening"] else None
             starts = [at for at, one in enumerate(lines) if RE["first_line"].match(one.text)]
             self.overshot |= bool(lines) and not (starts or post.headed) and ended is None
-            # With no header to go by, a player's own line may start with swords too.
+            # With no header to go by, a player's own line may start with swords too. So may our header.
+            starts = (
+                starts if post.headed else [at for at in starts if is_our_first_line(lines[at])] or starts
+            )
             start = starts[0 if post.headed else -1] if starts else 0
             lines, ours = lines[:start], lines[start:]
             if line.zone in (Zone.MESSAGE, Zone.MARGIN) and not self._is_pasted_by_a_player(post, ended):

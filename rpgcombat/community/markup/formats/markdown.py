@@ -1,7 +1,9 @@
 import re
+from itertools import pairwise
+from unicodedata import category
 
 from ..document import Quote, Run, Runs
-from ..escaping import defuse
+from ..escaping import ZERO_WIDTH, defuse
 from .base import BOLD, Markup
 
 
@@ -28,6 +30,28 @@ class Markdown(Markup):
         author = [self.line([Run(quote.author, "strong")])] if quote.author else []
         return self.paragraph([f"> {line}" for line in author + lines]) + "\n"
 
+    def join(self, pieces: list[str]) -> str:
+        """A hidden space goes wherever a run's marks would be misread beside its neighbour's."""
+        spaced = pieces[:1]
+        for before, piece in pairwise(pieces):
+            clash = before[0] == piece[0] == "*" or (before[-1] == "!" and piece[0] == "[")
+            spaced += [ZERO_WIDTH, piece] if clash else [piece]
+        around = [" ", *spaced, " "]
+        return "".join(map(_flanked, around, spaced, around[2:]))
+
     def line(self, runs: Runs) -> str:
         # At the start of a line, these would begin a list or underline a heading.
         return re.sub(r"^(?:(?=[-+=])|\d+(?=[.)]))", r"\g<0>\\", super().line(runs))
+
+
+def _flanked(before: str, piece: str, after: str) -> str:
+    """Stars between a letter and a punctuation mark are not read as emphasis."""
+    if not (stars := piece[: len(piece) - len(piece.lstrip("*"))]):
+        return piece
+    text = piece[len(stars) : -len(stars)]
+    return stars + _padding(before[-1], text[0]) + text + _padding(after[0], text[-1]) + stars
+
+
+def _padding(outside: str, inside: str) -> str:
+    is_clear = inside.isalnum() or outside.isspace() or category(outside).startswith("P")
+    return "" if is_clear else ZERO_WIDTH
