@@ -35,7 +35,7 @@ class CombatPhaseForm(PhaseForm):
         self.fields["calls"].choices = [(seat.pk, name) for seat, name in waiting.items()]  # type: ignore[attr-defined]
         if not waiting:
             self.fields["calls"].help_text = _(
-                "Nobody is in reserve. To put monsters there, use “Add fighters”."
+                "Nobody is in reserve. To put monsters there, press “Add”, beside “Fighters”."
             )
         self.initial["fighter"] = (phase.seat_id or "") if phase else whose[0][0]
         self.initial["calls"] = [seat.pk for seat in phase.calls.all()] if phase else []

@@ -116,7 +116,7 @@ def test_times_are_shown_in_the_forums_zone(visit, staff):
     Link.objects.update(expires_at=datetime(2099, 1, 15, 12, 30, tzinfo=UTC))
     assert "à 13\xa0h\xa030" in visit(staff, "fr").get("/members/").text
     Forum(time_zone="America/Toronto").save()
-    assert "07:30" in visit(staff, "fr").get("/members/").text
+    assert "à 7\xa0h\xa030" in visit(staff, "fr").get("/members/").text
 
 
 def test_reopening_an_account_does_not_sign_its_old_browsers_in_again(visit, staff, player):
