@@ -10,7 +10,7 @@ const chosenByHand = new WeakSet();
 /** As `names.fold` does on the server. */
 const fold = (text) =>
   text.toLowerCase().replaceAll("’", "'").replaceAll("œ", "oe").replaceAll("æ", "ae").normalize("NFKD").replace(/\p{M}/gu, "");
-const wordsOf = (text) => fold(text).split(/\s+/).filter(Boolean);
+export const wordsOf = (text) => fold(text).split(/\s+/).filter(Boolean);
 const listOf = (box) => document.getElementById(box.dataset.search);
 const boxesIn = (rows) => rows.flatMap((row) => [...row.querySelectorAll('[type="checkbox"], [type="radio"]')]);
 const rowsShown = (list) => [...list.children].filter((row) => !row.hidden);

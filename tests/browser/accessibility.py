@@ -39,4 +39,5 @@ def faults_of(page):
 
 
 def assert_accessible(page):
-    assert faults_of(page) == []
+    faults = faults_of(page)
+    assert not faults, faults

@@ -1,19 +1,16 @@
 """axe on every page that links lead to, and on every dialog of the dashboard."""
 
-import re
-from urllib.parse import urlsplit
-
 import pytest
 from playwright.sync_api import expect
 
 from rpgcombat.rules.registry import KEYS
 from tests.browser.accessibility import faults_of
+from tests.browser.crawling import reachable
 from tests.browser.signing_in import sign_in_as_gm
 
 LOOKS = pytest.mark.parametrize(("language", "width", "scheme"), [("fr", 360, "dark"), ("en", 1280, "light")])
-LINKS = "[...document.querySelectorAll('a[href]:not([download], [hx-get])')].map((link) => link.href)"
-# Django's admin is not ours, the rules and the catalogue have their own test, and the rest are files.
-ELSEWHERE = re.compile(r"^/(admin|rules|catalogue)/|\.\w+$|scenario")
+# The admin, the rules and the catalogue have their own tests.
+ELSEWHERE = r"^/(admin|rules|catalogue)/"
 
 
 def unfolded_faults(page):
@@ -42,17 +39,10 @@ def test_every_page_that_staff_can_reach(server, open_page, language, width, sch
         field.fill("un secret tout neuf")
     page.locator("main button").click()
     page.wait_for_url(f"{server.url}/")
-    to_visit, seen = ["/", "/sign-in/", "/nowhere/"], set()
-    while to_visit:
-        path = to_visit.pop()
-        kind = re.sub(r"[0-9a-f]{32}|\d+", "N", path)
-        if kind in seen or ELSEWHERE.search(path):
-            continue
+    seen = set()
+    for kind in reachable(page, server, ["/", "/sign-in/", "/nowhere/"], ELSEWHERE):
         seen.add(kind)
-        if "text/html" in page.request.get(path).headers["content-type"]:
-            page.goto(path)
-            faults += unfolded_faults(page)
-            to_visit += [urlsplit(link).path for link in page.evaluate(LINKS) if link.startswith(server.url)]
+        faults += unfolded_faults(page)
     assert {"/combats/N/", "/log/N/", "/sheets/N/edit/", "/members/", "/settings/rules/"} <= seen
     assert faults == []
 
