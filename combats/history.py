@@ -76,6 +76,10 @@ class History:
     def sheet(self, fighter: rules.Fighter) -> Character | None:
         return self.form(fighter) or self.seat(fighter).character
 
+    def portrait(self, fighter: rules.Fighter) -> str:
+        sheet = self.sheet(fighter)
+        return sheet.portrait_url if sheet else ""
+
     def profile(self, profile_id: int) -> rules.Profile:
         self._load([profile_id])
         return self._profiles[profile_id]

@@ -53,6 +53,7 @@ class AgendaRow:
     hidden: bool = False
     """In a duel: something is declared, and stays secret until it is played."""
     flag: str = ""
+    portrait: str = ""
 
     @property
     def extra(self) -> int:
@@ -183,6 +184,7 @@ def _row(scene: Scene, index: int, slot: Slot) -> AgendaRow | None:
     )
     since = scene.combat.waiting_since if is_asked and is_long else None
     row = AgendaRow(fighter.id, fighter.name, index if scene.gm else 0, score, bool(slot.nth))
+    row = replace(row, portrait=scene.history.portrait(fighter))
     row = replace(row, turn=slot.extra + 1) if fighter.profile.turns > 1 else row
     if not shows_actions:  # nor how many there are
         hidden, pending = fighter.id in scene.awaited.declared, fighter.id in scene.awaited.undeclared

@@ -5,7 +5,7 @@ Each function makes the same few queries however many combats there are.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from django.db.models import F, QuerySet
@@ -15,11 +15,18 @@ from django.utils.translation import gettext_lazy
 
 from characters.models import Character
 from rpgcombat.community.models import Member
+from rpgcombat.rules.state import Fighter, State
 
 from ..awaiting import Awaited, Need, awaited
 from ..history import History, NewerFormatError, histories, is_readable
 from ..models import Combat, Declaration, Pause, Seat, Step
 from .status import deadline_of, status
+
+
+@dataclass(frozen=True)
+class Face:
+    name: str
+    portrait: str
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,7 @@ class Listed:
     players: int = 0
     missing: str = ""
     """The names of those whom the combat waits for."""
+    sides: list[list[Face]] = field(default_factory=list)
 
 
 GM_TASKS = {
@@ -63,6 +71,13 @@ def _listed(combat: Combat, step: Step | None, url: str, fighter: str = "") -> L
     since, system = combat.ended_at or combat.round_began_at, combat.rulebook.name
     ended = bool(combat.ended_at)
     return Listed(combat.title, url, system, step.round_after, since, ended, fighter)
+
+
+def _sides(history: History, state: State[Fighter]) -> list[list[Face]]:
+    sides = defaultdict(list)
+    for fighter in state.present():
+        sides[fighter.side].append(Face(fighter.name, history.portrait(fighter)))
+    return list(sides.values())
 
 
 def _declared(combats: Iterable[Combat]) -> dict[int, Declaration]:
@@ -97,6 +112,7 @@ def _for_gm(row: Listed, history: History, declared: dict[int, Declaration]) -> 
     now = awaited(history, state, declared)
     pause = str(PAUSES.get(combat.pause, ""))
     row = replace(row, waits=_gm_task(combat, now), pause=pause, deadline=deadline_of(combat, now))
+    row = replace(row, sides=_sides(history, state))
     if now.held or now.need in (Need.ENDING, Need.OPENING):  # no player can declare
         return row
     return replace(
@@ -161,7 +177,7 @@ def _for_player(row: Listed, history: History, seat: Seat, declared: dict[int, D
     fighter = history.fighter_in(seat, state)
     assert fighter
     now = status(combat, state, fighter, awaited(history, state, declared))
-    row = replace(row, deadline=now.deadline)
+    row = replace(row, deadline=now.deadline, sides=_sides(history, state))
     return replace(row, waits=now.title) if now.is_asked else replace(row, status=now.title)
 
 

@@ -13,6 +13,7 @@ from ..systems.presenter import Blow
 class Record:
     name: str
     veiled: bool
+    portrait: str = ""
     dealt: int = 0
     taken: int = 0
     criticals: int = 0
@@ -35,7 +36,9 @@ class Summary:
 def summary(scene: Scene) -> Summary:
     """Reads the whole combat, so it is never part of the log's own page or of a push."""
     rounds = log.last_round_played(scene)
-    records = {fighter.id: Record(fighter.name, fighter.veiled) for fighter in scene.state.fighters}
+    records = {
+        one.id: Record(one.name, one.veiled, scene.history.portrait(one)) for one in scene.state.fighters
+    }
     start = None
     for step in log.steps_in_force(scene, 1, scene.state.round):
         state = scene.history.state(step)
