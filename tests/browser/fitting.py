@@ -2,6 +2,7 @@
 
 WIDTHS = (320, 390, 430, 768, 1280, 1366)
 MISFITS = """() => {
+  const UNSEEN = ".unseen, .unseen *, .skip, details:not([open])";
   const found = [], range = new Range(), dialog = document.querySelector("dialog[open]");
   const lines = (node, start, end) => {
     range.setStart(node, start);
@@ -9,15 +10,15 @@ MISFITS = """() => {
     return new Set([...range.getClientRects()].map((box) => Math.round(box.top))).size;
   };
   const isClipped = (element, card) =>
-    element !== card && (getComputedStyle(element).overflowX !== "visible" || isClipped(element.parentElement, card));
+    getComputedStyle(element).overflowX !== "visible" || (element !== card && isClipped(element.parentElement, card));
 
   if (document.documentElement.scrollWidth > innerWidth) found.push("scrolls sideways");
   if (dialog?.scrollWidth > dialog?.clientWidth) found.push("its dialog scrolls sideways");
   const texts = document.createTreeWalker(dialog ?? document.body, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const node = texts.currentNode, text = node.data.trim(), parent = node.parentElement;
-    if (!text || !parent.checkVisibility() || parent.closest(".unseen, .skip")) continue;
-    const count = lines(node, 0, node.length), card = parent.closest(".card, .tile, dialog, body");
+    if (!text || !parent.checkVisibility() || parent.matches(UNSEEN)) continue;
+    const count = lines(node, 0, node.length), card = parent.closest(".card, .tile, body");
     if (range.getBoundingClientRect().right > card.getBoundingClientRect().right + 1 && !isClipped(parent, card)) {
       found.push(`sticks out: ${text.slice(0, 40)}`);
     }
