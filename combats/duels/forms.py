@@ -127,7 +127,7 @@ def monster_field(pk: int | None) -> str:
 
 
 class TrainingForm(forms.Form):
-    """A number of copies for each monster, of which it shows only the name."""
+    """A number of copies for each monster, of which it shows only the name and the portrait."""
 
     def __init__(self, data: QueryDict | None, monsters: Iterable[Character]) -> None:
         super().__init__(data, label_suffix="")
@@ -137,6 +137,9 @@ class TrainingForm(forms.Form):
             self.fields[name] = forms.TypedChoiceField(
                 label=monster.name, choices=counts, coerce=int, required=False
             )
+
+    def rows(self) -> list[tuple[Character, forms.BoundField]]:
+        return [(monster, self[name]) for name, monster in self.monsters.items()]
 
     def clean(self) -> None:
         picked = {name for name, value in self.data.items() if name.startswith("monster-") and value}

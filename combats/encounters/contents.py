@@ -20,17 +20,22 @@ class Group:
     count: int
     side: str
     remarks: tuple[str, ...]
+    portrait: str
 
 
 def groups(encounter: Encounter) -> list[Group]:
     """Fighters that differ only by their letter are counted together."""
-    found: dict[tuple[str, str, tuple[str, ...]], list[str]] = {}
+    found: dict[tuple[str, str, tuple[str, ...]], list[EncounterSeat]] = {}
     for seat in encounter.seats.all():
-        found.setdefault((without_mark(name_of(seat)), seat.side, _remarks(seat)), []).append(name_of(seat))
+        found.setdefault((without_mark(name_of(seat)), seat.side, _remarks(seat)), []).append(seat)
     return [
-        Group(base if len(names) > 1 else names[0], len(names), side, remarks)
-        for (base, side, remarks), names in found.items()
+        Group(base if len(seats) > 1 else name_of(seats[0]), len(seats), side, remarks, _portrait(seats[0]))
+        for (base, side, remarks), seats in found.items()
     ]
+
+
+def _portrait(seat: EncounterSeat) -> str:
+    return seat.character.portrait_url if seat.character else ""
 
 
 def _remarks(seat: EncounterSeat) -> tuple[str, ...]:

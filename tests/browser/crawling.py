@@ -2,7 +2,7 @@ import re
 from urllib.parse import urlsplit
 
 LINKS = "[...document.querySelectorAll('a[href]:not([download], [hx-get])')].map((link) => link.href)"
-FILES = r"\.\w+$|scenario"
+FILES = r"\.\w+$|scenario|/export/"
 
 
 def reachable(page, server, paths, elsewhere):
@@ -14,7 +14,6 @@ def reachable(page, server, paths, elsewhere):
         if (kind in seen and path not in paths) or path in seen or re.search(f"{elsewhere}|{FILES}", path):
             continue
         seen |= {kind, path}
-        if "text/html" in page.request.get(path).headers["content-type"]:
-            page.goto(path)
+        if "text/html" in page.goto(path).headers["content-type"]:
             yield kind
             to_visit += [urlsplit(link).path for link in page.evaluate(LINKS) if link.startswith(server.url)]
