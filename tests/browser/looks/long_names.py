@@ -7,6 +7,7 @@ from django.apps import apps
 from characters.models import Character
 from characters.services.samples import sample_sheets
 from combats.models import Combat, Pace
+from combats.samples import make_samples
 from combats.services import creating, duels, encounters, ending, playing, roster
 from combats.services.authors import GM
 from equipment.rows import CatalogueRow
@@ -41,7 +42,6 @@ def fill():
     Member.objects.update(is_staff=True)
     lengthen(Forum.objects.all())
     lengthen(Member.objects.all(), "username")
-    lengthen(Combat.objects.all(), "title")
     lengthen(Character.objects.all())
     for model in apps.get_models():
         if issubclass(model, CatalogueRow):
@@ -55,4 +55,7 @@ def fill():
     duel = duels.start(long("", 120), duellists, 0, pace=Pace.DECLARED, flashback=True)
     seat = running.seats.filter(for_player=True)[0]
     pages = [one.get_absolute_url() for one in (running, party[0], duel.seats.first(), seat)]
+    for combat in make_samples(gm)[1:]:  # the other systems
+        seat = combat.seats.filter(for_player=True)[0]
+        pages += [one.get_absolute_url() for one in (combat, seat, seat.character)]
     print(*pages, running.log_url, f"{over.log_url}summary/", f"{over.log_url}dice/")

@@ -41,13 +41,12 @@ def test_long_names_fit_every_page_and_dialog(demo, server, open_page):
     page, faults = open_page("fr"), []
     sign_in_as_gm(page, demo)
     seen = set()
-    for kind in reachable(page, server, ["/", *others], ELSEWHERE):
+    for kind in reachable(page, server, ["/", dashboard, *others], ELSEWHERE):
         seen.add(kind)
         faults += faults_in(page)
     assert {"/bestiary/", "/sheets/N/", "/log/N/summary/", "/play/N/", "/encounters/N/", "/members/"} <= seen
 
     page.goto(dashboard)
-    faults += faults_in(page)
     for opener in ("invite", "end", "add", "fighter-1", "edit-1-1", "undo", "reorder", "copy-post"):
         page.locator(f"#{opener}").click()
         expect(page.get_by_role("dialog")).to_be_visible()
