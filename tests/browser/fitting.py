@@ -10,7 +10,8 @@ MISFITS = """() => {
     return new Set([...range.getClientRects()].map((box) => Math.round(box.top))).size;
   };
   const isClipped = (element, card) =>
-    getComputedStyle(element).overflowX !== "visible" || (element !== card && isClipped(element.parentElement, card));
+    getComputedStyle(element).overflowX !== "visible"
+    || (element !== card && isClipped(element.parentElement, card));
 
   if (document.documentElement.scrollWidth > innerWidth) found.push("scrolls sideways");
   if (dialog?.scrollWidth > dialog?.clientWidth) found.push("its dialog scrolls sideways");
@@ -19,9 +20,8 @@ MISFITS = """() => {
     const node = texts.currentNode, text = node.data.trim(), parent = node.parentElement;
     if (!text || !parent.checkVisibility() || parent.matches(UNSEEN)) continue;
     const count = lines(node, 0, node.length), card = parent.closest(".card, .tile, body");
-    if (range.getBoundingClientRect().right > card.getBoundingClientRect().right + 1 && !isClipped(parent, card)) {
-      found.push(`sticks out: ${text.slice(0, 40)}`);
-    }
+    const excess = range.getBoundingClientRect().right - card.getBoundingClientRect().right;
+    if (excess > 1 && !isClipped(parent, card)) found.push(`sticks out: ${text.slice(0, 40)}`);
     if (count < 2 || parent.closest("code")) continue;
     // Only a word that no column could be expected to hold may be cut.
     const words = [...node.data.matchAll(/(?<!\\S)\\p{L}{2,12}(?![^\\s.,])/gu)];

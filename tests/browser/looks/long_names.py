@@ -6,7 +6,7 @@ from django.apps import apps
 
 from characters.models import Character
 from characters.services.samples import sample_sheets
-from combats.models import Combat, Pace
+from combats.models import Pace
 from combats.samples import make_samples
 from combats.services import creating, duels, encounters, ending, playing, roster
 from combats.services.authors import GM

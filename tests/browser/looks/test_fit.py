@@ -8,7 +8,7 @@ from tests.browser.fitting import misfits
 from tests.browser.signing_in import sign_in_as_gm
 
 UNFOLD = "document.querySelectorAll('main details').forEach((fold) => (fold.open = true))"
-# The admin is Django's, the rules have their own test, and one part of a ruleset or one table is like the next.
+# The admin and the rules have their own tests. One part of a ruleset, or one spreadsheet, is like the next.
 ELSEWHERE = (
     r"^/(admin|rules)/|^/rulesets/.+/(?!actions|versions|changes)[a-z_]+/$|^/spreadsheets/(?!paliers-ch)."
 )
