@@ -90,8 +90,8 @@ def test_a_player_is_told_on_their_phone_and_on_discord(server, service, demo, o
 
     gm.goto(combat["gm"])
     gm.locator("#resolve").click()
-    assert channel.wait_for("C’est à vous")["allowed_mentions"]["users"] == [ID]
-    push, (worker,) = device.wait_for("C’est à vous"), phone.context.service_workers
+    assert channel.wait_for("à vous de jouer")["allowed_mentions"]["users"] == [ID]
+    push, (worker,) = device.wait_for("à vous de jouer"), phone.context.service_workers
     shown = [push["title"], push["body"], server.url + combat["player"]]
     assert worker.evaluate(RECEIVE_AND_TAP, json.dumps(push)) == shown
     assert worker.evaluate(RECEIVE_AND_TAP, "?") == [f"127.0.0.1:{server.port}", None, f"{server.url}/"]
