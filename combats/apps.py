@@ -15,6 +15,7 @@ class CombatsConfig(AppConfig):
         from .notices.browsers import unsubscribe
         from .notices.contacts import forget_member
         from .samples import make_samples
+        from .services.forum_names import forget_forum_name
         from .services.links import follow_owner
         from .services.members import replace_links_of
 
@@ -23,3 +24,4 @@ class CombatsConfig(AppConfig):
         samples_wanted.connect(make_samples)
         account_closed.connect(replace_links_of)
         owner_replaced.connect(follow_owner)
+        owner_replaced.connect(forget_forum_name)

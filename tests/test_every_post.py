@@ -86,6 +86,7 @@ def run_a_combat(press, staff):
     gm("bring_in", entering.pk)
     gm("dismiss", leaving.pk)
     press.form(table.url("other_names"), **{f"fighter-{brann}": "Le nain"})
+    press.form(table.url("forum_names"), **{f"fighter-{brann}": "Tom"})
     press.form(table.url("fighter", brann), hp=40)
     gm("change", brann, "veil")
     gm("replace_link", brann)
@@ -229,6 +230,7 @@ def set_notices_up(press, staff):
 def manage_members(press, staff, player):
     press.form(reverse("community:settings"), name="Ébène")
     press.form(reverse("combats:house_rules"))
+    press.form(reverse("combats:post_style"), header="{title}")
     press.twice(reverse("community:members"), role="gm")
     press.twice(reverse("community:revoke", args=[Link.objects.get().pk]))
     press.form(reverse("community:member", args=[player.pk]), username="Zoé", role="gm")

@@ -23,6 +23,7 @@ from .combat import (
 )
 from .encounters import Encounter, EncounterPhase, EncounterSeat
 from .phases import CombatPhase
+from .post_style import PostStyle
 from .seats import Declaration, Profile, Seat
 
 __all__ = [
@@ -44,6 +45,7 @@ __all__ = [
     "Kind",
     "Pace",
     "Pause",
+    "PostStyle",
     "Profile",
     "Seat",
     "Step",

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 
 from characters.models import Character
 from rpgcombat.columns import JSONText
+from rpgcombat.community.models import MAX_PSEUDONYM
 from rpgcombat.rules import codec
 
 from .combat import MAX_NAME, MAX_SEAT_NAME, Absence, Combat, new_token
@@ -24,6 +25,8 @@ class Seat(models.Model):
     absence = models.CharField(max_length=10, choices=Absence, blank=True)
     # What posts may call the fighter. None until the GM says: its character's previous seat then does.
     other_names = JSONText(null=True, default=None)
+    # Its player's, as a GM gave it. None until one does: see `services/forum_names.py`.
+    forum_name = models.CharField(max_length=MAX_PSEUDONYM, null=True, default=None)  # noqa: DJ001
 
     # A seat is in reserve when it is marked so and no fighter of the state sits in it.
     reserve = models.BooleanField(default=False)

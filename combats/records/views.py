@@ -1,4 +1,4 @@
-"""Anyone who has the log's link may open these. All of them show the published step."""
+"""Anyone who has the log's link may open these. All show the published step, except a post's image."""
 
 import hashlib
 import inspect
@@ -26,7 +26,7 @@ from ..audiences import log
 from ..audiences.roster import roster
 from ..audiences.scene import Scene
 from ..views.replies import is_htmx
-from . import card
+from . import card, posted_card
 from .chart import chart
 from .checking import check
 from .export import export
@@ -50,7 +50,7 @@ def _context(scene: Scene) -> dict[str, object]:
 def status_card(request: HttpRequest, slug: str, number: int | None = None) -> HttpResponse:
     """As things stand, or at the end of round `number`."""
     now = _scene(slug)
-    scene = now if number is None else _at_the_end_of(now, number)
+    scene = now if number is None else _at_the_end_of(now, number, request.GET.get("post", ""))
     with translation.override(forum_of(request).language):
         when = progress(scene) if number is None else _("End of round {round}").format(round=number)
         content = (scene.heading.title, f"{scene.heading.system} · {when}", roster(scene).sides)
@@ -65,7 +65,9 @@ def status_card(request: HttpRequest, slug: str, number: int | None = None) -> H
     return response
 
 
-def _at_the_end_of(scene: Scene, number: int) -> Scene:
+def _at_the_end_of(scene: Scene, number: int, post: str) -> Scene:
+    if posted := posted_card.step_in(scene.combat, number, post):
+        return Scene(scene.combat, gm=False, step=posted)
     if not 0 < number < scene.state.round:
         raise Http404(_("That round is not over yet."))
     return Scene(scene.combat, gm=False, step=log.steps_in_force(scene, number, number)[-1])

@@ -45,6 +45,17 @@ class SetPasswordForm(Plain, auth_forms.SetPasswordForm):  # type: ignore[type-a
     pass
 
 
+class ForumNameForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Member
+        fields = ["forum_name"]
+        field_classes = {"forum_name": NameField}
+        help_texts = {"forum_name": _("Reminders mention you by it. Leave it empty if it is your pseudonym.")}
+
+    def clean_forum_name(self) -> str:
+        return str(self.cleaned_data["forum_name"]).removeprefix("@")
+
+
 class JoinForm(Plain, auth_forms.BaseUserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = Member

@@ -19,6 +19,8 @@ from rpgcombat.rules.state import Options
 
 from . import names, staff_group
 
+MAX_PSEUDONYM = 60
+
 
 class Role(models.TextChoices):
     PLAYER = "player", pgettext_lazy("role", "Player")
@@ -44,7 +46,9 @@ class Members(BaseUserManager["Member"]):
 
 
 class Member(AbstractBaseUser, PermissionsMixin):
-    username = models.CharField(_("pseudonym"), max_length=60, unique=True)
+    username = models.CharField(_("pseudonym"), max_length=MAX_PSEUDONYM, unique=True)
+    forum_name = models.CharField(_("name on the forum"), max_length=MAX_PSEUDONYM, blank=True)
+    """Empty if it is the pseudonym."""
     folded_name = models.TextField(unique=True, editable=False)
     is_gm = models.BooleanField(_("game master"), default=False)
     is_staff = models.BooleanField(default=False)

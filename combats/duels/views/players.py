@@ -14,14 +14,13 @@ from django.views.decorators.http import require_safe
 
 from characters.views.access import require_form
 from rpgcombat.community.access import absolute_url, member_of
-from rpgcombat.community.markup.formats import MARKUPS
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.prose import ProseField
 
 from ...access import seat_opened_by
 from ...audiences.scene import Scene
+from ...forum.posting import framing
 from ...forum.posting.posts import Writer
-from ...forum.posting.splitting import split
 from ...models import Kind, Seat
 from ...models.challenges import MAX_REASON
 from ...services import duels, referees
@@ -103,9 +102,8 @@ def post(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         writer = Writer(seat.combat, partial(absolute_url, request), scene.history, step=scene.step)
         with translation.override(forum.language):
-            parts = split(
-                writer.post(form.contents()), MARKUPS[form.cleaned_data["format"]], forum.post_limit
-            )
+            whole, format = writer.post(form.contents()), form.cleaned_data["format"]
+            parts = framing.write(whole, forum, writer.style, format).parts
     response = _show(request, "post", seat, scene, form=form, parts=parts, post_language=forum.language)
     response.status_code = 422 if form.errors else 200
     return response

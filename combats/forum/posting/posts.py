@@ -10,16 +10,18 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from rpgcombat.community.dates import written_date
-from rpgcombat.community.markup.document import Block, Post, PostRow, row
+from rpgcombat.community.markup.document import Block, Post, PostRow, Run, row
 
 from ...audiences import log
 from ...audiences.pace import why_paused
 from ...audiences.scene import Scene
 from ...history import History
-from ...models import PLAYED, Combat, Step, StepKind
+from ...models import PLAYED, Combat, PostStyle, Step, StepKind
 from ...narration.lines import Line, Text, fill
+from ...records import posted_card
 from ...records.digest import dice_of, digest_of
 from ...services.copying import Contents
+from ...services.forum_names import forum_names
 from . import sections
 from .news import ARRIVALS, before_first_turn
 from .sections import labelled, link, runs_of, story
@@ -41,6 +43,10 @@ class Chapter:
     def turns(self) -> list[Step]:
         """Removing the last fighter who had yet to play ends a round too."""
         return [step for step in self.told if step.kind in PLAYED or step.round_after > step.round]
+
+    @property
+    def round(self) -> int:
+        return self.turns[-1].round if self.turns else self.then.state.round
 
     def subject(self) -> str:
         state, turns = self.then.state, self.turns
@@ -83,6 +89,7 @@ class Writer:
         """By default at the newest step: a GM who holds results back posts them before publishing them."""
         self.scene = Scene(combat, gm=False, step=step or combat.head, history=history)
         self.combat, self.absolute = combat, absolute
+        self.log, self.style = absolute(combat.log_url), PostStyle.current()
 
     def post(self, contents: Contents) -> Post:
         step = self.combat.steps.get(number=contents.at)
@@ -91,21 +98,33 @@ class Writer:
         blocks = [
             *self._correction(chapter.retracted),
             *self._story(chapter),
-            *sections.gauges(then),
-            *([self._proof()] if then.state.ended else [*self._next_up(chapter), self._links(chapter)]),
+            *self._picture(chapter),
+            *sections.gauges(then, self.style.gauges),
+            *(self._proof() if then.state.ended else [*self._next_up(chapter), *self._links(chapter)]),
         ]
-        return Post(self.combat.title, chapter.subject(), chapter.mark(), blocks)
+        return Post(self.combat.title, chapter.subject(), chapter.mark(), blocks, chapter.round, self.log)
 
     def late(self) -> Text:
         """The names of the players whom the round is waiting for."""
         return sections.names(map(self.scene.state.fighter, self.scene.awaited.holding_up))
 
+    def late_on_the_forum(self) -> dict[int, str]:
+        """By fighter, the name of its player. Empty if the site does not know it."""
+        scene = self.scene
+        seats = {one: scene.history.seat(scene.state.fighter(one)) for one in scene.awaited.holding_up}
+        known = forum_names(list(seats.values()))
+        return {fighter: known[seat.pk] for fighter, seat in seats.items()}
+
     def reminder(self) -> Post:
         number = self.scene.state.round
         sentence = fill(_("Round {round} is waiting for: {names}."), round=number, names=self.late())
-        rows = [PostRow([runs_of(sentence)]), *self._deadline()]
-        rows.append(link(_("Follow the combat in its log"), self.absolute(self.combat.log_url)))
-        return Post(self.combat.title, _("Reminder"), pgettext("mark", "reminder"), [Block(rows)])
+        called = dict.fromkeys(filter(None, self.late_on_the_forum().values()))
+        mentions = [run for name in called for run in (Run(name, "mention"), Run(" "))]
+        rows = [PostRow([runs]) for runs in (runs_of(sentence), mentions) if runs] + self._deadline()
+        rows.append(link(_("Follow the combat in its log"), self.log))
+        return Post(
+            self.combat.title, _("Reminder"), pgettext("mark", "reminder"), [Block(rows)], number, self.log
+        )
 
     def _steps(self, numbers: list[int]) -> list[Step]:
         return list(self.combat.steps.filter(number__in=numbers))
@@ -173,31 +192,51 @@ class Writer:
         due = current and len(then.state.standing_sides()) > 1 and sections.still_to_play(then)
         return [Block(sections.next_up(then) + (self._deadline() if due else []))]
 
-    def _links(self, chapter: Chapter) -> Block:
-        """The forum's first post has the seal, even if rounds were played before it."""
-        seal = [
-            labelled(_("Sealed dice:"), self.combat.seal),
-            row(_("This is the SHA-256 of the secret behind every die. Anyone can check them at the end.")),
-        ]
-        if chapter.opens and not chapter.turns:
-            return Block([*seal, link(_("Follow the combat in its log"), self.absolute(self.combat.log_url))])
-        number = chapter.turns[-1].round if chapter.turns else chapter.then.state.round
-        return Block([*(seal if chapter.opens else []), self._round_link(number)])
+    def _picture(self, chapter: Chapter) -> list[Block]:
+        """Of the last round that the post finishes."""
+        closing = [step for step in chapter.told if step.round_after > step.round]
+        then = chapter.then
+        if self.style.has_image and then.state.ended:
+            url = self.absolute(
+                reverse("combats:card", args=[self.combat.slug], query={"step": then.step.number})
+            )
+            return [sections.picture(url, then.state.round)]
+        if not (self.style.has_image and closing):
+            return []
+        # With what the GM changed afterwards, as the gauges beside it, unless the next round is under way.
+        number, step = closing[-1].round, then.step if closing[-1] == chapter.turns[-1] else closing[-1]
+        return [sections.picture(self.absolute(posted_card.address(self.combat, number, step)), number)]
 
-    def _proof(self) -> Block:
+    def _links(self, chapter: Chapter) -> list[Block]:
+        """The forum's first post has the seal, even if rounds were played before it."""
+        to_the_log = (
+            link(_("Follow the combat in its log"), self.log)
+            if chapter.opens and not chapter.turns
+            else self._round_link(chapter.round)
+        )
+        return [
+            *([sections.seal(self.combat.seal)] if chapter.opens else []),
+            Block([to_the_log], role="links"),
+        ]
+
+    def _proof(self) -> list[Block]:
         scene, combat = self.scene, self.combat
         dice, counts = dice_of(scene), log.interventions(scene)
         rolled = ngettext("{count} die was rolled.", "{count} dice were rolled.", len(dice))
-        proof = [
+        counted = [
             row(rolled.format(count=len(dice))),
             row(_("Undos: {undos}. Changes by the GM: {changes}.").format(**vars(counts))),
+        ]
+        hashes = [
             labelled(_("Digest of the dice:"), digest_of(dice)),
             labelled(_("The seal:"), combat.seal),
             labelled(_("The secret:"), scene.heading.secret),
-            link(_("Check the dice"), self.absolute(reverse("combats:dice", args=[combat.slug]))),
-            link(_("The log and its summary"), self.absolute(combat.log_url)),
         ]
-        return Block(proof)
+        links = [
+            link(_("Check the dice"), self.absolute(reverse("combats:dice", args=[combat.slug]))),
+            link(_("The log and its summary"), self.log),
+        ]
+        return [Block(counted), sections.hashes(hashes), Block(links, role="links")]
 
     def _deadline(self) -> list[PostRow]:
         published = self.combat.published

@@ -11,13 +11,14 @@ from rpgcombat.community.markup.document import Block, PostRow, Quote, Run, Runs
 from rpgcombat.community.styled.reading import Passage, Styled
 from rpgcombat.rules.state import Fighter, Plan
 
-from ...audiences.roster import Bar, Card, roster
+from ...audiences.roster import Card, roster
 from ...audiences.scene import Scene
 from ...awaiting import is_decided
+from ...models import PostStyle
 from ...narration.lines import Kind, Line, Span, Text, fill, joined, text_of
 from ...narration.narrator import victory
 
-BAR_WIDTH = 10
+_EMOJI = {"good": "🟩", "warn": "🟨", "bad": "🟥"}
 PHASE_RULE = "━━━━━ ✦ ━━━━━"
 _MARK = re.compile(r"(?i)(?<=rpgcombat)\s*[·•]")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
@@ -87,29 +88,48 @@ def _unmarked(runs: Runs) -> Runs:
     return [run._replace(text=re.sub("[·•]", "-", run.text)) for run in runs]
 
 
-def gauges(scene: Scene) -> list[Block]:
+def gauges(scene: Scene, look: str) -> list[Block]:
     places = scene.presenter.whereabouts(scene.state)
     return [
-        Block([_gauge(card, places.get(card.id, "")) for card in side.cards], side.name, "table", "gauges")
+        Block(
+            [_gauge(card, places.get(card.id, ""), look) for card in side.cards], side.name, "table", "gauges"
+        )
         for side in roster(scene).sides
     ]
 
 
-def _gauge(card: Card, place: str) -> PostRow:
-    marks = [f"{bar.value}/{bar.maximum}\u00a0{bar.unit}".replace("-", "−") for bar in card.bars]
+def _gauge(card: Card, place: str, look: str) -> PostRow:
+    marks = [f"{one.value}/{one.maximum}\u00a0{one.unit}".replace("-", "−") for one in card.bars]
     marks += [card.health.text] if not card.bars or not card.stands else []
     marks += filter(None, (place, ", ".join(chip.text for chip in card.chips)))
-    bars = [_bar(bar) for bar in card.bars if bar.health]
+    bars = [run for one in card.bars if one.health for run in bar(one.value, one.maximum, look)]
     return PostRow([bars, [Run(card.name, "strong")], [Run(" · ".join(marks))]])
 
 
-def _bar(bar: Bar) -> Run:
-    # Empty only at 0, and full only at the maximum.
-    full = max(BAR_WIDTH * bar.value // bar.maximum, int(bar.value > 0))
-    quarters = 4 * bar.value / bar.maximum
-    return Run(
-        "█" * full + "░" * (BAR_WIDTH - full), "good" if quarters > 2 else "warn" if quarters > 1 else "bad"
-    )
+def bar(value: int, maximum: int, look: str) -> Runs:
+    """Empty only at 0, and full only at the maximum. `look` is one of `PostStyle.Gauges`."""
+    if look == PostStyle.Gauges.FIGURES:
+        return []
+    quarters = 4 * value / maximum
+    tone: Style = "good" if quarters > 2 else "warn" if quarters > 1 else "bad"
+    sample = str(PostStyle.Gauges(look).label)
+    filled = _EMOJI[tone] if look == PostStyle.Gauges.EMOJI else sample[0]
+    full = max(len(sample) * value // maximum, int(value > 0))
+    return [Run(filled * full + sample[-1] * (len(sample) - full), tone)]
+
+
+def picture(url: str, round: int) -> Block:
+    return Block([row(Run(_("End of round {round}").format(round=round), "image", url))], role="picture")
+
+
+def seal(digest: str) -> Block:
+    explained = _("This is the SHA-256 of the secret behind every die. Anyone can check them at the end.")
+    return hashes([labelled(_("Sealed dice:"), digest), row(explained)])
+
+
+def hashes(rows: list[PostRow]) -> Block:
+    """Out of the reader's way."""
+    return Block(rows, _("To check the dice"), "spoiler", "hashes")
 
 
 def still_to_play(scene: Scene) -> list[Fighter]:

@@ -35,15 +35,26 @@ def split(post: Post, markup: Markup, limit: int) -> list[Part]:
     whole = _part(post, markup, blocks, "")
     if whole.size <= limit:
         return [whole]
-    shares = list(_share_out(blocks, markup, limit - _part(post, markup, [], " (9999/9999)").size))
+    shares = list(_share_out(blocks, markup, room_in(post, markup, limit)))
     return [_part(post, markup, share, f" ({nth}/{len(shares)})") for nth, share in enumerate(shares, 1)]
 
 
+def room_in(post: Post, markup: Markup, limit: int) -> int:
+    """What each part has left, after the lines that they all have."""
+    return limit - _part(post, markup, [], " (9999/9999)").size
+
+
 def _part(post: Post, markup: Markup, blocks: list[Block], numbering: str) -> Part:
-    heading = Run(f"{Truncator(post.title).chars(LONGEST_TITLE)} · {post.subject}", "strong")
+    heading = Run(f"{Truncator(post.title).chars(LONGEST_TITLE)} · {post.subject}", "heading")
+    # Within our two marks, so that the reader of pastes skips them too.
+    header, footer = (
+        [Block([row(Run(text, "raw"))], role="raw")] if text else [] for text in (post.header, post.footer)
+    )
     blocks = [
         Block([row(f"{SWORDS} ", heading, numbering)], role="first-line"),
+        *header,
         *blocks,
+        *footer,
         Block([row(f"{SWORDS} rpgcombat · {post.mark} {SWORDS}")], role="last-line"),
     ]
     return Part(markup.write(blocks), blocks)

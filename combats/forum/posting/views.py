@@ -12,7 +12,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from rpgcombat.community.access import MemberRequest, absolute_url, members_only
-from rpgcombat.community.markup.formats import MARKUPS
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Forum
 from rpgcombat.community.repeats import repeatable
@@ -23,12 +22,15 @@ from ...models import Combat
 from ...services import copying
 from ...services.authors import GM
 from ...services.copying import Contents, Receipt
+from ...services.forum_names import set_forum_names
 from ...services.locked import DeclinedError
+from ...views import replies
 from ...views.replies import is_htmx, posted_number
+from . import framing
 from .forms import PostForm
+from .mentions import ForumNamesForm
 from .news import News
 from .posts import Writer
-from .splitting import split
 
 
 @require_safe
@@ -70,6 +72,24 @@ def copied(request: MemberRequest, pk: int) -> HttpResponse:
     return redirect(reverse("combats:post", args=[pk], query={"format": receipt.format}))
 
 
+@never_cache
+@members_only
+def forum_names(request: MemberRequest, pk: int) -> HttpResponse:
+    scene = Scene(combat := combat_run_by(request.user, pk), gm=True)
+    form = ForumNamesForm(replies.posted(request), scene)
+
+    def save(by: GM) -> HttpResponse:
+        set_forum_names(combat, by, form.names())
+        return redirect(reverse("combats:post", args=[pk], query={"kind": "reminder"}))
+
+    intro = _(
+        "A reminder mentions each late player by this name. A character keeps it from one combat to the next."
+    )
+    return replies.dialog(
+        request, scene, form, save, title=_("Names on the forum"), intro=intro, submit=_("Save")
+    )
+
+
 def _signer(combat: Combat) -> Signer:
     return Signer(salt=f"combats.copied.{combat.slug}")
 
@@ -87,12 +107,14 @@ def _write(request: MemberRequest, form: PostForm, forum: Forum) -> dict[str, ob
     if not contents and not writer.late():
         return {"nobody_late": True}
     with translation.override(forum.language):
-        parts = split(
-            writer.post(contents) if contents else writer.reminder(), MARKUPS[format], forum.post_limit
-        )
+        whole = writer.post(contents) if contents else writer.reminder()
+        parts, lost_its_frame = framing.write(whole, forum, writer.style, format)
+    written: dict[str, object] = {"parts": parts, "lost_its_frame": lost_its_frame}
     if not contents:
-        return {"parts": parts, "next_part": 1, "held": combat.is_held}
-    written = {"parts": parts, **_progress(news, contents, format, len(parts))}
+        late = writer.late_on_the_forum().items()
+        unnamed = [news.scene.state.fighter(fighter).name for fighter, name in late if not name]
+        return written | {"next_part": 1, "held": combat.is_held, "reminds": True, "unnamed": unnamed}
+    written |= _progress(news, contents, format, len(parts))
     if form.cleaned_data["kind"] == "news":
         before = news.before(contents)
         written["previous"] = news.lost[0] if news.lost else before and before.pk

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 Style = Literal[
     "text",
     "strong",
+    "heading",
     "story",
     "faint",
     "harm",
@@ -18,8 +19,12 @@ Style = Literal[
     "bad",
     "image",
     "mention",
+    "raw",
 ]
-"""`good`, `warn` and `bad` colour a gauge. The text of an `image` describes it, and its `url` is its file."""
+"""`good`, `warn` and `bad` colour a gauge. The text of an `image` describes it, and its `url` is its file.
+
+The text of a `mention` is a member's name. That of `raw` is the staff's own markup, and is not escaped.
+"""
 
 
 class Run(NamedTuple):
@@ -74,6 +79,12 @@ class Post:
     subject: str
     mark: str
     blocks: list[Block]
+    round: int = 0
+    log: str = ""
+    """The log's address."""
+    header: str = ""
+    footer: str = ""
+    """Both are in the post's format already, and go in each part."""
 
 
 def row(*runs: Run | str) -> PostRow:

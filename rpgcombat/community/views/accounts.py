@@ -11,7 +11,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from .. import links
 from ..access import MemberRequest, members_only, staff_only
-from ..forms import ChangePasswordForm, SetPasswordForm, SignInForm
+from ..forms import ChangePasswordForm, ForumNameForm, SetPasswordForm, SignInForm
 from ..models import Member
 
 sign_in = LoginView.as_view(
@@ -35,11 +35,17 @@ def account(request: MemberRequest) -> HttpResponse:
     member = request.user
     # An account that was entered by a link may have no password yet.
     form_class = ChangePasswordForm if member.has_usable_password() else SetPasswordForm
-    form = form_class(member, request.POST if request.method == "POST" else None)
+    renames = "forum_name" in request.POST
+    naming = ForumNameForm(request.POST if renames else None, instance=member)
+    if naming.is_valid():
+        member.save(update_fields=["forum_name"])
+        messages.success(request, _("Your name on the forum has been saved."))
+        return redirect("community:account")
+    form = form_class(member, request.POST if request.method == "POST" and not renames else None)
     if form.is_valid():
         form.save()
         links.withdraw_links_to(member)
         update_session_auth_hash(request, member)
         messages.success(request, _("Your password has been changed."))
         return redirect("community:account")
-    return render(request, "community/account.html", {"form": form})
+    return render(request, "community/account.html", {"form": form, "naming": naming})

@@ -83,7 +83,7 @@ def test_a_player_copies_the_rounds_then_the_result_in_the_forums_language_and_f
     assert all(query["sql"].startswith("SELECT") for query in made)
     assert all(words in result for words in ("Round 2", "Winner: **Éléonore**", table.combat.secret))
     assert ("Round 1" in result, "Round 1" in copied(browser, table, tells="all")) == (False, True)
-    for wrong in ({"tells": "3"}, {"tells": "\0"}, {"format": "html"}):
+    for wrong in ({"tells": "3"}, {"tells": "\0"}, {"format": "wiki"}):
         assert browser.get(table.link("Nightmare") + "post/", wrong).status_code == 422
 
 

@@ -44,9 +44,11 @@ class ReviewRow:
 def roster_of(scene: Scene) -> Roster:
     seats = {fighter.id: scene.history.seat(fighter) for fighter in scene.state.present()}
     names = pasting.other_names(list(seats.values()))
-    owned = scene.combat.seats.filter(for_player=True, character__owner__isnull=False)
-    for pk, pseudonym in owned.values_list("pk", "character__owner__username"):
-        names[pk] = [*names.get(pk, ()), pseudonym]
+    players = scene.combat.seats.filter(for_player=True)
+    for pk, *known in players.values_list(
+        "pk", "forum_name", "character__owner__username", "character__owner__forum_name"
+    ):
+        names[pk] = [*names.get(pk, ()), *filter(None, known)]
     return Roster(
         scene.combat.system,
         scene.state,

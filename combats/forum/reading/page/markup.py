@@ -104,7 +104,7 @@ def _own_words(lines: list[PastedLine], earlier: set[str]) -> Iterator[PastedLin
 
 def _within_our_posts(lines: list[PastedLine]) -> set[PastedLine]:
     """Those between a first line of ours and the last line that goes with it."""
-    found, start = set(), None
+    found, start = set[PastedLine](), None
     for at, line in enumerate(lines):
         if RE["mark"].fullmatch(line.text):
             found.update(lines[start:at] if start else ())

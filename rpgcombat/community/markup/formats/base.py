@@ -1,7 +1,9 @@
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import ClassVar
 
 from django.utils.translation import gettext as _
 
@@ -11,7 +13,7 @@ from ..escaping import escape_address
 COLOURS = {"harm": "#d9434a", "heal": "#2b9350", "magic": "#447ddb", "notable": "#b3780a", "faint": "#808080"}
 """They read on light themes and on dark ones."""
 GAUGE_COLOURS = {"good": "heal", "warn": "notable", "bad": "harm"}
-BOLD = ("strong", "harm", "heal", "magic", "notable")
+BOLD = ("strong", "heading", "harm", "heal", "magic", "notable")
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,10 @@ class Markup(ABC):
     """`write` gives a whole text, and `line` a few runs."""
 
     colours: Mapping[str, str] = field(default_factory=lambda: COLOURS)
+    engine: str = ""
+    """The forum's software, if staff have named it: no small print or mention works on them all."""
 
+    syntax: ClassVar[str]
     line_break = "\n"
     block_break = "\n\n"
 
@@ -40,8 +45,16 @@ class Markup(ABC):
     @abstractmethod
     def quote(self, lines: list[str], quote: Quote) -> str: ...
 
+    def escape_anywhere(self, text: str) -> str:
+        """For the staff's own markup, where it may be a tag's option."""
+        return self.escape(text.replace('"', "”"))
+
     def mention(self, name: str) -> str:
-        return "@" + self.escape(name)
+        """Quotes show where a name ends. XenForo needs none, and would not read them."""
+        if self.engine == "xenforo" or re.fullmatch(r"\w+", name, re.ASCII):
+            return f"@{self.escape(name)}"
+        quote = "'" if '"' in name else '"'
+        return f"@{quote}{self.escape(name)}{quote}"
 
     def join(self, pieces: list[str]) -> str:
         return "".join(pieces)
@@ -68,7 +81,7 @@ class Markup(ABC):
 
     def arrange(self, blocks: list[Block]) -> list[Block]:
         """The blocks in the layouts that this format has."""
-        return [replace(block, layout="lines") for block in blocks]
+        return [replace(block, layout="lines") if block.layout == "table" else block for block in blocks]
 
     def row(self, block: Block, row: PostRow) -> list[str]:
         """Its lines."""
@@ -86,11 +99,17 @@ class Markup(ABC):
         return self.line_break.join(self.passages(block, rows))
 
     def block(self, block: Block) -> str:
-        title = [self.line([Run(block.title, "strong")])] if block.title else []
+        title = [self.line([Run(block.title, "heading")])] if block.title else []
         return self.line_break.join(title + ([self.rows(block, block.rows)] if block.rows else []))
 
     def write(self, blocks: Iterable[Block]) -> str:
-        return self.block_break.join(map(self.block, blocks))
+        return self.block_break.join(
+            self.raw(block.rows[0].runs[0].text) if block.role == "raw" else self.block(block)
+            for block in blocks
+        )
+
+    def raw(self, text: str) -> str:
+        return text
 
 
 def fold_dice(blocks: list[Block]) -> list[Block]:

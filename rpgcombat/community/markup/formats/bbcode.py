@@ -6,7 +6,9 @@ from .base import BOLD, GAUGE_COLOURS, Markup, fold_dice
 
 
 class BBCode(Markup):
-    """No `size`, whose unit differs by engine."""
+    syntax = "bbcode"
+    SMALL = {"phpbb": "85", "mybb": "x-small", "xenforo": "2"}
+    """The unit of `size` differs by engine: one's small print is huge on another."""
 
     def escape(self, text: str) -> str:
         return escape_bbcode(text)
@@ -28,6 +30,12 @@ class BBCode(Markup):
     def quote(self, lines: list[str], quote: Quote) -> str:
         return f"[quote{self.option(quote.author)}]{self.paragraph(lines)}[/quote]"
 
+    def block(self, block: Block) -> str:
+        if block.layout != "spoiler":
+            return super().block(block)
+        rows, size = self.rows(block, block.rows), self.SMALL.get(self.engine)
+        return f"[size={size}]{rows}[/size]" if size else f"[spoiler]{rows}[/spoiler]"
+
     def option(self, text: str) -> str:
         """No engine can escape what would end a tag's option."""
         text = self.escape(re.sub(r'[][\\"]', "", text).replace("'", "’")).strip()
@@ -39,6 +47,9 @@ class Forumactif(BBCode):
 
     def arrange(self, blocks: list[Block]) -> list[Block]:
         return fold_dice(blocks)
+
+    def mention(self, name: str) -> str:
+        return '@"{}"'.format(self.escape(name.replace('"', "")))
 
     def rows(self, block: Block, rows: list[PostRow]) -> str:
         if block.layout != "table":
@@ -53,4 +64,4 @@ class Forumactif(BBCode):
         rows = self.rows(block, block.rows)
         if block.layout == "spoiler":
             return f"[spoiler{self.option(block.title)}]{rows}[/spoiler]"
-        return f"{self.line([Run(block.title, 'strong')])}\n[table]{rows}[/table]"
+        return f"{self.line([Run(block.title, 'heading')])}\n[table]{rows}[/table]"

@@ -9,6 +9,7 @@ from .base import BOLD, Markup, fold_dice
 class HTML(Markup):
     """Classes carry the looks. It is all on one line, since a forum turns each line break into a `br`."""
 
+    syntax = "html"
     line_break = "<br>"
     block_break = ""
 
@@ -56,10 +57,13 @@ class HTML(Markup):
         if block.layout == "spoiler":
             tag, title = "details", f"<summary>{title}</summary>"
         elif title:
-            title = f'<p class="rpgc-title"><b>{title}</b></p>'
+            title = f'<p><b class="rpgc-heading">{title}</b></p>'
         if block.layout == "table":
             rows = f"<table>{rows}</table>"
         return f'<{tag} class="rpgc-{block.role}">{title}{rows}</{tag}>'
 
     def write(self, blocks: Iterable[Block]) -> str:
         return f'<div class="rpgc">{super().write(blocks)}</div>'
+
+    def raw(self, text: str) -> str:
+        return " ".join(line.strip() for line in text.splitlines())

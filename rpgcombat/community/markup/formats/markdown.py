@@ -1,8 +1,9 @@
 import re
+from dataclasses import replace
 from itertools import pairwise
 from unicodedata import category
 
-from ..document import Quote, Run, Runs
+from ..document import Block, PostRow, Quote, Run, Runs
 from ..escaping import ZERO_WIDTH, defuse
 from .base import BOLD, Markup
 
@@ -10,7 +11,9 @@ from .base import BOLD, Markup
 class Markdown(Markup):
     """What Discord and Discourse both read, so no tables and no colours."""
 
+    syntax = "markdown"
     line_break = "  \n"
+    SMALL = {"discord": "-# {}", "discourse": "<small>{}</small>"}
 
     def escape(self, text: str) -> str:
         return defuse(re.sub(r"[\\`*_~|\[<>#&$]", r"\\\g<0>", text))
@@ -29,6 +32,22 @@ class Markdown(Markup):
         """It ends with a blank line, or what follows would join it."""
         author = [self.line([Run(quote.author, "strong")])] if quote.author else []
         return self.paragraph([f"> {line}" for line in author + lines]) + "\n"
+
+    def mention(self, name: str) -> str:
+        """No name has a space on these engines. Discord would ring everyone for two words."""
+        words = map(self.escape, re.split(r"\s+|(?<=[^\W_])_(?=[^\W_])", name))
+        return "@" + ZERO_WIDTH * name.startswith(("everyone", "here")) + "_".join(words)
+
+    def row(self, block: Block, row: PostRow) -> list[str]:
+        lines = super().row(block, row)
+        return (
+            list(map(self.SMALL.get(self.engine, "||{}||").format, lines))
+            if block.layout == "spoiler"
+            else lines
+        )
+
+    def block(self, block: Block) -> str:
+        return super().block(replace(block, title="") if block.layout == "spoiler" else block)
 
     def join(self, pieces: list[str]) -> str:
         """A hidden space goes wherever a run's marks would be misread beside its neighbour's."""

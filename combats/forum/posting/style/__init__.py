@@ -1,0 +1,1 @@
+"""The page on which staff choose the style of posts."""
