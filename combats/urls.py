@@ -71,6 +71,7 @@ urlpatterns = [
     path("play/<slug:token>/answer/", player.answer, name="player_answer"),
     path("log/<slug:slug>/", following.public_log, name="log"),
     path("log/<slug:slug>/now/", following.log_now, name="log_now"),
+    path("log/<slug:slug>/stage/", following.stage_before, name="stage_before"),
     path("", include("combats.forum.reading.dashboard.urls")),
     path("", include("combats.forum.posting.urls")),
     path("", include("combats.records.urls")),

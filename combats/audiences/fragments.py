@@ -12,6 +12,7 @@ from .phases import phase_rows
 from .roster import roster
 from .round_html import round_parts
 from .scene import Scene
+from .stage import stage
 from .terms import terms
 
 
@@ -25,10 +26,15 @@ class Snapshot(Struct, frozen=True):
     first_round: int
     base: int | None = None
     """If it holds only the parts that changed, the revision that they changed from."""
+    latest_round: int | None = None
+    """The one that the public log opens on."""
+    step: int | None = None
+    """The last that it shows. The log plays out the lines of later ones as they arrive."""
 
 
 def shared_parts(scene: Scene) -> dict[str, SafeString]:
-    context: dict[str, object] = {"combat": scene.heading, "roster": roster(scene), "agenda": agenda(scene)}
+    context: dict[str, object] = {"combat": scene.heading, "agenda": agenda(scene)}
+    context |= {"roster": roster(scene)} if scene.gm else {"stage": stage(scene)}
     context["options"] = scene.presenter.options_in_words(scene.state)
     if scene.gm:
         context["tools"] = {key: tool.title for key, tool in scene.presenter.tools.items()}
@@ -79,6 +85,8 @@ def snapshot(scene: Scene, first_round: int | None = None) -> Snapshot:
         },
         panels={fighter_id: panel_key(scene, fighter_id) for fighter_id in players},
         first_round=first,
+        latest_round=log.latest_round(scene),
+        step=scene.step.number,
     )
 
 

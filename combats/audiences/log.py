@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 from rpgcombat.rules.rollers import SealedDie
 
 from ..history import undone_among
-from ..models import Step, StepKind
+from ..models import PLAYED, Step, StepKind
 from ..narration.lines import Line, Span, joined, text_of
 from ..narration.steps import step_title
 from ..records.addresses import roll_of
 from .scene import Scene
 
-ROUNDS_A_PAGE = 10
+ROUNDS_A_PAGE = 50
 LIVE_ROUNDS = 3
 GM_CHANGES = (StepKind.ADJUST, StepKind.SEVERAL, StepKind.REFRESH, StepKind.REMOVE, StepKind.REORDER)
 """The kinds of step by which the GM overrules the dice or the rules."""
@@ -83,6 +83,21 @@ def steps_in_force(scene: Scene, first: int, last: int) -> list[Step]:
 def last_round_played(scene: Scene) -> int:
     """It may still be under way. 0 before the first turn."""
     return scene.state.round if scene.state.acted else scene.state.round - 1
+
+
+def latest_round(scene: Scene) -> int:
+    """The one that the log opens on."""
+    return max(last_round_played(scene), 1)
+
+
+def scene_before(scene: Scene, number: int) -> Scene:
+    """As that round began, which it has. The first begins with its first turn, once everyone has entered."""
+    if number > 1:
+        step = steps_in_force(scene, number - 1, number - 1)[-1]
+    else:
+        turns = (one for one in steps_in_force(scene, 1, 1) if one.kind in PLAYED)
+        step = next((one.parent for one in turns if one.parent), scene.step)
+    return Scene(scene.combat, gm=scene.gm, step=step, history=scene.history)
 
 
 def rounds(scene: Scene, first: int, last: int | None = None) -> list[RoundLog]:

@@ -11,6 +11,8 @@ from ..models import Seat
 from ..systems.presenter import Chip
 from .scene import Scene
 
+HEALTH_STEPS = 4
+
 
 @dataclass(frozen=True)
 class Bar:
@@ -35,6 +37,8 @@ class Card:
     level: int | None = None
     bars: list[Bar] = field(default_factory=list)
     fled: bool = False
+    health_steps: int = 0
+    """What `health` says, from 0 to `HEALTH_STEPS`."""
 
 
 @dataclass(frozen=True)
@@ -65,13 +69,20 @@ class Roster:
     removed: list[Absent]
 
 
-def health(scene: Scene, fighter: Fighter) -> Chip:
+def health_steps(fighter: Fighter) -> int:
+    """One for each word of `health`, which is all that a veil lets through."""
     if fighter.fled or fighter.status != "standing":
-        return Chip(scene.presenter.fate(scene.state, fighter))
+        return 0
     quarters = 4 * fighter.hp / fighter.profile.max_hp if fighter.profile.max_hp else 4
-    if quarters > 2:
-        return Chip(_("Unhurt") if quarters == 4 else _("Lightly wounded"), "good")
-    return Chip(_("Badly wounded"), "warn") if quarters > 1 else Chip(_("Critically wounded"), "bad")
+    return HEALTH_STEPS if quarters == 4 else 3 if quarters > 2 else 2 if quarters > 1 else 1
+
+
+def health(scene: Scene, fighter: Fighter) -> Chip:
+    if not (steps := health_steps(fighter)):
+        return Chip(scene.presenter.fate(scene.state, fighter))
+    if steps > 2:
+        return Chip(_("Unhurt") if steps == HEALTH_STEPS else _("Lightly wounded"), "good")
+    return Chip(_("Badly wounded"), "warn") if steps == 2 else Chip(_("Critically wounded"), "bad")
 
 
 def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[Action] = ()) -> Card:
@@ -100,6 +111,7 @@ def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[
         level=None if hidden else fighter.profile.level,
         bars=bars,
         fled=fighter.fled,
+        health_steps=health_steps(fighter),
     )
 
 

@@ -2,30 +2,48 @@
 
 from collections import defaultdict
 from hashlib import sha256
+from typing import NamedTuple
 
 from django.core.cache.backends.locmem import LocMemCache
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
+from ..narration.lines import Change
 from . import log
 from .scene import Scene
 
 _rendered = LocMemCache("rounds", {"TIMEOUT": 24 * 3600, "OPTIONS": {"MAX_ENTRIES": 1000}})
 
 
+class Rendered(NamedTuple):
+    html: SafeString
+    changes: list[Change]
+
+
 def round_parts(scene: Scene, first: int, last: int | None = None) -> dict[str, SafeString]:
     """By element id, in order."""
-    keys = _keys(scene, first, last or scene.last_round)
-    html = _rendered.get_many(keys.values())
-    if missing := [number for number, key in keys.items() if key not in html]:
-        fresh = dict.fromkeys((keys[number] for number in missing), SafeString(""))
+    found = _rounds(scene, first, last or scene.last_round)
+    return {f"round-{number}": one.html for number, one in found.items() if one.html}
+
+
+def changes_in(scene: Scene, number: int) -> list[Change]:
+    """The gains and losses that a round's lines tell, without those that were undone."""
+    return [change for one in _rounds(scene, number, number).values() for change in one.changes]
+
+
+def _rounds(scene: Scene, first: int, last: int) -> dict[int, Rendered]:
+    keys = _keys(scene, first, last)
+    found = _rendered.get_many(keys.values())
+    if missing := [number for number, key in keys.items() if key not in found]:
+        fresh = dict.fromkeys((keys[number] for number in missing), Rendered(SafeString(""), []))
         for one in log.rounds(scene, missing[0], missing[-1]):
-            context = {"combat": scene.heading, "round": one}
-            fresh[keys[one.number]] = render_to_string("combats/log/round.html", context)
+            html = render_to_string("combats/log/round.html", {"combat": scene.heading, "round": one})
+            lines = (line for entry in one.entries if not entry.undone for line in entry.lines)
+            fresh[keys[one.number]] = Rendered(html, [change for line in lines for change in line.changes])
         _rendered.set_many(fresh)
-        html |= fresh
-    return {f"round-{number}": html[key] for number, key in keys.items() if html[key]}
+        found |= fresh
+    return {number: found[key] for number, key in keys.items()}
 
 
 def _keys(scene: Scene, first: int, last: int) -> dict[int, str]:

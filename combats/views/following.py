@@ -13,13 +13,14 @@ from rpgcombat.community.middleware import forum_of
 from .. import devices
 from ..access import combat_logged_at, combat_run_by, seat_opened_by
 from ..audiences import fragments, log, overview
+from ..audiences.log_pages import log_page
 from ..audiences.round_html import round_parts
 from ..audiences.scene import Scene
+from ..audiences.stage import stage
 from ..records.links import link_preview
 
 
-def _asked_round(request: HttpRequest, name: str) -> int:
-    text = request.GET.get(name, "")
+def _number(text: str) -> int:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 8 else 0
 
 
@@ -58,17 +59,32 @@ def player_page(
 @require_safe
 @never_cache
 def public_log(request: HttpRequest, slug: str) -> HttpResponse:
-    """`?round=N` opens the page that holds that round; without it, the last page."""
+    """It opens on the latest round. `?round=3` asks for an older one, and `?round=1-50` for several."""
     scene = Scene(combat_logged_at(slug), gm=False)
-    starts = range(1, max(scene.state.round - 1, 1) + 1, log.ROUNDS_A_PAGE)
-    asked = _asked_round(request, "round") or scene.state.round
-    first = max(start for start in starts if start <= asked)
-    last = None if first == starts[-1] else first + log.ROUNDS_A_PAGE - 1
-    pages = [(start, min(start + log.ROUNDS_A_PAGE - 1, scene.state.round)) for start in starts]
-    context = _live_page(scene, request.path, first, last, newest_first=False)
+    start, _dash, end = request.GET.get("round", "").partition("-")
+    shown = log_page(log.latest_round(scene), _number(start), _number(end))
+    context = _live_page(scene, request.path, shown.first, shown.last, newest_first=False)
     preview = link_preview(request, scene, forum_of(request).language)
-    context |= {"pages": pages, "preview": preview, "played": _played(request, scene)}
+    context |= {
+        "shown": shown,
+        "step": scene.step.number,
+        "preview": preview,
+        "played": _played(request, scene),
+    }
+    if shown.is_past:
+        then = log.scene_before(scene, shown.first + 1)
+        context |= {"stage": stage(then), "board": scene.presenter.board(then.state, gm=False)}
     return render(request, "combats/log.html", context)
+
+
+@require_safe
+@never_cache
+def stage_before(request: HttpRequest, slug: str) -> HttpResponse:
+    """Where the replay of `?round=N` starts from."""
+    scene = Scene(combat_logged_at(slug), gm=False)
+    number = min(_number(request.GET.get("round", "")), scene.state.round)
+    then = log.scene_before(scene, number)
+    return render(request, "combats/log/stage_before.html", {"stage": stage(then), "step": then.step.number})
 
 
 def _played(request: HttpRequest, scene: Scene) -> list[overview.Listed]:
@@ -79,8 +95,8 @@ def _played(request: HttpRequest, scene: Scene) -> list[overview.Listed]:
 
 
 def _catch_up(request: HttpRequest, scene: Scene) -> HttpResponse:
-    earliest = max(scene.state.round - 4 * log.ROUNDS_A_PAGE, 1)
-    first = min(max(_asked_round(request, "from"), earliest), log.first_live_round(scene))
+    earliest = max(scene.state.round - log.ROUNDS_A_PAGE, 1)
+    first = min(max(_number(request.GET.get("from", "")), earliest), log.first_live_round(scene))
     return HttpResponse(
         msgspec.json.encode(fragments.snapshot(scene, first)), content_type="application/json"
     )

@@ -114,6 +114,7 @@ document.addEventListener("combat:written", ({ detail }) => {
 });
 // A request that got no answer may have been carried out.
 document.addEventListener("request:unanswered", catchUp);
+document.addEventListener("combat:incomplete", catchUp);
 addEventListener("offline", drop);
 addEventListener("online", connect);
 document.addEventListener("visibilitychange", () => {

@@ -1,7 +1,7 @@
 // Puts pushed fragments in their places, keeping the focus and what is unfolded.
 const log = document.getElementById("log");
 const shown = new Map();
-const numberOf = (id) => Number(id.match(/^round-(\d+)$/)?.[1]);
+export const numberOf = (id) => Number(id.match(/^round-(\d+)$/)?.[1]);
 
 function makeRound(id) {
   const number = numberOf(id);
@@ -20,7 +20,8 @@ function fill(element, html) {
   htmx.process(element);
 }
 
-export function place({ parts, first_round }, { whole }) {
+export function place(snapshot, { whole }) {
+  const { parts, first_round } = snapshot;
   if (!log.dataset.last) {
     if ("newestFirst" in log.dataset) log.dataset.first = Math.min(log.dataset.first, first_round);
     // After a very long absence, show the last rounds rather than a log with a hole in it.
@@ -35,7 +36,7 @@ export function place({ parts, first_round }, { whole }) {
     shown.set(id, html);
   }
   showAges();
-  document.dispatchEvent(new CustomEvent("combat:placed"));
+  document.dispatchEvent(new CustomEvent("combat:placed", { detail: snapshot }));
 }
 
 /** "Awaited for 2 days" goes on counting. It is shown only after a day, whatever this device's clock says. */

@@ -76,12 +76,13 @@ def open_page(browser, server, faults):
         if response.status >= 500:
             faults.append(f"{response.status} from {response.url}")
 
-    def new_page(language="en", width=1280, scheme="light"):
+    def new_page(language="en", width=1280, scheme="light", motion="reduce"):
         context = browser.new_context(
             base_url=server.url,
             locale=language,
             viewport={"width": width, "height": 800},
             color_scheme=scheme,
+            reduced_motion=motion,  # or the log would play each round out
             permissions=["clipboard-read", "clipboard-write"],
         )
         contexts.append(context)

@@ -33,7 +33,7 @@ def test_from_an_ambush_to_the_end_with_an_aimed_blow(demo, open_page):
     hold_the_brigand(gm)
     resolve(gm, 1)
 
-    expect(phone.locator(".plan")).to_contain_text("seconde action")
+    expect(phone.locator(".roll-call")).to_contain_text("seconde action")
     expect(phone.locator("[name=round]")).to_have_value("2")
     phone.get_by_text("Viser une partie du corps").click()
     phone.get_by_label("Où").fill("la main")

@@ -94,7 +94,7 @@ def test_from_creation_to_the_end_with_a_question_that_outlives_a_restart(demo, 
     submit(gm, "Appliquer")
     expect(mage.locator(".line > li").last).to_contain_text("Position 1")
     gm.get_by_role("button", name="Ouvrir le tour").click()
-    expect(warrior.locator(".plan .chip")).to_contain_text(["init."] * 3)
+    expect(warrior.locator(".roll-call .chip")).to_contain_text(["init."] * 3)
 
     queue(warrior, "S’approcher", "Loup")
     expect(warrior.locator("#summary")).to_contain_text("3 PA")

@@ -188,7 +188,7 @@ def test_the_gm_reorders_steps_through_and_replaces_a_link(sample):
     gm.get_by_role("button", name="Réordonner").click()
     gm.get_by_role("button", name="Monter Brann").click()
     submit(gm, "Garder cet ordre")
-    expect(phone.locator(".plan b").first).to_have_text("Brann")
+    expect(phone.locator(".roll-call b").first).to_have_text("Brann")
     gm.get_by_role("button", name="Pas à pas").click()
     expect(gm.locator("#agenda")).to_contain_text("Déjà joué : Brann")
 

@@ -18,6 +18,7 @@ from tests.equipment.page_forms import values_on
 
 pytestmark = pytest.mark.django_db
 IN_MONTREAL = "Deadline: Sunday, January 12, 11:59 p.m. (EST)."
+UNTIL = "Until Sunday, January 12, 11:59 p.m. (EST)"
 
 
 @pytest.fixture
@@ -96,10 +97,10 @@ def test_the_deadline_is_in_the_forums_zone_on_pages_in_pushes_and_in_reminders(
     table = party(gm)
     attack(table, "Aude")
     due_in_montreal()
-    assert f"{IN_MONTREAL} After that, play goes on without waiting for Basile." in log_of(table)
+    assert f"{UNTIL} After that, play goes on without waiting for Basile." in log_of(table)
     assert IN_MONTREAL in text_of(browser.get(table.url("dashboard")))
     pushed = read(table.pk, {Audience(False, "en"): None}, []).snapshots[Audience(False, "en")]
-    assert IN_MONTREAL in pushed.parts["agenda"]
+    assert UNTIL in pushed.parts["agenda"]
     reminder = {"kind": "reminder", "format": next(iter(MARKUPS))}
     assert IN_MONTREAL in text_of(browser.get(table.url("post"), reminder))
     timing.pause(table.combat, table.by_gm)
@@ -110,7 +111,8 @@ def test_the_deadline_is_in_the_forums_zone_on_pages_in_pushes_and_in_reminders(
 def test_where_the_gm_sets_the_pace_the_deadline_promises_nothing(gm, browser, log_of):
     table = party(gm, pace="gm")
     due_in_montreal()
-    assert f"{IN_MONTREAL} Pace: The GM resolves each round" in log_of(table)
+    assert f"{UNTIL} Aude" in log_of(table)
+    assert "Pace: The GM resolves each round" in log_of(table)
     assert (log_of(table).count("Has not played yet"), "Otherwise" in log_of(table)) == (2, False)
     assert text_of(browser.get(table.url("dashboard"))).count("Has not played yet Otherwise: waits") == 2
 
