@@ -96,7 +96,7 @@ def _merge(form: forms.BaseForm, together: Iterable[Collection[str]] = ()) -> No
             data.setlist(field.html_name, stored)
         elif field.name not in whole and (ticked := _box_by_box(field, before)) is not None:
             data.setlist(field.html_name, ticked)
-        elif set(before) != set(stored) and _differs(field, stored):
+        elif _lines(before) != _lines(stored) and _differs(field, stored):
             conflicts.append(field)
     message = _(
         "This was changed to “{value}” since you opened the page. Save again to replace it with yours."
@@ -152,6 +152,11 @@ def _renumber(formset: "forms.BaseModelFormSet[Any, Any]") -> int:
 def _texts(value: object) -> list[str]:
     """As a page would send it. Nothing for an empty field."""
     return [str(one) for one in (value if isinstance(value, list) else [value]) if one not in (None, "")]
+
+
+def _lines(texts: list[str]) -> set[str]:
+    """A browser sends every line break as two characters, whatever the page held."""
+    return {text.replace("\r\n", "\n") for text in texts}
 
 
 def _stored(field: forms.BoundField) -> list[str]:

@@ -253,3 +253,11 @@ def test_a_reminder_mentions_the_late_by_the_name_that_they_or_a_gm_gave(table, 
     assert mentions(sequel) == ["Elo"]
     owner_replaced.send(None, character=table.sheet("Éléonore"), author=None)
     assert mentions(sequel) == []
+
+
+def test_a_header_of_several_lines_is_merged_like_any_field(send):
+    PostStyle(header="a\nb", footer="c\nd").save()
+    as_sent = {"initial-header": "a\r\nb", "initial-footer": "old\r\none", "footer": "old\r\none"}
+
+    assert send(header="e\r\nf", **as_sent).status_code == 302
+    assert (PostStyle.current().header, PostStyle.current().footer) == ("e\nf", "c\nd")
