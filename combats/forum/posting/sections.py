@@ -66,7 +66,7 @@ def _rows_of(line: Line) -> list[PostRow]:
 def _passages(span: Span, line: Line) -> Styled:
     """The story is in italics, unless the GM has chosen which words are."""
     slants = any(run.italic for passage in span.styled for run in passage.runs)
-    style: Style = "story" if line.tone == "story" and not slants else "text"
+    style: Style = "text" if line.tone != "story" else "upright" if slants else "story"
     return tuple(
         Passage(
             tuple(run._replace(style=style) for run in runs),

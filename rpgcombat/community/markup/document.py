@@ -9,6 +9,7 @@ Style = Literal[
     "strong",
     "heading",
     "story",
+    "upright",
     "faint",
     "harm",
     "heal",
@@ -23,6 +24,7 @@ Style = Literal[
 ]
 """`good`, `warn` and `bad` colour a gauge. The text of an `image` describes it, and its `url` is its file.
 
+`story` is narration in italics, and `upright` narration without.
 The text of a `mention` is a member's name. That of `raw` is the staff's own markup, and is not escaped.
 """
 

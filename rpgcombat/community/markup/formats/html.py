@@ -27,7 +27,8 @@ class HTML(Markup):
         if run.style == "text":
             return text
         tag = "b" if run.style in BOLD else {"story": "i", "faint": "small"}.get(run.style, "span")
-        return f'<{tag} class="rpgc-{run.style}">{text}</{tag}>'
+        name = "story" if run.style == "upright" else run.style
+        return f'<{tag} class="rpgc-{name}">{text}</{tag}>'
 
     def link(self, label: str, address: str) -> str:
         return f'<a href="{escape(address)}">{label or escape(address)}</a>'

@@ -82,9 +82,9 @@ def test_whatever_is_typed_each_letter_keeps_its_style_in_every_output(seed):
         ("markdown", "> **Ysolde**  \n> *Fuyez* <https://a.fr/t:1>\n"),
         (
             "html",
-            '<blockquote class="rpgc-quote"><cite>Ysolde</cite>'
-            '<p><span style="color: #ff0000"><i>Fuyez</i></span> '
-            '<a href="https://a.fr/t:1">https://a.fr/t:1</a></p></blockquote>',
+            '<blockquote class="rpgc-quote"><cite>Ysolde</cite><p><span class="rpgc-story">'
+            '<span style="color: #ff0000"><i>Fuyez</i></span></span> <span class="rpgc-story">'
+            '<a href="https://a.fr/t:1">https://a.fr/t:1</a></span></p></blockquote>',
         ),
     ],
 )
