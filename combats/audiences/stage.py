@@ -119,12 +119,12 @@ def _bosses(scene: Scene, sides: dict[str, list[Fighter]]) -> set[int]:
 
 
 def _leader(side: list[Fighter], against: int) -> Fighter | None:
-    """The only one with a name of its own, among packs; or one who is alone against several."""
+    """The first of its side, if only packs follow it; or one who is alone against several."""
     if len(side) == 1 and against < 2:
         return None
     kinds = Counter(without_mark(one.name) for one in side)
     named = [one for one in side if kinds[without_mark(one.name)] == 1]
-    return named[0] if len(named) == 1 else None
+    return side[0] if named == side[:1] else None
 
 
 def _seen_playing_again(scene: Scene, quick: list[Fighter]) -> set[int]:

@@ -8,6 +8,7 @@ const log = document.getElementById("log");
 const scene = document.getElementById("scene");
 const replay = document.getElementById("replay");
 const skip = document.getElementById("skip");
+const subtitle = document.getElementById("subtitle");
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const holder = Object.assign(document.createElement("div"), { className: "stage-holder stand-in", inert: true });
 let playing = null;
@@ -34,7 +35,8 @@ export function play(before) {
 /** A push may have redrawn the lines, or added some. */
 export function resume() {
   const lines = linesAfter(playing.before);
-  playing.standIn = new StandIn(playing.before.stage, stageNow(), lines);
+  const earlier = linesAfter({ step: -1 }).filter((line) => !lines.includes(line));
+  playing.standIn = new StandIn(playing.before.stage, stageNow(), lines, earlier);
   lines.forEach((line, index) => {
     line.classList.toggle("unplayed", index >= playing.shown);
     if (index < playing.shown) playing.standIn.play(index, { react: false });
@@ -50,14 +52,23 @@ function advance() {
   const line = lines[playing.shown];
   line.classList.remove("unplayed");
   playing.standIn.play(playing.shown++, { react: true });
+  showSubtitle(line);
   const beat = Math.max(Math.min(BEAT, LONGEST_ROUND / lines.length), SHORTEST_BEAT);
   timer = setTimeout(advance, line.matches(".quiet") ? beat / 2 : line.matches(".story") ? beat * 2 : beat);
+}
+
+/** A reader who watches the cards may have no room for the lines, and is not scrolled away. */
+function showSubtitle(line) {
+  subtitle.hidden = line.getBoundingClientRect().bottom < innerHeight || scene.getBoundingClientRect().bottom < 0;
+  subtitle.firstElementChild.replaceChildren(line.cloneNode(true));
 }
 
 export function stop() {
   clearTimeout(timer);
   playing = null;
   holder.remove();
+  subtitle.hidden = true;
+  subtitle.firstElementChild.replaceChildren();
   log.classList.remove("playing");
   for (const line of log.querySelectorAll(".unplayed")) line.classList.remove("unplayed");
   showButtons();
@@ -73,6 +84,7 @@ export function showButtons() {
 
 // The two buttons take each other's place, so the second click of a double one is not meant for it.
 skip?.addEventListener("click", ({ detail: clicks }) => clicks < 2 && stop());
+subtitle.lastElementChild.addEventListener("click", stop);
 document.addEventListener("keydown", ({ key }) => key === "Escape" && stop());
 document.addEventListener("visibilitychange", stop);
 stillness.addEventListener("change", stop);

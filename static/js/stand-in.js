@@ -7,8 +7,8 @@ const changesOf = (line, id) => JSON.parse(line.dataset.changes ?? "[]").filter(
 const sum = (changes) => changes.reduce((total, change) => total + change.amount, 0);
 
 export class StandIn {
-  /** `before` and `after` are the stage on either side of `lines`. */
-  constructor(before, after, lines) {
+  /** `before` and `after` are the stage on either side of `lines`. The `earlier` ones count in the amounts. */
+  constructor(before, after, lines, earlier) {
     this.element = after.cloneNode(true);
     this.lines = lines;
     this.health = after.dataset.health;
@@ -21,14 +21,16 @@ export class StandIn {
       const appears = nameOf(was) === nameOf(willBe) ? -1 : lines.findIndex(isNamed);
       if (was) dress(card, was);
       else card.classList.add("unplayed");
-      card.querySelector(".amounts").replaceChildren();
-      return { id, card, willBe, appears, settles: lines.findLastIndex(concerns), told: [] };
+      const told = earlier.flatMap((line) => changesOf(line, id)).filter((change) => change.gauge === this.health);
+      showAmounts(card, told);
+      return { id, card, willBe, appears, settles: lines.findLastIndex(concerns), told };
     });
   }
 
   /** Shows the outcome of one more line. */
   play(index, { react }) {
     const line = this.lines[index];
+    const deed = this.lines.slice(0, index + 1).findLast((one) => !one.matches(".follows")) ?? line;
     for (const { card } of this.fighters) card.classList.remove(...REACTIONS);
     if (react) this.element.getBoundingClientRect(); // so that two blows on one card shake it twice
     for (const fighter of this.fighters) {
@@ -40,7 +42,7 @@ export class StandIn {
       fighter.told.push(...ofHealth);
       showAmounts(card, fighter.told);
       if (!react) continue;
-      card.classList.toggle("acting", Number(line.dataset.actor) === id);
+      card.classList.toggle("acting", Number(deed.dataset.actor) === id);
       if (ofHealth.length) card.classList.add(sum(ofHealth) < 0 ? "struck" : "healed");
     }
   }

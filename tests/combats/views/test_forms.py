@@ -213,7 +213,7 @@ def test_a_declaration_refused_for_being_late_does_not_undo_the_one_already_made
     assert table.scene().intents[3].actions == (table.action("wait"),)
 
 
-def test_a_long_log_is_paged_and_each_round_has_an_address(table, visit):
+def test_each_round_of_a_long_log_has_an_address(table, visit):
     for name in ("Loup A", "Loup B", "Loup C"):
         table.decide(commands.SetSide(table[name].id, "Aventuriers"))
     table.improvise("Pacifiste", dice="0")

@@ -61,6 +61,9 @@ def test_a_boss_is_whoever_stands_alone_or_leads_a_pack(gm):
     assert bosses(table) == ["Ogre"]
     table.improvise("Troll")
     assert bosses(table) == []
+    table.improvise("Brigand", "Bande", count=2)
+    table.improvise("Chien", "Bande")
+    assert bosses(table) == []
 
 
 def test_a_veiled_fighters_second_turn_makes_it_a_boss_only_once_it_has_been_seen(gm):
