@@ -135,7 +135,7 @@ def test_a_dashboard_follows_its_browsers_session(open_page, demo):
     for field in page.locator("[type=password]").all():
         field.fill(password)
     with dashboard.expect_websocket():  # the old session's socket is closed, and the new one opens another
-        page.get_by_role("main").get_by_role("button").click()
+        page.get_by_role("button", name="Change the password").click()
     expect(connection).to_have_attribute("data-state", "live")
 
     page.get_by_role("button", name="Sign out").click()
