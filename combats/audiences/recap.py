@@ -1,6 +1,5 @@
 """What the last round did to one fighter: the lines of the public log that name it, shortened."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -8,21 +7,21 @@ from itertools import pairwise
 from rpgcombat.rules.state import Fighter
 
 from ..models import PLAYED, StepKind
-from ..narration.lines import Line, Span, Text, plain
+from ..narration.amounts import is_amount, set_apart, trimmed
+from ..narration.lines import Line, Span, Text, joined
 from ..narration.second_person import said_to
 from . import log
 from .scene import Scene
 
 SHOWN = 4
 """A round with more lines than this, and one to spare, folds what others did in vain."""
-_AMOUNT = re.compile(r"(?:[+−](?:\d+|\?)|^0)\u00a0")
 
 
 @dataclass(frozen=True)
 class RecapLine:
     sentence: Text
     amount: Text
-    """Set apart, if the sentence had just one."""
+    """Set apart from the sentence."""
 
 
 @dataclass(frozen=True)
@@ -144,31 +143,11 @@ def _is_in_vain(deed: list[tuple[Span, Line]]) -> bool:
 
 
 def _is_result(span: Span) -> bool:
-    if _is_amount(span):
+    if is_amount(span):
         return not span.text.startswith("0")
     return span.kind in ("harm", "notable", "prose") or bool(span.explained_at)
 
 
 def _shortened(sentence: Text) -> RecapLine:
-    """ "A hits B: −5 HP. B is KO." becomes "A hits B. B is KO", beside "−5 HP"."""
-    places = [at for at, span in enumerate(sentence) if _is_amount(span)]
-    if len(places) != 1:
-        return RecapLine(_trimmed(sentence, "."), [])
-    [at] = places
-    before, after = _trimmed(sentence[:at], " \u00a0:,."), sentence[at + 1 :]
-    rest = before + after
-    if plain(after).startswith(f". {plain(before)} "):  # "B: −5 HP. B is KO." names B once
-        rest = [Span("text", plain(after).removeprefix(". "))]
-    return RecapLine(_trimmed(rest, "."), [sentence[at]])
-
-
-def _is_amount(span: Span) -> bool:
-    return span.kind not in ("text", "name", "prose") and bool(_AMOUNT.search(span.text))
-
-
-def _trimmed(text: Text, punctuation: str) -> Text:
-    while text and text[-1].kind == "text":
-        if kept := text[-1].text.rstrip(punctuation):
-            return [*text[:-1], Span("text", kept)]
-        text = text[:-1]
-    return text
+    rest, amounts = set_apart(sentence)
+    return RecapLine(trimmed(rest, "."), joined(amounts, " "))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -15,9 +16,10 @@ from rpgcombat.rules.formulas.mistakes import describe
 from rpgcombat.rules.state import A, F, Fighter, S, State
 
 from .lines import Change, Line, Span, Text, joined, narration, text_of
+from .sums import SumWriter, dice, summed
 from .words import SystemWords
 from .workings import result_text, working_text
-from .writing import Writer, as_percent, figure, times
+from .writing import as_percent, figure, times
 
 
 def victory(state: State[Fighter]) -> str:
@@ -35,7 +37,7 @@ def _lone_die_of(result: Result) -> Span | None:
     return _lone_die(terms[0].roll) if len(terms) == 1 and terms[0].roll else None
 
 
-class Narrator(Writer[S, F, A]):
+class Narrator(SumWriter[S, F, A]):
     """Tells one step's events, each through the method `on_<its kind>`. `state` is the one after them."""
 
     plain_refusals: ClassVar[tuple[str, ...]] = ("target_down", "no_target")
@@ -104,12 +106,16 @@ class Narrator(Writer[S, F, A]):
 
     def _refused_action(self, event: events.Refused) -> str:
         """A veil covers which spell or item it was."""
-        title = self.words.kind_name(self.state, event.do)
+        title, target = self.words.kind_name(self.state, event.do), self.state.find(event.target)
+        aim = target.name if target and target.id != event.actor else ""
         if (event.spell or event.item) and self.sees(event.actor):
-            action = self.words.system.action_type(do=event.do, spell=event.spell, item=event.item)
-            title = self.words.label(self.state, self.state.fighter(event.actor), action).title
-        target = self.state.find(event.target)
-        return f"{title} → {target.name}" if title and target and target.id != event.actor else title
+            actor, aimed = self.state.fighter(event.actor), target.id if target else 0
+            action = self.words.system.action_type(
+                do=event.do, target=aimed, spell=event.spell, item=event.item
+            )
+            title = self.words.label(self.state, actor, action).title
+            aim = self.words.target_name(self.state, actor, action)
+        return f"{title} → {aim}" if title and aim else title
 
     def on_retargeted(self, event: events.Retargeted) -> None:
         self.say(
@@ -123,7 +129,8 @@ class Narrator(Writer[S, F, A]):
         )
 
     def on_attempted(self, event: events.Attempted) -> None:
-        self.say(_("{actor} tries: {text}"), actor=self.name(event.actor), text=Span("prose", event.text))
+        sentence = _("{actor} declares: “{text}”")
+        self.say(sentence, actor=self.name(event.actor), text=Span("prose", event.text))
 
     def on_ruled(self, event: events.Ruled) -> None:
         self.say("{text}", "story", text=narration(event.text, styled=event.styled))
@@ -137,27 +144,29 @@ class Narrator(Writer[S, F, A]):
         self._work_result(event.result)
 
     def on_ruling_hurt(self, event: events.RulingHurt) -> None:
-        loss = self.amount(event.target, -event.amount)
-        self.say(_("{deed}: {outcome}."), deed=self.name(event.target), outcome=loss)
-        less: Text = []
-        if stopped := event.stopped:
-            cause = self.words.protection_name(self.state, stopped.kind)
-            if not self.sees(event.target):
-                less = self.unknown("−", cause)
-            elif stopped.amount or stopped.rolls:
-                less = self._term(-stopped.amount, cause)
-            for roll in stopped.rolls:
-                less += text_of(
-                    " (", self.dice(roll if self.sees(event.target) else Roll(0, roll.faces)), ")"
-                )
-        if less or event.roll.faces:
-            self.work(_("Damage"), " ", self.dice(event.roll), less)
+        target, stopped = event.target, event.stopped
+        loss = self.loss(target, event.amount)
+        self.say(_("{deed}: {outcome}."), deed=self.name(target), outcome=loss)
+        if stopped and self.sees(target) and not (stopped.amount or stopped.rolls):
+            stopped = None
+        if stopped or event.roll.faces:
+            self.work(_("Damage"), " ", summed(event.roll))
+        if stopped:
+            label = capfirst(self.words.protection_name(self.state, stopped.kind))
+            self.work(f"{label} ", self._stopped(stopped, seen=self.sees(target)))
+
+    @staticmethod
+    def _stopped(stopped: events.Stopped, *, seen: bool) -> Text:
+        if seen and [roll.total for roll in stopped.rolls] == [stopped.amount]:
+            return summed(stopped.rolls[0])
+        rolls = (text_of(" (", dice(roll if seen else Roll(0, roll.faces)), ")") for roll in stopped.rolls)
+        return text_of(stopped.amount if seen else "?", *rolls)
 
     def on_ruling_healed(self, event: events.RulingHealed) -> None:
         gain = self.gain(event.target, event.amount, event.gained)
         self.say(_("{deed}: {outcome}."), deed=self.name(event.target), outcome=gain)
         if event.roll.faces:
-            self.work(_("Healing"), " ", self.dice(event.roll))
+            self.work(_("Healing"), " ", summed(event.roll))
         self.work_maximum(event.target, event.amount, event.gained)
 
     def on_got_up(self, event: events.GotUp) -> None:
@@ -249,7 +258,7 @@ class Narrator(Writer[S, F, A]):
         )
         self.say(ties if event.ties_only else lead, side=Span("name", event.sides[event.roll.total - 1]))
         faces = ", ".join(f"{face} → {side}" for face, side in enumerate(event.sides, 1))
-        self.work(f"d{event.roll.sides} ", self.dice(event.roll), f" ({faces})")
+        self.work(f"d{event.roll.sides} ", dice(event.roll), f" ({faces})")
 
     def on_forfeited(self, event: events.Forfeited) -> None:
         self.say(_("{fighter} gives up."), fighter=self.name(event.fighter))
@@ -260,10 +269,10 @@ class Narrator(Writer[S, F, A]):
 
     def on_rolled(self, event: events.Rolled) -> None:
         roll = event.roll
-        die, dice = _lone_die(roll), str(Dice(len(roll.faces), roll.sides, roll.bonus))
-        self._free_roll(dice, event.reason, die or Span("notable", figure(roll.total)))
+        die, formula = _lone_die(roll), str(Dice(len(roll.faces), roll.sides, roll.bonus))
+        self._free_roll(formula, event.reason, die or Span("notable", figure(roll.total)))
         if not die:
-            self.work(self.dice(roll))
+            self.work(summed(roll))
 
     def on_formula_rolled(self, event: events.FormulaRolled) -> None:
         self._free_roll(event.formula, event.reason, self._result(event.result))
@@ -278,13 +287,13 @@ class Narrator(Writer[S, F, A]):
         if result.working and not _lone_die_of(result):
             self.work(working_text(result.working, self.sees))
         for roll in result.rolls:
-            self.work(self.dice(roll))
+            self.work(summed(roll))
         if result.mistake:
             self.work(describe(result.mistake, _))
 
-    def _free_roll(self, dice: str, reason: str, total: Span) -> None:
+    def _free_roll(self, formula: str, reason: str, total: Span) -> None:
         why, bare = _("The GM rolls {dice} ({reason}): {total}."), _("The GM rolls {dice}: {total}.")
-        self.say(why if reason else bare, dice=dice, reason=reason, total=total)
+        self.say(why if reason else bare, dice=formula, reason=reason, total=total)
 
     def on_narrated(self, event: events.Narrated) -> None:
         self.say("{text}", "story", text=narration(event.text, styled=event.styled))

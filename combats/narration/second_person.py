@@ -69,7 +69,7 @@ def clauses() -> dict[str, list[str]]:
         _("{actor} moves from {before} to {after}."): [_("You move from {before} to {after}.")],
         _("{actor} no longer needs to close in."): [_("You no longer need to close in.")],
         _("{actor} takes no second action."): [_("You take no second action.")],
-        _("{actor} tries: {text}"): [_("You try: {text}")],
+        _("{actor} declares: “{text}”"): [_("You declare: “{text}”")],
         _("{actor} cannot do what was declared: {action}."): [
             _("You cannot do what was declared: {action}.")
         ],

@@ -113,6 +113,10 @@ class SystemWords(ABC, Generic[S, F, A]):
             return Label(action.text or _("Something else…"), _("The GM will rule"))
         return Label(pgettext("action", "Wait"))
 
+    def target_name(self, state: S, fighter: F, action: A) -> str:
+        """Whom the action reaches. Nothing if that is only the fighter."""
+        return state.fighter(action.target).name if action.target not in (0, fighter.id) else ""
+
     def item_name(self, state: S, fighter: F, key: str) -> str:
         """Of an item that the fighter brought. Override it if no action `use` spends items."""
         return self.label(state, fighter, self.system.action_type(do="use", item=key)).title

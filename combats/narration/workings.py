@@ -71,6 +71,8 @@ def _part(term: Term) -> Text:
             return text_of(shown(value))
         case "total", value:
             return text_of(_equals(value))
+        case "word", "threshold":
+            return text_of(", ", _word("threshold"))
         case "word", word:
             return text_of(_word(word))
         case "sign", "%":
@@ -91,7 +93,7 @@ def _is_tight(before: Term, term: Term) -> bool:
     opens = before.kind == "sign" and before.content in ("(", "neg")
     is_call = before.kind == "word" and before.content not in ("and", "or", "not", "threshold")
     closes = term.content in (")", "%", ":") or (term.content == "(" and is_call)
-    return opens or (term.kind == "sign" and closes)
+    return opens or (term.kind == "sign" and closes) or (term.kind, term.content) == ("word", "threshold")
 
 
 def terms_text(terms: Iterable[Term], sees: Sees) -> Text:

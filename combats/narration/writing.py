@@ -1,21 +1,19 @@
-"""What every sentence of the log is made of: names, amounts, dice and working."""
+"""What every sentence of the log is made of: names, amounts and effects."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Generic
 
-from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from equipment.reference.addresses import effect_address
 from equipment.rulesets import RulesetVersion
-from rpgcombat.rules.dice import Roll
-from rpgcombat.rules.events import Check, Factor, Gained, Modifier
+from rpgcombat.rules.events import Gained
 from rpgcombat.rules.state import A, F, S
 
-from .lines import Change, Kind, Line, Part, Span, Text, Tone, fill, joined, text_of
+from .amounts import in_place_of_nothing
+from .lines import Change, Kind, Line, Part, Span, Tone, fill, text_of
 from .words import SystemWords
 
 NO_BREAK = "\u00a0"
@@ -94,12 +92,21 @@ class Writer(Generic[S, F, A]):
         text = f"{shown}{NO_BREAK}{self.words.unit(self.state, gauge)}"
         return Span(kind, text, change=Change(fighter_id, gauge, amount))
 
+    def loss(self, fighter_id: int, amount: int, stopped_by: str = "") -> Span:
+        """Of health. In place of a 0, it says what stopped the blow, if that is given."""
+        if amount:
+            return self.amount(fighter_id, -amount)
+        return Span("text", in_place_of_nothing()[stopped_by or "harmless"])
+
     def work_cost(self, fighter_id: int, cost: int, gauge: str) -> None:
         if cost and self.sees(fighter_id):
             self.work(self.amount(fighter_id, -cost, gauge)._replace(kind="text"))
 
     def gain(self, fighter_id: int, amount: int, gained: Gained, gauge: str = "") -> Span:
         """What came of `amount`. Through a veil only "up to" it, since the room left would tell the gauge."""
+        if gained == 0 < amount and self.sees(fighter_id):
+            unit = self.words.unit(self.state, gauge or self._health)
+            return Span("text", in_place_of_nothing()["full"].format(unit=unit))
         if gained is not None and self.sees(fighter_id):
             return self.amount(fighter_id, gained, gauge)
         offered = self.amount(fighter_id, amount, gauge)
@@ -110,7 +117,7 @@ class Writer(Generic[S, F, A]):
 
     def work_maximum(self, fighter_id: int, amount: int, gained: Gained, gauge: str = "") -> None:
         """Why a `gain` is less than its dice."""
-        if gained is not None and gained < amount and self.sees(fighter_id):
+        if gained and gained < amount and self.sees(fighter_id):
             unit = self.words.unit(self.state, gauge or self._health)
             self.work(
                 fill(
@@ -121,48 +128,3 @@ class Writer(Generic[S, F, A]):
     def effect(self, key: str, name: str = "") -> Span:
         name = name or self.words.effect_name(self.state, key)
         return Span("notable", name, effect_address(self.words.system.key, key, self.version))
-
-    def cause(self, key: str) -> str:
-        """What a modifier or a factor is due to."""
-        return self.words.effect_name(self.state, key)
-
-    def dice(self, roll: Roll) -> Text:
-        if not roll.faces:
-            return text_of(roll.bonus)
-        faces = joined((Span("die", str(face)) for face in roll.faces), " ")
-        return faces + self._term(roll.bonus) if roll.bonus else faces
-
-    def _term(self, amount: int, cause: str = "") -> Text:
-        return text_of(f" {'−' if amount < 0 else '+'}{NO_BREAK}{abs(amount)} {cause}".rstrip())
-
-    def modifiers(self, modifiers: Sequence[Modifier]) -> Text:
-        return text_of(*(self._term(modifier.amount, self.cause(modifier.cause)) for modifier in modifiers))
-
-    def unknown(self, sign: str, cause: str) -> Text:
-        """A term that a veil covers. Write it even when it is 0, or its absence would tell."""
-        return text_of(f" {sign}{NO_BREAK}? {cause}")
-
-    def factors(self, factors: Sequence[Factor]) -> Text:
-        return text_of(*(f" {self._ratio(factor)} {self.cause(factor.cause)}" for factor in factors))
-
-    @staticmethod
-    def _ratio(factor: Factor) -> str:
-        if factor.times == 1 and factor.over > 1:
-            return f"÷{NO_BREAK}{factor.over}"
-        return f"×{NO_BREAK}{number_format(f'{factor.times / factor.over:g}')}".replace("-", "−")
-
-    def at_least(self, label: str, check: Check) -> Text:
-        """A roll that had to reach a number."""
-        rolled = self.dice(check.roll)
-        if check.modifiers:
-            rolled += text_of(self.modifiers(check.modifiers), f" = {check.total}")
-        text = fill(_("{label} {roll} for {number}+"), label=label, roll=rolled, number=check.number)
-        for modifier in check.difficulty:
-            text += text_of(f" ({self.cause(modifier.cause)} {signed(modifier.amount)})")
-        return text
-
-    def at_most(self, label: Part, check: Check, terms: Text | None = None, *, seen: bool = True) -> Text:
-        """A roll that had to stay at or under a number, made of `terms`. Unless `seen`, it reads "?"."""
-        template, number = _("{label} {roll} for {number} or less"), figure(check.number) if seen else "?"
-        text = fill(template, label=label, roll=self.dice(check.roll), number=number)
-        return text_of(text, " (", terms, ")") if terms else text

@@ -7,14 +7,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
+from django.conf import settings
+from django.utils import translation
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from rpgcombat.rules.rulings import AMOUNT
 
+from ..narration.amounts import in_place_of_nothing
 from .addresses import Address, roll_of
 from .format import LogLine, ShownDie, Step, Words
 
@@ -170,12 +174,28 @@ def _unshown(rolls: list[_Placed], spells: dict[_Placed, list[_Placed]], deeds: 
             continue
         start, deed = found + 1, shown[found][1]
         for shared in spells.get(one, ()):
-            if not _OUTCOMES[shared.purpose].search(deed.told):
+            if not _has_outcome(deed, shared.purpose):
                 settled.add(shared)  # the spell reached nobody
             elif any(own.roll == shared.roll for own in deed.shown[1:]):
                 settled.add(shared)
                 if not (_is_shown_for_each(deed, shared, rolls) and _keeps_its_turn(deed, shared, rolls)):
                     yield shared.address
+
+
+def _has_outcome(cast: _Deed, purpose: str) -> bool:
+    return bool(_OUTCOMES[purpose].search(cast.told)) or any(one in cast.told for one in _nothings(purpose))
+
+
+@cache
+def _nothings(purpose: str) -> set[str]:
+    """What stands for an amount of 0, in every language."""
+    found = set()
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            words = in_place_of_nothing()
+        keys = ("full",) if purpose == "healing" else ("armour", "harmless")
+        found |= {words[key].format(unit="") + "." for key in keys}
+    return found
 
 
 def _is_shown_for_each(cast: _Deed, shared: _Placed, rolls: list[_Placed]) -> bool:

@@ -271,10 +271,8 @@ class Presenter(SystemWords[S, F, A]):
 
     def describe(self, state: S, fighter: F, action: A) -> str:
         """ "Attack → Loup B"."""
-        title = self.label(state, fighter, action).title
-        if action.target and action.target != fighter.id:
-            return f"{title} → {state.fighter(action.target).name}"
-        return title
+        title, target = self.label(state, fighter, action).title, self.target_name(state, fighter, action)
+        return f"{title} → {target}" if target else title
 
 
 AnyPresenter = Presenter[State[Fighter], Fighter, Action]

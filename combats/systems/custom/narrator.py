@@ -19,6 +19,7 @@ from rpgcombat.rules.formulas.mistakes import Mistake
 
 from ...narration.lines import Line, Part, Span, Text, Tone, fill, joined, plain, text_of
 from ...narration.narrator import Narrator
+from ...narration.sums import summed
 from .labels import is_called_attack
 from .workings import workings_text
 
@@ -218,7 +219,7 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
             self._change(event, self.amount(fighter, event.amount, gauge), is_routine=is_routine)
         elif event.by and event.is_health:
             end = len(self.lines[-1].sentence) if self.lines and fighter == self.subject else 0
-            self._change(event, self.amount(fighter, 0, gauge))
+            self._change(event, Span("text", _("no effect")) if event.is_gain else self.loss(fighter, 0))
             self.zero_at = end
 
     def _make_way_for_an_effect(self) -> None:
@@ -281,4 +282,4 @@ class CustomNarrator(Narrator[State, Fighter, Action]):
         if is_seen:
             self.work(sentence(mistake))
         for roll in event.rolls:
-            self.work(f"{len(roll.faces)}d{roll.sides} ", self.dice(roll))
+            self.work(f"{len(roll.faces)}d{roll.sides} ", summed(roll))

@@ -6,12 +6,13 @@ A veil covers a fighter's AP, energy, skills and armour, and so every rate that 
 from decimal import Decimal
 
 from django.utils.formats import number_format
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from equipment.kiukuni.labels import DAMAGE_TYPES
 from equipment.kiukuni.skills import RULES_SKILLS
-from rpgcombat.rules.events import Check, EffectSet, Modifier
+from rpgcombat.rules.events import Check, EffectSet, Modifier, scaled
 from rpgcombat.rules.kiukuni import events
 from rpgcombat.rules.kiukuni.profile import BRAWLING, DEAD, OBSERVATION
 from rpgcombat.rules.kiukuni.state import Action, Fighter, State
@@ -19,6 +20,7 @@ from rpgcombat.rules.state import Slot
 
 from ...narration.lines import Span, Text, Tone, fill, joined, narration, text_of
 from ...narration.narrator import Narrator
+from ...narration.sums import dice, summed, unknown
 from ...narration.writing import figure
 
 _DEFENCES = ("dodge", "parry")
@@ -70,14 +72,14 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
         defence = self.modifiers([term for term in terms if term.cause in _DEFENCES])
         shown = text_of(
             check.number - sum(term.amount for term in terms),
-            skill if sees_skill else self.unknown("+", self.cause("skill")),
-            defence if sees_defence else self.unknown("−", pgettext("cause", "defence")),
+            skill if sees_skill else unknown("+", self.cause("skill")),
+            defence if sees_defence else unknown("−", pgettext("cause", "defence")),
             self.modifiers([term for term in terms if term.cause not in ("skill", *_DEFENCES)]),
         )
         return self.at_most(label, check, shown, seen=False)
 
-    def _work_rate(self, template: str, number: int, rate: events.Rate) -> None:
-        terms = self._sum(rate.value, rate.modifiers)
+    def _work_rate(self, template: str, number: int, modifiers: tuple[Modifier, ...]) -> None:
+        terms = self._sum(number, modifiers)
         self.work(template.format(number=figure(number)), text_of(" (", terms, ")") if terms else "")
 
     def _work_attack(self, event: events.Missed | events.Struck) -> None:
@@ -87,10 +89,11 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
         # Each rate is told when it decided the blow, or when something had moved it.
         if isinstance(event, events.Missed):
             if (event.fumble or fumble.modifiers) and self.sees(event.target):
-                self._work_rate(_("Critical failure above {number}"), 100 - fumble.value, fumble)
+                lowered = tuple(Modifier(one.cause, -one.amount) for one in fumble.modifiers)
+                self._work_rate(_("Critical failure above {number}"), 100 - fumble.value, lowered)
         elif (event.critical or critical.modifiers) and self.sees(event.actor) and self.sees(event.target):
             words = _("Critical up to {number}") if critical.value > 0 else _("No critical possible")
-            self._work_rate(words, critical.value, critical)
+            self._work_rate(words, critical.value, critical.modifiers)
 
     def _work_damage(self, event: events.Struck, damage: events.Damage) -> None:
         if pierce := damage.pierce:
@@ -102,17 +105,21 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
                     _("{roll}: {outcome}"), roll=roll, outcome=_("success") if pierce.passed else _("failure")
                 )
             )
-        rolled = self.dice(damage.roll)
-        if damage.factors:
-            rolled = text_of("(", rolled, ")") if len(rolled) > 1 else rolled
-            rolled += self.factors(damage.factors)
+        self.work(
+            fill(_("Damage ({type}) {roll}"), type=damage_type(event.attack.type), roll=summed(damage.roll))
+        )
+        self.work_factors(damage.roll.total, damage.factors)
         if pierce and pierce.passed:
-            rolled += text_of(", ", _("armour ignored"))
-        elif not self.sees(event.target):
-            rolled += self.unknown("−", self.cause("armour"))
-        elif damage.armour:
-            rolled += self.modifiers([Modifier("armour", -damage.armour)])
-        self.work(fill(_("Damage ({type}) {roll}"), type=damage_type(event.attack.type), roll=rolled))
+            self.work(capfirst(_("armour ignored")))
+        elif damage.armour or not self.sees(event.target):
+            self.work(
+                f"{capfirst(self.cause('armour'))} ",
+                figure(damage.armour) if self.sees(event.target) else "?",
+            )
+
+    def _loss(self, target: int, damage: events.Damage | None) -> Span:
+        had_force = damage and scaled(damage.roll.total, damage.factors) > 0
+        return self.loss(target, damage.total if damage else 0, "armour" if had_force else "")
 
     # Openings
 
@@ -132,11 +139,10 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
     def on_initiative_rolled(self, event: events.InitiativeRolled) -> None:
         if not isinstance(self.previous, events.InitiativeRolled):
             self.say(_("Both sides are taken by surprise."), "critical")
-        rolled = self.dice(event.roll)
-        if not self.sees(event.actor):
-            rolled += self.unknown("+", pgettext("cause", "bonuses"))
-        elif event.modifiers:
-            rolled += text_of(self.modifiers(event.modifiers), f" = {figure(event.total)}")
+        if self.sees(event.actor):
+            rolled = self.total(event.roll, event.modifiers)
+        else:
+            rolled = dice(event.roll) + unknown("+", pgettext("cause", "bonuses"))
         self.work(f"{self.name(event.actor).text} ", rolled)
 
     def on_mean_announced(self, event: events.MeanAnnounced) -> None:
@@ -223,7 +229,7 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
             actor=self.name(event.actor),
             target=text_of(self.name(event.target), self._means(event)),
             critical=Span("notable", _("critical hit")),
-            amount=self.amount(event.target, -event.damage.total if event.damage else 0),
+            amount=self._loss(event.target, event.damage),
         )
         self._work_attack(event)
         if event.damage:
@@ -290,7 +296,7 @@ class KiukuniNarrator(Narrator[State, Fighter, Action]):
         else:
             line.sentence = fill(_("{deed}: {outcome}."), deed=line.sentence[:-1], outcome=amount)
         if event.roll.faces:
-            self.work(f"{self.words.unit(self.state, event.gauge)} ", self.dice(event.roll))
+            self.work(f"{self.words.unit(self.state, event.gauge)} ", summed(event.roll))
         self.work_maximum(event.target, event.amount, event.gained, event.gauge)
 
     def on_guard_began(self, event: events.GuardBegan) -> None:

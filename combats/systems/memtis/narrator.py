@@ -5,16 +5,19 @@ A veil covers a fighter's scores, what they are made of, its action points and t
 
 from collections.abc import Sequence
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from equipment.memtis.labels import CHARACTERISTICS
+from rpgcombat.rules.dice import Roll
 from rpgcombat.rules.events import Check, Modifier
 from rpgcombat.rules.memtis import events, scores
 from rpgcombat.rules.memtis.state import Action, Fighter, State
 
 from ...narration.lines import Part, Span, Text, fill, joined, text_of
 from ...narration.narrator import Narrator
+from ...narration.sums import comes_to, dice, leaving, summed, term, unknown
 from ...narration.writing import as_percent, figure
 
 
@@ -39,38 +42,54 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
 
     def _sum(self, terms: Sequence[Modifier]) -> Text:
         """ "36 Strength + 15 mastery"; nothing for a figure that was simply typed on the sheet."""
-        if all(term.cause in ("override", "survival", "search") for term in terms):
+        if all(one.cause in ("override", "survival", "search") for one in terms):
             return []
         return text_of(f"{figure(terms[0].amount)} {self.cause(terms[0].cause)}", self.modifiers(terms[1:]))
 
     def _work_check(self, label: str, check: Check, roller: int, terms: Text | None = None) -> None:
         seen = self.sees(roller)
         terms = terms or self._sum(check.difficulty)
+        if terms and len(check.difficulty) == 1 and check.difficulty[0].amount == check.number:
+            terms = text_of(self.cause(check.difficulty[0].cause))  # "40 (Strength)"
         self.work(self.at_most(label, check, terms if seen else None, seen=seen))
 
-    def _score(self, sign: int, label: str, terms: Sequence[Modifier], owner: int) -> Text:
-        """ " + 2 PHYS+", with its own terms if the sheet's plain figure is not all there is to it."""
-        if not self.sees(owner):
-            return self.unknown("+" if sign > 0 else "−", label)
-        if not terms:
-            return []
-        text = self._term(sign * scores.total(tuple(terms)), label)
-        moved = len(terms) > 1 or terms[0].cause.startswith(scores.STATE_CAUSE)
-        return text_of(text, " (", self._sum(terms), ")") if moved else text
+    def _score(self, terms: Sequence[Modifier]) -> Text:
+        """ " (2 Strength + 1 Rage)", if the sheet's plain figure is not all there is to a score."""
+        moved = len(terms) > 1 or any(one.cause.startswith(scores.STATE_CAUSE) for one in terms)
+        return text_of(" (", self._sum(terms), ")") if moved else []
 
-    def _part(self, part: events.Part, event: events.Wounded) -> Text:
+    def _with_bonus(self, roll: Roll, label: str, terms: Sequence[Modifier], owner: int) -> Text:
+        """ "[4] + 2 PHYS+ = 6"."""
+        if not self.sees(owner):
+            return dice(roll) + unknown("+", label)
+        bonus = scores.total(tuple(terms))
+        return summed(roll, term(bonus, label) + self._score(terms) if terms else [], bonus)
+
+    def _work_part(self, part: events.Part, event: events.Wounded) -> None:
         label, bonus, protection = (
             (_("Damage"), "PHYS+", self.cause("armour"))
             if part.kind == "physical"
             else (_("Magic damage"), "MAG+", pgettext("cause", "resistance"))
         )
-        return text_of(
-            f"{label} ",
-            self.dice(part.roll),
-            self._score(1, bonus, part.bonus, event.actor),
-            self._score(-1, protection, part.protection, event.target),
-            f" = {part.total}" if event.parried or len(event.parts) > 1 else "",
-        )
+        self.work(f"{label} ", self._with_bonus(part.roll, bonus, part.bonus, event.actor))
+        if not self.sees(event.target):
+            self.work(f"{capfirst(protection)} ?")
+        elif part.protection:
+            score = figure(scores.total(part.protection))
+            stopped = text_of(f"{capfirst(protection)} {score}", self._score(part.protection))
+            goes_on = event.parried or len(event.parts) > 1
+            self.work(leaving(stopped, part.total) if goes_on and self.sees(event.actor) else stopped)
+
+    def _stopped_by(self, event: events.Wounded) -> str:
+        """For a blow that did nothing. Through a veil, only what the working lets anyone deduce."""
+        if event.parried:
+            return "parry" if event.parried == 100 else ""
+        for part in event.parts:
+            had_force = self.sees(event.actor) and part.roll.total + scores.total(part.bonus) > 0
+            is_protected = self.sees(event.target) and scores.total(part.protection) > 0
+            if had_force or (is_protected and not self.sees(event.actor)):
+                return "armour" if part.kind == "physical" else "resistance"
+        return ""
 
     # A deed is written without its full stop, so that its outcome can follow in the same breath.
 
@@ -99,9 +118,9 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
         )
         for rank in event.order:
             name, (first, *again) = self.name(rank.fighter).text, rank.rolls
-            rolled = text_of(f"{name} ", f"d{first.sides} " * self.sees(rank.fighter), self.dice(first))
+            rolled = text_of(f"{name} ", f"d{first.sides} " * self.sees(rank.fighter), dice(first))
             if again:
-                rerolls = joined(map(self.dice, again), " ")
+                rerolls = joined(map(dice, again), " ")
                 rolled = fill(_("{roll}, tie broken by {again}"), roll=rolled, again=rerolls)
             self.work(rolled)
 
@@ -185,17 +204,21 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
             self.work(_("No action point left for a defence") if spent else _("No defence is possible"))
 
     def on_wounded(self, event: events.Wounded) -> None:
-        self._outcome(event.target, self.amount(event.target, -event.total))
+        self._outcome(event.target, self.loss(event.target, event.total, self._stopped_by(event)))
         for part in event.parts:
-            self.work(self._part(part, event))
+            self._work_part(part, event)
+        seen, totals = self.sees(event.actor) and self.sees(event.target), [one.total for one in event.parts]
+        if seen and len(totals) > 1:
+            self.work(pgettext("sum", "Total"), " ", comes_to(joined(totals, " + "), sum(totals)))
         if event.parried:
-            self.work(_("The parry stops {share}").format(share=as_percent(event.parried)))
+            stops = _("The parry stops {share}").format(share=as_percent(event.parried))
+            self.work(leaving(stops, event.total))
 
     def on_healed(self, event: events.Healed) -> None:
         self._outcome(event.target, self.gain(event.target, event.amount, event.gained))
-        self.work(_("Healing"), " ", self.dice(event.roll))
-        if event.caster:
-            self.lines[-1].working[-1] += self._score(1, "MAG+", event.modifiers, event.caster)
+        roll, caster = event.roll, event.caster
+        rolled = self._with_bonus(roll, "MAG+", event.modifiers, caster) if caster else summed(roll)
+        self.work(_("Healing"), " ", rolled)
         self.work_maximum(event.target, event.amount, event.gained)
 
     def on_no_effect(self, event: events.NoEffect) -> None:
@@ -268,7 +291,7 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
             amount=self.gain(event.target, event.amount if event.heals else -event.amount, event.gained),
         )
         if event.roll.faces:
-            self.work(self.dice(event.roll))
+            self.work(summed(event.roll))
         self.work_maximum(event.target, event.amount, event.gained)
 
     def on_state_ended(self, event: events.StateEnded) -> None:

@@ -1,18 +1,23 @@
 """The sentences for Paliers' events."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from equipment.paliers.labels import element_name
-from rpgcombat.rules.events import Check, EffectSet
+from rpgcombat.rules.events import Check, EffectSet, Factor, scaled
 from rpgcombat.rules.paliers import events
 from rpgcombat.rules.paliers.effects import EFFECTS
 from rpgcombat.rules.paliers.elements import RESISTANCE
 from rpgcombat.rules.paliers.state import Fighter, State
 from rpgcombat.rules.state import Action
 
-from ...narration.lines import Line, Span, Text, fill, joined, text_of
+from ...narration.lines import Line, Span, Text, fill, text_of
 from ...narration.narrator import Narrator
+from ...narration.sums import comes_to, dice, leaving, summed
 
 
 def affinity_name(cause: str) -> str:
@@ -29,7 +34,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
 
     def cause(self, key: str) -> str:
         if ":" in key:
-            return f"({affinity_name(key)})"
+            return affinity_name(key)
         causes = {
             "armour": pgettext("cause", "armour"),
             "shield": pgettext("cause", "shield"),
@@ -42,20 +47,23 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         }
         return causes.get(key) or super().cause(key)
 
-    def _damage(self, label: str, damage: events.Damage) -> Text:
-        """P11, as a sum that can be redone by hand."""
-        text = self.dice(damage.roll) + self.modifiers(damage.modifiers)
-        if damage.dealt:
-            text = _grouped(text) + self.factors(damage.dealt)
+    def _loss(self, target: int, damage: events.Damage) -> Span:
+        stopped = max(damage.armour.total, 0) if damage.armour else 0
+        return self.loss(target, damage.total, "armour" if 0 < _dealt(damage) <= stopped else "")
+
+    def _work_damage(self, label: str, damage: events.Damage) -> None:
+        """P11, step by step."""
+        if count := damage.dice_removed:
+            removed = ngettext("The armour removes {count} die", "The armour removes {count} dice", count)
+            self.work(removed.format(count=count))
+        self.work(f"{label} ", self.total(damage.roll, damage.modifiers))
+        self.work_factors(_rolled(damage), damage.dealt)
+        rest = max(_dealt(damage) - (max(damage.armour.total, 0) if damage.armour else 0), 0)
         if damage.armour:
-            armour = self.dice(damage.armour)
-            armour = _grouped(armour) if damage.armour.bonus else armour
-            text += text_of(f" − {self.cause('armour')} ", armour)
-        if damage.taken:
-            text = _grouped(text) + self.factors(damage.taken)
-        if damage.dice_removed:
-            text += fill(_(" (dice removed by the armour: {count})"), count=damage.dice_removed)
-        return text_of(f"{label} ", text)
+            armour = text_of(f"{capfirst(self.cause('armour'))} ", summed(damage.armour))
+            self.work(leaving(armour, rest) if rest and damage.taken else armour)
+        if rest:
+            self.work_factors(rest, damage.taken)
 
     def _work_hit(self, check: Check, shield: Check | None) -> None:
         if shield:
@@ -76,7 +84,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
             "actor": self.name(event.actor),
             "target": self.name(event.target),
             "critical": Span("notable", _("critical hit")),
-            "amount": self.amount(event.target, -event.damage.total)
+            "amount": self._loss(event.target, event.damage)
             if event.damage
             else Span("harm", _("the ice shatters")),
         }
@@ -95,7 +103,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         if event.damage:
             profile = self.state.fighter(event.actor).profile
             weapon = profile.off_hand if event.hand == "off" and profile.off_hand else profile.weapon
-            self.work(self._damage(event.weapon or weapon.name or _("Damage"), event.damage))
+            self._work_damage(event.weapon or weapon.name or _("Damage"), event.damage)
 
     def on_no_extra_strike(self, event: events.NoExtraStrike) -> None:
         self._work_extra(event.hand, event.check)
@@ -125,9 +133,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
                 target=target,
             )
         if event.roll:
-            self.work(
-                fill(_("Draw {roll} among {count}"), roll=self.dice(event.roll), count=event.roll.sides)
-            )
+            self.work(fill(_("Draw {roll} among {count}"), roll=dice(event.roll), count=event.roll.sides))
 
     # Options
 
@@ -178,7 +184,10 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
             "plain": _("a double: normal"),
             "wild": _("a double six: wild"),
         }
-        rolled = self.dice(concentration.roll) + self.modifiers(concentration.modifiers)
+        is_double = concentration.grade in ("plain", "wild")
+        rolled = (
+            dice(concentration.roll) if is_double else self.total(concentration.roll, concentration.modifiers)
+        )
         self.work(fill(_("Concentration {roll}, {grade}"), roll=rolled, grade=grades[concentration.grade]))
         if not event.by_trophy:
             self.work_cost(event.actor, event.cost, "mp")
@@ -189,16 +198,17 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         self.say("{deed}", deed=self._announce(event))
 
     def on_blasted(self, event: events.Blasted) -> None:
-        self._outcome(event.target, self.amount(event.target, -event.damage.total))
-        self.work(self._damage(_("Damage"), event.damage))
+        self._outcome(event.target, self._loss(event.target, event.damage))
+        self._work_damage(_("Damage"), event.damage)
 
     def on_healed(self, event: events.Healed) -> None:
         self._outcome(event.target, self.gain(event.target, event.amount, event.gained, event.gauge))
-        rolled = self.dice(event.roll)
-        if event.factors:
-            self.work(_("Healing"), " ", _grouped(rolled), self.factors(event.factors))
-        elif event.roll.faces:
-            self.work(_("Healing"), " ", rolled)
+        if event.factors or event.roll.faces:
+            self.work(_("Healing"), " ", summed(event.roll))
+        # An effect that turns healing to harm comes last, and applies to an amount already rounded.
+        swayed = [one for one in event.factors if one.cause not in EFFECTS]
+        healing = self.work_factors(max(event.roll.total, 0), swayed)
+        self.work_factors(healing, event.factors[len(swayed) :])
         self.work_maximum(event.target, event.amount, event.gained, event.gauge)
 
     def on_drained(self, event: events.Drained) -> None:
@@ -211,12 +221,8 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         single, many = _("{actor} feeds on the wound: {amount}."), _("{actor} feeds on the wounds: {amount}.")
         gain = self.gain(event.actor, amount, gained)
         self.say(many if self.drains else single, "follows", actor=self.name(event.actor), amount=gain)
-        if self.drains:
-            parts = joined((one.amount for one in drains), " + ")
-            self.work(fill(_("{share} percent of each: {parts}"), share=event.percent, parts=parts))
-        else:
-            share = fill(_("{share} percent of {maximum}"), share=event.percent, maximum=event.dealt)
-            self.work(share, self.factors(event.factors))
+        for one in drains:
+            self._work_share(text_of(one.percent), one.percent, one.dealt, one.factors)
         self.work_maximum(event.actor, amount, gained)
         # One that an effect turns to harm keeps its line, which may go on to tell of a fall.
         self.drains, self.drain_line = () if event.factors else drains, self.lines[-1]
@@ -228,11 +234,20 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         self.say(_("{target} comes round."), "follows", target=self.name(event.target))
         if self.sees(event.target):
             self.add("{amount}.", amount=self.amount(event.target, event.hp))
-            self._work_share(text_of(event.percent), event.target)
+            maximum = self.state.fighter(event.target).profile.max_hp
+            self._work_share(text_of(event.percent), event.percent, maximum, least=1)
 
-    def _work_share(self, percent: Text, target: int) -> None:
-        maximum = self.state.fighter(target).profile.max_hp if self.sees(target) else _("the maximum")
-        self.work(fill(_("{share} percent of {maximum}"), share=percent, maximum=maximum))
+    def _work_share(
+        self, shown: Text, percent: int, whole: int | None, factors: Sequence[Factor] = (), least: int = 0
+    ) -> None:
+        """`whole` is None for a veiled maximum."""
+        text = fill(_("{share}% of {whole}"), share=shown, whole=_("the maximum") if whole is None else whole)
+        share = None
+        if whole is not None:
+            share = max(whole * percent // 100, least)
+            text = comes_to(text, share, Fraction(whole * percent, 100))
+        self.work(text)
+        self.work_factors(share, factors)
 
     # Effects
 
@@ -246,8 +261,9 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         target, effect = self.name(event.target), self.effect(event.effect)
         amount = self.gain(event.target, event.amount, event.gained)
         self.say(sentence, effect=effect, target=target, amount=amount)
-        self._work_share(self.dice(event.roll), event.target)
-        self.lines[-1].working[-1] += self.factors(event.factors)
+        maximum = self.state.fighter(event.target).profile.max_hp if self.sees(event.target) else None
+        self.work(f"{effect.text} ", summed(event.roll))
+        self._work_share(text_of(event.roll.total), event.roll.total, maximum, event.factors, least=1)
         self.work_maximum(event.target, event.amount, event.gained)
 
     def on_shared(self, event: events.Shared) -> None:
@@ -257,7 +273,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
             effect=self.effect("trouble"),
             target=self.name(event.target),
             bearer=self.name(event.bearer),
-            amount=self.amount(event.target, -event.amount),
+            amount=self.loss(event.target, event.amount),
         )
 
     def on_fell(self, event: events.Fell) -> None:
@@ -324,7 +340,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         self.say(
             sentence, "" if six else "quiet", effect=self.effect(event.effect), target=self.name(event.target)
         )
-        self.work(fill(_("{roll} for a 6"), roll=self.dice(event.check.roll)))
+        self.work(self.at_least(self.effect(event.effect).text, event.check))
 
     def on_turn_lost(self, event: events.TurnLost) -> None:
         self.say(
@@ -334,5 +350,10 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         )
 
 
-def _grouped(text: Text) -> Text:
-    return text_of("(", text, ")") if len(text) > 1 else text
+def _rolled(damage: events.Damage) -> int:
+    return damage.roll.total + sum(modifier.amount for modifier in damage.modifiers)
+
+
+def _dealt(damage: events.Damage) -> int:
+    """Before the armour."""
+    return scaled(_rolled(damage), damage.dealt)

@@ -84,6 +84,12 @@ class PaliersPresenter(Presenter[State, Fighter, Action]):
             return Label(item.name if item else action.item, left)
         return super().label(state, fighter, action)
 
+    def target_name(self, state: State, fighter: Fighter, action: Action) -> str:
+        spell = fighter.profile.spells.get(action.spell)
+        if spell and spell.area and not spell.weapon:
+            return _("all of {side}").format(side=state.fighter(action.target or fighter.id).side)
+        return super().target_name(state, fighter, action)
+
     def _switch_label(self, fighter: Fighter, key: str) -> Label:
         spare, title = fighter.profile.spares.get(key), _("Switch to {weapon}")
         if key and not spare:
