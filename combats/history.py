@@ -77,7 +77,11 @@ class History:
         return self.form(fighter) or self.seat(fighter).character
 
     def portrait(self, fighter: rules.Fighter) -> str:
-        sheet = self.sheet(fighter)
+        return self.portrait_of_profile(fighter.profile_id)
+
+    def portrait_of_profile(self, profile_id: int) -> str:
+        self._load([profile_id])
+        sheet = self._rows[profile_id].form or self._rows[profile_id].seat.character
         return sheet.portrait_url if sheet else ""
 
     def profile(self, profile_id: int) -> rules.Profile:

@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
+from ..models import Profile
 from ..narration.lines import Change
 from . import log
 from .scene import Scene
@@ -56,9 +57,16 @@ def _keys(scene: Scene, first: int, last: int) -> dict[int, str]:
     for number, began, ended, created_at in outline:
         for one in {began, ended}:
             made_of[one].append((number, number in undone, created_at.timestamp()))
-    reader = (scene.combat.slug, scene.gm, get_language())
+    reader = (scene.combat.slug, scene.gm, get_language(), _portraits(scene))
     return {
         one: sha256(repr((reader, one, made_of[one])).encode()).hexdigest()
         for one in sorted(made_of)
         if first <= one <= last
     }
+
+
+def _portraits(scene: Scene) -> list[tuple[str, ...]]:
+    """Lines show them, and they change with no step."""
+    profiles = Profile.objects.filter(seat__combat=scene.combat).order_by("pk")
+    rows = profiles.values_list("seat__character__portrait", "form__portrait", "pk")
+    return [(own, of_form, str(pk)) for own, of_form, pk in rows if own or of_form]

@@ -39,6 +39,16 @@ Text = list[Span]
 Part = Span | Text | str | int
 
 
+class Face(NamedTuple):
+    """A fighter as it was at one line: a phase may have changed its name and its sheet since."""
+
+    fighter: int
+    name: str
+    profile_id: int
+    portrait: str = ""
+    """Its address. Narrators know no sheet, so the log fills it in."""
+
+
 @dataclass
 class Line:
     round: int
@@ -48,8 +58,12 @@ class Line:
     working: list[Text] = field(default_factory=list)
     """The dice and modifiers behind the sentence."""
     of_a_phase: bool = False
-    actor: int | None = None
+    face: Face | None = None
     """The fighter who acts, or else the one whom the line is about."""
+
+    @property
+    def actor(self) -> int | None:
+        return self.face.fighter if self.face else None
 
     @property
     def changes(self) -> list[Change]:

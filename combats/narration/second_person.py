@@ -48,6 +48,7 @@ def clauses() -> dict[str, list[str]]:
             _("You cast {what}, and miss {target}"),
             _("{actor} casts {what}, and misses you"),
         ],
+        _("The spell strikes {target}: {amount}."): [_("The spell strikes you: {amount}.")],
         _("{actor} uses {what}"): [_("You use {what}")],
         _("{actor} uses {what} on {target}"): [
             _("You use {what} on {target}"),

@@ -14,4 +14,5 @@ def states_during(happened: Sequence[Event], state: S, profiles: Callable[[int],
             states.insert(0, states[0].copy())
             fighter = states[0].fighter(event.fighter)
             fighter.name, fighter.profile = event.name, profiles(event.profile_id)
+            fighter.profile_id = event.profile_id
     return states

@@ -13,7 +13,7 @@ from rpgcombat.rules.events import Gained
 from rpgcombat.rules.state import A, F, S
 
 from .amounts import in_place_of_nothing
-from .lines import Change, Kind, Line, Part, Span, Tone, fill, text_of
+from .lines import Change, Face, Kind, Line, Part, Span, Tone, fill, text_of
 from .words import SystemWords
 
 NO_BREAK = "\u00a0"
@@ -58,8 +58,9 @@ class Writer(Generic[S, F, A]):
         """The line is that of `{actor}`, or of the first fighter named. A list of `{names}` is nobody's."""
         sentence = fill(template, **parts)
         named = [] if "names" in parts else text_of(parts.get("actor", ""), sentence)
-        actor = next((span.fighter for span in named if span.fighter), None)
-        self.lines.append(Line(self.round, sentence, tone, actor=actor))
+        actor = next((self.state.fighter(span.fighter) for span in named if span.fighter), None)
+        face = Face(actor.id, actor.name, actor.profile_id) if actor else None
+        self.lines.append(Line(self.round, sentence, tone, face=face))
 
     def add(self, template: str, /, **parts: Part) -> None:
         """One more sentence on the last line."""

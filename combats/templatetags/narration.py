@@ -8,11 +8,13 @@ from django.utils.safestring import SafeString
 
 from rpgcombat.community.styled.html import on_a_page
 
+from ..narration.amounts import set_apart
 from ..narration.lines import Change, Kind, Span, Text
 from ..narration.writing import as_percent
 
 register = template.Library()
 register.filter(as_percent)
+register.filter(set_apart)
 
 _HTML: dict[Kind, str] = {
     "text": "{}",
@@ -47,4 +49,5 @@ def as_json(changes: list[Change]) -> SafeString:
 
 @register.filter
 def worked(working: list[Text]) -> SafeString:
-    return SafeString(" · ".join(map(dressed, working)))
+    """Each group has its own element, so that it is not broken across two rows."""
+    return SafeString(" ".join(f"<span>{dressed(group)}</span>" for group in working))

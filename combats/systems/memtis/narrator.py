@@ -291,7 +291,7 @@ class MemtisNarrator(Narrator[State, Fighter, Action]):
             amount=self.gain(event.target, event.amount if event.heals else -event.amount, event.gained),
         )
         if event.roll.faces:
-            self.work(summed(event.roll))
+            self.work(self.effect(event.state, event.name).text, " ", summed(event.roll))
         self.work_maximum(event.target, event.amount, event.gained)
 
     def on_state_ended(self, event: events.StateEnded) -> None:

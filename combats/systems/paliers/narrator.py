@@ -31,6 +31,8 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
     drains: tuple[events.Drained, ...] = ()
     """Those of the present spell that `drain_line` tells."""
     drain_line: Line | None = None
+    sweeps = False
+    """Whether the present spell reaches a whole side."""
 
     def cause(self, key: str) -> str:
         if ":" in key:
@@ -175,7 +177,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
             self.say(_("{deed}: {outcome}."), "follows", deed=self.name(target), outcome=outcome)
 
     def on_cast(self, event: events.Cast) -> None:
-        self.drains = ()
+        self.drains, self.sweeps = (), event.whole_side
         self.say("{deed}", deed=self._announce(event))
         concentration = event.concentration
         grades = {
@@ -198,7 +200,12 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         self.say("{deed}", deed=self._announce(event))
 
     def on_blasted(self, event: events.Blasted) -> None:
-        self._outcome(event.target, self._loss(event.target, event.damage))
+        target, loss = event.target, self._loss(event.target, event.damage)
+        if isinstance(self.previous, events.Cast) or self.sweeps:
+            self._outcome(target, loss)
+        else:  # after a weapon's blow, or a bounce
+            sentence = _("The spell strikes {target}: {amount}.")
+            self.say(sentence, "follows", target=self.name(target), amount=loss)
         self._work_damage(_("Damage"), event.damage)
 
     def on_healed(self, event: events.Healed) -> None:
