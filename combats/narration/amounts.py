@@ -38,9 +38,17 @@ def set_apart(sentence: Text) -> tuple[Text, Text]:
             amounts.append(span)
         elif not (span.text == "." and plain(rest[-1:]).endswith(("!", "?", "…")) and amounts):
             rest.append(span)
-    if amounts and plain(rest[1:2]) == ".":  # the sentence was only "B: −5 HP."
-        rest = rest[3:] if rest[3:4] == rest[:1] else rest[:1] if len(rest) == 2 else rest
-    return rest, amounts
+    return _without_lone_name(rest) if amounts else rest, amounts
+
+
+def _without_lone_name(sentence: Text) -> Text:
+    """ "B: −5 HP." leaves "B.", which needs no full stop, and goes if the next sentence names B."""
+    name, after = sentence[:1], sentence[1:]
+    if plain(after) == ".":
+        return name
+    if name and name[0] in after and plain(after[: after.index(name[0])]) == ". ":
+        return after[after.index(name[0]) :]
+    return sentence
 
 
 def _outline(text: Text) -> str:

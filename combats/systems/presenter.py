@@ -251,7 +251,7 @@ class Presenter(SystemWords[S, F, A]):
         """What the round is waiting for. Everyone reads it."""
         assert state.question
         name = state.fighter(state.question.fighter).name
-        return _("{actor} tries: {text}").format(actor=name, text=state.question.text)
+        return _("{actor} declares: “{text}”").format(actor=name, text=state.question.text)
 
     def question_for_gm(self, state: S) -> str:
         """The same, with whatever only the GM may know."""

@@ -119,7 +119,7 @@ def test_two_players_fight_a_duel_from_their_phones(server, open_page, push_serv
     assert re.search(r"Victoire.: \[b\](Nightmare|Éléonore)", posts[0])
     faults += faults_of(basile)
     aude.get_by_label("Message").select_option(label="Tout le combat")
-    expect(aude.locator(".post-preview")).to_contain_text("Rien n’a été déclaré")
+    expect(aude.locator(".post-preview")).to_contain_text("n’a pas joué")
     basile.goto(re.search(r"http[^\]]+/dice/", posts[0])[0])
     expect(basile.locator("#site-verdict")).to_be_visible()
     expect(basile.locator("#browser-check.success")).to_be_visible()

@@ -59,7 +59,7 @@ def test_from_an_ambush_to_the_end_with_an_aimed_blow(demo, open_page):
     gm.get_by_role("button", name="Jet libre").click()
     gm.get_by_label("Compétence").select_option("observation")
     submit(gm, "Lancer")
-    expect(gm.locator("#log")).to_contain_text("pour 65 au plus")
+    expect(gm.locator("#log")).to_contain_text("seuil 65")
     if not gm.locator(".fighter.out").count():
         adjust(gm, "Brigand", hp=0)
     resolve(gm, 2)

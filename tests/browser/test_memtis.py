@@ -116,11 +116,11 @@ def test_from_creation_to_the_end_with_a_question_that_outlives_a_restart(demo, 
     for page in (gm, warrior, mage):
         in_round(page, number + 1)
         expect(page.locator("#question")).to_have_count(0)
-        expect(page.locator(f"#round-{number}")).to_contain_text("pour 36 au plus")
+        expect(page.locator(f"#round-{number}")).to_contain_text("seuil 36")
 
     number = play_until_asked(gm)
     warrior.get_by_role("button", name="pare à sa place").click()
-    expect(mage.locator(f"#round-{number}")).to_contain_text("pour 44 au plus")
+    expect(mage.locator(f"#round-{number}")).to_contain_text("seuil 44")
     in_round(gm, number + 1)
 
     adjust(gm, MAGE, hp=-1)

@@ -152,7 +152,7 @@ def play_a_round_and_roll_freely(gm, phone):
     press_resolve(gm)
     phone.locator("#question").get_by_role("button", name="Ne rien faire").dblclick()
     in_round(gm, 2)
-    expect(phone.locator("#log")).to_contain_text(re.compile(r"Aiko ne se défend pas\. −\d+\sVitalité"))
+    expect(phone.locator("#log")).to_contain_text(re.compile(r"Aiko ne se défend pas\..* −\d+\sVitalité"))
 
     press(gm, "Lancer des dés")
     gm.get_by_label("Dés", exact=True).fill("1d100 <=")
@@ -179,5 +179,5 @@ def test_an_admin_writes_the_forums_rules_and_runs_a_fight_under_them(server, op
     expect(gm.get_by_role("dialog")).to_contain_text(re.compile(r"Vitalité\s: 50 → \d+"))
     submit(gm, "Terminer le combat")
     expect(phone.locator("#status")).to_have_attribute("data-status", "over")
-    follow(phone, "Vérifier les dés")
+    follow(phone, "Comment vérifier")
     expect(phone.get_by_role("main")).to_contain_text("Tout concorde.")

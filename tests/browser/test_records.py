@@ -27,7 +27,7 @@ def test_a_reader_sees_the_summary_arrive_then_checks_the_dice(server, demo, ope
     expect(reader.get_by_role("img", name="A curve for each fighter")).to_be_visible()
     assert reader.evaluate("document.documentElement.scrollWidth") == 360
     reader.emulate_media(media="print")
-    expect(reader.get_by_role("link", name="Check the dice")).to_be_hidden()
+    expect(reader.get_by_role("link", name="How to check")).to_be_hidden()
     expect(reader.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
     reader.emulate_media(media="screen")
 
@@ -39,7 +39,7 @@ def test_a_reader_sees_the_summary_arrive_then_checks_the_dice(server, demo, ope
 
     reader.goto(combat["log"])
     reader.add_init_script(AS_ON_PLAIN_HTTP)
-    reader.get_by_role("link", name="Check the dice").click()
+    reader.get_by_role("link", name="How to check").click()
     expect(reader.locator("#browser-check.success")).to_contain_text("They all match")
     expect(reader.locator("#site-verdict")).to_contain_text("Every die follows from the secret")
     with reader.expect_download() as download:

@@ -60,7 +60,7 @@ def _rows_of(line: Line) -> list[PostRow]:
             rows += [([run._replace(text=text)], quote) for text in others]
     *earlier, last = (PostRow([_unmarked(runs)], quote=quote) for runs, quote in rows)
     dice = [Run(run.text, "faint") for run in runs_of(joined(line.working, " · "))]
-    return [*earlier, replace(last, dice=dice)]
+    return [*earlier, replace(last, dice=dice, roller=line.face.name if line.face else "")]
 
 
 def _passages(span: Span, line: Line) -> Styled:

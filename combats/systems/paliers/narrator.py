@@ -15,7 +15,7 @@ from rpgcombat.rules.paliers.elements import RESISTANCE
 from rpgcombat.rules.paliers.state import Fighter, State
 from rpgcombat.rules.state import Action
 
-from ...narration.lines import Line, Span, Text, fill, text_of
+from ...narration.lines import Line, Span, Text, fill, joined, text_of
 from ...narration.narrator import Narrator
 from ...narration.sums import comes_to, dice, leaving, summed
 
@@ -228,8 +228,11 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         single, many = _("{actor} feeds on the wound: {amount}."), _("{actor} feeds on the wounds: {amount}.")
         gain = self.gain(event.actor, amount, gained)
         self.say(many if self.drains else single, "follows", actor=self.name(event.actor), amount=gain)
-        for one in drains:
-            self._work_share(text_of(one.percent), one.percent, one.dealt, one.factors)
+        if self.drains:
+            parts = comes_to(joined((one.amount for one in drains), " + "), amount)
+            self.work(fill(_("{share}% of each: {parts}"), share=event.percent, parts=parts))
+        else:
+            self._work_share(event.percent, event.dealt, event.factors)
         self.work_maximum(event.actor, amount, gained)
         # One that an effect turns to harm keeps its line, which may go on to tell of a fall.
         self.drains, self.drain_line = () if event.factors else drains, self.lines[-1]
@@ -242,13 +245,15 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         if self.sees(event.target):
             self.add("{amount}.", amount=self.amount(event.target, event.hp))
             maximum = self.state.fighter(event.target).profile.max_hp
-            self._work_share(text_of(event.percent), event.percent, maximum, least=1)
+            self._work_share(event.percent, maximum, least=1)
 
     def _work_share(
-        self, shown: Text, percent: int, whole: int | None, factors: Sequence[Factor] = (), least: int = 0
+        self, percent: int, whole: int | None, factors: Sequence[Factor] = (), least: int = 0
     ) -> None:
         """`whole` is None for a veiled maximum."""
-        text = fill(_("{share}% of {whole}"), share=shown, whole=_("the maximum") if whole is None else whole)
+        text = fill(
+            _("{share}% of {whole}"), share=percent, whole=_("the maximum") if whole is None else whole
+        )
         share = None
         if whole is not None:
             share = max(whole * percent // 100, least)
@@ -270,7 +275,7 @@ class PaliersNarrator(Narrator[State, Fighter, Action]):
         self.say(sentence, effect=effect, target=target, amount=amount)
         maximum = self.state.fighter(event.target).profile.max_hp if self.sees(event.target) else None
         self.work(f"{effect.text} ", summed(event.roll))
-        self._work_share(text_of(event.roll.total), event.roll.total, maximum, event.factors, least=1)
+        self._work_share(event.roll.total, maximum, event.factors, least=1)
         self.work_maximum(event.target, event.amount, event.gained)
 
     def on_shared(self, event: events.Shared) -> None:

@@ -58,6 +58,8 @@ class PostRow:
     dice: Runs = field(default_factory=list)
     """The working behind the line."""
     quote: Quote | None = None
+    roller: str = ""
+    """Whose `dice` they are, for when they are shown away from the line."""
 
     @property
     def runs(self) -> Runs:

@@ -51,7 +51,7 @@ def test_no_record_gives_away_a_veil_a_reserve_a_held_round_or_the_secret(gm, ge
 
     assert [get(table, path).content for path in ("export.json", *IMAGES)] == before
     assert get(table, "card-2.png").status_code == 404
-    assert "Changes by the GM: 1." in text_of(get(table))
+    assert "Sealed dice, no undo, 1 change by the GM." in text_of(get(table))
     for path in PAGES:
         assert not re.search(f"{hidden}|Spoiler|{table.combat.secret}", get(table, path).text), path
     table.end()
@@ -150,7 +150,9 @@ def test_the_log_counts_undos_and_the_gms_changes(table, get):
     table.decide(Remove(2))
     table.undo()
 
-    assert "Undos: 1. Changes by the GM: 2." in text_of(get(table))
+    assert "Sealed dice, 1 undo, 2 changes by the GM. How to check" in text_of(get(table))
+    assert table.combat.seal not in get(table).text
+    assert table.combat.seal in get(table, "dice/").text
 
 
 def test_the_dice_page_lists_every_roll_undone_ones_included(table, get):

@@ -140,11 +140,11 @@ def test_the_gms_order_is_played_and_logged(table):
 def test_the_gm_settles_a_free_form_action_with_dice_and_a_ruling(table):
     table.declare("Brann", "free", text="Je grimpe sur le rocher")
     table.resolve()
-    assert agenda(table.scene()).prompt.text == "Brann tries: Je grimpe sur le rocher"
+    assert agenda(table.scene()).prompt.text == "Brann declares: “Je grimpe sur le rocher”"
     table.decide(commands.SetGauge(table["Brann"].id, "hp", 100))
     playing.answer(table.combat, table.by_gm, Answer(text="Il glisse."))
     assert table.log(gm=False)[4:8] == [
-        "Brann tries: Je grimpe sur le rocher",
+        "Brann declares: “Je grimpe sur le rocher”",
         "Brann goes from 133 to 100 HP.",
         "Il glisse.",
         "Nightmare waits.",

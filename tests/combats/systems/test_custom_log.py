@@ -58,12 +58,12 @@ def hit(amount, when=None, **values):
         (
             {},
             {"jet": [41], "degats": [6]},
-            " : touché. −12 PV. | Jet [41] seuil 70 | Dégâts [6] + 1 + Force 5 = 12",
+            " : touché. −12 PV. | Jet [41], seuil 70 | Dégâts [6] + 1 + Force 5 = 12",
         ),
-        ({}, {"jet": [85]}, " : raté. | Jet [85] seuil 70"),
+        ({}, {"jet": [85]}, " : raté. | Jet [85], seuil 70"),
         (hit("1d6 * 1.5"), {"step": [3]}, ". −4 PV. | [3] × 1,5 = 4,5, arrondi à 4 PV"),
         (hit("coup", coup="1d6 / 2"), {"coup": [5]}, ". −2 PV. | Coup [5] ÷ 2 = 2,5, arrondi à 2 PV"),
-        (hit("1d6 - force"), {"step": [2]}, ". 0 PV. | [2] − Force 5 = −3, donc 0 PV"),
+        (hit("1d6 - force"), {"step": [2]}, ". Aucun dégât. | [2] − Force 5 = −3, donc 0 PV"),
         (hit("(1d6 + brulure) * 1"), {"step": [2]}, ". −2 PV. | [2] PV"),
         (
             hit("3", "a > b", a="1d20 + force", b="1d20"),
@@ -90,8 +90,8 @@ def with_a_fumble(*steps):
     [
         (83, False, "Jet [83] > 70 + Force 5 = 75"),
         (83, True, "Jet [83] > 70 + Force ?"),
-        (41, False, "Jet [41] seuil 70 + Force 5 = 75"),
-        (97, False, "Jet [97] seuil 96"),
+        (41, False, "Jet [41], seuil 70 + Force 5 = 75"),
+        (97, False, "Jet [97], seuil 96"),
     ],
 )
 def test_a_miss_shows_what_a_hit_needed_and_not_the_fumble(steps, roll, veiled, working):
@@ -101,7 +101,7 @@ def test_a_miss_shows_what_a_hit_needed_and_not_the_fumble(steps, roll, veiled, 
 def test_a_miss_shows_the_easiest_success_even_if_that_has_no_steps():
     action = hit("3", "jet >= 10", jet="1d12")
     action["outcomes"].insert(1, {"label": "De justesse", "when": "jet >= 7"})
-    assert log_of(action, {"jet": [5]})[0].endswith("raté. | Jet [5] seuil 7")
+    assert log_of(action, {"jet": [5]})[0].endswith("raté. | Jet [5], seuil 7")
 
 
 def test_a_named_die_shows_its_face():
@@ -113,7 +113,7 @@ def test_a_named_die_shows_its_face():
 @pytest.mark.parametrize(("amount", "dice", "told_as"), [("5", {}, "+5"), ("1d4", {"step": [3, 1]}, "[3]")])
 def test_regeneration_has_no_line_of_its_own(amount, dice, told_as):
     lines = log_of(hit("3"), dice, each_turn=[{"gain": "chakra", "amount": amount}])
-    assert lines[0] == f"Kaito attaque Bandit. −3 PV. | Début du tour {told_as} Chakra"
+    assert lines[0] == f"Kaito attaque Bandit. −3 PV. | Début du tour : {told_as} Chakra"
     assert len(lines) == 2
 
 

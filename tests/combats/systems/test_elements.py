@@ -1,5 +1,7 @@
 """P25, P26 and K17 from the pages. Fixed dice make the sealed ones harmless."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
@@ -60,12 +62,12 @@ def test_a_veil_covers_each_element_until_it_comes_into_play(crypt, stranger, vi
     crypt.declare("Aude", "cast", "Liche", spell="givre")
     crypt.declare("Liche", "wait")
     crypt.resolve()
-    assert "Damage 20 ÷ 2 (resistance: Ice)" in public()
-    assert "Resistance: Ice" in public()
+    assert "Damage 20 Resistance: Ice ÷ 2 = 10" in public()
+    assert re.search("Resistance: Ice(?! ÷)", public())
     assert "Lightning" not in public()
     assert any(line.startswith("You feed on the wound") for line in recap_of(crypt, "Aude"))
     crypt.undo()
-    assert "Resistance: Ice" not in public()
+    assert not re.search("Resistance: Ice(?! ÷)", public())
 
 
 @pytest.fixture
@@ -152,5 +154,5 @@ def test_a_drain_on_a_whole_side_is_told_once(gm, visibility, gain):
     lines = scene.presenter.narrate(fight.events, fight.state, 1, gm=False)
     assert len(lines) == 5
     assert plain(lines[-1].sentence) == f"Liche feeds on the wounds: {gain}\u00a0HP."
-    assert plain(lines[-1].working[0]) == "50 percent of each: 3 + 3 + 3"
+    assert plain(lines[-1].working[0]) == "50% of each: 3 + 3 + 3 =\u00a09"
     assert len(lines[-1].working) == (2 if visibility == "open" else 1)  # "Maximum reached" tells the gauge

@@ -151,7 +151,7 @@ def test_the_gm_sets_the_penalty_before_an_aimed_roll_and_the_effect_after(table
     assert table["Loup"].hp == 26
     table.post(visit(gm), "answer", text="Il boite.")
     page = text_of(visit().get(table.combat.log_url))
-    assert "for 110 or less (70 + 60 skill − 20 aiming)" in page
+    assert ", threshold 110 (70 + 60 skill − 20 aiming)" in page
     assert "GM's decision Loup (la patte): Il boite." in page
 
 
@@ -214,7 +214,7 @@ def test_a_guard_takes_the_blow_and_a_restraint_takes_an_action(table, visit):
 def test_the_gm_calls_for_a_free_check(table, visit, gm):
     table.post(visit(gm), "tool", "check", fighter=2, skill="brawling", modifier="+5", reason="la porte")
     assert table.log(gm=False)[-1] == "Brann makes a check (la porte): success."
-    assert "for 105 or less (50 + 50 skill + 5 GM's modifier)" in text_of(visit().get(table.combat.log_url))
+    assert ", threshold 105 (50 + 50 skill + 5 GM's modifier)" in text_of(visit().get(table.combat.log_url))
 
 
 def test_the_gm_sets_a_guard_a_restraint_and_a_death_by_hand(table, visit, gm):
@@ -243,6 +243,7 @@ def test_a_veil_covers_pa_energy_skills_and_armour(gm, visit, opening):
         "spells": {"bolt": Spell(name="Éclair", cost=919, skill="magic", damage=Dice.fixed(1))},
     }
     join(table, "Loup", "Meute", "veiled", **sheet)
+    table.decide(SetGauge(2, "energy", table["Loup"].energy - 1))
     table.decide(Begin(opening))
     table.declare("Loup", "rest")
     table.resolve()
@@ -262,14 +263,14 @@ def test_a_veil_covers_pa_energy_skills_and_armour(gm, visit, opening):
         "7808",
         "919 EP",
         "57 parry",
-        "103 or",
+        "threshold 103",
     ]
     planted += ["7505"] * isinstance(opening, Surprise)
     dashboard = text_of(visit(gm).get(table.url("dashboard")))
     assert [figure for figure in planted if figure not in dashboard] == []
     for url in (table.link("Aude"), table.combat.log_url):
         page = text_of(visit().get(url))
-        assert "(70 + 90 skill − ? defence) · Damage (slashing) 12 − ? armour" in page
+        assert "(70 + 90 skill − ? defence) Damage (slashing) 12 Armour ?" in page
         assert [figure for figure in planted if figure in page] == []
 
 
@@ -309,5 +310,5 @@ def test_a_veiled_rate_reads_as_a_number_to_roll_under_and_piercing_as_a_roll(gm
     begun(table).declare("Aude", "attack", "Loup")
     table.resolve()
     page = text_of(visit().get(table.combat.log_url))
-    assert re.search(r"To hit \d+ for \? or less \(70 \+ 60 skill − \? defence\)", page)
-    assert re.search(rf"Roll to pierce armour \d+ for \? or less: {outcome}", page)
+    assert re.search(r"To hit \d+, threshold \? \(70 \+ 60 skill − \? defence\)", page)
+    assert re.search(rf"Roll to pierce armour \d+, threshold \?: {outcome}", page)

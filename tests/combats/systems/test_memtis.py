@@ -255,7 +255,7 @@ def test_a_veil_covers_every_score_and_gauge(gm, visit):
     assert [figure for figure in planted if figure not in dashboard] == []
     for url in (table.link("Aude"), table.combat.log_url):
         page = text_of(visit().get(url))
-        assert "Damage 10 − ? armour" in page
+        assert "Damage 10 Armour ?" in page
         assert [figure for figure in planted if figure in page] == []
 
 

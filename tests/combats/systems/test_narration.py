@@ -36,13 +36,15 @@ def test_every_die_of_every_worked_paliers_fight_is_shown(language):
 def test_a_result_is_a_sentence_with_its_dice_and_modifiers_beneath():
     path = SCENARIOS / "paliers" / "p11-factors-round-once-on-each-side-of-armour.toml"
     assert told(path)[:2] == [
-        "Aude lands a critical hit on Loup: −5 HP. | To hit [6] [6] for 4+ | "
-        "Damage (29 × 2 critical ÷ 5 Mini − armour 4) × 1.5 Sleep ÷ 2 Protect",
+        "Aude lands a critical hit on Loup: −5 HP. | To hit [6] [6] = 12, threshold 4 | "
+        "Damage 29 | Critical × 2 | Mini ÷ 5, rounded to 11 | Armour 4, leaving 7 | "
+        "Sleep × 1.5 | Protect ÷ 2, rounded to 5",
         "Loup is no longer under Sleep.",
     ]
     assert told(path, "fr")[0] == (
-        "Aude porte un coup critique à Loup : −5 PV. | Toucher [6] [6] pour 4+ | "
-        "Dégâts (29 × 2 critique ÷ 5 Minimum − armure 4) × 1,5 Morphée ÷ 2 Carapace"
+        "Aude porte un coup critique à Loup : −5 PV. | Toucher [6] [6] = 12, seuil 4 | "
+        "Dégâts 29 | Critique × 2 | Minimum ÷ 5, arrondi à 11 | Armure 4, reste 7 | "
+        "Morphée × 1,5 | Carapace ÷ 2, arrondi à 5"
     )
 
 

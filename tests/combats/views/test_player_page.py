@@ -257,7 +257,7 @@ def test_a_ruling_is_told_with_the_action_that_asked_for_it(table):
     table.declare("Brann", "free", text="Je grimpe")
     table.resolve()
     playing.answer(table.combat, table.by_gm, Answer(text="La branche cède."))
-    assert told(table, "Brann")[1][:2] == [("You try: Je grimpe", ""), ("La branche cède.", "")]
+    assert told(table, "Brann")[1][:2] == [("You declare: “Je grimpe”", ""), ("La branche cède.", "")]
     assert "branche" not in str(told(table, "Éléonore"))
 
 

@@ -79,7 +79,7 @@ def test_a_veil_covers_armour_and_what_healing_was_missing(anywhere, gm, visit):
     table.undo()
     for kind in table.scene().system.protections(table.state):
         table.post(browser, "answer", targets=2, damage="50", protection=kind, text="Soit.")
-        assert "−\u00a0?" in plain(last_lines(table, gm=False)[0].working[0])
+        assert " ?" in plain(last_lines(table, gm=False)[0].working[1])
         table.undo()
 
 

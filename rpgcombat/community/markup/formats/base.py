@@ -117,10 +117,10 @@ def fold_dice(blocks: list[Block]) -> list[Block]:
     arranged = []
     for block in blocks:
         arranged.append(replace(block, rows=[replace(row, dice=[]) for row in block.rows]))
-        if dice := [PostRow([_first_name(row), row.dice]) for row in block.rows if row.dice]:
+        if dice := [PostRow([_roller(row), row.dice]) for row in block.rows if row.dice]:
             arranged.append(Block(dice, _("The dice"), "spoiler", "dice"))
     return arranged
 
 
-def _first_name(row: PostRow) -> Runs:
-    return [run for run in row.runs if run.style == "strong"][:1]
+def _roller(row: PostRow) -> Runs:
+    return [Run(row.roller, "strong")] if row.roller else []
