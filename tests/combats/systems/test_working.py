@@ -24,6 +24,7 @@ from tests.rules.test_invariants import any_command, mixed_roster
 
 NUMBER = r"−?\d+(?:\.\d+)?"
 SUBTOTAL = re.compile(rf"(?P<sum>[^=]*?)(?: = |(?P<rounded>, rounded to ))(?P<total>{NUMBER})(?!\d|\.\d)")
+RATE = re.compile(rf"(?P<total>{NUMBER}) \((?P<sum>{NUMBER} [^()]*)\)")
 FACTOR = re.compile(rf"[^\d\[]+?(?P<ratio>(?: [×÷] {NUMBER})+)(?:(?: =|, rounded to) (?P<total>{NUMBER}))?")
 
 
@@ -88,7 +89,10 @@ def test_each_subtotal_is_true(key):
             gap = abs(worked_out(found["sum"].rpartition(":")[2]) - worked_out(found["total"]))
             assert 0 < gap < 1 if found["rounded"] else gap == 0, group
             checked += 1
-    assert checked >= 10
+        if key in ("memtis", "kiukuni") and (rate := RATE.search(group)):
+            assert worked_out(rate["sum"]) == worked_out(rate["total"]), group
+            checked += 1
+    assert checked > 50
 
 
 def damage_read_from(working):
