@@ -47,6 +47,9 @@ def test_long_names_fit_every_page_and_dialog(demo, server, open_page):
     assert {"/bestiary/", "/sheets/N/", "/log/N/summary/", "/play/N/", "/encounters/N/", "/members/"} <= seen
 
     page.goto(dashboard)
+    for width in (390, 1366):
+        page.set_viewport_size({"width": width, "height": 800})
+        expect(page.locator("#resolve")).to_be_in_viewport(ratio=1)
     for opener in ("invite", "end", "add", "fighter-1", "edit-1-1", "undo", "reorder", "copy-post"):
         page.locator(f"#{opener}").click()
         expect(page.get_by_role("dialog")).to_be_visible()

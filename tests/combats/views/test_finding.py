@@ -35,6 +35,21 @@ def test_home_tells_a_player_to_declare_until_they_have(owned, visit, player):
     assert waits(visit(player)) == ["Your turn"]
 
 
+def test_home_shows_a_player_only_the_faces_that_are_public(owned, visit, gm, player):
+    hidden, shown = "a" * 32, "b" * 32
+    Character.objects.filter(name="Brann").update(portrait=shown)
+    Character.objects.filter(name="Liche").update(portrait=hidden)
+    owned.add("Liche", "Ombres", visibility=roster.RESERVE)
+    assert hidden not in visit(gm).get("/").text
+    owned.configure(hold_back=True)
+    owned.resolve()
+    owned.add("Liche", "Ombres")
+    assert hidden in visit(gm).get("/").text
+    home = visit(player).get("/").text
+    assert shown in home
+    assert hidden not in home
+
+
 def test_home_tells_a_gm_what_each_combat_needs(table, visit, gm):
     browser, seen = visit(gm), []
     for change in (
