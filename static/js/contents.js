@@ -26,7 +26,7 @@ function narrow() {
 function markPlace() {
   const current = links.findLast((link) => headingOf(link).getBoundingClientRect().top < 80);
   for (const link of links) link.ariaCurrent = link === current ? "location" : null;
-  document.getElementById("reading").textContent = current?.textContent ?? "";
+  document.getElementById("current-rule").textContent = current?.textContent ?? "";
   if (current && !list.matches(":hover")) list.scrollTop = current.offsetTop - list.clientHeight / 2;
 }
 

@@ -38,12 +38,12 @@ def test_home_tells_a_player_to_declare_until_they_have(owned, visit, player):
 def test_home_shows_a_player_only_the_faces_that_are_public(owned, visit, gm, player):
     hidden, shown = "a" * 32, "b" * 32
     Character.objects.filter(name="Brann").update(portrait=shown)
-    Character.objects.filter(name="Liche").update(portrait=hidden)
-    owned.add("Liche", "Ombres", visibility=roster.RESERVE)
+    Character.objects.filter(name="Ysée").update(portrait=hidden)
+    owned.add("Ysée", "Ombres", visibility=roster.RESERVE)
     assert hidden not in visit(gm).get("/").text
     owned.configure(hold_back=True)
     owned.resolve()
-    owned.add("Liche", "Ombres")
+    owned.post(visit(gm), "bring_in", owned.combat.seats.get(reserve=True).pk)
     assert hidden in visit(gm).get("/").text
     home = visit(player).get("/").text
     assert shown in home

@@ -42,6 +42,7 @@ def test_every_rule_has_its_anchor_and_its_line_in_the_contents(read, path, lett
     assert {rule_address(number) for number in numbers} == {f"{path}#{number}" for number in numbers}
     page = read(path)
     assert [anchor for anchor in page.values("id") if re.fullmatch(r"[A-Z]\d+", anchor)] == numbers
+    assert len(set(page.values("id"))) == len(page.values("id"))
     (contents,) = (nav for nav in page.all("nav") if nav.attrs["class"] == "contents")
     assert {f"#{number}" for number in numbers} <= set(contents.values("href"))
 
