@@ -2,6 +2,7 @@
 
 import secrets
 from io import BytesIO
+from pathlib import PurePosixPath
 from typing import IO
 
 from django import forms
@@ -105,6 +106,11 @@ def stored_picture(name: str) -> bytes | None:
     except FileNotFoundError:
         return None
     return content
+
+
+def name_at(url: str) -> str:
+    """Of the picture at a `Character.portrait_url`, which may be empty."""
+    return PurePosixPath(url).stem
 
 
 def current_name(name: str) -> str | None:

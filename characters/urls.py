@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from .views import bosses, editing, gm, inventions, leaving, own_fields, player, reading
+from .views import bosses, editing, for_the_forum, gm, inventions, leaving, own_fields, player, reading
 
 app_name = "characters"
 urlpatterns = [
@@ -25,6 +25,7 @@ urlpatterns = [
         name="delete_invention",
     ),
     path("sheets/<int:pk>/portrait/", player.portrait, name="portrait"),
+    path("sheets/<int:pk>/signature/", for_the_forum.switch_signature, name="switch_signature"),
     path("sheets/<int:pk>/tactics/", bosses.tactics, name="tactics"),
     path("sheets/<int:pk>/phases/new/", bosses.phase, name="new_phase"),
     path("sheets/<int:pk>/phases/<int:phase_id>/", bosses.phase, name="phase"),
@@ -36,5 +37,10 @@ urlpatterns = [
     path("sheets/<int:pk>/retire/", leaving.retire, name="retire"),
     path("sheets/<int:pk>/delete/", leaving.delete, name="delete"),
     path("sheets/<int:pk>/restore/", gm.restore, name="restore"),
+    re_path(
+        r"^signatures/(?P<token>[0-9a-f]{32})/(?P<shape>wide|narrow)\.png$",
+        for_the_forum.signature,
+        name="signature",
+    ),
     re_path(r"^portraits/(?P<name>[0-9a-f]{32,40})\.webp$", player.picture, name="picture"),
 ]

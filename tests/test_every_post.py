@@ -25,9 +25,10 @@ combats:player_home combats:player_sheet combats:challenge_now combats:player_po
 combats:dice combats:export combats:simulation combats:scenario
 combats:balance combats:encounters combats:manifest combats:service_worker
 characters:list characters:bestiary characters:sheet characters:history characters:picture
+characters:signature
 spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:upload
 rulesets:editor rulesets:trial rulesets:versions rulesets:version rulesets:export
-combats:feed
+combats:feed combats:stage_before
 """
 
 
@@ -188,6 +189,7 @@ def keep_sheets(press):
     press.form(url("fill_in"), **{f"own_field_{money.pk}": 5})
     press.twice(url("remove_field", money))
     press.twice(url("portrait"), files=picture)
+    press.twice(url("switch_signature"), on="on")
     press.twice(reverse("characters:rest"), sheets=aude.pk, health="on")
     invent = reverse("characters:invent", args=[rat.pk, "paliersspell"])
     press.form(invent, name="Peste", cost=1, damage="1d6")

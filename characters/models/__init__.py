@@ -8,6 +8,7 @@ from .change import Change
 from .character import Character, DeletedSample
 from .own_fields import OwnField, OwnValue
 from .phases import Phase, Summons
+from .signature import Signature
 
 __all__ = [
     "Change",
@@ -26,5 +27,6 @@ __all__ = [
     "PaliersPossession",
     "PaliersSheet",
     "Phase",
+    "Signature",
     "Summons",
 ]

@@ -8,11 +8,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from equipment.rulebooks import usable_rulebooks
-from rpgcombat.community.access import MemberRequest, absolute_url, gms_only, members_only
+from rpgcombat.community.access import MemberRequest, gms_only, members_only
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Member
 
-from ..bbcode import as_bbcode
 from ..details import Details
 from ..history import told
 from ..models import Character, OwnValue
@@ -23,6 +22,7 @@ from ..services.permissions import fields_open_to, may_edit, may_equip
 from ..setbacks import setback_of
 from .access import sheet_read_by
 from .bosses import phases_in_words
+from .for_the_forum import for_the_forum
 from .inventions import inventions_context
 
 RECENT_CHANGES = 5
@@ -76,12 +76,12 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
     changes = list(_changes_read_by(request.user, character)[: RECENT_CHANGES + 1])
     context = {
         **figures_context(character, details),
+        **for_the_forum(request, character, details),
         "phases": phases_in_words(character) if character.is_monster else [],
         "may_equip": may_equip(request.user, character),
         "may_edit": may_edit(request.user, character),
         "may_copy": character.is_monster
         and character.rulebook.key in usable_rulebooks(forum_of(request), request.user),
-        "bbcode": as_bbcode(character, details, absolute_url(request, "/").removesuffix("/")),
         "changes": [(change, told(character, change)) for change in changes[:RECENT_CHANGES]],
         "more_changes": len(changes) > RECENT_CHANGES,
     }

@@ -1,6 +1,5 @@
 """Anyone who has the log's link may open these. All show the published step, except a post's image."""
 
-import hashlib
 import inspect
 
 import msgspec
@@ -10,21 +9,23 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import translation
-from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
+from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from characters.drawing.scenery import Scenery
+from characters.drawing.serving import drawn
 from rpgcombat.community.access import absolute_url
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.rules.rollers import seal_of, sealed_face
 
 from ..access import combat_logged_at
 from ..audiences import log
-from ..audiences.roster import roster
 from ..audiences.scene import Scene
+from ..audiences.stage import stage
 from ..views.replies import is_htmx
 from . import card, posted_card
 from .chart import chart
@@ -36,6 +37,11 @@ from .summary import summary
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 ROLLS_A_PAGE = 200
+IMAGE_CODES = {
+    "BBCode": "[url={log}][img]{image}[/img][/url]",
+    "Markdown": "[![rpgcombat]({image})]({log})",
+    "HTML": '<a href="{log}"><img class="rpgc-image" src="{image}" alt="rpgcombat"></a>',
+}
 
 
 def _scene(slug: str) -> Scene:
@@ -53,13 +59,9 @@ def status_card(request: HttpRequest, slug: str, number: int | None = None) -> H
     scene = now if number is None else _at_the_end_of(now, number, request.GET.get("post", ""))
     with translation.override(forum_of(request).language):
         when = progress(scene) if number is None else _("End of round {round}").format(round=number)
-        content = (scene.heading.title, f"{scene.heading.system} · {when}", roster(scene).sides)
-        tag = hashlib.sha256(repr(content).encode()).hexdigest()[:32]
-        response = get_conditional_response(request, etag=f'"{tag}"') or HttpResponse(
-            cache.get_or_set(f"card:{tag}", lambda: card.draw(*content), HOUR), content_type="image/png"
-        )
-    assert isinstance(response, HttpResponse)
-    response["ETag"] = f'"{tag}"'
+        heading, scenery = scene.heading, Scenery.of(forum_of(request))
+        chips = (when, heading.system)
+        response = drawn(request, card.draw, scenery, heading.title, chips, stage(scene).sides)
     # Until the combat ends, an undo can change even a past round.
     patch_cache_control(response, public=True, max_age=DAY if now.state.ended else HOUR if number else MINUTE)
     return response
@@ -90,9 +92,16 @@ def image(request: HttpRequest, slug: str) -> HttpResponse:
         "asked": asked,
         "source": f"{path}?step={scene.step.number}",
         "image_url": absolute_url(request, path),
-        "log_url": absolute_url(request, scene.combat.log_url),
+        "codes": _codes(request, path, scene.combat.log_url),
     }
     return render(request, "combats/records/image.html", _context(scene) | context)
+
+
+def _codes(request: HttpRequest, path: str, log_url: str) -> list[tuple[str, str]]:
+    """The image as a link to the log, in each format. The forum's comes first."""
+    addresses = {"image": absolute_url(request, path), "log": absolute_url(request, log_url)}
+    labels = sorted(IMAGE_CODES, key=lambda label: label.lower() != forum_of(request).post_format)
+    return [(label, IMAGE_CODES[label].format(**addresses)) for label in labels]
 
 
 @require_safe

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from characters.registry import SYSTEMS
 from characters.setbacks import setback_of
+from characters.views.for_the_forum import for_the_forum
 from characters.views.reading import figures_context
 from rpgcombat.community.access import member_of
 
@@ -139,7 +140,8 @@ def sheet(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404(_("This fighter has no sheet."))
     if request.user.is_authenticated:
         return redirect(character)
-    context = figures_context(character, SYSTEMS[character.system].details(character))
+    details = SYSTEMS[character.system].details(character)
+    context = figures_context(character, details) | for_the_forum(request, character, details)
     context |= {"url": seat.get_absolute_url(), "title": seat.combat.title, "setback": setback_of(character)}
     return render(request, "combats/player_sheet.html", context)
 

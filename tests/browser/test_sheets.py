@@ -68,7 +68,12 @@ def test_a_sheet_is_kept_from_its_page(sign_in, width, scheme):
     page.get_by_role("button", name="Grant the rest").click()
     expect(page.locator(".changes")).to_contain_text("HP: 87 → 121")
     assert_accessible(page)
-    assert "[b]Weapon[/b]: Dague +5 (tier 1)" in copy_with(page.get_by_role("button", name="Copy the BBCode"))
+    assert "[b]Weapon[/b]: Dague +5 (tier 1)" in copy_with(page.get_by_role("button", name="Copy the sheet"))
+
+    page.get_by_role("button", name="Turn the image on").click()
+    expect(page.locator("#signature img").first).to_have_js_property("naturalWidth", 500)
+    assert copy_with(page.locator("[data-copy=wide-code]")).endswith("/wide.png[/img]")
+    assert_accessible(page)
 
 
 @pytest.mark.parametrize("system", KEYS)

@@ -198,7 +198,7 @@ def test_a_new_weapon_names_the_one_that_it_replaces(browser, system):
     assert "now has it, in place of “Dard”" in text_of(browser.get(monster.get_absolute_url()))
 
 
-def test_a_monsters_bbcode_is_not_called_a_profile(browser):
+def test_a_monsters_copy_is_not_called_a_profile(browser):
     pages = [browser.get(one.get_absolute_url()).text for one in cast("paliers")]
     assert ["For your forum profile" in page for page in pages] == [True, False]
-    assert "This sheet in BBCode" in pages[1]
+    assert "This sheet for the forum" in pages[1]

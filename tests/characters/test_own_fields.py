@@ -62,8 +62,8 @@ def test_fields_are_on_the_form_page_bbcode_history_and_in_files(browser, gm, sy
     page = browser.get(submit(browser, url("edit", sheet), **typed).url)
     assert "<dd>=[b]&lt;i&gt;Barde</dd>" in page.text
     assert 'href="https://forum.example/t12?a=[b]&amp;c=1"' in page.text
-    assert "=[\u200bb]<i>Barde" in page.context["bbcode"]
-    assert "[url]https://forum.example/t12?a=%5Bb%5D&c=1[/url]" in page.context["bbcode"]
+    assert "=[\u200bb]<i>Barde" in page.context["forum_copy"]
+    assert "[url]https://forum.example/t12?a=%5Bb%5D&c=1[/url]" in page.context["forum_copy"]
     assert {"Écus: — → 1200", "Other loot · Rubis: 0 → 1"} <= set(told(sheet, sheet.changes.get()))
     for extension in ("csv", "xlsx"):
         file = exporting.file_of(kind_named(f"{key}-characters"), extension)

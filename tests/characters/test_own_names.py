@@ -47,7 +47,7 @@ def test_it_shows_on_the_page_in_the_bbcode_the_history_and_the_profile(browser,
     assert name_weapon(browser, hero).status_code == 302
     page = browser.get(hero.get_absolute_url())
     assert f"<b>{NAME} ({item})</b>" in page.text
-    assert f"{NAME} ({item})" in page.context["bbcode"]
+    assert f"{NAME} ({item})" in page.context["forum_copy"]
     assert f"+ {NAME} ({item})" in told(hero, hero.changes.first())[-1]
     assert NAME in str(profile_of(hero))
     assert weapon_of(hero).item.name != NAME

@@ -134,7 +134,7 @@ def test_the_page_works_out_formulas_in_labels(browser, kaito):
         "[b]Arme[/b]: Katana",
         "[b]Technique[/b]: Boule de feu",
     ):
-        assert line in page.context["bbcode"]
+        assert line in page.context["forum_copy"]
 
 
 def test_a_lasting_effect_counts_in_the_stats_that_the_page_works_out(browser, everything):
@@ -178,7 +178,7 @@ def test_labels_and_names_stay_text(browser, ninjas, kaito):
     submit(browser, url("edit", kaito), stat_force=2, gear_arme="")
     for name in ("sheet", "edit", "loadout", "history"):
         assert "<i>" not in browser.get(url(name, kaito)).text
-    assert "[b]x" not in browser.get(url("sheet", kaito)).context["bbcode"]
+    assert "[b]x" not in browser.get(url("sheet", kaito)).context["forum_copy"]
 
 
 def test_the_history_keeps_the_labels_of_its_day(browser, ninjas, kaito):

@@ -127,7 +127,7 @@ def test_the_spell_book_explains_effects(browser, party):
 
 def test_bbcode_keeps_names_as_text(browser, nightmare):
     Character.objects.filter(pk=nightmare.pk).update(name="[b]@all :D")
-    bbcode = browser.get(nightmare.get_absolute_url()).context["bbcode"]
+    bbcode = browser.get(nightmare.get_absolute_url()).context["forum_copy"]
     assert "][\u200bb]@\u200ball :\u200bD[/b]" in bbcode
     assert "[b]HP[/b]: 121/121" in bbcode
     assert "[b]Weapon[/b]: Épée longue +1 (tier 3)" in bbcode

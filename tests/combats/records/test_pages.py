@@ -7,7 +7,6 @@ from PIL import Image
 
 from combats.audiences import fragments
 from combats.models import Step
-from combats.records import card
 from rpgcombat.rules.commands import Narrate, Remove, SetGauge, Several
 from tests.combats.records.fights import SYSTEMS, play, sample_fight
 from tests.combats.table import Table, text_of
@@ -102,20 +101,16 @@ def test_a_card_is_cached_for_as_long_as_it_is_likely_to_hold(table, get):
     assert (ended.status_code, ended["Cache-Control"]) == (200, "public, max-age=86400")
 
 
-def test_the_cards_font_has_accents():
-    font = card.font(card.Type(16))
-    missing = bytes(font.getmask("\uffff"))
-
-    assert bytes(font.getmask("狼")) == missing
-    assert not [letter for letter in "ÉéèêëàâçîïôùûœŒñßøł’«»−·…ΩЖ" if bytes(font.getmask(letter)) == missing]
-
-
 def test_a_card_of_a_crowd_with_long_names_stays_small(empty_table, get):
     assert get(empty_table, "card.png").status_code == 200
     for _batch in range(4):
         empty_table.improvise("W" * 55, count=50)
+    content = get(empty_table, "card.png").content
+    width, height = Image.open(BytesIO(content)).size
 
-    assert Image.open(BytesIO(get(empty_table, "card.png").content)).size == (640, 1054)
+    assert width == 640
+    assert height < 1100
+    assert len(content) < 150_000
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,17 @@
 """The pages of a combat under a forum's own rules."""
 
-from io import BytesIO
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
-from PIL import Image
 
 from characters.custom.loot import LONGEST_MENU
 from combats.audiences import agenda
-from combats.audiences.roster import roster as roster_of
+from combats.audiences.stage import stage
 from combats.odds.reports import report
-from combats.records import card
 from combats.records.checking import check
 from combats.records.export import export
+from combats.records.fighter_cards import FighterCard
 from combats.services import creating, declaring
 from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Forum
@@ -260,8 +257,10 @@ def test_gauges_may_have_any_keys_and_long_labels(as_gm, gm):
     table.post(as_gm, "fighter", 1, gauge_0="40", gauge_2_change="-5", name="Kai")
     assert list(table["Kai"].gauges.values()) == [40, 100, 95, 100, 100, 100]
     assert 'name="dice"' not in as_gm.get(table.url("add", "new")).text
-    image = Image.open(BytesIO(card.draw("", "", roster_of(table.scene()).sides)))
-    assert image.height > card.HEAD + card.SIDE_HEIGHT + card.ROW_HEIGHT + 3 * card.MARKS_HEIGHT
+    drawn = FighterCard(stage(table.scene()).sides[0].cards[0], 190, "alone")
+    words = " ".join(mark.text for line in drawn.marks for _, mark in line)
+    assert all(f"volonté n° {index}" in words for index in range(6))
+    assert as_gm.get(table.combat.log_url + "card.png")["Content-Type"] == "image/png"
 
 
 def test_the_summary_uses_the_health_gauges_label(client, gm):

@@ -1,0 +1,1 @@
+"""What the round's image and a character's signature are drawn with."""
