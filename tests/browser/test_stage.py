@@ -62,11 +62,13 @@ def test_a_round_plays_out_and_older_rounds_keep_their_addresses(demo, open_page
     write("tools/narrate", text="Il pleut.")
     expect(unplayed.last).to_contain_text("Il pleut.")
     expect(unplayed).to_have_count(lines)
-    with reader.expect_response("**/now/*"):
-        reader.evaluate("document.dispatchEvent(new Event('combat:incomplete'))")
+    reader.evaluate("dispatchEvent(new Event('offline'))")
+    write("tools/narrate", text="Il neige.")
+    reader.evaluate("dispatchEvent(new Event('online'))")
+    expect(unplayed).to_have_count(lines + 1)
     while unplayed.count():
         reader.clock.run_for(1000)
-    expect(reader.locator("#subtitle")).to_contain_text("Il pleut.")  # its line is below the screen
+    expect(reader.locator("#subtitle")).to_contain_text("Il neige.")  # its line is below the screen
     shown = reader.locator(".stand-in :is(.name, .amounts b, .gauge, .health)").all_inner_texts()
     assert shown == reader.locator("#roster :is(.name, .amounts b, .gauge, .health)").all_inner_texts()
     reader.locator("#skip").press("Enter")
@@ -81,7 +83,10 @@ def test_a_round_plays_out_and_older_rounds_keep_their_addresses(demo, open_page
     write("undo", count=1)
     at_rest(reader, 1, 2)
 
+    reader.locator("#replay").click()
+    expect(boss).to_have_text("Liche")
     reader.evaluate(HIDE_THE_TAB, True)
+    at_rest(reader, 1, 2)
     write("resolve")
     at_rest(reader, 2)
 
