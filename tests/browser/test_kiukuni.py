@@ -36,7 +36,7 @@ def test_from_an_ambush_to_the_end_with_an_aimed_blow(demo, open_page):
     expect(phone.locator(".roll-call")).to_contain_text("seconde action")
     expect(phone.locator("[name=round]")).to_have_value("2")
     phone.get_by_text("Viser une partie du corps").click()
-    phone.get_by_label("Où").fill("la main")
+    phone.get_by_label("Partie visée").fill("la main")
     phone.get_by_label("Pourquoi").fill("Pour lui faire lâcher sa masse.")
     queue(phone, "Attaque", "Brigand")
     queue(phone, "Se reposer")
