@@ -85,5 +85,5 @@ function showAmounts(card, changes) {
   const upTo = changes.some((change) => change.up_to) ? "≤\u00a0" : "";
   const amounts = [lost && ["bad", `−${lost}`], gained && ["good", `${upTo}+${gained}`]].filter(Boolean);
   const badges = amounts.map(([className, textContent]) => Object.assign(document.createElement("b"), { className, textContent }));
-  card.querySelector(".amounts").replaceChildren(...badges);
+  card.querySelector(".totals").replaceChildren(...badges);
 }

@@ -69,8 +69,8 @@ def test_a_round_plays_out_and_older_rounds_keep_their_addresses(demo, open_page
     while unplayed.count():
         reader.clock.run_for(1000)
     expect(reader.locator("#subtitle")).to_contain_text("Il neige.")  # its line is below the screen
-    shown = reader.locator(".stand-in :is(.name, .amounts b, .gauge, .health)").all_inner_texts()
-    assert shown == reader.locator("#roster :is(.name, .amounts b, .gauge, .health)").all_inner_texts()
+    shown = reader.locator(".stand-in :is(.name, .totals b, .gauge, .health)").all_inner_texts()
+    assert shown == reader.locator("#roster :is(.name, .totals b, .gauge, .health)").all_inner_texts()
     reader.locator("#skip").press("Enter")
     at_rest(reader, 1, 2)
 
