@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from .views import (
+    banners,
     closing,
     combats,
     fighters,
@@ -22,6 +23,7 @@ _dashboard = [
     path("", following.dashboard, name="dashboard"),
     path("now/", following.dashboard_now, name="dashboard_now"),
     path("settings/", combats.settings, name="settings"),
+    path("banner/", banners.edit, name="banner"),
     path("end/", closing.end, name="end"),
     path("continue/", combats.carry_on, name="continue"),
     path("duplicate/", combats.duplicate, name="duplicate"),

@@ -28,6 +28,7 @@ characters:list characters:bestiary characters:sheet characters:history characte
 characters:signature
 spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:upload
 rulesets:editor rulesets:trial rulesets:versions rulesets:version rulesets:export
+community:look_colours community:look_stylesheet community:look_picture
 combats:feed combats:stage_before
 """
 
@@ -70,6 +71,11 @@ def _routes(patterns, namespace=""):
             yield namespace + one.name
 
 
+def picture(field="picture"):
+    Image.new("RGB", (8, 8)).save(file := BytesIO(), "PNG")
+    return {field: SimpleUploadedFile("a.png", file.getvalue())}
+
+
 def run_a_combat(press, staff):
     table = Table(staff)
     table.add("Brann")
@@ -94,6 +100,8 @@ def run_a_combat(press, staff):
     press.twice(reverse("combats:replace_player_link", args=[table.sheet("Brann").pk]))
     gm("tool", "narrate", text="Il pleut.")
     gm("undo")
+    press.twice(table.url("banner"), files=lambda: picture("banner"))
+    press.twice(reverse("community:look"), files=lambda: picture("logo"), scheme="dark")
     for text in ("Le sol tremble.", "La nuit tombe."):
         press.form(table.url("new_phase"), when="hand", text=text)
     begun, deleted = table.combat.phases.all()
@@ -166,10 +174,6 @@ def fight_alone(press, staff):
 
 
 def keep_sheets(press):
-    def picture():
-        Image.new("RGB", (8, 8)).save(file := BytesIO(), "PNG")
-        return {"picture": SimpleUploadedFile("a.png", file.getvalue())}
-
     press.form(reverse("characters:new"), name="Aude")
     press.form(reverse("characters:new_monster"), name="Rat")
     aude, rat = (Character.objects.get(name=name) for name in ("Aude", "Rat"))

@@ -2,24 +2,8 @@
 
 from dataclasses import dataclass
 
+from rpgcombat.community.look import files, palette
 from rpgcombat.community.models import Forum
-
-COLOURS = {
-    "page": "#121016",
-    "card": "#1c1922",
-    "sunk": "#282431",
-    "ink": "#eee8df",
-    "soft": "#aaa3b4",
-    "line": "#353040",
-    "accent": "#f0a35c",
-    "good": "#6fcf8e",
-    "warn": "#e8bd55",
-    "bad": "#f2807f",
-    "mana": "#7fa9f5",
-    "glow": "#ab4722",
-    "haze": "#5a2436",
-    "sky": "#1b1526",
-}
 
 
 @dataclass(frozen=True)
@@ -31,5 +15,7 @@ class Scenery:
     """These two are paths among the uploads."""
 
     @classmethod
-    def of(cls, forum: Forum) -> "Scenery":
-        return cls(forum.name, COLOURS)
+    def of(cls, forum: Forum, banner: str = "") -> "Scenery":
+        """`banner` is a combat's own."""
+        colours = palette.colours(forum.accent, "dark")
+        return cls(forum.name, colours, files.path_of(banner or forum.banner), files.path_of(forum.logo))

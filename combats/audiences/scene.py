@@ -17,6 +17,7 @@ from ..systems.registry import presenter_for
 class Heading:
     pk: int | None
     title: str
+    banner: str
     system: str
     old_version: int | None
     """The number of the ruleset's version, if a newer one has been published since."""
@@ -90,6 +91,7 @@ class Scene:
         return Heading(
             pk=combat.pk if self.gm else None,
             title=combat.title,
+            banner=combat.banner,
             system=combat.rulebook.name,
             old_version=version.number if version and version.pk != version.ruleset.newest_id else None,
             topic_url=combat.topic_url,

@@ -59,7 +59,7 @@ def status_card(request: HttpRequest, slug: str, number: int | None = None) -> H
     scene = now if number is None else _at_the_end_of(now, number, request.GET.get("post", ""))
     with translation.override(forum_of(request).language):
         when = progress(scene) if number is None else _("End of round {round}").format(round=number)
-        heading, scenery = scene.heading, Scenery.of(forum_of(request))
+        heading, scenery = scene.heading, Scenery.of(forum_of(request), scene.combat.banner)
         chips = (when, heading.system)
         response = drawn(request, card.draw, scenery, heading.title, chips, stage(scene).sides)
     # Until the combat ends, an undo can change even a past round.

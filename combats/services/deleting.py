@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from rpgcombat.community.look import files
 from rpgcombat.community.models import Member
 
 from ..live.announcements import announce_on_commit
@@ -48,4 +49,5 @@ def delete(combat: Combat, author: GM) -> None:
     if author.seen is not None and author.seen != locked.revision:
         raise moved_on()
     announce_on_commit(locked.pk)  # so that its open pages are closed
+    files.replace(locked, "banner", None)
     locked.delete()

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from equipment.rulebooks import Rulebook
 from equipment.rulesets import RulesetVersion
+from rpgcombat.community.look import files
 from rpgcombat.community.models import Member
 from rpgcombat.rules import codec
 from rpgcombat.rules.state import Fighter, State
@@ -34,6 +35,7 @@ class Lineup:
     """By the ids of the seats that `phases` refer to."""
     phases: Sequence[phase_copies.AnyPhase]
     rounds_played: int = 0
+    banner: str = ""
 
 
 @transaction.atomic
@@ -48,7 +50,8 @@ def start(
     """Without the characters retired since. `prepare` gets the combat before anyone is in it."""
     combat = creating.create_in_any_system(gm, title, lineup.rulebook, lineup.options, **lineup.settings)
     combat.notes, combat.draft = lineup.notes, draft
-    combat.save(update_fields=["notes", "draft"])
+    files.replace(combat, "banner", files.read(lineup.banner))
+    combat.save(update_fields=["notes", "draft", "banner"])
     if prepare:
         prepare(combat)
     kept = {
@@ -72,7 +75,7 @@ def _upgraded(one: roster.Recruit, former: RulesetVersion | None, combat: Combat
 
 
 def like(history: History, state: State[Fighter], recruits: dict[Seat, roster.Recruit]) -> Lineup:
-    """These recruits, with the combat's rules, settings, notes and phases."""
+    """These recruits, with the combat's rules, settings, notes, banner and phases."""
     combat = history.combat
     return Lineup(
         combat.rulebook,
@@ -87,6 +90,7 @@ def like(history: History, state: State[Fighter], recruits: dict[Seat, roster.Re
         combat.notes,
         {seat.pk: changed(one, hp_percent=seat.hp_percent) for seat, one in recruits.items()},
         list(combat.phases.prefetch_related("calls")),
+        banner=combat.banner,
     )
 
 

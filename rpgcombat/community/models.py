@@ -164,6 +164,11 @@ class Forum(models.Model):
         MARKDOWN = "markdown", "Markdown"
         HTML = "html", "HTML"
 
+    class Scheme(models.TextChoices):
+        DEVICE = "device", pgettext_lazy("scheme", "As the device")
+        LIGHT = "light", pgettext_lazy("scheme", "Light")
+        DARK = "dark", pgettext_lazy("scheme", "Dark")
+
     name = models.CharField(_("name"), max_length=80, default="rpgcombat")
     language = models.CharField(
         _("language of the forum"),
@@ -183,6 +188,16 @@ class Forum(models.Model):
     )
     rule_options = JSONText(default=dict, blank=True)  # a system's key → its options
     systems = JSONText(default=every_system)  # the keys of those that it plays
+    logo = models.CharField(max_length=32, blank=True, default="", editable=False)  # see look/files.py
+    banner = models.CharField(max_length=32, blank=True, default="", editable=False)
+    accent = models.CharField(max_length=7, blank=True, default="")
+    scheme = models.CharField(
+        _("default scheme"),
+        max_length=10,
+        choices=Scheme,
+        default=Scheme.DEVICE,
+        help_text=_("Each visitor can choose another in the menu."),
+    )
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_forum")]

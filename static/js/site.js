@@ -1,5 +1,6 @@
-// What every page does: the menu, copy buttons, and saying so when a request fails.
+// What every page does: copy buttons, and saying so when a request fails.
 import { csrfHeader } from "./csrf.js";
+import "./menu.js";
 import "./presses.js";
 import "./search.js";
 
@@ -34,9 +35,6 @@ async function copy(text, near) {
 }
 
 document.addEventListener("click", async (event) => {
-  const toggle = event.target.closest("[data-toggle]");
-  if (toggle) toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
-
   const button = event.target.closest("[data-copy]");
   if (!button) return;
   const source = document.getElementById(button.dataset.copy);

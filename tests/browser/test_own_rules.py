@@ -121,6 +121,7 @@ def publish_and_import_techniques(page):
 
 
 def start_a_fight(gm, phone):
+    gm.get_by_text("Gérer", exact=True).click()
     for name in ("Nos systèmes", "Catalogue et versions", "Lancer un combat"):
         follow(gm, name)
     gm.get_by_label("Titre").fill("Le pont")

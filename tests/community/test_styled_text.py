@@ -108,6 +108,6 @@ def test_every_tint_reads_on_every_surface(scheme):
 
     for name in TINTS:
         for surface in ("--page", "--card", "--sunk"):
-            both = [shade(f"tint-{name} {{ color", "story.css"), shade(surface, "site.css")]
+            both = [shade(f"tint-{name} {{ color", "story.css"), shade(surface, "frame.css")]
             darker, lighter = sorted(map(_luminance, both))
             assert lighter / darker >= 4.5, (name, surface)

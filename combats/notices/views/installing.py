@@ -6,6 +6,7 @@ from django.templatetags.static import static
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from rpgcombat.community.look import palette, styles
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Member
 
@@ -38,14 +39,15 @@ def manifest(request: HttpRequest, token: str = "") -> HttpResponse:
         for side in (192, 512)
         for purpose in ("any", "maskable")
     ]
+    colours = palette.colours("", "dark" if styles.scheme_of(request) == "dark" else "light")
     described = {
         "id": "/",
         "name": forum_of(request).name,
         "start_url": _start_url(request, token),
         "scope": "/",
         "display": "standalone",
-        "background_color": "#fffdf8",
-        "theme_color": "#8a3b12",
+        "background_color": colours["page"],
+        "theme_color": colours["card"],
         "icons": icons,
     }
     return JsonResponse(described, content_type="application/manifest+json")

@@ -1,0 +1,1 @@
+"""The logo, banner, colours and scheme that staff give the site."""
