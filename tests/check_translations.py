@@ -14,6 +14,21 @@ ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ["rpgcombat", "combats", "characters", "equipment", "templates"]
 CATALOGUE = Path("rpgcombat/locale/fr/LC_MESSAGES/django.po")
 PLACEHOLDER = re.compile(r"%%|%(?:\(\w+\))?[.\d]*[sdifr]|\{[^{}]*\}")
+CODE = re.compile(r"<code>.*?</code>|<[^<>]+>|https?://\S*|\w+\(\d[^()]*\)")
+NAME = r"(?:\{|%\()(?:names?|actor|target|fighter|boss|guard|ward|bearer|member|author|effect|title)[})]"
+STYLE = {
+    r"'|\.\.\.|[\"“”]": "write ’, … and « »",
+    r" [:;?!»]|[\w})…][;?!»]|[\w})]:(?!\S)|«(?![\xa0\u202f])": "put a no-break space by : ; ? ! « »",
+    r"(?:\d|\}|\)s) ?%(?![(sd])": "put a no-break space before %",
+    rf"(?i)\b(?:de|que) {NAME}": "“de Éléonore” would need an elision: turn the sentence, or quote the name",
+    r"\w\(e\)|\w·e\b": "turn the sentence so that it needs no gender",
+    r"(?i)\bpseudonymes?\b": "write “pseudo”",
+    r"(?i)\bà nouveau\b": "write “de nouveau”",
+    r"(?i)\bdéfaire\b": "write “annuler”",
+    r"(?i)(?<![{(])\brounds?\b": "write “tour”",
+    r"(?i)\bmaîtres? du jeu\b": "write “MJ”",
+    r"[%}] du temps": "write “des cas”",
+}
 
 
 def extract():
@@ -47,6 +62,15 @@ def faults(catalogue):
             yield f"The French for {entry.msgid!r} has other placeholders"
 
 
+def slips(catalogue):
+    """Where the French breaks a rule of typography, or strays from the glossary."""
+    for entry in catalogue:
+        prose = [CODE.sub("x", text) for text in french(entry)]
+        for pattern, advice in STYLE.items():
+            if any(re.search(pattern, text) for text in prose):
+                yield f"In {french(entry)[-1]!r}, {advice}"
+
+
 def compiled_is_stale(po):
     def contents(entries):
         return {(entry.msgctxt, entry.msgid): french(entry) for entry in entries}
@@ -65,7 +89,7 @@ def main():
         catalogue.metadata.pop("POT-Creation-Date", None)
         catalogue.save(str(po))
         catalogue.save_as_mofile(str(po.with_suffix(".mo")))
-    found = list(faults(catalogue))
+    found = [*faults(catalogue), *slips(catalogue)]
     if compiled_is_stale(po):
         found.append("django.mo is out of date")
     if found:

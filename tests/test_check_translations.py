@@ -1,7 +1,7 @@
 import polib
 import pytest
 
-from tests.check_translations import compiled_is_stale, faults
+from tests.check_translations import compiled_is_stale, faults, slips
 
 
 def plural(one, many):
@@ -25,6 +25,26 @@ def plural(one, many):
 )
 def test_it_finds_missing_french_and_wrong_placeholders(entry, fault):
     assert [fault in found for found in faults([polib.POEntry(**entry)])] == ([True] if fault else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("La fiche «\xa0{name}\xa0» n’a que 5\xa0% de ses PV\xa0: continuer\u202f?", None),
+        ('Tour %(round)s\xa0: <a href="https://a.fr/?b">écrivez</a> meilleur(4d6; 3)…', None),
+        ("L'attaque", "’"),
+        ("Continuer ?", "no-break"),
+        ("Cible: {name}", "no-break"),
+        ("«Soin\xa0»", "no-break"),
+        ("{share} %", "before %"),
+        ("La fiche de %(name)s", "elision"),
+        ("Blessé(e)", "gender"),
+        ("Au prochain round", "tour"),
+    ],
+)
+def test_it_finds_slips_of_typography_and_of_terms(text, advice):
+    found = slips([polib.POEntry(msgid="Text", msgstr=text)])
+    assert [advice in one.removeprefix(f"In {text!r}") for one in found] == ([True] if advice else [])
 
 
 def test_it_finds_a_compiled_catalogue_that_is_out_of_date(tmp_path):
