@@ -28,6 +28,13 @@ def covering(picture: Image.Image, size: Size, height: float) -> Image.Image:
     return ImageOps.fit(picture, size, Image.Resampling.BICUBIC, centering=(0.5, height))
 
 
+def within(picture: Image.Image, size: Size) -> Image.Image:
+    """Unlike `ImageOps.contain`, it never leaves a thin picture with no pixel."""
+    share = min(size[0] / picture.width, size[1] / picture.height)
+    width, height = (max(round(side * share), 1) for side in picture.size)
+    return picture.resize((width, height), Image.Resampling.LANCZOS)
+
+
 def landscape(size: Size, colours: Mapping[str, str]) -> Image.Image:
     width, height = size
     light = _distances(size, (0.62, 0.3), (0.6, 1.3))

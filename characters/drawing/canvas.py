@@ -15,6 +15,8 @@ from .scenery import Scenery
 HUES = (0, 25, 50, 100, 140, 175, 200, 230, 265, 320)
 """Those of `.hue-0` and the others, in CSS."""
 RADIUS = 9
+VEIL = 0.65
+"""As `--scrim` in CSS: it keeps `ink` readable on any picture."""
 Corners = tuple[bool, bool, bool, bool]
 """Which are round, clockwise from the top left."""
 ALL, TOP, LEFT = (True, True, True, True), (True, True, False, False), (True, False, False, True)
@@ -56,13 +58,13 @@ class Canvas:
             self.image.paste(picture, box.origin, picture)
         else:
             self.image.paste(art.landscape(box.size, self.colours), box.origin)
-        veil = art.fading(box.size, fades_from, fades_to, 0.55 if uploaded else 0)
+        veil = art.fading(box.size, fades_from, fades_to, VEIL if uploaded else 0)
         self.image.paste(self.colours["page"], box.origin, veil)
 
     def brand(self, box: Box, *, centred: bool = False) -> float:
         """The forum's logo, or else its name, at the right of the box. Returns the width that it takes."""
         if logo := art.uploaded(self.scenery.logo):
-            logo = ImageOps.contain(logo, box.size, Image.Resampling.LANCZOS)
+            logo = art.within(logo, box.size)
             (x, y), (width, height) = box.origin, box.size
             self.image.paste(
                 logo,

@@ -17,5 +17,5 @@ class Scenery:
     @classmethod
     def of(cls, forum: Forum, banner: str = "") -> "Scenery":
         """`banner` is a combat's own."""
-        colours = palette.colours(forum.accent, "dark")
+        colours = palette.colours(forum.accent, "light" if forum.scheme == Forum.Scheme.LIGHT else "dark")
         return cls(forum.name, colours, files.path_of(banner or forum.banner), files.path_of(forum.logo))

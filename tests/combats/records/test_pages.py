@@ -5,8 +5,13 @@ import pytest
 from django.db import connection
 from PIL import Image
 
+from characters.services.sheets import change_portrait
 from combats.audiences import fragments
 from combats.models import Step
+from combats.services import banners
+from rpgcombat.community import pictures
+from rpgcombat.community.look import files
+from rpgcombat.community.models import Forum
 from rpgcombat.rules.commands import Narrate, Remove, SetGauge, Several
 from tests.combats.records.fights import SYSTEMS, play, sample_fight
 from tests.combats.table import Table, text_of
@@ -99,6 +104,33 @@ def test_a_card_is_cached_for_as_long_as_it_is_likely_to_hold(table, get):
     table.end()
     ended = get(table, "card.png", headers={"If-None-Match": live["ETag"]})
     assert (ended.status_code, ended["Cache-Control"]) == (200, "public, max-age=86400")
+
+
+def test_a_card_follows_the_look_and_the_portraits_and_outlives_a_lost_file(table, get):
+    def picture(colour, size=(8, 8)):
+        Image.new("RGB", size, colour).save(file := BytesIO(), "WEBP")
+        return file.getvalue()
+
+    def upload(field, content):
+        files.replace(forum, field, content)
+        forum.save()
+
+    forum, seen = Forum.current(), [get(table, "card.png")]
+    for change in (
+        lambda: upload("banner", picture("blue", (1920, 1))),
+        lambda: upload("logo", picture("white", (1, 128))),
+        lambda: banners.change(table.combat, table.by_gm, picture("red")),
+        lambda: Forum.objects.update(accent="#33aaff", scheme="light"),
+        lambda: change_portrait(table.sheet("Brann"), table.gm, picture("green")),
+    ):
+        change()
+        seen.append(get(table, "card.png", headers={"If-None-Match": seen[-1]["ETag"]}))
+
+    assert {one.status_code for one in seen} == {200}
+    assert len({one.content for one in seen}) == len(seen)
+    pictures.storage.delete(files.path_of(table.combat.banner))
+    table.configure(title="Sans bannière")
+    assert get(table, "card.png").status_code == 200
 
 
 def test_a_card_of_a_crowd_with_long_names_stays_small(empty_table, get):
