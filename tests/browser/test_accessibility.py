@@ -23,7 +23,7 @@ def test_a_fault_is_found_on_each_page_that_a_tab_opens(open_page):
     for path in ("/", "/sign-in/"):
         page.goto(path)
         page.evaluate("document.querySelector('main').append(new Image(9, 9))")
-        page.evaluate("document.querySelector('h1').style.color = '#ddd'")
+        page.evaluate("document.querySelector('.card p.soft').style.color = '#ddd'")
         assert {fault.split(": ")[1] for fault in faults_of(page)} == {"image-alt", "color-contrast"}
 
 

@@ -131,7 +131,7 @@ def test_drafts_outlast_a_reload_and_stay_with_their_own_form(sample):
     gm.get_by_label("Renommer").fill("Cauchemar")
     submit(gm, "Appliquer")
     gm.locator("#rule").click()
-    expect(gm.get_by_role("dialog")).to_contain_text("Cauchemar tente")
+    expect(gm.get_by_role("dialog")).to_contain_text("Cauchemar annonce")
     expect(gm.get_by_label("Ce qui se passe (obligatoire)")).to_have_value("Le rocher tient.")
 
 

@@ -99,7 +99,7 @@ def test_a_change_is_undone_or_put_back_with_its_reserve(crypt, visit, lever, va
     assert (sum("Rat" in one for one in names(crypt)), reserve(crypt).count("Goule")) == (rats, ghouls)
     public = text_of(client.get(crypt.combat.log_url))
     assert ("Goule" in public, "GM's decision" in public) == (False, False)
-    assert "Changes by the GM: 0" in public
+    assert "Sealed dice, no undo." in public
     if back == "put_back":
         balancing.put_back(crypt.combat, crypt.by_gm)
         assert (cast(), balancing.last_change(crypt.combat)) == (before, None)
