@@ -133,7 +133,7 @@ def test_no_page_of_a_duel_promises_that_a_gm_will_do_something(visit, system):
     if "ask" in table.scene().system.stances_in(table.state):
         declaring.set_stance(table.combat, table.by_player(name), 1, "ask")
     pages = [text_of(visit().get(url)) for url in (table.link(name), table.combat.log_url)]
-    true_of_any_duel = r"Call a GM|Changes by the GM: 0|to the GM as to everyone"
+    true_of_any_duel = r"Call a GM"
     assert [re.findall(r".{0,30}\bGM\b.{0,30}", re.sub(true_of_any_duel, "", page)) for page in pages] == [
         [],
         [],

@@ -61,14 +61,13 @@ def test_an_ended_combat_refuses_every_write(fought):
 
 
 def test_the_secret_is_shown_at_the_end_and_to_nobody_before(fought, visit, gm):
-    secret, pages = (
-        fought.combat.secret,
-        [fought.url("dashboard"), fought.combat.log_url, fought.link("Brann")],
-    )
-    assert [secret in visit(gm).get(page).text for page in pages] == [False] * 3
-    assert fought.combat.seal in visit().get(fought.combat.log_url).text
+    secret, dice = fought.combat.secret, f"{fought.combat.log_url}dice/"
+    pages = [fought.url("dashboard"), fought.combat.log_url, fought.link("Brann")]
+    assert [secret in visit(gm).get(page).text for page in [*pages, dice]] == [False] * 4
+    assert fought.combat.seal in visit().get(dice).text
     fought.end()
-    assert [secret in visit(gm).get(page).text for page in pages] == [True] * 3
+    assert [f'href="{dice}"' in visit(gm).get(page).text for page in pages] == [True] * 3
+    assert secret in visit().get(dice).text
 
 
 def test_continuing_makes_one_new_combat_from_the_last_roster(fought):
