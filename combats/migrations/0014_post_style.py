@@ -13,7 +13,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="seat",
             name="forum_name",
-            field=models.CharField(default=None, max_length=60, null=True),
+            field=models.CharField(blank=True, default=None, max_length=60, null=True),
         ),
         migrations.CreateModel(
             name="PostStyle",

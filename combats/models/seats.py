@@ -26,7 +26,7 @@ class Seat(models.Model):
     # What posts may call the fighter. None until the GM says: its character's previous seat then does.
     other_names = JSONText(null=True, default=None)
     # Its player's, as a GM gave it. None until one does: see `services/forum_names.py`.
-    forum_name = models.CharField(max_length=MAX_PSEUDONYM, null=True, default=None)  # noqa: DJ001
+    forum_name = models.CharField(max_length=MAX_PSEUDONYM, null=True, blank=True, default=None)  # noqa: DJ001
 
     # A seat is in reserve when it is marked so and no fighter of the state sits in it.
     reserve = models.BooleanField(default=False)
