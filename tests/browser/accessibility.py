@@ -20,7 +20,7 @@ VIOLATIONS = """async (options) => {
 _with_axe = WeakSet()
 
 
-def faults_of(page):
+def faults_of(page, **options):
     """What axe finds, and whether the page is wider than its window."""
     page.wait_for_load_state()  # buttons are dimmed until their scripts are there
     answered(page)
@@ -30,7 +30,7 @@ def faults_of(page):
         page.evaluate(f"() => {{ {AXE} }}")
     faults = [
         f"{page.url}: {violation['id']}: {node['html'][:150]}"
-        for violation in page.evaluate(VIOLATIONS, OPTIONS)
+        for violation in page.evaluate(VIOLATIONS, OPTIONS | options)
         for node in violation["nodes"][:2]
     ]
     if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
