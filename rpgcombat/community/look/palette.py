@@ -31,7 +31,7 @@ _LIGHT_AND_DARK = {
     "sky": ("#dccfe2", "#1b1526"),
 }
 # The default banner, from its heart outwards: a turn of the hue, a share of the saturation, two lightnesses.
-_ART = {"glow": (0, 0.9, 0.78, 0.42), "haze": (0.07, 0.55, 0.82, 0.24), "sky": (0.14, 0.35, 0.86, 0.11)}
+_ART = {"glow": (0, 0.9, 0.78, 0.42), "haze": (0.04, 0.55, 0.82, 0.24), "sky": (0.07, 0.35, 0.86, 0.11)}
 _MARGIN = 0.5
 """For surfaces that are tinted with the accent itself."""
 

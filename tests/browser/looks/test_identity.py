@@ -46,5 +46,6 @@ def test_staff_preview_a_look_which_the_admin_takes_too(server, demo, open_page)
         for path in ADMIN_PAGES:
             assert page.goto(f"/admin/{path}").ok
             expect(page.locator("body")).to_have_css("background-color", colour)
+            expect(page.locator(".plot")).to_have_count(int("palierskind" in path))
             found += faults_of(page, preload=False)  # axe would copy Django's @import into an inline style
     assert not found, "\n".join(found)
