@@ -38,7 +38,7 @@ def test_a_misfit_is_found(browser, style, fault):
 def test_long_names_fit_every_page_and_dialog(demo, server, open_page):
     made = server.run("shell", "-c", "from tests.browser.looks.long_names import fill; fill()")
     dashboard, *others = made.stdout.splitlines()[-1].split()
-    page, faults = open_page("fr"), []
+    page, faults = open_page("fr", motion="no-preference"), []  # with the log's Replay button
     sign_in_as_gm(page, demo)
     seen = set()
     for kind in reachable(page, server, ["/", dashboard, *others], ELSEWHERE):
