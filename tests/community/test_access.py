@@ -6,7 +6,7 @@ from django.urls import reverse
 from rpgcombat.community import links, staff_group, urls
 from rpgcombat.community.models import Link, Member, Role
 
-STAFF_ROUTES = {"members", "member", "password_link", "revoke", "settings"}
+STAFF_ROUTES = {"members", "member", "password_link", "revoke", "settings", "look", "look_colours"}
 
 
 @pytest.fixture
@@ -22,6 +22,10 @@ def test_no_route_escapes_these_tests():
         "sign_out",
         "account",
         "link",
+        "scheme",
+        "look_stylesheet",
+        "look_picture",
+        "styled_preview",
     }
 
 
@@ -37,7 +41,7 @@ def test_only_staff_reach_the_staff_pages(visit, routes, staff, gm, player, meth
 
 
 def test_staff_open_their_pages_from_the_menu(visit, routes, staff, gm):
-    for name in ("members", "settings"):
+    for name in ("members", "settings", "look"):
         assert f'href="{routes[name]}"' in visit(staff).get("/account/").text
         assert f'href="{routes[name]}"' not in visit(gm).get("/account/").text
         assert visit(staff).get(routes[name]).status_code == 200

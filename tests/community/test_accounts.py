@@ -81,7 +81,7 @@ def test_an_account_with_no_password_can_choose_one(visit, gm):
     ("asked", "shown"), [("en-GB,fr;q=0.5", "en"), ("fr-CA", "fr"), ("de", "fr"), ("", "fr")]
 )
 def test_the_language_is_the_browsers_or_else_french(visit, db, asked, shown):
-    assert f'<html lang="{shown}">' in visit(language=asked).get("/sign-in/").text
+    assert f'<html lang="{shown}" ' in visit(language=asked).get("/sign-in/").text
 
 
 def test_the_switch_beats_the_browser(visit, db):

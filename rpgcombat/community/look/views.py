@@ -47,8 +47,8 @@ def edit(request: MemberRequest) -> HttpResponse:
     return render(request, "community/look.html", context, status=422 if form.is_bound else 200)
 
 
-@require_safe
 @staff_only
+@require_safe
 def colours(request: MemberRequest) -> HttpResponse:
     """For the preview."""
     try:
