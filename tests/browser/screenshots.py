@@ -1,9 +1,11 @@
-"""Retakes the pictures in docs/images, from the Paliers sample: `make screenshots`."""
+"""Retakes the pictures in docs/images, from the Paliers samples: `make screenshots`."""
 
 import os
 import tempfile
+from io import BytesIO
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.conftest import QUIET, chromium_path
@@ -33,7 +35,8 @@ def take(browser, site, language):
         return context.new_page()
 
     def save(shown, name):
-        shown.screenshot(path=ROOT / "docs" / "images" / f"{name}-{language}.png")
+        picture = Image.open(BytesIO(shown.screenshot()))
+        picture.save(ROOT / "docs" / "images" / f"{name}-{language}.webp", quality=90)
 
     site.run("shell", "--command", f"Forum(name='Les Terres d’Aube', language='{language}').save()")
     demo = site.add_demo()
@@ -58,15 +61,23 @@ def take(browser, site, language):
     expect(gm.locator(".plan")).to_contain_text("Soin")
     gm.reload()
     expect(gm.locator("#connection")).to_have_attribute("data-state", "live")
+    gm.evaluate("scrollTo(0, 0)")
     save(gm, "dashboard")
     gm.locator("#copy-post").click()
     expect(gm.locator(".post-preview")).to_be_visible()
     save(gm.locator("dialog"), "post")
-    if language == "en":
-        gm.goto(demo["boss"]["gm"])
-        gm.locator("#resolve").click()
-        expect(gm.locator("#agenda h2")).to_contain_text("2")
-        gm.screenshot(path=ROOT / "docs" / "images" / "boss.png")
+    gm.goto(demo["boss"]["gm"])
+    gm.locator("#resolve").click()
+    expect(gm.locator("#agenda h2")).to_contain_text("2")
+    reader = page(1366, "dark")
+    reader.goto(demo["boss"]["log"])
+    expect(reader.locator("#connection")).to_have_attribute("data-state", "live")
+    save(reader, "log")
+    if language == "en":  # the last one, so no other picture shows the staff's menu
+        save(gm, "boss")
+        site.run("shell", "--command", "Member.objects.update(role='staff')")
+        gm.goto("/settings/look/", wait_until="networkidle")
+        save(gm, "look")
 
 
 if __name__ == "__main__":
