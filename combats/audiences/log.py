@@ -97,7 +97,7 @@ def scene_before(scene: Scene, number: int) -> Scene:
     else:
         turns = (one for one in steps_in_force(scene, 1, 1) if one.kind in PLAYED)
         step = next((one.parent for one in turns if one.parent), scene.step)
-    return Scene(scene.combat, gm=scene.gm, step=step, history=scene.history)
+    return scene.back_at(step)
 
 
 def rounds(scene: Scene, first: int, last: int | None = None) -> list[RoundLog]:
@@ -128,8 +128,7 @@ def lines_of(scene: Scene, step: Step) -> list[Line]:
 
 def narrated(scene: Scene, step: Step) -> list[Line]:
     """Even if the log withholds it."""
-    state = scene.state if step.pk == scene.step.pk else scene.history.state(step)
-    events, version = scene.history.events(step), scene.combat.version
+    state, events, version = scene.state_after(step), scene.history.events(step), scene.combat.version
     lines = scene.presenter.narrate(
         events, state, step.round, gm=scene.gm, version=version, profiles=scene.history.profile
     )

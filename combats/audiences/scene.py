@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rpgcombat.rules import extra_turns
+from rpgcombat.rules.state import Fighter, State
 
 from .. import planning
 from ..awaiting import Awaited, awaited
@@ -48,8 +49,21 @@ class Scene:
         self.history = history or History(combat)
         self.system = self.history.system
         self.presenter = presenter_for(combat.system)
-        self.state = self.history.state(step)
+        self.state = self._stored = self.history.state(step)
         self.revision = combat.revision if gm else combat.public_revision
+
+    def state_after(self, step: Step) -> State[Fighter]:
+        """As it was stored."""
+        return self._stored if step.pk == self.step.pk else self.history.state(step)
+
+    def back_at(self, step: Step) -> "Scene":
+        """A veil that is on now covers that moment too: players may never have seen it."""
+        then = Scene(self.combat, gm=self.gm, step=step, history=self.history)
+        then.state = then.state.copy()
+        veiled = {one.id for one in self.state.fighters if one.veiled}
+        for one in then.state.fighters:
+            one.veiled |= one.id in veiled
+        return then
 
     @cached_property
     def intents(self) -> dict[int, planning.Intent]:

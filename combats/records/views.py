@@ -72,7 +72,7 @@ def _at_the_end_of(scene: Scene, number: int, post: str) -> Scene:
         return Scene(scene.combat, gm=False, step=posted)
     if not 0 < number < scene.state.round:
         raise Http404(_("That round is not over yet."))
-    return Scene(scene.combat, gm=False, step=log.steps_in_force(scene, number, number)[-1])
+    return log.scene_before(scene, number + 1)
 
 
 @require_safe

@@ -121,6 +121,19 @@ def test_a_replay_starts_from_nothing_that_is_held_back(gm, visit):
         assert ("Ogre" in text, "Assassin" in text) == (True, False)
 
 
+def test_a_veil_covers_the_stage_of_rounds_played_before_it(gm, visit):
+    table = party(gm, pace="gm")
+    table.configure(hold_back=True)
+    table.improvise("Assassin", hp=777)
+    table.resolve()
+    table.resolve()
+    table.decide(commands.SetVeil(table["Assassin"].id, veiled=True))
+    table.configure(hold_back=False)
+    for query in ("stage/?round=1", "stage/?round=2", "?round=1", ""):
+        text = visit().get(table.combat.log_url + query).text
+        assert ("Assassin" in text, "/900" in text, "/777" in text) == (True, True, False)
+
+
 @pytest.mark.parametrize(("latest", "starts"), [(1, [1]), (49, [1]), (50, [1, 51]), (120, [1, 51, 101])])
 def test_a_long_story_is_cut_into_pages(latest, starts):
     page = log_page(latest, 1, 9999)
