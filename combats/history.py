@@ -77,12 +77,12 @@ class History:
         return self.form(fighter) or self.seat(fighter).character
 
     def portrait(self, fighter: rules.Fighter) -> str:
-        return self.portrait_of_profile(fighter.profile_id)
+        return self.portraits({fighter.profile_id})[fighter.profile_id]
 
-    def portrait_of_profile(self, profile_id: int) -> str:
-        self._load([profile_id])
-        sheet = self._rows[profile_id].form or self._rows[profile_id].seat.character
-        return sheet.portrait_url if sheet else ""
+    def portraits(self, profile_ids: set[int]) -> dict[int, str]:
+        self._load(profile_ids)
+        sheets = {one: self._rows[one].form or self._rows[one].seat.character for one in profile_ids}
+        return {one: sheet.portrait_url if sheet else "" for one, sheet in sheets.items()}
 
     def profile(self, profile_id: int) -> rules.Profile:
         self._load([profile_id])
@@ -128,7 +128,7 @@ class History:
         return codec.load(row.content, self.system.profile_type)
 
     def _load(self, profile_ids: Iterable[int]) -> None:
-        if missing := set(profile_ids) - self._profiles.keys():
+        if missing := {one for one in profile_ids if one not in self._profiles}:
             for row in Profile.objects.filter(pk__in=missing).select_related("seat__character", "form"):
                 self.keep(row)
 

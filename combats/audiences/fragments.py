@@ -76,13 +76,12 @@ def snapshot(scene: Scene, first_round: int | None = None) -> Snapshot:
     players = (
         [] if scene.gm else [one.id for one in scene.state.fighters if scene.history.seat(one).for_player]
     )
+    rounds = round_parts(scene, first)
     return Snapshot(
         revision=scene.revision,
         round=scene.state.round,
         # msgspec takes no subclass of str, and SafeString.__str__ returns itself.
-        parts={
-            key: str.__str__(html) for key, html in (shared_parts(scene) | round_parts(scene, first)).items()
-        },
+        parts={key: str.__str__(html) for key, html in (shared_parts(scene) | rounds).items()},
         panels={fighter_id: panel_key(scene, fighter_id) for fighter_id in players},
         first_round=first,
         latest_round=log.latest_round(scene),

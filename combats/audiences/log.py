@@ -132,9 +132,10 @@ def narrated(scene: Scene, step: Step) -> list[Line]:
     lines = scene.presenter.narrate(
         events, state, step.round, gm=scene.gm, version=version, profiles=scene.history.profile
     )
+    portraits = scene.history.portraits({line.face.profile_id for line in lines if line.face})
     for line in lines:
         if face := line.face:
-            line.face = face._replace(portrait=scene.history.portrait_of_profile(face.profile_id))
+            line.face = face._replace(portrait=portraits[face.profile_id])
     # Before the first turn, taking a monster out is part of setting the fight up.
     return [replace(line, tone="") for line in lines] if step.kind == StepKind.BALANCE else lines
 

@@ -99,7 +99,6 @@ def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[
         for gauge in gauges
         if gauge.maximum
     ]
-    sheet = scene.history.sheet(fighter)
     return Card(
         id=fighter.id,
         name=fighter.name,
@@ -107,7 +106,7 @@ def card(scene: Scene, fighter: Fighter, *, own: bool = False, queued: Sequence[
         veiled=fighter.veiled,
         health=health(scene, fighter),
         chips=scene.presenter.chips(scene.state, fighter, veiled=hidden),
-        portrait=sheet.portrait_url if sheet else "",
+        portrait=scene.history.portrait(fighter),
         level=None if hidden else fighter.profile.level,
         bars=bars,
         fled=fighter.fled,

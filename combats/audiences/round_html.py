@@ -9,7 +9,6 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
-from ..models import Profile
 from ..narration.lines import Change
 from . import log
 from .scene import Scene
@@ -20,6 +19,8 @@ _rendered = LocMemCache("rounds", {"TIMEOUT": 24 * 3600, "OPTIONS": {"MAX_ENTRIE
 class Rendered(NamedTuple):
     html: SafeString
     changes: list[Change]
+    portraits: dict[int, str]
+    """By profile, those that it shows. They can change with no step."""
 
 
 def round_parts(scene: Scene, first: int, last: int | None = None) -> dict[str, SafeString]:
@@ -30,25 +31,38 @@ def round_parts(scene: Scene, first: int, last: int | None = None) -> dict[str, 
 
 def changes_in(scene: Scene, number: int) -> list[Change]:
     """The gains and losses that a round's lines tell, without those that were undone."""
-    return [change for one in _rounds(scene, number, number).values() for change in one.changes]
+    if number not in scene.changes:
+        _rounds(scene, number, number)
+    return scene.changes.get(number, [])
 
 
 def _rounds(scene: Scene, first: int, last: int) -> dict[int, Rendered]:
     keys = _keys(scene, first, last)
     found = _rendered.get_many(keys.values())
+    portraits = scene.history.portraits({profile for one in found.values() for profile in one.portraits})
+    found = {key: one for key, one in found.items() if one.portraits.items() <= portraits.items()}
     if missing := [number for number, key in keys.items() if key not in found]:
-        fresh = dict.fromkeys((keys[number] for number in missing), Rendered(SafeString(""), []))
+        fresh = dict.fromkeys((keys[number] for number in missing), Rendered(SafeString(""), [], {}))
         for one in log.rounds(scene, missing[0], missing[-1]):
-            html = render_to_string("combats/log/round.html", {"combat": scene.heading, "round": one})
-            lines = (line for entry in one.entries if not entry.undone for line in entry.lines)
-            fresh[keys[one.number]] = Rendered(html, [change for line in lines for change in line.changes])
+            fresh[keys[one.number]] = _render(scene, one)
         _rendered.set_many(fresh)
         found |= fresh
+    scene.changes |= {number: found[key].changes for number, key in keys.items()}
     return {number: found[key] for number, key in keys.items()}
 
 
+def _render(scene: Scene, one: log.RoundLog) -> Rendered:
+    in_force = (line for entry in one.entries if not entry.undone for line in entry.lines)
+    faces = (line.face for entry in one.entries for line in entry.lines if line.face)
+    return Rendered(
+        render_to_string("combats/log/round.html", {"combat": scene.heading, "round": one}),
+        changes=[change for line in in_force for change in line.changes],
+        portraits={face.profile_id: face.portrait for face in faces},
+    )
+
+
 def _keys(scene: Scene, first: int, last: int) -> dict[int, str]:
-    """For each round, a digest of all that its HTML depends on."""
+    """For each round, a digest of all that its HTML depends on, portraits aside."""
     steps = log.visible_steps(scene).filter(round_after__range=(first, last + 1)).order_by()
     # The time tells a step from one of the same number that a restored backup has dropped.
     outline = sorted(steps.values_list("number", "round", "round_after", "created_at"))
@@ -57,16 +71,9 @@ def _keys(scene: Scene, first: int, last: int) -> dict[int, str]:
     for number, began, ended, created_at in outline:
         for one in {began, ended}:
             made_of[one].append((number, number in undone, created_at.timestamp()))
-    reader = (scene.combat.slug, scene.gm, get_language(), _portraits(scene))
+    reader = (scene.combat.slug, scene.gm, get_language())
     return {
         one: sha256(repr((reader, one, made_of[one])).encode()).hexdigest()
         for one in sorted(made_of)
         if first <= one <= last
     }
-
-
-def _portraits(scene: Scene) -> list[tuple[str, ...]]:
-    """Lines show them, and they change with no step."""
-    profiles = Profile.objects.filter(seat__combat=scene.combat).order_by("pk")
-    rows = profiles.values_list("seat__character__portrait", "form__portrait", "pk")
-    return [(own, of_form, str(pk)) for own, of_form, pk in rows if own or of_form]

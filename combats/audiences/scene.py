@@ -11,6 +11,7 @@ from .. import planning
 from ..awaiting import Awaited, awaited
 from ..history import History
 from ..models import Combat, Step, StepKind
+from ..narration.lines import Change
 from ..systems.registry import presenter_for
 
 
@@ -51,6 +52,8 @@ class Scene:
         self.presenter = presenter_for(combat.system)
         self.state = self._stored = self.history.state(step)
         self.revision = combat.revision if gm else combat.public_revision
+        self.changes: dict[int, list[Change]] = {}
+        """Of the rounds that `round_html` has given. Ask for those first, and the stage reads none again."""
 
     def state_after(self, step: Step) -> State[Fighter]:
         """As it was stored."""
