@@ -47,7 +47,9 @@ def test_tags_are_read_as_on_a_forum(typed, html):
     assert shown(typed) == html
 
 
-@pytest.mark.parametrize("option", ["#F00", '"red"', "'#ff0000'", "RED", "ff0000", "rgb(255, 0, 0)", " red "])
+@pytest.mark.parametrize(
+    "option", ["#F00", '"red"', "'#ff0000'", "RED", "ff0000", "rgb(255, 0, 0)", " red ", "hsl(0, 300%, 50%)"]
+)
 def test_a_colour_is_read_in_each_editors_spelling(option):
     [passage] = read(f"[COLOR={option}]a[/COLOR]")
 
@@ -76,7 +78,7 @@ def test_a_quotes_author_is_read_in_each_engines_spelling(option):
         *("[b]a", "a[/b]", "[u]a[/u]", "[size=200]a[/size]", "[b=1]a[/b]", "[quote de Brann]a[/quote]"),
         *("[color=braise]a[/color]", "[color]a[/color]", "[color=red;top:0]a[/color]", "a[quote][/quote]b"),
         *("[url=javascript:alert(1)]a[/url]", "[url]ftp://a.fr[/url]", "[url=/members/]a[/url]"),
-        *("[url=https://]a[/url]", "http://", "www.", "[6] et [hors jeu]", "a@www.b.fr"),
+        *("[url=https://]a[/url]", "http://", "www.", "[6] et [hors jeu]", "a@www.b.fr", "[İ]a[/İ]"),
     ],
 )
 def test_anything_else_stays_as_it_was_typed(typed):

@@ -27,13 +27,13 @@ def author_in(option: str) -> str:
 
 
 def colour_in(option: str) -> str | None:
-    """As `#rrggbb`."""
+    """As `#rrggbb`. Pillow lets a channel go out of range at either end."""
     typed = re.sub(r"(?i)^(?=(?:[0-9a-f]{3}){1,2}$)", "#", value_of(option))
     try:
         channels = ImageColor.getrgb(typed)[:3]
     except ValueError:
         return None
-    return "#" + "".join(f"{min(channel, 255):02x}" for channel in channels)
+    return "#" + "".join(f"{min(max(channel, 0), 255):02x}" for channel in channels)
 
 
 def web_address(typed: str) -> str | None:

@@ -18,7 +18,7 @@ _TAG = re.compile(
              | (?P<opened>b|i|(?:colou?r|url|quote)
                    (?P<option>[ =](?:"[^"\n]{0,2000}"(?=[] ])|\[\]|[^][\n]){0,2000}+)?)
            ) \]""",
-    re.IGNORECASE | re.VERBOSE,
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 
 
