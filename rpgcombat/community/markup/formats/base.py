@@ -46,8 +46,8 @@ class Markup(ABC):
     def quote(self, lines: list[str], quote: Quote) -> str: ...
 
     def escape_anywhere(self, text: str) -> str:
-        """For the staff's own markup, where it may be a tag's option."""
-        return self.escape(text.replace('"', "”"))
+        """For the staff's own markup, where it may be a tag's option or a link's label."""
+        return self.escape(text.replace('"', "”").replace("'", "’"))
 
     def mention(self, name: str) -> str:
         """Quotes show where a name ends. XenForo needs none, and would not read them."""

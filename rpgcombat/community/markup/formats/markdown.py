@@ -18,6 +18,9 @@ class Markdown(Markup):
     def escape(self, text: str) -> str:
         return defuse(re.sub(r"[\\`*_~|\[<>#&$]", r"\\\g<0>", text))
 
+    def escape_anywhere(self, text: str) -> str:
+        return super().escape_anywhere(text).replace("]", "\\]")
+
     def dress(self, text: str, run: Run) -> str:
         stars = "**" * (run.bold or run.style in BOLD) + "*" * (run.italic or run.style == "story")
         return f"{stars}{text}{stars}"

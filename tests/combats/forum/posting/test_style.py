@@ -4,6 +4,7 @@ import html
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 from django.urls import reverse
 
 from characters.signals import owner_replaced
@@ -82,6 +83,20 @@ def test_posts_take_what_staff_chose_once_it_is_saved(table, look, send):
     assert last == "⚔ rpgcombat · end of round 1 ⚔"
     assert "[color=#112233]●●●●●●●●●●[/color]" in post
     assert "[u]" not in look(table, format="markdown").parts[0]
+
+
+@pytest.mark.parametrize(
+    ("format", "header"),
+    [("html", "<a title='{title}' href=\"{log}\">{title}</a>"), ("markdown", "[{title}]({log})")],
+)
+def test_a_title_cannot_leave_its_place_in_the_header(table, forum, parts, format, header):
+    PostStyle(header=header, written_in=format).save()
+    use(forum, post_format=format)
+    table.configure(title="L'antre' href='/a' ](/b)")
+    link = BeautifulSoup(as_shown(parts(table)[0], format), "lxml").a
+
+    assert link.text == "L’antre’ href=’/a’ ](/b)"
+    assert link["href"].endswith(table.combat.log_url)
 
 
 @pytest.mark.parametrize(
