@@ -70,7 +70,7 @@ class PostRow:
 class Block:
     rows: list[PostRow]
     title: str = ""
-    layout: Literal["lines", "table", "spoiler"] = "lines"
+    layout: Literal["lines", "table", "spoiler", "small"] = "lines"
     role: str = "text"
     """What it is about, such as `gauges`: HTML makes a class of it."""
 

@@ -25,6 +25,8 @@ class Markup(ABC):
     """The forum's software, if staff have named it: no small print or mention works on them all."""
 
     syntax: ClassVar[str]
+    SMALL: ClassVar[Mapping[str, str]] = {}
+    """Small print, by engine, with `{}` for its text."""
     line_break = "\n"
     block_break = "\n\n"
 
@@ -81,7 +83,14 @@ class Markup(ABC):
 
     def arrange(self, blocks: list[Block]) -> list[Block]:
         """The blocks in the layouts that this format has."""
-        return [replace(block, layout="lines") if block.layout == "table" else block for block in blocks]
+        return list(map(self._in_lines, blocks))
+
+    def _in_lines(self, block: Block) -> Block:
+        """A spoiler becomes small print. An unknown engine may have neither, so its text is only faint."""
+        if block.layout != "spoiler":
+            return replace(block, layout="lines")
+        rows = [PostRow([[run._replace(style="faint") for run in row.runs]]) for row in block.rows]
+        return Block(rows, layout="small" if self.engine in self.SMALL else "lines", role=block.role)
 
     def row(self, block: Block, row: PostRow) -> list[str]:
         """Its lines."""

@@ -7,7 +7,7 @@ from .base import BOLD, GAUGE_COLOURS, Markup, fold_dice
 
 class BBCode(Markup):
     syntax = "bbcode"
-    SMALL = {"phpbb": "85", "mybb": "x-small", "xenforo": "2"}
+    SMALL = {"phpbb": "[size=85]{}[/size]", "mybb": "[size=x-small]{}[/size]", "xenforo": "[size=2]{}[/size]"}
     """The unit of `size` differs by engine: one's small print is huge on another."""
 
     def escape(self, text: str) -> str:
@@ -31,10 +31,8 @@ class BBCode(Markup):
         return f"[quote{self.option(quote.author)}]{self.paragraph(lines)}[/quote]"
 
     def block(self, block: Block) -> str:
-        if block.layout != "spoiler":
-            return super().block(block)
-        rows, size = self.rows(block, block.rows), self.SMALL.get(self.engine)
-        return f"[size={size}]{rows}[/size]" if size else f"[spoiler]{rows}[/spoiler]"
+        text = super().block(block)
+        return self.SMALL[self.engine].format(text) if block.layout == "small" else text
 
     def option(self, text: str) -> str:
         """No engine can escape what would end a tag's option."""

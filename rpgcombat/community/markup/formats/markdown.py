@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from itertools import pairwise
 from unicodedata import category
 
@@ -29,7 +28,8 @@ class Markdown(Markup):
         return "[{}]({})".format(label.replace("]", "\\]"), address) if label else f"<{address}>"
 
     def image(self, description: str, address: str) -> str:
-        return "![{}]({})".format(description.replace("]", "\\]"), address)
+        """Discord has no syntax for one, but shows the picture that a link leads to."""
+        return "!" * (self.engine != "discord") + self.link(description, address)
 
     def quote(self, lines: list[str], quote: Quote) -> str:
         """It ends with a blank line, or what follows would join it."""
@@ -43,14 +43,7 @@ class Markdown(Markup):
 
     def row(self, block: Block, row: PostRow) -> list[str]:
         lines = super().row(block, row)
-        return (
-            list(map(self.SMALL.get(self.engine, "||{}||").format, lines))
-            if block.layout == "spoiler"
-            else lines
-        )
-
-    def block(self, block: Block) -> str:
-        return super().block(replace(block, title="") if block.layout == "spoiler" else block)
+        return list(map(self.SMALL[self.engine].format, lines)) if block.layout == "small" else lines
 
     def join(self, pieces: list[str]) -> str:
         """A hidden space goes wherever a run's marks would be misread beside its neighbour's."""
