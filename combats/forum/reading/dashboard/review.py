@@ -13,6 +13,7 @@ from ....audiences.scene import Scene
 from ....models import Combat, Declaration
 from ....services import pasting
 from ....services.declaring import why_closed_to_posts
+from ....services.forum_names import given_names
 from ..own_line import comparable
 from ..reader import Reading
 from ..results import MAX_LINE, Answer, Doubt, Finding, Queue
@@ -45,10 +46,11 @@ def roster_of(scene: Scene) -> Roster:
     seats = {fighter.id: scene.history.seat(fighter) for fighter in scene.state.present()}
     names = pasting.other_names(list(seats.values()))
     players = scene.combat.seats.filter(for_player=True)
-    for pk, *known in players.values_list(
-        "pk", "forum_name", "character__owner__username", "character__owner__forum_name"
+    given = given_names([seat for seat in seats.values() if seat.for_player])
+    for pk, *owners in players.values_list(
+        "pk", "character__owner__username", "character__owner__forum_name"
     ):
-        names[pk] = [*names.get(pk, ()), *filter(None, known)]
+        names[pk] = [*names.get(pk, ()), *filter(None, (given.get(pk), *owners))]
     return Roster(
         scene.combat.system,
         scene.state,
