@@ -15,7 +15,7 @@ from ...audiences.roster import Card, roster
 from ...audiences.scene import Scene
 from ...awaiting import is_decided
 from ...models import PostStyle
-from ...narration.lines import Kind, Line, Span, Text, fill, joined, text_of
+from ...narration.lines import Kind, Line, Span, Text, fill, joined, plain, text_of
 from ...narration.narrator import victory
 
 _EMOJI = {"good": "🟩", "warn": "🟨", "bad": "🟥"}
@@ -31,9 +31,9 @@ _STYLES: dict[Kind, Style] = {
 }
 
 
-def runs_of(text: Text, plain: Style = "text") -> Runs:
+def runs_of(text: Text, usual: Style = "text") -> Runs:
     return [
-        Run(f"[{span.text}]" if span.kind == "die" else span.text, _STYLES.get(span.kind, plain))
+        Run(f"[{span.text}]" if span.kind == "die" else span.text, _STYLES.get(span.kind, usual))
         for span in text
     ]
 
@@ -59,7 +59,7 @@ def _rows_of(line: Line) -> list[PostRow]:
             rows[-1][0].append(run._replace(text=first))
             rows += [([run._replace(text=text)], quote) for text in others]
     *earlier, last = (PostRow([_unmarked(runs)], quote=quote) for runs, quote in rows)
-    dice = [Run(run.text, "faint") for run in runs_of(joined(line.working, " · "))]
+    dice = [Run(" · ".join(map(plain, line.working)), "faint")] if line.working else []
     return [*earlier, replace(last, dice=dice, roller=line.face.name if line.face else "")]
 
 
