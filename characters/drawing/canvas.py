@@ -1,11 +1,11 @@
 """A picture being drawn. Places are in pixels of the final picture, and colours go by their names in CSS."""
 
 from io import BytesIO
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from rpgcombat.community.templatetags.badges import avatar
+from rpgcombat.community.templatetags.badges import initials_and_hue
 
 from ..portraits import path_of
 from . import art
@@ -94,8 +94,8 @@ class Canvas:
 
     def face(self, box: Box, name: str, portrait: str, *, grey: bool, corners: Corners = ALL) -> None:
         """`portrait` is the name of its file. Without one, it is a tile with the name's initials."""
-        badge = avatar(name)
-        face, initials = art.tile(box.size, HUES[cast(int, badge["hue"])]), str(badge["initials"])
+        initials, hue = initials_and_hue(name)
+        face = art.tile(box.size, HUES[hue])
         if picture := art.uploaded(portrait and path_of(portrait)):
             picture = art.covering(picture, box.size, 0.2)
             face.paste(picture, mask=picture)

@@ -5,7 +5,7 @@ from math import ceil
 
 from django.utils.translation import gettext as _
 
-from rpgcombat.community.templatetags.badges import gauge as gauge_look
+from rpgcombat.community.templatetags.badges import tone_and_percent
 
 from ..models.character import Character, Gauge
 from .canvas import Box, Canvas, pill_width
@@ -86,7 +86,7 @@ def _gauge(canvas: Canvas, gauge: Gauge, left: float, top: float, width: float) 
     figures = FIGURES.cut(f"{gauge.value}/{gauge.maximum}".replace("-", "−"), width)
     canvas.text(figures, left + width, top + 11, FIGURES, "ink", "rs")
     canvas.text(LABEL.cut(gauge.label, width - FIGURES.width(figures) - 6), left, top + 11, LABEL, "ink")
-    tone = str(gauge_look(gauge.value, gauge.maximum, gauge.label, gauge.is_health)["tone"])
+    tone, _percent = tone_and_percent(gauge.value, gauge.maximum, gauge.is_health)
     canvas.bar(Box(left, top + 16, width, 6), gauge.value, gauge.maximum, tone)
 
 
