@@ -22,6 +22,11 @@ def test_a_gm_styles_a_narration_and_staff_see_their_header_before_saving_it(ser
     assert_accessible(page)
     page.get_by_role("button", name="Add to the log").click()
     expect(page.locator(".log .tint-red")).to_have_css("color", "rgb(255, 143, 138)")
+    bold = page.locator(".log .tint-red b")
+    page.evaluate("document.fonts.ready")
+    drawn = bold.screenshot()
+    bold.evaluate("word => word.style.fontWeight = 'normal'")
+    assert bold.screenshot() != drawn  # our typeface has one weight
 
     page.goto("/settings/posts/")
     page.get_by_label("Header", exact=True).fill("[color=#010203]{title}[/color]")
