@@ -50,6 +50,8 @@ class Stage:
     """`few`, `crowd` or nothing."""
     health: str
     """The key of that gauge."""
+    round: int
+    """The one whose gains and losses the cards show."""
 
     @property
     def is_one_row(self) -> bool:
@@ -65,7 +67,8 @@ def stage(scene: Scene) -> Stage:
     columns = _columns(places, CROWD_COLUMNS if size == "crowd" else COLUMNS)
     health = scene.system.gauges(scene.state.fighters[0])[0].key if sides else ""
     changes: dict[int, list[Change]] = defaultdict(list)
-    for change in changes_in(scene, log.latest_round(scene)):
+    latest = log.latest_round(scene)
+    for change in changes_in(scene, latest):
         changes[change.fighter] += [change] if change.gauge == health else []
     shown = []
     for name, side in sides.items():
@@ -73,7 +76,7 @@ def stage(scene: Scene) -> Stage:
         side.sort(key=lambda one: (one.id not in bosses, size == "crowd" and not one.stands))
         cards = [_card(scene, one, one.id in bosses, changes[one.id]) for one in side]
         shown.append(StageSide(name, cards, max(columns[name], 1 + cards[0].is_boss)))
-    return Stage(shown, size, health)
+    return Stage(shown, size, health, latest)
 
 
 def _sides(scene: Scene) -> dict[str, list[Fighter]]:

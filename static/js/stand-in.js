@@ -1,9 +1,12 @@
 // A copy of the stage that playback is free to change, line by line. The real one is never touched.
+import { numberOf } from "./parts.js";
+
 const REACTIONS = ["acting", "struck", "healed"];
 
 const cardsOf = (stage) => new Map([...stage.querySelectorAll("[data-fighter]")].map((card) => [Number(card.dataset.fighter), card]));
 const nameOf = (card) => card?.querySelector(".name").textContent;
 const changesOf = (line, id) => JSON.parse(line.dataset.changes ?? "[]").filter((change) => change.fighter === id);
+const roundOf = (line) => numberOf(line.closest("#log > *").id);
 const sum = (changes) => changes.reduce((total, change) => total + change.amount, 0);
 
 export class StandIn {
@@ -11,7 +14,9 @@ export class StandIn {
   constructor(before, after, lines, earlier) {
     this.element = after.cloneNode(true);
     this.lines = lines;
+    this.earlier = earlier;
     this.health = after.dataset.health;
+    this.round = Number(after.dataset.round);
     const [former, final] = [cardsOf(before), cardsOf(after)];
     this.fighters = [...cardsOf(this.element)].map(([id, card]) => {
       const [was, willBe] = [former.get(id), final.get(id)];
@@ -21,10 +26,9 @@ export class StandIn {
       const appears = nameOf(was) === nameOf(willBe) ? -1 : lines.findIndex(isNamed);
       if (was) dress(card, was);
       else card.classList.add("unplayed");
-      const told = earlier.flatMap((line) => changesOf(line, id)).filter((change) => change.gauge === this.health);
-      showAmounts(card, told);
-      return { id, card, willBe, appears, settles: lines.findLastIndex(concerns), told };
+      return { id, card, willBe, appears, settles: lines.findLastIndex(concerns) };
     });
+    this.#showTotals(0);
   }
 
   /** Shows the outcome of one more line. */
@@ -36,14 +40,24 @@ export class StandIn {
     for (const fighter of this.fighters) {
       const { id, card } = fighter;
       const changes = changesOf(line, id);
+      const ofHealth = changes.filter((change) => change.gauge === this.health);
+      if (sum(ofHealth) < 0) wound(card);
       if (index === fighter.appears || index === fighter.settles) this.#reveal(fighter, index);
       else for (const change of changes) move(card, change.gauge, change.amount);
-      const ofHealth = changes.filter((change) => change.gauge === this.health);
-      fighter.told.push(...ofHealth);
-      showAmounts(card, fighter.told);
       if (!react) continue;
       card.classList.toggle("acting", Number(deed.dataset.actor) === id);
       if (ofHealth.length) card.classList.add(sum(ofHealth) < 0 ? "struck" : "healed");
+    }
+    this.#showTotals(index + 1);
+  }
+
+  /** Like the real cards, they count one round, and not what opens the next before anyone has played in it. */
+  #showTotals(played) {
+    const line = this.lines[Math.max(played - 1, 0)];
+    const round = Math.min(line ? roundOf(line) : Infinity, this.round);
+    const told = [...this.earlier, ...this.lines.slice(0, played)].filter((one) => roundOf(one) === round);
+    for (const { id, card } of this.fighters) {
+      showAmounts(card, told.flatMap((one) => changesOf(one, id)).filter((change) => change.gauge === this.health));
     }
   }
 
@@ -65,6 +79,14 @@ function dress(card, model) {
   card.classList.remove("unplayed");
   if (!card.isConnected) return;
   card.querySelectorAll("rect").forEach((bar, rank) => widths[rank] && bar.animate([{ width: widths[rank], offset: 0 }], 500));
+}
+
+/** A veiled fighter who takes a blow is no longer unhurt, though its next word is not known yet. */
+function wound(card) {
+  const lastStep = card.querySelector(".steps .full:last-child");
+  if (!lastStep) return;
+  lastStep.classList.remove("full");
+  card.querySelector(".health").textContent = "…";
 }
 
 /** A veiled fighter has no gauge to move: its word changes with its last line. */

@@ -59,6 +59,9 @@ def test_a_round_plays_out_and_older_rounds_keep_their_addresses(demo, open_page
     expect(unplayed).to_have_count(lines - 1)
     expect(reader.locator(".stand-in .acting")).to_have_count(1)
 
+    write("fighters/1", hp_change=-5)  # in round 2, which the cards' totals do not count yet
+    expect(unplayed.last).to_contain_text("Nightmare")
+    lines += 1
     write("tools/narrate", text="Il pleut.")
     expect(unplayed.last).to_contain_text("Il pleut.")
     expect(unplayed).to_have_count(lines)
@@ -68,6 +71,7 @@ def test_a_round_plays_out_and_older_rounds_keep_their_addresses(demo, open_page
     expect(unplayed).to_have_count(lines + 1)
     while unplayed.count():
         reader.clock.run_for(1000)
+        assert not reader.locator(".stand-in .stage-card:has(.totals .bad)", has_text="Unhurt").count()
     expect(reader.locator("#subtitle")).to_contain_text("Il neige.")  # its line is below the screen
     shown = reader.locator(".stand-in :is(.name, .totals b, .gauge, .health)").all_inner_texts()
     assert shown == reader.locator("#roster :is(.name, .totals b, .gauge, .health)").all_inner_texts()
