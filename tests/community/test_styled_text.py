@@ -25,6 +25,7 @@ def shown(typed):
         ("[b]a[i]b[/b]c[/i]", "<b>a</b><i><b>b</b></i><i>c</i>"),
         ("[b]a[b]b[/b]c[/b]d", "<b>abc</b>d"),
         ("[b][i]a[/i]", "[b]<i>a</i>"),
+        ("« [b]a[/b] ? » b", "«\u00a0<b>a</b>\u00a0?\u00a0» b"),
         ("a [quote]\nb\nc\n[/quote]\n\nd", "a<q>b\nc</q>d"),
         ("[quote]a[/quote][quote]b[/quote]", "<q>a</q><q>b</q>"),
         ("[quote=A][quote=B]b[/quote][/quote]", "<q><cite>A</cite></q><q><cite>B</cite>b</q>"),

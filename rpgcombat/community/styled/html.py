@@ -1,5 +1,6 @@
 """Styled text on our pages, and in a feed."""
 
+import re
 from collections.abc import Callable
 from colorsys import rgb_to_hsv
 from html import escape
@@ -23,6 +24,8 @@ TINTS = {
     "pink": 333,
 }
 """By hue. `story.css` gives each a shade that reads in the light scheme, and one for the dark."""
+_BESIDE_PUNCTUATION = re.compile(r"(?<=«) | (?=[?!:;»])")
+"""French has a space there, where no line may break."""
 
 
 def tint(colour: str) -> str:
@@ -39,6 +42,7 @@ def on_a_page(styled: Styled) -> SafeString:
     for runs, quote in styled:
         text = "".join(_run(run, lambda colour: f'class="tint-{tint(colour)}"') for run in runs)
         html += f"<q>{_author(quote.author)}{text}</q>" if quote else text
+    html = _BESIDE_PUNCTUATION.sub("\u00a0", html)
     return SafeString(f'<span class="prose styled">{html}</span>')
 
 
