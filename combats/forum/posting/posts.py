@@ -153,9 +153,10 @@ class Writer:
         )
         acted = sections.names(map(state.fighter, dict.fromkeys(state.acted)))
         back = PostRow([runs_of(fill(sentence, round=state.round, names=acted))])
+        heading = _("This no longer counts either:") if rounds else _("This no longer counts:")
         return [
             Block(rounds),
-            story(quoted, _("This no longer counts either:") if rounds else _("This no longer counts:")),
+            sections.retracted(quoted, heading),
             Block([back, row(_("What was undone stays in the log, and playing again gives the same dice."))]),
         ]
 

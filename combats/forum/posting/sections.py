@@ -39,12 +39,24 @@ def runs_of(text: Text, usual: Style = "text") -> Runs:
 
 
 def story(lines: Iterable[Line], title: str = "") -> Block:
-    """A phase is set apart."""
+    """A phase is set apart, and so is the GM's narration."""
     rows: list[PostRow] = []
     for of_a_phase, stretch in groupby(lines, lambda line: line.of_a_phase):
         rule = [row(Run(PHASE_RULE, "notable"))] if of_a_phase else []
-        rows += [*rule, *(one for line in stretch for one in _rows_of(line)), *rule]
+        rows += [*rule, *_spaced(stretch), *rule]
     return Block(rows, title, role="events")
+
+
+def retracted(lines: Iterable[Line], title: str) -> Block:
+    """In one piece, to show where it ends."""
+    return Block([one for line in lines for one in _rows_of(line)], title, role="events")
+
+
+def _spaced(lines: Iterable[Line]) -> list[PostRow]:
+    rows: list[PostRow] = []
+    for _is_narration, stretch in groupby(lines, lambda line: line.tone == "story" and not line.of_a_phase):
+        rows += [row(), *(one for line in stretch for one in _rows_of(line))]
+    return rows[1:]
 
 
 def _rows_of(line: Line) -> list[PostRow]:

@@ -8,7 +8,7 @@ import pytest
 
 from combats.forum.posting.sections import story
 from combats.forum.posting.splitting import size, split
-from combats.narration.lines import Line, narration
+from combats.narration.lines import Line, narration, text_of
 from rpgcombat.community.markup.document import Post
 from rpgcombat.community.markup.formats import MARKUPS
 from rpgcombat.community.styled.html import in_a_feed, on_a_page
@@ -50,6 +50,16 @@ def between_the_marks(part, format):
     found = list(letters(rendered(part.text, format)))
     text = "".join(one[0] for one in found)
     return found[re.match(r"⚔T·Round1(\(\d+/\d+\))?", text).end() : text.rindex("⚔rpgcombat")]
+
+
+@pytest.mark.parametrize("format", ["bbcode", "markdown", "html"])
+def test_narration_stands_apart_from_the_blows(format):
+    blow, told = Line(1, text_of("Coup.")), Line(1, [narration("Nuit.", styled=True)], "story")
+
+    html = rendered(MARKUPS[format].write([story([blow, blow, told, blow])]), format)
+
+    text = re.sub(r"<[^>]*>|\s", "", re.sub(r"<br ?/?>", "/", html).replace("</p>", "//"))
+    assert text.strip("/") == "Coup./Coup.//Nuit.//Coup."
 
 
 @pytest.mark.parametrize("seed", range(40))
