@@ -135,8 +135,9 @@ class Combat(models.Model):
     # A duel with real stakes has ended, and no GM has yet said whether they reach the sheets.
     awaits_approval = models.BooleanField(default=False, editable=False)
 
-    # For its GMs alone.
     banner = models.CharField(max_length=32, blank=True, default="", editable=False)  # or else the forum's
+
+    # For its GMs alone.
     notes = models.TextField(blank=True, default="", editable=False)
     # The encounter that it was started from or last saved as, and that one's `updated_at` then.
     encounter = models.ForeignKey(

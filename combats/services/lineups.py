@@ -50,8 +50,7 @@ def start(
     """Without the characters retired since. `prepare` gets the combat before anyone is in it."""
     combat = creating.create_in_any_system(gm, title, lineup.rulebook, lineup.options, **lineup.settings)
     combat.notes, combat.draft = lineup.notes, draft
-    files.replace(combat, "banner", files.read(lineup.banner))
-    combat.save(update_fields=["notes", "draft", "banner"])
+    combat.save(update_fields=["notes", "draft"])
     if prepare:
         prepare(combat)
     kept = {
@@ -62,6 +61,9 @@ def start(
     added = roster.add(combat, GM(gm), list(kept.values()), allow_retired=True)
     seats = {pk: seat for pk, [seat] in zip(kept, added, strict=True)}
     phase_copies.copy(lineup.phases, combat, seats, lineup.rounds_played)
+    if picture := files.read(lineup.banner):  # last, since a refusal would leave its file behind
+        files.replace(combat, "banner", picture)
+        combat.save(update_fields=["banner"])
     return combat
 
 
