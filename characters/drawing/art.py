@@ -1,9 +1,11 @@
 """Banners and faces: an uploaded picture, or what the pages show when there is none."""
 
 from collections.abc import Mapping
+from io import BytesIO
 
-from django.core.files.storage import default_storage
 from PIL import Image, ImageColor, ImageDraw, ImageOps
+
+from rpgcombat.community.pictures import stored
 
 Size = tuple[int, int]
 
@@ -14,11 +16,9 @@ HILL_SLOPE = 0.62
 
 def uploaded(path: str) -> Image.Image | None:
     """`path` may be empty. A lost or damaged file must not take the whole image with it."""
-    if not path:
-        return None
     try:
-        with default_storage.open(path) as file:
-            return Image.open(file).convert("RGBA")
+        content = path and stored(path)
+        return Image.open(BytesIO(content)).convert("RGBA") if content else None
     except OSError:
         return None
 
