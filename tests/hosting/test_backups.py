@@ -9,13 +9,16 @@ from zipfile import ZipFile
 import pytest
 
 from rpgcombat.backups.archive import MANIFEST
+from rpgcombat.community.look import files
 from tests import rigged
+from tests.guards.visitor import Visitor
 from tests.servers import ROOT, Server
 
 from .visitors import GM, query, wait_until
 
 WORDS = "Éléonore dit « 100 % sûr » \\ 🐺"
 PORTRAIT = bytes(range(256))
+LOGO, BANNER = "a" * 32, "b" * 32
 
 
 def members(file):
@@ -48,7 +51,10 @@ def played(tmp_path_factory):
     """The GM of a site on SQLite, a round later; and its backup."""
     site = Server(tmp_path_factory.mktemp("played") / "site", postgresql="")
     gm = GM(site)
-    upload(site, "portraits/Éléonore.png")
+    for name in ("portraits/Éléonore.png", files.path_of(LOGO), files.path_of(BANNER)):
+        upload(site, name)
+    query(site, f"UPDATE community_forum SET logo = '{LOGO}'")
+    query(site, f"UPDATE combats_combat SET banner = '{BANNER}'")
     with site:
         gm.sign_in().narrate(WORDS)
         gm.do("resolve")
@@ -81,6 +87,9 @@ def test_a_site_moves_to_postgresql_and_back_unchanged_and_is_played_on(played, 
     assert "Sur PostgreSQL." in gm.look()
     gm.do("resolve")
     assert (small.data / "uploads/portraits/Éléonore.png").read_bytes() == PORTRAIT
+    for name in (LOGO, BANNER):
+        assert name in gm.ask(gm.pages["log"]).text
+        assert Visitor(small.port).get(files.url_of(name)).content == PORTRAIT
     assert {one.stat().st_mode & 0o777 for one in (file, small.data / "secret-key")} == {0o600}
 
 
