@@ -10,6 +10,8 @@ from markdown_it import MarkdownIt
 from rpgcombat.community.markup.formats import MARKUPS
 from rpgcombat.community.models import Forum
 
+_DEEPEST = 50
+"""Of tags within tags. The parser's own limit is too near Python's."""
 _PLAIN_TAGS = {
     "table": "<table>%(value)s</table>",
     "tr": "<tr>%(value)s</tr>",
@@ -36,7 +38,9 @@ def _markdown(text: str) -> str:
 
 
 def _bbcode(*, allows_html: bool) -> bbcode.Parser:
-    parser = bbcode.Parser(escape_html=not allows_html, replace_links=False, replace_cosmetic=False)
+    parser = bbcode.Parser(
+        escape_html=not allows_html, replace_links=False, replace_cosmetic=False, max_tag_depth=_DEEPEST
+    )
     for tag, html in _PLAIN_TAGS.items():
         parser.add_simple_formatter(tag, html)
     parser.add_simple_formatter(

@@ -119,6 +119,10 @@ def test_a_mistake_is_explained_and_what_was_typed_stays(forum, send, format, ty
     assert not PostStyle.objects.exists()
 
 
+def test_a_header_of_tags_without_end_is_previewed(send):
+    assert send(PREVIEW, header="[b]" * 1600).status_code == 200
+
+
 def test_each_part_has_the_frame_unless_the_limit_has_become_too_low_for_it(table, forum, look, send):
     send(header="h" * 300, footer="f" * 100)
     table.decide(Narrate("mot " * 500))
