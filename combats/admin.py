@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from equipment.staff_admin import AlphabeticalList
+from equipment.staff_admin import AlphabeticalList, TitledAdmin
 from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.names import fold
 
@@ -37,7 +37,7 @@ class HandoverForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(Combat)
-class CombatAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class CombatAdmin(TitledAdmin):
     form = HandoverForm
     list_display = ["title", "system_name", "kind_name", "gm", "created_at", "ended_at"]
     list_filter = [("gm", admin.RelatedOnlyFieldListFilter)]

@@ -3,9 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from django.apps import apps as installed
 from django.contrib import admin
 from django.contrib.admin.apps import AdminConfig
 from django.http import HttpRequest
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
+
+# Django's own messages, listed so that our catalogue may give them better French.
+gettext_noop("Add %(name)s")
+gettext_noop("Add another %(verbose_name)s")
+gettext_noop("None available")
 
 
 class MenuEntry(NamedTuple):
@@ -22,6 +31,12 @@ class Menu(NamedTuple):
 
 
 class Site(admin.AdminSite):
+    index_title = _("Admin")
+
+    def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> TemplateResponse:
+        title = installed.get_app_config(app_label).verbose_name
+        return super().app_index(request, app_label, {"title": title, **(extra_context or {})})
+
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         apps = super().get_app_list(request, app_label)
         if app_label or not request.user.is_staff:

@@ -7,8 +7,9 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import IntegerField, Model, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html_join
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext, pgettext_lazy
 
@@ -69,7 +70,29 @@ class AlphabeticalList(ChangeList):
         return [alphabetical(self.model, term) for term in super().get_ordering(request, queryset)]
 
 
-class StaffAdmin(ForStaff, MergingAdmin):
+class TitledAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Its pages bear the list's name. Django's titles make bad French: "Modification de armure"."""
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, self._titled(extra_context))
+
+    def changeform_view(
+        self,
+        request: HttpRequest,
+        object_id: str | None = None,
+        form_url: str = "",
+        extra_context: Any = None,
+    ) -> HttpResponse:
+        context = self._titled(extra_context)
+        if object_id is None:
+            context["subtitle"] = pgettext_lazy("catalogue", "Add a row")
+        return super().changeform_view(request, object_id, form_url, context)
+
+    def _titled(self, context: dict[str, Any] | None) -> dict[str, Any]:
+        return {"title": capfirst(self.opts.verbose_name_plural), **(context or {})}
+
+
+class StaffAdmin(ForStaff, MergingAdmin, TitledAdmin):
     system = ""
     """The key of the rule system that its rows belong to, if any."""
 

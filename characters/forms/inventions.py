@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import BLANK_CHOICE_DASH
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -43,6 +44,11 @@ def _offer_rows(form: "forms.ModelForm[Any]") -> None:
             form.initial = {**form.initial, name: held and held.key}
         elif isinstance(field, forms.ModelChoiceField) and field.empty_label:
             field.empty_label = "—"
+        elif isinstance(field, forms.TypedChoiceField):
+            choices: Any = field.choices
+            field.choices = [
+                (key, "—" if (key, label) in BLANK_CHOICE_DASH else label) for key, label in choices
+            ]
 
 
 class InventionForm:

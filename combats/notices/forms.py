@@ -8,10 +8,12 @@ from django.core.exceptions import ValidationError
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext_lazy as _
 
+from rpgcombat.community.forms import Plain
+
 from . import hosts, webhooks
 
 
-class WebhookForm(forms.Form):
+class WebhookForm(Plain, forms.Form):
     address = forms.CharField(
         label=_("Address of the webhook"),
         help_text=_("In Discord, open the channel's settings, then Integrations and Webhooks. Copy the URL."),
@@ -28,7 +30,7 @@ class WebhookForm(forms.Form):
         )
 
 
-class DiscordIdForm(forms.Form):
+class DiscordIdForm(Plain, forms.Form):
     discord_id = forms.CharField(
         label=_("Your Discord id"),
         help_text=_(

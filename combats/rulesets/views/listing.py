@@ -14,6 +14,7 @@ from characters.custom.starters import TEMPLATES, start_from
 from equipment.custom import services
 from equipment.rulesets import Ruleset
 from rpgcombat.community.access import MemberRequest, staff_only
+from rpgcombat.community.forms import Plain
 from rpgcombat.community.names import NameField
 from rpgcombat.rules.custom.documents import FORMAT, Document
 from rpgcombat.rules.custom.keys import key_for
@@ -26,7 +27,7 @@ from .access import with_ruleset
 BLANK = "blank"
 
 
-class StartForm(forms.Form):
+class StartForm(Plain, forms.Form):
     name = NameField(
         label=gettext_lazy("The system's name"),
         max_length=MAX_NAME,
@@ -36,7 +37,7 @@ class StartForm(forms.Form):
     template = forms.ChoiceField(choices=[(key, key) for key in (*TEMPLATES, BLANK)])
 
 
-class ImportForm(forms.Form):
+class ImportForm(Plain, forms.Form):
     file = forms.FileField(label=gettext_lazy("The system's file (.toml)"))
     replace = forms.BooleanField(
         label=gettext_lazy("If a system with this name has an unpublished draft, replace that draft"),

@@ -8,9 +8,10 @@ from tests.browser.fitting import misfits
 from tests.browser.signing_in import sign_in_as_gm
 
 UNFOLD = "document.querySelectorAll('main details').forEach((fold) => (fold.open = true))"
-# The admin and the rules have their own tests. One part of a ruleset, or one spreadsheet, is like the next.
+# The rules have their own tests. One part of a ruleset, spreadsheet or list of the admin is like the next.
 ELSEWHERE = (
-    r"^/(admin|rules)/|^/rulesets/.+/(?!actions|versions|changes)[a-z_]+/$|^/spreadsheets/(?!paliers-ch)."
+    r"^/rules/|^/rulesets/.+/(?!actions|versions|changes)[a-z_]+/$|^/spreadsheets/(?!paliers-ch)."
+    r"|^/admin/(?!equipment/kiukuniconsumable/(\d+/change/)?$)."
 )
 
 
@@ -45,6 +46,8 @@ def test_long_names_fit_every_page_and_dialog(demo, server, open_page):
         seen.add(kind)
         faults += faults_in(page)
     assert {"/bestiary/", "/sheets/N/", "/log/N/summary/", "/play/N/", "/encounters/N/", "/members/"} <= seen
+    assert {"/settings/look/", "/settings/posts/", "/combats/N/banner/", "/admin/"} <= seen
+    assert "/admin/equipment/kiukuniconsumable/N/change/" in seen
 
     page.goto(dashboard)
     for width in (390, 1366):
