@@ -213,3 +213,10 @@ def test_going_back_restores_no_field_of_a_page_or_of_its_rows(browser):
     for name in ("name", "projectile", "tiers-3-dice"):
         assert re.search(f'<input [^>]*name="{name}"[^>]*autocomplete="off"', page.text), name
     assert "no-store" in page["Cache-Control"]
+
+
+def test_pages_bear_their_lists_name(browser, settings):
+    browser.cookies[settings.LANGUAGE_COOKIE_NAME] = "fr"
+    school = PaliersSchool.objects.first()
+    for page in (["changelist"], ["add"], ["change", school.pk]):
+        assert "<h1>Paliers\u00a0: écoles de magie</h1>" in browser.get(url(PaliersSchool, *page)).text
