@@ -37,7 +37,7 @@ async function showColours() {
   const asked = accent.value;
   const answer = await fetch(`${form.dataset.colours}?${new URLSearchParams({ accent: asked })}`)
     .then((response) => response.json())
-    .catch(() => ({ variables: {}, notes: [document.getElementById("notices").dataset.unreachable] }));
+    .catch(() => ({ variables: {}, notes: [form.dataset.noPreview] }));
   asking = false;
   for (const [name, value] of Object.entries(answer.variables)) preview.style.setProperty(name, value);
   if (asked !== accent.value) return showColours();

@@ -15,6 +15,9 @@ function update() {
   const frame = Object.assign(document.createElement("iframe"), { name: `sample-${Date.now()}`, title: shown.title, hidden: true });
   shown.after((coming = frame));
   frame.addEventListener("load", () => {
+    // A page of error cannot be read from here.
+    document.getElementById("no-preview").hidden = Boolean(frame.contentDocument);
+    if (!frame.contentDocument) return frame.remove();
     frame.style.height = shown.style.height;
     shown.remove();
     [shown, coming, frame.hidden] = [frame, null, false];

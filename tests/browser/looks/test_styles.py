@@ -36,3 +36,8 @@ def test_a_gm_styles_a_narration_and_staff_see_their_header_before_saving_it(ser
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#notices")).to_contain_text("The style of posts has been saved.")
     expect(header).to_be_visible()
+
+    page.context.clear_cookies(name="sessionid")
+    page.get_by_label("Footer", exact=True).fill("Fin")
+    expect(page.locator("#no-preview")).to_be_visible()
+    expect(header).to_be_visible()
