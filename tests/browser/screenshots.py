@@ -75,7 +75,7 @@ def take(browser, site, language):
     save(reader, "log")
     if language == "en":  # the last one, so no other picture shows the staff's menu
         save(gm, "boss")
-        site.run("shell", "--command", "Member.objects.update(role='staff')")
+        site.run("shell", "--command", "Member.objects.update(is_staff=True)")
         gm.goto("/settings/look/", wait_until="networkidle")
         save(gm, "look")
 
