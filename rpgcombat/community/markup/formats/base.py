@@ -27,6 +27,8 @@ class Markup(ABC):
     syntax: ClassVar[str]
     SMALL: ClassVar[Mapping[str, str]] = {}
     """Small print, by engine, with `{}` for its text."""
+    SPOILER: ClassVar[str] = "{}"
+    """For any other engine. At worst its tags show, whereas another engine's small print may be huge."""
     line_break = "\n"
     block_break = "\n\n"
 
@@ -86,11 +88,14 @@ class Markup(ABC):
         return list(map(self._in_lines, blocks))
 
     def _in_lines(self, block: Block) -> Block:
-        """A spoiler becomes small print. An unknown engine may have neither, so its text is only faint."""
+        """A spoiler becomes small print."""
         if block.layout != "spoiler":
             return replace(block, layout="lines")
         rows = [PostRow([[run._replace(style="faint") for run in row.runs]]) for row in block.rows]
-        return Block(rows, layout="small" if self.engine in self.SMALL else "lines", role=block.role)
+        return Block(rows, layout="small", role=block.role)
+
+    def small(self, text: str) -> str:
+        return self.SMALL.get(self.engine, self.SPOILER).format(text)
 
     def row(self, block: Block, row: PostRow) -> list[str]:
         """Its lines."""

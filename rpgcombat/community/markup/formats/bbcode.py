@@ -9,6 +9,7 @@ class BBCode(Markup):
     syntax = "bbcode"
     SMALL = {"phpbb": "[size=85]{}[/size]", "mybb": "[size=x-small]{}[/size]", "xenforo": "[size=2]{}[/size]"}
     """The unit of `size` differs by engine: one's small print is huge on another."""
+    SPOILER = "[spoiler]{}[/spoiler]"
 
     def escape(self, text: str) -> str:
         return escape_bbcode(text)
@@ -32,7 +33,7 @@ class BBCode(Markup):
 
     def block(self, block: Block) -> str:
         text = super().block(block)
-        return self.SMALL[self.engine].format(text) if block.layout == "small" else text
+        return self.small(text) if block.layout == "small" else text
 
     def option(self, text: str) -> str:
         """No engine can escape what would end a tag's option."""

@@ -13,6 +13,7 @@ class Markdown(Markup):
     syntax = "markdown"
     line_break = "  \n"
     SMALL = {"discord": "-# {}", "discourse": "<small>{}</small>"}
+    SPOILER = "||{}||"
 
     def escape(self, text: str) -> str:
         return defuse(re.sub(r"[\\`*_~|\[<>#&$]", r"\\\g<0>", text))
@@ -43,7 +44,7 @@ class Markdown(Markup):
 
     def row(self, block: Block, row: PostRow) -> list[str]:
         lines = super().row(block, row)
-        return list(map(self.SMALL[self.engine].format, lines)) if block.layout == "small" else lines
+        return list(map(self.small, lines)) if block.layout == "small" else lines
 
     def join(self, pieces: list[str]) -> str:
         """A hidden space goes wherever a run's marks would be misread beside its neighbour's."""

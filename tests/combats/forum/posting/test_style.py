@@ -208,9 +208,10 @@ def test_a_posts_image_is_of_its_own_round_even_if_that_is_held_back_or_played_a
 @pytest.mark.parametrize(
     ("format", "engine", "tucked"),
     [
-        ("bbcode", "", r"\[color=#808080\](.*?)\[/color\]"),
+        ("bbcode", "", r"\[spoiler\](.*?)\[/spoiler\]"),
         ("bbcode", "phpbb", r"\[size=85\](.*?)\[/size\]"),
         ("forumactif", "", r'\[spoiler="To check the dice"\](.*?)\[/spoiler\]'),
+        ("markdown", "", r"\|\|(.*?)\|\|"),
         ("markdown", "discourse", "<small>(.*?)</small>"),
         ("markdown", "discord", r"\n-# ([^\n]*)"),
         ("html", "", '<details class="rpgc-hashes">(.*?)</details>'),
@@ -226,14 +227,6 @@ def test_hashes_are_whole_and_out_of_the_way(table, forum, parts, format, engine
 
     assert hashes == re.findall("[0-9a-f]{64}", text)
     assert [hashes[0], *hashes[2:]] == [table.combat.seal, table.combat.seal, table.combat.secret]
-
-
-@pytest.mark.parametrize("format", ["bbcode", "markdown"])
-def test_with_no_software_named_hashes_have_no_tag_that_some_engine_lacks(table, parts, format):
-    [post] = parts(table, format=format)
-
-    assert table.combat.seal in post
-    assert not re.search(r"\[spoiler|\[size|\|\||-# |<small", post)
 
 
 @pytest.mark.parametrize(("engine", "written"), [("", "![a](/b.png)"), ("discord", "[a](/b.png)")])
