@@ -9,7 +9,7 @@ from . import links
 from .access import end_sessions
 from .merging import keep_newer_work
 from .models import Forum, Member, Role, system_labels
-from .names import NameField
+from .names import NameField, fold
 from .numbers import NumberField
 from .signals import account_closed
 
@@ -53,7 +53,12 @@ class ForumNameForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
         help_texts = {"forum_name": _("Reminders mention you by it. Leave it empty if it is your pseudonym.")}
 
     def clean_forum_name(self) -> str:
-        return str(self.cleaned_data["forum_name"]).removeprefix("@")
+        """A pasted topic's posts are credited by this name, so it must not be someone else's."""
+        name = str(self.cleaned_data["forum_name"]).removeprefix("@")
+        others = Member.objects.exclude(pk=self.instance.pk).values_list("username", "forum_name")
+        if name and fold(name) in {fold(one) for names in others for one in names}:
+            raise forms.ValidationError(_("Another member goes by this name."))
+        return name
 
 
 class JoinForm(Plain, auth_forms.BaseUserCreationForm):  # type: ignore[type-arg]

@@ -87,3 +87,13 @@ def test_the_language_is_the_browsers_or_else_french(visit, db, asked, shown):
 def test_the_switch_beats_the_browser(visit, db):
     page = visit(language="en").post("/i18n/setlang/", {"language": "fr", "next": "/sign-in/"}, follow=True)
     assert "Se connecter" in page.text
+
+
+def test_a_name_on_the_forum_cannot_be_another_members(visit, player, gm):
+    Member.objects.filter(pk=gm.pk).update(forum_name="Éloi")
+    browser = visit(player)
+    for taken in ("@eloi", gm.username.upper()):
+        assert "Another member goes by this name." in browser.post("/account/", {"forum_name": taken}).text
+    browser.post("/account/", {"forum_name": player.username.upper()})
+    player.refresh_from_db()
+    assert player.forum_name == player.username.upper()
