@@ -13,7 +13,7 @@ from django.utils.text import capfirst, slugify
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from rpgcombat.community.names import NameField, fold
+from rpgcombat.community.names import FoldedColumn, NameField, fold
 
 OWN_PREFIX = "own-"
 """No shipped key starts with it, so no upgrade can mistake a forum's row for one of ours."""
@@ -42,6 +42,7 @@ class CatalogueRow(models.Model):
 
     key = models.SlugField(_("key"), max_length=80, unique=True, editable=False)
     name = NameColumn(_("name"), max_length=60)
+    folded_name = FoldedColumn(of="name")
     retired = models.BooleanField(
         _("retired"),
         default=False,
@@ -57,6 +58,8 @@ class CatalogueRow(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self.key:
             self.key = self._free_key()
+        if "name" in (kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = {*kwargs["update_fields"], "folded_name"}
         super().save(*args, **kwargs)
 
     @property
@@ -89,17 +92,14 @@ class CatalogueRow(models.Model):
 
     def clean(self) -> None:
         """Players name spells and items in their posts, so a name must point at one row."""
-        rows = type(self)._base_manager
-        names = {pk: fold(name) for pk, name in rows.values_list("pk", "name")}
-        name = fold(self.name)
-        if names.get(self.pk) != name and name in names.values():
-            other = rows.get(pk=next(pk for pk in names if names[pk] == name))
-            raise ValidationError({"name": other.name_taken()})
+        namesakes = list(type(self)._base_manager.filter(folded_name=fold(self.name)))
+        if namesakes and all(other.pk != self.pk for other in namesakes):
+            raise ValidationError({"name": namesakes[0].name_taken()})
 
     def promises_a_bonus(self, name: str) -> bool:
         """As "Excalibur +5" does. A row that already has such a name may keep it."""
-        stored = type(self)._base_manager.filter(pk=self.pk, name=name)
-        return bool(re.search(r"\+ ?\d", name)) and not stored.exists()
+        rows = type(self)._base_manager
+        return bool(re.search(r"\+ ?\d", name)) and not rows.filter(pk=self.pk, name=name).exists()
 
     def name_taken(self) -> str:
         notes = ", ".join(filter(None, [self.noun, str(_("retired")) if self.retired else ""]))

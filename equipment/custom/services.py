@@ -136,7 +136,7 @@ def _store_rows(ruleset: Ruleset, known: Ids, catalogue: Document) -> None:
         raise ValidationError(message.format(limit=MAX_ROWS, count=len(new) + len(stored)), "too_many_rows")
     _give_keys(new)
     CustomRow.objects.bulk_create(new)
-    columns = ["name", "of", "retired", "cells", "unquoted"]
+    columns = ["name", "folded_name", "of", "retired", "cells", "unquoted"]
     CustomRow.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=columns)
 
 

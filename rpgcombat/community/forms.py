@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import forms as auth_forms
+from django.db.models import Q
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
@@ -55,8 +56,8 @@ class ForumNameForm(Plain, forms.ModelForm):  # type: ignore[type-arg]
     def clean_forum_name(self) -> str:
         """A pasted topic's posts are credited by this name, so it must not be someone else's."""
         name = str(self.cleaned_data["forum_name"]).removeprefix("@")
-        others = Member.objects.exclude(pk=self.instance.pk).values_list("username", "forum_name")
-        if name and fold(name) in {fold(one) for names in others for one in names}:
+        others = Member.objects.exclude(pk=self.instance.pk)
+        if name and others.filter(Q(folded_name=fold(name)) | Q(folded_forum_name=fold(name))).exists():
             raise forms.ValidationError(_("Another member goes by this name."))
         return name
 

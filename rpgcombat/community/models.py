@@ -49,6 +49,7 @@ class Member(AbstractBaseUser, PermissionsMixin):
     username = models.CharField(_("pseudonym"), max_length=MAX_PSEUDONYM, unique=True)
     forum_name = models.CharField(_("name on the forum"), max_length=MAX_PSEUDONYM, blank=True)
     """Empty if it is the pseudonym."""
+    folded_forum_name = names.FoldedColumn(of="forum_name")
     folded_name = models.TextField(unique=True, editable=False)
     is_gm = models.BooleanField(_("game master"), default=False)
     is_staff = models.BooleanField(default=False)
@@ -68,8 +69,9 @@ class Member(AbstractBaseUser, PermissionsMixin):
         self.username = names.tidy(self.username)
         self.folded_name = names.fold(self.username)
         changed = kwargs.get("update_fields")
-        if changed and "username" in changed:
-            kwargs["update_fields"] = {*changed, "folded_name"}
+        if changed:
+            folded = {"username": "folded_name", "forum_name": "folded_forum_name"}
+            kwargs["update_fields"] = {*changed, *(folded[name] for name in changed if name in folded)}
         super().save(**kwargs)
         if changed is None or "is_staff" in changed:
             (self.groups.add if self.is_staff else self.groups.remove)(staff_group.group())

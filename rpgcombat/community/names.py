@@ -2,8 +2,10 @@
 
 import unicodedata
 from functools import lru_cache
+from typing import Any
 
 from django import forms
+from django.db import models
 
 from rpgcombat.rules.text_files import composed
 
@@ -39,3 +41,21 @@ _remembered_fold = lru_cache(maxsize=4096)(_fold)
 class NameField(forms.CharField):
     def to_python(self, value: object) -> str:
         return tidy(super().to_python(value) or "")
+
+
+class FoldedColumn(models.TextField):
+    """The column `of`, folded and indexed, to look a name up.
+
+    `save` and `bulk_create` fill it in. An `update` of the name, or its `update_fields`, must include it.
+    """
+
+    def __init__(self, *, of: str) -> None:
+        self.of = of
+        super().__init__(default="", editable=False, db_index=True)
+
+    def deconstruct(self) -> Any:
+        return *super().deconstruct()[:3], {"of": self.of}
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> str:
+        setattr(model_instance, self.attname, folded := fold(getattr(model_instance, self.of)))
+        return folded

@@ -90,7 +90,8 @@ def test_the_switch_beats_the_browser(visit, db):
 
 
 def test_a_name_on_the_forum_cannot_be_another_members(visit, player, gm):
-    Member.objects.filter(pk=gm.pk).update(forum_name="Éloi")
+    gm.forum_name = "Éloi"
+    gm.save(update_fields=["forum_name"])
     browser = visit(player)
     for taken in ("@eloi", gm.username.upper()):
         assert "Another member goes by this name." in browser.post("/account/", {"forum_name": taken}).text
