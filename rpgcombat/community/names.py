@@ -35,7 +35,7 @@ def _fold(name: str) -> str:
     return "".join(char for char in letters if not unicodedata.combining(char) and char != _JOINER)
 
 
-_remembered_fold = lru_cache(maxsize=4096)(_fold)
+_remembered_fold = lru_cache(maxsize=32_768)(_fold)
 
 
 class NameField(forms.CharField):

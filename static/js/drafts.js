@@ -1,6 +1,7 @@
 // What is typed in a form marked data-draft outlasts a redraw, a closed dialog and a reload, until it is sent.
 // The attribute's value tells apart two forms of one address, such as two rulings.
 import { showSwitched } from "./forms.js";
+import { chosenRows, putRowsBack } from "./long-lists.js";
 import { ignoresFields } from "./presses.js";
 import { recall, remember } from "./session.js";
 
@@ -15,11 +16,11 @@ function offered(field) {
   return isTicked(field) ? field.defaultChecked : field.defaultValue;
 }
 
-document.addEventListener("input", ({ target: { form, name } }) => {
-  if (!name || form?.dataset.draft === undefined) return;
+document.addEventListener("input", ({ target: { form, name, dataset } }) => {
+  if (!name || dataset.asks || form?.dataset.draft === undefined) return;
   const draft = recall(keyOf(form)) ?? {};
   const over = draft[name]?.over ?? named(form, name).map(offered);
-  remember(keyOf(form), { ...draft, [name]: { over, values: new FormData(form).getAll(name) } });
+  remember(keyOf(form), { ...draft, [name]: { over, values: new FormData(form).getAll(name), rows: chosenRows(form, name) } });
 });
 
 export const discard = (form) => remember(keyOf(form), null);
@@ -49,7 +50,8 @@ function fill(field, values) {
 export function restore(form) {
   if (!form) return false;
   let changed = false;
-  for (const [name, { over, values }] of Object.entries(recall(keyOf(form)) ?? {})) {
+  for (const [name, { over, values, rows }] of Object.entries(recall(keyOf(form)) ?? {})) {
+    putRowsBack(form, name, rows);
     const fields = named(form, name).filter((field) => !field.disabled);
     // A figure typed over 50 HP is not meant for a fighter who now has 12.
     const isCurrent = fields.some(isTicked) || same(over, fields.map(offered));

@@ -1,5 +1,7 @@
 // A box marked data-search narrows the list whose id it gives: see templates/site/search_box.html.
-// Nothing is fetched or redrawn, so whatever was ticked or typed stays.
+// Whatever was ticked or typed stays. A box marked data-asks first gets its rows from the server.
+import { isAnswered, isFilled, listOf, search, stateOf, statusOf } from "./long-lists.js";
+
 const LINES_SHOWN = 7;
 const everyOption = new WeakMap();
 /** By menu whose choice comes from what is typed: the value that it had before. */
@@ -11,7 +13,6 @@ const chosenByHand = new WeakSet();
 const fold = (text) =>
   text.toLowerCase().replaceAll("’", "'").replaceAll("œ", "oe").replaceAll("æ", "ae").normalize("NFKD").replace(/\p{M}/gu, "");
 export const wordsOf = (text) => fold(text).split(/\s+/).filter(Boolean);
-const listOf = (box) => document.getElementById(box.dataset.search);
 const boxesIn = (rows) => rows.flatMap((row) => [...row.querySelectorAll('[type="checkbox"], [type="radio"]')]);
 const rowsShown = (list) => [...list.children].filter((row) => !row.hidden);
 
@@ -32,18 +33,37 @@ function narrowRows(list, matches) {
   return rowsShown(list);
 }
 
-/** Returns the options or rows that match. */
+/** Returns the options or rows that match. None does while the server's answer is awaited. */
 function narrow(box) {
-  const [list, words] = [listOf(box), wordsOf(box.value)];
-  const matches = (one) => words.every((word) => fold(one.dataset.words ?? one.textContent).includes(word));
-  const found = list.options ? narrowMenu(list, matches, words.length > 0) : narrowRows(list, matches);
-  const status = box.parentElement.querySelector('[role="status"]');
+  const [list, words, status] = [listOf(box), wordsOf(box.value), statusOf(box)];
+  const asked = box.dataset.asks && stateOf(box);
+  const matches = (one) =>
+    asked ? !asked.query || asked.found.rows.includes(one) : words.every((word) => fold(one.dataset.words ?? one.textContent).includes(word));
+  const found = list.options ? narrowMenu(list, matches, asked ? asked.query : words.length) : narrowRows(list, matches);
+  const isAwaited = asked && !isAnswered(box);
   const ticked = list.querySelectorAll("input:checked").length;
-  const counts = [words.length && status.dataset.found.replace("#", found.length), ticked && status.dataset.ticked.replace("#", ticked)];
-  status.textContent = counts.filter(Boolean).join(" · ");
-  status.classList.remove("errorlist");
+  let note = asked ? asked.found.note : words.length && status.dataset.found.replace("#", found.length);
+  if (isAwaited) note = asked.trouble ?? status.dataset.waiting;
+  status.textContent = [note, ticked && status.dataset.ticked.replace("#", ticked)].filter(Boolean).join(" · ");
+  status.classList.toggle("errorlist", Boolean(isAwaited && asked.trouble));
   box.ariaInvalid = null;
-  return found;
+  return isAwaited ? [] : found;
+}
+
+/** Resolves to whether the list is now that of what is typed. */
+async function askServer(box, pause) {
+  const answer = search(box, pause);
+  narrow(box);
+  const isCurrent = await answer;
+  if (!box.isConnected) return false;
+  const list = listOf(box);
+  if (isCurrent && list.options) {
+    everyOption.set(list, [...new Set([...everyOption.get(list).filter((one) => one.value === beforeGuess.get(list)), ...list.options])]);
+    everyOption.get(list).sort((one, other) => Boolean(one.value) - Boolean(other.value));
+    if (!chosenByHand.has(list)) guess(box);
+  }
+  narrow(box);
+  return isCurrent;
 }
 
 const searches = () => [...document.querySelectorAll("[data-search]")];
@@ -68,7 +88,7 @@ function guess(box) {
 function isUnanswered(box) {
   if (!wordsOf(box.value).length || !box.offsetParent) return false;
   const list = listOf(box);
-  if (!list.options) return !list.querySelector("input:checked");
+  if (!list.options) return ![...list.children].some(box.dataset.asks ? isFilled : (row) => row.querySelector("input:checked"));
   return !list.value || !(chosenByHand.has(list) || narrow(box).some((one) => one.selected));
 }
 
@@ -81,7 +101,7 @@ document.addEventListener(
     event.preventDefault();
     event.stopPropagation();
     for (const box of unanswered) {
-      const status = box.parentElement.querySelector('[role="status"]');
+      const status = statusOf(box);
       status.textContent = status.dataset.unanswered;
       status.classList.add("errorlist");
       box.ariaInvalid = "true";
@@ -92,6 +112,10 @@ document.addEventListener(
 );
 
 document.addEventListener("input", ({ target }) => {
+  if (target.dataset.asks) {
+    chosenByHand.delete(listOf(target));
+    return askServer(target);
+  }
   if (target.dataset.search && listOf(target).options) guess(target);
   if (everyOption.has(target)) {
     beforeGuess.delete(target);
@@ -105,16 +129,19 @@ document.addEventListener("input", ({ target }) => {
 addEventListener("pageshow", () => searches().forEach(narrow));
 
 // Enter would send the form. It takes the only match instead.
-document.addEventListener("keydown", (event) => {
+document.addEventListener("keydown", async (event) => {
   if (event.key !== "Enter" || !event.target.dataset?.search) return;
   event.preventDefault();
-  const [list, found] = [listOf(event.target), narrow(event.target)];
-  const field = list.options ? list : boxesIn(found)[0];
+  const box = event.target;
+  if (box.dataset.asks && !isAnswered(box) && !(await askServer(box, 0))) return;
+  const [list, found] = [listOf(box), narrow(box)];
+  const field = list.options ? list : found[0]?.querySelector("input:not([type=hidden])");
   if (found.length !== 1 || !field) return;
   if (list.options) list.value = found[0].value;
+  else if (field.type === "text") return field.focus();
   else field.checked = true;
   tell(field);
-  event.target.select();
+  if (box === document.activeElement) box.select();
 });
 
 // A button marked data-tick or data-untick, with a list's id, acts on the rows that are shown.

@@ -1,0 +1,90 @@
+// The server finds the rows of a long list: see rpgcombat/community/searching.py. search.js shows them.
+import { ask, reasonOf } from "./requests.js";
+
+const PAUSE = 200;
+const PATIENCE = 15000;
+const states = new WeakMap();
+
+export const listOf = (box) => document.getElementById(box.dataset.search);
+export const statusOf = (box) => box.parentElement.querySelector('[role="status"]');
+const fieldsOf = (row) => [...row.querySelectorAll("input:not([type=hidden])")];
+const keyOf = (row) => row.value ?? fieldsOf(row).map((one) => one.name + (one.type === "checkbox" ? `=${one.value}` : ""))[0];
+/** Whether a row holds a choice, or a figure. */
+export const isFilled = (row) => row.selected ?? fieldsOf(row).some((one) => (one.type === "checkbox" ? one.checked : one.value));
+
+/** `first` is what the page came with. `found` is what matches `query`, the last search that was answered. */
+export function stateOf(box) {
+  if (!states.has(box)) {
+    const first = { rows: [...listOf(box).children], note: statusOf(box).textContent };
+    states.set(box, { first, found: first, query: "" });
+  }
+  return states.get(box);
+}
+
+export const isAnswered = (box) => stateOf(box).query === box.value.trim();
+
+/** The page that drew the form is asked, so it lists nothing that the page would not. */
+async function fetchRows(box, query, signal) {
+  const address = new URL(box.closest("[data-search-at]")?.dataset.searchAt ?? box.form.getAttribute("action") ?? "", location);
+  address.searchParams.set(box.dataset.asks, query);
+  const response = await ask(address, { signal });
+  if (!response.ok) throw new Error("", { cause: await reasonOf(response) });
+  const answer = new DOMParser().parseFromString(await response.text(), "text/html");
+  const theirs = answer.querySelector(`[data-asks="${CSS.escape(box.dataset.asks)}"]`);
+  const rows = [...answer.getElementById(theirs.dataset.search).children];
+  return { rows, note: statusOf(theirs).textContent };
+}
+
+/** A row that the list already has is used again, with whatever was ticked or typed in it. */
+function place(box, found) {
+  const [list, { first }] = [listOf(box), stateOf(box)];
+  const chosen = list.value;
+  const known = new Map([...first.rows, ...list.children].map((row) => [keyOf(row), row]));
+  const rows = found.rows.map((row) => known.get(keyOf(row)) ?? row);
+  const kept = [...known.values()].filter((row) => !rows.includes(row) && (isFilled(row) || first.rows.includes(row)));
+  list.replaceChildren(...kept, ...rows);
+  if (list.options) list.value = chosen;
+  return { ...found, rows };
+}
+
+/** Resolves to whether the list now answers what is typed. A later search cancels this one. */
+export async function search(box, pause = PAUSE) {
+  const [state, query] = [stateOf(box), box.value.trim()];
+  // The name is for browsers without JavaScript, which search by sending the form.
+  box.removeAttribute("name");
+  state.asking?.abort();
+  const asking = (state.asking = new AbortController());
+  state.trouble = null;
+  if (isAnswered(box)) return true;
+  if (query) await new Promise((resume) => setTimeout(resume, pause));
+  const timer = setTimeout(() => asking.abort(), PATIENCE);
+  try {
+    const found = query ? await fetchRows(box, query, asking.signal) : state.first;
+    if (state.asking !== asking || !box.isConnected) return false;
+    Object.assign(state, { found: place(box, found), query });
+    return true;
+  } catch (error) {
+    if (state.asking === asking) state.trouble = error.cause ?? statusOf(box).dataset.failed;
+    return false;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+const boxFor = (form, name) => form.querySelector(`[data-asks="find-${CSS.escape(name)}"]`);
+
+/** For a draft: the chosen rows of that field, which a new page may lack. */
+export function chosenRows(form, name) {
+  const box = boxFor(form, name);
+  return box ? [...listOf(box).children].filter(isFilled).map((row) => row.outerHTML) : [];
+}
+
+export function putRowsBack(form, name, rows = []) {
+  const box = boxFor(form, name);
+  if (!box) return;
+  const [list, template] = [listOf(box), Object.assign(document.createElement("template"), { innerHTML: rows.join("") })];
+  const missing = [...template.content.children].filter((row) => ![...list.children].some((one) => keyOf(one) === keyOf(row)));
+  for (const row of missing) row.hidden = false;
+  if (list.options) list.append(...missing);
+  else list.prepend(...missing);
+}
