@@ -11,7 +11,7 @@ from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from rpgcombat.community.access import MemberRequest, absolute_url, member_of, members_only
+from rpgcombat.community.access import MemberRequest, member_of, members_only, site_address
 from rpgcombat.community.markup.document import Run
 from rpgcombat.community.markup.formats import MARKUPS, Markup
 from rpgcombat.community.middleware import forum_of
@@ -36,7 +36,7 @@ class ShownImage(NamedTuple):
 def for_the_forum(request: HttpRequest, character: Character, details: Details) -> dict[str, object]:
     """For `forum_copy.html` and `signature.html`. A reader who is no member has the character's link."""
     markup, member = MARKUPS[forum_of(request).post_format], member_of(request)
-    site = absolute_url(request, "/").removesuffix("/")
+    site = site_address(request)
     context: dict[str, object] = {"forum_copy": markup.write(blocks_of(character, details, site))}
     if character.is_monster or (member and not signatures.may_turn_off(member, character)):
         return context

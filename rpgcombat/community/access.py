@@ -84,3 +84,8 @@ def end_sessions(member: Member) -> None:
 def absolute_url(request: HttpRequest, path: str) -> str:
     """An address to hand to someone else."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def site_address(request: HttpRequest) -> str:
+    """With no final slash."""
+    return absolute_url(request, "/").removesuffix("/")

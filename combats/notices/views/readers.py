@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from rpgcombat.community.access import absolute_url
+from rpgcombat.community.access import site_address
 from rpgcombat.community.cookies import set_cookie
 from rpgcombat.community.models import Member
 from rpgcombat.community.repeats import repeatable
@@ -75,7 +75,7 @@ def subscribe(request: HttpRequest, token: str = "") -> HttpResponse:
         public_key=given["p256dh"],
         auth_secret=given["auth"],
         language=get_language() or "",
-        site=absolute_url(request, "/").removesuffix("/"),
+        site=site_address(request),
     )
     response = HttpResponse(status=204)
     set_cookie(response, browsers.COOKIE, browser.cookie)

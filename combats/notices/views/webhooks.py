@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from rpgcombat.community.access import MemberRequest, absolute_url, members_only, staff_only
+from rpgcombat.community.access import MemberRequest, members_only, site_address, staff_only
 
 from ...access import combat_run_by
 from ...models import Combat
@@ -105,7 +105,7 @@ def _page(request: MemberRequest, combat: Combat | None, /, **context: object) -
 
 def _carry_out(request: MemberRequest, combat: Combat | None, pressed: str, form: WebhookForm) -> None:
     if pressed == "save":
-        site = absolute_url(request, "/").removesuffix("/")
+        site = site_address(request)
         service.save(combat, request.user, form.cleaned_data["address"], site)
         messages.success(request, _("The webhook is saved. Send a test to check it."))
     elif pressed == "test":

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 
-from rpgcombat.community.access import MemberRequest, absolute_url, staff_only
+from rpgcombat.community.access import MemberRequest, site_address, staff_only
 from rpgcombat.community.markup.formats import MARKUPS
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Forum
@@ -36,7 +36,7 @@ _SANDBOX = {
 
 def _form(request: MemberRequest, forum: Forum) -> PostStyleForm:
     data = request.POST if request.method == "POST" else None
-    return PostStyleForm(data, PostStyle.current(), forum, absolute_url(request, "/").removesuffix("/"))
+    return PostStyleForm(data, PostStyle.current(), forum, site_address(request))
 
 
 def _stylesheet(style: PostStyle) -> str:
