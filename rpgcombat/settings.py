@@ -145,7 +145,7 @@ TEMPLATES = [
 
 DATABASES: dict[str, Any] = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "rpgcombat.sqlite",
         "NAME": DATA_DIR / "rpgcombat.sqlite3",
         "OPTIONS": {
             # Of two writers, a deferred transaction fails at once; an immediate one waits.

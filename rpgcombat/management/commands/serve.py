@@ -15,6 +15,7 @@ from rpgcombat import locks
 from rpgcombat.backups import tables
 from rpgcombat.community import links
 from rpgcombat.community.models import Member
+from rpgcombat.sqlite.base import pool
 
 Address = IPv4Address | IPv6Address
 
@@ -36,7 +37,8 @@ class Command(BaseCommand):
     def handle(self, *args: object, host: Address | str, port: int, **options: object) -> None:
         with tables.explained(), locks.serving():
             call_command("migrate", interactive=False, verbosity=0)
-            self.listen(ip_address(host), port)
+            with pool.in_use():
+                self.listen(ip_address(host), port)
 
     def listen(self, host: Address, port: int) -> None:
         from rpgcombat import server

@@ -1,0 +1,82 @@
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+from django.db import connection
+
+from rpgcombat.sqlite import base
+
+
+@pytest.fixture
+def file(tmp_path):
+    return make(tmp_path / "site.sqlite3", 1, 2, 3)
+
+
+@pytest.fixture
+def opened(file, django_db_blocker, monkeypatch):
+    """As a request's thread opens it."""
+
+    def opened():
+        given = {"NAME": file, "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL"}}
+        database = base.DatabaseWrapper(connection.settings_dict | given, "pooled")
+        database.connect()
+        return closing(database)
+
+    monkeypatch.setattr(base, "pool", base.Pool())
+    monkeypatch.setattr(base, "monotonic", lambda: 0)
+    with django_db_blocker.unblock(), base.pool.in_use():
+        yield opened
+
+
+def make(file, *faces):
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("CREATE TABLE IF NOT EXISTS dice (face)")
+        database.executemany("INSERT INTO dice VALUES (?)", [[face] for face in faces])
+    return file
+
+
+def total(opened):
+    with opened() as database:
+        return database.cursor().execute("SELECT sum(face) FROM dice").fetchone()[0]
+
+
+def test_a_connection_serves_one_request_after_another_but_never_two(opened):
+    with opened() as first:
+        kept = first.connection
+    with opened() as second, opened() as third:
+        assert (second.connection is kept, third.connection is kept) == (True, False)
+
+
+def test_a_half_read_query_does_not_show_the_next_request_the_past(opened, file):
+    with opened() as database:
+        cursor = database.cursor().execute("SELECT face FROM dice")
+        cursor.fetchone()
+    make(file, 4)
+    assert total(opened) == 10
+
+
+def test_an_unfinished_transaction_is_rolled_back(opened):
+    with opened() as database:
+        database.cursor().execute("BEGIN").execute("DELETE FROM dice")
+    assert total(opened) == 6
+
+
+def test_a_replaced_file_is_opened_anew(opened, file):
+    assert total(opened) == 6
+    os.replace(make(file.with_name("other"), 20), file)
+    assert total(opened) == 20
+
+
+@pytest.mark.parametrize("when", ["a minute later", "at the end"])
+def test_the_log_is_copied_into_the_file(opened, file, monkeypatch, when):
+    with opened() as database:
+        database.cursor().execute("INSERT INTO dice VALUES ('a natural twenty')")
+    assert b"twenty" not in file.read_bytes()
+    if when == "at the end":
+        with base.pool.in_use():
+            pass
+    else:
+        monkeypatch.setattr(base, "monotonic", lambda: base.RENEWAL_SECONDS)
+        total(opened)
+    assert b"twenty" in file.read_bytes()
