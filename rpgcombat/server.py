@@ -4,6 +4,7 @@ Importing this module installs Twisted's reactor, so only `rpgcombat serve` does
 """
 
 import asyncio
+import gc
 import logging
 import os
 import threading
@@ -21,6 +22,7 @@ from twisted.internet import reactor as _reactor
 from twisted.internet.defer import Deferred
 
 from .settings import BODY_LIMIT_MB
+from .sockets import CrowdSocket
 
 logger = logging.getLogger(__name__)
 reactor: Any = _reactor  # a module that replaces itself with an object
@@ -29,7 +31,6 @@ BODY_LIMIT = BODY_LIMIT_MB * 1024 * 1024
 LINGER_SECONDS = 60
 SHUTDOWN_SECONDS = 10
 BACKLOG = 2048  # after a restart every page reconnects at once, and Twisted queues only 50
-UNREAD_LIMIT = 1024 * 1024
 
 
 class CappedRequest(WebRequest):
@@ -106,23 +107,12 @@ class SiteServer(Server):
 
     def listen_success(self, port: Any) -> None:
         port.factory = CappedFactory(self)  # Daphne has no option for its request class
+        self.ws_factory.protocol = CrowdSocket
         super().listen_success(port)
 
     def listen_error(self, failure: Any) -> None:
         self.failure = getattr(failure.value, "socketError", failure.value)
         self.stop()
-
-    async def handle_reply(self, protocol: Any, message: dict[str, object]) -> None:
-        """Daphne keeps all that a viewer has not read. Once dropped, its page reconnects and catches up."""
-        sends = message["type"] == "websocket.send"
-        if sends and protocol.state in (protocol.STATE_CLOSING, protocol.STATE_CLOSED):
-            return  # Daphne would raise, and the viewers after this one would get nothing
-        if sends and protocol.state == protocol.STATE_OPEN:
-            out = protocol.transport
-            if len(out.dataBuffer) - out.offset + out._tempDataLen > UNREAD_LIMIT:
-                protocol.dropConnection(abort=True)
-                return
-        await super().handle_reply(protocol, message)
 
     def kill_all_applications(self) -> object:
         """Hangs up on everyone, then waits for every application, since a request's thread needs the loop.
@@ -158,6 +148,7 @@ def run(
         reactor.addSystemEventTrigger("before", "shutdown", task.cancel)
 
     def ready() -> None:
+        gc.freeze()  # what is loaded by now stays, and looking through it would hold up a push
         if background:
             reactor.callWhenRunning(start_background, background())
         # Printing waits for the signal handlers, so that whoever reads it can stop the server cleanly.

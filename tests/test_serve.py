@@ -199,9 +199,9 @@ def test_it_stops_even_if_a_thread_never_ends_and_says_so(tmp_path):
 PUSH_TO_A_CLOSING_SOCKET = """
 import asyncio
 from rpgcombat.server import SiteServer
-from daphne.ws_protocol import WebSocketProtocol
+from rpgcombat.sockets import CrowdSocket
 
-server, socket = SiteServer(None, endpoints=["unused"]), WebSocketProtocol()
+server, socket = SiteServer(None, endpoints=["unused"]), CrowdSocket()
 server.connections = {socket: {}}
 for socket.state in (socket.STATE_CLOSING, socket.STATE_CLOSED):
     asyncio.run(server.handle_reply(socket, {"type": "websocket.send", "text": "news"}))

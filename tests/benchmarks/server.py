@@ -37,7 +37,7 @@ def timed(work, *args):
 
 
 def measure_growth(site):
-    """By what is done, then by shape. Each repeat takes another combat, so that its round is the one named."""
+    """Each repeat takes a fresh combat of each shape, so that its round is the one named."""
     times = defaultdict(lambda: defaultdict(list))
     with site.afresh() as fights:
         for page in ("gm", "log"):
@@ -54,7 +54,10 @@ def measure_growth(site):
                     times[name][shape].append(timed(work, subject))
     for name, by_shape in times.items():
         base, long, large = (median(by_shape[shape]) for shape in SHAPES)
-        yield name, {"ms at round 5": base, "× at round 500": long / base, "× with 100 fighters": large / base}
+        yield (
+            name,
+            {"ms at round 5": base, "× at round 500": long / base, "× with 100 fighters": large / base},
+        )
 
 
 async def crowd(stack, addresses):
