@@ -1,5 +1,7 @@
 """Finds the combat or the seat that a request is about, or says why it may not have it."""
 
+from contextlib import suppress
+
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
@@ -27,14 +29,18 @@ def gms_of(combat: Combat) -> QuerySet[Member]:
     return referees_for(combat).filter(Q(pk=combat.gm_id) | Q(pk__in=combat.co_gms.values("pk")))
 
 
+def runs(member: Member, combat: Combat) -> bool:
+    """By the roles that `member` was loaded with. The usual case needs no query."""
+    if combat.kind == Kind.RUN and combat.gm_id == member.pk:
+        return member.may_run_combats
+    return Combat.objects.run_by(member).filter(pk=combat.pk).exists()
+
+
 def combat_run_by(member: Member, pk: int) -> Combat:
-    if (
-        combat := Combat.objects.run_by(member)
-        .filter(pk=pk)
-        .select_related("head", "version__ruleset")
-        .first()
-    ):
-        return combat
+    with suppress(Combat.DoesNotExist):
+        combat = Combat.objects.select_related("head", "version__ruleset").get(pk=pk)
+        if runs(member, combat):
+            return combat
     raise PermissionDenied(_("This is not one of the combats that you run."))
 
 

@@ -15,7 +15,7 @@ SLACK = timedelta(minutes=5)
 
 
 def _end_of_day(moment: datetime, days_later: int = 0) -> datetime:
-    zone = ZoneInfo(Forum.current().time_zone)
+    zone = ZoneInfo(Forum.current_zone())
     day = moment.astimezone(zone).date() + timedelta(days_later)
     return datetime.combine(day, END_OF_DAY, zone).astimezone(UTC)
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from rpgcombat.community.names import fold
 from rpgcombat.rules import codec
 from rpgcombat.rules import state as rules
-from rpgcombat.rules.events import Event
+from rpgcombat.rules.events import Event, RoundOpened
 from rpgcombat.rules.registry import system_named
 
 from .models import PLAYED, Combat, Declaration, Profile, Seat, Step, StepKind, StoredPlan
@@ -54,6 +54,9 @@ class History:
     def events(self, step: Step) -> list[Event]:
         check_format(step)
         return codec.load_events(self.system, step.events)
+
+    def opens_a_round(self, step: Step) -> bool:
+        return any(isinstance(event, RoundOpened) for event in self.events(step))
 
     def plan(self, step: Step) -> StoredPlan:
         """`step` is of a kind that is `PLAYED`."""
@@ -129,7 +132,9 @@ class History:
 
     def _load(self, profile_ids: Iterable[int]) -> None:
         if missing := {one for one in profile_ids if one not in self._profiles}:
-            for row in Profile.objects.filter(pk__in=missing).select_related("seat__character", "form"):
+            rows = Profile.objects.filter(pk__in=missing).select_related("seat__character")
+            prefetch_related_objects([row for row in rows if row.form_id], "form")  # few have one
+            for row in rows:
                 self.keep(row)
 
     def keep(self, row: Profile) -> None:

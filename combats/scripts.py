@@ -33,6 +33,8 @@ def joining_profile(sheet: Character, version: RulesetVersion | None) -> rules.P
 
 def phases_ahead(history: History, state: rules.State[rules.Fighter]) -> list[CombatPhase]:
     """Those that have not begun."""
+    if not history.combat.phases.exists():  # as in most combats, and it is far quicker to ask
+        return []
     rows = history.combat.phases.exclude(pk__in=state.fired).select_related("becomes", "seat__character")
     return list(rows.prefetch_related("calls__character"))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from rpgcombat.rules.rollers import SealedDie
@@ -17,8 +17,6 @@ from .scene import Scene
 
 ROUNDS_A_PAGE = 50
 LIVE_ROUNDS = 3
-GM_CHANGES = (StepKind.ADJUST, StepKind.SEVERAL, StepKind.REFRESH, StepKind.REMOVE, StepKind.REORDER)
-"""The kinds of step by which the GM overrules the dice or the rules."""
 
 
 @dataclass(frozen=True)
@@ -48,19 +46,17 @@ def first_live_round(scene: Scene) -> int:
 
 
 def interventions(scene: Scene) -> Interventions:
-    """Counted in the index of kinds, so the rounds that were simply played cost nothing."""
-    steps = visible_steps(scene).filter(kind__in=(StepKind.UNDO, *GM_CHANGES))
-    counts = dict(steps.order_by().values_list("kind").annotate(count=Count("*")))
+    counts = dict(scene.interventions)
     return Interventions(counts.pop(StepKind.UNDO, 0), sum(counts.values()))
 
 
 def visible_steps(scene: Scene) -> QuerySet[Step]:
-    return scene.combat.steps.filter(number__lte=scene.step.number)
+    return scene.steps
 
 
 def undone_numbers(scene: Scene, after: int = 0) -> set[int]:
     """The steps discarded by the undos that came after step `after`."""
-    return undone_among(visible_steps(scene).filter(number__gt=after))
+    return undone_among(visible_steps(scene).filter(number__gt=after)) if scene.has_undos else set()
 
 
 def _steps_ending_in(scene: Scene, first: int, last: int) -> tuple[list[Step], set[int]]:
@@ -106,6 +102,8 @@ def rounds(scene: Scene, first: int, last: int | None = None) -> list[RoundLog]:
     steps, undone = _steps_ending_in(scene, first, last + 1)
     found: dict[int, RoundLog] = {}
     for step in steps:
+        if step.round < first and not scene.history.opens_a_round(step):
+            continue  # it only led up to the first
         by_round: dict[int, list[Line]] = {}
         for line in lines_of(scene, step):
             by_round.setdefault(line.round, []).append(line)

@@ -4,13 +4,15 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from django.db.models import Count, QuerySet
+
 from rpgcombat.rules import extra_turns
 from rpgcombat.rules.state import Fighter, State
 
 from .. import planning
 from ..awaiting import Awaited, awaited
 from ..history import History
-from ..models import Combat, Step, StepKind
+from ..models import GM_CHANGES, Combat, Step, StepKind
 from ..narration.lines import Change
 from ..systems.registry import presenter_for
 
@@ -55,6 +57,15 @@ class Scene:
         self.changes: dict[int, list[Change]] = {}
         """Of the rounds that `round_html` has given. Ask for those first, and the stage reads none again."""
 
+    @cached_property
+    def _steps(self) -> QuerySet[Step]:
+        return self.combat.steps.filter(number__lte=self.step.number)
+
+    @property
+    def steps(self) -> QuerySet[Step]:
+        """Those that this audience may know of."""
+        return self._steps.all()
+
     def state_after(self, step: Step) -> State[Fighter]:
         """As it was stored."""
         return self._stored if step.pk == self.step.pk else self.history.state(step)
@@ -91,11 +102,22 @@ class Scene:
         return awaited(self.history, self.state, rows)
 
     @cached_property
+    def interventions(self) -> dict[str, int]:
+        """Counted in the index of kinds, so the rounds that were simply played cost nothing."""
+        steps = self.steps.filter(kind__in=(StepKind.UNDO, *GM_CHANGES))
+        return dict(steps.order_by().values_list("kind").annotate(count=Count("*")))
+
+    @property
+    def has_undos(self) -> bool:
+        return StepKind.UNDO in self.interventions
+
+    @cached_property
     def withheld(self) -> set[int]:
         """The steps whose content the public never gets: see `Step.withheld`."""
-        undos = self.combat.steps.filter(kind=StepKind.UNDO, number__lte=self.step.number).order_by()
-        rows = () if self.gm else undos.exclude(withheld=[]).values_list("withheld", flat=True)
-        return {number for numbers in rows for number in numbers}
+        if self.gm or not self.has_undos:
+            return set()
+        undos = self.steps.filter(kind=StepKind.UNDO).exclude(withheld=[]).order_by()
+        return {number for numbers in undos.values_list("withheld", flat=True) for number in numbers}
 
     @property
     def last_round(self) -> int:

@@ -13,13 +13,16 @@ from django.db import transaction
 logger = logging.getLogger(__name__)
 
 GROUP = "combats"
-GRACE_SECONDS = 0.1  # the most that a writer waits for Redis
+GRACE_SECONDS = 0.1  # the most that a writer waits for the push, and for Redis
 PATIENCE_SECONDS = 5.0
 PROBE_SECONDS = 3.0
 RETRY_SECONDS = 1.0
 
+Wake = Callable[[], asyncio.Future[None]]
+"""Its future is done once the viewers have been brought up to date."""
+
 _this_process = secrets.token_hex(8)
-_followers: dict[int, Callable[[], None]] = {}
+_followers: dict[int, Wake] = {}
 _listener: asyncio.Task[None] | None = None
 _sending: set[asyncio.Task[None]] = set()
 
@@ -33,7 +36,7 @@ def announce_on_commit(combat_id: int) -> None:
     transaction.on_commit(lambda: announce(combat_id), robust=True)
 
 
-def follow(combat_id: int, wake: Callable[[], None]) -> None:
+def follow(combat_id: int, wake: Wake) -> None:
     """Calls `wake` whenever the combat may have changed."""
     global _listener
     _followers[combat_id] = wake
@@ -49,11 +52,12 @@ def unfollow(combat_id: int) -> None:
 
 
 async def _announce(combat_id: int) -> None:
-    _wake(combat_id)  # this process's own viewers never depend on Redis
+    """The writer's answer waits, so as not to compete with the push, which is what shows them the result."""
+    pushes = _wake(combat_id)  # this process's own viewers never depend on Redis
     task = asyncio.create_task(_send(combat_id))
     _sending.add(task)
     task.add_done_callback(_sending.discard)
-    await asyncio.wait([task], timeout=GRACE_SECONDS)
+    await asyncio.wait([task, *pushes], timeout=GRACE_SECONDS)
 
 
 async def _send(combat_id: int) -> None:
@@ -65,9 +69,8 @@ async def _send(combat_id: int) -> None:
         logger.warning("Combat %s: could not tell the other workers (%r).", combat_id, error)
 
 
-def _wake(combat_id: int) -> None:
-    if wake := _followers.get(combat_id):
-        wake()
+def _wake(combat_id: int) -> list[asyncio.Future[None]]:
+    return [wake()] if (wake := _followers.get(combat_id)) else []
 
 
 async def _listen() -> None:

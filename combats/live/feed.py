@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 CHECK_SECONDS = 3.0
 HEARTBEAT_SECONDS = 15.0
-MAX_PUSH_BYTES = 512 * 1024  # Daphne drops the socket for a message past 1 MiB
+MAX_PUSH_BYTES = 512 * 1024  # the server drops a socket that is 1 MiB behind
 WITHDRAWN = 4403
 
 
@@ -41,7 +41,7 @@ def watch(combat_id: int, viewer: Viewer) -> None:
     if combat_id not in _feeds:
         _feeds[combat_id] = Feed(combat_id)
     _feeds[combat_id].newcomers.add(viewer)
-    _feeds[combat_id].wake.set()
+    _feeds[combat_id].wake()
 
 
 def leave(combat_id: int, viewer: Viewer) -> None:
@@ -64,11 +64,16 @@ class Feed:
         self.combat_id = combat_id
         self.viewers: set[Viewer] = set()
         self.newcomers: set[Viewer] = set()
-        self.wake = asyncio.Event()
+        self._woken = asyncio.Event()
+        self._refreshed = asyncio.Future[None]()
         self._shown: dict[Audience, Snapshot] = {}
         self._last_heartbeat = time.monotonic()
         self._task = asyncio.create_task(self._run())
-        announcements.follow(combat_id, self.wake.set)
+        announcements.follow(combat_id, self.wake)
+
+    def wake(self) -> asyncio.Future[None]:
+        self._woken.set()
+        return self._refreshed
 
     def stop(self) -> None:
         announcements.unfollow(self.combat_id)
@@ -78,29 +83,36 @@ class Feed:
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(CHECK_SECONDS):
-                    await self.wake.wait()
-            self.wake.clear()
+                    await self._woken.wait()
+            self._woken.clear()
+            refreshed, self._refreshed = self._refreshed, asyncio.Future()
             try:
                 await self._refresh()
             except (OperationalError, InterfaceError) as error:
                 logger.warning("Combat %s: the database does not answer (%s).", self.combat_id, error)
             except Exception:
                 logger.exception("Combat %s: could not update its viewers; will try again", self.combat_id)
+            refreshed.set_result(None)
 
     async def _refresh(self) -> None:
-        watching = self.viewers | self.newcomers
-        before = {viewer.audience: self._shown.get(viewer.audience) for viewer in watching}
-        revisions = {audience: shown.revision if shown else None for audience, shown in before.items()}
-        sessions = {viewer.admitted_by for viewer in watching if viewer.audience.gm}
-        reading = await database_sync_to_async(read)(self.combat_id, revisions, sessions)
-        self._shown = {audience: shown for audience, shown in before.items() if shown} | reading.snapshots
-
+        """The public first: it never waits while the dashboard is drawn."""
         beat = time.monotonic() - self._last_heartbeat > HEARTBEAT_SECONDS
+        everyone = self.viewers | self.newcomers
+        audiences = {viewer.audience for viewer in everyone}
+        self._shown = {audience: shown for audience, shown in self._shown.items() if audience in audiences}
+        for gm in (False, True):
+            if watching := [viewer for viewer in everyone if viewer.audience.gm == gm]:
+                await self._update(watching, beat=beat)
         if beat:
             self._last_heartbeat = time.monotonic()
-        changes = {
-            audience: self._change(before[audience], now, beat=beat) for audience, now in self._shown.items()
-        }
+
+    async def _update(self, watching: list[Viewer], *, beat: bool) -> None:
+        before = {audience: self._shown.get(audience) for audience in {one.audience for one in watching}}
+        revisions = {audience: shown.revision if shown else None for audience, shown in before.items()}
+        passes = {viewer.admitted_by for viewer in watching}
+        reading = await database_sync_to_async(read)(self.combat_id, revisions, passes)
+        self._shown |= reading.snapshots
+        change = cache(lambda audience: self._change(before[audience], self._shown[audience], beat=beat))
         whole = cache(lambda audience: _message(self._shown[audience]))
         for viewer in watching:
             if viewer.admitted_by not in reading.passes:
@@ -111,8 +123,8 @@ class Feed:
                 self.newcomers.remove(viewer)
                 self.viewers.add(viewer)
                 await viewer.push(whole(viewer.audience))
-            elif viewer in self.viewers and (change := changes[viewer.audience]):
-                await viewer.push(change)
+            elif viewer in self.viewers and (message := change(viewer.audience)):
+                await viewer.push(message)
 
     @staticmethod
     def _change(before: Snapshot | None, now: Snapshot, *, beat: bool) -> str:

@@ -23,29 +23,42 @@ class Audience(NamedTuple):
 @dataclass(frozen=True)
 class Reading:
     passes: set[str]
-    """The session keys of the combat's GMs, its log's slug and its fighters' tokens."""
+    """Of those that were presented, the ones that still admit."""
     snapshots: dict[Audience, Snapshot]
 
 
-def read(combat_id: int, shown: Mapping[Audience, int | None], sessions: Iterable[str]) -> Reading:
-    """`shown` is the revision that each audience already has. `sessions` are those of the open dashboards."""
-    combat = Combat.objects.filter(pk=combat_id).first()
-    if combat is None:
+def read(combat_id: int, shown: Mapping[Audience, int | None], passes: Iterable[str]) -> Reading:
+    """For the GMs' audiences, whose passes are session keys, or for the public's, with a slug or a token.
+
+    `shown` is the revision that each audience already has.
+    """
+    (gm,) = {audience.gm for audience in shown}
+    try:
+        combat = Combat.objects.get(pk=combat_id)
+    except Combat.DoesNotExist:
         return Reading(set(), {})
-    snapshots = {}
-    scenes: dict[bool, Scene] = {}
-    for audience, revision in shown.items():
-        if revision != (combat.revision if audience.gm else combat.public_revision):
-            with translation.override(audience.language), timezone.override(Forum.current().time_zone):
+    revision = combat.revision if gm else combat.public_revision
+    behind = [audience for audience in shown if shown[audience] != revision]
+    snapshots = _snapshots(combat, behind, gm=gm) if behind else {}
+    return Reading(_still_valid(combat, set(passes), gm=gm), snapshots)
+
+
+def _snapshots(combat: Combat, audiences: list[Audience], *, gm: bool) -> dict[Audience, Snapshot]:
+    snapshots, scene = {}, None
+    with timezone.override(Forum.current_zone()):
+        for audience in audiences:
+            with translation.override(audience.language):
                 try:
-                    if audience.gm not in scenes:
-                        scenes[audience.gm] = Scene(combat, gm=audience.gm)
-                    snapshots[audience] = snapshot(scenes[audience.gm])
+                    scene = scene or Scene(combat, gm=gm)
+                    snapshots[audience] = snapshot(scene)
                 except NewerFormatError as error:
-                    snapshots[audience] = refusal(combat, str(error), gm=audience.gm)
-    passes = {
-        combat.slug,
-        *combat.seats.filter(for_player=True).values_list("token", flat=True),
-        *(key for key in sessions if session_runs(key, combat_id)),
-    }
-    return Reading(passes, snapshots)
+                    snapshots[audience] = refusal(combat, str(error), gm=gm)
+    return snapshots
+
+
+def _still_valid(combat: Combat, passes: set[str], *, gm: bool) -> set[str]:
+    if gm:
+        return {key for key in passes if session_runs(key, combat.pk)}
+    if passes <= {combat.slug}:
+        return passes
+    return passes & {combat.slug, *combat.seats.filter(for_player=True).values_list("token", flat=True)}

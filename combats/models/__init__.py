@@ -3,6 +3,7 @@
 from . import challenges, links, notices
 from .balancing import Balancing
 from .combat import (
+    GM_CHANGES,
     MAX_NAME,
     MAX_NOTES,
     MAX_PROSE,
@@ -27,6 +28,7 @@ from .post_style import PostStyle
 from .seats import Declaration, Profile, Seat
 
 __all__ = [
+    "GM_CHANGES",
     "MAX_NAME",
     "MAX_NOTES",
     "MAX_PROSE",

@@ -230,6 +230,8 @@ class StepKind(models.TextChoices):
 
 PLAYED = (StepKind.ROUND, StepKind.PLAY)
 """The kinds of step that play turns. Only they have a plan."""
+GM_CHANGES = (StepKind.ADJUST, StepKind.SEVERAL, StepKind.REFRESH, StepKind.REMOVE, StepKind.REORDER)
+"""The kinds of step by which the GM overrules the dice or the rules."""
 
 
 class StoredPlan(Struct, frozen=True, omit_defaults=True):

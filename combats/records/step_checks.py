@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.rules.rollers import GM
 
-from ..audiences.log import GM_CHANGES
-from ..models import StepKind
+from ..models import GM_CHANGES, StepKind
 from .addresses import Address
 from .format import Export, Step
 

@@ -35,7 +35,8 @@ class GM(Author):
     """The revision that their form showed. None if there was no form, and so nothing can be stale."""
 
     def why_barred(self, combat: Combat) -> str:
-        runs_it = gms_of(combat).filter(pk=self.member.pk).exists()
+        among = referees_for(combat) if combat.gm_id == self.member.pk else gms_of(combat)
+        runs_it = among.filter(pk=self.member.pk).exists()
         return "" if runs_it else _("This is not one of the combats that you run.")
 
 

@@ -66,6 +66,7 @@ def lock(
         announce_on_commit(combat.pk)
     for field in Combat._meta.concrete_fields:
         setattr(combat, field.attname, getattr(locked, field.attname))
+    combat.head = locked.head
 
 
 def lock_quietly(combat: Combat, author: GM) -> Combat:

@@ -213,7 +213,11 @@ class Forum(models.Model):
 
     @classmethod
     def current(cls) -> "Forum":
-        return cls.objects.first() or cls()
+        return next(iter(cls.objects.all()), None) or cls()  # `first` would spend time on sorting one row
+
+    @classmethod
+    def current_zone(cls) -> str:
+        return next(iter(cls.objects.values_list("time_zone", flat=True)), None) or cls().time_zone
 
     @classmethod
     def locked(cls) -> "Forum":

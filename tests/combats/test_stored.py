@@ -43,7 +43,9 @@ def test_a_row_of_a_newer_format_is_refused_on_pages_in_commands_and_in_the_feed
     with pytest.raises(DeclinedError, match=TOO_NEW) as declined:
         playing.resolve(combat, table.by_gm)
     assert declined.value.code == "newer_format"
-    pushed = read(combat.pk, {Audience(gm, "en"): None for gm in (True, False)}, ()).snapshots
+    pushed = {}
+    for gm in (True, False):
+        pushed |= read(combat.pk, {Audience(gm, "en"): None}, ()).snapshots
     assert [TOO_NEW in snapshot.parts["agenda"] for snapshot in pushed.values()] == [True, True]
 
 

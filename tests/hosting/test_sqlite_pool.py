@@ -1,4 +1,3 @@
-import os
 import sqlite3
 from contextlib import closing
 
@@ -64,7 +63,7 @@ def test_an_unfinished_transaction_is_rolled_back(opened):
 
 def test_a_replaced_file_is_opened_anew(opened, file):
     assert total(opened) == 6
-    os.replace(make(file.with_name("other"), 20), file)
+    make(file.with_name("other"), 20).replace(file)
     assert total(opened) == 20
 
 

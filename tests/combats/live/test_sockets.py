@@ -166,3 +166,18 @@ async def test_a_dashboard_gets_nothing_more_once_its_session_has_ended(table, p
             await sync(table.improvise)("Assassin", visibility="reserve")
             assert await ended.receive_output(PATIENCE) == {"type": "websocket.close", "code": feed.WITHDRAWN}
             assert "roster" in (await push(kept))["parts"]
+
+
+async def test_the_public_gets_its_push_then_the_dashboard_then_the_writer_its_answer(
+    table, pages, cookies, monkeypatch
+):
+    async def noted(viewer, message):
+        order.append("dashboard" if viewer.audience.gm else "public")
+
+    order = []
+    async with socket(pages["dashboard"], cookies["gm"]) as gm, socket(pages["log"]) as reader:
+        await asyncio.gather(push(gm), push(reader))
+        monkeypatch.setattr("combats.live.announcements.GRACE_SECONDS", PATIENCE)
+        monkeypatch.setattr("combats.live.consumer.CombatConsumer.push", noted)
+        await sync(table.resolve, thread_sensitive=False)()
+        assert order == ["public", "dashboard"]

@@ -11,7 +11,7 @@ def test_a_rendered_round_is_reused_only_for_the_same_reader_and_the_same_steps(
     table.resolve()
     scene = table.scene()
     assert "from 45 to 37" in round_parts(scene, 1)["round-1"]
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(1):
         assert list(round_parts(scene, 1)) == ["round-1"]
         assert changes_in(scene, 1)[0].amount == -8
     assert "from 45 to 37" not in round_parts(table.scene(gm=False), 1)["round-1"]
