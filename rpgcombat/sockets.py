@@ -17,6 +17,10 @@ def _framed(text: str) -> bytes:
 class CrowdSocket(WebSocketProtocol):
     transport: Any
 
+    def onOpen(self) -> None:
+        super().onOpen()
+        self.transport.unregisterProducer()  # or it would keep the HTTP request that opened the socket
+
     def serverSend(self, content: Any, binary: bool = False) -> None:
         if self.state in (self.STATE_CLOSING, self.STATE_CLOSED):
             return  # Daphne would raise, and the viewers after this one would get nothing

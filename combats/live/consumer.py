@@ -1,11 +1,11 @@
 """The socket of a dashboard, a player's page or a log. It only pushes: commands are ordinary POSTs."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, Scope
-from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncWebsocketConsumer
+from asgiref.typing import ASGIReceiveCallable, Scope
 from channels.routing import URLRouter
 from channels.sessions import CookieMiddleware
 from django.conf import settings
@@ -15,53 +15,49 @@ from django.urls import path, re_path
 from . import admission, feed
 from .readings import Audience
 
+Send = Callable[[dict[str, object]], Awaitable[None]]
 
-class CombatConsumer(AsyncWebsocketConsumer):
-    # The feed subscribes once for all of them.
-    channel_layer_alias = None  # type: ignore[assignment]
-    combat_id: int | None = None
+
+@dataclass(eq=False, slots=True)
+class Socket:
     audience: Audience
     admitted_by: str
-
-    async def dispatch(self, message: Mapping[str, object]) -> None:
-        """Channels would first queue for the database's thread, which `connect` does only if it must."""
-        await getattr(self, get_handler_name(message))(message)
-
-    async def connect(self) -> None:
-        if _from_our_pages(self.scope["headers"]):
-            self.combat_id = await self._admit(**self.scope["url_route"]["kwargs"])
-        if self.combat_id is None:
-            await self.close()  # type: ignore[no-untyped-call]
-            return
-        await self.accept()  # type: ignore[no-untyped-call]
-        feed.watch(self.combat_id, self)
-
-    async def _admit(self, pk: int = 0, slug: str = "", token: str = "") -> int | None:
-        asked = parse_qs(self.scope["query_string"].decode("latin-1")).get("language", [""])[0]
-        self.audience = Audience(
-            bool(pk), asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
-        )
-        if pk:
-            self.admitted_by = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
-            return await admission.as_gm(self.admitted_by, pk)
-        self.admitted_by = token or slug
-        return await admission.by_link(slug, token)
+    send: Send
 
     async def push(self, message: str) -> None:
-        await self.base_send({"type": "websocket.send", "text": message})
+        await self.send({"type": "websocket.send", "text": message})
 
-    async def __call__(self, scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
-        """Daphne cancels a consumer without a word at times, so leaving cannot wait for `disconnect`."""
-        try:
-            await super().__call__(scope, receive, send)  # type: ignore[no-untyped-call]
-        finally:
-            if self.combat_id is not None:
-                feed.leave(self.combat_id, self)
+    async def close(self, code: int) -> None:
+        await self.send({"type": "websocket.close", "code": code})
 
 
-async def _refuse(
-    scope: Scope, receive: ASGIReceiveCallable, send: Callable[[dict[str, str]], Awaitable[None]]
-) -> None:
+async def _follow(scope: dict[str, Any], receive: ASGIReceiveCallable, send: Send) -> None:
+    """Not a consumer of Channels', which keeps a second task for each socket."""
+    await receive()
+    address = scope["url_route"]["kwargs"]
+    pk, slug, token = address.get("pk"), address.get("slug", ""), address.get("token", "")
+    key = scope["cookies"].get(settings.SESSION_COOKIE_NAME, "") if pk else token or slug
+    combat_id = None
+    if _from_our_pages(scope["headers"]):
+        combat_id = await (admission.as_gm(key, pk) if pk else admission.by_link(slug, token))
+    if combat_id is None:
+        await send({"type": "websocket.close"})
+        return
+    await send({"type": "websocket.accept"})
+    feed.watch(combat_id, socket := Socket(Audience(bool(pk), _language(scope)), key, send))
+    try:
+        while (await receive())["type"] != "websocket.disconnect":
+            pass
+    finally:  # Daphne cancels an application without a word at times
+        feed.leave(combat_id, socket)
+
+
+def _language(scope: dict[str, Any]) -> str:
+    asked = parse_qs(scope["query_string"].decode("latin-1")).get("language", [""])[0]
+    return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+
+
+async def _refuse(scope: Scope, receive: ASGIReceiveCallable, send: Send) -> None:
     await receive()
     await send({"type": "websocket.close"})
 
@@ -78,12 +74,11 @@ def _from_our_pages(raw_headers: Iterable[tuple[bytes, bytes]]) -> bool:
     return origin == f"http://{host}" and validate_host(domain, settings.ALLOWED_HOSTS)
 
 
-_consumer = CombatConsumer.as_asgi()  # type: ignore[no-untyped-call]
 sockets = URLRouter(
     [
-        path("combats/<int:pk>/socket/", CookieMiddleware(_consumer)),
-        path("play/<slug:token>/socket/", _consumer),
-        path("log/<slug:slug>/socket/", _consumer),
+        path("combats/<int:pk>/socket/", CookieMiddleware(_follow)),
+        path("play/<slug:token>/socket/", _follow),
+        path("log/<slug:slug>/socket/", _follow),
         re_path("", _refuse),  # type: ignore[arg-type]
     ]
 )

@@ -178,6 +178,6 @@ async def test_the_public_gets_its_push_then_the_dashboard_then_the_writer_its_a
     async with socket(pages["dashboard"], cookies["gm"]) as gm, socket(pages["log"]) as reader:
         await asyncio.gather(push(gm), push(reader))
         monkeypatch.setattr("combats.live.announcements.GRACE_SECONDS", PATIENCE)
-        monkeypatch.setattr("combats.live.consumer.CombatConsumer.push", noted)
+        monkeypatch.setattr("combats.live.consumer.Socket.push", noted)
         await sync(table.resolve, thread_sensitive=False)()
         assert order == ["public", "dashboard"]
