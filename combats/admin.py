@@ -13,7 +13,7 @@ from django.utils.translation import pgettext_lazy
 
 from equipment.staff_admin import AlphabeticalList, TitledAdmin
 from rpgcombat.community.merging import keep_newer_work
-from rpgcombat.community.names import fold
+from rpgcombat.community.searching import matching
 
 from .access import referees_for
 from .models import Combat
@@ -45,6 +45,7 @@ class CombatAdmin(TitledAdmin):
     search_fields = ["title", "gm__username"]
     fields = ["title", "gm", "co_gms"]
     view_on_site = False
+    show_full_result_count = False
 
     @admin.display(description=_("rule system"), ordering="system")
     def system_name(self, combat: Combat) -> str:
@@ -58,14 +59,8 @@ class CombatAdmin(TitledAdmin):
         self, request: HttpRequest, queryset: QuerySet[Combat], search_term: str
     ) -> tuple[QuerySet[Combat], bool]:
         """Whatever the accents, which SQLite cannot ignore."""
-        if not (words := fold(search_term).split()):
-            return queryset, False
-        system = Coalesce("version__ruleset__name", "system")
-        rows = queryset.values_list("pk", "title", system, "gm__username")
-        found = [
-            pk for pk, *texts in rows if all(word in fold(" ".join(filter(None, texts))) for word in words)
-        ]
-        return queryset.filter(pk__in=found), False
+        named = queryset.alias(book=Coalesce("version__ruleset__name", "system"))
+        return matching(named, search_term, ["title", "book", "gm__folded_name"]), False
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[AlphabeticalList]:
         return AlphabeticalList

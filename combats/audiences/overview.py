@@ -19,7 +19,7 @@ from rpgcombat.rules.state import Fighter, State
 
 from ..awaiting import Awaited, Need, awaited
 from ..history import History, NewerFormatError, histories, is_readable
-from ..models import Combat, Declaration, Pause, Seat, Step
+from ..models import Combat, Declaration, Pause, Profile, Seat, Step
 from .status import deadline_of, status
 
 
@@ -89,7 +89,10 @@ def _declared(combats: Iterable[Combat]) -> dict[int, Declaration]:
 
 
 def run_by(member: Member, *, ended: bool) -> list[Listed]:
-    combats = Combat.objects.run_by(member).filter(ended_at__isnull=not ended, draft=False)
+    return for_gm(Combat.objects.run_by(member).filter(ended_at__isnull=not ended, draft=False), ended=ended)
+
+
+def for_gm(combats: QuerySet[Combat], *, ended: bool) -> list[Listed]:
     combats = combats.select_related("head").prefetch_related("version__ruleset")
     if ended:
         combats = combats.defer("head__state", "head__events", "head__dice", "head__plan")
@@ -143,11 +146,16 @@ def _in_public_view(seats: QuerySet[Seat], *, removed: bool = True) -> dict[Seat
     `removed`: whether to keep those whom the GM has taken out.
     """
     found = {}
-    for seat in seats.select_related("combat__published").prefetch_related("profiles").order_by("-pk"):
-        step, profiles = seat.combat.published, {profile.pk for profile in seat.profiles.all()}
+    unread = (f"combat__published__{column}" for column in ("events", "dice", "plan", "discards", "withheld"))
+    rows = list(seats.select_related("combat__published").defer(*unread).order_by("-pk"))
+    seated = dict(Profile.objects.filter(seat__in=rows).values_list("pk", "seat")) if rows else {}
+    for seat in rows:
+        step = seat.combat.published
         fighters = step.state["fighters"] if step and is_readable(step) else []
         for one in fighters:
-            if one["profile_id"] in profiles and (removed or one.get("fled") or not one["removed"]):
+            if seated.get(one["profile_id"]) == seat.pk and (
+                removed or one.get("fled") or not one["removed"]
+            ):
                 found[seat] = one["name"]
     return found
 
@@ -192,16 +200,6 @@ def by_urgency(running: list[Listed]) -> dict[str, list[Listed]]:
     return {"waiting": waiting, "running": [one for one in running if not one.waits]}
 
 
-def fighters_names(member: Member) -> dict[int, str]:
-    """For searching: by combat that the member runs, the names of its fighters."""
-    names: dict[int, str] = defaultdict(str)
-    for combat, name in Seat.objects.filter(combat__in=Combat.objects.run_by(member)).values_list(
-        "combat", "name"
-    ):
-        names[combat] += f" {name}"
-    return names
-
-
 def fought_by(character: Character, reader: Member) -> list[Listed]:
     """A log's address is a secret of sorts: only the character's player and GMs get it."""
     linked = reader.may_run_combats or reader.pk == character.owner_id
@@ -210,14 +208,10 @@ def fought_by(character: Character, reader: Member) -> list[Listed]:
     return [_listed(combat, combat.published, combat.log_url if linked else "") for combat in combats]
 
 
-def engaged_elsewhere(combat: Combat) -> dict[int, list[str]]:
-    return engaged_in(combat.system, but=combat.pk)
-
-
-def engaged_in(system: str, but: int = 0) -> dict[int, list[str]]:
+def engaged_in(characters: Iterable[Character], but: int = 0) -> dict[int, list[str]]:
     """By character, the titles of the combats that it is in, and that will write back to its sheet."""
     others = Seat.objects.filter(
-        for_player=True, combat__system=system, combat__ended_at=None, combat__flashback=False
+        for_player=True, character__in=characters, combat__ended_at=None, combat__flashback=False
     ).exclude(combat=but)
     titles = defaultdict(list)
     for seat in _in_public_view(others, removed=False):

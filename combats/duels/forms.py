@@ -1,17 +1,20 @@
 """Setting up a challenge or a training, and choosing what to copy for the forum."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, fields
+from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from characters.models import Character
-from rpgcombat.community.models import Forum
+from rpgcombat.community.models import Forum, Member
 from rpgcombat.community.names import NameField
-from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.numbers import NumberField, is_id
+from rpgcombat.community.searching import FEW, MultiPicker, Picker, Shortlist
+from rpgcombat.community.sorting import Folded
 
 from ..audiences import log
 from ..audiences.scene import Scene
@@ -20,6 +23,7 @@ from ..models import Absence, StepKind
 from ..services import challenges, training
 from ..services.copying import Contents
 from ..services.creating import MAX_DAYS_A_ROUND
+from ..services.entrants import able_in
 
 SHARES = (0, 10, 25, 50, 75, 90)
 _GONE = {"invalid_choice": _("That character can no longer be picked. Choose again.")}
@@ -29,17 +33,18 @@ def _label(character: Character) -> str:
     return f"{character.name} ({character.owner})" if character.owner else character.name
 
 
-def _choices(characters: Iterable[Character]) -> list[tuple[int, str]]:
-    return [(one.pk, _label(one)) for one in characters]
+def _picker(kind: type[Picker] | type[MultiPicker], among: QuerySet[Character], **options: Any) -> Any:
+    """It also finds a character by its player."""
+    field = kind(among, search_in=["name", "owner__username"], **options)
+    field.error_messages |= _GONE
+    field.label_from_instance = _label  # type: ignore[assignment]
+    return field
 
 
 class ChallengeForm(forms.Form):
-    """One against one needs only an opponent. `own` and `others` are all of one rulebook."""
+    """One against one needs only an opponent. `own` are all of one rulebook."""
 
     character = forms.TypedChoiceField(label=_("Your character"), coerce=int, error_messages=_GONE)
-    opponent = forms.TypedChoiceField(
-        label=_("Opponent"), coerce=int, error_messages=_GONE | {"required": _("Choose an opponent.")}
-    )
     real_stakes = forms.TypedChoiceField(
         label=_("Stakes"),
         coerce=lambda value: value == "True",
@@ -61,39 +66,25 @@ class ChallengeForm(forms.Form):
     days_a_round = NumberField(label=_("Days to play"), min_value=1, max_value=MAX_DAYS_A_ROUND)
     absence = forms.ChoiceField(label=_("If a player is absent"), choices=Absence.choices)
 
-    allies = forms.TypedMultipleChoiceField(
-        label=_("Also on your side"),
-        coerce=int,
-        required=False,
-        error_messages=_GONE,
-        widget=forms.CheckboxSelectMultiple,
-    )
-    foes = forms.TypedMultipleChoiceField(
-        label=_("Also on the other side"),
-        coerce=int,
-        required=False,
-        error_messages=_GONE,
-        widget=forms.CheckboxSelectMultiple,
-    )
-
     def __init__(
-        self,
-        data: QueryDict | None,
-        own: list[Character],
-        others: list[Character],
-        opponent: Character | None = None,
+        self, data: QueryDict | None, own: list[Character], member: Member, opponent: Character | None = None
     ) -> None:
         initial = asdict(challenges.Terms()) | {"character": own[0].pk, "opponent": opponent and opponent.pk}
         super().__init__(data, initial=initial, label_suffix="")
-        self.characters = {one.pk: one for one in (*own, *others)}
-        offered = {
-            "character": _choices(own),
-            "opponent": [("", "—"), *_choices(others)],
-            "allies": _choices(one for one in self.characters.values() if [one] != own),
-            "foes": _choices(others),
+        self.own = {one.pk: one for one in own}
+        self.fields["character"].choices = [(one.pk, _label(one)) for one in own]  # type: ignore[attr-defined]
+        peers = able_in(own[0].rulebook).select_related("owner").order_by(Folded("name"), "pk")
+        peers = peers.exclude(pk=own[0].pk) if len(own) == 1 else peers
+        others = peers.exclude(owner=member)
+        self.has_opponents = others.exists()
+        required = {"required": _("Choose an opponent.")}
+        self.fields |= {
+            "opponent": _picker(
+                Picker, others, label=_("Opponent"), empty_label="—", error_messages=required
+            ),
+            "allies": _picker(MultiPicker, peers, label=_("Also on your side"), required=False),
+            "foes": _picker(MultiPicker, others, label=_("Also on the other side"), required=False),
         }
-        for name, choices in offered.items():
-            self.fields[name].choices = choices  # type: ignore[attr-defined]
 
     def essentials(self) -> list[forms.BoundField]:
         return [self[name] for name in ("character", "opponent", "real_stakes", "ends_at")]
@@ -112,11 +103,8 @@ class ChallengeForm(forms.Form):
 
     def teams(self) -> tuple[list[Character], list[Character]]:
         given = self.cleaned_data
-        challengers, opponents = (
-            [self.characters[pk] for pk in dict.fromkeys([given[first], *given[rest]])]
-            for first, rest in (("character", "allies"), ("opponent", "foes"))
-        )
-        return challengers, opponents
+        challengers = dict.fromkeys([self.own[given["character"]], *given["allies"]])
+        return list(challengers), list(dict.fromkeys([given["opponent"], *given["foes"]]))
 
     def terms(self) -> challenges.Terms:
         return challenges.Terms(**{one.name: self.cleaned_data[one.name] for one in fields(challenges.Terms)})
@@ -129,21 +117,31 @@ def monster_field(pk: int | None) -> str:
 class TrainingForm(forms.Form):
     """A number of copies for each monster, of which it shows only the name and the portrait."""
 
-    def __init__(self, data: QueryDict | None, monsters: Iterable[Character]) -> None:
+    def __init__(self, data: QueryDict | None, monsters: QuerySet[Character], query: str = "") -> None:
+        """It has the fields of the monsters that match `query`, and of those that were picked."""
         super().__init__(data, label_suffix="")
-        self.monsters = {monster_field(one.pk): one for one in monsters}
+        self.shortlist = Shortlist(monsters, query, whole=FEW)
+        self.picked = {name for name, value in self.data.items() if name.startswith("monster-") and value}
+        ids = [name.removeprefix("monster-") for name in self.picked]
+        kept = monsters.filter(pk__in=filter(is_id, ids)) if self.shortlist.is_long else ()
+        self.monsters = {monster_field(one.pk): one for one in (*kept, *self.shortlist.rows)}
         counts = [("", "—"), *((count, count) for count in range(1, training.MAX_MONSTERS + 1))]
         for name, monster in self.monsters.items():
             self.fields[name] = forms.TypedChoiceField(
                 label=monster.name, choices=counts, coerce=int, required=False
             )
 
+    def search_box(self) -> str:
+        return self.shortlist.search_box("monsters", "monsters") if self.shortlist.is_long else ""
+
     def rows(self) -> list[tuple[Character, forms.BoundField]]:
         return [(monster, self[name]) for name, monster in self.monsters.items()]
 
     def clean(self) -> None:
-        picked = {name for name, value in self.data.items() if name.startswith("monster-") and value}
-        if picked - self.monsters.keys():
+        if query := self.shortlist.query:
+            message = _("Nothing was saved yet. Choose in this list, which now has what matches “{query}”.")
+            raise forms.ValidationError(message.format(query=query))
+        if self.picked - self.monsters.keys():
             raise forms.ValidationError(_("One of these monsters is no longer open for training."))
 
     def counts(self) -> dict[int, int]:

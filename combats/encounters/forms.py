@@ -10,11 +10,10 @@ from characters.models import Character
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
 from rpgcombat.community.prose import ProseField
-from rpgcombat.community.searching import SearchedCheckboxes
+from rpgcombat.community.searching import MultiPicker, Picker, SearchedCheckboxes
 from rpgcombat.community.sorting import Folded
 
-from ..audiences.overview import engaged_in
-from ..forms.recruits import warned_name
+from ..forms.recruits import warn_of_other_combats
 from ..models import MAX_NAME, MAX_NOTES, Combat, Encounter
 from ..models.encounters import MAX_TITLE
 from ..services.notes import fingerprint
@@ -41,7 +40,7 @@ class DescriptionForm(NotesForm):
 
 class SaveForm(forms.Form):
     name = NameField(label=_("Name"), max_length=MAX_TITLE)
-    over = forms.ModelChoiceField(
+    over = Picker(
         label=_("Save it as"),
         help_text=_("Replacing an encounter replaces its name, its fighters, its phases and its notes."),
         queryset=Encounter.objects.none(),
@@ -63,13 +62,13 @@ class SaveForm(forms.Form):
         field: Any = self.fields["over"]
         field.label_from_instance = lambda one: _("In place of “{name}”").format(name=one.name)
         field.queryset = alike
-        if not alike and not self.data.get("over"):
+        if not alike.exists() and not self.data.get("over"):
             del self.fields["over"]
 
 
 class StartForm(forms.Form):
     title = NameField(label=_("Title"), help_text=_("Players see it."), max_length=MAX_TITLE)
-    party = forms.ModelMultipleChoiceField(
+    party = MultiPicker(
         label=_("Characters"),
         help_text=_("You can also add them later."),
         queryset=Character.objects.none(),
@@ -82,10 +81,10 @@ class StartForm(forms.Form):
     def __init__(self, data: QueryDict | None, encounter: Encounter) -> None:
         initial = {"title": encounter.name, "side": encounter.party_side or _("Adventurers")}
         super().__init__(data, initial=initial, label_suffix="")
-        book, elsewhere = encounter.rulebook, engaged_in(encounter.system)
+        book = encounter.rulebook
         sheets = Character.objects.filter(
             system=book.system, ruleset=book.ruleset, retired=False, approved=True, is_monster=False
         )
         field: Any = self.fields["party"]
-        field.label_from_instance = lambda one: warned_name(one, elsewhere)
+        warn_of_other_combats(field)
         field.queryset = sheets.order_by(Folded("name"))

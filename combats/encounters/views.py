@@ -9,9 +9,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from rpgcombat.community.access import MemberRequest, gms_only
-from rpgcombat.community.names import fold
+from rpgcombat.community.searching import answer_search
 from rpgcombat.community.sorting import Folded
 
+from .. import search
 from ..models import Combat, Encounter
 from ..services import encounters
 from ..services.locked import DeclinedError
@@ -19,7 +20,7 @@ from ..views.replies import posted
 from . import contents
 from .forms import DescriptionForm, StartForm
 
-A_PAGE = 30
+A_PAGE = 12
 
 
 def _own(request: MemberRequest, encounter_id: int) -> Encounter:
@@ -34,15 +35,12 @@ def _own(request: MemberRequest, encounter_id: int) -> Encounter:
 @gms_only
 def listing(request: MemberRequest) -> HttpResponse:
     query = request.GET.get("q", "")
-    words, found = fold(query[:200]).split(), []
-    rows = request.user.encounters.select_related("version__ruleset").order_by(Folded("name"), "pk")
-    for one in rows.prefetch_related("seats__character", "phases"):
-        groups = contents.groups(one)
-        text = fold(" ".join((one.name, one.rulebook.name, one.notes, *(group.name for group in groups))))
-        if all(word in text for word in words):
-            found.append((one, groups))
+    found = search.encounters(request.user, query).order_by(Folded("name"), "pk")
+    found = found.select_related("version__ruleset").prefetch_related("seats__character", "phases")
+    page = Paginator(found, A_PAGE).get_page(request.GET.get("page"))
     context = {
-        "page": Paginator(found, A_PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "encounters": [(one, contents.groups(one)) for one in page],
         "query": query,
         "drafts": Combat.objects.run_by(request.user).filter(draft=True),
     }
@@ -53,6 +51,8 @@ def listing(request: MemberRequest) -> HttpResponse:
 @gms_only
 def start(request: MemberRequest, encounter_id: int) -> HttpResponse:
     form = StartForm(posted(request), encounter := _own(request, encounter_id))
+    if found := answer_search(request, form):
+        return found
     if form.is_valid():
         try:
             return redirect(encounters.start(encounter, request.user, **form.cleaned_data))

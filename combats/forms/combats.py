@@ -12,6 +12,7 @@ from rpgcombat.community.merging import keep_newer_work
 from rpgcombat.community.models import Forum, Member
 from rpgcombat.community.names import NameField
 from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.searching import FEW, MultiPicker, Picker
 from rpgcombat.rules import codec
 
 from ..access import referees_for
@@ -100,13 +101,15 @@ class SettingsForm(_CombatForm):
         help_text=_("Players' pages and the log stay as they are, so that they do not spoil your post."),
         required=False,
     )
-    co_gms = forms.ModelMultipleChoiceField(
-        label=_("Co-GMs"), queryset=Member.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
+    co_gms = MultiPicker(
+        Member.objects.none(), search_in=["username"], whole=FEW, label=_("Co-GMs"), required=False
     )
-    gm = forms.ModelChoiceField(
+    gm = Picker(
         label=_("Hand the combat to"),
         help_text=_("You stay on as a co-GM, which either of you can change later."),
         queryset=Member.objects.none(),
+        search_in=["username"],
+        whole=FEW,
         required=False,
         empty_label="—",
     )
@@ -116,9 +119,10 @@ class SettingsForm(_CombatForm):
         super().__init__(data, initial=initial | {"co_gms": list(combat.co_gms.all()), "gm": None})
         self.combat = combat
         others = referees_for(combat).exclude(pk=combat.gm_id or 0)
+        has_others = others.exists()
         for name in ("co_gms", "gm"):
             self.fields[name].queryset = others  # type: ignore[attr-defined]
-            if not others or (name == "gm" and member != combat.gm):
+            if not has_others or (name == "gm" and member != combat.gm):
                 del self.fields[name]
         if combat.kind != Kind.RUN:  # its players agreed on the stakes
             del self.fields["flashback"]

@@ -1,5 +1,6 @@
 """The three ways to add fighters: from sheets, from the bestiary, or on the spot."""
 
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django import forms
@@ -13,10 +14,10 @@ from equipment.rulebooks import offered_rulebooks
 from rpgcombat.community.models import Forum
 from rpgcombat.community.names import NameField
 from rpgcombat.community.numbers import NumberField
-from rpgcombat.community.searching import SearchedCheckboxes, SearchedSelect
+from rpgcombat.community.searching import MultiPicker, Picker, SearchedCheckboxes, SearchedSelect
 from rpgcombat.community.sorting import Folded
 
-from ..audiences.overview import engaged_elsewhere
+from ..audiences.overview import engaged_in
 from ..audiences.scene import Scene
 from ..models import MAX_NAME
 from ..services.roster import MAX_COPIES, OPEN, RESERVE, VEILED, Recruit, recruit
@@ -69,18 +70,24 @@ class RecruitForm(forms.Form):
         raise NotImplementedError
 
 
-def warned_name(character: Character, elsewhere: dict[int, list[str]]) -> str:
-    if titles := elsewhere.get(character.pk):
-        return _("{name} (⚠ also fighting in: {titles})").format(
-            name=character.name, titles=", ".join(titles)
-        )
-    return character.name
+def warn_of_other_combats(field: Any, but: int = 0) -> None:
+    """In the labels of a picker of characters. `but` is the id of the combat that they would join."""
+    elsewhere = cache(lambda: engaged_in(field.drawn_rows(), but))
+
+    def label(character: Character) -> str:
+        if titles := elsewhere().get(character.pk):
+            return _("{name} (⚠ also fighting in: {titles})").format(
+                name=character.name, titles=", ".join(titles)
+            )
+        return character.name
+
+    field.label_from_instance = label
 
 
 class CharactersForm(RecruitForm):
     tab = _("Characters")
     for_players = True
-    characters = forms.ModelMultipleChoiceField(
+    characters = MultiPicker(
         label=_("Characters"),
         queryset=Character.objects.none(),
         widget=SearchedCheckboxes,
@@ -95,10 +102,9 @@ class CharactersForm(RecruitForm):
         seats = [*map(scene.history.seat, scene.state.present()), *scene.history.reserves(scene.state)]
         seated = [seat.character_id for seat in seats if seat.character_id]
         self.sheets = self.sheets.filter(is_monster=False).exclude(pk__in=seated)
-        self.elsewhere = {} if scene.combat.flashback else engaged_elsewhere(scene.combat)
-        field: Any = self.fields["characters"]
-        field.label_from_instance = lambda one: warned_name(one, self.elsewhere)
-        field.queryset = self.sheets
+        self.fields["characters"].queryset = self.sheets  # type: ignore[attr-defined]
+        if not scene.combat.flashback:
+            warn_of_other_combats(self.fields["characters"], but=scene.combat.pk)
 
     @property
     def has_choices(self) -> bool:
@@ -115,7 +121,7 @@ def _count_field() -> NumberField:
 
 class MonstersForm(RecruitForm):
     tab = _("Bestiary")
-    monster = forms.ModelChoiceField(
+    monster = Picker(
         label=_("Monster"), queryset=Character.objects.none(), empty_label="—", widget=SearchedSelect
     )
     count = _count_field()

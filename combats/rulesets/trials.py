@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from characters.custom.profiles import profile_in
 from characters.models import Character
 from equipment.custom.mistakes import explained
 from equipment.rulesets import Ruleset
+from rpgcombat.community.numbers import is_id
 from rpgcombat.rules.custom import documents, example_runs, sheets
 from rpgcombat.rules.custom.definitions import NO_DEFENCE, Move, Row
 from rpgcombat.rules.custom.documents import Document
@@ -29,6 +31,7 @@ from rpgcombat.rules.rollers import QuickRoller
 from . import catalogue
 
 MOST_OPTIONS = 200
+OLDEST_SHEETS, NEWEST_SHEETS = 10, 50
 KNOWN_BY_DEFAULT = 5
 NOBODY = "0"
 
@@ -60,14 +63,23 @@ def _whole(text: str | None, default: int) -> int:
         return default
 
 
+def _sheets(ruleset: Ruleset, picked: list[str]) -> list[tuple[int, str, bool]]:
+    """Those that are picked and, of characters and of monsters, the oldest and the newest."""
+    sheets = Character.objects.filter(ruleset=ruleset, retired=False)
+    kept = Q(pk__in=[one for one in picked if is_id(one)])
+    for is_monster in (False, True):
+        for order, count in (("pk", OLDEST_SHEETS), ("-pk", NEWEST_SHEETS)):
+            kept |= Q(pk__in=sheets.filter(is_monster=is_monster).order_by(order).values("pk")[:count])
+    return list(sheets.filter(kept).order_by("is_monster", "pk").values_list("pk", "name", "is_monster"))
+
+
 class Trial:
     """`asked` is the panel's form. Actions and defences go by id there, so a pick outlasts renaming."""
 
     def __init__(self, ruleset: Ruleset, asked: Mapping[str, str]) -> None:
         self.ruleset, self.asked, self.ids = ruleset, asked, catalogue.sound_ids(ruleset)
         self.rules, self.seed = self.ids.rules, _whole(asked.get("seed"), 0)
-        listed = Character.objects.filter(ruleset=ruleset, retired=False).order_by("is_monster", "pk")
-        found = list(listed.values_list("pk", "name", "is_monster"))
+        found = _sheets(ruleset, [asked.get("actor", ""), asked.get("target", "")])
         names = {
             str(pk): name for pk, name, _is_monster in sorted(found, key=lambda one: (one[2], fold(one[1])))
         }

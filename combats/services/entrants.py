@@ -7,8 +7,10 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from characters.models.figures import MortalFigures
+from characters.registry import SYSTEMS
 from characters.search import in_order
-from equipment.rulebooks import offered_rulebooks
+from equipment.rulebooks import Rulebook, offered_rulebooks
 from rpgcombat.community.models import Forum, Member
 
 from ..history import is_readable
@@ -49,6 +51,16 @@ def able(characters: QuerySet[Character]) -> list[Character]:
         return []
     offered = offered_rulebooks(Forum.current())
     return [one for one in found if one.rulebook.key in offered and not why_unable(one)]
+
+
+def able_in(rulebook: Rulebook) -> QuerySet[Character]:
+    """The same of one rulebook's characters, as a query."""
+    sheets = Character.objects.filter(system=rulebook.system, ruleset=rulebook.ruleset)
+    sheets = sheets.filter(is_monster=False, retired=False, approved=True).exclude(owner__is_active=False)
+    model = SYSTEMS[rulebook.system].model
+    return (
+        sheets.filter(**{f"{model.relation()}__dead": False}) if issubclass(model, MortalFigures) else sheets
+    )
 
 
 def as_now(characters: Iterable[Character]) -> list[Character]:

@@ -1,6 +1,7 @@
 """The home page, and the list of one's combats."""
 
-from django.core.paginator import Paginator
+from itertools import chain
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -9,13 +10,15 @@ from django.views.decorators.http import require_safe
 from characters.models import Character
 from characters.setbacks import setbacks_of
 from rpgcombat.community.access import MemberRequest, members_only
-from rpgcombat.community.names import fold
+from rpgcombat.community.paging import page_of
 from rpgcombat.community.sorting import Folded
 
 from .. import devices
 from ..audiences import overview
+from ..search import played_in, run_by
 
-A_PAGE = 50
+A_PAGE = 24
+ENDED_A_PAGE = 12
 
 
 @require_safe
@@ -26,7 +29,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if not member.is_authenticated:
         if context["remembered"]:
             context |= overview.by_urgency(overview.played_in(seats, ended=False))
-            context["ended"] = overview.played_in(seats, ended=True)
+            context["ended"] = page_of(request, played_in(seats, ended=True), ENDED_A_PAGE)
         return render(request, "combats/welcome.html", context)
     running = [*overview.played_in(seats, ended=False), *overview.run_by(member, ended=False)]
     context |= overview.by_urgency(running)
@@ -41,18 +44,11 @@ def home(request: HttpRequest) -> HttpResponse:
 @members_only
 def search(request: MemberRequest) -> HttpResponse:
     query, state = request.GET.get("q", ""), request.GET.get("state", "")
-    words = fold(query[:200]).split()
-    names = overview.fighters_names(request.user) if words else {}
     seats = devices.seats_played(request)
-    found = [
+    found = (
         combat
         for ended in {"running": [False], "ended": [True]}.get(state, [False, True])
-        for combat in (*overview.played_in(seats, ended=ended), *overview.run_by(request.user, ended=ended))
-        if all(
-            word
-            in fold(f"{combat.title} {combat.system} {combat.fighter}{names.get(combat.duplicate or 0, '')}")
-            for word in words
-        )
-    ]
-    page = Paginator(found, A_PAGE).get_page(request.GET.get("page"))
+        for combat in chain(played_in(seats, query, ended=ended), run_by(request.user, query, ended=ended))
+    )
+    page = page_of(request, found, A_PAGE)
     return render(request, "combats/search.html", {"page": page, "query": query, "state": state})

@@ -10,15 +10,17 @@ from django.views.decorators.http import require_POST, require_safe
 
 from characters.views.access import sheet_read_by
 from rpgcombat.community.access import MemberRequest, members_only
+from rpgcombat.community.paging import page_of
 from rpgcombat.community.repeats import repeatable
 
-from .. import devices
+from .. import devices, search
 from ..access import link_opened_by
 from ..audiences import overview
 from ..notices import browsers
 from ..rivals import refuse_a_rival
 from ..services import links
 from ..services.locked import DeclinedError
+from .finding import ENDED_A_PAGE
 
 
 @require_safe
@@ -31,7 +33,7 @@ def player_home(request: HttpRequest, token: str) -> HttpResponse:
     if len(running) == 1:
         response: HttpResponse = redirect(running[0].url)
     else:
-        ended = overview.played_in(character.seats.all(), ended=True)
+        ended = page_of(request, search.played_in(character.seats.all(), ended=True), ENDED_A_PAGE)
         context = {"name": character.name, "ended": ended, **overview.by_urgency(running)}
         response = render(request, "combats/player_home.html", context)
     return devices.save(request, response)

@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigg
 
 from rpgcombat.community.access import MemberRequest
 from rpgcombat.community.merging import has_conflict
+from rpgcombat.community.searching import answer_search
 from rpgcombat.rules import extra_turns
 from rpgcombat.rules.state import Fighter
 
@@ -113,6 +114,8 @@ def dialog(
     **context: object,
 ) -> HttpResponse:
     """A form: an error or a refusal is shown in it, and what was typed stays."""
+    if found := answer_search(request, form):
+        return found
     if form.is_bound and form.is_valid():
         try:
             return act(author(request)) or done(request, scene.combat)

@@ -70,3 +70,8 @@ class NumberField(forms.IntegerField):
         # A phone's numeric keypad has no minus sign.
         unsigned = isinstance(self.min_value, int) and self.min_value >= 0
         return {"autocomplete": "off", "inputmode": "numeric" if unsigned else "text"}
+
+
+def is_id(text: str) -> bool:
+    """Whether a row could have it. A database may refuse to compare anything else."""
+    return text.isascii() and text.isdigit() and len(text) < 19

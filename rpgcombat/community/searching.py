@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from .names import fold, tidy
+from .numbers import is_id
 from .sorting import Folded
 
 WHOLE = 80
@@ -26,10 +27,14 @@ _FIND = "find-"
 ModelT = TypeVar("ModelT", bound=Model)
 
 
+def words_in(query: str) -> list[str]:
+    return tidy(query[:LONGEST_QUERY]).split()[:_MOST_WORDS]
+
+
 def matching(rows: QuerySet[ModelT], query: str, columns: Sequence[str] = ("name",)) -> QuerySet[ModelT]:
     """Those that have each word of the query in one of the columns, whatever its case and accents."""
     folded = {f"folded_{rank}": column for rank, column in enumerate(columns)}
-    for word in tidy(query[:LONGEST_QUERY]).split()[:_MOST_WORDS]:
+    for word in words_in(query):
         found = Q()
         for alias, column in folded.items():
             # PostgreSQL folds only Latin letters, so the word is also looked for as it was typed.
@@ -41,7 +46,15 @@ def matching(rows: QuerySet[ModelT], query: str, columns: Sequence[str] = ("name
 class Shortlist(Generic[ModelT]):
     """What a page draws of a list: all of a short one; of a long one, the first few rows that match."""
 
-    def __init__(self, rows: QuerySet[ModelT], query: str = "", columns: Sequence[str] = ("name",)) -> None:
+    def __init__(
+        self,
+        rows: QuerySet[ModelT],
+        query: str = "",
+        columns: Sequence[str] = ("name",),
+        *,
+        whole: int = WHOLE,
+    ) -> None:
+        self._whole = whole
         self.offered, self.query, self._columns = rows, tidy(query[:LONGEST_QUERY]), columns
         self._found = matching(rows, self.query, columns)
 
@@ -52,7 +65,7 @@ class Shortlist(Generic[ModelT]):
     @property
     def is_long(self) -> bool:
         """Only a long list is searched here. One that has shrunk since its page was drawn still is."""
-        return bool(self.query) or self.total > WHOLE
+        return bool(self.query) or self.total > self._whole
 
     @cached_property
     def rows(self) -> list[ModelT]:
@@ -162,10 +175,15 @@ class _Picking(forms.ModelChoiceField):  # type: ignore[type-arg]
     queryset: QuerySet[Any]
 
     def __init__(
-        self, queryset: QuerySet[Any], *, search_in: Sequence[str] = ("name",), **options: Any
+        self,
+        queryset: QuerySet[Any],
+        *,
+        search_in: Sequence[str] = ("name",),
+        whole: int = WHOLE,
+        **options: Any,
     ) -> None:
         """`search_in` names the columns that are searched. A long list is sorted by the first."""
-        self.search_in = search_in
+        self.search_in, self.whole = search_in, whole
         self._bound: forms.BoundField | None = None
         self._shortlist: Shortlist[Any] | None = None
         super().__init__(queryset, **options)
@@ -181,7 +199,7 @@ class _Picking(forms.ModelChoiceField):  # type: ignore[type-arg]
     @property
     def shortlist(self) -> Shortlist[Any]:
         if not self._shortlist or self._shortlist.offered is not self.queryset:
-            self._shortlist = Shortlist(self.queryset, self.query, self.search_in)
+            self._shortlist = Shortlist(self.queryset, self.query, self.search_in, whole=self.whole)
         return self._shortlist
 
     def share_list_of(self, other: "_Picking") -> None:
@@ -205,7 +223,7 @@ class _Picking(forms.ModelChoiceField):  # type: ignore[type-arg]
         texts = [str(one) for one in (value if isinstance(value, list) else [value]) if one is not None]
         if self.to_field_name:
             return [text for text in texts if text and text.isprintable()]
-        return [text for text in texts if text.isascii() and text.isdigit() and len(text) < 19]
+        return [text for text in texts if is_id(text)]
 
     def under_headings(self, rows: list[Any]) -> Iterable[tuple[str, Iterable[Any]]]:
         """How a short list is laid out."""

@@ -8,9 +8,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from characters.models import Character
 from characters.views.access import require_form
 from rpgcombat.community.access import MemberRequest, absolute_url, members_only
+from rpgcombat.community.searching import answer_search
 
 from ...models import Combat
 from ...models.challenges import Challenge
@@ -20,7 +20,7 @@ from ...services.locked import DeclinedError
 from ...views.replies import posted
 from .. import lists
 from ..forms import ChallengeForm
-from ..visitors import named, own_first, visitor_of
+from ..visitors import named, own_first, sheet_named, visitor_of
 
 ANSWERS = {"accept": challenges.accept, "decline": challenges.decline, "withdraw": challenges.withdraw}
 
@@ -30,15 +30,18 @@ ANSWERS = {"accept": challenges.accept, "decline": challenges.decline, "withdraw
 @never_cache
 def new(request: MemberRequest) -> HttpResponse:
     """`?character=` or `?opponent=` picks one, and with it the rulebook."""
-    visitor, everyone = visitor_of(request), able(Character.objects.all())
-    plays = visitor.plays()
-    mine = own_first(request, [one for one in everyone if one.pk in plays])
-    character, opponent = named(request, "character", mine), named(request, "opponent", everyone)
+    visitor = visitor_of(request)
+    mine = own_first(request, able(visitor.characters))
+    character = named(request, "character", mine)
+    opponent = next(iter(able(sheet_named(request, "opponent"))), None)
     lead = character or opponent or next(iter(mine), None)
-    peers = [one for one in everyone if lead and one.rulebook == lead.rulebook]
-    own = sorted((one for one in mine if one in peers), key=lambda one: one != character)
-    others = [one for one in peers if one.owner_id != request.user.pk and [one] != own]
-    form = ChallengeForm(posted(request), own, others, opponent) if own and others else None
+    peers = [one for one in mine if lead and one.rulebook == lead.rulebook]
+    own = sorted(peers, key=lambda one: one != character)
+    form = ChallengeForm(posted(request), own, request.user, opponent) if own else None
+    if form and (found := answer_search(request, form)):
+        return found
+    if form and not form.has_opponents:
+        form = None
     if form and form.is_valid():
         try:
             return redirect(challenges.send(visitor, *form.teams(), form.terms()))

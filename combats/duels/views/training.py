@@ -42,7 +42,8 @@ def new(request: HttpRequest) -> HttpResponse:
     asked = named(request, "character", mine)
     context: dict[str, object] = {}
     if character := asked or next(iter(mine), None):
-        form = TrainingForm(posted(request), training.open_monsters(character.rulebook))
+        query = (request.POST or request.GET).get("find-monsters", "")
+        form = TrainingForm(posted(request), training.open_monsters(character.rulebook), query)
         if form.is_bound and not asked:
             form.add_error(None, _("That character can no longer be picked. Choose again."))
         if form.is_valid():

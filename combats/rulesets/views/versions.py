@@ -41,7 +41,8 @@ def _summary(draft: Draft) -> dict[str, Any]:
     ruleset, ids = draft.ruleset, publishing.ids_to_publish(draft)
     blockers = impact.misfit_rows(draft, ids)
     past = {one for table in services.former_ids(ruleset) for one in table.values()}
-    consequences = [] if blockers else impact.on_sheets(draft, ids, past)
+    may_matter = not blockers and publishing.has_changes(ruleset)
+    consequences = impact.on_sheets(draft, ids, past) if may_matter else []
     try:
         services.check_name(ids.rules.name, ruleset)
     except ValidationError as error:

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,6 +14,9 @@ from .. import links
 from ..access import MemberRequest, absolute_url, staff_only
 from ..forms import ForumForm, InvitationForm, MemberForm
 from ..models import Forum, Link, Member, Role
+from ..searching import matching
+
+MEMBERS_A_PAGE = 30
 
 
 @never_cache
@@ -24,11 +28,14 @@ def members(request: MemberRequest) -> HttpResponse:
         # No redirect: the link is stored nowhere, so this answer is the only place to show it.
         path = links.invitation_path(Role(form.cleaned_data["role"]), request.user, form.cleaned_data["note"])
         form, address = InvitationForm(), absolute_url(request, path)
+    query = request.GET.get("q", "")
+    found = matching(Member.objects.all(), query, ["folded_name", "forum_name"])
     context = {
         "form": form,
         "address": address,
         "days": links.LIFETIMES[Link.Purpose.INVITATION].days,
-        "members": Member.objects.all(),
+        "members": Paginator(found, MEMBERS_A_PAGE).get_page(request.GET.get("page")),
+        "query": query,
         "invitations": links.open_invitations().select_related("made_by").order_by("-pk"),
     }
     return render(request, "community/members.html", context)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from characters.models import Character
 from combats.audiences.overview import engaged_in
 from combats.audiences.roster import roster
 from combats.records.export import export
@@ -67,7 +68,7 @@ def test_blows_meant_for_a_runaway_go_to_the_next(table):
 
 
 def test_whoever_has_fled_is_still_said_to_be_in_that_combat(fled):
-    assert list(engaged_in(fled.combat.system).values()) == [[fled.combat.title]]
+    assert list(engaged_in(Character.objects.all()).values()) == [[fled.combat.title]]
 
 
 def test_a_combat_that_moves_by_itself_waits_no_more_for_whoever_has_fled(gm):

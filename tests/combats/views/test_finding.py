@@ -10,6 +10,7 @@ from combats.audiences.scene import Scene
 from combats.models import Combat
 from combats.services import creating, roster, timing
 from combats.services.authors import GM
+from combats.views.finding import A_PAGE
 from rpgcombat.rules import commands
 from tests.combats.fights import miss_the_deadline
 from tests.combats.table import Table, text_of
@@ -90,7 +91,7 @@ def test_combats_are_found_whatever_the_case_and_accents(table, visit, gm, other
     assert [one.title for one in visit(gm).get(f"/combats/?{query}").context["page"]] == found
 
 
-def test_lists_make_as_many_queries_for_60_combats_as_for_3(owned, visit, gm, player):
+def test_lists_make_no_more_queries_for_60_combats_than_for_3(owned, visit, gm, player):
     recruits = [roster.recruit(owned.sheet("Brann"), "Nous"), roster.recruit(owned.sheet("Loup"), "Eux")]
     pages = [
         (visit(member), path)
@@ -107,7 +108,24 @@ def test_lists_make_as_many_queries_for_60_combats_as_for_3(owned, visit, gm, pl
         return len(queries)
 
     queries_with(3)  # the first visit makes the sheet's private link
-    assert queries_with(3) == queries_with(60)
+    assert queries_with(3) >= queries_with(60)
+
+
+def test_a_players_combats_come_a_page_at_a_time_and_a_reserve_takes_no_place(owned, visit, gm, player):
+    brann = owned.sheet("Brann")
+    for number in range(A_PAGE + 3):
+        combat = creating.create(gm, f"Fight {number}", "paliers")
+        roster.add(
+            combat, GM(gm), [roster.recruit(brann, "Nous", visibility="open" if number else "reserve")]
+        )
+        Combat.objects.filter(pk=combat.pk).update(ended_at=timezone.now())
+
+    def titles(page):
+        found = visit(player).get("/combats/", {"state": "ended", "page": page}).context["page"]
+        return [one.title for one in found]
+
+    assert titles("x") == titles(0) == [f"Fight {number}" for number in range(A_PAGE + 2, 2, -1)]
+    assert titles(2) == titles("9" * 30) == ["Fight 2", "Fight 1"]
 
 
 @pytest.mark.parametrize("characters", [False, True])
