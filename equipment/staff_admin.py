@@ -14,8 +14,9 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext, pgettext_lazy
 
 from rpgcombat.community.middleware import forum_of
-from rpgcombat.community.names import fold
+from rpgcombat.community.models import Member
 from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.searching import Picker, answer_search, matching
 from rpgcombat.community.sorting import alphabetical
 
 from .merging_admin import MergingAdmin
@@ -73,6 +74,8 @@ class AlphabeticalList(ChangeList):
 class TitledAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     """Its pages bear the list's name. Django's titles make bad French: "Modification de armure"."""
 
+    list_per_page = 20
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, self._titled(extra_context))
 
@@ -125,12 +128,18 @@ class StaffAdmin(ForStaff, MergingAdmin, TitledAdmin):
         self, request: HttpRequest, queryset: QuerySet[Model], search_term: str
     ) -> tuple[QuerySet[Model], bool]:
         """Whatever the case and accents: to SQLite, "épée" is not in "Épée"."""
-        if not (words := fold(search_term).split()):
-            return queryset, False
-        rows = queryset.values_list("pk", *self.search_fields)
-        texts = {pk: fold(" ".join(filter(None, columns))) for pk, *columns in rows}
-        found = [pk for pk, text in texts.items() if all(word in text for word in words)]
-        return queryset.filter(pk__in=found), False
+        return matching(queryset, search_term, self.search_fields), False
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        """Members, spells and states may be many."""
+        if issubclass(db_field.related_model, (Member, HeldRow)):
+            column = "username" if db_field.related_model is Member else "name"
+            kwargs |= {"form_class": Picker, "search_in": [column], "to_field_name": None}
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        found = answer_search(request, context["adminform"].form)
+        return found or super().render_change_form(request, context, *args, **kwargs)
 
 
 class RetiringAdmin(StaffAdmin):

@@ -1,6 +1,7 @@
 // Names what Django's admin leaves nameless to a screen reader.
 import "./csrf.js";
 import "./menu.js";
+import "./search.js";
 
 // A box in a table of rows takes its column's name. The blank row that Django copies gets it too.
 for (const table of document.querySelectorAll(".tabular table")) {
