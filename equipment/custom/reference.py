@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache, partial
 
+from django.db.models import QuerySet
 from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
@@ -76,7 +77,10 @@ def _sections(version: RulesetVersion) -> list[Section]:
 def _entry(
     ids: Ids, of: str, name: str, description: str, stored: tuple[tuple[str, str], ...], language: str
 ) -> Entry:
-    """It is remembered, since a search reads every row. `language` is the active one."""
+    """It is remembered, so that an edit of one row has no other written again.
+
+    `language` is the active one.
+    """
     rules, given = ids.rules, ids.row_from_store(of, dict(stored))
     fields = rules.lists[of].fields
     cells = {key: given.get(key, field.default) for key, field in fields.items()}
@@ -98,6 +102,9 @@ class CustomReference(Reference):
         return replace(
             self, version=version, sections=partial(_sections, version), figures=partial(_figures, version)
         )
+
+    def tables(self) -> list[QuerySet[CustomRow]]:
+        return [CustomRow.objects.filter(ruleset=self.rulebook.ruleset)]
 
 
 REFERENCE = CustomReference(

@@ -1,5 +1,6 @@
 """Kiùkuni on the public pages."""
 
+from django.db.models import QuerySet
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
@@ -7,7 +8,7 @@ from django.utils.translation import gettext_lazy, pgettext
 from ..kinds import Kind
 from ..reference.sections import Entry, Group, Section
 from ..reference.starters import is_starter
-from ..reference.system import Reference, Table
+from ..reference.system import Reference, Table, first_rows
 from ..rows import PUBLIC, by_name
 from . import starter
 from .items import KiukuniItem
@@ -27,14 +28,14 @@ _STARTER_ITEMS = starter.CONSUMABLES | {
 }
 
 
-def _items() -> list[KiukuniItem]:
+def _items() -> QuerySet[KiukuniItem]:
     """A weightless armour is a monster's hide: its values are the GM's secret."""
     rows = KiukuniItem.objects.filter(PUBLIC).exclude(kind=Kind.ARMOUR, weight=0)
-    return by_name(rows.select_related("skill").prefetch_related("strikes"))
+    return rows.select_related("skill").prefetch_related("strikes")
 
 
 def _sections() -> list[Section]:
-    items = _items()
+    items = by_name(_items())
     spells = [
         Entry(
             row.name,
@@ -70,14 +71,13 @@ def _item(item: KiukuniItem) -> Entry:
 
 
 def _figures() -> dict[str, object]:
-    items = _items()
     return {
-        "weapons": _weapons([item for item in items if item.kind == Kind.WEAPON]),
-        "armours": _armours([item for item in items if item.kind == Kind.ARMOUR]),
+        "weapons": _weapons(*first_rows(_items().filter(kind=Kind.WEAPON))),
+        "armours": _armours(*first_rows(_items().filter(kind=Kind.ARMOUR).prefetch_related(None))),
     }
 
 
-def _weapons(weapons: list[KiukuniItem]) -> Table:
+def _weapons(weapons: list[KiukuniItem], note: str) -> Table:
     columns = [
         _("Weapon"),
         pgettext("column", "Ways to strike"),
@@ -89,14 +89,14 @@ def _weapons(weapons: list[KiukuniItem]) -> Table:
         [row.name, _strikes(row), kilograms(row.weight), energy(row.as_weapon().cost), row.pierce]
         for row in weapons
     ]
-    return Table("table-weapons", _("Weapons"), columns, rows)
+    return Table("table-weapons", _("Weapons"), columns, rows, [note])
 
 
 def _strikes(weapon: KiukuniItem) -> str:
     return "\n".join(f"{way.name} ({way.dice} {DAMAGE_TYPES[way.type]})" for way in weapon.strikes.all())
 
 
-def _armours(armours: list[KiukuniItem]) -> Table:
+def _armours(armours: list[KiukuniItem], note: str) -> Table:
     columns = [
         _("Armour"),
         *(capfirst(name) for name in DAMAGE_TYPES.values()),
@@ -107,7 +107,7 @@ def _armours(armours: list[KiukuniItem]) -> Table:
         [row.name, *(getattr(row, key) for key in DAMAGE_TYPES), row.pierce_guard, kilograms(row.weight)]
         for row in armours
     ]
-    return Table("table-armours", _("Armours"), columns, rows)
+    return Table("table-armours", _("Armours"), columns, rows, [note])
 
 
 REFERENCE = Reference(

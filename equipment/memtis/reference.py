@@ -1,12 +1,13 @@
 """Memtis on the public pages."""
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from ..kinds import Kind
 from ..reference.sections import Entry, Group, Section
 from ..reference.starters import is_starter
-from ..reference.system import Reference, Table
+from ..reference.system import Reference, Table, first_rows
 from ..reference.terms import Term
 from ..rows import PUBLIC, by_name, signed
 from . import starter
@@ -23,7 +24,7 @@ _STARTER_ITEMS = {
 
 
 def _sections() -> list[Section]:
-    items = _items()
+    items = by_name(_items())
     spells = by_name(MemtisSpell.objects.filter(PUBLIC).select_related("state"))
     moments = dict.fromkeys(spell.heading for spell in sorted(spells, key=lambda spell: spell.defence))
     book = [Group([_spell(spell) for spell in spells if spell.heading == name], name) for name in moments]
@@ -59,16 +60,16 @@ def _spell(spell: MemtisSpell) -> Entry:
 
 
 def _figures() -> dict[str, object]:
-    items = _items()
-    armours = [[item.name, item.armour] for item in items if item.kind == Kind.ARMOUR]
+    armours, note = first_rows(_items().filter(kind=Kind.ARMOUR))
+    rows = [[item.name, item.armour] for item in armours]
     return {
         "states": [_term(state) for state in _states()],
-        "weapons": _weapons([item for item in items if item.kind == Kind.WEAPON]),
-        "armours": Table("table-armours", _("Armours"), [_("Armour"), _("Damage stopped")], armours),
+        "weapons": _weapons(*first_rows(_items().filter(kind=Kind.WEAPON))),
+        "armours": Table("table-armours", _("Armours"), [_("Armour"), _("Damage stopped")], rows, [note]),
     }
 
 
-def _weapons(weapons: list[MemtisItem]) -> Table:
+def _weapons(weapons: list[MemtisItem], note: str) -> Table:
     columns = [
         _("Weapon"),
         _("Damage"),
@@ -80,11 +81,11 @@ def _weapons(weapons: list[MemtisItem]) -> Table:
         [row.name, row.dice, signed(row.precision) if row.precision else 0, row.reach, row.family or "—"]
         for row in weapons
     ]
-    return Table("table-weapons", _("Weapons"), columns, rows)
+    return Table("table-weapons", _("Weapons"), columns, rows, [note])
 
 
-def _items() -> list[MemtisItem]:
-    return by_name(MemtisItem.objects.filter(PUBLIC).select_related("family"))
+def _items() -> QuerySet[MemtisItem]:
+    return MemtisItem.objects.filter(PUBLIC).select_related("family")
 
 
 def _states() -> list[MemtisState]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from django.core.paginator import Page, Paginator
 from django.utils.safestring import SafeString
@@ -12,8 +13,11 @@ from rpgcombat.community.names import fold
 from ..spreadsheets.vocabulary import singular
 from .terms import Term, explained
 
-A_PAGE = 300
-"""The most entries that a section shows at once."""
+WHOLE = 200
+"""Up to so many entries are all shown on one page."""
+A_GLIMPSE = 10
+"""With more, each section shows so many, and leads to pages of its own."""
+A_PAGE = 50
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,10 @@ class Entry:
     @property
     def explained_summary(self) -> SafeString:
         return explained(self.summary, self.terms)
+
+    @cached_property
+    def words(self) -> str:
+        return plain(" ".join([self.name, self.summary, self.description, *self.marks]))
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,11 @@ class Section:
     def entries(self) -> list[Entry]:
         return [entry for group in self.groups for entry in group.entries]
 
+    @property
+    def count(self) -> int:
+        """Of all its pages."""
+        return self.page.paginator.count if self.page else sum(len(group.entries) for group in self.groups)
+
 
 def search(sections: Iterable[Section], query: str, name: str = "") -> list[Section]:
     """The entries that have every word, in their own text or above it, or every word of `name` in theirs.
@@ -65,11 +78,16 @@ def search(sections: Iterable[Section], query: str, name: str = "") -> list[Sect
     words, in_name = words_of(query), words_of(name)
 
     def is_named(entry: Entry) -> bool:
-        return bool(in_name) and all(word in plain(entry.name) for word in in_name)
+        return all(word in plain(entry.name) for word in in_name)
 
     def narrowed(group: Group, title: str) -> Group:
-        above = [title, group.heading, *group.lines]
-        entries = [entry for entry in group.entries if _has(entry, above, words) or is_named(entry)]
+        above = plain(" ".join([title, group.heading, *group.lines]))
+        entries = group.entries
+        for word in (one for one in words if one not in above):
+            entries = [entry for entry in entries if word in entry.words]
+        if in_name:
+            kept = set(map(id, entries))
+            entries = [entry for entry in group.entries if id(entry) in kept or is_named(entry)]
         return replace(group, entries=entries)
 
     found = []
@@ -79,9 +97,9 @@ def search(sections: Iterable[Section], query: str, name: str = "") -> list[Sect
     return [section for section in found if section.groups]
 
 
-def paged(section: Section, number: str | None) -> Section:
+def paged(section: Section, number: str | None, size: int) -> Section:
     """With one page of its entries. A number that is not a page's gives the nearest."""
-    page = Paginator(range(len(section.entries)), A_PAGE).get_page(number)
+    page = Paginator(range(section.count), size).get_page(number)
     groups, start, stop = [], page.start_index() - 1, page.end_index()
     for group in section.groups:
         groups.append(replace(group, entries=group.entries[max(start, 0) : max(stop, 0)]))
@@ -93,13 +111,6 @@ def terms_on(sections: Iterable[Section]) -> list[Term]:
     return list(
         dict.fromkeys(term for section in sections for entry in section.entries for term in entry.terms)
     )
-
-
-def _has(entry: Entry, above: list[str], words: set[str]) -> bool:
-    if not words:
-        return True
-    text = plain(" ".join([*above, entry.name, entry.summary, entry.description, *entry.marks]))
-    return all(word in text for word in words)
 
 
 def words_of(query: str) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..rows import CatalogueRow
 
-_NOT_FIGURES = {"id", "key", "name", "kind", "retired", "description"}
+_NOT_FIGURES = {"id", "key", "name", "folded_name", "kind", "retired", "description"}
 
 
 def is_starter(row: CatalogueRow, shipped: Mapping[str, Mapping[str, object]]) -> bool:

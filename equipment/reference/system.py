@@ -6,8 +6,15 @@ It also receives the forum's `options`.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from django.apps import apps
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from rpgcombat.community.sorting import Folded
+
+from ..rows import CatalogueRowT
 from ..rulebooks import Rulebook
 from ..rulesets import RulesetVersion
 from .sections import Section
@@ -15,6 +22,8 @@ from .terms import Term
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
+
+TABLE_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,13 @@ class Table:
     """The first cell of each is its heading."""
     notes: Sequence[str] = ()
     """Empty ones are not shown."""
+
+
+def first_rows(rows: QuerySet[CatalogueRowT]) -> tuple[list[CatalogueRowT], str]:
+    """For a table of the rules: as many as it shows, by name, and a note if the catalogue has more."""
+    found = list(rows.order_by(Folded("name"))[: TABLE_ROWS + 1])
+    note = _("These are the first {count}. The catalogue has them all.").format(count=TABLE_ROWS)
+    return found[:TABLE_ROWS], note if len(found) > TABLE_ROWS else ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +65,12 @@ class Reference:
     def under(self, version: RulesetVersion | None) -> "Reference":
         """As it is for one version of a ruleset. Only a system that plays rulesets has any."""
         return self
+
+    def tables(self) -> list[QuerySet[Any]]:
+        """All that its sections may read: the models of its package."""
+        models = apps.get_app_config("equipment").get_models()
+        own = (model for model in models if model.__module__.startswith(f"equipment.{self.key}."))
+        return [model._base_manager.all() for model in own if not model._meta.proxy]
 
     @property
     def rulebook(self) -> Rulebook:

@@ -16,7 +16,8 @@ from rpgcombat.rules import codec
 from ..registry import CATALOGUES
 from ..rulebooks import offered_rulebooks, rulebook_named
 from .contents import FoundRule, contents, search_rules
-from .sections import Section, paged, search, terms_on
+from .remembering import sections_of
+from .sections import A_GLIMPSE, A_PAGE, WHOLE, Section, paged, search, terms_on
 from .system import Reference
 from .terms import Term
 
@@ -25,7 +26,10 @@ class _Listing(TypedDict):
     """What a search finds in one system's catalogue and rules."""
 
     system: Reference
+    every_section: list[Section]
     sections: list[Section]
+    """Those that the page shows, each with some or all of its entries."""
+    is_one_list: bool
     terms: list[Term]
     rules: list[FoundRule]
 
@@ -37,14 +41,14 @@ def catalogue(request: HttpRequest) -> HttpResponse:
     if len(offered) == 1:  # there is nothing to choose
         return system_catalogue(request, offered[0].rulebook.key)
     query = tidy(request.GET.get("q", ""))
-    found = [_listing(request, each, query) for each in offered] if query else []
+    found = _listings(request, offered, query) if query else []
     return _page(request, "reference/catalogue.html", {"found": found, **_results(request, query, found)})
 
 
 @require_safe
 def system_catalogue(request: HttpRequest, key: str) -> HttpResponse:
     query = tidy(request.GET.get("q", ""))
-    listing = _listing(request, _system(key), query)
+    [listing] = _listings(request, [_system(key)], query)
     return _page(
         request, "reference/system_catalogue.html", {**listing, **_results(request, query, [listing])}
     )
@@ -88,22 +92,41 @@ def _system(key: str, number: int | None = None) -> Reference:
     return CATALOGUES[book.system].reference.under(version)
 
 
-def _listing(request: HttpRequest, system: Reference, query: str) -> _Listing:
+def _listings(request: HttpRequest, systems: list[Reference], query: str) -> list[_Listing]:
+    found = [(system, *_found(request, system, query)) for system in systems]
+    is_long = sum(section.count for _system, sections, _rules in found for section in sections) > WHOLE
+    listings: list[_Listing] = []
+    for system, sections, rules in found:
+        asked = [one for one in sections if len(systems) == 1 and one.anchor == request.GET.get("list")]
+        shown = [paged(one, request.GET.get("page"), A_PAGE) for one in asked] or [
+            paged(one, None, A_GLIMPSE if is_long else WHOLE) for one in sections
+        ]
+        listings.append(
+            {
+                "system": system,
+                "every_section": sections,
+                "sections": shown,
+                "is_one_list": bool(asked),
+                "terms": terms_on(shown),
+                "rules": rules,
+            }
+        )
+    return listings
+
+
+def _found(request: HttpRequest, system: Reference, query: str) -> tuple[list[Section], list[FoundRule]]:
     name, numbers = system.read_name(query)
-    sections = search(system.sections(), query, name if numbers else "")
-    turned, page = request.GET.get("list"), request.GET.get("page")
-    sections = [paged(section, page if section.anchor == turned else None) for section in sections]
-    rules = []
-    if query:
-        chapters = _system_prose(request, system)["chapters"]
-        rules = search_rules(chapters, query, numbers if sections else ())
-    return {"system": system, "sections": sections, "terms": terms_on(sections), "rules": rules}
+    sections = search(sections_of(system), query, name if numbers else "")
+    if not query:
+        return sections, []
+    chapters = _system_prose(request, system)["chapters"]
+    return sections, search_rules(chapters, query, numbers if sections else ())
 
 
 def _results(request: HttpRequest, query: str, listings: list[_Listing]) -> dict[str, object]:
     common = search_rules(_common_prose(request)["chapters"], query) if query else []
     sections = [section for listing in listings for section in listing["sections"]]
-    entries = sum(section.page.paginator.count for section in sections if section.page)
+    entries = sum(section.count for listing in listings for section in listing["every_section"])
     starters = any(entry.starter for section in sections for entry in section.entries)
     count = entries + len(common) + sum(len(listing["rules"]) for listing in listings)
     return {"query": query, "common_rules": common, "starters": starters, "count": count}

@@ -11,8 +11,9 @@ from characters.custom.starters import TEMPLATES, start_from
 from equipment.custom import reference, services
 from equipment.custom.rows import CustomRow, ids_of
 from equipment.custom.wording import Wording
+from equipment.reference import remembering
 from equipment.reference.addresses import effect_address, rules_address
-from equipment.reference.sections import A_PAGE
+from equipment.reference.sections import A_GLIMPSE, A_PAGE, WHOLE
 from equipment.rulesets import Ruleset, RulesetVersion
 from rpgcombat.community.models import Forum
 from rpgcombat.rules.custom import documents, ids
@@ -206,20 +207,24 @@ def test_a_search_finds_rows_and_rules(read, ninjas):
 
 def test_a_long_list_is_shown_a_page_at_a_time_for_no_more_queries(read, ninjas):
     def queries():
+        remembering._kept.clear()
         with CaptureQueriesContext(connection) as made:
             read(CATALOGUE)
         return len(made)
 
     few, of = queries(), ids_of(ninjas.version).list_id("technique")
-    names = [f"Art {number:04}" for number in range(A_PAGE + 5)]
+    names = [f"Art {number:04}" for number in range(WHOLE + 5)]
     CustomRow.objects.bulk_create(CustomRow(ruleset=ninjas, of=of, key=name[4:], name=name) for name in names)
     assert queries() == few
     first = read(CATALOGUE, q="art")
-    assert list(first.entries) == names[:A_PAGE]
+    assert list(first.entries) == names[:A_GLIMPSE]
     assert f"{len(names)} results" in first.text
-    assert f"{CATALOGUE}?q=art&list=action-technique&page=2#action-technique" in first.values("href")
-    for number in ("2", "99"):
-        assert list(read(CATALOGUE, q="art", list="action-technique", page=number).entries) == names[A_PAGE:]
+    assert f"{CATALOGUE}?q=art&list=action-technique#action-technique" in first.values("href")
+    whole = read(CATALOGUE, q="art", list="action-technique")
+    assert list(whole.entries) == names[:A_PAGE]
+    assert "?q=art&list=action-technique&page=2#action-technique" in whole.values("href")
+    for number in ("5", "99"):
+        assert list(read(CATALOGUE, q="art", list="action-technique", page=number).entries) == names[WHOLE:]
     assert names[0] in read(CATALOGUE, list="action-technique", page="x").entries
 
 

@@ -14,6 +14,7 @@ from equipment.memtis.states import MemtisState
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from equipment.paliers.tables import PaliersKind
+from equipment.reference import remembering
 from rpgcombat.rules.registry import SYSTEM_NAMES
 from tests.equipment.reference.pages import CATALOGUES, RULES, SYSTEMS, main_of
 
@@ -66,6 +67,7 @@ def add_rows(numbers):
 
 def test_pages_make_as_many_queries_for_3_rows_as_for_300(read):
     def queries(path):
+        remembering._kept.clear()
         with CaptureQueriesContext(connection) as made:
             read(path)
         return len(made)
@@ -79,4 +81,15 @@ def test_pages_make_as_many_queries_for_3_rows_as_for_300(read):
     add_rows(range(3, 300))
     assert {path: queries(path) for path in few} == few
     filled = ["/catalogue/?q=e", *(f"/catalogue/{system.lower()}/" for system in grown)]
-    assert all("Le 299" in read(path).entries for path in filled)
+    assert all("Le 299" in read(path.partition("?")[0], q="Le 299").entries for path in filled)
+    table = read("/rules/memtis/")["table-weapons"]
+    assert len(table.rows) == 1 + 30
+    assert "These are the first 30. The catalogue has them all." in table.text
+
+
+def test_a_row_that_is_changed_by_any_means_shows_at_once(read):
+    assert "Brasier" in read("/catalogue/paliers/").entries
+    PaliersSpell.objects.filter(name="Brasier").update(secret=True)
+    assert "Brasier" not in read("/catalogue/paliers/").entries
+    PaliersSchool.objects.update(name="Hermétisme")
+    assert "Hermétisme" in read("/catalogue/paliers/").text
