@@ -44,6 +44,7 @@ bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks.engine
 	$(BIN)/python -m tests.benchmarks.catalogue
 	$(BIN)/python -m tests.benchmarks.reader
+	$(BIN)/python -m tests.benchmarks.pages
 	$(BIN)/python -m tests.benchmarks.server
 
 # Installs the wheel in a clean environment, and runs the main job from outside the checkout.

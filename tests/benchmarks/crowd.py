@@ -155,7 +155,7 @@ class Crowd:
         combat.title, combat.ended_at = f"{self.word()} contre {self.word()}", None if runs else began
         seats, profiles, steps = [], {}, {None: None}
         for seat in self.children(model, "seats"):
-            sheet = self.sheet_for(seat, corner, rank)
+            sheet = self.sheet_for(seat, corner, 1 if runs else rank)
             twin = self.copy(seat, combat_id=combat.pk, character_id=sheet.pk, token=self.token())
             for profile in self.children(seat, "profiles"):
                 profiles[profile.pk] = self.copy(profile, seat_id=twin.pk).pk
