@@ -1,5 +1,6 @@
 """Alphabetical order in a query. Left to itself, SQLite puts "Éléonore" after "Zéphyr", as PostgreSQL may."""
 
+import sqlite3
 from typing import Any
 
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -28,7 +29,12 @@ class Folded(Func):
 
 
 def teach_sqlite(connection: BaseDatabaseWrapper, **signal: object) -> None:
-    if connection.vendor == "sqlite":
+    """Only once for a connection that is used again, or SQLite would have to compile every query anew."""
+    if connection.vendor != "sqlite":
+        return
+    try:
+        connection.connection.execute("SELECT fold('')").close()
+    except sqlite3.OperationalError:
         connection.connection.create_function("fold", 1, lambda text: text and fold(text), deterministic=True)
 
 

@@ -38,7 +38,9 @@ class Site(ColdServer):
 
     def _make_fights(self, shapes):
         code = f"from tests.benchmarks.long_fights import make; make({shapes})"
-        return json.loads(self.run("shell", "--verbosity", "0", "--command", code).stdout)
+        command = ["shell", "--verbosity", "0", "--command", code]
+        with self._launch(command, env=self.env, stdout=subprocess.PIPE) as process:  # `run` would time out
+            return json.load(process.stdout)
 
     @contextmanager
     def afresh(self):

@@ -47,6 +47,15 @@ def test_a_connection_serves_one_request_after_another_but_never_two(opened):
         assert (second.connection is kept, third.connection is kept) == (True, False)
 
 
+def test_a_query_is_compiled_once_for_all_requests(opened):
+    compiled = []
+    with opened() as database:
+        database.connection.set_authorizer(
+            lambda _, table, *rest: compiled.append(table) or sqlite3.SQLITE_OK
+        )
+    assert (total(opened), total(opened), compiled.count("dice")) == (6, 6, 1)
+
+
 def test_a_half_read_query_does_not_show_the_next_request_the_past(opened, file):
     with opened() as database:
         cursor = database.cursor().execute("SELECT face FROM dice")
