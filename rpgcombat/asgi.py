@@ -1,13 +1,14 @@
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter
-from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rpgcombat.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
 
 from combats.live.consumer import sockets  # noqa: E402  (it needs the apps loaded)
 
+from .handler import Handler  # noqa: E402
 from .rate_limit import limit_sockets  # noqa: E402
 
-application = ProtocolTypeRouter({"http": pages, "websocket": limit_sockets(sockets)})
+application = ProtocolTypeRouter({"http": Handler(), "websocket": limit_sockets(sockets)})

@@ -8,11 +8,12 @@ import gc
 import logging
 import os
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from io import BytesIO
 from typing import Any
 
 from daphne.server import Server  # isort: skip  (first, since it chooses the reactor)
+from channels.db import aclose_old_connections
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.http_protocol import HTTPFactory, WebRequest
 from django.http import HttpRequest, parse_cookie
@@ -22,7 +23,7 @@ from twisted.internet import reactor as _reactor
 from twisted.internet.defer import Deferred
 
 from .settings import BODY_LIMIT_MB
-from .sockets import CrowdSocket
+from .sockets import CrowdSocket, unsent
 
 logger = logging.getLogger(__name__)
 reactor: Any = _reactor  # a module that replaces itself with an object
@@ -30,6 +31,8 @@ reactor: Any = _reactor  # a module that replaces itself with an object
 BODY_LIMIT = BODY_LIMIT_MB * 1024 * 1024
 LINGER_SECONDS = 60
 SHUTDOWN_SECONDS = 10
+STALL_SECONDS = 60
+UNSENT_LIMIT = 256 * 1024
 BACKLOG = 2048  # after a restart every page reconnects at once, and Twisted queues only 50
 
 
@@ -90,6 +93,25 @@ class CappedFactory(HTTPFactory):
         return protocol
 
 
+async def _at_the_readers_pace(request: WebRequest, sending: Awaitable[None]) -> None:
+    """Daphne takes an answer as fast as it comes, and keeps in memory all that has not been read."""
+
+    def is_behind() -> bool:
+        return request.channel is not None and unsent(request.transport) > UNSENT_LIMIT
+
+    await sending
+    if not is_behind():
+        return
+    await aclose_old_connections()  # type: ignore[no-untyped-call]
+    try:
+        async with asyncio.timeout(STALL_SECONDS):
+            while is_behind():
+                await asyncio.sleep(0.02)
+    except TimeoutError:
+        request.transport.abortConnection()
+        await asyncio.Future()  # until Django hears of it
+
+
 def _exit_within(seconds: float) -> None:
     """A request may never end. Its transaction is then rolled back."""
 
@@ -114,11 +136,14 @@ class SiteServer(Server):
         self.failure = getattr(failure.value, "socketError", failure.value)
         self.stop()
 
+    def handle_reply(self, protocol: Any, message: dict[str, object]) -> Awaitable[None]:
+        sending: Awaitable[None] = super().handle_reply(protocol, message)
+        return _at_the_readers_pace(protocol, sending) if message.get("more_body") else sending
+
     def kill_all_applications(self) -> object:
         """Hangs up on everyone, then waits for every application, since a request's thread needs the loop.
 
-        Daphne waits only for the first to end. It also cancels requests, which Django does not clean up
-        after as it does when a visitor leaves.
+        Daphne waits only for the first to end. A request stops by itself, as when its visitor leaves.
         """
         _exit_within(SHUTDOWN_SECONDS)
         reactor.disconnectAll()

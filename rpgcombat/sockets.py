@@ -9,6 +9,11 @@ from daphne.ws_protocol import WebSocketProtocol
 UNREAD_LIMIT = 1024 * 1024
 
 
+def unsent(transport: Any) -> int:
+    """The bytes that Twisted holds until the other end has read more."""
+    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
+
+
 @lru_cache(maxsize=4)
 def _framed(text: str) -> bytes:
     return PreparedMessage(text.encode(), isBinary=False, applyMask=False, doNotCompress=True).payloadHybi
@@ -32,7 +37,7 @@ class CrowdSocket(WebSocketProtocol):
     def _write(self, frame: bytes) -> None:
         """Straight to the network if nothing is waiting: Twisted would first ask whether there is room."""
         out = self.transport
-        unread = len(out.dataBuffer) - out.offset + out._tempDataLen
+        unread = unsent(out)
         if unread > UNREAD_LIMIT:  # once dropped, its page reconnects and catches up
             self.dropConnection(abort=True)
             return

@@ -8,15 +8,18 @@ import time
 from datetime import timedelta
 from functools import partial
 from itertools import count
+from unittest.mock import patch
 
 import django
 from django.conf import settings
+from django.core.signals import request_finished
 from django.db.models.signals import post_save
 
 from rpgcombat.cli import main
 
 FATAL_WORDS = "Le plafond s'effondre."
 PAUSED = "paused"
+STREAM, FLOOD, SWEPT = "/stream/", "/flood/", "swept"
 
 
 def already_migrated():
@@ -88,6 +91,59 @@ def death_in_the_third_round_played():
 
     eager_clock()
     post_save.connect(die, "combats.Step", weak=False)
+
+
+def impatient_daphne():
+    """It cancels a request as soon as its visitor has left, and again fifty times a second.
+
+    Each time, it prints `SWEPT`. `STREAM` is an answer that reads the steps while it is being sent.
+    """
+    from django.http import StreamingHttpResponse
+    from django.urls import path
+
+    from combats.models import Step
+    from rpgcombat import server, urls
+
+    def sweep(self):
+        self.application_close_timeout = 0
+        with patch.object(server.reactor, "callLater"):
+            check(self)
+        print(SWEPT, flush=True)
+        server.reactor.callLater(0.02, sweep, self)
+
+    async def count_steps():
+        yield str(await Step.objects.acount())
+
+    already_migrated()
+    check, server.SiteServer.application_checker = server.SiteServer.application_checker, sweep
+    urls.urlpatterns.append(path(STREAM[1:], lambda request: StreamingHttpResponse(count_steps())))
+
+
+def slow_exports_and_a_flood():
+    """An export prints a line, then waits while the file `PAUSED` exists. `FLOOD` streams 200 MB."""
+    from django.http import StreamingHttpResponse
+    from django.urls import path
+
+    from combats.records import download
+    from rpgcombat import server, urls
+    from rpgcombat.community import heavy_work
+
+    def pause_then_write(scene):
+        print("exporting", flush=True)
+        while (settings.DATA_DIR / PAUSED).exists():
+            print(f"{len(heavy_work._queue.waiting)} waiting.", flush=True)
+            time.sleep(0.02)
+        return write(scene)
+
+    async def flood():
+        for _ in range(200):
+            print("megabyte", flush=True)
+            yield bytes(2**20)
+
+    already_migrated()
+    write, download._write, server.STALL_SECONDS = download._write, pause_then_write, 0.1
+    urls.urlpatterns.append(path(FLOOD[1:], lambda request: StreamingHttpResponse(flood())))
+    request_finished.connect(lambda **details: print("finished", flush=True), weak=False)
 
 
 def few_open_files():

@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Callable
 from typing import TypeVarTuple
 
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 
+from rpgcombat.community.heavy_work import kept
+
 Shown = TypeVarTuple("Shown")
-KEPT_SECONDS = 3600
 DESIGN = 2
 """Raise it when the drawing changes, so that browsers and forums take the new one."""
 
@@ -19,7 +19,7 @@ def drawn(request: HttpRequest, draw: Callable[[*Shown], bytes], *shown: *Shown)
     """`draw` may use only `shown`, whose `repr` makes the ETag and the key in the cache."""
     tag = hashlib.sha256(repr((DESIGN, get_language(), draw.__name__, shown)).encode()).hexdigest()[:32]
     response = get_conditional_response(request, etag=f'"{tag}"') or HttpResponse(
-        cache.get_or_set(f"image:{tag}", lambda: draw(*shown), KEPT_SECONDS), content_type="image/png"
+        kept(request, ("image", tag), lambda: draw(*shown)), content_type="image/png"
     )
     assert isinstance(response, HttpResponse)
     response["ETag"] = f'"{tag}"'

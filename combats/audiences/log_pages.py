@@ -23,12 +23,23 @@ class LogPage:
 
     @property
     def numbers(self) -> range:
-        return range(1, self.latest + 1)
+        """The rounds that the menu lists: at most a page of them, around this one."""
+        start = max(min(self.first - ROUNDS_A_PAGE // 2, self.latest - ROUNDS_A_PAGE + 1), 1)
+        return range(start, min(start + ROUNDS_A_PAGE, self.latest + 1))
+
+    @property
+    def lists_every_round(self) -> bool:
+        return self.latest <= ROUNDS_A_PAGE
 
     @property
     def chapters(self) -> list[tuple[int, int]]:
-        """The whole story, cut only if it is too long for one page. What follows a round is in the next."""
-        return [(start, start + ROUNDS_A_PAGE - 1) for start in range(1, self.latest + 2, ROUNDS_A_PAGE)]
+        """Pages of the whole story: the first, the last, this round's and those on either side of it.
+
+        What follows a round is in the next.
+        """
+        here, end = (self.first - 1) // ROUNDS_A_PAGE, self.latest // ROUNDS_A_PAGE
+        ranks = sorted(rank for rank in {0, here - 1, here, here + 1, end} if 0 <= rank <= end)
+        return [(rank * ROUNDS_A_PAGE + 1, (rank + 1) * ROUNDS_A_PAGE) for rank in ranks]
 
 
 def log_page(latest: int, first: int, last: int) -> LogPage:

@@ -120,6 +120,11 @@ class Scene:
         return {number for numbers in undos.values_list("withheld", flat=True) for number in numbers}
 
     @property
+    def identity(self) -> tuple[object, ...]:
+        """A key for what is read from the steps alone. The time tells a step from one lost in a restore."""
+        return self.combat.slug, self.gm, self.step.number, self.step.created_at
+
+    @property
     def last_round(self) -> int:
         """Of the log: what was undone can lie beyond the present round."""
         return max(self.state.round, self.combat.replayed_until + 1)

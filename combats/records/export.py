@@ -1,10 +1,11 @@
 """A whole combat as the public may see it. It holds narrated lines, since events know what a veil covers."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from django.utils.translation import get_language
+from msgspec.structs import replace
 
 from rpgcombat.rules.events import Transformed
 from rpgcombat.rules.rollers import SealedDie
@@ -20,8 +21,12 @@ from .digest import dice_of, digest_of
 
 
 def export(scene: Scene) -> format.Export:
+    return replace(without_steps(scene), steps=list(steps(scene)))
+
+
+def without_steps(scene: Scene) -> format.Export:
     state, heading = scene.state, scene.heading
-    dice, counts, undone = dice_of(scene), log.interventions(scene), log.undone_numbers(scene)
+    dice, counts = dice_of(scene), log.interventions(scene)
     return format.Export(
         format=format.FORMAT,
         title=heading.title,
@@ -36,8 +41,13 @@ def export(scene: Scene) -> format.Export:
         dice_count=len(dice),
         digest=digest_of(dice) if state.ended else None,
         fighters=[_fighter(scene, fighter) for fighter in state.fighters],
-        steps=[_step(scene, step, undone) for step in log.visible_steps(scene).iterator(chunk_size=200)],
+        steps=[],
     )
+
+
+def steps(scene: Scene) -> Iterator[format.Step]:
+    undone = log.undone_numbers(scene)
+    return (_step(scene, step, undone) for step in log.visible_steps(scene).iterator(chunk_size=50))
 
 
 def _fighter(scene: Scene, fighter: Fighter) -> format.Fighter:

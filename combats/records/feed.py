@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import absolute_url
+from rpgcombat.community.heavy_work import kept
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.styled.html import in_a_feed
 
@@ -59,7 +60,8 @@ class _LogFeed(Feed):  # type: ignore[type-arg]
         link = absolute_url(request, combat.log_url)
         url = absolute_url(request, reverse("combats:feed", args=[combat.slug]))
         title, author = _legal(combat.title), _legal(forum_of(request).name) or "rpgcombat"
-        return Channel(_id(combat.slug), title, author, link, url, _entries(scene, link))
+        entries = kept(request, ("feed", scene.identity, link), lambda: _entries(scene, link))
+        return Channel(_id(combat.slug), title, author, link, url, entries)
 
     def feed_guid(self, channel: Channel) -> str:
         return channel.id

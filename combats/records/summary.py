@@ -1,11 +1,13 @@
 """What a combat came to, as the public may see it: damage, criticals, and HP round by round."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from rpgcombat.rules.state import Fighter, State
 
 from ..audiences import log
 from ..audiences.scene import Scene
+from ..models import Step, StepKind
 from ..systems.presenter import Blow
 
 
@@ -40,7 +42,7 @@ def summary(scene: Scene) -> Summary:
         one.id: Record(one.name, one.veiled, scene.history.portrait(one)) for one in scene.state.fighters
     }
     start = None
-    for step in log.steps_in_force(scene, 1, scene.state.round):
+    for step in _steps(scene):
         state = scene.history.state(step)
         for blow in scene.presenter.all_blows(scene.history.events(step)):
             _count(blow, state, records)
@@ -56,6 +58,13 @@ def summary(scene: Scene) -> Summary:
         scene.presenter.has_criticals,
         scene.presenter.health_unit(scene.state),
     )
+
+
+def _steps(scene: Scene) -> Iterator[Step]:
+    """Those in force, a few at a time."""
+    undone = log.undone_numbers(scene)
+    steps = log.visible_steps(scene).exclude(kind=StepKind.UNDO).iterator(chunk_size=50)
+    return (step for step in steps if step.number not in undone)
 
 
 def _count(blow: Blow, state: State[Fighter], records: dict[int, Record]) -> None:

@@ -1,16 +1,18 @@
 """Anyone who has the log's link may open these. All show the published step, except a post's image."""
 
 import inspect
+import re
+from functools import cache
 
-import msgspec
-from django.core.cache import cache
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.http import content_disposition_header
+from django.utils.safestring import SafeString
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -19,6 +21,7 @@ from django.views.decorators.http import require_safe
 from characters.drawing.scenery import Scenery
 from characters.drawing.serving import drawn
 from rpgcombat.community.access import absolute_url
+from rpgcombat.community.heavy_work import kept
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.rules.rollers import seal_of, sealed_face
 
@@ -29,14 +32,12 @@ from ..audiences.stage import stage
 from ..views.replies import is_htmx
 from . import card, posted_card
 from .chart import chart
-from .checking import check
-from .export import export
+from .download import export_file, send
 from .links import progress
-from .rolls import checked_rolls
+from .rolls import check_file
 from .summary import summary
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
-ROLLS_A_PAGE = 200
 IMAGE_CODES = {
     "BBCode": "[url={log}][img]{image}[/img][/url]",
     "Markdown": "[![rpgcombat]({image})]({log})",
@@ -80,15 +81,15 @@ def _at_the_end_of(scene: Scene, number: int, post: str) -> Scene:
 def image(request: HttpRequest, slug: str) -> HttpResponse:
     """The status card, and how to put it in a post."""
     scene = _scene(slug)
-    rounds = {str(number): number for number in range(scene.state.round - 1, 0, -1)}
-    asked = request.GET.get("round", "")
-    if asked and asked not in rounds:
+    over, asked = scene.state.round - 1, request.GET.get("round", "")
+    if asked and not (re.fullmatch("[0-9]{1,9}", asked) and 0 < int(asked) <= over):
         raise Http404(_("That round is not over yet."))
     path = (
         reverse("combats:round_card", args=[slug, asked]) if asked else reverse("combats:card", args=[slug])
     )
     context = {
-        "rounds": rounds,
+        "over": over,
+        "rounds": [*map(str, range(over, 0, -1))] if over <= log.ROUNDS_A_PAGE else [],
         "asked": asked,
         "source": f"{path}?step={scene.step.number}",
         "image_url": absolute_url(request, path),
@@ -108,41 +109,51 @@ def _codes(request: HttpRequest, path: str, log_url: str) -> list[tuple[str, str
 @never_cache
 def final_summary(request: HttpRequest, slug: str) -> HttpResponse:
     scene = _scene(slug)
-    context = _context(scene)
-    if scene.state.ended:  # which is final, so the figures are too
-        figures = cache.get_or_set(f"summary:{slug}:{scene.step.pk}", lambda: summary(scene), DAY)
-        assert figures
-        context |= {"summary": figures, "chart": chart(figures)}
-    response = render(
-        request, f"combats/records/{'summary' if is_htmx(request) else 'summary_page'}.html", context
-    )
+    if scene.state.ended:
+        portraits = tuple(map(scene.history.portrait, scene.state.fighters))
+        html = kept(request, ("summary", scene.identity, portraits), lambda: _summary_html(scene))
+    else:
+        html = render_to_string("combats/records/summary.html")
+    if is_htmx(request):
+        response = HttpResponse(html)
+    else:
+        response = render(request, "combats/records/summary_page.html", _context(scene) | {"summary": html})
     patch_vary_headers(response, ["HX-Request"])
     return response
+
+
+def _summary_html(scene: Scene) -> SafeString:
+    figures = summary(scene)
+    return render_to_string("combats/records/summary.html", {"summary": figures, "chart": chart(figures)})
 
 
 @require_safe
 @never_cache
 def dice(request: HttpRequest, slug: str) -> HttpResponse:
     scene = _scene(slug)
-    context = _context(scene) | {"counts": log.interventions(scene), "method": _method()}
+    context = _context(scene) | {"method": _method()}
     if scene.state.ended:
-        whole = export(scene)
-        verdict = check(whole)
-        page = Paginator(checked_rolls(whole, verdict), ROLLS_A_PAGE).get_page(request.GET.get("page"))
-        context |= {"verdict": verdict, "page": page}
-    return render(request, "combats/records/dice.html", context)
+        file = export_file(request, scene)
+        checked = kept(request, ("dice", file.etag), lambda: check_file(file.gzipped))
+        page = Paginator(checked.pages, 1).get_page(request.GET.get("page"))
+        context |= {
+            "verdict": checked.verdict,
+            "rolls": checked.rolls_on(page.number),
+            "page": page,
+            "page_numbers": page.paginator.get_elided_page_range(page.number, on_ends=1),
+        }
+    return render(request, "combats/records/dice.html", context | {"counts": log.interventions(scene)})
 
 
+@cache
 def _method() -> str:
     """The very code that rolls the dice, so that the page cannot describe another method."""
     return "\n\n".join(["import hashlib, hmac\n", inspect.getsource(seal_of), inspect.getsource(sealed_face)])
 
 
 @require_safe
-@never_cache
-def download(request: HttpRequest, slug: str) -> HttpResponse:
+def download(request: HttpRequest, slug: str) -> HttpResponseBase:
     scene = _scene(slug)
-    content = msgspec.json.format(msgspec.json.encode(export(scene)), indent=1)
     name = f"{slugify(scene.combat.title) or 'combat'}.json"
-    headers = {"Content-Disposition": content_disposition_header(True, name), "X-Robots-Tag": "noindex"}
-    return HttpResponse(content, content_type="application/json", headers=headers)
+    headers = {"Content-Disposition": content_disposition_header(True, name) or "", "X-Robots-Tag": "noindex"}
+    return send(request, export_file(request, scene), headers)

@@ -1,5 +1,7 @@
 """The three live pages, and the address from which each catches up when it has missed something."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,6 +10,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from rpgcombat.community.access import MemberRequest, members_only
+from rpgcombat.community.heavy_work import turn
 from rpgcombat.community.middleware import forum_of
 
 from .. import devices
@@ -19,9 +22,21 @@ from ..audiences.scene import Scene
 from ..audiences.stage import stage
 from ..records.links import link_preview
 
+FEW_ROUNDS = 10
+
 
 def _number(text: str) -> int:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 8 else 0
+
+
+def _turn_to_tell(
+    request: HttpRequest, scene: Scene, first: int, last: int | None = None
+) -> AbstractContextManager[None]:
+    """Many rounds are heavy work. Their HTML is kept, so those who wait for the same ones find it done."""
+    last = min(last or scene.last_round, scene.last_round)
+    if scene.gm or last - first < FEW_ROUNDS:
+        return nullcontext()
+    return turn(request, ("rounds", scene.combat.slug))
 
 
 def _live_page(
@@ -63,7 +78,8 @@ def public_log(request: HttpRequest, slug: str) -> HttpResponse:
     scene = Scene(combat_logged_at(slug), gm=False)
     start, _dash, end = request.GET.get("round", "").partition("-")
     shown = log_page(log.latest_round(scene), _number(start), _number(end))
-    context = _live_page(scene, request.path, shown.first, shown.last, newest_first=False)
+    with _turn_to_tell(request, scene, shown.first, shown.last):
+        context = _live_page(scene, request.path, shown.first, shown.last, newest_first=False)
     preview = link_preview(request, scene, forum_of(request).language)
     context |= {
         "shown": shown,
@@ -97,9 +113,9 @@ def _played(request: HttpRequest, scene: Scene) -> list[overview.Listed]:
 def _catch_up(request: HttpRequest, scene: Scene) -> HttpResponse:
     earliest = max(scene.state.round - log.ROUNDS_A_PAGE, 1)
     first = min(max(_number(request.GET.get("from", "")), earliest), log.first_live_round(scene))
-    return HttpResponse(
-        msgspec.json.encode(fragments.snapshot(scene, first)), content_type="application/json"
-    )
+    with _turn_to_tell(request, scene, first):
+        snapshot = fragments.snapshot(scene, first)
+    return HttpResponse(msgspec.json.encode(snapshot), content_type="application/json")
 
 
 @require_safe

@@ -5,6 +5,7 @@ import { isPlaying, play, resume, showButtons, stageNow, stop } from "./playback
 const log = document.getElementById("log");
 const live = document.getElementById("live").dataset;
 const menu = document.getElementById("go-to");
+const list = menu.querySelector("ol");
 const news = document.getElementById("news");
 const follows = !log.dataset.last;
 const isPast = log.dataset.first === log.dataset.last;
@@ -15,7 +16,7 @@ let seen = {
   stage: stageNow(),
   undone: undoneNow(),
   round: Number(live.round),
-  latest: menu.querySelectorAll("li").length,
+  latest: Number(list.dataset.latest),
 };
 
 document.addEventListener("combat:placed", ({ detail: { step, round, latest_round: latest } }) => {
@@ -46,15 +47,18 @@ function showFrom(first) {
   log.dataset.first = first;
   for (const round of [...log.children]) if (numberOf(round.id) < first) round.remove();
   Object.assign(document.getElementById("previous-round"), { href: addressOf(first - 1), hidden: first < 2 });
-  menu.querySelectorAll("li a").forEach((link, rank) => (link.ariaCurrent = rank + 1 === first ? "page" : null));
+  for (const link of list.querySelectorAll("a")) link.ariaCurrent = Number(link.textContent) === first ? "page" : null;
   history.replaceState(null, "", location.pathname); // it may have named the round that was the latest
   if (goesBack) document.dispatchEvent(new Event("combat:incomplete"));
 }
 
+/** In a long combat the list has only the rounds near this page's, and may stop short of the latest. */
 function listRounds(latest) {
-  const list = menu.querySelector("ol");
-  while (list.children.length > latest) list.lastElementChild.remove();
-  for (let number = list.children.length + 1; number <= latest; number++) {
+  const lastListed = () => Number(list.lastElementChild?.textContent ?? latest - 1);
+  menu.querySelector("input")?.setAttribute("max", latest);
+  if (lastListed() < Math.min(seen.latest, latest)) return;
+  while (lastListed() > latest) list.lastElementChild.remove();
+  for (let number = lastListed() + 1; number <= latest; number++) {
     const link = Object.assign(document.createElement("a"), { href: addressOf(number), textContent: number });
     list.appendChild(document.createElement("li")).append(link);
   }

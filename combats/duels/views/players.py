@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 
 from characters.views.access import require_form
 from rpgcombat.community.access import absolute_url, member_of
+from rpgcombat.community.heavy_work import turn
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.prose import ProseField
 
@@ -101,7 +102,7 @@ def post(request: HttpRequest, token: str) -> HttpResponse:
     form = PlayerPostForm(request.GET.dict(), scene, forum)
     if form.is_valid():
         writer = Writer(seat.combat, partial(absolute_url, request), scene.history, step=scene.step)
-        with translation.override(forum.language):
+        with turn(request, ("post", seat.combat.slug)), translation.override(forum.language):
             whole, format = writer.post(form.contents()), form.cleaned_data["format"]
             parts = framing.write(whole, forum, writer.style, format).parts
     response = _show(request, "post", seat, scene, form=form, parts=parts, post_language=forum.language)
