@@ -17,8 +17,6 @@ from ..models.character import Figures
 from ..models.possessions import BAG, MAX_COUNT, Possession
 from ..refusals import Refusal, SheetRefusedError
 
-ITEM = pgettext_lazy("loot", "Item")
-
 
 @dataclass(frozen=True)
 class Loot:
@@ -36,7 +34,8 @@ class LootForm(forms.Form):
 
     def __init__(self, rulebook: Rulebook, data: QueryDict | None = None, prefix: str | None = None) -> None:
         super().__init__(data, prefix=prefix, label_suffix="")
-        self.fields["item"] = self.item_field(offered(self.items(rulebook), secrets=True))
+        items = offered(self.items(rulebook), secrets=True)
+        self.fields["item"] = RowField(items, label=pgettext_lazy("loot", "Item"), empty_label="—")
         self.fields["count"] = NumberField(
             label=pgettext_lazy("loot", "Quantity"),
             initial=1,
@@ -48,13 +47,6 @@ class LootForm(forms.Form):
     @classmethod
     def items(cls, rulebook: Rulebook) -> QuerySet[CatalogueRow]:
         return cls.catalogue.all()
-
-    def item_field(self, rows: QuerySet[CatalogueRow]) -> forms.Field:
-        return RowField(rows, label=ITEM, empty_label="—")
-
-    def names(self) -> list[str]:
-        """Those that complete the item, if it is typed. A page lists them once, as `loot_names`."""
-        return []
 
     def loot(self) -> Loot | None:
         """Of a valid form; None if no item was chosen."""

@@ -12,7 +12,7 @@ from equipment.rulebooks import Rulebook
 from equipment.rulesets import RulesetVersion
 from rpgcombat.community.names import fold
 from rpgcombat.community.numbers import NumberField
-from rpgcombat.community.searching import SearchedSelect
+from rpgcombat.community.searching import Picker, SearchedSelect
 from rpgcombat.community.sorting import Folded
 from rpgcombat.community.styled.field import StyledField
 
@@ -36,7 +36,7 @@ class PhaseForm(forms.Form):
     )
     round = NumberField(label=_("Round"), required=False, min_value=1, max_value=MAX_ROUND)
     text = StyledField(label=_("Text told to everyone"), required=False, max_length=MAX_TEXT, rows=3)
-    becomes = forms.ModelChoiceField(
+    becomes = Picker(
         label=_("It turns into"),
         queryset=Character.objects.none(),
         required=False,
@@ -132,7 +132,7 @@ class SheetPhaseForm(PhaseForm):
         self.monster = monster
         stored = list(phase.summons.all()) if phase else []
         for row in range(SUMMONS_ROWS):
-            self.fields[f"calls_{row}"] = forms.ModelChoiceField(
+            self.fields[f"calls_{row}"] = Picker(
                 Character.objects.none(),
                 label=_("Monster"),
                 required=False,

@@ -1,6 +1,6 @@
 """The part of a sheet's form that every system shares."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django import forms
@@ -8,18 +8,20 @@ from django.db.models import Q, QuerySet
 from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext
+from django.utils.translation import gettext, pgettext
 
 from equipment.choices import RowsField, offered
-from equipment.rows import CatalogueRow, CatalogueRowT, by_name
+from equipment.rows import CatalogueRow, CatalogueRowT
 from rpgcombat.community.merging import CONFLICT
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
 from rpgcombat.community.numbers import NumberField
+from rpgcombat.community.searching import Picker
 
 from ..models.character import MAX_XP, NAME_LENGTH, Character
 from ..models.possessions import MAX_COUNT, set_count
 from .figures import FiguresForm
+from .numbered import FieldsOf, add_numbered, filled_keys
 from .own_fields import LootLinesField, WithOwnFields
 from .reasons import reason_field
 from .swaps import swapping_with_bag
@@ -43,8 +45,8 @@ class SheetForm(WithOwnFields, forms.ModelForm):  # type: ignore[type-arg]
     """A whole sheet. A system's subclass names its statistics model in `Meta`, and adds its possessions."""
 
     name = NameField(label=_("Name"), max_length=NAME_LENGTH)
-    owner = forms.ModelChoiceField(
-        Member.objects.none(), label=_("Played by"), required=False, empty_label="—"
+    owner = Picker(
+        Member.objects.none(), search_in=["username"], label=_("Played by"), required=False, empty_label="—"
     )
 
     def __init__(self, character: Character, data: QueryDict | None = None) -> None:
@@ -149,16 +151,24 @@ class FixedSheetForm(SheetForm, FiguresForm):
         held = [row.pk for row in self.initial.get(name, [])]
         self.fields[name] = RowsField(self.offered(rows, held), label=self.fields[name].label)
 
-    def rows_to_number(
-        self, rows: QuerySet[CatalogueRowT], held: Iterable[int], *prefixes: str
+    def number_rows(
+        self,
+        name: str,
+        label: str,
+        rows: QuerySet[CatalogueRowT],
+        held: Collection[int],
+        prefixes: Sequence[str],
+        fields_of: FieldsOf,
     ) -> list[CatalogueRowT]:
-        """The rows that get a field for each prefix. A figure typed for another is refused, not dropped."""
-        shown = by_name(self.offered(rows, held))
+        """See `add_numbered`. A figure typed for a row that is no longer offered is refused, not dropped."""
+        in_play, filled = self.offered(rows, held), filled_keys(self, *prefixes)
+        kept = in_play.filter(Q(pk__in=held) | Q(key__in=filled))
+        shown = add_numbered(self, name, label, in_play, kept, fields_of)
         typed = {
-            name.removeprefix(prefix)
-            for name, text in self.data.items()
+            key
+            for key in filled
             for prefix in prefixes
-            if name.startswith(prefix) and text not in ("", "0", self.data.get(f"initial-{name}"))
+            if self.data.get(prefix + key, "") not in ("", "0", self.data.get(f"initial-{prefix}{key}"))
         }
         gone = rows.filter(key__in=typed - {row.key for row in shown})
         self._retired_since += (
@@ -167,11 +177,12 @@ class FixedSheetForm(SheetForm, FiguresForm):
         return shown
 
     def add_bag(self, consumables: QuerySet[Any], counts: dict[int, int]) -> None:
-        self._bag = {f"count_{item.key}": item for item in self.rows_to_number(consumables, counts, "count_")}
-        for name, item in self._bag.items():
-            self.fields[name] = optional_number(
-                item.choice_label, counts.get(item.pk), 0, MAX_COUNT, item.summary
-            )
+        def fields_of(item: CatalogueRow) -> dict[str, forms.Field]:
+            field = optional_number(item.choice_label, counts.get(item.pk), 0, MAX_COUNT, item.summary)
+            return {f"count_{item.key}": field}
+
+        items = self.number_rows("long_bag", gettext("Bag"), consumables, counts, ["count_"], fields_of)
+        self._bag = {f"count_{item.key}": item for item in items}
 
     def bag_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self._bag]

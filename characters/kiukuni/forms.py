@@ -4,6 +4,7 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from equipment.kinds import Kind
 from equipment.kiukuni.items import KiukuniItem
@@ -38,15 +39,14 @@ class KiukuniForm(SlotsForm):
         extras = self.catalogue().filter(kind=Kind.EXTRA)
         self.add_boxes("extras", _("Worn extras"), Kind.EXTRA, extras, self.inventory.all_in(Kind.EXTRA))
         held = {one.skill_id: one for one in self.instance.ratings.all()} if character.pk else {}
-        self._skills = self.rows_to_number(KiukuniSkill.objects.all(), held, "skill_", "critical_")
-        for skill in self._skills:
-            self._add_skill(skill, held.get(skill.pk, KiukuniRating()))
-
-    def _add_skill(self, skill: KiukuniSkill, rating: KiukuniRating) -> None:
-        value, critical = _names_of(skill)
-        self.fields[value] = optional_number(str(skill), rating.value, -MAX_FIGURE, MAX_FIGURE)
-        label = _("{skill}: critical bonus").format(skill=skill)
-        self.fields[critical] = optional_number(label, rating.critical_bonus, 0, MAX_FIGURE)
+        self._skills = self.number_rows(
+            "long_skills",
+            pgettext("sheet", "Skills"),
+            KiukuniSkill.objects.all(),
+            held,
+            ["skill_", "critical_"],
+            lambda skill: _fields_of(skill, held.get(skill.pk, KiukuniRating())),
+        )
 
     def catalogue(self) -> QuerySet[KiukuniItem]:
         return KiukuniItem.objects.select_related("skill").prefetch_related("strikes")
@@ -66,6 +66,15 @@ class KiukuniForm(SlotsForm):
                 self.instance.ratings.update_or_create(skill=skill, defaults=columns)
             else:
                 self.instance.ratings.filter(skill=skill).delete()
+
+
+def _fields_of(skill: KiukuniSkill, rating: KiukuniRating) -> dict[str, forms.Field]:
+    value, critical = _names_of(skill)
+    label = _("{skill}: critical bonus").format(skill=skill)
+    return {
+        value: optional_number(str(skill), rating.value, -MAX_FIGURE, MAX_FIGURE),
+        critical: optional_number(label, rating.critical_bonus, 0, MAX_FIGURE),
+    }
 
 
 def _names_of(skill: KiukuniSkill) -> tuple[str, str]:

@@ -45,10 +45,13 @@ class MemtisForm(SlotsForm):
             self.fields[f"passive_{score}"].label = capfirst(_("{score}: passives").format(score=name))
             self.fields[f"override_{score}"].label = capfirst(_("{score}: set value").format(score=name))
         held = dict(self.instance.masteries.values_list("family_id", "bonus")) if character.pk else {}
-        families = self.rows_to_number(MemtisFamily.objects.all(), held, "mastery_")
+
+        def fields_of(family: MemtisFamily) -> dict[str, forms.Field]:
+            return {f"mastery_{family.key}": optional_number(family.name, held.get(family.pk), 0, MAX_FIGURE)}
+
+        label, rows = _("Weapon masteries"), MemtisFamily.objects.all()
+        families = self.number_rows("long_masteries", label, rows, held, ["mastery_"], fields_of)
         self._families = {f"mastery_{family.key}": family for family in families}
-        for field, family in self._families.items():
-            self.fields[field] = optional_number(family.name, held.get(family.pk), 0, MAX_FIGURE)
 
     def catalogue(self) -> QuerySet[MemtisItem]:
         return MemtisItem.objects.select_related("family")

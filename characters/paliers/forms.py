@@ -12,6 +12,7 @@ from equipment.paliers.items import PaliersItem
 from equipment.paliers.spells import PaliersSchool, PaliersSpell
 from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import Family
+from rpgcombat.community.searching import Menu
 from rpgcombat.rules.paliers.loadout import Loadout, LoadoutError
 
 from ..forms.sheet import FixedSheetForm
@@ -24,7 +25,7 @@ from .profiles import consumables, explain, loadout_of, worn
 from .spares import Spares
 
 
-class GearSelect(forms.Select):
+class GearSelect(Menu):
     """Marks each option with its family, so that the style sheet can show a grimoire's spells."""
 
     def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:

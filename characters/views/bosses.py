@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from rpgcombat.community.access import MemberRequest, members_only
+from rpgcombat.community.searching import answer_search
 
 from ..forms.tactics import TacticsForm
 from ..models import Character
@@ -55,6 +56,8 @@ def phase(request: MemberRequest, pk: int, phase_id: int | None = None) -> HttpR
     if request.method != "POST":
         stored = get_object_or_404(monster.phases, pk=phase_id) if phase_id else None
         form = bosses.phase_form(None, monster, stored)
+        if found := answer_search(request, form):
+            return found
     elif (form := bosses.save_phase(monster, request.user, phase_id, request.POST)).is_valid():
         messages.success(request, _("The phase is saved. Combats under way keep their own phases."))
         return redirect(monster)

@@ -13,6 +13,7 @@ from equipment.rulebooks import Rulebook, rulebook_named, usable_rulebooks
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
 from rpgcombat.community.merging import has_conflict, keep_newer_work
 from rpgcombat.community.middleware import forum_of
+from rpgcombat.community.searching import answer_search
 
 from ..forms.sheet import SheetForm
 from ..models import Character
@@ -60,7 +61,7 @@ def _rulebook(request: MemberRequest) -> Rulebook:
 def _fill_in(request: MemberRequest, sheet: Callable[[], Character]) -> HttpResponse:
     form = _form(request, sheet())
     if not form.is_bound:
-        return _form_page(request, form)
+        return answer_search(request, form) or _form_page(request, form)
     if has_conflict(form):
         return _form_page(request, form, status=409)
     if "assist" in request.POST:

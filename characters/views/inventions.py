@@ -12,6 +12,7 @@ from equipment.inventables import Inventable
 from equipment.registry import CATALOGUES
 from equipment.rows import HeldRow, by_name
 from rpgcombat.community.access import MemberRequest, gms_only
+from rpgcombat.community.searching import answer_search
 
 from ..forms.inventions import InventionForm, as_new
 from ..holdings import holders_of, rows_of
@@ -171,6 +172,8 @@ def _refused(
 def _form_page(
     request: MemberRequest, monster: Character, form: InventionForm, status: int = 200
 ) -> HttpResponse:
+    if found := answer_search(request, form.main):
+        return found
     others = [sheet for sheet in holders_of(form.row) if sheet != monster] if form.row.pk else []
     context = {
         "character": monster,

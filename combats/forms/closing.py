@@ -114,9 +114,6 @@ class ClosingForm(forms.Form):
     def common_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in sorted(self.common, key=lambda name: name.startswith(_MONEY))]
 
-    def loot_names(self) -> list[str]:
-        return self.loot[self.fighters[0].id][0].names()
-
     def shares(self) -> list[Share]:
         shares = []
         for fighter in self.fighters:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from django import forms
-from django.db.models import Case, Model, Q, QuerySet, When
+from django.db.models import Case, F, Model, Q, QuerySet, When
 from django.forms.models import ModelChoiceIterator
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -34,13 +34,20 @@ def words_in(query: str) -> list[str]:
 def matching(rows: QuerySet[ModelT], query: str, columns: Sequence[str] = ("name",)) -> QuerySet[ModelT]:
     """Those that have each word of the query in one of the columns, whatever its case and accents."""
     folded = {f"folded_{rank}": column for rank, column in enumerate(columns)}
+    texts = {alias: _folded(rows, column) for alias, column in folded.items()}
     for word in words_in(query):
         found = Q()
         for alias, column in folded.items():
             # PostgreSQL folds only Latin letters, so the word is also looked for as it was typed.
             found |= Q(**{f"{column}__icontains": word}) | Q(**{f"{alias}__contains": fold(word)})
-        rows = rows.alias(**{alias: Folded(column) for alias, column in folded.items()}).filter(found)
+        rows = rows.alias(**texts).filter(found)
     return rows
+
+
+def _folded(rows: QuerySet[Any], column: str) -> F | Folded:
+    """Some tables keep it ready, which spares a call for each row."""
+    stored = f"folded_{column}"
+    return F(stored) if any(one.name == stored for one in rows.model._meta.fields) else Folded(column)
 
 
 class Shortlist(Generic[ModelT]):
@@ -74,7 +81,7 @@ class Shortlist(Generic[ModelT]):
         order: list[Any] = ["sorted_as", "pk"]
         if typed := fold(self.query):  # or "Rat" could be out of reach, behind "Aratoth" and "Grand rat"
             order.insert(0, Case(When(sorted_as__startswith=typed, then=0), default=1))
-        return list(self._found.alias(sorted_as=Folded(self._columns[0])).order_by(*order)[:FEW])
+        return list(self._found.alias(sorted_as=_folded(self._found, self._columns[0])).order_by(*order)[:FEW])
 
     def note(self) -> str:
         """Says that there are more rows than those drawn."""
@@ -95,6 +102,11 @@ def query_for(form: forms.BaseForm, name: str) -> str:
     """What is searched for in that field: by `answer_search`, or in a form sent without JavaScript."""
     key = _FIND + form.add_prefix(name)
     return str(getattr(form, "searches", form.data).get(key, ""))
+
+
+def is_answering(form: forms.BaseForm) -> bool:
+    """Whether it is drawn for `answer_search`, and not for its page."""
+    return hasattr(form, "searches")
 
 
 def answer_search(request: HttpRequest, *page_forms: forms.BaseForm) -> HttpResponse | None:
@@ -210,10 +222,12 @@ class _Picking(forms.ModelChoiceField):  # type: ignore[type-arg]
     def drawn_rows(self) -> list[Any]:
         """Of a long list, what is chosen or stored comes first. An answer has only its matches."""
         rows, bound = self.shortlist.rows, self._bound
-        if not bound or not self.shortlist.is_long or hasattr(bound.form, "searches"):
+        if not bound or not self.shortlist.is_long or is_answering(bound.form):
             return rows
         column = self.to_field_name or "pk"
         keys = [key for value in (bound.value(), bound.initial) for key in self._keys(value)]
+        if not keys:
+            return rows
         kept = self.queryset.filter(**{f"{column}__in": keys}).order_by(Folded(self.search_in[0]))
         return list(dict.fromkeys([*kept, *rows]))
 
