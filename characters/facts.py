@@ -1,7 +1,7 @@
 """A sheet as a flat set of facts, so that any two moments of it can be compared."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from django.db import models
@@ -51,7 +51,7 @@ class Difference(Struct, frozen=True, omit_defaults=True):
 Facts = dict[Subject, Value]
 
 
-def common_facts(character: Character) -> Facts:
+def common_facts(character: Character, own_values: Iterable[OwnValue] | None = None) -> Facts:
     """Everything but possessions and ratings, which each system lists."""
     sheet = character.figures
     facts: Facts = {}
@@ -59,7 +59,7 @@ def common_facts(character: Character) -> Facts:
         facts.update(_in_column(character, name))
     for column in sheet.recorded_columns():
         facts.update(_in_column(sheet, column))
-    for one in OwnValue.shown_on(character):
+    for one in OwnValue.shown_on(character) if own_values is None else own_values:
         facts[Subject("figure", "own_field", str(one.field_id), one.field.name)] = one.value
     for line, count in Counter(character.other_loot.splitlines()).items():
         facts[Subject("held", OTHER_LOOT, name=line)] = count
@@ -68,8 +68,8 @@ def common_facts(character: Character) -> Facts:
 
 def _in_column(row: models.Model, column: str) -> Iterator[tuple[Subject, Value]]:
     value = getattr(row, column)
-    if isinstance(value, models.Manager):
-        yield from ((Subject("listed", column, one.key, one.name), True) for one in value.all())
+    if isinstance(row, Figures) and isinstance(value, models.Manager):
+        yield from ((Subject("listed", column, one.key, one.name), True) for one in row.related(column))
     elif isinstance(value, list):
         yield from ((Subject("listed", column, key), True) for key in value)
     else:
@@ -79,7 +79,7 @@ def _in_column(row: models.Model, column: str) -> Iterator[tuple[Subject, Value]
 def possession_facts(sheet: Figures) -> Facts:
     return {
         Subject("held", held.slot, held.item.key, held.item.name, own_name=held.own_name): held.count
-        for held in sheet.possessions.select_related("item").order_by("pk")
+        for held in sheet.held()
     }
 
 

@@ -1,4 +1,4 @@
-"""A sheet's history. Every service makes its write inside `recording`."""
+"""A sheet's history. A service makes its write inside `recording`, or through `batches`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -65,10 +65,19 @@ def recording(
         if record.differences or reason:
             character.revision = revision + 1
             Character.objects.filter(pk=character.pk).update(revision=character.revision)
-            differences = msgspec.to_builtins(record.differences)
-            character.changes.create(
-                author=author, cause=cause, detail=detail, reason=reason, differences=differences
-            )
+            note_change(character, record.differences, author, cause, detail, reason)
+
+
+def note_change(
+    character: Character,
+    differences: list[Difference],
+    author: Member | None,
+    cause: str,
+    detail: str,
+    reason: str = "",
+) -> None:
+    stored = msgspec.to_builtins(differences)
+    character.changes.create(author=author, cause=cause, detail=detail, reason=reason, differences=stored)
 
 
 def _read(character: Character) -> Character:

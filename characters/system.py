@@ -1,6 +1,6 @@
 """What each rule system offers for its sheets. Nothing outside its own package needs more."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -60,8 +60,8 @@ class SheetSystem:
     attack_of: Callable[[Character], str] = lambda character: ""
     """What it strikes with, in a line, where a new weapon's own figures do not tell."""
     profile_of: Callable[[Character], Profile]
-    write_back: Callable[[Character, Condition, Condition], None]
-    """Called with the sheet locked, and never for a monster."""
+    write_back: Callable[[Any, Condition, Condition], None]
+    """Changes a character's `Figures` in memory, and writes nothing: a preview calls it too."""
     effects: Callable[[RulesetVersion | None], Mapping[str, NamedEffect]]
     """Those that a phase can put on or take off, by an id that outlasts renaming."""
     facts: Callable[[Character], Facts]
@@ -74,6 +74,8 @@ class SheetSystem:
     name_of: Callable[[Subject], str] = lambda subject: subject.name
     check_limits: Callable[[Facts, Facts], None] = lambda before, after: None
     """Raises SheetRefusedError if a character's sheet has gained more than the forum allows."""
+    foresee_limits: Callable[[Sequence[Any], Sequence[Any]], None] = lambda gained, earlier: None
+    """The same, with no lock, for a sheet's piles that are not saved yet and those of `earlier` sheets."""
     bestiary: Mapping[str, Starter]
     party: Mapping[str, Starter]
     foes: Mapping[str, int]

@@ -97,6 +97,10 @@ class CustomSheet(Figures):
         held = ((one.label, self.stacks(key)) for key, one in self.ids.rules.effects.items() if one.lasting)
         return [label + f" × {stacks}" * (stacks > 1) for label, stacks in held if stacks]
 
+    @classmethod
+    def afflicted(cls) -> models.Q:
+        return ~models.Q(effects=[])
+
     def cure(self) -> None:
         self.effects = []
 
@@ -107,14 +111,6 @@ class CustomSheet(Figures):
     def gear_slots(self) -> list[GearSlot]:
         gear = self.ids.rules.gear
         return [GearSlot(WORN + self.ids.id_of("gear", key), slot.label) for key, slot in gear.items()]
-
-    def held(self) -> "list[CustomPossession]":
-        """All of its possessions, with no query if they were prefetched."""
-        if self._state.adding:
-            return []
-        prefetched = "possessions" in getattr(self, "_prefetched_objects_cache", ())
-        rows = self.possessions.all() if prefetched else self.possessions.select_related("item")
-        return sorted(rows, key=lambda one: one.pk)
 
     def belongings(self) -> "list[CustomPossession]":
         """Without those of a list that the rules no longer have."""

@@ -20,7 +20,7 @@ from rpgcombat.community.searching import Shortlist
 from ..forms.loot import add_to
 from ..forms.numbered import add_numbered, filled_keys
 from ..forms.sheet import SheetForm, optional_number
-from ..models.possessions import BAG, MAX_COUNT, set_count
+from ..models.possessions import MAX_COUNT, pile_of, set_count
 from ..spreadsheets.entries import read_bag
 from .models import WORN, CustomSheet
 
@@ -177,9 +177,7 @@ class PossessionFields:
         for name, slot in self._slots.items():
             sheet.wear(slot, typed[name])
         for name, book in self._books.items():
-            sheet.set_known(
-                book, [*typed[name], *typed.get(f"more_{name}", ())]
-            )
+            sheet.set_known(book, [*typed[name], *typed.get(f"more_{name}", ())])
         for name, row in self._piles.items():
             if name in self.form.changed_data:
                 set_count(sheet, row, typed[name] or 0)
@@ -190,5 +188,4 @@ class PossessionFields:
 
     def _add_to_bag(self, added: Mapping[CustomRow, int]) -> None:
         for row, count in added.items():
-            pile = self.sheet.possessions.filter(slot=BAG, item=row, own_name="").first()
-            add_to(pile or self.sheet.possessions.model(sheet=self.sheet, item=row, count=0), count)
+            add_to(pile_of(self.sheet, row), count)

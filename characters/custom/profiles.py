@@ -110,10 +110,9 @@ def read(ids: Ids, sheet: "CustomSheet") -> sheets.Sheet:
 
 
 def write_back(
-    character: Character, before: Condition, after: Condition, version: RulesetVersion | None = None
+    sheet: "CustomSheet", before: Condition, after: Condition, version: RulesetVersion | None = None
 ) -> None:
     """The conditions have the keys of the combat's `version`, and the sheet has the newest one's bounds."""
-    sheet = _as_stored(character)
     played = ids_of(version) if version else sheet.ids
     _take_gauges_home(sheet, played, before, after)
     had, has = (Counter(played.id_of("effects", key) for key in one.effects) for one in (before, after))
@@ -122,7 +121,6 @@ def write_back(
         if effect := sheet.ids.rules.effects.get(sheet.ids.key_of("effects", lasting_id)):
             effects[lasting_id] = min(count, most_stacks(effect))
     sheet.effects = list(effects.elements())
-    sheet.save()
     take_bag_home(sheet, sheet.ruleset.rows.all(), before, after)
 
 

@@ -14,7 +14,7 @@ from equipment.rulebooks import Rulebook
 from rpgcombat.community.numbers import NumberField
 
 from ..models.character import Figures
-from ..models.possessions import BAG, MAX_COUNT, Possession
+from ..models.possessions import MAX_COUNT, Possession, pile_of
 from ..refusals import Refusal, SheetRefusedError
 
 
@@ -56,9 +56,14 @@ class LootForm(forms.Form):
 
     @classmethod
     def give(cls, sheet: Figures, loot: Loot) -> None:
-        item = cls.item_of(sheet, loot)
-        pile = sheet.possessions.filter(slot=BAG, item=item, own_name="").first()
-        add_to(pile or sheet.possessions.model(sheet=sheet, item=item, count=0), loot.count)
+        """The caller saves the sheet."""
+        pile = cls.pile_for(sheet, loot)
+        sheet.restock(pile, _count_after(pile, loot.count))
+
+    @classmethod
+    def pile_for(cls, sheet: Figures, loot: Loot) -> Possession:
+        """The one that it joins, which may be new and empty."""
+        return pile_of(sheet, cls.item_of(sheet, loot))
 
     @classmethod
     def item_of(cls, sheet: Figures, loot: Loot) -> CatalogueRow:
@@ -70,8 +75,12 @@ class LootForm(forms.Form):
 
 
 def add_to(pile: Possession, count: int) -> None:
-    pile.count += count
-    if pile.count > MAX_COUNT:
+    pile.count = _count_after(pile, count)
+    pile.save()
+
+
+def _count_after(pile: Possession, added: int) -> int:
+    if pile.count + added > MAX_COUNT:
         message = _("A bag holds at most {limit} of one item: {item}.")
         raise SheetRefusedError(Refusal.LIMIT, message.format(limit=MAX_COUNT, item=pile.item))
-    pile.save()
+    return pile.count + added

@@ -46,7 +46,9 @@ def filled_keys(form: forms.BaseForm, *prefixes: str) -> set[str]:
 
 
 class _Figures(forms.Widget):
-    def __init__(self, form: forms.BaseForm, field: RowField, rows: Iterable[Any], fields_of: FieldsOf) -> None:
+    def __init__(
+        self, form: forms.BaseForm, field: RowField, rows: Iterable[Any], fields_of: FieldsOf
+    ) -> None:
         super().__init__()
         self._form, self._field, self._rows, self._fields_of = form, field, rows, fields_of
 

@@ -7,8 +7,8 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.http import QueryDict
 from django.utils.html import escape
-from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext_lazy as _
 
 from equipment.choices import RowsField, offered
 from equipment.rows import CatalogueRow, CatalogueRowT

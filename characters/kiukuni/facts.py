@@ -17,7 +17,7 @@ def facts(character: Character) -> Facts:
     sheet = character.kiukuni
     return possession_facts(sheet) | {
         Subject("rating", place, rating.skill.key, rating.skill.name): value
-        for rating in sheet.ratings.select_related("skill")
+        for rating in sheet.related("ratings", "skill")
         for place, value in (("skill", rating.value), ("critical", rating.critical_bonus))
         if value
     }

@@ -25,6 +25,7 @@ BONUS = between(-MAX_FIGURE, MAX_FIGURE)
 
 class KiukuniSheet(MortalFigures):
     SYSTEM = "kiukuni"
+    RECORDED_WITH = ("ratings__skill",)
     GAUGES = {"hp": "max_hp", "energy": "max_energy"}
 
     character = models.OneToOneField(Character, models.CASCADE, primary_key=True, related_name="kiukuni")

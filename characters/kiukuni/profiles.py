@@ -63,11 +63,9 @@ def _unarmed(sheet: KiukuniSheet) -> Weapon:
     return Weapon(name=sheet.natural_name, skill=BRAWLING, strikes=(strike,))
 
 
-def write_back(character: Character, before: Condition, after: Condition) -> None:
-    sheet = KiukuniSheet.objects.get(character=character)
+def write_back(sheet: KiukuniSheet, before: Condition, after: Condition) -> None:
     sheet.take_home(_hp_if_alive(before), _hp_if_alive(after))
     sheet.energy = within(sheet.energy + after.gauges["energy"] - before.gauges["energy"], sheet.max_energy)
-    sheet.save()
     take_bag_home(sheet, KiukuniItem.objects.filter(kind=Kind.CONSUMABLE), before, after)
 
 

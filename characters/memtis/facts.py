@@ -19,5 +19,5 @@ def facts(character: Character) -> Facts:
     sheet = character.memtis
     return possession_facts(sheet) | {
         Subject("rating", "mastery", mastery.family.key, mastery.family.name): mastery.bonus
-        for mastery in sheet.masteries.select_related("family")
+        for mastery in sheet.related("masteries", "family")
     }

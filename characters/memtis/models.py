@@ -33,6 +33,7 @@ def _adjustment() -> NumberColumn:
 class MemtisSheet(MortalFigures):
     SYSTEM = "memtis"
     LISTED_WITH = ("states",)
+    RECORDED_WITH = ("masteries__family",)
     GAUGES = {"hp": "max_hp"}
 
     character = models.OneToOneField(Character, models.CASCADE, primary_key=True, related_name="memtis")
@@ -81,10 +82,14 @@ class MemtisSheet(MortalFigures):
         return [GearSlot(kind.value, str(kind.label)) for kind in SLOTS]
 
     def lasting_effects(self) -> list[str]:
-        return [state.name for state in by_name(self.states.all())]
+        return [state.name for state in by_name(self.related("states"))]
+
+    @classmethod
+    def afflicted(cls) -> models.Q:
+        return models.Q(states__isnull=False)
 
     def cure(self) -> None:
-        self.states.clear()
+        self.relist("states", [])
 
 
 class MemtisMastery(models.Model):

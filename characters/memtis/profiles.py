@@ -67,15 +67,12 @@ def _by_score(sheet: MemtisSheet, prefix: str) -> dict[Score, int]:
     return {score: value for score in SCORES if (value := getattr(sheet, f"{prefix}_{score}")) is not None}
 
 
-def write_back(character: Character, before: Condition, after: Condition) -> None:
-    sheet = MemtisSheet.objects.get(character=character)
+def write_back(sheet: MemtisSheet, before: Condition, after: Condition) -> None:
     # M14: whoever survives a combat has at least 1 HP, whatever the sheet lost meanwhile.
     sheet.take_home(_hp_if_alive(before), _hp_if_alive(after), minimum=1)
-    sheet.save()
-    sheet.states.remove(*MemtisState.objects.filter(key__in={*before.effects} - {*after.effects}))
-    sheet.states.add(*MemtisState.objects.filter(key__in={*after.effects} - {*before.effects}))
-    if sheet.dead:
-        sheet.states.clear()  # M4
+    lost, gained = {*before.effects} - {*after.effects}, {*after.effects} - {*before.effects}
+    kept = [state for state in sheet.related("states") if state.key not in lost | gained]
+    sheet.relist("states", [] if sheet.dead else [*kept, *MemtisState.objects.filter(key__in=gained)])  # M4
     take_bag_home(sheet, MemtisItem.objects.filter(kind=Kind.CONSUMABLE), before, after)
 
 

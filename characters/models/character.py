@@ -1,7 +1,8 @@
 """What a sheet has in every system."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 from django.conf import settings
@@ -164,6 +165,17 @@ class GearSlot(NamedTuple):
     takes_several: bool = False
 
 
+@dataclass
+class Unsaved:
+    """What has changed of a sheet's rows in other tables, until the sheet is saved."""
+
+    piles: list[Any] = field(default_factory=list)
+    lists: dict[str, list[Any]] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.piles or self.lists)
+
+
 class Figures(models.Model):
     """A system's statistics model: all that shared code may ask of one.
 
@@ -176,6 +188,8 @@ class Figures(models.Model):
     HIGHEST_GAUGE: ClassVar[int] = MAX_GAUGE
     LISTED_WITH: ClassVar[tuple[str, ...]] = ()
     """What a list of sheets must prefetch for its gauges."""
+    RECORDED_WITH: ClassVar[tuple[str, ...]] = ()
+    """What a batch must prefetch for the history, besides its possessions and many-to-many columns."""
     character: Any
     possessions: Any
     """The related manager of its `Possession` model."""
@@ -187,6 +201,19 @@ class Figures(models.Model):
 
     def __str__(self) -> str:
         return str(self.character)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        if not (unsaved := vars(self).pop("unsaved", None)):
+            return
+        for pile in unsaved.piles:
+            if pile.count:
+                pile.save()
+            elif pile.pk:
+                pile.delete()
+        for column, rows in unsaved.lists.items():
+            getattr(self, column).set(rows)
+        self.refresh_from_db(fields=["possessions"])
 
     @classmethod
     def relation(cls) -> str:
@@ -217,6 +244,36 @@ class Figures(models.Model):
     def gear_slots(self) -> Sequence[GearSlot]:
         return ()
 
+    @cached_property
+    def unsaved(self) -> Unsaved:
+        return Unsaved()
+
+    def related(self, name: str, *joined: str) -> list[Any]:
+        """Its rows in another table, with no query if they were prefetched. A query brings `joined` too."""
+        if name in self.unsaved.lists:
+            return self.unsaved.lists[name]
+        rows = getattr(self, name).all()
+        is_fetched = name in getattr(self, "_prefetched_objects_cache", ())
+        return list(rows.select_related(*joined) if joined and not is_fetched else rows)
+
+    def relist(self, column: str, rows: Iterable[Any]) -> None:
+        """Change a many-to-many column. The caller saves."""
+        self.unsaved.lists[column] = list(rows)
+
+    def held(self) -> list[Any]:
+        """All of its possessions, oldest first, as they will be once it is saved."""
+        stored = [] if self._state.adding else self.related("possessions", "item")
+        changed = self.unsaved.piles
+        rows = {one.pk: one for one in (*stored, *changed) if one.pk}
+        piles = [*(rows[pk] for pk in sorted(rows)), *(one for one in changed if not one.pk)]
+        return [one for one in piles if one.count]
+
+    def restock(self, pile: Any, count: int) -> None:
+        """Change the count of one that it holds, or add a new one. The caller saves."""
+        pile.count = count
+        if pile not in self.unsaved.piles:
+            self.unsaved.piles.append(pile)
+
     def belongings(self) -> Iterable[Any]:
         """Its possessions, with their items."""
         return list(self.possessions.select_related("item"))
@@ -227,6 +284,11 @@ class Figures(models.Model):
     def lasting_effects(self) -> list[str]:
         """The names of those that a rest can lift."""
         return []
+
+    @classmethod
+    def afflicted(cls) -> models.Q:
+        """Finds at least the sheets that have `lasting_effects`."""
+        return models.Q(pk=None)
 
     def cure(self) -> None:
         """Lift its lasting effects, if the system has any. The caller saves."""

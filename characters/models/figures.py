@@ -102,3 +102,5 @@ class MortalFigures(FixedFigures):
             self.dead = after is None
         if before != after:
             self.hp = within(self.hp + (after or 0) - (before or 0), self.max_hp, minimum)
+        if self.dead:
+            self.hp = 0

@@ -96,14 +96,23 @@ def set_count(sheet: Figures, item: CatalogueRow, count: int, own_name: str = ""
         sheet.possessions.filter(**pile).delete()
 
 
+def pile_of(sheet: Figures, item: CatalogueRow) -> Possession:
+    """The bag's unnamed pile of that item, or else a new and empty one."""
+    piles = (one for one in sheet.held() if one.slot == BAG and one.item == item and not one.own_name)
+    pile: Possession = next(piles, None) or sheet.possessions.model(sheet=sheet, item=item, count=0)
+    return pile
+
+
 def take_bag_home(
     sheet: Figures, consumables: QuerySet[CatalogueRow], before: Condition, after: Condition
 ) -> None:
-    """Add what a combat spent or gave to the bag as it is now."""
-    held = dict(sheet.possessions.filter(slot=BAG).values_list("item_id", "count"))
-    for item in consumables.filter(key__in={*before.items, *after.items}):
-        if change := after.items.get(item.key, 0) - before.items.get(item.key, 0):
-            set_count(sheet, item, within(held.get(item.pk, 0) + change, MAX_COUNT))
+    """Add what a combat spent or gave to the bag as it is now. The caller saves."""
+    changes = {
+        key: after.items.get(key, 0) - before.items.get(key, 0) for key in (*before.items, *after.items)
+    }
+    for item in consumables.filter(key__in=[key for key, change in changes.items() if change]):
+        pile = pile_of(sheet, item)
+        sheet.restock(pile, within(pile.count + changes[item.key], MAX_COUNT))
 
 
 Item = TypeVar("Item", bound=KindedItem)

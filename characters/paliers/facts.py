@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext_lazy as _
 
 from equipment.paliers.labels import EFFECT_NAMES, ELEMENT_NAMES
@@ -16,12 +17,14 @@ LABELS = {Slot.OFF_HAND.value: Slot.OFF_HAND.label, "written": _("spells in the 
 def facts(character: Character) -> Facts:
     sheet = character.paliers
     counts: Counter[Subject] = Counter()
-    for held in sheet.possessions.select_related("item").prefetch_related("spells").order_by("pk"):
+    possessions = sheet.held()
+    prefetch_related_objects([held for held in possessions if held.pk], "spells")
+    for held in possessions:
         item = held.item
         tier = held.tier if item.kind_id else 0
         about = (held.slot, item.key, item.name, tier, held.enchantment_id or 0)
         counts[Subject("held", *about, own_name=held.own_name)] += held.count
-        counts.update(Subject("listed", "written", spell.key, spell.name) for spell in held.spells.all())
+        counts.update(Subject("listed", "written", spell.key, spell.name) for spell in held.written)
     return dict(counts.items())
 
 

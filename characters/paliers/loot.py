@@ -12,7 +12,7 @@ from equipment.paliers.tables import Family, PaliersEnchantment
 from equipment.rulebooks import Rulebook
 from rpgcombat.rules.paliers.figures import TIERS
 
-from ..forms.loot import Loot, LootForm, add_to
+from ..forms.loot import Loot, LootForm
 from ..models.character import Figures
 from ..refusals import Refusal, SheetRefusedError
 from .models import PaliersPossession, PaliersSheet, Slot
@@ -59,14 +59,21 @@ class PaliersLootForm(LootForm):
         return replace(loot, tier=tier or TIERS[0], enchantment=enchantment.bonus if enchantment else 0)
 
     @classmethod
-    def give(cls, sheet: Figures, loot: Loot) -> None:
+    def pile_for(cls, sheet: Figures, loot: Loot) -> PaliersPossession:
         item = cls.item_of(sheet, loot)
         assert isinstance(sheet, PaliersSheet)
         assert isinstance(item, PaliersItem)
         if loot.enchantment:
             check_enchantable(item)
-        same = {"item": item, "slot": Slot.BAG, "enchantment_id": loot.enchantment or None}
+        new = PaliersPossession(sheet=sheet, item=item, count=0, enchantment_id=loot.enchantment or None)
         if item.kind:
-            same["tier"] = loot.tier
-        pile = sheet.possessions.filter(**same, spells=None, own_name="").first()
-        add_to(pile or PaliersPossession(sheet=sheet, count=0, **same), loot.count)
+            new.tier = loot.tier
+        piles = (
+            one
+            for one in sheet.held()
+            if (one.slot, one.item, one.enchantment_id, one.own_name)
+            == (Slot.BAG, item, new.enchantment_id, "")
+            and (one.tier == new.tier or not item.kind)
+            and not one.written
+        )
+        return next(piles, new)

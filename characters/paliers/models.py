@@ -31,6 +31,7 @@ from ..models.possessions import BAG, Possession
 
 class PaliersSheet(FixedFigures):
     SYSTEM = "paliers"
+    RECORDED_WITH = ("school", "possessions__spells")
     GAUGES = {"hp": "max_hp", "mp": "max_mp"}
 
     character = models.OneToOneField(Character, models.CASCADE, primary_key=True, related_name="paliers")
@@ -91,6 +92,10 @@ class PaliersSheet(FixedFigures):
     def lasting_effects(self) -> list[str]:
         return [str(EFFECT_NAMES[key]) for key in ["ko"] * (not self.hp) + self.effects]
 
+    @classmethod
+    def afflicted(cls) -> models.Q:
+        return models.Q(hp=0) | ~models.Q(effects=[])
+
     def cure(self) -> None:
         self.effects = []
 
@@ -130,6 +135,11 @@ class PaliersPossession(Possession):
     @property
     def item_name(self) -> str:
         return f"{self.item} +{self.enchantment_id}" if self.enchantment_id else str(self.item)
+
+    @property
+    def written(self) -> list[PaliersSpell]:
+        """Its `spells`, even if it is not saved yet."""
+        return list(self.spells.all()) if self.pk else []
 
     @property
     def is_gear(self) -> bool:

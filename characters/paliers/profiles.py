@@ -95,11 +95,9 @@ def profile_of(character: Character) -> Profile:
         ) from None
 
 
-def write_back(character: Character, before: Condition, after: Condition) -> None:
-    sheet = PaliersSheet.objects.get(character=character)
+def write_back(sheet: PaliersSheet, before: Condition, after: Condition) -> None:
     sheet.hp = within(sheet.hp + after.gauges["hp"] - before.gauges["hp"], sheet.max_hp)
     sheet.mp = within(sheet.mp + after.gauges["mp"] - before.gauges["mp"], sheet.max_mp)
     gained, lost = {*after.effects} - {*before.effects}, {*before.effects} - {*after.effects}
     sheet.effects = [key for key in LASTING if key in ({*sheet.effects} | gained) - lost]
-    sheet.save()
     take_bag_home(sheet, PaliersItem.objects.filter(kind=None), before, after)

@@ -1,6 +1,7 @@
 """P15: only so many items of each rarity may exist on the characters' approved sheets."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -25,10 +26,20 @@ def check_caps(before: Facts, after: Facts) -> None:
         return
     # Writers queue on these rows, so each counts what the one before it has committed.
     for enchantment in list(PaliersEnchantment.objects.exclude(cap=None).select_for_update(no_key=True)):
-        if enchantment.bonus in gained and enchantment.cap is not None:
-            held = list(copies(enchantment))
-            if sum(piece.count for piece in held) > enchantment.cap:
-                raise SheetRefusedError(Refusal.LIMIT, _refusal(enchantment, held))
+        if enchantment.bonus in gained:
+            _check_cap(enchantment, list(copies(enchantment)))
+
+
+def foresee_caps(gained: Sequence[PaliersPossession], earlier: Sequence[PaliersPossession]) -> None:
+    bonuses = {pile.enchantment_id for pile in gained if pile.enchantment_id}
+    for enchantment in PaliersEnchantment.objects.exclude(cap=None).filter(pk__in=bonuses):
+        unsaved = [pile for pile in (*earlier, *gained) if pile.enchantment_id == enchantment.pk]
+        _check_cap(enchantment, [*(pile for pile in copies(enchantment) if pile not in unsaved), *unsaved])
+
+
+def _check_cap(enchantment: PaliersEnchantment, held: list[PaliersPossession]) -> None:
+    if enchantment.cap is not None and sum(piece.count for piece in held) > enchantment.cap:
+        raise SheetRefusedError(Refusal.LIMIT, _refusal(enchantment, held))
 
 
 def _enchanted(facts: Facts) -> Counter[int]:

@@ -7,6 +7,7 @@ from equipment.choices import RowField
 from rpgcombat.community.merging import CONFLICT, edited_names
 from rpgcombat.community.names import fold
 
+from ..forms.loot import add_to
 from ..forms.sheet import SheetForm, optional_number
 from ..models.possessions import MAX_COUNT
 from .loot import PaliersLootForm
@@ -70,4 +71,4 @@ class Spares:
             else:
                 pile.delete()
         if loot := self._found.loot():
-            self._found.give(self._form.instance, loot)
+            add_to(self._found.pile_for(self._form.instance, loot), loot.count)

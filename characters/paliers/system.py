@@ -48,6 +48,7 @@ SYSTEM = SheetSystem(
     labels=facts.LABELS,
     name_of=facts.name_of,
     check_limits=rarity.check_caps,
+    foresee_limits=rarity.foresee_caps,
     bestiary=starter.BESTIARY,
     party=starter.PARTY,
     foes=starter.FOES,

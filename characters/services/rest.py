@@ -8,11 +8,13 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
 
-from ..history import recording
+from ..batches import read_batch
 from ..models.change import Cause
 from ..models.character import Character, Figures
 from ..refusals import Refusal, SheetRefusedError
 from .permissions import check_gm
+
+_AT_A_TIME = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,15 +32,16 @@ def grant_rest(
 ) -> list[tuple[Character, list[str]]]:
     """Returns each sheet's changes, in words. If one sheet is refused, none rests."""
     check_gm(author)
-    outcome = []
-    for character in sorted(set(characters), key=lambda one: one.pk):  # the order in which combats lock
-        with recording(character, author, Cause.REST, rest.note) as record:
-            character.refresh_from_db()
-            if character.is_monster or character.retired or not character.approved:
+    given, outcome = {one.pk: one for one in characters}, []
+    pks = sorted(given)  # the order in which combats lock
+    for start in range(0, len(pks), _AT_A_TIME):
+        for pk, edit in read_batch(pks[start : start + _AT_A_TIME], lock=True).items():
+            if edit.character.is_monster or edit.character.retired or not edit.character.approved:
                 message = _("One of these sheets is no longer in play. Check the list, then try again.")
                 raise SheetRefusedError(Refusal.NOT_IN_PLAY, message)
-            _restore(character.figures, rest)
-        outcome.append((character, record.changes))
+            _restore(edit.sheet, rest)
+            outcome.append((given[pk], edit.conclude()))
+            edit.store(author, Cause.REST, rest.note)
     return outcome
 
 
@@ -50,4 +53,3 @@ def _restore(sheet: Figures, rest: Rest) -> None:
             sheet.set_gauge(gauge.key, gauge.maximum)
     if rest.cure:
         sheet.cure()
-    sheet.save()

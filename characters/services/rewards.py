@@ -1,66 +1,80 @@
 """Writing a combat's outcome and rewards to a sheet."""
 
+from collections.abc import Iterable
+
 from django.utils.translation import gettext as _
 
 from equipment.rulesets import RulesetVersion
 from rpgcombat.community.models import Member
 from rpgcombat.rules.state import Condition
 
-from ..history import recording
+from ..batches import read_batch
 from ..models.change import Cause
 from ..models.character import MAX_LEVEL, MAX_XP, Character
 from ..models.own_fields import OwnField
-from ..models.possessions import MAX_COUNT
-from ..own_fields import as_loot_lines, set_value
+from ..models.possessions import MAX_COUNT, Possession
+from ..own_fields import as_loot_lines
 from ..refusals import Refusal, SheetRefusedError
 from ..registry import SYSTEMS
 from ..rewards import Reward
 from .permissions import check_gm
 
 
-def settle(
-    character: Character,
-    before: Condition,
-    after: Condition,
-    reward: Reward,
-    *,
-    author: Member | None,
-    detail: str,
-    version: RulesetVersion | None = None,
-) -> list[str]:
-    """Apply the combat's difference to the sheet as it is now, then the reward. Monsters take nothing.
+class Settlement:
+    """The end of one combat, for its sheets.
 
-    `version` is the combat's, whose keys the conditions have.
-    Returns the changes in words. Raises SheetRefusedError, and changes nothing, past a limit.
+    A `preview` works the same changes out, but locks and writes nothing. The real one needs a transaction,
+    which a refusal must roll back. `version` is the combat's, whose keys the conditions have.
     """
-    check_gm(author)
-    if any(not 0 < loot.count <= MAX_COUNT for loot in reward.loot) or any(
-        amount <= 0 or field.kind != OwnField.Kind.NUMBER for field, amount in reward.money
-    ):
-        raise SheetRefusedError(Refusal.LIMIT, _("That value is out of bounds."))
-    if character.is_monster:
-        return []
-    system = SYSTEMS[character.system].under(version)
-    # A copy, so that a preview that is rolled back leaves the caller's as it was.
-    character = Character.objects.get(pk=character.pk)
-    with recording(character, author, Cause.COMBAT, detail) as record:
+
+    def __init__(
+        self,
+        characters: Iterable[Character],
+        *,
+        author: Member | None,
+        detail: str,
+        version: RulesetVersion | None = None,
+        preview: bool = False,
+    ) -> None:
+        self._author, self._detail, self._version, self._preview = author, detail, version, preview
+        pks = [one.pk for one in characters if not one.is_monster]
+        self._edits = read_batch(pks, lock=not preview)
+
+    def settle(self, character: Character, before: Condition, after: Condition, reward: Reward) -> list[str]:
+        """Apply the combat's difference to the sheet as it is now, then the reward. Monsters take nothing.
+
+        Returns the changes in words. Raises ValidationError past a limit.
+        """
+        check_gm(self._author)
+        if any(not 0 < loot.count <= MAX_COUNT for loot in reward.loot) or any(
+            amount <= 0 or field.kind != OwnField.Kind.NUMBER for field, amount in reward.money
+        ):
+            raise SheetRefusedError(Refusal.LIMIT, _("That value is out of bounds."))
+        if character.is_monster:
+            return []
+        system, edit = SYSTEMS[character.system].under(self._version), self._edits[character.pk]
+        character = edit.character
         if before != after:
-            system.write_back(character, before, after)
-        character.refresh_from_db()
+            system.write_back(edit.sheet, before, after)
         _progress(character, reward)
         for loot in reward.loot:
-            system.loot_form.give(character.figures, loot)
-        _enrich(character, reward)
-    return record.changes
+            system.loot_form.give(edit.sheet, loot)
+        for field, amount in reward.money:
+            edit.add_money(field, amount)
+        if reward.other_loot:
+            character.other_loot = as_loot_lines("\n".join([character.other_loot, *reward.other_loot]))
+        changes = edit.conclude()
+        if not self._preview:
+            edit.store(self._author, Cause.COMBAT, self._detail)
+        elif reward.loot and character.approved:
+            system.foresee_limits(edit.sheet.unsaved.piles, self._piles_of_others(character))
+        return changes
 
-
-def _enrich(character: Character, reward: Reward) -> None:
-    for field, amount in reward.money:
-        held = character.own_values.filter(field=field).first()
-        set_value(character, field, amount + (int(held.text) if held else 0))
-    if reward.other_loot:
-        character.other_loot = as_loot_lines("\n".join([character.other_loot, *reward.other_loot]))
-        character.save(update_fields=["other_loot"])
+    def _piles_of_others(self, character: Character) -> list[Possession]:
+        others = (
+            one for one in self._edits.values() if one.character != character and one.character.approved
+        )
+        return [pile for one in others for pile in one.sheet.unsaved.piles]
 
 
 def _progress(character: Character, reward: Reward) -> None:
@@ -72,5 +86,3 @@ def _progress(character: Character, reward: Reward) -> None:
     highest = max((gauge.maximum for gauge in sheet.gauges()), default=0)
     if character.xp > MAX_XP or sheet.level > MAX_LEVEL or highest > sheet.HIGHEST_GAUGE:
         raise SheetRefusedError(Refusal.LIMIT, _("The sheet cannot go any higher."))
-    character.save(update_fields=["xp"])
-    sheet.save()

@@ -1,6 +1,10 @@
 """The closing screen's rewards: XP, levels, money and loot."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import filterfalse, islice
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -9,29 +13,44 @@ from django.utils.translation import gettext as _
 from characters.forms.own_fields import LootLinesField
 from characters.models.own_fields import MAX_NUMBER, OwnField
 from characters.rewards import LootForm, Reward, loot_form
+from equipment.rulebooks import Rulebook
 from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.state import Fighter
 
 from ..audiences.scene import Scene
 from ..services.ending import MAX_LEVELS, MAX_LOOT, MAX_XP, Prize, fighters_with_sheets
 
+CROWD = 12
+"""With more characters, each one's fields are drawn only when they are opened or filled in."""
 _MONEY = "money_"
+
+
+def loot_forms_searched(rulebook: Rulebook, asked: QueryDict) -> list[LootForm]:
+    """For `answer_search`. The row may be one that only a preview has drawn."""
+    rows = (re.fullmatch(r"find-(loot_[0-9]+_[0-9]+)-item", name) for name in asked)
+    return [loot_form(rulebook, None, row[1]) for row in islice(filter(None, rows), 1)]
 
 
 def _for_all(purse: OwnField) -> str:
     return f"{_MONEY}all_{purse.pk}"
 
 
+def _loot_prefixes(fighter: Fighter) -> list[str]:
+    return [f"loot_{fighter.id}_{row}" for row in range(MAX_LOOT)]
+
+
 @dataclass(frozen=True)
 class Share:
     """One character's part of the form."""
 
+    id: int
     name: str
     fields: list[forms.BoundField]
     loot: list[LootForm]
     other_loot: forms.BoundField
     filled: bool
     removed: bool
+    drawn: bool
 
 
 class ClosingForm(forms.Form):
@@ -42,7 +61,7 @@ class ClosingForm(forms.Form):
         self.system, self.state, self._posted = scene.system, scene.state, data
         self.rulebook = scene.history.combat.rulebook
         self.fighters = [fighter for fighter, _sheet in fighters_with_sheets(scene.history, scene.state)]
-        self.loot = {fighter.id: self._loot_forms(fighter) for fighter in self.fighters}
+        self.loot = {fighter.id: self._filled_loot(fighter) for fighter in self.fighters}
         self.purses = list(OwnField.in_use().filter(kind=OwnField.Kind.NUMBER))
         self.common = ["xp"] if self.fighters else []
         by_level = self.system.xp_by_level
@@ -90,12 +109,24 @@ class ClosingForm(forms.Form):
             return _("XP for each character of level {level}").format(level=fighter.profile.level)
         return _("XP for this character")
 
-    def _loot_forms(self, fighter: Fighter) -> list[LootForm]:
-        prefixes = [f"loot_{fighter.id}_{row}" for row in range(MAX_LOOT)]
-        filled = [prefix for prefix in prefixes if self._is_filled(prefix)]
-        spare = [prefix for prefix in prefixes if prefix not in filled][:1]
+    @cached_property
+    def _items(self) -> Any:
+        """The field whose list every row of loot shares."""
+        return loot_form(self.rulebook, None, "").fields["item"]
+
+    def _loot_form(self, data: QueryDict | None, prefix: str) -> LootForm:
+        row = loot_form(self.rulebook, data, prefix)
+        row["item"].field.share_list_of(self._items)  # type: ignore[attr-defined]
+        return row
+
+    def _filled_loot(self, fighter: Fighter) -> list[LootForm]:
+        prefixes = filter(self._is_filled, _loot_prefixes(fighter)) if self.is_bound else ()
+        return [self._loot_form(self._posted, one) for one in prefixes]
+
+    def _spare_loot(self, fighter: Fighter) -> list[LootForm]:
         return [
-            loot_form(self.rulebook, self._posted if one in filled else None, one) for one in filled + spare
+            self._loot_form(None, one)
+            for one in islice(filterfalse(self._is_filled, _loot_prefixes(fighter)), 1)
         ]
 
     def _is_filled(self, prefix: str) -> bool:
@@ -103,7 +134,8 @@ class ClosingForm(forms.Form):
         typed = {
             name: self.data.get(f"{prefix}-{name}", "") for name in ("item", "enchantment", "count", "tier")
         }
-        return bool(typed["item"] or typed["enchantment"] or {typed["count"], typed["tier"]} - {"", "1"})
+        named = typed["item"] or self.data.get(f"find-{prefix}-item", "").strip()
+        return bool(named or typed["enchantment"] or {typed["count"], typed["tier"]} - {"", "1"})
 
     def is_valid(self) -> bool:
         for row in (row for rows in self.loot.values() for row in rows):
@@ -114,16 +146,23 @@ class ClosingForm(forms.Form):
     def common_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in sorted(self.common, key=lambda name: name.startswith(_MONEY))]
 
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.fighters) > CROWD
+
     def shares(self) -> list[Share]:
-        shares = []
-        for fighter in self.fighters:
-            numbers = (self._own_xp(fighter), f"levels_{fighter.id}", *self._money_names(fighter).values())
-            names = [name for name in numbers if name not in self.common]
-            loot, other = self.loot[fighter.id], self[f"other_loot_{fighter.id}"]
-            filled = any(self.data.get(name) for name in (*names, other.name)) or loot[0].is_bound
-            fields = [self[name] for name in names]
-            shares.append(Share(fighter.name, fields, loot, other, filled, fighter.removed))
-        return shares
+        return [self.share_of(fighter, drawn=not self.is_crowded) for fighter in self.fighters]
+
+    def share_of(self, fighter: Fighter, *, drawn: bool) -> Share:
+        numbers = (self._own_xp(fighter), f"levels_{fighter.id}", *self._money_names(fighter).values())
+        names = [name for name in numbers if name not in self.common]
+        loot, other = self.loot[fighter.id], self[f"other_loot_{fighter.id}"]
+        asked = self.data.get("preview") == f"share-{fighter.id}"
+        filled = asked or bool(loot) or any(self.data.get(name) for name in (*names, other.name))
+        if drawn := drawn or filled:
+            loot = loot + self._spare_loot(fighter)
+        fields = [self[name] for name in names]
+        return Share(fighter.id, fighter.name, fields, loot, other, filled, fighter.removed, drawn)
 
     def prizes(self) -> dict[int, Prize]:
         return {fighter.id: self._prize(fighter) for fighter in self.fighters} if self.is_bound else {}

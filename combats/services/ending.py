@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from hashlib import sha256
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from characters.registry import profile_of
-from characters.rewards import Reward, changed_since
-from characters.services.rewards import settle
+from characters.rewards import Reward, last_changes
+from characters.services.rewards import Settlement
 from rpgcombat.community.models import Member
 from rpgcombat.rules import commands
 from rpgcombat.rules.events import Rewarded
@@ -20,7 +20,7 @@ from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.state import Fighter, State
 
 from ..history import History, undone_among
-from ..models import Combat, StepKind
+from ..models import Combat, Profile, StepKind
 from ..models.challenges import StakesDecision
 from ..systems.registry import presenter_for
 from .authors import GM
@@ -61,18 +61,15 @@ def fingerprint(updates: Sequence[SheetUpdate]) -> str:
     return sha256(repr(list(updates)).encode()).hexdigest()
 
 
-@transaction.atomic
 def preview(combat: Combat, author: GM, prizes: Mapping[int, Prize]) -> list[SheetUpdate]:
-    """Does to the sheets what `end` would, then rolls it back."""
+    """What `end` would do to the sheets. It takes no lock."""
     check_author(combat, author)
     history = History(combat)
     assert combat.head
     if (state := history.state(combat.head)).ended:
         return []
     state, _events = commands.execute(history.system, state, commands.End(), QuickRoller())
-    updates = update_sheets(history, state, author.member, prizes)
-    transaction.set_rollback(True)
-    return updates
+    return update_sheets(history, state, author.member, prizes, preview=True)
 
 
 def end(combat: Combat, author: GM, prizes: Mapping[int, Prize] = {}, previewed: str | None = None) -> None:
@@ -107,41 +104,62 @@ def _check_prizes(history: History, state: State[Fighter], prizes: Mapping[int, 
 
 
 def update_sheets(
-    history: History, state: State[Fighter], member: Member | None, prizes: Mapping[int, Prize] = {}
+    history: History,
+    state: State[Fighter],
+    member: Member | None,
+    prizes: Mapping[int, Prize] = {},
+    *,
+    preview: bool = False,
 ) -> list[SheetUpdate]:
-    """`state` is the combat's last. The caller holds its lock, and sees that this is done only once."""
-    steps = history.combat.steps
-    arrivals = steps.filter(kind=StepKind.JOIN).exclude(number__in=undone_among(steps.all()))
-    joins = list(arrivals.only("combat", "created_at", "state"))
-    found = {}
-    # In the order of the sheets, so that two combats that end at once never wait for each other's locks.
-    for fighter, character in sorted(fighters_with_sheets(history, state), key=lambda pair: pair[1].pk):
-        profiles = set(history.seat(fighter).profiles.values_list("pk", flat=True))
-        joined = next(
-            step for step in joins if any(one["profile_id"] in profiles for one in step.state["fighters"])
-        )
-        meanwhile = changed_since(character, joined.created_at)
+    """`state` is the combat's last. Unless it is a `preview`, the caller holds its lock, and does it once."""
+    combat, pairs = history.combat, fighters_with_sheets(history, state)
+    sheets = [character for _fighter, character in pairs]
+    settlement = Settlement(
+        sheets, author=member, detail=combat.title, version=combat.version, preview=preview
+    )
+    # Before any write, since a sheet that left the fight and joined it again has two fighters.
+    overspent = {
+        fighter.id: _overspent(history, state, fighter, character)
+        for fighter, character in _changed_meanwhile(history, pairs)
+    }
+    updates = []
+    for fighter, character in pairs:
         before, after = fighter.profile.start, history.system.condition(fighter)
         reward = prizes[fighter.id].reward if fighter.id in prizes else Reward()
-        overspent = _overspent(history, state, fighter, character) if meanwhile else []
         try:
-            changes = settle(
-                character,
-                before,
-                after,
-                reward,
-                author=member,
-                detail=history.combat.title,
-                version=history.combat.version,
-            )
+            changes = settlement.settle(character, before, after, reward)
         except ValidationError as error:
             problem = _("{name}: {problem}").format(name=fighter.name, problem=" ".join(error.messages))
             raise DeclinedError(problem, "invalid_sheet") from None
-        found[fighter.id] = SheetUpdate(fighter.name, changes, meanwhile, overspent)
-    return [found[key] for key in sorted(found)]
+        updates.append(
+            SheetUpdate(fighter.name, changes, fighter.id in overspent, overspent.get(fighter.id, []))
+        )
+    return updates
+
+
+def _changed_meanwhile(
+    history: History, pairs: list[tuple[Fighter, Character]]
+) -> list[tuple[Fighter, Character]]:
+    """Those whose sheet has changed since they joined."""
+    combat = history.combat
+    if not (changed := last_changes([character for _fighter, character in pairs], combat.created_at)):
+        return []
+    seats = dict(Profile.objects.filter(seat__combat=combat).values_list("pk", "seat"))
+    arrivals = combat.steps.filter(kind=StepKind.JOIN).exclude(number__in=undone_among(combat.steps.all()))
+    joined: dict[int, datetime] = {}
+    for step in arrivals.only("combat", "created_at", "state").iterator(chunk_size=20):
+        for one in step.state["fighters"]:
+            joined.setdefault(seats[one["profile_id"]], step.created_at)
+    return [
+        (fighter, character)
+        for fighter, character in pairs
+        if character.pk in changed and changed[character.pk] > joined[history.seat(fighter).pk]
+    ]
 
 
 def _overspent(history: History, state: State[Fighter], fighter: Fighter, character: Character) -> list[str]:
+    if all(fighter.items.get(key, 0) >= count for key, count in fighter.profile.start.items.items()):
+        return []
     try:
         held = profile_of(character, history.combat.version).start.items
     except ValidationError:  # a sheet that needs correcting can still take its wounds home

@@ -2,19 +2,19 @@
 
 from datetime import datetime
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from .. import deadlines
 from ..access import gms_of
+from ..history import History
 from ..models import Combat, Kind, Pause
 from ..models.challenges import MAX_REASON, CallForGM, StakesDecision
 from . import ending, pacing
 from .authors import GM, Player, Referee
 from .locked import DeclinedError, LockedCombat, not_allowed, out_of_bounds
-from .locking import lock
+from .locking import check_author, lock
 
 
 def may_call_from(combat: Combat) -> datetime | None:
@@ -91,20 +91,20 @@ def answer_call(combat: Combat, author: Referee) -> None:
         write.tell_players()
 
 
-@transaction.atomic
 def preview_stakes(combat: Combat, author: Referee) -> list[ending.SheetUpdate]:
-    """Does to the sheets what `approve_stakes` would, then rolls it back."""
-    with lock(Combat.objects.get(pk=combat.pk), author, by=(Referee,), ended=True) as write:
-        _check_awaited(write)
-        updates = ending.update_sheets(write.history, write.state, author.member)
-    transaction.set_rollback(True)
-    return updates
+    """What `approve_stakes` would do to the sheets. It takes no lock."""
+    combat = Combat.objects.select_related("head").filter(pk=combat.pk).first() or combat
+    check_author(combat, author, by=(Referee,))
+    _check_awaited(combat)
+    history = History(combat)
+    assert combat.head
+    return ending.update_sheets(history, history.state(combat.head), author.member, preview=True)
 
 
 def approve_stakes(combat: Combat, author: Referee, previewed: str) -> None:
     """Refused unless the sheets change as the `ending.fingerprint` that was `previewed`."""
     with lock(combat, author, by=(Referee,), ended=True) as write:
-        _check_awaited(write)
+        _check_awaited(write.combat)
         if previewed != ending.fingerprint(ending.update_sheets(write.history, write.state, author.member)):
             changed = _("Nothing was applied: what would go to the sheets has changed. Check it again.")
             raise DeclinedError(changed, "not_previewed")
@@ -113,7 +113,7 @@ def approve_stakes(combat: Combat, author: Referee, previewed: str) -> None:
 
 def refuse_stakes(combat: Combat, author: Referee) -> None:
     with lock(combat, author, by=(Referee,), ended=True) as write:
-        _check_awaited(write)
+        _check_awaited(write.combat)
         _decide(write, approved=False)
 
 
@@ -126,8 +126,8 @@ def end_without_stakes(combat: Combat, author: GM) -> None:
         _decide(write, approved=False)
 
 
-def _check_awaited(write: LockedCombat) -> None:
-    if not write.combat.awaits_approval:
+def _check_awaited(combat: Combat) -> None:
+    if not combat.awaits_approval:
         raise DeclinedError(_("Nothing was done: these stakes are not waiting for a decision."), "no_change")
 
 

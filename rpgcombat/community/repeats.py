@@ -40,6 +40,12 @@ def repeatable(view: ViewT) -> ViewT:
     return view
 
 
+def previews(view: ViewT) -> ViewT:
+    """For a view that writes nothing when its POST has the field `preview`. That POST is `repeatable`."""
+    view.previews = True  # type: ignore[attr-defined]
+    return view
+
+
 def answer_once(get_response: Handler) -> Handler:
     """It stands outside the session and CSRF middleware, so that the kept answer has their cookies."""
 
@@ -77,7 +83,8 @@ class _Watch:
 
 def _is_repeatable(request: HttpRequest) -> bool:
     with suppress(Resolver404):
-        return hasattr(resolve(request.path_info).func, "repeatable")
+        view = resolve(request.path_info).func
+        return hasattr(view, "repeatable") or (hasattr(view, "previews") and "preview" in request.POST)
     return True
 
 

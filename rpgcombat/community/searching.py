@@ -81,7 +81,9 @@ class Shortlist(Generic[ModelT]):
         order: list[Any] = ["sorted_as", "pk"]
         if typed := fold(self.query):  # or "Rat" could be out of reach, behind "Aratoth" and "Grand rat"
             order.insert(0, Case(When(sorted_as__startswith=typed, then=0), default=1))
-        return list(self._found.alias(sorted_as=_folded(self._found, self._columns[0])).order_by(*order)[:FEW])
+        return list(
+            self._found.alias(sorted_as=_folded(self._found, self._columns[0])).order_by(*order)[:FEW]
+        )
 
     def note(self) -> str:
         """Says that there are more rows than those drawn."""

@@ -45,7 +45,8 @@ dialog.addEventListener("htmx:afterSwap", ({ detail }) => {
 
 /** Puts back what was typed before the dialog was last closed, and says so. */
 function resume(form) {
-  if (!restore(form)) return;
+  const hasMore = form?.elements.preview && Object.values(leftOver(form)).flat().some(Boolean);
+  if (!restore(form) && !hasMore) return;
   form.querySelector("[data-resumed]")?.removeAttribute("hidden");
   if (form.elements.preview) htmx.ajax("post", form.getAttribute("action"), { source: form, values: { ...leftOver(form), preview: 1 } });
 }

@@ -9,9 +9,9 @@ from characters.models import Character
 from characters.registry import profile_of
 from characters.rewards import Loot, Reward, loot_form
 from characters.services.rest import Rest, grant_rest
-from characters.services.rewards import settle
 from equipment.custom.rows import CustomRow
 from tests import rulesets
+from tests.characters.combat_end import settle
 from tests.versions import republish
 
 

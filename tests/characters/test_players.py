@@ -17,6 +17,7 @@ def url(name, character):
 def give(character, *loot):
     for one in loot:
         SYSTEMS[character.system].loot_form.give(character.figures, one)
+    character.figures.save()
 
 
 def owned(character):

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from characters.models import Character
 from characters.refusals import SheetDeniedError
-from characters.rewards import changed_since
 from characters.services import sheets
 from rpgcombat.community.models import Member
+from tests.characters.combat_end import changed_since
 from tests.combats.table import Table
 from tests.equipment.page_forms import submit, values_on
 

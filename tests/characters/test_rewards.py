@@ -8,12 +8,11 @@ from msgspec.structs import replace
 from characters.history import recording, told
 from characters.models import Character
 from characters.registry import SYSTEMS, profile_of
-from characters.rewards import Loot, Reward, changed_since, loot_form
-from characters.services.rewards import settle
+from characters.rewards import Loot, Reward, loot_form
 from characters.services.samples import sample_sheets
 from equipment.paliers.tables import PaliersEnchantment
 from equipment.rulebooks import Rulebook
-from tests.characters.combat_end import any_gm
+from tests.characters.combat_end import any_gm, changed_since, settle
 from tests.versions import rulebook_for
 
 

@@ -11,12 +11,12 @@ from characters.models import Character
 from characters.registry import SYSTEMS as SHEETS
 from characters.registry import profile_of
 from characters.rewards import Reward
-from characters.services.rewards import settle
 from characters.spreadsheets.kinds import every_kind
 from combats.rulesets.files import exported
 from combats.services import roster
 from equipment.spreadsheets import exporting
 from rpgcombat.rules.commands import Open
+from tests.characters.combat_end import settle
 from tests.combats.table import Table
 from tests.equipment.page_forms import submit, values_on
 from tests.spreadsheets.files import load

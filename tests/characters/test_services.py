@@ -13,9 +13,9 @@ from characters.rewards import Loot, Reward
 from characters.services import sheets
 from characters.services.copies import duplicate
 from characters.services.rest import Rest, grant_rest
-from characters.services.rewards import settle
 from equipment.rulebooks import Rulebook
 from rpgcombat.community.models import Member
+from tests.characters.combat_end import settle
 
 BLANK = {
     **dict.fromkeys(["level", "hp", "max_hp", "mp", "max_mp"], 1),
