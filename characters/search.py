@@ -1,15 +1,18 @@
-"""Finding sheets. Sorted and searched here, since SQLite knows nothing of accents."""
+"""Finding sheets, whatever the case and the accents."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from django.db.models import Q, QuerySet
 
-from equipment.rulebooks import Rulebook
+from equipment.rulebooks import Rulebook, rulebook_named
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import fold
+from rpgcombat.community.searching import matching, words_in
 
 from .models.character import Character
 from .registry import SYSTEMS
+
+_NAMES = ("name", "owner__username")
 
 
 def seen_by(member: Member) -> QuerySet[Character]:
@@ -36,12 +39,28 @@ def in_order(sheets: QuerySet[Character]) -> list[Character]:
     return sorted(sheets.prefetch_related("ruleset__newest", *paths), key=lambda one: fold(one.name))
 
 
-def search(sheets: QuerySet[Character], query: str, rulebook: str) -> list[Character]:
+def search(sheets: QuerySet[Character], query: str, rulebook: str) -> QuerySet[Character]:
     """Those whose name, or whose player's, has every word of the query. `rulebook` is a key, or nothing."""
-    words = fold(query).split()
-    texts = ((one, fold(f"{one.name} {one.owner or ''}")) for one in in_order(sheets))
-    return [
-        one
-        for one, text in texts
-        if rulebook in ("", one.rulebook.key) and all(word in text for word in words)
-    ]
+    if rulebook:
+        book = rulebook_named(rulebook)
+        sheets = sheets.filter(system=book.system, ruleset=book.ruleset) if book else sheets.none()
+    return matching(sheets, query, _NAMES)
+
+
+def by_name_or_effect(sheets: QuerySet[Character], query: str) -> QuerySet[Character]:
+    """A word may also be in the name of a lasting effect. Those are translated, so no query can tell."""
+    words = words_in(query)
+    effects = dict(_lasting_effects(sheets)) if words else {}
+    found = sheets
+    for word in words:
+        bearers = [pk for pk, names in effects.items() if fold(word) in names]
+        found = found.filter(Q(pk__in=matching(sheets, word, _NAMES).values("pk")) | Q(pk__in=bearers))
+    return found
+
+
+def _lasting_effects(sheets: QuerySet[Character]) -> Iterator[tuple[int, str]]:
+    for model in (system.model for system in SYSTEMS.values()):
+        rows = model._default_manager.filter(model.afflicted(), pk__in=sheets.values("pk"))
+        paths = ("character__ruleset__newest", *model.LISTED_WITH)
+        for sheet in rows.select_related("character").prefetch_related(*paths):
+            yield sheet.pk, fold(" ".join(sheet.lasting_effects()))

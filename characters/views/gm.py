@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from rpgcombat.community.access import MemberRequest, gms_only
@@ -15,6 +16,8 @@ from ..search import seen_by
 from ..services import copies, sheets
 from ..services.rest import Rest, grant_rest
 from .access import posted, require_form, revision_seen, sheet_read_by
+
+NAMES_TOLD = 20
 
 
 @gms_only
@@ -68,10 +71,15 @@ def duplicate(request: MemberRequest, pk: int) -> HttpResponse:
     return redirect("characters:edit", twin.pk)
 
 
+@never_cache
 @gms_only
 @require_form
 def rest(request: MemberRequest) -> HttpResponse:
-    form = RestForm(request.user, posted(request), request.GET.getlist("sheet"))
+    query = (posted(request) or request.GET).get("q", "")
+    form = RestForm(request.user, posted(request), request.GET.getlist("sheet"), query)
+    if "q" in request.GET and getattr(request, "htmx", False):
+        context = {"form": form, "rows": form.found_rows(), "is_answer": True}
+        return render(request, "characters/resting.html", context)
     if not form.is_valid():
         return render(request, "characters/rest.html", {"form": form}, status=422 if form.is_bound else 200)
     typed = form.cleaned_data
@@ -85,6 +93,11 @@ def rest(request: MemberRequest) -> HttpResponse:
         character, changes = outcome[0]
         messages.success(request, " · ".join(changes) or _("The rest changed nothing."))
         return redirect(character)
-    names = ", ".join(character.name for character, changes in outcome if changes)
-    messages.success(request, labelled(_("Rest granted"), names) if names else _("The rest changed nothing."))
+    messages.success(request, _rested([character.name for character, changes in outcome if changes]))
     return redirect(form.origin or "characters:list")
+
+
+def _rested(names: list[str]) -> str:
+    if len(names) > NAMES_TOLD:
+        return _("Rest granted. Sheets that it changed: {count}.").format(count=len(names))
+    return labelled(_("Rest granted"), ", ".join(names)) if names else _("The rest changed nothing.")

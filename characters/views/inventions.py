@@ -12,6 +12,7 @@ from equipment.inventables import Inventable
 from equipment.registry import CATALOGUES
 from equipment.rows import HeldRow, by_name
 from rpgcombat.community.access import MemberRequest, gms_only
+from rpgcombat.community.paging import ranks_on_page
 from rpgcombat.community.searching import answer_search
 
 from ..forms.inventions import InventionForm, as_new
@@ -22,6 +23,8 @@ from ..refusals import SheetRefusedError
 from ..registry import SYSTEMS
 from ..services import inventions
 from .access import require_form, sheet_edited_by
+
+INVENTIONS_A_PAGE = 20
 
 
 class Listed(NamedTuple):
@@ -34,15 +37,22 @@ class Armament(NamedTuple):
     worn: list[str]
 
 
-def inventions_context(monster: Character) -> dict[str, object]:
+def inventions_context(request: MemberRequest, monster: Character) -> dict[str, object]:
     """What `characters/inventions.html` needs."""
     kinds, held = _kinds(monster), rows_of(monster.figures)
-    listed = [Listed(kind, row) for kind in kinds for row in by_name(kind.inventions())]
-    return {
-        "inventables": kinds,
-        "own_inventions": [one for one in listed if one.row in held],
-        "other_inventions": [one for one in listed if one.row not in held],
-    }
+    own, others = [], []
+    for kind in kinds:
+        pks = [row.pk for row in held if isinstance(row, kind.model._meta.concrete_model or kind.model)]
+        own += [Listed(kind, row) for row in by_name(kind.inventions().filter(pk__in=pks))]
+        rows = kind.inventions().exclude(pk__in=pks).order_by("folded_name", "pk")
+        others.append((kind, rows, rows.count()))
+    total = sum(count for _kind, _rows, count in others)
+    page, ranks = ranks_on_page(request, "inventions", total, INVENTIONS_A_PAGE)
+    shown, start, stop = [], ranks.start, ranks.stop
+    for kind, rows, count in others:  # each kind has its own table
+        shown += [Listed(kind, row) for row in rows[max(start, 0) : max(min(stop, count), 0)]]
+        start, stop = start - count, stop - count
+    return {"inventables": kinds, "own_inventions": own, "other_inventions": shown, "inventions_page": page}
 
 
 @never_cache

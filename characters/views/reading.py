@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -11,13 +11,15 @@ from equipment.rulebooks import usable_rulebooks
 from rpgcombat.community.access import MemberRequest, gms_only, members_only
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Member
+from rpgcombat.community.paging import ranks_on_page
+from rpgcombat.community.sorting import Folded
 
 from ..details import Details
 from ..history import told
 from ..models import Character, OwnValue
 from ..models.change import REASON_ALONE, Change
 from ..registry import SYSTEMS, profile_of
-from ..search import listed, search, seen_by
+from ..search import in_order, listed, search, seen_by
 from ..services.permissions import fields_open_to, may_edit, may_equip
 from ..setbacks import setback_of
 from .access import sheet_read_by
@@ -27,6 +29,15 @@ from .inventions import inventions_context
 
 RECENT_CHANGES = 5
 CHANGES_A_PAGE = 50
+SHEETS_A_PAGE = 60
+SHEETS_ASIDE = 12
+"""On a page of those that are not in play."""
+_SECTIONS = {
+    "waiting": Q(retired=False, approved=False, refused=False),
+    "refused": Q(retired=False, refused=True),
+    "active": Q(retired=False, approved=True),
+    "retired": Q(retired=True),
+}
 
 
 @members_only
@@ -45,14 +56,19 @@ def _list(request: MemberRequest, template: str, *, monsters: bool) -> HttpRespo
     query, system = request.GET.get("q", ""), request.GET.get("system", "")
     books = usable_rulebooks(forum_of(request), request.user).values()
     sheets = search(listed(seen_by(request.user).filter(is_monster=monsters), books), query, system)
-    context = {
-        "waiting": [one for one in sheets if not (one.retired or one.approved or one.refused)],
-        "refused": [one for one in sheets if not one.retired and one.refused],
-        "active": [one for one in sheets if not one.retired and one.approved],
-        "retired": [one for one in sheets if one.retired],
-    }
-    asked = {"query": query, "system": system, "searching": bool(query or system), "found": len(sheets)}
-    return render(request, template, {**context, **asked, "rulebooks": books})
+    totals = sheets.aggregate(
+        **{f"{name}_total": Count("pk", filter=rule) for name, rule in _SECTIONS.items()}
+    )
+    pages, shown = {}, {}
+    for name, rule in _SECTIONS.items():
+        size = SHEETS_A_PAGE if name == "active" else SHEETS_ASIDE
+        pages[name], ranks = ranks_on_page(request, name, totals[f"{name}_total"], size)
+        ordered = sheets.filter(rule).order_by(Folded("name"), "pk").values_list("pk", flat=True)
+        shown[name] = list(ordered[ranks]) if pages[name] else []
+    cards = in_order(Character.objects.filter(pk__in=[pk for pks in shown.values() for pk in pks]))
+    context = {name: [one for one in cards if one.pk in pks] for name, pks in shown.items()}
+    asked = {"query": query, "system": system, "searching": bool(query or system), "found": bool(cards)}
+    return render(request, template, {**context, **asked, "pages": pages, "rulebooks": books})
 
 
 def figures_context(character: Character, details: Details) -> dict[str, object]:
@@ -90,7 +106,7 @@ def show(request: MemberRequest, pk: int) -> HttpResponse:
     if _reads_reasons(request.user, character):
         context["setback"] = setback_of(character)
     if character.is_monster:
-        context |= inventions_context(character)
+        context |= inventions_context(request, character)
     try:
         profile_of(character)
     except ValidationError as error:

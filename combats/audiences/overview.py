@@ -4,7 +4,7 @@ Each function makes the same few queries however many combats there are.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -200,12 +200,20 @@ def by_urgency(running: list[Listed]) -> dict[str, list[Listed]]:
     return {"waiting": waiting, "running": [one for one in running if not one.waits]}
 
 
-def fought_by(character: Character, reader: Member) -> list[Listed]:
-    """A log's address is a secret of sorts: only the character's player and GMs get it."""
+def fought_by(
+    character: Character, reader: Member, before: int | None, *, at_a_time: int
+) -> Iterator[tuple[int, Listed]]:
+    """Each with its id, newest first, from the one that precedes the id `before`.
+
+    A log's address is a secret of sorts: only the character's player and GMs get it.
+    """
     linked = reader.may_run_combats or reader.pk == character.owner_id
-    seats = _in_public_view(character.seats.prefetch_related("combat__version__ruleset"))
-    combats = dict.fromkeys(seat.combat for seat in seats)
-    return [_listed(combat, combat.published, combat.log_url if linked else "") for combat in combats]
+    ids = character.seats.order_by("-combat_id").values_list("combat_id", flat=True).distinct()
+    while pks := list((ids if before is None else ids.filter(combat_id__lt=before))[:at_a_time]):
+        seats = character.seats.filter(combat__in=pks).prefetch_related("combat__version__ruleset")
+        for combat in sorted({seat.combat for seat in _in_public_view(seats)}, key=lambda one: -one.pk):
+            yield combat.pk, _listed(combat, combat.published, combat.log_url if linked else "")
+        before = pks[-1]
 
 
 def engaged_in(characters: Iterable[Character], but: int = 0) -> dict[int, list[str]]:

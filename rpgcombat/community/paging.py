@@ -1,4 +1,4 @@
-"""A page of a list that would be slow to count."""
+"""Pages of lists, for `site/pages.html`."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -19,3 +19,9 @@ def page_of(request: HttpRequest, rows: Iterable[RowT], size: int) -> "Page[RowT
     asked = request.GET.get("page", "")
     number = max(int(asked[:9]), 1) if asked.isascii() and asked.isdigit() else 1
     return _Uncounted(list(islice(rows, number * size + 1)), size).get_page(number)
+
+
+def ranks_on_page(request: HttpRequest, parameter: str, total: int, size: int) -> "tuple[Page[int], slice]":
+    """For a list that is counted already, and that shares its page with others: each has its `parameter`."""
+    page = Paginator(range(total), size).get_page(request.GET.get(parameter))
+    return page, slice((page.number - 1) * size, page.number * size)

@@ -63,11 +63,14 @@ class Shortlist(Generic[ModelT]):
     ) -> None:
         self._whole = whole
         self.offered, self.query, self._columns = rows, tidy(query[:LONGEST_QUERY]), columns
-        self._found = matching(rows, self.query, columns)
+        self.found = self.find()
+
+    def find(self) -> QuerySet[ModelT]:
+        return matching(self.offered, self.query, self._columns)
 
     @cached_property
     def total(self) -> int:
-        return self._found.count()
+        return self.found.count()
 
     @property
     def is_long(self) -> bool:
@@ -77,13 +80,11 @@ class Shortlist(Generic[ModelT]):
     @cached_property
     def rows(self) -> list[ModelT]:
         if not self.is_long:
-            return list(self._found.all()) if self.total else []
+            return list(self.found.all()) if self.total else []
         order: list[Any] = ["sorted_as", "pk"]
         if typed := fold(self.query):  # or "Rat" could be out of reach, behind "Aratoth" and "Grand rat"
             order.insert(0, Case(When(sorted_as__startswith=typed, then=0), default=1))
-        return list(
-            self._found.alias(sorted_as=_folded(self._found, self._columns[0])).order_by(*order)[:FEW]
-        )
+        return list(self.found.alias(sorted_as=_folded(self.found, self._columns[0])).order_by(*order)[:FEW])
 
     def note(self) -> str:
         """Says that there are more rows than those drawn."""
@@ -227,13 +228,13 @@ class _Picking(forms.ModelChoiceField):  # type: ignore[type-arg]
         if not bound or not self.shortlist.is_long or is_answering(bound.form):
             return rows
         column = self.to_field_name or "pk"
-        keys = [key for value in (bound.value(), bound.initial) for key in self._keys(value)]
+        keys = [key for value in (bound.value(), bound.initial) for key in self.possible_keys(value)]
         if not keys:
             return rows
         kept = self.queryset.filter(**{f"{column}__in": keys}).order_by(Folded(self.search_in[0]))
         return list(dict.fromkeys([*kept, *rows]))
 
-    def _keys(self, value: Any) -> list[str]:
+    def possible_keys(self, value: Any) -> list[str]:
         """Without those that no row can have, which a database may refuse to compare."""
         value = self.prepare_value(value)
         texts = [str(one) for one in (value if isinstance(value, list) else [value]) if one is not None]
@@ -268,7 +269,7 @@ class MultiPicker(_Picking, forms.ModelMultipleChoiceField):  # type: ignore[typ
     widget = Boxes
 
     def _check_values(self, value: Any) -> QuerySet[Any]:
-        if impossible := [one for one in value if not self._keys([one])]:
+        if impossible := [one for one in value if not self.possible_keys([one])]:
             message, shown = self.error_messages["invalid_choice"], tidy(str(impossible[0]))
             raise forms.ValidationError(message, "invalid_choice", {"value": shown})
         return super()._check_values(value)  # type: ignore[misc, no-any-return]

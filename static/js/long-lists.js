@@ -16,7 +16,8 @@ export const isFilled = (row) => row.selected ?? fieldsOf(row).some((one) => (on
 export function stateOf(box) {
   if (!states.has(box)) {
     const first = { rows: [...listOf(box).children], note: statusOf(box).textContent };
-    states.set(box, { first, found: first, query: "" });
+    // A form that was refused may come back with its search, and the matches. Erasing it then asks for the first rows.
+    states.set(box, { first, found: first, query: box.defaultValue.trim() });
   }
   return states.get(box);
 }
@@ -50,8 +51,8 @@ function place(box, found) {
 /** Resolves to whether the list now answers what is typed. A later search cancels this one. */
 export async function search(box, pause = PAUSE) {
   const [state, query] = [stateOf(box), box.value.trim()];
-  // The name is for browsers without JavaScript, which search by sending the form.
-  box.removeAttribute("name");
+  // A picker's box has a name for browsers without JavaScript, which search by sending the form.
+  if (box.name.startsWith("find-")) box.removeAttribute("name");
   state.asking?.abort();
   const asking = (state.asking = new AbortController());
   state.trouble = null;
@@ -59,7 +60,7 @@ export async function search(box, pause = PAUSE) {
   if (query) await new Promise((resume) => setTimeout(resume, pause));
   const timer = setTimeout(() => asking.abort(), PATIENCE);
   try {
-    const found = query ? await fetchRows(box, query, asking.signal) : state.first;
+    const found = query === box.defaultValue.trim() ? state.first : await fetchRows(box, query, asking.signal);
     if (state.asking !== asking || !box.isConnected) return false;
     Object.assign(state, { found: place(box, found), query });
     return true;

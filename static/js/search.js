@@ -88,6 +88,8 @@ function guess(box) {
 function isUnanswered(box) {
   if (!wordsOf(box.value).length || !box.offsetParent) return false;
   const list = listOf(box);
+  // A box marked data-takes-found chooses all the matches, once they have been counted.
+  if (box.form.querySelector(`[data-takes-found="${list.id}"]:checked`)) return !isAnswered(box);
   if (!list.options) return ![...list.children].some(box.dataset.asks ? isFilled : (row) => row.querySelector("input:checked"));
   return !list.value || !(chosenByHand.has(list) || narrow(box).some((one) => one.selected));
 }

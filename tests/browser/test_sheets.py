@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from rpgcombat.community.searching import WHOLE
 from rpgcombat.rules.registry import KEYS
 from tests.browser.signing_in import sign_in_as_gm
 from tests.browser.waiting import copy_with
@@ -100,7 +101,7 @@ def test_staff_import_techniques_and_teach_them_by_name(sign_in, server):
     page.goto("/admin/")
     page.get_by_role("link", name="Technique", exact=True).click()
     page.get_by_role("link", name="Import or export").click()
-    rows = "".join(f"Jutsu {number};{number};=2D6+force;Brûlure\n" for number in range(60))
+    rows = "".join(f"Jutsu {number};{number};=2D6+force;Brûlure\n" for number in range(WHOLE))
     file = f"Technique;Coût;Puissance;Effet\n{rows}".encode("cp1252")
     page.get_by_label("CSV or XLSX file").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": file}

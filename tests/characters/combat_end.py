@@ -22,8 +22,8 @@ def settle(character, before, after, reward, **about):
     try:
         with transaction.atomic():
             changes = Settlement([character], **about).settle(character, before, after, reward)
-    except ValidationError as error:
-        assert foreseen is None or error.code == "stale"
+    except ValidationError:
+        assert foreseen is None
         raise
     assert changes == foreseen
     return changes

@@ -5,13 +5,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from characters.custom.possession_fields import SHORT_LIST
 from characters.history import told
 from characters.models import Character
 from characters.registry import profile_of
 from equipment.custom import services
 from equipment.custom.rows import CustomRow
 from rpgcombat.community.models import Forum
+from rpgcombat.community.searching import FEW, WHOLE
 from tests import rulesets
 from tests.equipment.page_forms import submit, values_on
 from tests.versions import republish
@@ -248,16 +248,12 @@ def test_two_edits_of_one_stat_conflict(browser, kaito):
     )
 
 
-def test_a_long_list_shows_what_is_known_and_takes_the_rest_by_name(browser, ninjas, kaito):
-    rows = (
-        CustomRow(ruleset=ninjas, of="technique", key=f"k{n}", name=f"Jutsu {n}") for n in range(SHORT_LIST)
-    )
+def test_a_long_list_is_searched_and_takes_a_pasted_list(browser, ninjas, kaito):
+    rows = (CustomRow(ruleset=ninjas, of="technique", key=f"k{n}", name=f"Jutsu {n}") for n in range(WHOLE))
     CustomRow.objects.bulk_create(rows)
     page = browser.get(url("edit", kaito))
-    assert (page.text.count('type="checkbox" name="known_'), '<option value="Jutsu 59">' in page.text) == (
-        1,
-        True,
-    )
+    assert (page.text.count('type="checkbox" name="known_'), "Jutsu 59" in page.text) == (FEW, False)
+    assert "Jutsu 59" in browser.get(url("edit", kaito), {"find-known_technique": "59"}).text
     browser.post(
         url("edit", kaito), values_on(page) | {"more_known_technique": ["jutsu 3, Jutsu 4", "JUTSU 5", ""]}
     )

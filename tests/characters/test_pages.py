@@ -5,9 +5,11 @@ from django.urls import reverse
 
 from characters.models import Character
 from characters.registry import SYSTEMS
+from characters.views.reading import SHEETS_A_PAGE
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.spells import PaliersSpell
 from rpgcombat.community.models import Member
+from rpgcombat.community.searching import FEW
 from tests.versions import rulebook_for
 
 
@@ -85,21 +87,25 @@ def test_an_empty_list_says_what_to_do(visit, gm, player):
 
 
 @pytest.mark.parametrize("route", ["list", "bestiary", "rest"])
-def test_a_list_makes_as_many_queries_for_300_sheets_as_for_4(browser, gm, route):
+def test_a_list_has_a_page_of_its_300_sheets_for_as_many_queries_as_4(browser, gm, route):
     books = [rulebook_for(key) for key in SYSTEMS]
 
     def queries_with(more):
         for number in range(more):
             book = books[number % len(books)]
             columns = {"system": book.system, "ruleset": book.ruleset, "is_monster": route == "bestiary"}
-            character = Character.objects.create(name="Figurant", portrait="a" * 32, owner=gm, **columns)
+            character = Character.objects.create(name="Abel", portrait="a" * 32, owner=gm, **columns)
             SYSTEMS[book.system].model.objects.create(character=character)
         with CaptureQueriesContext(connection) as queries:
-            shown = browser.get(url(route)).text.count(">Figurant<")
+            shown = browser.get(url(route)).text.count(">Abel<")
         return shown, len(queries)
 
     few, queries = queries_with(4)
-    assert (few, queries_with(296)) == (4, (300, queries))
+    # The rest page has one more, for the first few of a long list.
+    assert (few, queries_with(296)) == (
+        4,
+        (FEW, queries + 1) if route == "rest" else (SHEETS_A_PAGE, queries),
+    )
 
 
 def test_a_search_ignores_case_and_accents(browser, party):

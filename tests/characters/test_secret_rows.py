@@ -15,6 +15,7 @@ from characters.spreadsheets.kinds import every_kind
 from combats.rulesets.files import exported
 from combats.services import roster
 from equipment.spreadsheets import exporting
+from rpgcombat.community.names import fold
 from rpgcombat.rules.commands import Open
 from tests.characters.combat_end import settle
 from tests.combats.table import Table
@@ -94,7 +95,9 @@ def test_a_spreadsheet_keeps_them_secret_with_their_description(planted):
     kinds = [kind for kind in every_kind().values() if kind.rulebook == monster.rulebook and not kind.for_gms]
     files = {kind.key: exporting.file_of(kind, "csv") for kind in kinds}
     for row in rows.values():
-        type(row).objects.filter(pk=row.pk).update(name=f"Ancien {row.name}", secret=False, description="")
+        type(row).objects.filter(pk=row.pk).update(
+            name=f"Ancien {row.name}", folded_name=fold(f"Ancien {row.name}"), secret=False, description=""
+        )
     for key, content in files.items():
         if b"Zzyx" in content:
             load(content, key)

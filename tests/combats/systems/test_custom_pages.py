@@ -1,11 +1,12 @@
 """The pages of a combat under a forum's own rules."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from characters.custom.loot import LONGEST_MENU
 from combats.audiences import agenda
 from combats.audiences.stage import stage
 from combats.odds.reports import report
@@ -15,6 +16,7 @@ from combats.records.fighter_cards import FighterCard
 from combats.services import creating, declaring
 from combats.services.locked import DeclinedError
 from rpgcombat.community.models import Forum
+from rpgcombat.community.searching import WHOLE
 from rpgcombat.rules import commands, scenario_runs
 from rpgcombat.rules.commands import Open, SetGauge
 from rpgcombat.rules.rollers import QuickRoller
@@ -283,13 +285,15 @@ def test_a_fighter_whose_maximum_health_is_nothing_can_be_shown(client, gm):
     assert "100/100 Chakra" in text_of(client.get(table.link("Kaito")))
 
 
-def test_loot_from_a_long_list_is_typed_and_its_names_are_sent_once(as_gm, gm):
+def test_loot_from_a_long_list_is_searched(as_gm, gm):
     document = ninjas()
-    document["catalogue"]["arme"] |= {f"Kunaï {number}": {} for number in range(LONGEST_MENU)}
+    document["catalogue"]["arme"] |= {f"Kunaï {number}": {} for number in range(WHOLE)}
     table = NinjaTable(gm, document).duel()
     table.join("Hana")
-    assert as_gm.get(table.url("end"), headers=HTMX).text.count('"Kunaï 77"') == 1
-    misspelt = table.post(as_gm, "end", **{"loot_1_0-item": "Katanna", "preview": 1})
-    assert "Did you mean “Katana”?" in text_of(misspelt)
-    previewed = table.post(as_gm, "end", **{"loot_1_0-item": "kunai 77", "preview": 1})
-    assert "Kunaï 77" in text_of(previewed)
+    assert "Kunaï 77" not in as_gm.get(table.url("end"), headers=HTMX).text
+    found = as_gm.get(table.url("end"), {"find-loot_1_3-item": "kunai 77"}, headers=HTMX)
+    [key] = re.findall(r'<option value="([^"]+)">Kunaï', found.text)
+    searched = table.post(as_gm, "end", **{"find-loot_1_0-item": "kunai 77"})
+    assert (searched.status_code, f'<option value="{key}">' in searched.text) == (422, True)
+    previewed = table.post(as_gm, "end", **{"loot_1_0-item": key, "preview": 1})
+    assert "Kunaï 77: 0 → 1" in text_of(previewed)
