@@ -87,7 +87,7 @@ def test_an_empty_list_says_what_to_do(visit, gm, player):
 
 
 @pytest.mark.parametrize("route", ["list", "bestiary", "rest"])
-def test_a_list_has_a_page_of_its_300_sheets_for_as_many_queries_as_4(browser, gm, route):
+def test_a_list_has_a_page_of_its_300_sheets_for_no_more_queries_than_4(browser, gm, route):
     books = [rulebook_for(key) for key in SYSTEMS]
 
     def queries_with(more):
@@ -101,11 +101,9 @@ def test_a_list_has_a_page_of_its_300_sheets_for_as_many_queries_as_4(browser, g
         return shown, len(queries)
 
     few, queries = queries_with(4)
-    # The rest page has one more, for the first few of a long list.
-    assert (few, queries_with(296)) == (
-        4,
-        (FEW, queries + 1) if route == "rest" else (SHEETS_A_PAGE, queries),
-    )
+    many, more_queries = queries_with(296)
+    assert (few, many) == (4, FEW if route == "rest" else SHEETS_A_PAGE)
+    assert more_queries <= queries
 
 
 def test_a_search_ignores_case_and_accents(browser, party):

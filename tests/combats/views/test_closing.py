@@ -1,7 +1,12 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from characters.models import Character
+from characters.paliers.models import PaliersSheet
 from characters.services.samples import sample_sheets
+from combats.forms.closing import CROWD
+from equipment.paliers.tables import PaliersEnchantment
 from rpgcombat.rules import commands
 from tests.combats.table import Table, text_of
 
@@ -123,3 +128,42 @@ def test_an_item_spent_in_two_combats_at_once_is_pointed_out(table, browser, gm)
         one.resolve()
     other.end()
     assert "Used here, but no longer on the sheet: 1 × Potion." in text_of(browser.get(table.url("end")))
+
+
+def test_the_screen_and_its_previews_only_read_and_open_no_transaction(table, browser):
+    table.decide(commands.SetGauge(3, "hp", 100))
+    typed = {"preview": 1, "refuse": 1, "xp": 5, "loot_3_0-item": "dague", "loot_3_0-enchantment": 5}
+    with CaptureQueriesContext(connection) as queries:
+        browser.get(table.url("end"))
+        previewed = browser.post(table.url("end"), typed, headers={"Press-Id": "1"})
+    assert "Dague +5 (tier 1): 0 → 1" in text_of(previewed)
+    assert [
+        one["sql"] for one in queries if not one["sql"].startswith("SELECT") or " UPDATE" in one["sql"]
+    ] == []
+
+
+def test_a_preview_counts_everyone_s_loot_against_a_cap(table, browser):
+    PaliersEnchantment.objects.filter(bonus=5).update(cap=1)
+    one, two = ({f"loot_{n}_0-item": "dague", f"loot_{n}_0-enchantment": 5} for n in (1, 3))
+    assert table.post(browser, "end", preview=1, **one).status_code == 200
+    assert "Brann: Too many items" in text_of(table.post(browser, "end", preview=1, **one, **two))
+
+
+def test_a_crowd_costs_no_more_queries_and_its_fields_come_when_asked_for(table, browser):
+    def screen_with(names):
+        for name in names:
+            PaliersSheet.objects.create(character=Character.objects.create(name=name, system="paliers"))
+        table.add(*names)
+        with CaptureQueriesContext(connection) as queries:
+            page = browser.get(table.url("end"))
+        return page, len(queries)
+
+    _page, few = screen_with([f"A{number}" for number in range(CROWD)])
+    page, many = screen_with([f"B{number}" for number in range(CROWD)])
+    assert (many, 'name="levels_' in page.text) == (few, False)
+    assert 'name="loot_3_0-item"' in browser.get(table.url("end"), {"share": 3}).text
+    assert browser.get(table.url("end"), {"share": "x"}).status_code == 404
+    opened = table.post(browser, "end", preview="share-3", levels_1=1).text
+    assert [f'name="levels_{number}"' in opened for number in (1, 2, 3)] == [True, False, True]
+    assert close(table, browser, xp=7).status_code == 204
+    assert sheet("B0").xp == 7
