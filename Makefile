@@ -46,6 +46,7 @@ bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks.reader
 	$(BIN)/python -m tests.benchmarks.pages
 	$(BIN)/python -m tests.benchmarks.server
+	$(BIN)/python -m tests.benchmarks.strangers
 
 # Installs the wheel in a clean environment, and runs the main job from outside the checkout.
 wheel-check: .venv/.dev
