@@ -30,11 +30,23 @@ def already_migrated():
     serve.call_command = lambda *args, **options: None
 
 
+def for_a_browser():
+    """Each page would ask again whether its twenty static files have changed. None does during a test."""
+    from rpgcombat.compression import StaticFiles
+
+    def keep(self, headers, *file):
+        add_cache_headers(self, headers, *file)
+        headers["Cache-Control"] = "max-age=3600"
+
+    already_migrated()
+    add_cache_headers, StaticFiles.add_cache_headers = StaticFiles.add_cache_headers, keep
+
+
 def short_simulations():
     """Their process has a low priority, so on a busy machine a whole one can reach its time limit."""
     from combats.odds import runs
 
-    already_migrated()
+    for_a_browser()
     runs.Job = partial(runs.Job, fights=30)
 
 

@@ -9,6 +9,13 @@ from tests.browser.signing_in import sign_in_as_gm
 from tests.servers import PATIENCE, Server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+FRUGAL = [
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface",  # Playwright asks for the second
+    # A test's page is closed before optimised code, or a smaller heap, would pay for itself.
+    "--js-flags=--max-opt=1 --single-threaded --initial-old-space-size=256 --no-flush-bytecode",
+]
 REPORT_VIOLATIONS = """
 document.addEventListener("securitypolicyviolation", (event) => {
   reportError(new Error(`CSP: ${event.violatedDirective} blocked ${event.blockedURI}`));
@@ -40,7 +47,7 @@ def browser():
             pytest.skip(
                 "THE BROWSER TESTS WERE SKIPPED: install Chromium, or run `playwright install chromium`"
             )
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET + FRUGAL)
         yield chromium
         chromium.close()
 
@@ -48,7 +55,7 @@ def browser():
 @pytest.fixture
 def server(browser, tmp_path, request):
     running = Server(tmp_path / "site", demo="demo" in request.fixturenames)
-    yield running.start(rig=rigged.already_migrated)
+    yield running.start(rig=rigged.for_a_browser)
     running.stop()
     assert "Traceback" not in running.output, running.output
 
