@@ -137,7 +137,9 @@ class StaffAdmin(ForStaff, MergingAdmin, TitledAdmin):
             kwargs |= {"form_class": Picker, "search_in": [column], "to_field_name": None}
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
 
-    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+    def render_change_form(
+        self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
         found = answer_search(request, context["adminform"].form)
         return found or super().render_change_form(request, context, *args, **kwargs)
 

@@ -24,7 +24,7 @@ def named(request: HttpRequest, field: str, among: list[Character]) -> Character
 def sheet_named(request: HttpRequest, field: str) -> QuerySet[Character]:
     """The same among all sheets: one, or none."""
     pk = request.POST.get(field) or request.GET.get(field, "")
-    return Character.objects.filter(pk=pk if is_id(pk) else None)
+    return Character.objects.filter(pk=pk) if is_id(pk) else Character.objects.none()
 
 
 def own_first(request: HttpRequest, characters: list[Character]) -> list[Character]:

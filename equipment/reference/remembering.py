@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 from .sections import Section
 from .system import Reference
 
-_kept: dict[tuple[str, str], tuple[object, Sequence[Section]]] = {}
+_kept: dict[tuple[str, str | None], tuple[object, Sequence[Section]]] = {}
 
 
 def sections_of(system: Reference) -> Sequence[Section]:
