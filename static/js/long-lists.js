@@ -8,7 +8,8 @@ const states = new WeakMap();
 export const listOf = (box) => document.getElementById(box.dataset.search);
 export const statusOf = (box) => box.parentElement.querySelector('[role="status"]');
 const fieldsOf = (row) => [...row.querySelectorAll("input:not([type=hidden]), select")];
-const keyOf = (row) => row.value ?? fieldsOf(row).map((one) => one.name + (one.type === "checkbox" ? `=${one.value}` : ""))[0];
+const keyOf = (row) =>
+  row.matches("option") ? row.value : fieldsOf(row).map((one) => one.name + (one.type === "checkbox" ? `=${one.value}` : ""))[0];
 /** Whether a row holds a choice, or a figure. */
 export const isFilled = (row) => row.selected ?? fieldsOf(row).some((one) => (one.type === "checkbox" ? one.checked : one.value));
 
