@@ -1,21 +1,24 @@
 """Uploaded pictures: decoded, shrunk and encoded again, so that only their pixels are ever served."""
 
-from io import BytesIO
-from typing import IO, Any
+import subprocess
+import sys
+import threading
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.files.storage import FileSystemStorage
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
-from PIL import Image, ImageFile, ImageOps
 
-FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF")
+from . import shrinking
+from .shrinking import FORMATS, Refusal
+
 MAX_MEGABYTES = 8
-MAX_PIXELS = 10_000_000
-"""Once decoded, where each takes four bytes however small the file."""
+MAX_SECONDS = 15
 
 storage = FileSystemStorage()
+_one_at_a_time = threading.Lock()
 
 
 def stored(path: str) -> bytes | None:
@@ -47,56 +50,37 @@ class PictureField(forms.FileField):
             return None
         if upload.size > MAX_MEGABYTES * 1024 * 1024:
             raise ValidationError(_("This file is larger than {size} MB.").format(size=MAX_MEGABYTES))
-        try:
-            return _shrunk(upload, self.size)
-        except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-            raise ValidationError(_("This picture has too many pixels. Make it smaller first.")) from None
-        except Exception:  # Pillow's decoders raise many kinds, as Django's own ImageField notes
-            raise ValidationError(
-                _("This is not a JPEG, PNG, WebP, AVIF or GIF picture, or it is damaged.")
-            ) from None
+        return _shrunk_apart(upload.read(), self.size)
 
 
-def _shrunk(upload: IO[bytes], size: tuple[int, int]) -> bytes:
-    with Image.open(upload, formats=FORMATS) as source:
-        # A large JPEG is decoded at a fraction of its size.
-        share = min(max(size) / max(source.size), 1)
-        source.draft("RGB", (max(int(source.width * share), 1), max(int(source.height * share), 1)))
-        if source.width * source.height > MAX_PIXELS:
-            raise Image.DecompressionBombError
-        picture = _resamplable(source)
-        # Shrunk first, since each later step makes a copy.
-        picture.thumbnail((max(size), max(size)), Image.Resampling.LANCZOS)
-        picture = ImageOps.exif_transpose(picture).convert("RGBA")
-    picture.thumbnail(size, Image.Resampling.LANCZOS)
-    picture.info.clear()
-    picture.save(encoded := BytesIO(), "WEBP", quality=85)
-    return encoded.getvalue()
+def _shrunk_apart(content: bytes, size: tuple[int, int]) -> bytes:
+    command = [sys.executable, "-P", shrinking.__file__, *map(str, size)]
+    try:
+        with _one_at_a_time:
+            done = subprocess.run(command, input=content, capture_output=True, timeout=MAX_SECONDS)
+    except subprocess.TimeoutExpired:
+        message = _("This picture takes more than {seconds} seconds to read. Make it smaller first.")
+        raise ValidationError(message.format(seconds=MAX_SECONDS)) from None
+    if done.returncode:
+        raise ValidationError(_reason(done.returncode))
+    return done.stdout
 
 
-def _resamplable(source: ImageFile.ImageFile) -> Image.Image:
-    """In 8 bits a channel, with no palette and no colour key."""
-    if source.mode == "I;16":
-        return _from_deep_grey(source)
-    if source.format == "PNG" and "transparency" in source.info:
-        _scale_colour_key(source)
-    smooth = source.mode in ("RGB", "RGBA", "L", "LA", "CMYK") and "transparency" not in source.info
-    return source if smooth else source.convert("RGBA")
-
-
-def _scale_colour_key(png: ImageFile.ImageFile) -> None:
-    """Pillow brings the pixels to 8 bits, but leaves the transparent colour at the file's depth."""
-    key, stored_as = png.info["transparency"], str(png.tile[0].args)
-    if stored_as == "RGB;16B":
-        png.info["transparency"] = tuple(level >> 8 for level in key)
-    elif white := {"L;2": 3, "L;4": 15}.get(stored_as):
-        png.info["transparency"] = (key & white) * 255 // white
-
-
-def _from_deep_grey(source: Image.Image) -> Image.Image:
-    """Pillow's own conversion does not scale: it makes white of every level above 255."""
-    deep, levels = source.convert("I"), range(2**16)
-    grey = deep.point([level >> 8 for level in levels], "L")
-    if (key := grey.info.pop("transparency", None)) is not None:
-        grey.putalpha(deep.point([0 if level == key else 255 for level in levels], "L"))
-    return grey
+def _reason(status: int) -> str:
+    match status:
+        case Refusal.NOT_A_PICTURE:
+            return str(_("This is not a JPEG, PNG, WebP, AVIF or GIF picture, or it is damaged."))
+        case Refusal.TOO_MANY_PIXELS:
+            return _(
+                "This picture has too many pixels: the limit is {most} million, or {jpeg} million for a "
+                "JPEG. Make it smaller first."
+            ).format(most=shrinking.MAX_MEGAPIXELS, jpeg=shrinking.MAX_JPEG_MEGAPIXELS)
+        case Refusal.LARGE_PROGRESSIVE_JPEG:
+            return _(
+                "This JPEG is progressive, and has more than {most} million pixels. "
+                "Make it smaller, or save it again without the “progressive” option."
+            ).format(most=shrinking.MAX_PROGRESSIVE_MEGAPIXELS)
+    # Decoders report a lack of memory as they do a broken file.
+    return _(
+        "This picture is damaged, or takes more than {size} MB of memory to read. Save it again, smaller."
+    ).format(size=shrinking.MAX_MEMORY_MB)

@@ -11,13 +11,20 @@ from django.urls import reverse
 from PIL import Image, ImageOps
 
 from characters.models import Character
-from characters.portraits import PortraitForm, path_of, storage
+from characters.portraits import SIZE, path_of, storage
 from characters.services.copies import duplicate
+from rpgcombat.community import pictures
+from rpgcombat.community.shrinking import shrunk
 
 
 def picture(size=(60, 40), format="PNG", mode="RGB", **options):
     Image.new(mode, size).save(file := BytesIO(), format, **options)
     return file.getvalue()
+
+
+def announcing(side, jpeg):
+    """With another size in its header. A decoder makes up the pixels that are missing."""
+    return jpeg.replace(struct.pack(">BHH", 8, 40, 60), struct.pack(">BHH", 8, side, side))
 
 
 def send(browser, character, content=None):
@@ -54,7 +61,12 @@ def test_each_format_is_taken(browser, nightmare, format, mode, size):
         (lambda: b"<svg xmlns='http://www.w3.org/2000/svg'/>", "is not a JPEG"),
         (lambda: picture(format="TIFF"), "is not a JPEG"),
         (lambda: picture((500, 500))[:200], "damaged"),
-        (lambda: picture((3200, 3200), mode="1"), "too many pixels"),
+        (lambda: picture((3200, 3200), mode="1"), "too many pixels: the limit is 10 million"),
+        (lambda: announcing(15000, picture(format="JPEG")), "or 200 million for a JPEG"),
+        (
+            lambda: announcing(8000, picture(format="JPEG", progressive=True)),
+            "progressive, and has more than 25",
+        ),
         (lambda: picture() + bytes(8 * 1024 * 1024), "larger than 8 MB"),
     ],
 )
@@ -144,9 +156,7 @@ def png(colour_type, depth, left, right, **extra):
 
 def halves(content):
     """The RGBA colour of each half, once it is a portrait."""
-    form = PortraitForm({}, {"picture": SimpleUploadedFile("picture", content)})
-    assert form.is_valid(), form.errors
-    portrait = Image.open(BytesIO(form.cleaned_data["picture"])).convert("RGBA")
+    portrait = Image.open(BytesIO(shrunk(content, SIZE))).convert("RGBA")
     return [portrait.getpixel((x, 8)) for x in (4, 28)]
 
 
@@ -209,15 +219,34 @@ def test_each_other_format_keeps_its_shades(format, mode):
 @pytest.mark.parametrize(
     ("format", "mode"), [("PNG", "RGBA"), ("PNG", "P"), ("PNG", "I;16"), ("WEBP", "RGB"), ("AVIF", "RGB")]
 )
-def test_a_picture_is_shrunk_before_it_is_turned(browser, nightmare, monkeypatch, format, mode):
+def test_a_picture_is_shrunk_before_it_is_turned(monkeypatch, format, mode):
     turned, turn = [], ImageOps.exif_transpose
     monkeypatch.setattr(ImageOps, "exif_transpose", lambda image: turned.append(image.size) or turn(image))
     exif = Image.Exif()
     exif[0x0112] = 6
-    send(browser, nightmare, picture((2000, 1000), format, mode, exif=exif))
+    portrait = shrunk(picture((2000, 1000), format, mode, exif=exif), SIZE)
     assert turned == [(640, 320)]
-    assert Image.open(BytesIO(browser.get(nightmare.portrait_url).content)).size == (320, 640)
+    assert Image.open(BytesIO(portrait)).size == (320, 640)
 
 
 def test_a_large_photo_is_taken(browser, nightmare):
     assert send(browser, nightmare, picture((6000, 4000), "JPEG", "L")).status_code == 302
+
+
+@pytest.mark.parametrize(("side", "options"), [(7000, {}), (8000, {}), (5000, {"progressive": True})])
+def test_a_phones_photo_makes_a_banner(side, options):
+    photo = SimpleUploadedFile("a.jpg", announcing(side, picture(format="JPEG", subsampling=0, **options)))
+    assert Image.open(BytesIO(pictures.PictureField((1920, 1280)).clean(photo))).size == (1280, 1280)
+
+
+def test_a_picture_whose_header_hides_its_cost_is_stopped(browser, nightmare):
+    """A baseline JPEG with a scan for each colour is held whole, like a progressive one: here in 600 MB."""
+    jpeg = announcing(10_000, picture(format="JPEG", subsampling=0))
+    three, one = (bytes.fromhex(scan) for scan in ("ffda000c03010002110311", "ffda0008010100"))
+    assert three in jpeg
+    assert "more than 256 MB of memory" in send(browser, nightmare, jpeg.replace(three, one)).text
+
+
+def test_a_picture_that_takes_too_long_is_stopped(browser, nightmare, monkeypatch):
+    monkeypatch.setattr(pictures, "MAX_SECONDS", 0)
+    assert "takes more than 0 seconds" in send(browser, nightmare, picture()).text
