@@ -103,6 +103,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "rpgcombat.rate_limit.limit_pages",
+    "rpgcombat.community.middleware.only_utf8",
     "rpgcombat.community.repeats.answer_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -9,8 +9,10 @@ class CommunityConfig(AppConfig):
     verbose_name = _("Community")
 
     def ready(self) -> None:
+        from .lookups import guard_lookups
         from .sorting import teach_sqlite
         from .staff_group import grant_permissions
 
+        guard_lookups()
         connection_created.connect(teach_sqlite)
         post_migrate.connect(grant_permissions)

@@ -1,7 +1,9 @@
-"""The forum's settings, for each request and its templates."""
+"""What each request goes through: a check of its encoding, and the forum's settings."""
 
+import codecs
 from collections.abc import Callable
 
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
@@ -9,6 +11,20 @@ from django.utils.functional import SimpleLazyObject
 from .models import Forum
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def only_utf8(get_response: Handler) -> Handler:
+    """Our pages send nothing else. Django would use any of Python's codecs that a request names.
+
+    Some give text that cannot be stored (`utf-7`), and some give no text at all (`hex`).
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.encoding and codecs.lookup(request.encoding).name != "utf-8":
+            raise BadRequest("A request must be in UTF-8.")
+        return get_response(request)
+
+    return middleware
 
 
 def forum_settings(get_response: Handler) -> Handler:
