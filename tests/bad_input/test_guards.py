@@ -23,7 +23,7 @@ def test_a_value_that_no_column_can_hold_matches_no_row(staff):
     assert pickle.loads(pickle.dumps(mine.filter(**always))).filter().exists()
 
 
-def test_a_huge_id_is_refused_beside_its_field(visit, staff):
+def test_a_huge_id_is_refused_beside_its_field(visit, staff, gm):
     table = Table(staff)
     assert "co_gms" in table.post(visit(staff), "settings", co_gms=HUGE).context["form"].errors
 
