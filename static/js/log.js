@@ -86,7 +86,7 @@ function openNamedRound() {
 }
 
 addEventListener("hashchange", openNamedRound);
-document.addEventListener("click", ({ target }) => menu.firstElementChild.contains(target) || (menu.open = false));
+document.addEventListener("click", ({ target }) => target.closest("#go-to :is(summary, form)") || (menu.open = false));
 menu.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
   menu.open = false;
