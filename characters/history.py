@@ -1,4 +1,4 @@
-"""A sheet's history. A service makes its write inside `recording`, or through `batches`."""
+"""A sheet's history. A service makes its write inside `recording`, through `batches`, or as an import."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -57,7 +57,7 @@ def recording(
         now = _read(character) if exists else None
         after = _facts(now) if now else _limited_facts(character)
         if now and record.stored and record.stored.owner_id != now.owner_id:
-            owner_replaced.send(Character, character=record.stored, author=author)
+            owner_replaced.send(Character, characters=[record.stored], author=author)
         if not character.is_monster and after[_APPROVED]:
             # A draft counts for nothing, so approving it gains all that it holds.
             SYSTEMS[character.system].check_limits(before if before.get(_APPROVED) else {}, after)
@@ -100,13 +100,11 @@ def told(character: Character, change: Change) -> list[str]:
     return in_words(SYSTEMS[character.system], differences_of(change))
 
 
-def last_reversal(character: Character) -> tuple[Change | None, list[Difference]]:
-    """What the sheet's last change put back as it once was, and the newest change that this undid."""
-    changes = list(character.changes.all())
-    replaced = {(one.subject, one.before): past for past in changes[:0:-1] for one in differences_of(past)}
-    back = [
-        one for last in changes[:1] for one in differences_of(last) if (one.subject, one.after) in replaced
-    ]
+def reversal(character: Character, differences: list[Difference]) -> tuple[Change | None, list[Difference]]:
+    """The newest change that `differences` would undo, and those that put something back as it once was."""
+    changes = character.changes.order_by("pk")
+    replaced = {(one.subject, one.before): past for past in changes for one in differences_of(past)}
+    back = [one for one in differences if (one.subject, one.after) in replaced]
     undone = (replaced[one.subject, one.after] for one in back)
     return max(undone, key=lambda change: change.pk, default=None), back
 

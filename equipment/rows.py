@@ -23,8 +23,8 @@ def between(low: int, high: int) -> list[BaseValidator]:
     return [MinValueValidator(low), MaxValueValidator(high)]
 
 
-def numbered(stem: str) -> Iterator[str]:
-    return (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+def numbered(stem: str, first: int = 1) -> Iterator[str]:
+    return (f"{stem}-{number}" if number > 1 else stem for number in count(first))
 
 
 class NameColumn(models.CharField):
@@ -152,6 +152,21 @@ class HeldRow(CatalogueRow):
             others = [row for row in self.rows_named() if row.secret]
         if others:
             raise ValidationError({"secret": message.format(name=others[0])})
+
+
+class FreeKeys:
+    """The keys that saving many new rows would give them, with one query for all."""
+
+    def __init__(self, model: type[CatalogueRow]) -> None:
+        self._taken = set(model._base_manager.values_list("key", flat=True))
+        self._next: dict[str, int] = {}
+
+    def take(self, row: CatalogueRow) -> str:
+        stem = row.key_stem
+        keys = enumerate(numbered(stem, self._next.get(stem, 1)), self._next.get(stem, 1) + 1)
+        self._next[stem], key = next(one for one in keys if one[1] not in self._taken)
+        self._taken.add(key)
+        return key
 
 
 def _leads_to_held_rows(field: Any) -> bool:

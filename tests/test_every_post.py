@@ -20,7 +20,7 @@ combats:dice combats:export combats:simulation combats:scenario
 combats:balance combats:encounters combats:manifest combats:service_worker
 characters:list characters:bestiary characters:sheet characters:history characters:picture
 characters:signature
-spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:upload
+spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:report
 rulesets:editor rulesets:trial rulesets:versions rulesets:version rulesets:export
 community:look_colours community:look_stylesheet community:look_picture
 combats:feed combats:stage_before

@@ -156,8 +156,6 @@ def keep_sheets(press):
     press.send(phase + "delete/")
     for name in ("duplicate", "retire", "restore"):
         press.send(url(name, rat))
-    upload = {"file": SimpleUploadedFile("a.csv", b"Nom;Niveau\nOurs;3")}
-    press.form(press.browser.post(reverse("spreadsheets:upload", args=["paliers-monsters"]), upload).url)
     press.form(reverse("admin:characters_character_change", args=[aude.pk]), xp=9)
     press.send(reverse("admin:characters_character_changelist"), action="retire", _selected_action=rat.pk)
     press.form(url("delete", rat))

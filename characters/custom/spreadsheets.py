@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from equipment import staging
 from equipment.custom.labels import maximum_label
 from equipment.custom.rows import CustomRow, RowList, ids_of
 from equipment.custom.spreadsheets import labels_and_keys, read_choice
@@ -29,7 +29,7 @@ from ..spreadsheets.named_gear import HINT, Named, only_gear, read_named, show_n
 from ..spreadsheets.sheets import HP, SheetColumns
 from . import figures
 from .models import CustomSheet
-from .storing import piles_of, store_line
+from .staging_lines import piles_of, stage_line
 
 _WORKED_OUT = gettext_lazy("The rules work it out, so it is not imported.")
 
@@ -168,11 +168,9 @@ class CustomColumns(SheetColumns):
             ", ".join(map(str, labels.values())),
         )
 
-    def store_figures(self, character: Character, values: Values, is_new: bool) -> None:
-        sheet = CustomSheet(character=character) if is_new else character.custom
-        if sheet.ids is not self.ids and sheet.ids.table != self.ids.table:
-            raise ValidationError(_("A new version of the rules was published a moment ago. Try again."))
-        store_line(sheet, self.lists, values)
+    def stage_figures(self, character: Character, values: Values, is_new: bool) -> None:
+        sheet = staging.new(CustomSheet(character=character)) if is_new else character.custom
+        stage_line(sheet, self.lists, values, is_new)
 
 
 def _gauge_value(key: str, row: Character) -> int:

@@ -14,7 +14,7 @@ from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 from rpgcombat.community.names import fold
 
 from ..models.character import Character
-from ..spreadsheets.entries import once_each, read_rating
+from ..spreadsheets.entries import once_each, read_rating, stage_ratings
 from ..spreadsheets.sheets import HP
 from ..spreadsheets.slots import SlotColumns
 from .models import KiukuniRating, KiukuniSheet
@@ -62,10 +62,8 @@ class KiukuniColumns(SlotColumns[KiukuniSheet]):
             *([] if self.monsters else [self.figure("dead", "mort", "décès")]),
         ]
 
-    def store_possessions(self, sheet: KiukuniSheet, values: Values, is_new: bool) -> None:
-        super().store_possessions(sheet, values, is_new)
+    def stage_possessions(self, sheet: KiukuniSheet, values: Values, is_new: bool) -> None:
+        super().stage_possessions(sheet, values, is_new)
         if "skills" in values:
-            sheet.ratings.all().delete()
-            for one in values["skills"]:
-                if one.value or one.critical_bonus:
-                    sheet.ratings.create(skill=one.skill, value=one.value, critical_bonus=one.critical_bonus)
+            rated = (one for one in values["skills"] if one.value or one.critical_bonus)
+            stage_ratings(sheet, "ratings", rated)

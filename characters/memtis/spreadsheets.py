@@ -14,7 +14,7 @@ from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 from rpgcombat.community.names import fold
 
 from ..models.character import Character
-from ..spreadsheets.entries import once_each, read_rating
+from ..spreadsheets.entries import once_each, read_rating, stage_ratings
 from ..spreadsheets.sheets import HP
 from ..spreadsheets.slots import SlotColumns
 from .models import MemtisMastery, MemtisSheet
@@ -72,10 +72,7 @@ class MemtisColumns(SlotColumns[MemtisSheet]):
             if not state.lasting and state not in borne:
                 raise ValidationError({"states": _("“{name}” is not a lasting state.").format(name=state)})
 
-    def store_possessions(self, sheet: MemtisSheet, values: Values, is_new: bool) -> None:
-        super().store_possessions(sheet, values, is_new)
+    def stage_possessions(self, sheet: MemtisSheet, values: Values, is_new: bool) -> None:
+        super().stage_possessions(sheet, values, is_new)
         if "masteries" in values:
-            sheet.masteries.all().delete()
-            for mastery in values["masteries"]:
-                if mastery.bonus:
-                    sheet.masteries.create(family=mastery.family, bonus=mastery.bonus)
+            stage_ratings(sheet, "masteries", (one for one in values["masteries"] if one.bonus))

@@ -33,10 +33,14 @@ class FixedFigures(Figures):
         abstract = True
 
     def save(self, *args: Any, **kwargs: Any) -> None:
+        self.settle()
+        super().save(*args, **kwargs)
+
+    def settle(self) -> None:
+        """Set the figures that follow from the others."""
         if self.character.is_monster:
             for gauge, value in self.starting_gauges().items():
                 self.set_gauge(gauge, value)
-        super().save(*args, **kwargs)
 
     @classmethod
     def recorded_columns(cls) -> list[str]:
@@ -83,10 +87,10 @@ class MortalFigures(FixedFigures):
     class Meta:
         abstract = True
 
-    def save(self, *args: Any, **kwargs: Any) -> None:
+    def settle(self) -> None:
         if self.dead:
             self.hp = 0
-        super().save(*args, **kwargs)
+        super().settle()
 
     @classmethod
     def not_for_monsters(cls) -> list[str]:

@@ -21,6 +21,14 @@ from ..models.figures import within
 from ..models.possessions import take_bag_home
 from .models import PaliersPossession, PaliersSheet, Slot
 
+GEAR_PATHS = (
+    "possessions__item__kind__tiers",
+    "possessions__item__school",
+    "possessions__item__spell__school",
+    "possessions__spells__school",
+)
+"""What to prefetch from many sheets, to check their loadouts."""
+
 
 def worn(sheet: PaliersSheet) -> QuerySet[PaliersPossession]:
     return sheet.possessions.exclude(slot=Slot.BAG).select_related(

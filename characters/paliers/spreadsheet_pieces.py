@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
 from equipment.paliers.items import SUFFIX, TIER_WORD, PaliersItem
-from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import PaliersEnchantment
 from equipment.spreadsheets.cells import holds_nothing, says_bare, whole_number
 from equipment.spreadsheets.vocabulary import Vocabulary, in_every_language
@@ -37,7 +36,9 @@ class NoArmour(Enum):
     IN_WORDS = auto()
 
 
-def dressed(armour: Piece | NoArmour | None, is_monster: bool, was_naked: bool) -> Piece | None:
+def dressed(
+    armour: Piece | NoArmour | None, clothes: PaliersItem, is_monster: bool, was_naked: bool
+) -> Piece | None:
     """P4: a character with no armour wears clothes.
 
     A blank does not dress one who wore nothing, since version 0.1.0 exports them with a blank.
@@ -46,7 +47,7 @@ def dressed(armour: Piece | NoArmour | None, is_monster: bool, was_naked: bool) 
         return armour
     if is_monster or (was_naked and armour is NoArmour.BLANK):
         return None
-    return Piece(PaliersItem.objects.get(key=CLOTHES))
+    return Piece(clothes)
 
 
 def read_tier(text: str) -> int:
@@ -58,7 +59,7 @@ def read_tier(text: str) -> int:
 
 class Pieces:
     def __init__(self) -> None:
-        items = PaliersItem.objects.select_related("kind").prefetch_related("kind__tiers")
+        items = PaliersItem.objects.prefetch_related("kind__tiers", "school", "spell__school")
         self.items: Vocabulary[PaliersItem] = Vocabulary.of_rows(items)
         self._bonuses = set(PaliersEnchantment.objects.values_list("bonus", flat=True))
 

@@ -1,7 +1,8 @@
 """The columns of a Paliers sheet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,7 +10,10 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from equipment import staging
+from equipment.paliers.items import PaliersItem, bare_hands
 from equipment.paliers.spells import PaliersSpell
+from equipment.paliers.starter_items import CLOTHES
 from equipment.paliers.tables import Family
 from equipment.rows import by_name
 from equipment.spreadsheets.columns import Column, amount, optional
@@ -17,15 +21,17 @@ from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary
 from rpgcombat.community.names import fold
 from rpgcombat.rules.paliers.figures import TIERS
-from rpgcombat.rules.paliers.loadout import LoadoutError
+from rpgcombat.rules.paliers.loadout import Gear, LoadoutError
 
+from ..facts import Facts
 from ..models.character import Character
 from ..spreadsheets.entries import BAG_SYNONYMS, counted, read_bag
 from ..spreadsheets.named_gear import HINT
-from ..spreadsheets.sheets import HP, FixedSheetColumns
+from ..spreadsheets.sheets import HP, FixedSheetColumns, Move
+from . import rarity
 from .loot import check_enchantable
 from .models import PaliersPossession, PaliersSheet, Slot
-from .profiles import explain, loadout_of
+from .profiles import GEAR_PATHS, explain, loadout_of
 from .spreadsheet_pieces import NAKED, NoArmour, Piece, Pieces, dressed, read_tier
 
 _SLOTS = {
@@ -82,7 +88,7 @@ def _slot_columns(slot: Slot, pieces: Pieces, monsters: bool) -> list[Column]:
 
 
 def _grimoire_column() -> Column:
-    spells = Vocabulary.of_rows(PaliersSpell.objects)
+    spells = Vocabulary.of_rows(PaliersSpell.objects.prefetch_related("school"))
 
     def show(character: Character) -> str:
         written = (spell for held in _held(character, Slot.OFF_HAND) for spell in held.spells.all())
@@ -131,12 +137,10 @@ def _agreed(in_cell: int | None, values: Values, key: str) -> int | None:
 def _in_slot(
     sheet: PaliersSheet, slot: Slot, had: list[PaliersPossession], values: Values
 ) -> PaliersPossession | None:
-    """What the slot now holds, still to be saved. What leaves it is deleted."""
+    """What the slot now holds."""
     held = next((one for one in had if one.slot == slot), None)
     piece = values.get(slot, held and Piece(held.item, own_name=held.own_name))
     if not piece:
-        if held:
-            held.delete()
         stray = [key for key in (f"{slot}_tier", f"{slot}_enchantment") if values.get(key)]
         if stray and not held:
             raise ValidationError(
@@ -145,7 +149,7 @@ def _in_slot(
         return None
     if not piece.item.kind:
         raise ValidationError({slot.value: _("{item} cannot be held or worn there.").format(item=piece.item)})
-    held = held or PaliersPossession(sheet=sheet, slot=slot)
+    held = held or staging.new(PaliersPossession(sheet=sheet, slot=slot))
     held.item, held.tier = piece.item, _agreed(piece.tier, values, f"{slot}_tier") or held.tier
     held.own_name = piece.own_name
     enchantment = _agreed(piece.enchantment, values, f"{slot}_enchantment")
@@ -154,16 +158,16 @@ def _in_slot(
     return held
 
 
-def _store_grimoire(held: PaliersPossession | None, values: Values, is_new: bool) -> list[PaliersSpell]:
+def _stage_grimoire(held: PaliersPossession | None, values: Values) -> list[PaliersSpell]:
     """Returns the spells that are written in what the off hand holds."""
     if held and held.item.kind and held.item.kind.family == Family.GRIMOIRE:
         if "grimoire_spells" in values:
-            held.spells.set(values["grimoire_spells"])
-        return list(held.spells.select_related("school"))
+            staging.hold(held, "spells", values["grimoire_spells"])
+        return list(held.spells.all())
     if values.get("grimoire_spells"):
         raise ValidationError({"grimoire_spells": _("The off hand holds no grimoire: erase these spells.")})
-    if held and not is_new:
-        held.spells.clear()
+    if held:
+        staging.hold(held, "spells", ())
     return []
 
 
@@ -190,22 +194,22 @@ def _in_bag(
             held.count = left if held is rows[-1] else min(held.count, left)
             left -= held.count
             if held.count:
-                yield held
-            else:
-                held.delete()
-
-
-def _save(possessions: list[PaliersPossession]) -> None:
-    for held in possessions:
-        if held.pk:
-            held.save()
-    PaliersPossession.objects.bulk_create(held for held in possessions if not held.pk)
+                yield held if held.pk else staging.new(held)
 
 
 class PaliersColumns(FixedSheetColumns[PaliersSheet]):
     model = PaliersSheet
     gauges = {"hp": HP, "mp": ("PM", "mana", "points de magie", "points de mana", "magic points")}
-    shown_with = ("school", "spells", "possessions__item", "possessions__spells")
+    shown_with = ("school", "spells", *GEAR_PATHS)
+
+    @cached_property
+    def _clothes(self) -> PaliersItem:
+        """Read once for a file, like `_bare_hands`: each has its own columns to stage its lines."""
+        return PaliersItem.objects.prefetch_related("kind__tiers").get(key=CLOTHES)
+
+    @cached_property
+    def _bare_hands(self) -> Gear:
+        return bare_hands()
 
     def own_columns(self) -> list[Column]:
         pieces = Pieces()
@@ -224,22 +228,35 @@ class PaliersColumns(FixedSheetColumns[PaliersSheet]):
     def _natural_columns(self) -> list[Column]:
         return [self.figure(f"natural_{name}") for name in ("element", "inflicts", "inflicts_on")]
 
-    def store_possessions(self, sheet: PaliersSheet, values: Values, is_new: bool) -> None:
-        had = [] if is_new else list(sheet.possessions.select_related("item__kind").order_by("pk"))
+    def stage_possessions(self, sheet: PaliersSheet, values: Values, is_new: bool) -> None:
+        had = sheet.held()
         if is_new or Slot.ARMOUR in values:
             was_naked = not is_new and all(held.slot != Slot.ARMOUR for held in had)
-            armour = dressed(values.get(Slot.ARMOUR, NoArmour.BLANK), self.monsters, was_naked)
+            armour = dressed(values.get(Slot.ARMOUR, NoArmour.BLANK), self._clothes, self.monsters, was_naked)
             values = {**values, Slot.ARMOUR.value: armour}
         worn = {slot: held for slot in _SLOTS if (held := _in_slot(sheet, slot, had, values))}
-        _save([*worn.values(), *(_in_bag(sheet, had, values[Slot.BAG]) if Slot.BAG in values else ())])
-        written = {Slot.OFF_HAND: _store_grimoire(worn.get(Slot.OFF_HAND), values, is_new)}
+        bag: Iterator[PaliersPossession] = (held for held in had if held.slot == Slot.BAG)
+        bag = _in_bag(sheet, had, values[Slot.BAG]) if Slot.BAG in values else bag
+        staging.hold(sheet, "possessions", [*worn.values(), *bag])
+        written = {Slot.OFF_HAND: _stage_grimoire(worn.get(Slot.OFF_HAND), values)}
         gear = {
             slot.value: held.item.as_gear(held.tier, held.enchantment_id or 0, written.get(slot, ()))
             for slot, held in worn.items()
         }
+        if not sheet.natural_dice:
+            gear.setdefault(Slot.WEAPON, self._bare_hands)
         loadout = loadout_of(sheet, gear)
         try:
             loadout.check()
         except LoadoutError as error:
             cause = "grimoire_spells" if error.fault == "too_many_spells" else error.place
             raise ValidationError({cause: explain(error, loadout)}) from None
+
+    def limited(self, character: Character) -> Facts:
+        return rarity.capped_facts(character)
+
+    def over_limits(self, moves: Sequence[Move]) -> Iterator[tuple[int, ValidationError]]:
+        return rarity.over_caps(moves)
+
+    def lock_limits(self) -> None:
+        rarity.lock_caps()

@@ -6,7 +6,6 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from equipment.rulebooks import Rulebook
-from equipment.spreadsheets.kind import Values
 from rpgcombat.community.models import Member
 
 from ..forms.sheet import SheetForm
@@ -18,7 +17,6 @@ from ..own_fields import Typed, set_value
 from ..portraits import set_portrait
 from ..refusals import Refusal, SheetRefusedError
 from ..registry import SYSTEMS
-from ..spreadsheets.sheets import SheetColumns
 from .permissions import (
     check_gm,
     check_may_edit,
@@ -151,30 +149,6 @@ def save_from_admin(
         character.refused &= not character.approved
         character.save()
         save_inlines()
-
-
-def import_sheet(
-    columns: SheetColumns, row: Character | None, values: Values, author: Member | None
-) -> Character:
-    """Write a spreadsheet's line to `row`, or to a new sheet.
-
-    With no author, it is `rpgcombat import`: whoever runs the server may write to any system.
-    """
-    book = columns.rulebook
-    character = Character(
-        pk=row.pk if row else None, system=book.system, ruleset=book.ruleset, is_monster=columns.monsters
-    )
-    with recording(character, author, Cause.IMPORT):
-        if author:
-            check_gm(author)
-        if row:
-            character.refresh_from_db()
-            if character.revision != row.revision:
-                raise _stale()
-        elif author:
-            check_system_offered(book, author)
-        columns.store(character, values)
-    return character
 
 
 def _stale() -> SheetRefusedError:

@@ -44,11 +44,11 @@ def turn_off(character: Character, author: Member) -> None:
         if not may_turn_off(Member.objects.get(pk=author.pk), character):
             message = _("Only its player and game masters can turn off a character's image.")
             raise SheetDeniedError(Refusal.NOT_YOURS, message)
-        stop(character)
+        stop([character])
 
 
-def stop(character: Character, **signal: object) -> None:
-    Signature.objects.filter(character=character).delete()
+def stop(characters: list[Character], **signal: object) -> None:
+    Signature.objects.filter(character__in=characters).delete()
 
 
 def stop_all_of(member: Member, **signal: object) -> None:

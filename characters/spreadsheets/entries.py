@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
+from equipment import staging
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 
 from ..models.possessions import MAX_COUNT
@@ -70,3 +71,11 @@ def once_each(rows: list[Rated], field: str) -> list[Rated]:
         except ValidationError as error:
             raise ValidationError([f"{about}. {message}" for message in error.messages]) from None
     return rows
+
+
+def stage_ratings(sheet: Model, relation: str, rows: Iterable[Any]) -> None:
+    """In place of those that it had."""
+    ratings = [staging.new(row) for row in rows]
+    for rating in ratings:
+        rating.sheet = sheet
+    staging.hold(sheet, relation, ratings)

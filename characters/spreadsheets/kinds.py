@@ -1,27 +1,21 @@
 """Every kind of spreadsheet: each system's characters, its monsters, then its catalogue."""
 
-from collections.abc import Callable
-
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils.formats import date_format
-from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext, pgettext_lazy
+from django.utils.translation import pgettext_lazy
 
 from equipment.registry import CATALOGUES
 from equipment.rulebooks import Rulebook
 from equipment.rulesets import Ruleset
 from equipment.spreadsheets.columns import Column
-from equipment.spreadsheets.kind import SpreadsheetKind, Values
+from equipment.spreadsheets.kind import Batch, SpreadsheetKind
 from rpgcombat.community.models import Member
 from rpgcombat.rules.registry import SYSTEMS as RULES
 
-from ..change_words import in_words
-from ..history import last_reversal
 from ..models import Character
 from ..registry import SYSTEMS
-from ..services.sheets import import_sheet
+from ..services.importing import SheetBatch
 
 
 class SheetKind(SpreadsheetKind):
@@ -69,24 +63,10 @@ class SheetKind(SpreadsheetKind):
         )
         return f"{found.format(name=row.name)} {advice}"
 
-    def undone(self, row: Character) -> str:
-        """Told from the sheet's history, since a file does not say how old it is."""
-        change, differences = last_reversal(row)
-        if not change:
-            return ""
-        return _(
-            "“{name}” has changed on the site ({cause}, {date}), and this row puts back earlier values. "
-            "{values}. If that is not what you want, export again and edit the new file."
-        ).format(
-            name=row.name,
-            cause=change.get_cause_display(),
-            date=date_format(localtime(change.made_at), "SHORT_DATETIME_FORMAT"),
-            values=pgettext("between the items of a list", "; ").join(in_words(self.sheets, differences)),
+    def batch(self, author: Member | None) -> Batch:
+        return SheetBatch(
+            self, self.sheets.columns(monsters=self.monsters, ruleset=self.rulebook.ruleset), author
         )
-
-    def prepare(self, row: Character | None, values: Values, author: Member | None) -> Callable[[], int]:
-        self._columns.check(row, values)
-        return lambda: import_sheet(self._columns, row, values, author).pk
 
 
 def kinds_of(rulebook: Rulebook) -> list[SpreadsheetKind]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from equipment.spreadsheets.cells import holds_nothing
-from equipment.spreadsheets.vocabulary import MISSPELT, UNKNOWN, Vocabulary
+from equipment.spreadsheets.vocabulary import UnknownNameError, Vocabulary
 from rpgcombat.community.names import tidy
 
 from ..own_names import check_own_name, with_own_name
@@ -37,17 +37,24 @@ def read_named(
     try:
         return read(text), ""
     except ValidationError as error:
-        failure = error
+        failures = [error]
     for name, rest in _readings(tidy(text[:300]), items, listed):
         try:
             thing = read(_unbracketed(rest))
         except ValidationError as error:
-            if error.code != UNKNOWN and failure.code in (UNKNOWN, MISSPELT):
-                failure = error  # it says more
+            failures.append(error)
         else:
             check_own_name(name)
             return thing, name
-    raise failure
+    raise _most_telling(*failures)
+
+
+def _most_telling(first: ValidationError, *others: ValidationError) -> ValidationError:
+    """What is wrong with a known item, or else a name for which there is a guess."""
+    errors = (first, *others)
+    if known := [one for one in errors if not isinstance(one, UnknownNameError)]:
+        return known[0]
+    return next((one for one in reversed(others) if isinstance(one, UnknownNameError) and one.guess()), first)
 
 
 def only_gear(item: object) -> ValidationError:

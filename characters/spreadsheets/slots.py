@@ -1,18 +1,20 @@
 """The possessions of a sheet whose items have fixed kinds (`equipment.kinds`), as columns."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import ClassVar
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from equipment import staging
 from equipment.kinds import Kind, KindedItem
 from equipment.spreadsheets.cells import holds_nothing
 from equipment.spreadsheets.columns import Column
 from equipment.spreadsheets.kind import Values
 from equipment.spreadsheets.vocabulary import Vocabulary, read_list
 
-from ..models.character import Character
+from ..models.character import Character, Figures
 from ..models.possessions import BAG, Inventory
 from .entries import BAG_SYNONYMS, counted, read_bag
 from .named_gear import HINT, Named, only_gear, read_named, show_named
@@ -70,13 +72,21 @@ class SlotColumns(FixedSheetColumns[Sheet]):
         hint = _("Items and spare gear, such as: Potion ×3, Dague")
         return Column(BAG, _("Bag"), lambda text: read_bag(text, read), show, BAG_SYNONYMS, hint)
 
-    def store_possessions(self, sheet: Sheet, values: Values, is_new: bool) -> None:
+    def stage_possessions(self, sheet: Sheet, values: Values, is_new: bool) -> None:
         for slot in (*self.slots, BAG):
             if slot in values:
-                for held in sheet.possessions.filter(slot=slot).select_related("item"):
-                    if Named(held.item, held.own_name) not in values[slot]:
-                        held.delete()
-                for piece, count in values[slot].items():
-                    sheet.possessions.update_or_create(
-                        slot=slot, **piece._asdict(), defaults={"count": count}
-                    )
+                stage_slot(sheet, slot, values[slot])
+
+
+def stage_slot(sheet: Figures, slot: str, wanted: Mapping[Named, int]) -> None:
+    """What stays there is not made anew."""
+    had = sheet.possessions.all()
+    piles = {Named(held.item, held.own_name): held for held in had if held.slot == slot}
+    kept = [held for held in had if held.slot != slot]
+    for piece, count in wanted.items():
+        held = piles.get(piece) or staging.new(
+            sheet.possessions.model(sheet=sheet, slot=slot, **piece._asdict())
+        )
+        held.count = count
+        kept.append(held)
+    staging.hold(sheet, "possessions", kept)

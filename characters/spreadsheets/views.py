@@ -1,35 +1,37 @@
 """Choose a kind, send a file, read its preview, confirm."""
 
-from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.datastructures import MultiValueDict
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from equipment.rulebooks import usable_rulebooks
-from equipment.spreadsheets import exporting, grids, importing
+from equipment.spreadsheets import csv_files, exporting, grids
 from equipment.spreadsheets.kind import SpreadsheetKind
 from rpgcombat.community.access import MemberRequest, gms_only
 from rpgcombat.community.middleware import forum_of
+from rpgcombat.community.repeats import repeatable
 
-from . import drafts
+from . import drafts, jobs, report_pages
+from .drafts import Draft, Job
 from .kinds import every_kind, kinds_of
 
 page_with_form = require_http_methods(["GET", "HEAD", "POST"])
-
-# SQLite makes other writes wait, and fail after 20 s. A confirmation has longer, to finish what fitted.
-PREVIEW_SECONDS, CONFIRMATION_SECONDS = 10, 13
 
 
 class UploadForm(forms.Form):
@@ -66,49 +68,95 @@ def _kind_for(request: MemberRequest, key: str) -> SpreadsheetKind:
 
 
 @require_safe
+@never_cache
 @gms_only
 def index(request: MemberRequest) -> HttpResponse:
-    kinds = [kind for kind in _offered(request).values() if kind.open_to(request.user)]
-    return render(request, "spreadsheets/index.html", {"kinds": kinds})
+    kinds = {key: kind for key, kind in _offered(request).items() if kind.open_to(request.user)}
+    recent = [
+        (kinds[draft.kind_key], draft, job, draft.is_busy())
+        for draft, job in drafts.of(request.user)
+        if draft.kind_key in kinds
+    ]
+    return render(request, "spreadsheets/index.html", {"kinds": list(kinds.values()), "recent": recent})
 
 
+@repeatable  # it writes nothing to the database
 @page_with_form
 @gms_only
 def upload(request: MemberRequest, key: str) -> HttpResponse:
     kind = _kind_for(request, key)
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
-    if form.is_valid():
-        return redirect(
-            "spreadsheets:preview", key, drafts.keep(request.user, kind, form.cleaned_data["file"])
-        )
-    return render(request, "spreadsheets/upload.html", {"kind": kind, "form": form})
+    if not form.is_valid():
+        return render(request, "spreadsheets/upload.html", {"kind": kind, "form": form})
+    name = grids.brief(str(request.FILES["file"]))
+    job = Job(file_name=name, language=request.LANGUAGE_CODE, asked_at=timezone.now())
+    draft = drafts.keep(request.user, key, form.cleaned_data["file"], job)
+    jobs.start(draft, language=job.language, tab="")
+    return redirect(draft)
 
 
+@repeatable  # a draft is imported once, and only its last step may take the write lock
 @page_with_form
 @never_cache
 @gms_only
 def preview(request: MemberRequest, key: str, token: UUID) -> HttpResponse:
-    kind = _kind_for(request, key)
-    if (content := drafts.find(request.user, kind, token)) is None:
-        messages.info(request, _("This file has already been imported, or its preview has expired."))
-        return redirect("spreadsheets:upload", key)
-    confirmed = request.method == "POST"
-    report = importing.run(
-        kind,
-        content,
-        author=request.user,
-        tab=request.GET.get("tab", ""),
-        apply=confirmed,
-        previewed=request.POST.get("fingerprint", ""),
-        seconds=CONFIRMATION_SECONDS if confirmed else PREVIEW_SECONDS,
-    )
-    if report.applied:
-        transaction.on_commit(partial(drafts.discard, request.user, kind, token))
-    # The same preview, confirmed in a second tab, finds its work done, which is no failure.
-    undone = not report.applied and bool(report.errors or report.new or report.changed)
-    outdated = confirmed and undone and not report.out_of_time
-    context = {"kind": kind, "report": report, "outdated": outdated, "form": UploadForm()}
-    return render(request, "spreadsheets/preview.html", context, status=409 if outdated else 200)
+    """A draft's page, from its first progress to the report of its import."""
+    kind, draft = _kind_for(request, key), Draft(request.user.pk, key, token)
+    if not (job := draft.job()):
+        messages.info(request, _("This file is no longer kept here. To import it, send it again."))
+        address = reverse("spreadsheets:upload", args=[key])
+        return HttpResponseClientRedirect(address) if "HX-Request" in request.headers else redirect(address)
+    if request.method == "POST":
+        _obey(request, draft, job)
+        return redirect(draft)
+    if "tab" in request.GET:
+        if request.GET["tab"] != job.tab:
+            jobs.start(draft, language=request.LANGUAGE_CODE, tab=request.GET["tab"])
+        return redirect(draft)
+    if job.finished and job.confirmed is None and job.language != request.LANGUAGE_CODE:
+        jobs.start(draft, language=request.LANGUAGE_CODE, tab=job.tab)
+    is_busy = draft.is_busy()
+    job = draft.job() or job  # after that, or one that has just finished would seem interrupted
+    return _page_of(request, {"kind": kind, "draft": draft, "job": job}, is_busy and not job.finished)
+
+
+def _obey(request: MemberRequest, draft: Draft, job: Job) -> None:
+    """A confirmation is checked in the language of its preview, since a fingerprint is one of texts."""
+    tab, language = request.POST.get("tab", job.tab), request.POST.get("language", "")
+    if "again" in request.POST:
+        jobs.start(draft, language=request.LANGUAGE_CODE, tab=tab)
+    else:
+        language = language if language in dict(settings.LANGUAGES) else job.language
+        jobs.start(draft, language=language, tab=tab, confirmed=request.POST.get("fingerprint", ""))
+
+
+def _page_of(request: MemberRequest, context: dict[str, Any], is_working: bool) -> HttpResponse:
+    job, is_poll = context["job"], "HX-Request" in request.headers
+    if is_working:
+        return render(request, f"spreadsheets/{'progress' if is_poll else 'working'}.html", context)
+    if is_poll:
+        return HttpResponseClientRefresh()
+    if job.failure or not job.finished:
+        return render(request, "spreadsheets/stopped.html", context)
+    report = context["draft"].report()
+    lists = report_pages.listings(report, request.GET)
+    # The same file, imported meanwhile from another preview, finds its work done, which is no failure.
+    outdated = job.confirmed not in (None, report.fingerprint) and bool(report.errors or report.has_work)
+    is_long = any(one.total > report_pages.PER_PAGE for one in lists.values())
+    context |= {"report": report, "lists": lists, "outdated": outdated, "is_long": is_long}
+    status = 409 if outdated else 200
+    return render(request, "spreadsheets/preview.html", context | {"form": UploadForm()}, status=status)
+
+
+@require_safe
+@never_cache
+@gms_only
+def whole_report(request: MemberRequest, key: str, token: UUID) -> HttpResponse:
+    draft = Draft(request.user.pk, _kind_for(request, key).key, token)
+    if not ((job := draft.job()) and job.finished) or job.failure:
+        return redirect(draft)
+    content = csv_files.write(report_pages.as_table(draft.report())).encode("utf-8-sig")
+    return _attachment(content, _("{kind}-report").format(kind=key), "csv")
 
 
 @require_safe
@@ -119,8 +167,12 @@ def download(request: MemberRequest, key: str, extension: str, blank: bool) -> H
     if extension not in exporting.CONTENT_TYPES:
         raise Http404
     name = _("{kind}-template").format(kind=key) if blank else key
+    return _attachment(exporting.file_of(kind, extension, blank), name, extension)
+
+
+def _attachment(content: bytes, name: str, extension: str) -> HttpResponse:
     return HttpResponse(
-        exporting.file_of(kind, extension, blank),
+        content,
         content_type=exporting.CONTENT_TYPES[extension],
         headers={"Content-Disposition": content_disposition_header(True, f"{name}.{extension}")},
     )

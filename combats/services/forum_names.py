@@ -43,5 +43,5 @@ def set_forum_names(combat: Combat, author: GM, names: Mapping[int, str]) -> Non
             Seat.objects.filter(pk=seat.pk).update(forum_name=name.removeprefix("@"))
 
 
-def forget_forum_name(character: Character, **signal: object) -> None:
-    Seat.objects.filter(character=character).update(forum_name=None)
+def forget_forum_name(characters: list[Character], **signal: object) -> None:
+    Seat.objects.filter(character__in=characters).update(forum_name=None)

@@ -12,7 +12,7 @@ from rpgcombat.community.models import Member
 from ..live.announcements import announce_on_commit
 from ..models import Seat, new_token
 from ..models.links import PlayerLink
-from ..rivals import is_rival, rival_reason
+from ..rivals import is_rival, rival_reason, rivals_of
 from .locked import DeclinedError
 
 
@@ -47,13 +47,21 @@ def replace(character: Character, member: Member) -> None:
         raise DeclinedError(reason, "not_allowed")
 
 
-def follow_owner(character: Character, author: Member | None, **signal: object) -> None:
-    """`character` still has its former owner. A first owner keeps the link, being usually its player."""
-    if author and _was_rival(author, character):
-        reason = _("You are in a challenge or a duel with {name}, so you cannot change this sheet's owner.")
-        raise SheetRefusedError(Refusal.RIVAL, reason.format(name=character.name))
-    if character.owner_id:
-        renew(character)
+def follow_owner(characters: list[Character], author: Member | None, **signal: object) -> None:
+    """`characters` still have their former owners. A first owner keeps the link, being usually its player."""
+    for character in characters:
+        if author and _was_rival(author, character):
+            raise SheetRefusedError(Refusal.RIVAL, _owner_is_fixed(character))
+    renew(*(one for one in characters if one.owner_id))
+
+
+def rivals_keep_their_owners(author: Member, **signal: object) -> dict[int, str]:
+    return {one.pk: _owner_is_fixed(one) for one in rivals_of(author)}
+
+
+def _owner_is_fixed(character: Character) -> str:
+    reason = _("You are in a challenge or a duel with {name}, so you cannot change this sheet's owner.")
+    return reason.format(name=character.name)
 
 
 @transaction.atomic
@@ -66,11 +74,16 @@ def _was_rival(member: Member, character: Character) -> bool:
 
 
 @transaction.atomic
-def renew(character: Character) -> None:
+def renew(*characters: Character) -> None:
     """Nothing may refuse this, so it takes no author. It raises no revision, so no form goes stale."""
-    PlayerLink.objects.filter(pk=link_of(character).pk).update(token=new_token())
-    for seat in character.seats.filter(for_player=True):
-        renew_seat(seat)
+    links = [PlayerLink(pk=link.pk, token=new_token()) for link in links_of(characters).values()]
+    PlayerLink.objects.bulk_update(links, ["token"], batch_size=200)
+    seats = list(Seat.objects.filter(character__in=characters, for_player=True).values_list("pk", "combat"))
+    Seat.objects.bulk_update(
+        [Seat(pk=pk, token=new_token()) for pk, _combat in seats], ["token"], batch_size=200
+    )
+    for combat in {combat for _pk, combat in seats}:
+        announce_on_commit(combat)  # its feed closes the sockets
 
 
 def renew_seat(seat: Seat) -> None:

@@ -56,7 +56,7 @@ def lock(rows: RowList) -> None:
 
 
 def faults(rows: RowList, edits: Sequence[Edit]) -> list[Fault]:
-    """Under the lock. The edits are checked together, and with the rest of the catalogue."""
+    """The edits are checked together, and with the rest of the catalogue."""
     stored = [row for row in rows.ruleset.rows.order_by("pk") if rows.ids.list_key(row.of)]
     return [*_name_faults(stored, edits), *_Formulas(rows, stored, edits).faults()]
 
@@ -131,13 +131,17 @@ class _Formulas:
 
 
 def store(rows: RowList, edit: Edit) -> None:
+    fill(rows, edit)
+    edit.row.save()
+
+
+def fill(rows: RowList, edit: Edit) -> None:
     """The cells of fields that the newest version lacks are kept."""
     row, fields = edit.row, rows.listed.fields
     row.cells = row.cells | rows.ids.row_to_store(rows.key, edit.cells)
     for key, text in edit.cells.items():
         if not text and fields[key].kind == "formula":
             del row.cells[rows.ids.field_id(rows.key, key)]
-    row.save()
 
 
 def free_names(rows: RowList, edits: Sequence[Edit]) -> None:

@@ -20,7 +20,7 @@ from rpgcombat.rules.custom.ruleset import Rules, survey
 from rpgcombat.rules.custom.system import SYSTEM
 from rpgcombat.rules.formulas import values
 
-from ..rows import numbered
+from ..rows import FreeKeys, numbered
 from ..rulesets import Ruleset, RulesetVersion
 from .rows import CustomRow, ids_of, rows_in
 
@@ -134,20 +134,13 @@ def _store_rows(ruleset: Ruleset, known: Ids, catalogue: Document) -> None:
             "A catalogue has at most {limit} rows, retired ones included. This one would have {count}."
         )
         raise ValidationError(message.format(limit=MAX_ROWS, count=len(new) + len(stored)), "too_many_rows")
-    _give_keys(new)
+    if new:
+        keys = FreeKeys(CustomRow)
+        for row in new:
+            row.key = keys.take(row)
     CustomRow.objects.bulk_create(new)
     columns = ["name", "folded_name", "of", "retired", "cells", "unquoted"]
     CustomRow.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=columns)
-
-
-def _give_keys(rows: list[CustomRow]) -> None:
-    """As saving each would, with one query for all."""
-    taken = set(CustomRow.objects.values_list("key", flat=True)) if rows else set()
-    tried: dict[str, Iterator[str]] = {}
-    for row in rows:
-        keys = tried.setdefault(row.key_stem, numbered(row.key_stem))
-        row.key = next(key for key in keys if key not in taken)
-        taken.add(row.key)
 
 
 def cells_of(known: Ids, of: str, given: Document) -> dict[str, str]:

@@ -1,24 +1,27 @@
 """Each list of a ruleset's catalogue as a spreadsheet, with the list's fields for columns."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import tidy
 from rpgcombat.community.numbers import unambiguous
 from rpgcombat.rules.custom.definitions import Field
 
+from .. import staging
+from ..rows import FreeKeys
 from ..spreadsheets import cells
 from ..spreadsheets.catalogue import HELD_COLUMNS, retired_caution, row_column
 from ..spreadsheets.columns import Column, LeftAlone, field_column
 from ..spreadsheets.grids import Shown
 from ..spreadsheets.headers import with_own_columns
-from ..spreadsheets.kind import Line, SpreadsheetKind, Values
+from ..spreadsheets.kind import Batch, SpreadsheetKind, Values
 from ..spreadsheets.vocabulary import Vocabulary
 from . import editing
 from .addresses import list_slug, list_url
@@ -61,6 +64,8 @@ def labels_and_keys(labels: dict[str, str]) -> Vocabulary[str]:
 
 
 class ListKind(SpreadsheetKind):
+    limit = gettext_lazy("A ruleset has at most 5,000 rows in its catalogue, retired ones included.")
+
     def __init__(self, rows: RowList) -> None:
         super().__init__(rows.ruleset.system, list_slug(rows.key), tidy(rows.listed.label), rows.ruleset)
         self.list = rows
@@ -99,40 +104,42 @@ class ListKind(SpreadsheetKind):
     def caution(self, row: CustomRow) -> str:
         return retired_caution(row)
 
-    def _edit(self, row: CustomRow | None, values: Values) -> editing.Edit:
+    def batch(self, author: Member | None) -> Batch:
+        return _ListBatch(self)
+
+
+class _ListBatch(Batch):
+    def __init__(self, kind: ListKind) -> None:
+        super().__init__(kind)
+        self.list, self._keys = kind.list, FreeKeys(CustomRow)
+        self._edits: dict[int, editing.Edit] = {}
+        """By line. Their rows have only a name, and a key if they are stored."""
+
+    def stage(self, line: int, row: CustomRow | None, values: Values) -> CustomRow:
         """A cell that says what the row has already is no change, so a default goes on being followed."""
-        row = row or CustomRow(ruleset=self.list.ruleset, of=self.list.id, name=values["name"])
+        staged = row or CustomRow(ruleset=self.list.ruleset, of=self.list.id, name=values["name"])
         given = {key.removeprefix(_CELL): text for key, text in values.items() if key.startswith(_CELL)}
         changed = {
             key: text
             for key, text in given.items()
-            if text != unambiguous(typed_formula(self.list.cell(row, key)))
+            if text != unambiguous(typed_formula(self.list.cell(staged, key)))
         }
-        return editing.Edit(row, changed)
+        for key in values.keys() & {*HELD_COLUMNS, "retired"}:
+            setattr(staged, key, values[key])
+        staged.clean_fields(exclude=["key", "folded_name", "ruleset", "of", "cells"])
+        self._edits[line] = editing.Edit(CustomRow(pk=staged.pk, name=staged.name), changed)
+        editing.fill(self.list, editing.Edit(staged, changed))
+        return row or staging.new(staged)
 
-    def prepare(self, row: CustomRow | None, values: Values, author: Member | None) -> Callable[[], int]:
-        edit = self._edit(row, values)
-        given = {key: values[key] for key in (*HELD_COLUMNS, "retired") if key in values}
-        edit.row.description = given.get("description", edit.row.description)
-        edit.row.clean_fields(exclude=["key", "ruleset", "of", "cells"])
+    def keep(self, line: int, row: CustomRow) -> list[str]:
+        row.key = row.key or self._keys.take(row)
+        return []
 
-        def write() -> int:
-            if row:  # as it is now that it is locked
-                row.refresh_from_db(fields=["name", "retired", "cells", *HELD_COLUMNS])
-            for key, value in given.items():
-                setattr(edit.row, key, value)
-            editing.store(self.list, edit)
-            return edit.row.pk
+    def faults(self) -> Iterator[tuple[int, ValidationError]]:
+        lines = list(self._edits)
+        for fault in editing.faults(self.list, list(self._edits.values())) if lines else ():
+            column = _CELL + fault.field if fault.field else "name"
+            yield lines[fault.edit], ValidationError({column: fault.message})
 
-        return write
-
-    def check_together(self, lines: Sequence[Line]) -> Iterator[tuple[int, ValidationError]]:
-        edits = [self._edit(row, values) for row, values in lines]
-        try:
-            editing.lock(self.list)
-        except ValidationError as error:
-            yield 0, error
-            return
-        editing.free_names(self.list, edits)
-        for fault in editing.faults(self.list, edits):
-            yield fault.edit, ValidationError({_CELL + fault.field if fault.field else "name": fault.message})
+    def finish(self) -> None:
+        editing.free_names(self.list, list(self._edits.values()))

@@ -1,7 +1,8 @@
 """The columns of the Kiùkuni catalogue."""
 
 import re
-from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -9,9 +10,9 @@ from django.db.models import Model
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from rpgcombat.community.models import Member
 from rpgcombat.community.names import tidy
 
+from .. import staging
 from ..spreadsheets.catalogue import CatalogueKind
 from ..spreadsheets.columns import Column, field_column
 from ..spreadsheets.grids import brief
@@ -55,9 +56,9 @@ def _strikes_column() -> Column:
     return Column("strikes", label, lambda text: read_list(text, read), show, synonyms, _STRIKES_HINT)
 
 
-def _checked_strikes(strikes: list[dict[str, str]], new_name: str) -> list[items.KiukuniStrike]:
-    """By the admin's own formset (K8)."""
-    formset = forms.inlineformset_factory(
+@cache
+def _strikes_formset() -> Any:
+    return forms.inlineformset_factory(
         items.KiukuniItem,
         items.KiukuniStrike,
         formset=Strikes,
@@ -65,9 +66,13 @@ def _checked_strikes(strikes: list[dict[str, str]], new_name: str) -> list[items
         max_num=StrikesInline.max_num,
         validate_max=True,
     )
+
+
+def _checked_strikes(strikes: list[dict[str, str]], new_name: str) -> list[items.KiukuniStrike]:
+    """By the admin's own formset (K8)."""
     typed = {f"strikes-{place}-{key}": text for place, one in enumerate(strikes) for key, text in one.items()}
     typed |= {"strikes-TOTAL_FORMS": str(len(strikes)), "strikes-INITIAL_FORMS": "0"}
-    bound = formset(typed, instance=items.KiukuniItem(name=new_name))
+    bound = _strikes_formset()(typed, instance=items.KiukuniItem(name=new_name))
     if len(strikes) > bound.max_num:
         raise ValidationError(
             {"strikes": _("A weapon has at most {limit} ways to strike.").format(limit=bound.max_num)}
@@ -84,21 +89,14 @@ class Weapons(CatalogueKind):
         columns.insert(-len(self.last), _strikes_column())
         return columns
 
-    def prepare(self, row: Model | None, values: Values, author: Member | None) -> Callable[[], int]:
-        write = super().prepare(row, values, author)
-        if row and "strikes" not in values:
-            return write
-        strikes = _checked_strikes(values.get("strikes", []), "" if row else values["name"])
-
-        def write_with_strikes() -> int:
-            weapon = items.KiukuniItem.objects.get(pk=write())
-            weapon.strikes.all().delete()
+    def stage(self, row: Model | None, values: Values) -> Model:
+        weapon = super().stage(row, values)
+        if "strikes" in values or not row:
+            strikes = _checked_strikes(values.get("strikes", []), "" if row else values["name"])
             for strike in strikes:
-                strike.weapon = weapon
-                strike.save()
-            return weapon.pk
-
-        return write_with_strikes
+                strike.weapon = weapon  # type: ignore[assignment]
+            staging.hold(weapon, "strikes", map(staging.new, strikes))
+        return weapon
 
 
 KINDS: list[SpreadsheetKind] = [

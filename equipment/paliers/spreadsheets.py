@@ -13,10 +13,9 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from rpgcombat.community.models import Member
-
+from .. import staging
 from ..installing import ModelT
-from ..spreadsheets.catalogue import CatalogueKind, broken_sheets, checked
+from ..spreadsheets.catalogue import AdminKind, CatalogueKind, broken_sheets, checked
 from ..spreadsheets.columns import Column, field_column, field_columns
 from ..spreadsheets.kind import SpreadsheetKind, Values
 from ..spreadsheets.vocabulary import Vocabulary
@@ -35,7 +34,7 @@ def _kind_column(show: Callable[[Any], str]) -> Column:
 
 def _edit(
     form_class: "type[forms.ModelForm[ModelT]]", row: ModelT, counting: Sequence[str], values: Values
-) -> Callable[[], object]:
+) -> ModelT:
     """Change the figures that count for this kind of gear, and refuse the others."""
     useless = [
         key for key, value in values.items() if key not in counting and value and value != getattr(row, key)
@@ -44,14 +43,14 @@ def _edit(
         raise ValidationError(
             dict.fromkeys(useless, _("This figure does not count for this kind of gear: erase it."))
         )
-    form = checked(form_class, row, counting, values)
-    return lambda: form.save().pk
+    return checked(form_class, row, counting, values)
 
 
-class Tiers(SpreadsheetKind):
+class Tiers(AdminKind):
     """P12, P13: one line for each tier of each kind of gear."""
 
     identity = ("kind", "number")
+    identity_fields = ("kind__name", "number")
 
     def columns(self) -> list[Column]:
         return [
@@ -74,16 +73,20 @@ class Tiers(SpreadsheetKind):
     template_rows = in_order
 
     def consequences(self, changed: Sequence[PaliersTier]) -> list[str]:
-        return broken_sheets(PaliersKind, {tier.kind for tier in changed})
+        staged = {tier.pk: tier for tier in changed}
+        kinds = {tier.kind for tier in changed}
+        for kind in kinds:
+            staging.hold(kind, "tiers", [staged.get(tier.pk, tier) for tier in kind.tiers.all()])
+        return broken_sheets(PaliersKind, kinds)
 
-    def prepare(self, row: PaliersTier | None, values: Values, author: Member | None) -> Callable[[], object]:
+    def stage(self, row: PaliersTier | None, values: Values) -> PaliersTier:
         if not row:
             raise ValidationError({"number": _("Tiers go from 1 to 10.")})
         _number, *counting = TierInline(PaliersKind, admin.site).get_fields(HttpRequest(), row.kind)
         return _edit(TierForm, row, counting, values)
 
 
-class GearKinds(SpreadsheetKind):
+class GearKinds(AdminKind):
     """The figures of a tier table that are the same at every tier."""
 
     identity = ("kind",)
@@ -106,7 +109,7 @@ class GearKinds(SpreadsheetKind):
     def consequences(self, changed: Sequence[PaliersKind]) -> list[str]:
         return broken_sheets(PaliersKind, changed)
 
-    def prepare(self, row: PaliersKind, values: Values, author: Member | None) -> Callable[[], object]:
+    def stage(self, row: PaliersKind, values: Values) -> PaliersKind:
         return _edit(forms.ModelForm, row, KIND_COLUMNS[row.family], values)
 
 

@@ -1,8 +1,11 @@
 """A kind that holds one of the admin's lists, and is checked by that list's own form."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import Any
 
 from django import forms
 from django.contrib import admin
@@ -13,13 +16,15 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
 
+from .. import staging
 from ..installing import ModelT
-from ..rows import CatalogueRow, HeldRow
+from ..kinds import KindedItem
+from ..rows import CatalogueRow, FreeKeys, HeldRow
 from ..staff_admin import StaffAdmin
 from .cells import yes_or_no
 from .columns import Column, field_column, optional
 from .headers import gist, headers_of
-from .kind import SpreadsheetKind, Values
+from .kind import Batch, SpreadsheetKind, Values
 from .vocabulary import in_every_language
 
 HELD_COLUMNS = ("description", "secret")
@@ -31,23 +36,28 @@ def row_column(model: type[Model], key: str, *synonyms: str) -> Column:
     return replace(column, read=optional(yes_or_no)) if key == "secret" else column
 
 
+@lru_cache(maxsize=128)
+def _form_for(model: type[Model], form_class: Any, fields: tuple[str, ...]) -> Any:
+    return forms.modelform_factory(model, form=form_class, fields=fields)
+
+
 def checked(
     form_class: "type[forms.ModelForm[ModelT]]",
     row: ModelT,
     fields: Sequence[str],
     values: Values,
     required: Iterable[str] = (),
-) -> "forms.ModelForm[ModelT]":
-    """A valid form that holds `row` with `values` typed over it."""
+) -> ModelT:
+    """`row`, not saved, with `values` typed over it in a form."""
     typed = forms.model_to_dict(row, fields) | {
         key: getattr(value, "pk", value) for key, value in values.items()
     }
-    form = forms.modelform_factory(type(row), form=form_class, fields=fields)(typed, instance=row)
+    form = _form_for(type(row), form_class, tuple(fields))(typed, instance=row)
     for name in required:
         form.fields[name].required = True
     if not form.is_valid():
         raise ValidationError(form.errors.as_data())
-    return form
+    return row
 
 
 def broken_sheets(model: type[Model], changed: Iterable[Model]) -> list[str]:
@@ -65,7 +75,47 @@ def retired_caution(row: CatalogueRow) -> str:
     return text.format(name=row.name) if row.retired else ""
 
 
-class CatalogueKind(SpreadsheetKind):
+class AdminKind(SpreadsheetKind):
+    """Its lines are checked one by one, by the admin's forms."""
+
+    @abstractmethod
+    def stage(self, row: Any, values: Values) -> Model:
+        """As `Batch.stage` does."""
+
+    @abstractmethod
+    def consequences(self, changed: Sequence[Any]) -> list[str]:
+        """Warnings about the rest of the site, if these staged rows were written."""
+
+    def batch(self, author: Member | None) -> Batch:
+        return _AdminBatch(self)
+
+
+class _AdminBatch(Batch):
+    kind: AdminKind
+
+    def __init__(self, kind: AdminKind) -> None:
+        super().__init__(kind)
+        self._changed: list[Model] = []
+
+    @cached_property
+    def _keys(self) -> FreeKeys:
+        return FreeKeys(self.kind.rows().model)  # type: ignore[arg-type]
+
+    def stage(self, line: int, row: Model | None, values: Values) -> Model:
+        return self.kind.stage(row, values)
+
+    def keep(self, line: int, row: Any) -> list[str]:
+        if row.pk > 0:
+            self._changed.append(row)
+        else:
+            row.key = self._keys.take(row)
+        return []
+
+    def consequences(self) -> list[str]:
+        return self.kind.consequences(self._changed)
+
+
+class CatalogueKind(AdminKind):
     def __init__(
         self, system: str, slug: str, noun: object, model: type[Model], **fields: tuple[str, ...]
     ) -> None:
@@ -93,9 +143,10 @@ class CatalogueKind(SpreadsheetKind):
     def consequences(self, changed: Sequence[Model]) -> list[str]:
         return broken_sheets(self.model, changed)
 
-    def prepare(self, row: Model | None, values: Values, author: Member | None) -> Callable[[], int]:
+    def stage(self, row: Model | None, values: Values) -> Model:
         page = admin.site.get_model_admin(self.model)
-        form = checked(
-            page.form, row or self.model(), list(self.fields), values, getattr(page, "required", ())
-        )
-        return lambda: form.save().pk
+        required = getattr(page, "required", ())
+        staged = checked(page.form, row or self.model(), list(self.fields), values, required)
+        if isinstance(staged, KindedItem):
+            staged.kind = staged.kind or staged.KIND
+        return row or staging.new(staged)

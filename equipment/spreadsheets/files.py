@@ -1,11 +1,20 @@
 """A file's format is told from its content, since its name often lies."""
 
+import io
+import zipfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from django.utils.translation import gettext as _
 
 from . import csv_files, grids
 from .grids import Cell, Grid, RefusedFileError
+
+
+def unpacked_size(content: bytes) -> int:
+    with suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as archive:  # `read` says what is wrong
+        return max(len(content), sum(member.file_size for member in archive.infolist()))
+    return len(content)
 
 
 def read(content: bytes, known_headers: Callable[[Sequence[Cell]], int]) -> list[Grid]:

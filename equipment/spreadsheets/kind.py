@@ -1,10 +1,12 @@
 """What each kind of spreadsheet offers. Reading, previewing and exporting need nothing more."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
+from django.apps import apps
 from django.core.exceptions import ValidationError
+from django.db import connection
 from django.db.models import Model, QuerySet
 from django.urls import reverse
 from django.utils.text import capfirst
@@ -19,14 +21,16 @@ from .columns import Column
 
 Values = Mapping[str, Any]
 """A row's cells once read, by column key, without those that change nothing."""
-Line = tuple[Any, Values]
-"""The row that a line changes, or None for a new one, and its values."""
 
 
 class SpreadsheetKind(ABC):
     identity: ClassVar[tuple[str, ...]] = ("name",)
     """The columns that tell which row a line is about."""
+    identity_fields: ClassVar[tuple[str, ...]] = ("name",)
+    """Where a stored row has what those columns show."""
     for_gms: ClassVar[bool] = False
+    limit: object = ""
+    """A sentence, if the site holds fewer rows than a file may."""
 
     def __init__(self, system: str, slug: str, noun: object, ruleset: Ruleset | None = None) -> None:
         self.rulebook = Rulebook(system, ruleset)
@@ -55,7 +59,7 @@ class SpreadsheetKind(ABC):
 
     @abstractmethod
     def rows(self) -> QuerySet[Model]:
-        """With all that the columns show."""
+        """With all that the columns show, and every list that a line may change."""
 
     def in_order(self) -> Sequence[Model]:
         return sorted(self.rows(), key=lambda row: (fold(str(row)), row.pk))
@@ -68,21 +72,57 @@ class SpreadsheetKind(ABC):
         """A warning for a line that changes `row`, if it may only share its name by chance."""
         return ""
 
-    def undone(self, row: Any) -> str:
-        """A warning if the line just written to `row` has undone newer work."""
-        return ""
+    @abstractmethod
+    def batch(self, author: Member | None) -> "Batch":
+        """Made anew for each file."""
 
-    def consequences(self, changed: Sequence[Any]) -> list[str]:
-        """Warnings about the rest of the site, once every line is written."""
-        return []
 
-    def check_together(self, lines: Sequence[Line]) -> Iterable[tuple[int, ValidationError]]:
-        """Errors that only show among several lines, each with its line's place. Nothing is written yet."""
-        return ()
+class Batch(ABC):
+    """One file's changes. Nothing before `lock` may write, or open a transaction."""
+
+    def __init__(self, kind: SpreadsheetKind) -> None:
+        self.kind = kind
+        self._planned_on = self._read_basis()
 
     @abstractmethod
-    def prepare(self, row: Any, values: Values, author: Member | None) -> Callable[[], object]:
-        """A function that writes `values` to `row`, or to a new one, and returns its primary key.
+    def stage(self, line: int, row: Any, values: Values) -> Model:
+        """`row`, or a new one, with `values`: see `equipment.staging`. Raises ValidationError, by column."""
 
-        Either step may raise `ValidationError`, by column key. Every line is prepared before any is written.
-        """
+    def keep(self, line: int, row: Any) -> list[str]:
+        """The row that was just staged is new or changed, and will be written. Returns warnings."""
+        return []
+
+    def faults(self) -> Iterable[tuple[int, ValidationError]]:
+        """Errors that only show among several lines, each with its line."""
+        return ()
+
+    def consequences(self) -> list[str]:
+        """Warnings about the rest of the site."""
+        return []
+
+    def basis(self) -> list[QuerySet[Model]]:
+        """The plan is outdated as soon as any of these rows changes: by default, its system's catalogue."""
+        package = f"equipment.{self.kind.rulebook.system}."
+        models = (one for one in apps.get_models() if one.__module__.startswith(package))
+        return [one._base_manager.all() for one in models if not one._meta.proxy]
+
+    def _read_basis(self) -> list[object]:
+        """As the database gives them, which is several times faster than making models."""
+        with connection.cursor() as cursor:
+            queries = (rows.order_by("pk").query.sql_with_params() for rows in self.basis())
+            return [cursor.execute(*query).fetchall() for query in queries]
+
+    def lock(self, keys: Sequence[int]) -> None:
+        """The rows to change, in the order that combats lock sheets. Raises ValidationError."""
+        if ruleset := self.kind.rulebook.ruleset:
+            newest = Ruleset.objects.filter(pk=ruleset.pk, newest=ruleset.newest_id)
+            if not newest.select_for_update(no_key=True).values_list("pk"):
+                raise ValidationError(_("A new version of the rules was published a moment ago. Try again."))
+        rows = self.kind.rows().model._base_manager.filter(pk__in=keys).order_by("pk")
+        list(rows.select_for_update(no_key=True).values_list("pk"))
+
+    def is_current(self) -> bool:
+        return self._read_basis() == self._planned_on
+
+    def finish(self) -> None:  # noqa: B027
+        """Once the rows are written, and still under the lock."""

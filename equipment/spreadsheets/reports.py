@@ -3,19 +3,20 @@
 import hashlib
 from dataclasses import dataclass, field
 
+import msgspec
 from django.utils.translation import gettext as _
 
 from .grids import Remark
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Difference:
     header: str
     old: str
     new: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Outcome:
     row: int
     name: str
@@ -31,7 +32,6 @@ class Report:
     tabs: tuple[str, ...] = ()
     """Those among which to choose, if the file cannot be read until one is."""
     applied: bool = False
-    out_of_time: bool = False
 
     @property
     def new(self) -> list[Outcome]:
@@ -46,9 +46,15 @@ class Report:
         return [outcome for outcome in self.outcomes if not (outcome.differences or outcome.is_new)]
 
     @property
+    def has_work(self) -> bool:
+        return any(outcome.is_new or outcome.differences for outcome in self.outcomes)
+
+    @property
     def fingerprint(self) -> str:
         """Differs as soon as a preview would."""
-        return hashlib.sha256(ascii((self.outcomes, sorted(map(str, self.warnings)))).encode()).hexdigest()
+        return hashlib.sha256(
+            msgspec.json.encode((self.outcomes, sorted(map(str, self.warnings))))
+        ).hexdigest()
 
     @property
     def summary(self) -> str:

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils import translation
+from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process
 
 from rpgcombat.community.names import fold
 
+from ..rows import CatalogueRow
 from .cells import holds_nothing, is_nothing
 from .grids import brief
 
@@ -22,13 +24,14 @@ Entry = TypeVar("Entry")
 _SEPARATOR = re.compile(r"([,;|])")
 _PIECES_IN_A_NAME = 6
 _FEW = 8
-UNKNOWN, MISSPELT = "unknown", "misspelt"
-"""The codes of the error for a name that is not found: the second one suggests another."""
+_MOST_GUESSES = 500
 
 
 def in_every_language(label: object) -> list[str]:
     """A lazy label's texts, the user's first."""
     texts = [str(label)]
+    if isinstance(label, str) or type(label).__str__ is CatalogueRow.__str__:
+        return texts  # thousands of rows are spared two changes of language each
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
             texts.append(str(label))
@@ -49,6 +52,34 @@ def did_you_mean(text: str, names: Mapping[str, str]) -> str:
     wider = [name for name in names if len(typed) > 3 and words <= set(name.split())]
     found = dict.fromkeys(names[name] for name in ([best[0]] if best and len(wider) < 2 else wider[:3]))
     return " " + _("Did you mean “{name}”?").format(name=" / ".join(found)) if found else ""
+
+
+class Guesses:
+    """`did_you_mean` for one file. Each guess reads every name, so only the first mistakes get one."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self._names = names
+        self._made: dict[str, str] = {}
+
+    def about(self, text: str) -> str:
+        if text not in self._made and len(self._made) < _MOST_GUESSES:
+            self._made[text] = did_you_mean(text, self._names)
+        return self._made.get(text, "")
+
+
+class UnknownNameError(ValidationError):
+    """It is worded only if it is shown: most are one reading of a cell that gives way to another."""
+
+    def __init__(self, text: str, guesses: Guesses, advice: Callable[[], str]) -> None:
+        self.guess = partial(guesses.about, text)
+        super().__init__(_lazy_sentence(text, self.guess, advice))
+
+
+def _sentence(text: str, guess: Callable[[], str], advice: Callable[[], str]) -> str:
+    return _("“{text}” is not known here.").format(text=brief(text)) + f"{guess()} {advice()}"
+
+
+_lazy_sentence = lazy(_sentence, str)
 
 
 class Vocabulary(Generic[Meaning]):
@@ -107,14 +138,16 @@ class Vocabulary(Generic[Meaning]):
         return self.find(text) if is_nothing(text) else self.get(text)
 
     def unknown(self, text: str) -> ValidationError:
-        suggestion = did_you_mean(text, self._names)
-        message = _("“{text}” is not known here.").format(text=brief(text)) + suggestion
-        code = MISSPELT if suggestion else UNKNOWN
-        if self._advice:
-            return ValidationError(f"{message} {self._advice}", code)
+        return UnknownNameError(text, self._guesses, lambda: self._advice or self._choices)
+
+    @cached_property
+    def _guesses(self) -> Guesses:
+        return Guesses(self._names)
+
+    @cached_property
+    def _choices(self) -> str:
         names = {meaning: name for name, meaning in reversed(self._entries)}
-        choices = _("Choose among: {names}.").format(names=", ".join(sorted(names.values(), key=fold)))
-        return ValidationError(f"{message} {choices}", code)
+        return _("Choose among: {names}.").format(names=", ".join(sorted(names.values(), key=fold)))
 
     def join(self, entries: Iterable[str]) -> str:
         """One a line if a comma could be part of a name."""

@@ -29,6 +29,8 @@ from .grids import Cell, Grid, RefusedFileError, Shown, Unreadable
 _ROW, _MERGE, _FORMULA, _VALUE = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("row", "mergeCell", "f", "v"))
 _LAST_ROW = 1_048_576
 _TEXT = "@"
+_MAX_TABS_BYTES = 3 * grids.MAX_BYTES
+"""Tabs are wordy: 10,000 Memtis sheets unpack to over 10 MB. The rest of a workbook is not streamed."""
 
 
 def read(content: bytes) -> list[Grid]:
@@ -60,7 +62,9 @@ def _visible_tabs(content: bytes) -> Iterator[Grid]:
 def _check_archive(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         # zipfile never unpacks more than the size that a member declares.
-        if sum(member.file_size for member in archive.infolist()) > grids.MAX_BYTES:
+        members = archive.infolist()
+        tabs = sum(one.file_size for one in members if one.filename.startswith("xl/worksheets/"))
+        if tabs > _MAX_TABS_BYTES or sum(one.file_size for one in members) - tabs > grids.MAX_BYTES:
             raise grids.too_large()
         names = set(archive.namelist())
     if {"mimetype", "content.xml"} <= names:

@@ -4,7 +4,6 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from rpgcombat.community.searching import WHOLE
 from rpgcombat.rules.registry import KEYS
 from tests.browser.signing_in import sign_in_as_gm
 from tests.browser.waiting import copy_with
@@ -101,13 +100,17 @@ def test_staff_import_techniques_and_teach_them_by_name(sign_in, server):
     page.goto("/admin/")
     page.get_by_role("link", name="Technique", exact=True).click()
     page.get_by_role("link", name="Import or export").click()
-    rows = "".join(f"Jutsu {number};{number};=2D6+force;Brûlure\n" for number in range(WHOLE))
+    rows = "".join(f"Jutsu {number};{number};=2D6+force;Brûlure\n" for number in range(260))
     file = f"Technique;Coût;Puissance;Effet\n{rows}".encode("cp1252")
     page.get_by_label("CSV or XLSX file").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": file}
     )
     page.get_by_role("button", name="Preview the import").click()
-    page.get_by_role("button", name="Confirm the import").first.click()
+    expect(page.get_by_role("progressbar")).to_be_visible()  # a file of this length has its own process
+    page.get_by_role("link", name="Next page").click()
+    expect(page.locator("#new")).to_contain_text("26 to 50 of 260")
+    assert_accessible(page)
+    page.get_by_role("button", name="Confirm the import").dblclick()
     expect(page.get_by_role("link", name="See the list")).to_be_visible()
 
     page.goto("/characters/new/?system=custom-ninjas")

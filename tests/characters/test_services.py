@@ -6,7 +6,6 @@ from django.utils.http import urlencode
 
 from characters.models import Change, Character, PaliersSheet
 from characters.paliers.forms import PaliersForm
-from characters.paliers.spreadsheets import PaliersColumns
 from characters.refusals import Refusal, SheetDeniedError, SheetRefusedError
 from characters.registry import profile_of
 from characters.rewards import Loot, Reward
@@ -16,6 +15,7 @@ from characters.services.rest import Rest, grant_rest
 from equipment.rulebooks import Rulebook
 from rpgcombat.community.models import Member
 from tests.characters.combat_end import settle
+from tests.spreadsheets.files import attempt
 
 BLANK = {
     **dict.fromkeys(["level", "hp", "max_hp", "mp", "max_mp"], 1),
@@ -48,12 +48,11 @@ def reward(character, author, xp=5):
 
 
 def test_a_player_makes_none_of_a_gm_s_writes_even_to_their_own_draft(draft, wolf, player):
-    columns = PaliersColumns(monsters=False)
     codes = {
         refusal(sheets.approve, draft, player, draft.revision),
         refusal(sheets.set_retired, draft, player, True),
-        refusal(sheets.import_sheet, columns, draft, {"xp": 9}, player),
-        refusal(sheets.import_sheet, columns, None, {"name": "Zoé"}, player),
+        refusal(lambda: attempt(f"Nom;XP\n{draft.name};9", author=player)),
+        refusal(lambda: attempt("Nom\nZoé", author=player)),
         refusal(grant_rest, [draft], player, Rest(health=True)),
         refusal(duplicate, wolf, player),
         refusal(reward, draft, player),

@@ -170,6 +170,7 @@ def test_only_these_routes_may_be_carried_out_twice():
     names = {one.name for one in views(get_resolver().url_patterns) if hasattr(one.callback, "repeatable")}
     readings = {"paste", "own_line", "player_odds", "odds", "run_simulation", "search_balance"}
     readings |= {"styled_preview", "post_style_preview"}
+    readings |= {"upload", "preview"}  # a spreadsheet's draft is imported only once
     editor = {"duels", "part"}  # an edit that comes twice finds its part changed
     device = {"forget", "subscribe", "unsubscribe", "scheme"}
     assert names == readings | editor | device | {"post_copied", "set_language", "sign_in", "sign_out"}

@@ -172,6 +172,7 @@ REFUSED = {
     "more than 256 columns": "Nom\nAude" + ";" * 300 + "x",
     "over 10 MB": b"Nom\n" + b"a" * 10 * 1024 * 1024,
     "once unpacked": archive({"xl/workbook.xml": " " * 11 * 1024 * 1024}),
+    "or once unpacked": archive({"xl/worksheets/sheet1.xml": " " * 31 * 1024 * 1024}),
     "more than 10,000 rows": "Nom\n" + "Aude\n" * 10_001,
     "10,000 rows. Split": patched(
         workbook(["Nom"], ["A"]), b"</sheetData>", b"<row><c><v>1</v></c></row>" * 10_100 + b"</sheetData>"
@@ -204,7 +205,8 @@ def test_a_failed_formula_in_a_csv_file_is_no_name(error):
     assert f"holds the error {error}" in errors(f"Nom\n{error}")
 
 
-def test_ten_thousand_rows_are_read_and_their_errors_are_cut_short():
+def test_ten_thousand_rows_are_read_and_their_errors_are_cut_short(monkeypatch):
+    monkeypatch.setattr("equipment.spreadsheets.planning.MAX_ERRORS", 100)
     report = attempt("Titre\nNom\n" + "Aude\n" * 10_000)
     assert str(report.errors[0]) == "Row 4, column A (Nom). Row 3 has the same name. Keep only one of them."
     assert len(report.errors) == 101

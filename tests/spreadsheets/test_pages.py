@@ -1,12 +1,17 @@
 import io
-from itertools import count
+from contextlib import suppress
+from threading import Event
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import OperationalError
 
 from characters.models import Character
+from characters.spreadsheets import drafts, jobs
 from characters.spreadsheets.kinds import KINDS
+from equipment.spreadsheets import importing
 
 from .files import load, sheet
 from .test_files import two_tabs
@@ -53,13 +58,13 @@ def test_only_those_who_may_can_send_or_confirm(visit, gm, other_gm, player):
     assert send(visit(gm), "Nom\nA", "/spreadsheets/paliers-schools/").status_code == 403
     assert send(visit(player), "Nom\nAude").status_code == 403
     preview = send(visit(gm), "Nom\nAude")
-    assert "preview has expired" in confirm(visit(other_gm), preview).text
+    assert "no longer kept here" in confirm(visit(other_gm), preview).text
     assert confirm(visit(player), preview).status_code == 403
     assert confirm(visit(), preview).wsgi_request.path == "/sign-in/"
     assert not Character.objects.filter(name="Aude").exists()
 
 
-def test_a_preview_is_confirmed_once(visit, gm, django_capture_on_commit_callbacks):
+def test_a_preview_is_confirmed_once(visit, gm):
     load("Nom;Niveau\nAude;2\nBasile;2")
     browser = visit(gm)
     preview = send(browser, "Nom;Niveau;Joueur\nAude;3;\nBasile;2;\n<b>Côme;1;Zoé")
@@ -67,12 +72,13 @@ def test_a_preview_is_confirmed_once(visit, gm, django_capture_on_commit_callbac
     assert "<del>2</del> → <ins>3</ins>" in preview.text
     assert "&lt;b&gt;Côme" in preview.text
     assert sheet("Aude").level == 2
-    with django_capture_on_commit_callbacks(execute=True):
-        done = confirm(browser, preview)
+    done = confirm(browser, preview)
     assert "The import is done." in done.text
     assert "“Zoé” has no account yet" in done.text
     assert sheet("Aude").level == 3
-    assert "already been imported" in confirm(browser, preview).text
+    load("Nom;Niveau\nAude;2")
+    assert "The import is done." in confirm(browser, preview).text
+    assert sheet("Aude").level == 2
 
 
 def test_a_confirmation_is_refused_if_it_would_not_do_what_was_previewed(visit, gm):
@@ -106,7 +112,7 @@ def test_a_tab_is_chosen_on_the_page(visit, gm):
     browser = visit(gm)
     question = send(browser, two_tabs("Nord", "Sud"))
     assert '<button name="tab" value="Sud">' in question.text
-    confirm(browser, browser.get(question.wsgi_request.path, {"tab": "Sud"}))
+    confirm(browser, browser.get(question.wsgi_request.path, {"tab": "Sud"}, follow=True))
     assert [one.name for one in KINDS["paliers-characters"].rows()] == ["Basile"]
 
 
@@ -119,7 +125,7 @@ def test_old_uploads_do_not_pile_up(visit, gm, tmp_path):
     browser = visit(gm)
     for _ in range(7):
         send(browser, "Nom")
-    assert len(list((tmp_path / "imports").iterdir())) == 5
+    assert len({path.stem for path in (tmp_path / "imports").iterdir()}) == 5
 
 
 def test_the_template_is_blank_and_in_the_language_of_the_user(visit, gm):
@@ -135,31 +141,111 @@ def roll(length):
     return "Nom;Niveau\n" + "".join(f"N{number};2\n" for number in range(length))
 
 
-def slow_down(monkeypatch, seconds):
-    """Each row takes that long to read, and as long to write."""
-    monkeypatch.setattr("equipment.spreadsheets.importing.monotonic", count(step=seconds).__next__)
-
-
-def test_the_page_stops_a_long_import_and_says_what_fitted(visit, gm, monkeypatch):
-    slow_down(monkeypatch, 1)
-    page = send(visit(gm), roll(30)).text
-    assert "time allowed: 4 of 30. Split it" in page
-    assert "rpgcombat import paliers-characters" in page
-    assert "Confirm the import" not in page
-    assert "Confirm the import" in send(visit(gm), roll(4)).text
-
-
-def test_a_confirmation_that_runs_out_of_time_imports_nothing(visit, gm, monkeypatch):
+def test_a_long_report_is_paged_searched_and_downloaded(visit, gm):
     browser = visit(gm)
-    preview = send(browser, roll(30))
-    slow_down(monkeypatch, 1)
-    page = confirm(browser, preview).text
-    assert "time allowed: 6 of 30" in page
-    assert "something changed" not in page
-    assert not Character.objects.filter(name="N0").exists()
+    preview = send(browser, roll(60))
+    address = preview.wsgi_request.path
+
+    def names(**query):
+        return [one.name for one in browser.get(address, query).context["lists"]["new"].page]
+
+    assert ("<b>N24</b>" in preview.text, "<b>N25</b>" in preview.text) == (True, False)
+    assert 'href="?new=2#new"' in preview.text
+    assert names(new=3) == names(new=99) == [f"N{number}" for number in range(50, 60)]
+    assert (names(q="n59"), names(q="61"), names(new="x")[0]) == (["N59"], ["N59"], "N0")
+    assert "61,new,N59,Level,,2," in browser.get(address + "report.csv").text.splitlines()
 
 
-@pytest.mark.django_db
-def test_away_from_the_page_an_import_takes_the_time_that_it_needs(monkeypatch):
-    slow_down(monkeypatch, 1000)
-    assert len(load(roll(3)).new) == 3
+def test_every_mistake_can_be_found(visit, gm):
+    browser = visit(gm)
+    address = send(browser, roll(130).replace(";2", ";x") + "Aude;=y").wsgi_request.path
+    assert "Row 132, column B" in browser.get(address, {"errors": 6}).text
+    assert browser.get(address, {"q": "=Y"}).context["lists"]["errors"].page.paginator.count == 1
+    assert len(browser.get(address + "report.csv").text.splitlines()) == 132
+
+
+def test_a_preview_is_checked_again_on_request_and_in_a_new_language(visit, gm):
+    browser = visit(gm)
+    preview = send(browser, "Nom;École\nAude;Vapeur")
+    address = preview.wsgi_request.path
+    assert "is not known here" in preview.text
+    load("Nom\nVapeur", "paliers-schools")
+    english = browser.post(address, {"again": ""}, follow=True)
+    assert "<dt>School</dt>" in english.text
+    assert "<dt>École</dt>" in visit(gm, "fr").get(address).text
+    browser.post(address, {"fingerprint": english.context["report"].fingerprint, "language": "en"})
+    assert sheet("Aude").school.name == "Vapeur"
+
+
+class Worker:
+    """Stands in for the process of a long file, and does its work when a test says so."""
+
+    def __init__(self):
+        self.started, self.waiting = Event(), []
+
+    def supervise(self, draft, release):
+        self.waiting.append((draft, release))
+        self.started.set()
+
+    def end(self, work=jobs.work):
+        assert self.started.wait(30)
+        self.started.clear()
+        [(draft, release)], self.waiting = self.waiting, []
+        try:
+            work(draft)
+        finally:
+            release()
+
+
+@pytest.fixture
+def worker(monkeypatch):
+    monkeypatch.setattr(jobs, "SHORT_ROWS", 2)
+    monkeypatch.setattr(jobs, "_supervise", (worker := Worker()).supervise)
+    return worker
+
+
+def test_a_long_file_shows_its_progress_and_outlasts_its_page(visit, gm, worker, monkeypatch):
+    browser, polls = visit(gm), []
+    waiting = send(browser, roll(3))
+    address = waiting.wsgi_request.path
+    assert '<noscript><meta http-equiv="refresh"' in waiting.text
+    assert "under way" in browser.get("/spreadsheets/").text
+    worker.end()
+    assert browser.get(address, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+
+    preview = browser.get(address)
+    assert ["Importing" in confirm(browser, preview).text for _click in range(2)] == [True, True]
+    store = drafts.Draft.store
+
+    def store_and_poll(draft, what):
+        store(draft, what)
+        polls.append(browser.get(address, headers={"HX-Request": "true"}).text)
+
+    monkeypatch.setattr(drafts.Draft, "store", store_and_poll)
+    worker.end()
+    told = ["Reading the file", "Rows checked: 0 of 3", 'max="3" value="3"', "Saving the rows"]
+    assert all(text in poll for text, poll in zip(told, polls[:4], strict=True))
+    assert ">imported<" in visit(gm).get("/spreadsheets/").text
+    assert "The import is done.</b> New: 3." in visit(gm).get(address).text
+
+
+@pytest.mark.parametrize(
+    ("name", "error", "said"),
+    [
+        ("TableFinder", SystemExit, "Nothing was imported. The work was interrupted"),
+        ("_apply", SystemExit, "either all of them were imported or none"),
+        ("_apply", OperationalError, "Nothing was imported. The database is busy"),
+    ],
+)
+def test_an_import_that_stops_says_what_is_known(visit, gm, worker, monkeypatch, name, error, said):
+    browser = visit(gm)
+    address = send(browser, roll(3)).wsgi_request.path
+    worker.end()
+    confirm(browser, browser.get(address))
+    with monkeypatch.context() as patch, suppress(SystemExit):
+        patch.setattr(importing, name, Mock(side_effect=error))
+        worker.end()
+    assert said in browser.get(address).text
+    browser.post(address, {"again": ""})
+    worker.end()
+    assert "New: 3." in browser.get(address).text

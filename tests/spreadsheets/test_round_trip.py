@@ -11,7 +11,7 @@ from characters.registry import SYSTEMS
 from characters.services.samples import sample_sheets
 from characters.spreadsheets.kinds import KINDS
 from equipment.paliers.items import PaliersItem
-from equipment.spreadsheets import exporting, importing
+from equipment.spreadsheets import exporting, importing, planning
 from equipment.spreadsheets.headers import gist, headers_of
 
 from .files import bag, errors, held, load, sheet
@@ -48,7 +48,7 @@ def awkward(gm):
 @pytest.mark.parametrize(("extension", "language"), FORMATS)
 def test_export_then_import_changes_nothing(awkward, extension, language, monkeypatch):
     # Every cell is read and written, as it is when another cell of its row has been edited.
-    monkeypatch.setattr(importing._Import, "_as_exported", lambda *args: False)
+    monkeypatch.setattr(planning.Plan, "_as_exported", lambda *args: False)
     for key, kind in KINDS.items():
         with translation.override(language):
             content = exporting.file_of(kind, extension)

@@ -304,5 +304,5 @@ def test_a_starter_monster_has_that_warning_until_the_forum_has_changed_it():
 
 def test_a_new_sheet_takes_few_queries(django_assert_max_num_queries):
     rows = (f"N{number};Épée longue +2;Dague;Soin, Brasier;Potion ×3, Antidote" for number in range(20))
-    with django_assert_max_num_queries(20 * 28):
+    with django_assert_max_num_queries(20 * 3 + 60):
         load("\n".join(["Nom;Arme;Main gauche;Sorts;Sac", *rows]))

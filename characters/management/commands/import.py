@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from characters.spreadsheets.command import SpreadsheetCommand
 from equipment.spreadsheets import grids, importing
+from equipment.spreadsheets.importing import Step
 from equipment.spreadsheets.kind import SpreadsheetKind
 from equipment.spreadsheets.reports import Report
 
@@ -25,7 +26,8 @@ class Command(SpreadsheetCommand):
                 content = file.read(grids.MAX_BYTES + 1)
         except OSError as error:
             raise CommandError(f"{options.file}: {error.strerror}") from None
-        report = importing.run(kind, content, tab=options.tab, apply=not options.dry_run)
+        report = importing.run(kind, content, tab=options.tab, apply=not options.dry_run, progress=self._tell)
+        self._show("")
         for warning in report.warnings:
             self.stderr.write(_("Warning: {text}").format(text=warning), self.style.WARNING)
         for remark in report.errors:
@@ -37,6 +39,20 @@ class Command(SpreadsheetCommand):
         self.stdout.write(
             _("The import is done.") if report.applied else _("Preview only: nothing was imported.")
         )
+
+    def _tell(self, step: Step, done: int, total: int) -> None:
+        texts = {
+            Step.READING: _("Reading the file…"),
+            Step.CHECKING: _("Rows checked: %(done)s of %(total)s.") % {"done": done, "total": total},
+            Step.WRITING: _("Saving the rows…"),
+        }
+        self._show(texts[step])
+
+    def _show(self, progress: str) -> None:
+        """On one line of a terminal, and never in a log."""
+        if self.stderr.isatty():
+            self.stderr.write(f"\r{progress:60}\r", str, ending="")
+            self.stderr.flush()
 
     def _list(self, report: Report) -> None:
         for outcome in (*report.new, *report.changed):
