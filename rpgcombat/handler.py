@@ -3,19 +3,16 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from asgiref.sync import sync_to_async
+from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent, ASGISendCallable, Scope
 from django.core.handlers.asgi import ASGIHandler
 from django.core.handlers.exception import response_for_exception
 from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponseBase
 
 from .community.heavy_work import VISITOR_LEFT
-
-Receive = Callable[[], Awaitable[Mapping[str, Any]]]
-Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 # Daphne would say so every second of a request that outlives its visitor, and it is no longer true.
 logging.getLogger("daphne.server").addFilter(
@@ -24,7 +21,7 @@ logging.getLogger("daphne.server").addFilter(
 
 
 class Handler(ASGIHandler):
-    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    async def __call__(self, scope: Any, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
         """Ten seconds after a visitor has left, Daphne cancels this, and does so again every second.
 
         That cannot stop the request's thread. It would only drop Django's clean-up, which waits for that
@@ -32,7 +29,7 @@ class Handler(ASGIHandler):
         """
         left = threading.Event()
 
-        async def listen() -> Mapping[str, Any]:
+        async def listen() -> ASGIReceiveEvent:
             message = await receive()
             if message["type"] == "http.disconnect":
                 left.set()
@@ -46,7 +43,7 @@ class Handler(ASGIHandler):
                 left.set()
         request.result()
 
-    async def handle(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    async def handle(self, scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
         """Django does not clean up after an answer that fails while it is being streamed."""
         try:
             await super().handle(scope, receive, send)

@@ -93,7 +93,7 @@ class CappedFactory(HTTPFactory):
         return protocol
 
 
-async def _at_the_readers_pace(request: WebRequest, sending: Awaitable[None]) -> None:
+async def _at_the_readers_pace(request: Any, sending: Awaitable[None]) -> None:
     """Daphne takes an answer as fast as it comes, and keeps in memory all that has not been read."""
 
     def is_behind() -> bool:
@@ -102,7 +102,7 @@ async def _at_the_readers_pace(request: WebRequest, sending: Awaitable[None]) ->
     await sending
     if not is_behind():
         return
-    await aclose_old_connections()  # type: ignore[no-untyped-call]
+    await aclose_old_connections()
     try:
         async with asyncio.timeout(STALL_SECONDS):
             while is_behind():
@@ -136,8 +136,8 @@ class SiteServer(Server):
         self.failure = getattr(failure.value, "socketError", failure.value)
         self.stop()
 
-    def handle_reply(self, protocol: Any, message: dict[str, object]) -> Awaitable[None]:
-        sending: Awaitable[None] = super().handle_reply(protocol, message)
+    def handle_reply(self, protocol: Any, message: dict[str, object]) -> Coroutine[None, None, None]:
+        sending: Coroutine[None, None, None] = super().handle_reply(protocol, message)
         return _at_the_readers_pace(protocol, sending) if message.get("more_body") else sending
 
     def kill_all_applications(self) -> object:
