@@ -1,6 +1,6 @@
 """Writing a combat's outcome and rewards to a sheet."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from django.utils.translation import gettext as _
 
@@ -29,7 +29,7 @@ class Settlement:
 
     def __init__(
         self,
-        characters: Iterable[Character],
+        characters: Collection[Character],
         *,
         author: Member | None,
         detail: str,
@@ -39,13 +39,14 @@ class Settlement:
         self._author, self._detail, self._version, self._preview = author, detail, version, preview
         pks = [one.pk for one in characters if not one.is_monster]
         self._edits = read_batch(pks, lock=not preview)
+        if characters:
+            check_gm(author)
 
     def settle(self, character: Character, before: Condition, after: Condition, reward: Reward) -> list[str]:
         """Apply the combat's difference to the sheet as it is now, then the reward. Monsters take nothing.
 
         Returns the changes in words. Raises ValidationError past a limit.
         """
-        check_gm(self._author)
         if any(not 0 < loot.count <= MAX_COUNT for loot in reward.loot) or any(
             amount <= 0 or field.kind != OwnField.Kind.NUMBER for field, amount in reward.money
         ):

@@ -153,7 +153,7 @@ def test_a_crowd_costs_no_more_queries_and_its_fields_come_when_asked_for(table,
     def screen_with(names):
         for name in names:
             PaliersSheet.objects.create(character=Character.objects.create(name=name, system="paliers"))
-        table.add(*names)
+            table.add(name)
         with CaptureQueriesContext(connection) as queries:
             page = browser.get(table.url("end"))
         return page, len(queries)
