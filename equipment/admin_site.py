@@ -9,6 +9,7 @@ from django.apps import apps as installed
 from django.contrib import admin
 from django.contrib.admin.apps import AdminConfig
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.options import TO_FIELD_VAR
 from django.core.exceptions import BadRequest
 from django.db.models import DateTimeField
 from django.http import HttpRequest
@@ -61,9 +62,11 @@ class Site(admin.AdminSite):
 
 
 def _refuse_what_no_page_sends(request: HttpRequest) -> None:
-    """Django puts both in a query unchecked: the rows that were ticked, and a test such as `regex`."""
+    """Django puts each of these in a query unchecked."""
     if not all(re.fullmatch(r"[0-9]{1,18}", pk) for pk in request.POST.getlist(ACTION_CHECKBOX_NAME)):
         raise BadRequest("A ticked row is not an id.")
+    if "" in (request.GET.get(TO_FIELD_VAR), request.POST.get(TO_FIELD_VAR)):
+        raise BadRequest("A field is not named.")
     unused = DateTimeField.get_lookups().keys() - FILTERS_LOOKUPS
     if any(unused.intersection(name.split("__")[1:]) for name in request.GET):
         raise BadRequest("No filter makes this test.")

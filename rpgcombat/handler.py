@@ -3,14 +3,14 @@
 import asyncio
 import logging
 import threading
-from typing import Any
+from typing import IO, Any
 
 from asgiref.sync import sync_to_async
 from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent, ASGISendCallable, Scope
 from django.core.handlers.asgi import ASGIHandler
 from django.core.handlers.exception import response_for_exception
 from django.db import close_old_connections
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBadRequest, HttpResponseBase
 
 from .community.heavy_work import VISITOR_LEFT
 
@@ -50,6 +50,13 @@ class Handler(ASGIHandler):
         except Exception:
             await sync_to_async(close_old_connections)()
             raise
+
+    def create_request(self, scope: Any, body_file: IO[bytes]) -> Any:
+        """Django lets the error through when a parameter of Content-Type names an unknown charset."""
+        try:
+            return super().create_request(scope, body_file)
+        except ValueError:
+            return None, HttpResponseBadRequest()
 
     async def _get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         """Django would draw an error page in a shared thread, which would take a connection and keep it."""

@@ -1,4 +1,5 @@
 import pickle
+from io import BytesIO
 
 import pytest
 from django.db.models import Q
@@ -6,6 +7,7 @@ from django.urls import reverse
 
 from characters.models import Character
 from rpgcombat.community.models import Member
+from rpgcombat.handler import Handler
 from tests.combats.table import Table
 
 HUGE = 10**25
@@ -43,6 +45,14 @@ def test_a_request_must_be_in_utf8(visit, staff):
     assert Member.objects.get().forum_name == "Tom+2AA-"
 
 
+@pytest.mark.parametrize("charset", ["unknown", "hex", "undefined", "a%00"])
+def test_a_content_type_that_cannot_be_read_is_no_error(charset):
+    kind = f"text/plain; name*={charset}''%41".encode()
+    scope = {"method": "POST", "path": "/", "headers": [(b"content-type", kind)]}
+    request, refusal = Handler().create_request(scope, BytesIO())
+    assert request.content_type == "text/plain" if request else refusal.status_code == 400
+
+
 @pytest.mark.parametrize("page", ["characters_character", "auth_group"])
 def test_the_admin_refuses_what_its_lists_never_send(visit, staff, page):
     browser, url = visit(staff), reverse(f"admin:{page}_changelist")
@@ -50,5 +60,6 @@ def test_the_admin_refuses_what_its_lists_never_send(visit, staff, page):
         assert browser.post(url, {"action": "retire", "_selected_action": ticked}).status_code == 400
     for query in ({"name__regex": "("}, {"id__range": f"1,{HUGE}"}):
         assert browser.get(url, query).status_code == 400
+    assert browser.get(f"{url}1/change/?_to_field=").status_code == 400
     for query in ({"id__in": HUGE}, {"name": "\0"}):
         assert browser.get(url, query).context["cl"].result_count == 0
