@@ -13,6 +13,8 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
+from rpgcombat.write_failures import LASTING, cause_of
+
 from .models import Combat
 from .notices import outbox
 from .notices.delivery import Courier
@@ -49,11 +51,19 @@ async def repeat(job: Job, seconds: int = 0) -> None:
     while True:
         try:
             await job()
-        except (OperationalError, InterfaceError) as error:
-            logger.warning("The clock cannot use the database (%s). It will try again.", error)
-        except Exception:
-            logger.exception("The clock failed. It will try again.")
+        except Exception as error:
+            if why := _outage(error):
+                logger.warning(
+                    "The clock cannot use the database (%s). It will try again.", why, extra=LASTING
+                )
+            else:
+                logger.exception("The clock failed. It will try again.")
         await asyncio.sleep(seconds or settings.CLOCK_SECONDS)
+
+
+def _outage(error: Exception) -> str:
+    """What is wrong with the database, or nothing if the fault is ours."""
+    return cause_of(error) or (str(error) if isinstance(error, OperationalError | InterfaceError) else "")
 
 
 def play_overdue() -> None:
@@ -62,11 +72,11 @@ def play_overdue() -> None:
         try:
             timing.pass_deadline(combat)
             _failing.discard(combat.pk)
-        except (OperationalError, InterfaceError):
-            raise
         except DeletedError:
             continue
         except Exception as error:  # one combat must not stop the others
+            if _outage(error):
+                raise
             was_played = isinstance(error, DeclinedError) and error.code in ("not_due", "ended")
             if not was_played and combat.pk not in _failing:
                 _failing.add(combat.pk)

@@ -8,7 +8,8 @@ import gc
 import logging
 import os
 import threading
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from typing import Any
 
@@ -22,8 +23,10 @@ from django.utils import translation
 from twisted.internet import reactor as _reactor
 from twisted.internet.defer import Deferred
 
+from .community.views import not_saved
 from .settings import BODY_LIMIT_MB
 from .sockets import CrowdSocket, unsent
+from .write_failures import LASTING, Cause, cause_of, disk_trouble
 
 logger = logging.getLogger(__name__)
 reactor: Any = _reactor  # a module that replaces itself with an object
@@ -37,9 +40,13 @@ BACKLOG = 2048  # after a restart every page reconnects at once, and Twisted que
 
 
 class CappedRequest(WebRequest):
-    """Daphne stores a whole body before Django sees it. This answers 413 instead, and stores nothing."""
+    """Daphne stores a whole body before Django sees it. This answers 413 instead, and stores nothing.
+
+    A body of over 100 KB goes to a temporary file, so a full or read-only disk is met here first.
+    """
 
     channel: Any
+    content: Any
     received = 0
     refused = False
 
@@ -47,7 +54,8 @@ class CappedRequest(WebRequest):
         if length is not None and length > BODY_LIMIT:
             self._refuse()
         else:
-            super().gotLength(length)
+            with self._storing():
+                super().gotLength(length)
 
     def handleContentChunk(self, data: bytes) -> None:
         self.received += len(data)
@@ -56,7 +64,9 @@ class CappedRequest(WebRequest):
         if self.received > BODY_LIMIT:  # a chunked body announces no length
             self._refuse()
         else:
-            super().handleContentChunk(data)
+            with self._storing():
+                super().handleContentChunk(data)
+                self.content.flush()
 
     def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:
         if self.refused:
@@ -64,17 +74,35 @@ class CappedRequest(WebRequest):
         else:
             super().requestReceived(command, path, version)
 
-    def _refuse(self) -> None:
+    @contextmanager
+    def _storing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            # Python says only "not found" when no temporary folder takes a file.
+            if not (cause := cause_of(error) or disk_trouble()):
+                raise
+            logger.error("An upload could not be received, %s: %s", cause, error, extra=LASTING)
+            self._refuse(cause)
+
+    def _refuse(self, cause: Cause | None = None) -> None:
+        """Without a cause, it is too large."""
         self.refused = True
         if self.content:
-            self.content.close()
+            with suppress(OSError):
+                self.content.close()
         self.content = BytesIO()
         self.requestHeaders.removeHeader(b"Expect")  # or Twisted would answer "100 Continue" too
         with translation.override(self._language()):
-            page = render_to_string("413.html", {"megabytes": BODY_LIMIT_MB}).encode()
+            if cause:
+                status, template = b"503 Service Unavailable", "community/not_saved.html"
+                context = not_saved.words(cause) | {"was_a_form": True}
+            else:
+                status, template, context = b"413 Content Too Large", "413.html", {"megabytes": BODY_LIMIT_MB}
+            page = render_to_string(template, context).encode()
         self.channel.write(
-            b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/html; charset=utf-8\r\n"
-            b"Connection: close\r\nContent-Length: %d\r\n\r\n%s" % (len(page), page)
+            b"HTTP/1.1 %s\r\nContent-Type: text/html; charset=utf-8\r\n"
+            b"Connection: close\r\nContent-Length: %d\r\n\r\n%s" % (status, len(page), page)
         )
         # A browser reads the answer only after sending everything; hanging up now would hide it.
         reactor.callLater(LINGER_SECONDS, self.channel.transport.loseConnection)

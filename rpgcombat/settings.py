@@ -72,8 +72,11 @@ SECURE_REFERRER_POLICY = "strict-origin"
 PROXIES = _count("RPGCOMBAT_PROXIES", 1 if _https else 0)  # `serve` has no TLS, so https means a proxy
 RATE_LIMIT = _count("RPGCOMBAT_RATE_LIMIT", 1200)
 CLOCK_SECONDS = max(_count("RPGCOMBAT_CLOCK_SECONDS", 5), 1)
+DAILY_BACKUPS = _count("RPGCOMBAT_DAILY_BACKUPS", 7)
 NOTICE_HOSTS = _origins("RPGCOMBAT_NOTICE_HOSTS")
 BODY_LIMIT_MB = 12
+# Daphne holds the body in memory by then. A temporary file would only add a way to fail on a full disk.
+FILE_UPLOAD_MAX_MEMORY_SIZE = BODY_LIMIT_MB * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a form may have several fields for each of 200 fighters
 
 INSTALLED_APPS = [
@@ -225,7 +228,10 @@ LOGGING = {
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"not_again": {"()": "rpgcombat.logs.NotAgain"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["not_again"]}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},  # its warnings are every 404

@@ -3,6 +3,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from django.views.i18n import set_language
 
+from .backups import views as backups
 from .community.repeats import repeatable
 from .community.views import accounts, errors
 
@@ -13,6 +14,7 @@ urlpatterns = [
     path("", include("characters.spreadsheets.urls")),
     path("", include("equipment.reference.urls")),
     path("", include("rpgcombat.community.urls")),
+    path("settings/backups/", backups.page, name="backups"),
     path("admin/login/", accounts.admin_sign_in),
     path("admin/password_change/", RedirectView.as_view(pattern_name="community:account")),
     path("admin/", admin.site.urls),
@@ -23,3 +25,4 @@ urlpatterns = [
 handler400 = errors.bad_request
 handler403 = errors.forbidden
 handler404 = errors.not_found
+handler500 = errors.server_error

@@ -158,6 +158,18 @@ def slow_exports_and_a_flood():
     request_finished.connect(lambda **details: print("finished", flush=True), weak=False)
 
 
+def full_disk():
+    """No file may grow past 20 KB: enough for the server's output, and too little for SQLite's index."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
+
+
+def eager_backups():
+    from rpgcombat.backups import schedule
+
+    already_migrated()
+    schedule.CHECK_SECONDS = 0.05
+
+
 def few_open_files():
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
 

@@ -63,7 +63,7 @@ class Server:
         self.demo = original and original.demo
         if postgresql:
             self.env["DATABASE_URL"] = new_database(postgresql, original and original.env["DATABASE_URL"])
-        self.env |= {"RPGCOMBAT_DATA": str(self.data), **(env or {})}
+        self.env |= {"RPGCOMBAT_DATA": str(self.data), "RPGCOMBAT_DAILY_BACKUPS": "0", **(env or {})}
         if original:
             shutil.copytree(original.data, self.data, dirs_exist_ok=True)
 

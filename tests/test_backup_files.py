@@ -1,6 +1,7 @@
 """The file itself: where it may go, what damage is noticed, and which values it can hold."""
 
 import json
+import os
 import random
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
@@ -82,7 +83,7 @@ def test_a_backup_replaces_the_last_one_only_once_it_is_whole(backup, gm, monkey
 
     before = backup.read_bytes()
     with monkeypatch.context() as patch:
-        patch.setattr(archive.os, "fsync", full_disk)
+        patch.setattr(os, "fsync", full_disk)
         with pytest.raises(CommandError, match="No space left"):
             call_command("backup", backup)
     assert [one.read_bytes() for one in backup.parent.iterdir()] == [before]

@@ -23,7 +23,7 @@ characters:signature
 spreadsheets:index spreadsheets:export spreadsheets:template spreadsheets:report
 rulesets:editor rulesets:trial rulesets:versions rulesets:version rulesets:export
 community:look_colours community:look_stylesheet community:look_picture
-combats:feed combats:stage_before
+backups combats:feed combats:stage_before
 """
 
 

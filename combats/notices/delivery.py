@@ -20,6 +20,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone, translation
 
 from rpgcombat.community.models import Forum
+from rpgcombat.write_failures import cause_of
 
 from ..models import Combat, new_token
 from ..models.challenges import Challenge
@@ -51,9 +52,12 @@ class Courier:
     def __init__(self) -> None:
         self.sending: set[asyncio.Task[None]] = set()
         self._database = asyncio.Lock()
+        self._unrecorded: list[tuple[Message, Outcome]] = []
 
     async def send_due(self) -> None:
         """Returns once the messages are on their way."""
+        while self._unrecorded:  # until the database takes these, nothing is sent, so nothing is sent twice
+            await self._record(*self._unrecorded.pop())
         for pk in await self._query(partial(due, AT_ONCE - len(self.sending))):
             if message := await self._query(partial(prepare, pk)):
                 task = asyncio.create_task(self._send(message))
@@ -66,10 +70,18 @@ class Courier:
 
     async def _send(self, message: Message) -> None:
         try:
-            outcome = await send(message)
+            await self._record(message, await send(message))
+        except Exception as error:
+            if not cause_of(error):  # the lease will run out
+                logger.exception("A notice to destination %s failed.", message.destination.pk)
+
+    async def _record(self, message: Message, outcome: Outcome) -> None:
+        try:
             await self._query(partial(record, message, outcome))
-        except Exception:  # the lease will run out
-            logger.exception("A notice to destination %s failed.", message.destination.pk)
+        except Exception as error:
+            if cause_of(error):
+                self._unrecorded.append((message, outcome))
+            raise
 
     async def _query(self, work: Callable[[], T]) -> T:
         """One at a time, which leaves the other threads and connections to the pages."""

@@ -1,10 +1,13 @@
 """Private links, for the site's bar and for a sheet, whose views cannot import this app."""
 
 from django import template
+from django.db import DatabaseError
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from characters.models import Character
 from rpgcombat.community.access import MemberRequest, absolute_url
+from rpgcombat.write_failures import cause_of
 
 from .. import devices
 from ..audiences import overview
@@ -40,4 +43,10 @@ def private_link(request: MemberRequest, character: Character) -> dict[str, obje
         return {}
     if withheld := links.why_withheld(character, member):
         return {"withheld": withheld}
-    return {"url": absolute_url(request, links.link_of(character).get_absolute_url()), "sheet": character.pk}
+    try:
+        link = links.link_of(character)
+    except DatabaseError as error:  # it is made when it is first shown, and the sheet must still be read
+        if not cause_of(error):
+            raise
+        return {"withheld": _("The server cannot make this link at the moment. Come back later.")}
+    return {"url": absolute_url(request, link.get_absolute_url()), "sheet": character.pk}

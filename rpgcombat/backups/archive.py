@@ -1,7 +1,6 @@
 """The backup file: a ZIP of a manifest, the tables, the uploads and the secret key."""
 
 import os
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,7 +14,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from .. import data_folder
-from . import tables
+from . import drafts, tables
 
 FORMAT = 1
 MANIFEST = "rpgcombat-backup.json"
@@ -42,18 +41,13 @@ class Manifest(Header):
     tables: dict[str, SavedTable]
 
 
-def write(file: Path) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
-    handle, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-    try:
-        with os.fdopen(handle, "wb") as stream:
-            with ZipFile(stream, "w", ZIP_DEFLATED, strict_timestamps=False) as zipped:
-                _write_site(zipped)
-            stream.flush()
-            os.fsync(stream.fileno())
-        Path(draft).replace(file)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+def write(file: Path, *, spare: int = 0) -> None:
+    """It fails rather than leave fewer than `spare` bytes free on the disk."""
+    with (
+        drafts.becoming(file, spare=spare) as stream,
+        ZipFile(stream, "w", ZIP_DEFLATED, strict_timestamps=False) as zipped,
+    ):
+        _write_site(zipped)
 
 
 def _write_uploads(zipped: ZipFile) -> None:

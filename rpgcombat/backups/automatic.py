@@ -11,10 +11,13 @@ from . import archive, tables
 KEPT = 3
 
 
+def folder() -> Path:
+    return Path(settings.DATA_DIR) / "backups"
+
+
 def path_for(name: str) -> Path:
-    folder: Path = settings.DATA_DIR / "backups"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    return folder / name.format(now=f"{timezone.now():%Y%m%d-%H%M%S-%f}")
+    folder().mkdir(mode=0o700, exist_ok=True)
+    return folder() / name.format(now=f"{timezone.now():%Y%m%d-%H%M%S-%f}")
 
 
 def before_migration() -> Path:

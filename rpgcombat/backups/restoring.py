@@ -17,6 +17,8 @@ OWN_KEY = "own-"  # that of a catalogue row that the forum has added
 
 def restore(backup: archive.Backup, *, replace: bool) -> Path | None:
     """Returns where the former site is kept, if there was one."""
+    for killed in settings.DATA_DIR.glob(".restoring-*"):  # the caller's lock keeps other restores out
+        shutil.rmtree(killed, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix=".restoring-", dir=settings.DATA_DIR) as name:
         staged = Path(name)
         backup.unpack_files(staged)

@@ -37,6 +37,10 @@ def applied_migrations() -> list[Migration]:
     return sorted(MigrationRecorder(connection).applied_migrations())
 
 
+def are_up_to_date() -> bool:
+    return set(applied_migrations()) == MigrationLoader(None).disk_migrations.keys()
+
+
 def unknown(migrations: Iterable[Migration]) -> list[str]:
     """Those that only a newer release has."""
     ours = MigrationLoader(None).disk_migrations
@@ -72,6 +76,7 @@ def snapshot() -> Iterator[None]:
             yield
         finally:
             connection.connection.rollback()
+    connection.check_undisturbed()  # type: ignore[attr-defined]
 
 
 def read(table: str, its_columns: Sequence[str]) -> Iterator[list[object]]:

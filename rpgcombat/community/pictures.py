@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -17,7 +18,20 @@ from .shrinking import FORMATS, Refusal
 MAX_MEGABYTES = 8
 MAX_SECONDS = 15
 
-storage = FileSystemStorage()
+
+class _WholeFiles(FileSystemStorage):
+    def _save(self, name: str, content: object) -> str:
+        """Half a file would keep what little room the disk has left."""
+        try:
+            saved: str = super()._save(name, content)  # type: ignore[misc]
+        except OSError:
+            with suppress(OSError):
+                self.delete(name)
+            raise
+        return saved
+
+
+storage = _WholeFiles()
 _one_at_a_time = threading.Lock()
 
 

@@ -1,1 +1,1 @@
-"""Django's SQLite backend, which keeps its connections open while the site is served."""
+"""Django's SQLite backend, which keeps its connections open while serving, and can read a full disk."""

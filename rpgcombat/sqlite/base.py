@@ -13,7 +13,7 @@ from time import monotonic
 from typing import Any
 from weakref import WeakSet
 
-from django.db.backends.sqlite3 import base
+from . import read_only
 
 MOST_IDLE = 4
 RENEWAL_SECONDS = 60
@@ -66,7 +66,7 @@ def _conditions(file: Path) -> object:
     return file, inode, writable, monotonic() // RENEWAL_SECONDS
 
 
-class DatabaseWrapper(base.DatabaseWrapper):
+class DatabaseWrapper(read_only.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         self._opened_under = _conditions(Path(conn_params["database"]))
         self._cursors: WeakSet[Cursor] = WeakSet()
@@ -77,9 +77,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return cursor
 
     def _close(self) -> None:
-        if not self.in_atomic_block and not self.connection.in_transaction:
+        if not (self.reads_only or self.in_atomic_block or self.connection.in_transaction):
             for cursor in self._cursors:  # one that is half read would show the next request the past
                 cursor.close()
             if pool.keep(self.connection, self._opened_under):
                 return
-        super()._close()  # type: ignore[misc]
+        super()._close()

@@ -1,10 +1,11 @@
+import os
 import sqlite3
 from contextlib import closing
 
 import pytest
 from django.db import connection
 
-from rpgcombat.sqlite import base
+from rpgcombat.sqlite import base, read_only
 
 
 @pytest.fixture
@@ -88,3 +89,15 @@ def test_the_log_is_copied_into_the_file(opened, file, monkeypatch, when):
         monkeypatch.setattr(base, "monotonic", lambda: base.RENEWAL_SECONDS)
         total(opened)
     assert b"twenty" in file.read_bytes()
+
+
+def test_writing_resumes_once_those_who_could_only_read_have_left(opened, monkeypatch):
+    monkeypatch.setattr(read_only, "DRAIN_SECONDS", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "access", lambda *asked: False)
+        during = opened()
+    with during as first, opened() as second:
+        assert (first.reads_only, second.reads_only) == (True, True)
+    with opened() as database:
+        database.cursor().execute("INSERT INTO dice VALUES (4)")
+    assert total(opened) == 10

@@ -1,5 +1,6 @@
-"""Error pages that need more than a template. Django finds 403_csrf.html and 500.html by itself."""
+"""Error pages that need more than a template. Django finds 403_csrf.html by itself."""
 
+import sys
 import traceback
 
 from django.conf import settings
@@ -7,10 +8,24 @@ from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFie
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.views import defaults
 from django.views.decorators.csrf import requires_csrf_token
+
+from rpgcombat.write_failures import cause_of
+
+from . import not_saved
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Here and not in a middleware, which would miss what other middleware raises, such as a commit."""
+    if cause := cause_of(error := sys.exception()):
+        return not_saved.answer(request, cause, error)
+    return defaults.server_error(request)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if cause := cause_of(exception):  # Django takes a session that it cannot save for a deleted one
+        return not_saved.answer(request, cause, exception)
     context = {
         "unknown_host": isinstance(exception, DisallowedHost),
         "too_large": isinstance(exception, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent),

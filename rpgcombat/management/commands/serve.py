@@ -1,3 +1,4 @@
+import asyncio
 import errno
 import socket
 from argparse import ArgumentTypeError
@@ -7,15 +8,16 @@ from ipaddress import IPv4Address, IPv6Address, ip_address
 import ifaddr
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.utils.module_loading import import_string
 
 from combats import clock
 from rpgcombat import locks
-from rpgcombat.backups import tables
+from rpgcombat.backups import schedule, tables
 from rpgcombat.community import links
 from rpgcombat.community.models import Member
 from rpgcombat.sqlite.base import pool
+from rpgcombat.write_failures import Cause, cause_of, disk_trouble
 
 Address = IPv4Address | IPv6Address
 
@@ -36,9 +38,20 @@ class Command(BaseCommand):
 
     def handle(self, *args: object, host: Address | str, port: int, **options: object) -> None:
         with tables.explained(), locks.serving():
-            call_command("migrate", interactive=False, verbosity=0)
+            self.migrate()
             with pool.in_use():
                 self.listen(ip_address(host), port)
+
+    def migrate(self) -> None:
+        """A site that cannot be written can still be read, if its tables are up to date."""
+        try:
+            call_command("migrate", interactive=False, verbosity=0)
+            cause = disk_trouble()
+        except CommandError as error:
+            if (cause := cause_of(error)) not in (Cause.FULL, Cause.READ_ONLY) or not tables.are_up_to_date():
+                raise
+        if cause:
+            self.stderr.write(f"Pages can be read, but nothing can be saved until this is mended: {cause}.")
 
     def listen(self, host: Address, port: int) -> None:
         from rpgcombat import server
@@ -50,13 +63,17 @@ class Command(BaseCommand):
         allow_many_sockets()
         settings.ALLOWED_HOSTS = allowed_hosts(host)
         try:
-            server.run(import_string(settings.ASGI_APPLICATION), str(host), port, ready, clock.run)
+            server.run(import_string(settings.ASGI_APPLICATION), str(host), port, ready, background)
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 raise CommandError(
                     f"Port {port} is already in use. Stop what uses it, or choose another with --port."
                 ) from error
             raise CommandError(f"Cannot listen on {in_url(host)}:{port}: {error.strerror}.") from error
+
+
+async def background() -> None:
+    await asyncio.gather(clock.run(), schedule.run())
 
 
 def allow_many_sockets() -> None:
@@ -116,6 +133,10 @@ def greeting(host: Address, port: int) -> str:
     lines = [f"rpgcombat is running at {site}/", *(f"  and at {url}/" for url in others)]
     lines.append(f"Its data is in {settings.DATA_DIR}. Press Ctrl-C to stop.")
     if not Member.objects.staff().exists():
-        lines += ["", "Create the first account with this link, which works once:"]
-        lines.append(site + links.first_account_path())
+        try:
+            link = site + links.first_account_path()
+        except DatabaseError as error:
+            lines += ["", f"The link to the first account cannot be made: {cause_of(error) or error}."]
+        else:
+            lines += ["", "Create the first account with this link, which works once:", link]
     return "\n".join(lines)

@@ -1,9 +1,12 @@
 """What becomes of a notice when the other host misbehaves, and which hosts are called at all."""
 
+import asyncio
+import errno
 import logging
 from datetime import timedelta
 
 import pytest
+from asgiref.sync import async_to_sync, sync_to_async
 from django.db.models import F
 from django.utils import timezone
 from markdown_it import MarkdownIt
@@ -261,3 +264,27 @@ def test_the_log_hides_an_address_even_in_a_traceback():
     error = ValueError("POST https://discord.com/api/webhooks/12/Zz-secret_Zz failed")
     record = logging.makeLogRecord({"name": "any", "exc_info": (ValueError, error, None)})
     assert Discreet().format(record).endswith("/api/webhooks/[private] failed")
+
+
+def test_a_message_that_a_full_disk_cannot_mark_as_sent_is_not_sent_again(
+    table, channel, monkeypatch, caplog
+):
+    def full_disk(message, outcome):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    @async_to_sync
+    async def tick():
+        await courier.send_due()
+        await asyncio.gather(*courier.sending)
+
+    courier = delivery.Courier()
+    courier._query = lambda work: sync_to_async(work)()  # in this thread, which has the test's rows
+    table.resolve()
+    with monkeypatch.context() as patch:
+        patch.setattr(delivery, "record", full_disk)
+        tick()
+        end_the_wait()
+        with pytest.raises(OSError, match="No space left"):
+            tick()
+    tick()
+    assert (len(channel.messages), Notice.objects.filter(done=False).count(), caplog.text) == (1, 0, "")

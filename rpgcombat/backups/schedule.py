@@ -1,0 +1,83 @@
+"""Starts the daily backup when it is due, and knows how it went. Each `rpgcombat serve` runs this."""
+
+import asyncio
+import logging
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from combats import clock
+
+from . import automatic, daily, drafts, worker
+
+logger = logging.getLogger(__name__)
+
+CHECK_SECONDS = 60
+RETRY = timedelta(hours=1)
+OLD = timedelta(hours=30)
+
+
+@dataclass(frozen=True)
+class Failure:
+    at: datetime
+    reason: str
+
+
+_failure: Failure | None = None
+"""In memory, since a disk that took no backup may take no note either. Each worker tries, so each knows."""
+
+
+@dataclass(frozen=True)
+class Status:
+    last: daily.Kept | None
+    failure: Failure | None
+    is_old: bool
+
+
+def status() -> Status:
+    last = next(iter(daily.kept()), None)
+    if not settings.DAILY_BACKUPS:
+        return Status(last, None, is_old=False)
+    is_mended = last and _failure and _failure.at < last.made_at <= timezone.now()  # by another worker
+    return Status(last, None if is_mended else _failure, bool(last and timezone.now() - last.made_at > OLD))
+
+
+async def run() -> None:
+    await asyncio.sleep(CHECK_SECONDS)  # after a restart, pages that reconnect come first
+    await clock.repeat(check, seconds=CHECK_SECONDS)
+
+
+async def check() -> None:
+    global _failure
+    await asyncio.to_thread(drafts.clear_away, automatic.folder())
+    if not settings.DAILY_BACKUPS or (_failure and timezone.now() - _failure.at < RETRY):
+        return
+    if await clock.in_a_thread(daily.is_due)():
+        reason = await _back_up()
+        _failure = Failure(timezone.now(), reason) if reason else None
+        if reason:
+            logger.error("The daily backup failed, and will be tried again in an hour: %s", reason)
+
+
+async def _back_up() -> str:
+    """Why it failed, if it did."""
+    try:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", worker.__name__],
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # a checkout may not be installed
+        )
+    except OSError as error:
+        return str(error)
+    try:
+        _, said = await asyncio.to_thread(process.communicate)
+    finally:
+        process.terminate()  # if the server is stopping
+    if not process.returncode:
+        return ""
+    return said.decode(errors="replace").strip().rpartition("\n")[2] or f"status {process.returncode}"
