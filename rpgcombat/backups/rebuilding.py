@@ -1,7 +1,7 @@
 """Makes the database anew from a backup: its own tables first, then its rows, then the later migrations."""
 
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import closing
 from pathlib import Path
 
@@ -69,22 +69,36 @@ def _build(backup: Backup) -> None:
 
 def _migrate(only: Collection[tables.Migration] | None = None) -> ProjectState:
     """Sends no signal, so it installs no starter row."""
-    executor = MigrationExecutor(connection, _settle)
+    executor = MigrationExecutor(connection)
     targets = executor.loader.graph.leaf_nodes()
     plan = [
         (migration, False)
         for migration, _ in executor.migration_plan(targets)
         if only is None or (migration.app_label, migration.name) in only
     ]
-    state = executor.migrate(targets, plan)
+    with connection.execute_wrapper(_Settling()):
+        state = executor.migrate(targets, plan)
+    if connection.in_atomic_block:
+        connection.check_constraints()
     state.clear_delayed_apps_cache()
     return state
 
 
-def _settle(event: str, *details: object) -> None:
-    """PostgreSQL alters no table whose foreign keys wait to be checked, as after a data migration."""
-    if event == "apply_success" and connection.in_atomic_block:
-        connection.check_constraints()
+class _Settling:
+    """PostgreSQL neither alters nor indexes a table whose foreign keys wait to be checked.
+
+    They do after any change to a row that the same transaction has added, which here is every row.
+    """
+
+    may_be_waiting = False
+
+    def __call__(self, execute: Callable[..., object], sql: str, *args: object) -> object:
+        if sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            self.may_be_waiting = connection.vendor == "postgresql"
+        elif self.may_be_waiting and sql.startswith(("ALTER", "CREATE", "DROP", 'SET CONSTRAINTS "')):
+            self.may_be_waiting = False
+            connection.check_constraints()
+        return execute(sql, *args)
 
 
 def _fill(backup: Backup, name: str) -> None:
