@@ -127,6 +127,7 @@ def impatient_daphne():
         yield str(await Step.objects.acount())
 
     already_migrated()
+    settings.CLOCK_SECONDS = 3600  # the clock would happen to close what a shared thread had kept
     check, server.SiteServer.application_checker = server.SiteServer.application_checker, sweep
     urls.urlpatterns.append(path(STREAM[1:], lambda request: StreamingHttpResponse(count_steps())))
 
