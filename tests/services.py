@@ -15,6 +15,7 @@ from pathlib import Path
 
 import psycopg
 import redis
+from psycopg.errors import ObjectInUse
 
 PATIENCE = 90  # seconds; only a failing test waits so long
 
@@ -169,3 +170,10 @@ def new_database(url, copy_of=None):
     with psycopg.connect(url, autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
     return f"{url.rpartition('/')[0]}/{name}"
+
+
+def drop_database(url):
+    """Or autovacuum would start a process for it every minute, until the end of the run."""
+    server, _, name = url.rpartition("/")
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection, suppress(ObjectInUse):
+        connection.execute(f"DROP DATABASE {name}")

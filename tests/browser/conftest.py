@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests import rigged
 from tests.browser.signing_in import sign_in_as_gm
 from tests.servers import PATIENCE, Server
+from tests.services import drop_database
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 FRUGAL = [
@@ -57,6 +58,8 @@ def server(browser, tmp_path, request):
     running = Server(tmp_path / "site", demo="demo" in request.fixturenames)
     yield running.start(rig=rigged.for_a_browser)
     running.stop()
+    if database := running.env.get("DATABASE_URL"):
+        drop_database(database)
     assert "Traceback" not in running.output, running.output
 
 
