@@ -7,7 +7,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 WITH_A_SERVER := browser frozen hosting test_serve.py \
 	$(addprefix guards/test_,limits.py logs_and_health.py nginx.py proxy.py)
 
-.PHONY: run test test-postgresql quick check lint bench messages rules pins wheel-check screenshots
+.PHONY: run test test-postgresql quick check lint collect bench messages rules pins wheel-check screenshots
 
 # Options go in ARGS: make run ARGS="--host 0.0.0.0"
 run: .venv/.run
@@ -38,6 +38,10 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 	$(DJANGO) makemigrations --check --dry-run --settings tests.settings
 	$(BIN)/python -m tests.check_translations
+
+# Compiles the tests and pytest's plugins once. In a new checkout, every worker would do it at the same time.
+collect: .venv/.dev
+	$(BIN)/pytest --collect-only -qqq
 
 # See docs/benchmarks.md.
 bench: .venv/.dev

@@ -1,4 +1,6 @@
 import gc
+import os
+import shutil
 
 import pytest
 from django.contrib import auth
@@ -13,12 +15,27 @@ from rpgcombat.community.models import Member
 from tests.dice import same_dice
 from tests.replaying import continue_ids
 from tests.rewinding import Snapshot
+from tests.servers import original_site
 
 gc.set_threshold(20_000)  # as the `rpgcombat` command does
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings, worker_id):
+    """Each of several workers starts from a copy of the same new site, rather than run every migration."""
+    if worker_id == "master":
+        return False
+    postgresql, test = os.environ.get("TEST_DATABASE_URL", ""), connection.settings_dict["TEST"]
+    site = original_site(postgresql, False)
+    if postgresql:
+        test["TEMPLATE"] = site.env["DATABASE_URL"].rpartition("/")[2]
+    else:
+        shutil.copy(site.data / "rpgcombat.sqlite3", test["NAME"])
+    return True
 
 
 @pytest.fixture(scope="session")

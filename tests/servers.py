@@ -1,8 +1,10 @@
 """The real `rpgcombat serve`, in its own process, on loopback."""
 
 import copy
+import hashlib
 import json
 import os
+import pickle
 import re
 import secrets
 import shutil
@@ -15,6 +17,7 @@ from functools import cache
 from pathlib import Path
 
 from django.conf import settings
+from filelock import FileLock
 
 from tests.forking import CAN_FORK, SITE_VARIABLES, Fork
 from tests.services import PATIENCE, free_port, new_database
@@ -24,15 +27,20 @@ RPGCOMBAT = [sys.executable, str(ROOT / "manage.py")]
 
 
 @cache
-def _original(postgresql, demo):
-    """Copying a site is much quicker than migrating one, or adding the samples to it."""
-    folder = settings.DATA_DIR / f"original-{secrets.token_hex(4)}"
-    server = Server(folder, migrated=demo, postgresql=postgresql)
-    if demo:
-        server.demo = server.add_demo()
-    else:
-        server.run("migrate")
-    return server
+def original_site(postgresql, demo):
+    """A copy is much quicker than migrating, or adding the samples. One worker makes it for all."""
+    name = "original-" + hashlib.sha256(f"{postgresql} {demo}".encode()).hexdigest()[:8]
+    made = settings.RUN_FOLDER / f"{name}.pickle"
+    with FileLock(made.with_suffix(".lock")):
+        if not made.exists():
+            folder = made.with_name(f"{name}-{secrets.token_hex(4)}")
+            server = Server(folder, migrated=demo, postgresql=postgresql)
+            if demo:
+                server.demo = server.add_demo()
+            else:
+                server.run("migrate")
+            made.write_bytes(pickle.dumps(server))
+        return pickle.loads(made.read_bytes())
 
 
 class Server:
@@ -59,7 +67,7 @@ class Server:
         if postgresql is None:
             postgresql = os.environ.get("TEST_DATABASE_URL", "")
             self.env["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
-        original = _original(postgresql, demo) if migrated else None
+        original = original_site(postgresql, demo) if migrated else None
         self.demo = original and original.demo
         if postgresql:
             self.env["DATABASE_URL"] = new_database(postgresql, original and original.env["DATABASE_URL"])

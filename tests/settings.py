@@ -2,6 +2,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 # Tests never touch the data of a real site.
 os.environ["RPGCOMBAT_DATA"] = tempfile.mkdtemp(prefix="rpgcombat-tests-")
@@ -11,6 +12,8 @@ for name in ("RPGCOMBAT_URL", "DATABASE_URL", "REDIS_URL", "RPGCOMBAT_NOTICE_HOS
 if url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = url
 atexit.register(shutil.rmtree, os.environ["RPGCOMBAT_DATA"], ignore_errors=True)
+# pytest's own process comes first, so its workers all get its folder.
+RUN_FOLDER = Path(os.environ.setdefault("TEST_RUN_FOLDER", os.environ["RPGCOMBAT_DATA"]))
 
 from rpgcombat.settings import *  # noqa: E402, F403
 from rpgcombat.settings import DATA_DIR, DATABASES, MIDDLEWARE  # noqa: E402
