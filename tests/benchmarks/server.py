@@ -18,7 +18,7 @@ from statistics import median
 from websockets.asyncio.client import connect
 
 from tests.benchmarks.sites import Site, checkout
-from tests.hosting.visitors import socket_of
+from tests.hosting.visitors import Viewer, socket_of
 from tests.servers import ROOT
 from tests.services import free_port
 
@@ -121,9 +121,16 @@ async def bare(gm, message, viewers, folder):
             process.terminate()
 
 
+def warm_up(site, fight):
+    with Viewer(site, fight["log"]) as viewer:
+        for _ in range(ROUNDS):
+            site.resolve(fight)
+            assert viewer.sees('"parts"')
+
+
 def measure_crowd(site, combats, viewers):
     with site.afresh() as fights:  # memory is measured in a process that has not yet seen a crowd
-        asyncio.run(ours(site, fights["watched"][:1], 1))
+        warm_up(site, fights["watched"][0])
         elapsed, message, kb = asyncio.run(ours(site, fights["watched"][:combats], viewers))
     yardstick = asyncio.run(bare(site.gm, message, viewers, site.data))
     return {
