@@ -23,14 +23,14 @@ class CrowdSocket(WebSocketProtocol):
     transport: Any
 
     def onOpen(self) -> None:
-        super().onOpen()
+        super().onOpen()  # type: ignore[no-untyped-call]
         self.transport.unregisterProducer()  # or it would keep the HTTP request that opened the socket
 
     def serverSend(self, content: Any, binary: bool = False) -> None:
         if self.state in (self.STATE_CLOSING, self.STATE_CLOSED):
             return  # Daphne would raise, and the viewers after this one would get nothing
         if binary or self.state != self.STATE_OPEN:
-            super().serverSend(content, binary)
+            super().serverSend(content, binary)  # type: ignore[no-untyped-call]
         else:
             self._write(_framed(content))
 

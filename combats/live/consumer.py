@@ -77,8 +77,8 @@ def _from_our_pages(raw_headers: Iterable[tuple[bytes, bytes]]) -> bool:
 sockets = URLRouter(
     [
         path("combats/<int:pk>/socket/", CookieMiddleware(_follow)),
-        path("play/<slug:token>/socket/", _follow),
-        path("log/<slug:slug>/socket/", _follow),
+        path("play/<slug:token>/socket/", _follow),  # type: ignore[arg-type]
+        path("log/<slug:slug>/socket/", _follow),  # type: ignore[arg-type]
         re_path("", _refuse),  # type: ignore[arg-type]
     ]
 )
