@@ -19,6 +19,9 @@ from ..rulebooks import Rulebook
 from ..rulesets import Ruleset
 from .columns import Column
 
+AT_ONCE = 200
+"""How many rows are in memory together."""
+
 Values = Mapping[str, Any]
 """A row's cells once read, by column key, without those that change nothing."""
 
@@ -61,8 +64,12 @@ class SpreadsheetKind(ABC):
     def rows(self) -> QuerySet[Model]:
         """With all that the columns show, and every list that a line may change."""
 
-    def in_order(self) -> Sequence[Model]:
-        return sorted(self.rows(), key=lambda row: (fold(str(row)), row.pk))
+    def in_order(self) -> Iterable[Model]:
+        """A few at a time, since each comes with its possessions."""
+        names = sorted((fold(name), pk) for name, pk in self.rows().values_list("name", "pk"))
+        for start in range(0, len(names), AT_ONCE):
+            keys = [pk for _name, pk in names[start : start + AT_ONCE]]
+            yield from filter(None, map(self.rows().in_bulk(keys).get, keys))
 
     def template_rows(self) -> Sequence[Model]:
         """The rows that a blank template names, for a kind to which none can be added."""

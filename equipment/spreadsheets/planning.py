@@ -19,13 +19,11 @@ from rpgcombat.community.names import fold
 from .columns import Column, LeftAlone
 from .grids import Cell, Remark, Shown, Unreadable
 from .headers import FileTable
-from .kind import Batch, SpreadsheetKind
+from .kind import AT_ONCE, Batch, SpreadsheetKind
 from .reports import Difference, Outcome, Report
 from .writes import Writes
 
 MAX_ERRORS = 10_000
-_AT_ONCE = 200
-"""How many lines have their rows in memory together."""
 _TOTAL = re.compile(r"((sous|sub|grand)[ -]?)?(total|totaux|totals|moyenne|average)( general)? ?:?")
 _RULER = re.compile(r"[-–—=_*`~#.]+")
 
@@ -68,9 +66,9 @@ class Plan:
         filled = (sum(map(bool, (cells[at] for at in places if at < len(cells)))) for cells in lines.values())
         self._has_figures = any(count > len(self.kind.identity) for count in filled)
         numbers = list(lines)
-        for start in range(0, len(numbers), _AT_ONCE):
+        for start in range(0, len(numbers), AT_ONCE):
             tell(start, len(numbers))
-            self._take([self._line(number) for number in numbers[start : start + _AT_ONCE]])
+            self._take([self._line(number) for number in numbers[start : start + AT_ONCE]])
         tell(len(numbers), len(numbers))
         for number, error in self.batch.faults():
             self._refuse(self._line(number), error)

@@ -35,15 +35,15 @@ def just_before_writing(*changes):
 
 
 def test_every_system_previews_by_reading_and_stores_what_it_showed(monkeypatch):
-    monkeypatch.setattr(planning, "_AT_ONCE", 2)
+    monkeypatch.setattr(planning, "AT_ONCE", 2)
     add_models()
     for key in (*SHEETS, *CATALOGUE):
         model = model_of(key)
         for content in (long_file(model, 3), long_file(model, 5, Retired="yes")):
             previewed = statements(lambda: attempt(content, key, apply=False))  # noqa: B023
             # Inside a test's transaction, Django checks a constraint in a savepoint. Elsewhere it opens none.
-            assert {sql.split()[0] for sql in previewed} <= {"SELECT", "SAVEPOINT", "RELEASE"}
-            assert not any(" FOR " in sql for sql in previewed)
+            assert {sql.split()[0] for sql in previewed} <= {"SELECT", "DECLARE", "SAVEPOINT", "RELEASE"}
+            assert not any(" UPDATE" in sql for sql in previewed)
             report = load(content, key)
         assert (key, report.summary) == (key, "New: 2. Changed: 3. Unchanged: 0.")
         header, *rows = exporting.table_of(kind_named(key))
