@@ -204,7 +204,6 @@ class PaliersColumns(FixedSheetColumns[PaliersSheet]):
 
     @cached_property
     def _clothes(self) -> PaliersItem:
-        """Read once for a file, like `_bare_hands`: each has its own columns to stage its lines."""
         return PaliersItem.objects.prefetch_related("kind__tiers").get(key=CLOTHES)
 
     @cached_property

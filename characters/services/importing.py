@@ -1,6 +1,7 @@
 """A spreadsheet's changes to sheets. It does in bulk what `history.recording` does for one."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import msgspec
 from django.core.exceptions import ValidationError
@@ -46,7 +47,7 @@ class SheetBatch(Batch):
         return [*super().basis(), OwnField.objects.all(), Member.objects.only("username")]
 
     def _fixed_owners(self) -> dict[int, str]:
-        answers = fixed_owners.send(Character, author=self.author) if self.author else []
+        answers: list[Any] = fixed_owners.send(Character, author=self.author) if self.author else []
         return {pk: reason for _receiver, reasons in answers for pk, reason in reasons.items()}
 
     def stage(self, line: int, row: Character | None, values: Values) -> Character:

@@ -16,6 +16,7 @@ from rpgcombat.rules.registry import SYSTEMS as RULES
 from ..models import Character
 from ..registry import SYSTEMS
 from ..services.importing import SheetBatch
+from .sheets import SheetColumns
 
 
 class SheetKind(SpreadsheetKind):
@@ -25,15 +26,18 @@ class SheetKind(SpreadsheetKind):
 
     def __init__(self, rulebook: Rulebook, *, monsters: bool) -> None:
         self.sheets, self.monsters = SYSTEMS[rulebook.system], monsters
-        self._columns = self.sheets.columns(monsters=monsters, ruleset=rulebook.ruleset)
         if monsters:
             slug, noun = "monsters", pgettext_lazy("spreadsheet", "monsters")
         else:
             slug, noun = "characters", pgettext_lazy("spreadsheet", "characters")
         super().__init__(rulebook.system, slug, noun, rulebook.ruleset)
 
+    def _columns(self) -> SheetColumns:
+        """Made anew each time, since they remember the catalogue."""
+        return self.sheets.columns(monsters=self.monsters, ruleset=self.rulebook.ruleset)
+
     def columns(self) -> list[Column]:
-        return self._columns.columns()
+        return self._columns().columns()
 
     def list_url(self) -> str:
         return reverse("characters:bestiary" if self.monsters else "characters:list")
@@ -43,7 +47,7 @@ class SheetKind(SpreadsheetKind):
         sheets = ruleset.characters.all() if ruleset else Character.objects.filter(system=self.sheets.key)
         sheets = sheets.filter(is_monster=self.monsters)
         relation = self.sheets.model.relation()
-        paths = (f"{relation}__{path}" for path in self._columns.shown_with)
+        paths = (f"{relation}__{path}" for path in self.sheets.columns.shown_with)
         return sheets.select_related("owner", relation).prefetch_related("own_values__field", *paths)
 
     def caution(self, row: Character) -> str:
@@ -64,9 +68,7 @@ class SheetKind(SpreadsheetKind):
         return f"{found.format(name=row.name)} {advice}"
 
     def batch(self, author: Member | None) -> Batch:
-        return SheetBatch(
-            self, self.sheets.columns(monsters=self.monsters, ruleset=self.rulebook.ruleset), author
-        )
+        return SheetBatch(self, self._columns(), author)
 
 
 def kinds_of(rulebook: Rulebook) -> list[SpreadsheetKind]:

@@ -62,7 +62,7 @@ def _matches(entry: Remark | Outcome, sought: str) -> bool:
     return sought == str(entry.row) or any(sought in fold(text) for text in texts)
 
 
-def as_table(report: Report) -> Iterator[list[Shown]]:
+def as_table(report: Report) -> Iterator[Sequence[Shown]]:
     yield [
         pgettext("report of an import", "Row"),
         pgettext("report of an import", "Result"),
@@ -77,7 +77,7 @@ def as_table(report: Report) -> Iterator[list[Shown]]:
         pgettext("report of an import", "warning"): report.warnings,
     }
     for result, listed in remarks.items():
-        yield from ([one.row or "", result, "", one.header, "", "", one.text] for one in listed)
+        yield from ((one.row or "", result, "", one.header, "", "", one.text) for one in listed)
     outcomes = {
         pgettext("report of an import", "changed"): report.changed,
         pgettext("report of an import", "new"): report.new,
@@ -86,4 +86,4 @@ def as_table(report: Report) -> Iterator[list[Shown]]:
     for result, rows in outcomes.items() if not report.errors else ():
         for row in rows:
             cells = [(one.header, one.old, one.new) for one in row.differences] or [("", "", "")]
-            yield from ([row.row, result, row.name, *one, ""] for one in cells)
+            yield from ((row.row, result, row.name, *one, "") for one in cells)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import cached_property
 from typing import ClassVar
 
 from django.core.exceptions import ValidationError
@@ -25,13 +26,17 @@ class SlotColumns(FixedSheetColumns[Sheet]):
     items: ClassVar[type[KindedItem]]
     slots: ClassVar[tuple[Kind, ...]]
 
+    @cached_property
+    def _every_item(self) -> Vocabulary[KindedItem]:
+        return Vocabulary.of_rows(self.items._default_manager)
+
     def _inventory(self, character: Character) -> Inventory[KindedItem]:
         return Inventory(character.figures.possessions.all())
 
     def slot_column(self, slot: Kind, *synonyms: str, several: object = "") -> Column:
         """`several` is the label of a slot that takes several pieces."""
         items: Vocabulary[KindedItem] = Vocabulary.of_rows(self.items._default_manager.filter(kind=slot))
-        every = Vocabulary.of_rows(self.items._default_manager)
+        every = self._every_item
 
         def read_one(text: str) -> KindedItem:
             if not items.find(text) and (other := every.find(text)):
@@ -55,7 +60,7 @@ class SlotColumns(FixedSheetColumns[Sheet]):
         )
 
     def bag_column(self) -> Column:
-        items = Vocabulary.of_rows(self.items._default_manager)
+        items = self._every_item
 
         def read(text: str) -> Named:
             item, own_name = read_named(text, items.get, items, listed=True)

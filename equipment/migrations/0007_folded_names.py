@@ -9,7 +9,7 @@ from rpgcombat.community.names import fold
 def fold_names(apps: StateApps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     for model in apps.get_models():
         if model._meta.app_label == "equipment" and hasattr(model, "folded_name") and not model._meta.proxy:
-            rows = model.objects.using(schema_editor.connection.alias)
+            rows = model.objects.using(schema_editor.connection.alias)  # type: ignore[attr-defined]
             folded = [model(pk=pk, folded_name=fold(name)) for pk, name in rows.values_list("pk", "name")]
             rows.bulk_update(folded, ["folded_name"], batch_size=200)
 

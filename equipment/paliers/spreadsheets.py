@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -34,7 +34,7 @@ def _kind_column(show: Callable[[Any], str]) -> Column:
 
 def _edit(
     form_class: "type[forms.ModelForm[ModelT]]", row: ModelT, counting: Sequence[str], values: Values
-) -> ModelT:
+) -> None:
     """Change the figures that count for this kind of gear, and refuse the others."""
     useless = [
         key for key, value in values.items() if key not in counting and value and value != getattr(row, key)
@@ -43,7 +43,7 @@ def _edit(
         raise ValidationError(
             dict.fromkeys(useless, _("This figure does not count for this kind of gear: erase it."))
         )
-    return checked(form_class, row, counting, values)
+    checked(form_class, row, counting, values)
 
 
 class Tiers(AdminKind):
@@ -79,11 +79,12 @@ class Tiers(AdminKind):
             staging.hold(kind, "tiers", [staged.get(tier.pk, tier) for tier in kind.tiers.all()])
         return broken_sheets(PaliersKind, kinds)
 
-    def stage(self, row: PaliersTier | None, values: Values) -> PaliersTier:
+    def stage(self, row: PaliersTier | None, values: Values) -> Model:
         if not row:
             raise ValidationError({"number": _("Tiers go from 1 to 10.")})
         _number, *counting = TierInline(PaliersKind, admin.site).get_fields(HttpRequest(), row.kind)
-        return _edit(TierForm, row, counting, values)
+        _edit(TierForm, row, counting, values)
+        return row
 
 
 class GearKinds(AdminKind):
@@ -109,8 +110,9 @@ class GearKinds(AdminKind):
     def consequences(self, changed: Sequence[PaliersKind]) -> list[str]:
         return broken_sheets(PaliersKind, changed)
 
-    def stage(self, row: PaliersKind, values: Values) -> PaliersKind:
-        return _edit(forms.ModelForm, row, KIND_COLUMNS[row.family], values)
+    def stage(self, row: PaliersKind, values: Values) -> Model:
+        _edit(forms.ModelForm, row, KIND_COLUMNS[row.family], values)
+        return row
 
 
 class Gear(CatalogueKind):

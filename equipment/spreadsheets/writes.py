@@ -33,7 +33,7 @@ class Writes:
             field.get_db_prep_save(field.pre_save(row, False), self._connection)
             for field in meta.concrete_fields
         )
-        found = {(meta.concrete_model, (meta.pk.column,), (row.pk,)): record}
+        found: Snapshot = {(meta.concrete_model, (meta.pk.column,), (row.pk,)): record}
         for link in meta.related_objects:
             if link.one_to_one and (part := link.get_cached_value(row, None)):
                 found |= self.snapshot(part)
