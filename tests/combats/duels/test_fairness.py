@@ -88,7 +88,7 @@ def test_the_toss_is_a_sealed_die_that_no_gm_rolled(visit, system, face):
     assert table.state.fighter(1).side == toss.events[0]["sides"][face - 1]
     duels.forfeit(table.combat, table.by_player(table.state.fighter(1).name), 1)
     assert check(export(table.scene(gm=False))).faults == []
-    rolls = visit().get(table.combat.log_url + "dice/").context["page"]
+    rolls = visit().get(table.combat.log_url + "dice/").context["rolls"]
     assert rolls[0].roller == "the site, for the toss"
     assert "the GM" not in [roll.roller for roll in rolls]
 
