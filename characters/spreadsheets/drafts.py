@@ -85,7 +85,11 @@ class Draft:
         return None
 
     def is_busy(self) -> bool:
-        if lock := self.claim(0):
+        try:
+            lock = self.claim(0)
+        except OSError:  # nobody works on a disk that takes no write
+            return False
+        if lock:
             lock.release()
         return not lock
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db import OperationalError
+from django.db import DatabaseError
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from filelock import FileLock
@@ -20,6 +20,8 @@ from equipment.spreadsheets import files, importing
 from equipment.spreadsheets.importing import Step
 from equipment.spreadsheets.reports import Report
 from rpgcombat.community.models import Member
+from rpgcombat.community.views import not_saved
+from rpgcombat.write_failures import cause_of
 
 from .drafts import Draft, Job
 from .kinds import every_kind
@@ -87,20 +89,28 @@ def work(draft: Draft, most_rows: int | None = None) -> None:
         draft.store(job)
 
     with translation.override(job.language), suppress(FileNotFoundError):
+        report = None
         try:
             report = _report(draft, job, tell)
         except PermissionDenied:
             job.failure = _("You may no longer import this kind of file.")
-        except OperationalError as error:
-            logger.warning("An import could not use the database: %s", error)
-            job.failure = _("The database is busy or cannot be written to. Try again in a moment.")
-        else:
-            job.applied = report.applied and report.has_work
-            draft.store(report)
-        job.finished = True
-        draft.store(job)
-        if job.applied:
-            draft.file.unlink()
+        except (DatabaseError, OSError) as error:
+            if not (cause := cause_of(error)):
+                raise
+            logger.warning("An import failed, %s: %s", cause, error)
+            job.failure = str(not_saved.words(cause, is_a_write=False)["reason"])
+        # The page then says that it was interrupted, where an error would say that nothing was saved.
+        with suppress(OSError):
+            _conclude(draft, job, report)
+
+
+def _conclude(draft: Draft, job: Job, report: Report | None) -> None:
+    job.finished, job.applied = True, bool(report and report.applied and report.has_work)
+    if report:
+        draft.store(report)
+    draft.store(job)
+    if job.applied:
+        draft.file.unlink()
 
 
 def _report(draft: Draft, job: Job, tell: importing.Progress) -> Report:

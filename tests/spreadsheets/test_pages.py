@@ -1,3 +1,4 @@
+import errno
 import io
 from contextlib import suppress
 from threading import Event
@@ -6,7 +7,6 @@ from unittest.mock import Mock
 import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import OperationalError
 
 from characters.models import Character
 from characters.spreadsheets import drafts, jobs
@@ -234,7 +234,7 @@ def test_a_long_file_shows_its_progress_and_outlasts_its_page(visit, gm, worker,
     [
         ("TableFinder", SystemExit, "Nothing was imported. The work was interrupted"),
         ("_apply", SystemExit, "either all of them were imported or none"),
-        ("_apply", OperationalError, "Nothing was imported. The database is busy"),
+        ("_apply", OSError(errno.ENOSPC, ""), "Nothing was imported. The server&#x27;s disk is full"),
     ],
 )
 def test_an_import_that_stops_says_what_is_known(visit, gm, worker, monkeypatch, name, error, said):
@@ -249,3 +249,11 @@ def test_an_import_that_stops_says_what_is_known(visit, gm, worker, monkeypatch,
     browser.post(address, {"again": ""})
     worker.end()
     assert "New: 3." in browser.get(address).text
+
+
+def test_a_disk_that_fills_once_the_rows_are_saved_does_not_say_that_nothing_was(visit, gm, monkeypatch):
+    browser = visit(gm)
+    preview = send(browser, roll(1))
+    monkeypatch.setattr(jobs, "_conclude", Mock(side_effect=OSError(errno.ENOSPC, "")))
+    assert "either all of them were imported or none" in confirm(browser, preview).text
+    assert sheet("N0").level == 2
