@@ -15,6 +15,7 @@ from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 from characters.models import Character
 from combats.models import Combat
 from combats.notices import calling
+from equipment.rulesets import Ruleset
 from tests.bad_input.pages import Form
 from tests.bad_input.walker import Walker
 from tests.combats.fights import duel
@@ -23,8 +24,10 @@ from tests.tour import picture, tour
 
 _first, _, _last = os.environ.get("WALK_SEEDS", "0").partition("-")
 IS_THOROUGH = bool(os.environ.get("WALK_THOROUGHLY"))
-BY_SYSTEM = ("combats:dashboard", "combats:play", "combats:declare", "combats:fighter", "combats:end")
-BY_SYSTEM += ("combats:add", "combats:tool", "characters:sheet", "characters:edit", "characters:loadout")
+BY_SYSTEM = re.compile(
+    r"combats:(dashboard|play|declare|odds|fighter|end|add|tool)$|characters:(sheet|edit|loadout|invent)$"
+    + "|rulesets:(editor|part|trial|duels)$" * IS_THOROUGH
+)
 SEEDS = range(int(_first), int(_last or _first) + 1)
 
 
@@ -81,14 +84,20 @@ def test_the_site(visit, staff, player):
     tour(walker, staff, player)
     walker.explore(Form.to("/"), again=True)
     walker.explore(*map(Form.to, unlinked_pages(walker.browser, staff)))
-    if IS_THOROUGH:
-        for system in ("memtis", "kiukuni", "custom"):
-            walker.kinds = {kind for kind in walker.kinds if not kind.split()[1].startswith(BY_SYSTEM)}
-            walker.explore(*map(Form.to, pages_of_a_fight(staff, system)), again=True)
     walker.browser = visit()
     walker.explore(Form.to("/sign-in/"))
     assert_no_fault(walker)
     assert {one for one in routes() if not one.startswith("admin:")} - walker.routes == set()
+
+
+@pytest.mark.parametrize("system", ["memtis", "kiukuni", "custom"] if IS_THOROUGH else ["custom"])
+def test_the_forms_of_another_system(visit, staff, system):
+    walker = Walker(visit(staff), SEEDS, IS_THOROUGH, lambda form: not BY_SYSTEM.match(form.match.view_name))
+    pages = pages_of_a_fight(staff, system)
+    editors = [reverse("rulesets:editor", args=[one.slug]) for one in Ruleset.objects.all()]
+    walker.explore(*map(Form.to, pages + editors), again=True)
+    assert_no_fault(walker)
+    assert {"combats:play", "combats:declare", "combats:end", "characters:edit"} <= walker.routes
 
 
 def test_the_admin(visit, staff):

@@ -5,6 +5,7 @@ from django.db import connection, transaction
 from django.urls import reverse
 
 from characters.custom.starters import start_from
+from characters.forms.phases import SheetPhaseForm
 from characters.models import Character
 from characters.portraits import stored_picture
 from characters.refusals import SheetDeniedError, SheetRefusedError
@@ -76,6 +77,17 @@ def test_a_deletion_waits_for_a_sheet_that_is_joining_a_combat(wolf, gm):
         deletion = pool.submit(delete)
         wait([deletion], timeout=0.5)  # enough for one that does not wait
     assert isinstance(deletion.exception(), SheetRefusedError)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_write_that_loses_to_a_deletion_saves_nothing(browser, wolf, gm, monkeypatch):
+    """Only PostgreSQL has two writers at once. On SQLite, a missing row would be a bug."""
+    gone = Character(pk=wolf.pk + 1000)
+    monkeypatch.setattr(SheetPhaseForm, "summons", lambda form: [(gone, 1)])
+    browser.raise_request_exception = False
+    page = submit(browser, reverse("characters:new_phase", args=[wolf.pk]), text="Il hurle.")
+    assert page.status_code == (503 if connection.vendor == "postgresql" else 500)
+    assert not wolf.phases.exists()
 
 
 def test_a_sheet_that_was_deleted_as_it_was_picked_is_not_said_to_be_retired(wolf, gm):

@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.views import defaults
 from django.views.decorators.csrf import requires_csrf_token
 
-from rpgcombat.write_failures import cause_of
+from rpgcombat.write_failures import Cause, cause_of
 
 from . import not_saved
 
@@ -20,7 +20,14 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """Here and not in a middleware, which would miss what other middleware raises, such as a commit."""
     if cause := cause_of(error := sys.exception()):
         return not_saved.answer(request, cause, error)
+    if _lost_to_a_deletion(error):  # sent again, it gets the form's own refusal
+        return not_saved.answer(request, Cause.BUSY, error)
     return defaults.server_error(request)
+
+
+def _lost_to_a_deletion(error: BaseException | None) -> bool:
+    """PostgreSQL checks a foreign key at the commit, by when another writer may have deleted the row."""
+    return getattr(error and error.__cause__, "sqlstate", "") == "23503"  # foreign_key_violation
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
