@@ -10,6 +10,7 @@ from contextlib import suppress
 from itertools import product
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 
 from characters.models import Character
@@ -57,6 +58,10 @@ def in_the_admin(form):
     return form.path.startswith("/admin/")
 
 
+def in_imports(form):
+    return form.path.startswith("/spreadsheets/")
+
+
 def pages_of_a_fight(staff, system):
     table = Table(staff, system)
     party, foes = table.cast()
@@ -80,14 +85,26 @@ def unlinked_pages(browser, staff):
 
 
 def test_the_site(visit, staff, player):
-    walker = Walker(visit(staff), SEEDS, IS_THOROUGH, skips=in_the_admin)
+    walker = Walker(visit(staff), SEEDS, IS_THOROUGH, lambda form: in_the_admin(form) or in_imports(form))
     tour(walker, staff, player)
     walker.explore(Form.to("/"), again=True)
     walker.explore(*map(Form.to, unlinked_pages(walker.browser, staff)))
     walker.browser = visit()
     walker.explore(Form.to("/sign-in/"))
     assert_no_fault(walker)
-    assert {one for one in routes() if not one.startswith("admin:")} - walker.routes == set()
+    assert {
+        one for one in routes() if not one.startswith(("admin:", "spreadsheets:"))
+    } - walker.routes == set()
+
+
+def test_imports(visit, staff):
+    walker = Walker(visit(staff), SEEDS, IS_THOROUGH, lambda form: not in_imports(form))
+    url = reverse("spreadsheets:upload", args=["paliers-monsters"])
+    file = SimpleUploadedFile("a.csv", b"Nom;Niveau\nOurs;3")
+    preview = walker.browser.post(url, {"file": file}).url
+    walker.explore(*map(Form.to, [f"{preview}report.csv", preview, url, reverse("spreadsheets:index")]))
+    assert_no_fault(walker)
+    assert {one for one in routes() if one.startswith("spreadsheets:")} - walker.routes == set()
 
 
 @pytest.mark.parametrize("system", ["memtis", "kiukuni", "custom"] if IS_THOROUGH else ["custom"])
