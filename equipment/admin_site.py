@@ -67,7 +67,7 @@ def _refuse_what_no_page_sends(request: HttpRequest) -> None:
         raise BadRequest("A ticked row is not an id.")
     if "" in (request.GET.get(TO_FIELD_VAR), request.POST.get(TO_FIELD_VAR)):
         raise BadRequest("A field is not named.")
-    unused = DateTimeField.get_lookups().keys() - FILTERS_LOOKUPS
+    unused = DateTimeField().get_lookups().keys() - FILTERS_LOOKUPS
     if any(unused.intersection(name.split("__")[1:]) for name in request.GET):
         raise BadRequest("No filter makes this test.")
 

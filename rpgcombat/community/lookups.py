@@ -19,7 +19,7 @@ def _fits(value: object) -> bool:
     return not isinstance(value, str) or "\0" not in value
 
 
-class _Guarded(Lookup):  # type: ignore[type-arg]
+class _Guarded(Lookup):
     def get_prep_lookup(self) -> Any:
         value = super().get_prep_lookup()
         return list(filter(_fits, value)) if self.lookup_name == "in" and isinstance(value, list) else value

@@ -13,7 +13,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 
-from characters.models import Character
+from characters.models import Character, Signature
 from combats.models import Combat
 from combats.notices import calling
 from equipment.rulesets import Ruleset
@@ -74,11 +74,13 @@ def pages_of_a_fight(staff, system):
 def unlinked_pages(browser, staff):
     """Those that the tour's pages do not lead to, such as a script's or a forum post's."""
     dashboard, seat, *_ = pages_of_a_fight(staff, "paliers")
-    sheet = Character.objects.get(name="Aude").get_absolute_url()
+    character = Character.objects.get(name="Aude")
+    sheet = character.get_absolute_url()
     log = reverse("combats:log", args=[Combat.objects.latest("pk").slug])
     browser.post(sheet + "portrait/", picture())
-    browser.post(sheet + "signature/", {"on": "on"})
-    images = re.findall(r"/(?:portraits|signatures)/[\w/]+\.\w+", browser.get(sheet).text)
+    character.refresh_from_db()
+    token = Signature.objects.get_or_create(character=character)[0].token
+    images = [character.portrait_url, reverse("characters:signature", args=[token, "wide"])]
     following = [f"{page}now/" for page in (dashboard, seat, log)]
     others = [f"{log}card-1.png", f"{log}summary/", f"{sheet}history/", duel().link("Nightmare") + "post/"]
     return [*following, *images, *others, "/links/forget/", "/rules/custom-un/v1/"]
