@@ -1,6 +1,7 @@
 """Deleting a sheet that nothing uses."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.contrib.admin.utils import NestedObjects
 from django.db import DEFAULT_DB_ALIAS, connection, models, transaction
@@ -8,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
 
-from ..models import Character, DeletedSample
+from ..models import Character, DeletedSample, Phase, Summons
 from ..portraits import set_portrait
 from ..refusals import Refusal, SheetRefusedError
 from .permissions import check_may_edit
@@ -51,14 +52,22 @@ def delete_sheet(character: Character, author: Member, seen: int | None) -> None
     stored.delete()
 
 
+class _Sampler(NestedObjects):
+    """One row of a table tells as much as a thousand. But phases name their boss, which may be the sheet."""
+
+    def related_objects(self, related_model: Any, related_fields: Any, objs: Any) -> Any:
+        rows = super().related_objects(related_model, related_fields, objs)
+        return rows if related_model in (Phase, Summons) else rows[:1]
+
+
 def _pointing_at(character: Character) -> tuple[set[models.Model], set[models.Model]]:
-    """The rows that need it: those of others, then its own, as when a boss calls more of its kind."""
-    collector = NestedObjects(DEFAULT_DB_ALIAS)
+    """Rows that need it: those of others, then its own, as when a boss calls more of its kind."""
+    collector = _Sampler(DEFAULT_DB_ALIAS)
     collector.collect([character])
     rows: set[models.Model] = set(collector.protected)
     for link in Character._meta.get_fields(include_hidden=True):
         if isinstance(link, models.ManyToOneRel) and link.on_delete is models.SET_NULL:
-            rows.update(link.field.model._base_manager.filter(**{link.field.name: character}))
+            rows.update(link.field.model._base_manager.filter(**{link.field.name: character})[:1])
     own = {row for row in rows if row in collector.data.get(type(row), ())}
     return rows - own, own
 

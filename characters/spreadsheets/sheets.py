@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -35,10 +36,13 @@ _OWN_COLUMNS = ("name", "owner", "xp", "other_loot", "retired")
 
 
 def _player_column() -> Column:
-    members = {member.folded_name: member for member in Member.objects.all()}
-    guesses = Guesses({key: member.username for key, member in members.items()})
+    @cache
+    def everyone() -> tuple[dict[str, Member], Guesses]:
+        members = {member.folded_name: member for member in Member.objects.all()}
+        return members, Guesses({key: member.username for key, member in members.items()})
 
     def read(text: str) -> Member | LeftAlone | None:
+        members, guesses = everyone()
         member = members.get(fold(text)) or members.get(fold(text).removeprefix("@"))
         if member or is_nothing(text):
             return member

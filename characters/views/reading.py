@@ -28,7 +28,7 @@ from .for_the_forum import for_the_forum
 from .inventions import inventions_context
 
 RECENT_CHANGES = 5
-CHANGES_A_PAGE = 50
+CHANGES_A_PAGE = 20
 SHEETS_A_PAGE = 60
 SHEETS_ASIDE = 12
 """On a page of those that are not in play."""
