@@ -48,9 +48,9 @@ bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks.engine
 	$(BIN)/python -m tests.benchmarks.catalogue
 	$(BIN)/python -m tests.benchmarks.reader
-	$(BIN)/python -m tests.benchmarks.pages
 	$(BIN)/python -m tests.benchmarks.imports
 	$(BIN)/python -m tests.benchmarks.server
+	$(BIN)/python -m tests.benchmarks.pages
 	$(BIN)/python -m tests.benchmarks.strangers
 
 # Installs the wheel in a clean environment, and runs the main job from outside the checkout.
