@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from copy import deepcopy
 
-from django.db.models import Prefetch, prefetch_related_objects
+from django.db.models import F, Prefetch, prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from rpgcombat.community.models import Member
@@ -66,8 +66,10 @@ class Edit:
 def read_batch(pks: Collection[int], *, lock: bool) -> dict[int, Edit]:
     """By id, in that order. `lock` needs a transaction, and takes the sheets in that order too."""
     rows = Character.objects.filter(pk__in=pks).order_by("pk")
-    if lock:  # on SQLite, the transaction is the lock
+    if lock:
         list(rows.select_for_update(no_key=True).values_list("pk"))
+        # As in `recording`. A rest that changes nothing is then a write too, and is not done again.
+        rows.update(revision=F("revision"))
     shown = OwnValue.objects.filter(field__removed=False).select_related("field")
     values = Prefetch("own_values", shown)
     characters = list(rows.select_related("owner").prefetch_related("ruleset__newest", values))

@@ -1,6 +1,7 @@
 """Finding sheets, whatever the case and the accents."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -60,7 +61,7 @@ def by_name_or_effect(sheets: QuerySet[Character], query: str) -> QuerySet[Chara
 
 def _lasting_effects(sheets: QuerySet[Character]) -> Iterator[tuple[int, str]]:
     for model in (system.model for system in SYSTEMS.values()):
-        rows = model._default_manager.filter(model.afflicted(), pk__in=sheets.values("pk"))
+        rows: QuerySet[Any] = model._default_manager.filter(model.afflicted(), pk__in=sheets.values("pk"))
         paths = ("character__ruleset__newest", *model.LISTED_WITH)
         for sheet in rows.select_related("character").prefetch_related(*paths):
             yield sheet.pk, fold(" ".join(sheet.lasting_effects()))

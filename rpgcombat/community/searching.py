@@ -84,13 +84,14 @@ class Shortlist(Generic[ModelT]):
         order: list[Any] = ["sorted_as", "pk"]
         if typed := fold(self.query):  # or "Rat" could be out of reach, behind "Aratoth" and "Grand rat"
             order.insert(0, Case(When(sorted_as__startswith=typed, then=0), default=1))
-        return list(self.found.alias(sorted_as=_folded(self.found, self._columns[0])).order_by(*order)[:FEW])
+        found: QuerySet[Any] = self.found.alias(sorted_as=_folded(self.found, self._columns[0]))
+        return list(found.order_by(*order)[:FEW])
 
     def note(self) -> str:
         """Says that there are more rows than those drawn."""
         counts = {"total": self.total, "shown": len(self.rows)}
         if not self.query:
-            return _("The list has {total} names. Type a few letters to find one.").format(**counts)
+            return _("{total} names: type to find one").format(**counts)
         if self.total > len(self.rows):
             return _("Found: {total}. The first {shown} are shown: type more letters.").format(**counts)
         return _("Found: #").replace("#", str(self.total))
@@ -260,7 +261,7 @@ class _Picking(forms.ModelChoiceField):  # type: ignore[type-arg]
 class Picker(_Picking):
     """A `ModelChoiceField` whose cost does not grow with its table. Its view calls `answer_search`."""
 
-    widget = Menu
+    widget: Any = Menu
 
 
 class MultiPicker(_Picking, forms.ModelMultipleChoiceField):  # type: ignore[type-arg]

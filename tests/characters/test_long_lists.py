@@ -14,6 +14,9 @@ from characters.models import Change, Character
 from characters.paliers.models import PaliersSheet
 from characters.registry import SYSTEMS
 from characters.services.samples import sample_sheets
+from combats.services import creating, roster
+from combats.services.authors import GM
+from combats.templatetags.past_combats import A_PAGE
 from equipment.kiukuni.skills import KiukuniSkill
 from equipment.paliers.spells import PaliersSpell
 from equipment.rows import CatalogueRow
@@ -141,3 +144,15 @@ def test_everyone_found_rests_with_those_that_are_ticked(browser, crowd):
     with CaptureQueriesContext(connection) as queries:
         browser.post(REST, {"everyone": "on", "health": "on"})
     assert len(queries) < 30
+
+
+def test_a_sheet_lists_its_combats_a_page_at_a_time_and_none_where_it_is_in_reserve(browser, gm, wolf):
+    for number in range(A_PAGE + 3):
+        combat = creating.create(gm, f"Chasse {number}", "paliers")
+        visibility = roster.RESERVE if number == A_PAGE else roster.OPEN
+        roster.add(combat, GM(gm), [roster.recruit(wolf, "Bêtes", visibility=visibility)])
+    first = browser.get(wolf.get_absolute_url()).text
+    second = browser.get(wolf.get_absolute_url() + re.search(r'href="(\?before=\d+)', first)[1]).text
+    listed = [[int(one) for one in re.findall(r"<b>Chasse (\d+)", page)] for page in (first, second)]
+    assert listed == [[12, 11, *range(9, 1, -1)], [1, 0]]
+    assert "Older combats" not in second

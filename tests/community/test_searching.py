@@ -47,7 +47,7 @@ def test_a_short_list_is_drawn_as_django_draws_it(db):
 def test_a_long_list_has_what_is_chosen_or_stored_and_a_first_few(members, name):
     form = PartyForm(QueryDict(f"{name}={members['Rat']}"), initial={name: members["Сергей"]})
     assert drawn(form[name]) == ["Rat", "Сергей", *(f"Abel {number:02}" for number in range(FEW))]
-    assert f"The list has {WHOLE + len(ODD)} names" in str(form[name])
+    assert f">{WHOLE + len(ODD)} names" in str(form[name])
 
 
 def test_a_search_ignores_case_accents_and_order(members):

@@ -138,7 +138,9 @@ def test_the_screen_and_its_previews_only_read_and_open_no_transaction(table, br
         previewed = browser.post(table.url("end"), typed, headers={"Press-Id": "1"})
     assert "Dague +5 (tier 1): 0 → 1" in text_of(previewed)
     assert [
-        one["sql"] for one in queries if not one["sql"].startswith("SELECT") or " UPDATE" in one["sql"]
+        one["sql"]
+        for one in queries
+        if not one["sql"].startswith(("SELECT", "DECLARE")) or " UPDATE" in one["sql"]
     ] == []
 
 
