@@ -17,6 +17,7 @@ from tests.combats.duels.people import Person
 from tests.combats.fights import SYSTEMS, duel, table_of
 from tests.combats.table import Table, text_of
 from tests.equipment.page_forms import values_on
+from tests.spreadsheets.files import errors
 
 
 @pytest.fixture
@@ -233,6 +234,7 @@ def test_nor_by_changing_its_owner_which_a_neutral_gm_may_do(
         text = give(staff, page, owner)
         assert (rival.owner, link(rival)) == (former, before)
         assert "cannot change this sheet's owner" in text
+    assert "cannot change this sheet's owner" in errors(f"Nom;Joueur\n{rival};{gm}", author=staff)
     give(gm, "/sheets/{}/edit/", gm)
     assert rival.owner == gm
 

@@ -279,7 +279,7 @@ def test_a_reminder_mentions_the_late_by_the_name_that_they_or_a_gm_gave(table, 
     assert outcome(phpbb(("Elo", "J'attaque le Loup")), roster_of(sequel.scene())) == [
         "Éléonore: attack Loup"
     ]
-    owner_replaced.send(None, character=table.sheet("Éléonore"), author=None)
+    owner_replaced.send(None, characters=[table.sheet("Éléonore")], author=None)
     assert mentions(sequel) == []
 
 
