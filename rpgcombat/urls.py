@@ -8,6 +8,10 @@ from .community.repeats import repeatable
 from .community.views import accounts, errors
 
 urlpatterns = [
+    # First, since a sorted or searched list of the admin resolves an address for each of its rows.
+    path("admin/login/", accounts.admin_sign_in),
+    path("admin/password_change/", RedirectView.as_view(pattern_name="community:account")),
+    path("admin/", admin.site.urls),
     path("", include("combats.urls")),
     path("", include("combats.rulesets.urls")),
     path("", include("characters.urls")),
@@ -15,9 +19,6 @@ urlpatterns = [
     path("", include("equipment.reference.urls")),
     path("", include("rpgcombat.community.urls")),
     path("settings/backups/", backups.page, name="backups"),
-    path("admin/login/", accounts.admin_sign_in),
-    path("admin/password_change/", RedirectView.as_view(pattern_name="community:account")),
-    path("admin/", admin.site.urls),
     path("too-large/", errors.too_large),
     path("i18n/setlang/", repeatable(set_language), name="set_language"),
 ]
