@@ -22,6 +22,7 @@ from ..rulesets import Ruleset, RulesetVersion
 from .labels import row_summary
 
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_MOST_REMEMBERED = 12
 
 
 def ids_of(version: RulesetVersion) -> Ids:
@@ -163,5 +164,14 @@ class RowList:
 def rows_in(ids: Ids, rows: Iterable[CustomRow]) -> dict[CustomRow, Row]:
     """Those whose list the version has, as its rules play them. Raises RulesetError if one does not fit."""
     listed = [row for row in rows if ids.list_key(row.of)]
-    given = ((ids.list_key(row.of), row.name, row.fields_in(ids)) for row in listed)
-    return dict(zip(listed, ids.rules.checked_rows(given), strict=True))
+    given = tuple((ids.list_key(row.of), row.name, tuple(row.fields_in(ids).items())) for row in listed)
+    check = _remembered_check if len(given) <= _MOST_REMEMBERED else _check
+    return dict(zip(listed, check(ids.rules, given), strict=True))
+
+
+def _check(rules: Rules, given: tuple[tuple[str, str, tuple[tuple[str, Any], ...]], ...]) -> list[Row]:
+    return rules.checked_rows((of, name, dict(fields)) for of, name, fields in given)
+
+
+# A check goes through all the rules, and a list of sheets asks for one with each sheet's gear.
+_remembered_check = lru_cache(maxsize=1024)(_check)

@@ -39,10 +39,10 @@ def _summary(draft: Draft) -> dict[str, Any]:
             ]
         }
     ruleset, ids = draft.ruleset, publishing.ids_to_publish(draft)
-    blockers = impact.misfit_rows(draft, ids)
+    has_changes = publishing.has_changes(ruleset)
+    blockers = impact.misfit_rows(draft, ids) if has_changes else []
     past = {one for table in services.former_ids(ruleset) for one in table.values()}
-    may_matter = not blockers and publishing.has_changes(ruleset)
-    consequences = impact.on_sheets(draft, ids, past) if may_matter else []
+    consequences = impact.on_sheets(draft, ids, past) if has_changes and not blockers else []
     try:
         services.check_name(ids.rules.name, ruleset)
     except ValidationError as error:
