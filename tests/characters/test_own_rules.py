@@ -325,7 +325,7 @@ def test_a_list_makes_as_many_queries_for_thirty_sheets_as_for_three(visit, staf
         for number in numbers:
             rulesets.sheet(ninjas, f"Ninja {number}", gear={"arme": "Katana"})
         with CaptureQueriesContext(connection) as made:
-            assert f"Ninja {number}" in browser.get(reverse(page)).text
+            assert f"Ninja {number}" in browser.get(reverse(page), {"all": ""}).text
         return len(made)
 
     browser = visit(staff)
