@@ -16,7 +16,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         site = Server(Path(folder) / "site")
         made = site.run(
-            "shell", "--verbosity", "0", "--command", "from tests.frozen.season import play; play()"
+            "shell", "--verbosity", "0", "--command", "from tests.frozen.contents import main; main()"
         )
         backup.with_suffix(".json").write_text(json.dumps(json.loads(made.stdout), indent=1) + "\n")
         site.run("backup", str(backup))

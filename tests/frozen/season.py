@@ -1,96 +1,113 @@
-"""What a frozen site holds: in each system, one combat that has ended and one stopped in mid-round."""
+"""The combats of a frozen site.
 
-import json
-from io import BytesIO
+In each system, one has ended and one is stopped in mid-round. A boss fight and two duels are under way too.
+"""
 
-from django.core.files.uploadedfile import SimpleUploadedFile
-from PIL import Image
+from django.test import Client
 
-from characters.history import recording
-from characters.models import Character
-from characters.portraits import PortraitForm, set_portrait
 from characters.rewards import Loot, Reward
-from combats.models import Combat
-from combats.samples import make_samples
-from combats.services import declaring, ending
-from rpgcombat.community.models import Forum, Member
+from combats import samples
+from combats.services import balancing, challenges, declaring, ending, phases, referees
+from combats.services.authors import Referee
+from combats.services.entrants import Visitor
 from rpgcombat.rules import commands
 from rpgcombat.rules.dice import Dice
-from tests.combats.table import Table
+from tests.combats.fights import play_sensibly, table_of
+from tests.combats.forum.posting.desk import Preview
 
-PASSWORD = "un secret tout neuf"
 
-
-def samples(gm):
-    for combat in make_samples(gm):
-        table = Table.__new__(Table)
-        table.gm, table.pk = gm, combat.pk
+def under_way(gm, browser):
+    """The forum has had each one's opening."""
+    for table in map(table_of, samples.make_samples(gm)):
+        balancing.apply(table.combat, table.by_gm, "hp", 150)
         table.resolve()
         table.undo()
         table.decide(commands.RollDice(Dice(1, 20), "Vigilance"))
         table.resolve()
-        table.decide(commands.Narrate("Le vent se lève.\n« Tenez bon ! »"))
+        Preview(browser, table).copy()
+        table.decide(commands.Narrate("Le [b]vent[/b] se lève.\n« Tenez bon ! »", styled=True))
         yield table
 
 
+def end(table):
+    loot = (Loot("rapiere", tier=2, enchantment=5),) if table.combat.system == "paliers" else ()
+    for fighter in table.state.fighters:  # so that the next combat starts with everyone standing
+        health = table.scene().system.gauges(fighter)[0]
+        table.decide(commands.SetGauge(fighter.id, health.key, health.maximum - 1))
+    ending.end(table.combat, table.by_gm, {1: ending.Prize(Reward(30, 1, loot))})
+
+
 def stop_on_a_question(table):
-    """A free-form action in Paliers, a defence in Memtis, an aimed blow in Kiùkuni."""
+    """A defence in Memtis, an aimed blow in Kiùkuni, and elsewhere a free-form action."""
     system, hero = table.combat.system, table.state.fighters[0].name
     table.improvise("Assassin", visibility="reserve")
     table.improvise("Ogre", hp=500, dice="1", visibility="veiled")
-    if system == "paliers":
-        table.declare(hero, "free", text="Je grimpe sur le rocher", as_gm=True)
-    elif system == "kiukuni":
+    if system == "kiukuni":
         table.declare(hero, target="Ogre", part="tête", text="Pour l’aveugler", as_gm=True)
-    else:
+    elif system == "memtis":
         for fighter in table.state.fighters:
             declaring.set_stance(table.combat, table.by_gm, fighter.id, "ask")
+    else:
+        table.declare(hero, "free", text="Je grimpe sur le rocher", as_gm=True)
     while not table.state.question:
         table.resolve()
 
 
+def boss_fight(gm, browser):
+    """The lich has changed form and called its adds. It has phases to come, and an extra turn to play."""
+    table = table_of(samples.make_sample_boss_fight(gm))
+    phases.save(table.combat, table.by_gm, {"when": "hand", "text": "Le plafond cède"})
+    table.resolve()
+    Preview(browser, table).copy()
+    stop_on_a_question(table)
+    assert table.state.fired
+    return table
+
+
+def visitor(character):
+    return Visitor(character.owner, character.owner.characters.all())
+
+
+def challenge(first, second, **terms):
+    terms = challenges.Terms(**terms)
+    return challenges.send(visitor(first), [first], [second], terms)
+
+
+def duel(first, second, **terms):
+    """One round has been played, and only `first` has declared for the next."""
+    sent = challenge(first, second, **terms)
+    challenges.accept(sent, visitor(second))
+    table = table_of(sent.combat)
+    for one in (first, second, first):
+        play_sensibly(table, table[one.name].id)
+    assert (table.state.round, table.state.ended) == (2, False)
+    return table
+
+
+def call_a_gm(table, gm, browser):
+    referees.call(table.combat, table.by_player(table.state.fighters[0].name), "Une règle nous échappe")
+    referees.answer_call(table.combat, Referee(gm))
+    table.gm = gm
+    Preview(browser, table).copy()
+    table.decide(commands.Narrate("Le coup était permis."))
+
+
 def facts(combat):
     """What must never change, whatever the wording becomes."""
-    state = combat.head.state
+    state, steps = combat.published.state, Client().get(combat.log_url + "export.json").json()["steps"]
+    players = combat.seats.filter(for_player=True)
     return {
-        "gm": combat.get_absolute_url(),
+        "gm": combat.get_absolute_url() if combat.gm else None,
         "log": combat.log_url,
         "player": combat.seats.first().get_absolute_url(),
+        "awaited": [one.get_absolute_url() for one in players.exclude(declarations__round=state["round"])],
+        "kind": combat.kind,
         "system": combat.system,
         "seal": combat.seal,
         "round": state["round"],
         "ended": state["ended"],
         "hp": {one["name"]: one["hp"] for one in state["fighters"] if not one["veiled"]},
         "kinds": " ".join(combat.steps.values_list("kind", flat=True)),
+        "silent": [rank for rank, step in enumerate(steps) if not step["lines"]],
         "faces": " ".join(str(face) for step in combat.steps.all() for _, _, face in step.dice),
     }
-
-
-def play():
-    Forum(name="Les Terres d’Aube").save()
-    gm = Member.objects.create_user("Maëlle", PASSWORD, is_gm=True, is_staff=True)
-    for table in samples(gm):
-        loot = (Loot("rapiere", tier=2, enchantment=5),) if table.combat.system == "paliers" else ()
-        for fighter in table.state.fighters:  # so that the next combat starts with everyone standing
-            table.decide(commands.SetGauge(fighter.id, "hp", fighter.profile.max_hp - 1))
-        ending.end(table.combat, table.by_gm, {1: ending.Prize(Reward(30, 1, loot))})
-    for table in samples(gm):
-        stop_on_a_question(table)
-    picture, brann = BytesIO(), Character.objects.get(name="Brann")
-    Image.new("RGB", (8, 8), "brown").save(picture, "PNG")
-    form = PortraitForm({}, {"picture": SimpleUploadedFile("brann.png", picture.getvalue())})
-    assert form.is_valid()
-    with recording(brann, gm, "edit"):
-        set_portrait(brann, form.cleaned_data["picture"])
-    sheets = {one.get_absolute_url(): one.name for one in Character.objects.filter(is_monster=False)}
-    combats = [facts(combat) for combat in Combat.objects.order_by("pk")]
-    print(
-        json.dumps(
-            {
-                "gm": [gm.username, PASSWORD],
-                "portrait": brann.portrait_url,
-                "sheets": sheets,
-                "combats": combats,
-            }
-        )
-    )
