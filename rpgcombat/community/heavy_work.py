@@ -1,4 +1,4 @@
-"""Bounds the long work that a stranger can ask for. See "Heavy work" in docs/architecture.md."""
+"""Bounds the long work that a stranger can ask for. See "Heavy work" in docs/server.md."""
 
 import pickle
 import threading

@@ -1,6 +1,6 @@
 """A form that was opened before someone else's edit does not undo that edit.
 
-See "Forms that were opened earlier" in docs/architecture.md.
+See "Forms that were opened earlier" in docs/pages.md.
 """
 
 import re

@@ -1,6 +1,6 @@
 """A POST that is sent again gets the first one's answer, and is not carried out twice.
 
-See "Repeated requests" in docs/architecture.md.
+See "Repeated requests" in docs/server.md.
 """
 
 import hashlib

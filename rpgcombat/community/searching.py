@@ -1,4 +1,4 @@
-"""Choosing among the rows of a table that may be long. See "Long lists" in docs/architecture.md."""
+"""Choosing among the rows of a table that may be long. See "Long lists" in docs/pages.md."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property

@@ -1,5 +1,5 @@
 // Sends each edit of a ruleset's draft, one request at a time, and redraws the page from the answer.
-// See "The ruleset editor" in docs/architecture.md.
+// See "The ruleset editor" in docs/pages.md.
 import { completeNames } from "./formula-names.js";
 import { morph } from "./morph.js";
 import { ask, reasonOf } from "./requests.js";
