@@ -3,7 +3,7 @@
 import asyncio
 import sys
 
-from rpgcombat import server
+from rpgcombat.server import running
 
 
 async def application(scope, receive, send):
@@ -16,4 +16,4 @@ async def application(scope, receive, send):
         raise
 
 
-server.run(application, "127.0.0.1", int(sys.argv[-1]), lambda port: f"It is running at {port}")
+running.run(application, "127.0.0.1", int(sys.argv[-1]), lambda port: f"It is running at {port}")

@@ -115,6 +115,7 @@ def impatient_daphne():
 
     from combats.models import Step
     from rpgcombat import server, urls
+    from rpgcombat.server.running import SiteServer
 
     def sweep(self):
         self.application_close_timeout = 0
@@ -128,7 +129,7 @@ def impatient_daphne():
 
     already_migrated()
     settings.CLOCK_SECONDS = 3600  # the clock would happen to close what a shared thread had kept
-    check, server.SiteServer.application_checker = server.SiteServer.application_checker, sweep
+    check, SiteServer.application_checker = SiteServer.application_checker, sweep
     urls.urlpatterns.append(path(STREAM[1:], lambda request: StreamingHttpResponse(count_steps())))
 
 
@@ -138,8 +139,9 @@ def slow_exports_and_a_flood():
     from django.urls import path
 
     from combats.records import download
-    from rpgcombat import server, urls
+    from rpgcombat import urls
     from rpgcombat.community import heavy_work
+    from rpgcombat.server import sending
 
     def pause_then_write(scene):
         print("exporting", flush=True)
@@ -154,7 +156,7 @@ def slow_exports_and_a_flood():
             yield bytes(2**20)
 
     already_migrated()
-    write, download._write, server.STALL_SECONDS = download._write, pause_then_write, 0.1
+    write, download._write, sending.STALL_SECONDS = download._write, pause_then_write, 0.1
     urls.urlpatterns.append(path(FLOOD[1:], lambda request: StreamingHttpResponse(flood())))
     request_finished.connect(lambda **details: print("finished", flush=True), weak=False)
 

@@ -189,7 +189,7 @@ def test_the_address_for_a_phone_is_printed_first(db, monkeypatch):
 
 def test_it_stops_even_if_a_thread_never_ends_and_says_so(tmp_path):
     stuck = "import threading as t; t.Thread(target=t.Event().wait).start()"
-    impatient = "from rpgcombat import server; server.SHUTDOWN_SECONDS = 0.1"
+    impatient = "from rpgcombat.server import running; running.SHUTDOWN_SECONDS = 0.1"
     code = f"{stuck}; {impatient}; from rpgcombat.cli import main; main()"
     server = ColdServer(tmp_path / "site").start([sys.executable, "-c", code, "serve"])
     assert server.stop() == 1
@@ -198,8 +198,8 @@ def test_it_stops_even_if_a_thread_never_ends_and_says_so(tmp_path):
 
 PUSH_TO_A_CLOSING_SOCKET = """
 import asyncio
-from rpgcombat.server import SiteServer
-from rpgcombat.sockets import CrowdSocket
+from rpgcombat.server.running import SiteServer
+from rpgcombat.server.sockets import CrowdSocket
 
 server, socket = SiteServer(None, endpoints=["unused"]), CrowdSocket()
 server.connections = {socket: {}}

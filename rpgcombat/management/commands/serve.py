@@ -54,7 +54,7 @@ class Command(BaseCommand):
             self.stderr.write(f"Pages can be read, but nothing can be saved until this is mended: {cause}.")
 
     def listen(self, host: Address, port: int) -> None:
-        from rpgcombat import server
+        from rpgcombat.server import running
 
         def ready(port: int) -> str:
             with closing(connection):  # or this thread would keep one of the pool's connections for ever
@@ -63,7 +63,7 @@ class Command(BaseCommand):
         allow_many_sockets()
         settings.ALLOWED_HOSTS = allowed_hosts(host)
         try:
-            server.run(import_string(settings.ASGI_APPLICATION), str(host), port, ready, background)
+            running.run(import_string(settings.ASGI_APPLICATION), str(host), port, ready, background)
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 raise CommandError(

@@ -6,12 +6,9 @@ from typing import Any
 from autobahn.websocket.protocol import PreparedMessage
 from daphne.ws_protocol import WebSocketProtocol
 
+from .sending import unsent
+
 UNREAD_LIMIT = 1024 * 1024
-
-
-def unsent(transport: Any) -> int:
-    """The bytes that Twisted holds until the other end has read more."""
-    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
 
 
 @lru_cache(maxsize=4)
@@ -23,14 +20,14 @@ class CrowdSocket(WebSocketProtocol):
     transport: Any
 
     def onOpen(self) -> None:
-        super().onOpen()  # type: ignore[no-untyped-call]
+        super().onOpen()
         self.transport.unregisterProducer()  # or it would keep the HTTP request that opened the socket
 
     def serverSend(self, content: Any, binary: bool = False) -> None:
         if self.state in (self.STATE_CLOSING, self.STATE_CLOSED):
             return  # Daphne would raise, and the viewers after this one would get nothing
         if binary or self.state != self.STATE_OPEN:
-            super().serverSend(content, binary)  # type: ignore[no-untyped-call]
+            super().serverSend(content, binary)
         else:
             self._write(_framed(content))
 
