@@ -117,7 +117,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "rpgcombat.community.middleware.forum_settings",
     "axes.middleware.AxesMiddleware",
-    "rpgcombat.community.heavy_work.AnswerBusy",
+    "rpgcombat.community.middleware.AnswerBusy",
 ]
 
 ROOT_URLCONF = "rpgcombat.urls"

@@ -146,7 +146,7 @@ def slow_exports_and_a_flood():
     def pause_then_write(scene):
         print("exporting", flush=True)
         while (settings.DATA_DIR / PAUSED).exists():
-            print(f"{len(heavy_work._queue.waiting)} waiting.", flush=True)
+            print(f"{heavy_work._same_work.waiting} waiting.", flush=True)
             time.sleep(0.02)
         return write(scene)
 

@@ -3,23 +3,20 @@
 import pickle
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager, suppress
 from time import monotonic
 from typing import TypeVar
 
 from cachetools import TTLCache
 from django.db import connection
-from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
-from django.utils.cache import add_never_cache_headers
-from django.utils.deprecation import MiddlewareMixin
+from django.http import HttpRequest
 from django.utils.translation import get_language
 
 T = TypeVar("T")
 
 MOST_RUNNING = 2  # Python runs one at a time: the second only spares a short job the wait for a long one
 MOST_WAITING = 100
+MOST_FOLLOWING = 1000  # when a combat ends, every open page asks for its summary at once
 WAIT_SECONDS = 20.0
 RETRY_SECONDS = 10
 KEPT_BYTES = 32 * 1024 * 1024
@@ -34,79 +31,83 @@ class BusyError(Exception):
     """The work was not begun."""
 
 
-@dataclass(eq=False)
-class _Job:
-    key: Hashable
+class _Visit:
+    def __init__(self, request: HttpRequest) -> None:
+        self.left = getattr(request, "scope", {}).get(VISITOR_LEFT) or threading.Event()
+        self.deadline = monotonic() + WAIT_SECONDS
+
+    def wait_until(self, called: threading.Event) -> None:
+        if not called.is_set() and not connection.in_atomic_block:
+            connection.close()  # PostgreSQL's pool is small. The next query takes another
+        while not called.is_set() and not self.left.is_set() and monotonic() < self.deadline:
+            called.wait(_LOOK_SECONDS)
+        if self.left.is_set() or not called.is_set():
+            raise BusyError
 
 
-class _Queue:
-    """First come, first served, except that two jobs with the same key never run together."""
+class _Queues:
+    """One for each key, first come, first served."""
 
     def __init__(self) -> None:
-        self.running: set[Hashable] = set()
-        self.waiting: list[_Job] = []
-        self._changed = threading.Condition()
+        self._queues: dict[Hashable, list[threading.Event]] = {}
+        self._lock = threading.RLock()
 
-    def start_at_once(self, key: Hashable) -> bool:
-        with self._changed:
-            if free := not self.waiting and key not in self.running and len(self.running) < MOST_RUNNING:
-                self.running.add(key)
-            return free
+    @property
+    def waiting(self) -> int:
+        with self._lock:
+            return sum(not called.is_set() for queue in self._queues.values() for called in queue)
 
-    def wait_to_start(self, key: Hashable, left: threading.Event) -> None:
-        job, deadline = _Job(key), monotonic() + WAIT_SECONDS
-        with self._changed:
-            self.waiting.append(job)
-            try:
-                while not left.is_set():
-                    if self._is_next(job):
-                        self.running.add(key)
-                        return
-                    if monotonic() >= deadline or self.waiting.index(job) >= MOST_WAITING:
-                        break
-                    self._changed.wait(_LOOK_SECONDS)
+    @contextmanager
+    def at_the_head(self, key: Hashable, visit: _Visit, places: int, most_waiting: int) -> Iterator[None]:
+        called = threading.Event()
+        with self._lock:
+            if len(self._queues.get(key, ())) < places:
+                called.set()
+            elif self.waiting >= most_waiting:
                 raise BusyError
-            finally:
-                self.waiting.remove(job)
-                self._changed.notify_all()
+            (queue := self._queues.setdefault(key, [])).append(called)
+        try:
+            visit.wait_until(called)
+            yield
+        finally:
+            with self._lock:
+                queue.remove(called)
+                for one in queue[:places]:
+                    one.set()
+                if not queue:
+                    del self._queues[key]
 
-    def _is_next(self, job: _Job) -> bool:
-        ready = (one for one in self.waiting if one.key not in self.running)
-        return len(self.running) < MOST_RUNNING and next(ready, None) is job
 
-    def end(self, key: Hashable) -> None:
-        with self._changed:
-            self.running.remove(key)
-            self._changed.notify_all()
-
-
-_queue = _Queue()
+# Only the first of those who have the same key queues for a turn, so a crowd takes one place there.
+_same_work, _turns = _Queues(), _Queues()
 # Pickled, so that the bound is true and no request can change what the next one gets.
 _results: TTLCache[Hashable, bytes] = TTLCache(KEPT_BYTES, KEPT_SECONDS, getsizeof=len)
 _results_lock = threading.Lock()
 
 
+def _alone_with(key: Hashable, visit: _Visit) -> AbstractContextManager[None]:
+    return _same_work.at_the_head(key, visit, 1, MOST_FOLLOWING)
+
+
+def _running(visit: _Visit) -> AbstractContextManager[None]:
+    return _turns.at_the_head(None, visit, MOST_RUNNING, MOST_WAITING)
+
+
 @contextmanager
 def turn(request: HttpRequest, key: Hashable) -> Iterator[None]:
     """Waits until the work may run, or raises `BusyError`. Never ask for a turn during another."""
-    left = getattr(request, "scope", {}).get(VISITOR_LEFT) or threading.Event()
-    if left.is_set() or not _queue.start_at_once(key):
-        if not connection.in_atomic_block:
-            connection.close()  # PostgreSQL's pool is small. The next query takes another
-        _queue.wait_to_start(key, left)
-    try:
+    with _alone_with(key, visit := _Visit(request)), _running(visit):
         yield
-    finally:
-        _queue.end(key)
 
 
 def kept(request: HttpRequest, key: Hashable, make: Callable[[], T]) -> T:
     """What `make` returns, made once for all who ask. `key` holds all that it depends on but the language."""
     key = (key, get_language())
     if not (packed := _find(key)):
-        with turn(request, key):
+        with _alone_with(key, visit := _Visit(request)):
             if not (packed := _find(key)):
-                packed = pickle.dumps(make())
+                with _running(visit):
+                    packed = pickle.dumps(make())
                 with _results_lock, suppress(ValueError):  # larger than the whole cache
                     _results[key] = packed
     result: T = pickle.loads(packed)
@@ -116,13 +117,3 @@ def kept(request: HttpRequest, key: Hashable, make: Callable[[], T]) -> T:
 def _find(key: Hashable) -> bytes | None:
     with _results_lock:
         return _results.get(key)
-
-
-class AnswerBusy(MiddlewareMixin):
-    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if not isinstance(exception, BusyError):
-            return None
-        page = render_to_string("community/queue_full.html", {"seconds": RETRY_SECONDS})
-        response = HttpResponse(page, status=503, headers={"Retry-After": str(RETRY_SECONDS)})
-        add_never_cache_headers(response)
-        return response

@@ -1,14 +1,21 @@
-"""What each request goes through: a check of its encoding, and the forum's settings."""
+"""What each request goes through: a check of its encoding, the forum's settings, and the answer "busy"."""
 
 import codecs
 from collections.abc import Callable
 
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.functional import SimpleLazyObject
 
+from rpgcombat.write_failures import Cause
+
+from .heavy_work import RETRY_SECONDS, BusyError
 from .models import Forum
+from .views import not_saved
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -36,6 +43,18 @@ def forum_settings(get_response: Handler) -> Handler:
             return get_response(request)
 
     return middleware
+
+
+class AnswerBusy(MiddlewareMixin):
+    """Heavy work that got no turn has the same page as a busy database."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, BusyError):
+            return None
+        page = render_to_string("community/not_saved.html", not_saved.words(Cause.BUSY, is_a_write=False))
+        response = HttpResponse(page, status=503, headers={"Retry-After": str(RETRY_SECONDS)})
+        add_never_cache_headers(response)
+        return response
 
 
 def forum_of(request: HttpRequest) -> Forum:

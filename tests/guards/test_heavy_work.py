@@ -28,7 +28,7 @@ def visitor():
 
 
 def wait_for_waiting(count):
-    wait_until(lambda: len(heavy_work._queue.waiting) == count)
+    wait_until(lambda: heavy_work._same_work.waiting + heavy_work._turns.waiting == count)
 
 
 @contextmanager
@@ -77,6 +77,49 @@ def test_the_queue_is_bounded_but_what_is_kept_needs_no_turn(threads, monkeypatc
         assert isinstance(threads.submit(kept, visitor(), "second", int).exception(), BusyError)
         assert kept(visitor(), "old", str) == "kept"
     assert first.result() == 1
+
+
+def test_a_crowd_takes_one_place_in_the_queue_and_has_a_bound_of_its_own(threads, monkeypatch):
+    monkeypatch.setattr(heavy_work, "MOST_WAITING", 2)
+    monkeypatch.setattr(heavy_work, "MOST_FOLLOWING", 5)
+    with every_turn_taken():
+        crowd = [threads.submit(kept, visitor(), "summary", lambda: "summary") for _ in range(6)]
+        wait_for_waiting(6)
+        assert isinstance(threads.submit(kept, visitor(), "summary", str).exception(), BusyError)
+        card = threads.submit(kept, visitor(), "card", lambda: "card")
+        wait_for_waiting(7)
+
+    assert [one.result() for one in (*crowd, card)] == ["summary"] * 6 + ["card"]
+
+
+def test_those_who_share_a_result_get_it_though_the_turn_has_gone_to_another(threads):
+    made, over = threading.Event(), threading.Event()
+    with turn(visitor(), "long"):
+        with turn(visitor(), "short"):
+            first = threads.submit(kept, visitor(), "summary", made.wait)
+            wait_for_waiting(1)
+            threads.submit(kept, visitor(), "export", over.wait)
+            wait_for_waiting(2)
+            second = threads.submit(kept, visitor(), "summary", str)
+            wait_for_waiting(3)
+        made.set()
+        try:
+            assert (first.result(), second.result()) == (True, True)
+        finally:
+            over.set()
+
+
+def test_the_next_of_a_crowd_does_the_work_if_the_first_has_left(threads):
+    with every_turn_taken():
+        first = threads.submit(kept, leaver := visitor(), "key", lambda: "first")
+        wait_for_waiting(1)
+        second = threads.submit(kept, visitor(), "key", lambda: "second")
+        wait_for_waiting(2)
+        leaver.scope[heavy_work.VISITOR_LEFT].set()
+        assert isinstance(first.exception(), BusyError)
+
+    assert second.result() == "second"
+    assert not heavy_work._same_work._queues
 
 
 def test_a_job_that_fails_gives_its_turn_back():

@@ -72,7 +72,7 @@ def test_past_the_bound_heavy_pages_say_so_unless_they_are_kept(gm, visit, monke
     monkeypatch.setattr(heavy_work, "MOST_RUNNING", 0)
     busy = visit(language="fr").get(table.combat.log_url + "dice/")
 
-    assert "Réessayez dans 10 secondes" in text_of(busy)
+    assert "Le site est occupé. Réessayez dans un instant." in text_of(busy)
     assert (busy["Retry-After"], "no-store" in busy["Cache-Control"]) == ("10", True)
     assert statuses([*HEAVY, "?round=1-50", "now/?from=1"]) == {503}
     assert statuses(["", "?round=3", "stage/?round=3", "now/?from=12", "image/"]) == {200}
