@@ -1,8 +1,9 @@
 """Which rows of the catalogue a sheet has, and which sheets have a row, whatever the system."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from django.db.models import Model
+from django.db.models import Model, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from equipment.rows import HeldRow
 from equipment.rulebooks import Rulebook
@@ -11,6 +12,8 @@ from rpgcombat.community.sorting import Folded
 from .models.character import Character, Figures
 from .models.phases import Phase
 from .models.possessions import Possession
+
+_MOST_NAMED = 20
 
 
 def rows_of(sheet: Figures) -> set[HeldRow]:
@@ -26,14 +29,25 @@ def _listed_in(holder: Model) -> Iterator[HeldRow]:
         yield from (row for row in getattr(holder, column.name).all() if isinstance(row, HeldRow))
 
 
-def holders_of(row: HeldRow) -> list[Character]:
-    found: set[int] = set()
+def holders_of(row: HeldRow) -> QuerySet[Character]:
+    found = Q(pk__in=[])
     for link in row._meta.related_objects:
         model = link.related_model
         if isinstance(model, type) and issubclass(model, Figures | Possession):
             holders = model._default_manager.filter(**{link.field.name: row})
-            found.update(holders.values_list("pk" if issubclass(model, Figures) else "sheet", flat=True))
-    return list(Character.objects.filter(pk__in=found).order_by(Folded("name"), "pk"))
+            found |= Q(pk__in=holders.values("pk" if issubclass(model, Figures) else "sheet"))
+    return Character.objects.filter(found).order_by(Folded("name"), "pk")
+
+
+def other_holders(row: HeldRow, sheet: Character) -> list[str]:
+    """The names of those that have it too."""
+    return list(holders_of(row).exclude(pk=sheet.pk).values_list("name", flat=True))
+
+
+def first_names(names: Sequence[object]) -> str:
+    """For a sentence, which must stay short however many they are."""
+    shown, more = ", ".join(map(str, names[:_MOST_NAMED])), len(names) - _MOST_NAMED
+    return _("{names}, and {count} more").format(names=shown, count=more) if more > 0 else shown
 
 
 def bosses_naming(row: HeldRow, rulebook: Rulebook) -> list[Character]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from django.contrib.admin.options import InlineModelAdmin
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from equipment.rulesets import Ruleset, RulesetVersion
 from equipment.staff_admin import StaffAdmin
@@ -64,6 +64,8 @@ class SheetSystem:
     """Changes a character's `Figures` in memory, and writes nothing: a preview calls it too."""
     effects: Callable[[RulesetVersion | None], Mapping[str, NamedEffect]]
     """Those that a phase can put on or take off, by an id that outlasts renaming."""
+    effect_rows: QuerySet[Any] | None = None
+    """If those are rows of the catalogue, whose keys are their ids: a long list of them is then searched."""
     facts: Callable[[Character], Facts]
     """For the history: what a sheet has outside its `Figures.recorded_columns`."""
     labels: Mapping[str, object] = field(default_factory=dict)

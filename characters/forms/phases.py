@@ -8,6 +8,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from equipment.choices import RowsField
+from equipment.rows import by_name
 from equipment.rulebooks import Rulebook
 from equipment.rulesets import RulesetVersion
 from rpgcombat.community.names import fold
@@ -22,7 +24,15 @@ from ..registry import SYSTEMS
 
 SUMMONS_ROWS = 3
 _NUMBERS = {When.HP: "percent", When.ROUND: "round"}
-_ON_ITS_FIGHTER = ("becomes", "refill", "put_on", "take_off")
+_EFFECTS = ("put_on", "take_off")
+_ON_ITS_FIGHTER = ("becomes", "refill", *_EFFECTS)
+
+
+class _EffectsField(RowsField):
+    """A phase stores their keys."""
+
+    def clean(self, value: Any) -> Any:
+        return [row.key for row in by_name(super().clean(value))]
 
 
 class PhaseForm(forms.Form):
@@ -66,11 +76,16 @@ class PhaseForm(forms.Form):
         super().__init__(data, initial=initial, label_suffix="")
         self.rulebook = rulebook
         self.offer_monsters("becomes")
-        effects = SYSTEMS[rulebook.system].effects(version or rulebook.version)
-        choices = sorted(
-            ((one, effect.name) for one, effect in effects.items()), key=lambda pair: fold(pair[1])
-        )
-        for name in ("put_on", "take_off"):
+        self._offer_effects(version or rulebook.version)
+
+    def _offer_effects(self, version: RulesetVersion | None) -> None:
+        system = SYSTEMS[self.rulebook.system]
+        if (rows := system.effect_rows) is not None:
+            self.fields |= {name: _EffectsField(rows, label=self.fields[name].label) for name in _EFFECTS}
+            return
+        names = ((one, effect.name) for one, effect in system.effects(version).items())
+        choices = sorted(names, key=lambda pair: fold(pair[1]))
+        for name in _EFFECTS:
             self.fields[name].choices = choices  # type: ignore[attr-defined]
 
     def offer_monsters(self, name: str) -> None:
@@ -85,7 +100,7 @@ class PhaseForm(forms.Form):
 
     @property
     def effect_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("put_on", "take_off") if self.fields[name].choices]  # type: ignore[attr-defined]
+        return [self[name] for name in _EFFECTS if self.fields[name].choices]  # type: ignore[attr-defined]
 
     def has_fighter(self) -> bool:
         """False for a phase of the whole fight."""

@@ -1,6 +1,6 @@
 """Memtis sheets behind the common interface."""
 
-from equipment.memtis.states import all_states
+from equipment.memtis.states import MemtisState, all_states
 from rpgcombat.rules import codec
 
 from ..forms.figures import FiguresInline
@@ -29,6 +29,7 @@ SYSTEM = SheetSystem(
     effects=lambda version: {
         key: NamedEffect(key, state.name, codec.dump(state)) for key, state in all_states().items()
     },
+    effect_rows=MemtisState.objects.filter(retired=False),
     facts=facts.facts,
     labels=facts.LABELS,
     bestiary=starter.BESTIARY,

@@ -13,7 +13,7 @@ from rpgcombat.community.models import Member
 
 from ..forms.inventions import InventionForm
 from ..history import recording
-from ..holdings import bosses_naming, holders_of
+from ..holdings import bosses_naming, first_names, other_holders
 from ..models.change import Cause
 from ..models.character import Character
 from ..refusals import Refusal, SheetDeniedError, SheetRefusedError
@@ -65,12 +65,9 @@ def why_it_stays(monster: Character, row: HeldRow) -> str:
     """Nothing if it can be deleted from this monster's sheet."""
     if not row.key.startswith(OWN_PREFIX):  # the next upgrade would bring it back, and in public
         return _("It comes with the site, so it cannot be deleted. Staff can retire it in the admin.")
-    others = (sheet for sheet in holders_of(row) if sheet != monster)
     phases = (_("a phase of {boss}").format(boss=boss) for boss in bosses_naming(row, monster.rulebook))
-    if users := [*others, *row.rows_naming_it(), *phases]:
-        return _("It cannot be deleted while it is used by: {names}.").format(
-            names=", ".join(map(str, users))
-        )
+    if users := [*other_holders(row, monster), *row.rows_naming_it(), *phases]:
+        return _("It cannot be deleted while it is used by: {names}.").format(names=first_names(users))
     return ""
 
 

@@ -16,7 +16,7 @@ from rpgcombat.community.paging import ranks_on_page
 from rpgcombat.community.searching import answer_search
 
 from ..forms.inventions import InventionForm, as_new
-from ..holdings import holders_of, rows_of
+from ..holdings import first_names, holders_of, other_holders, rows_of
 from ..models import Character
 from ..models.possessions import BAG
 from ..refusals import SheetRefusedError
@@ -158,7 +158,7 @@ def _whereabouts(monster: Character, row: HeldRow) -> str:
     held = [one for one in monster.figures.belongings() if one.item == row]
     if held and all(one.slot == BAG and one.is_gear for one in held):
         text = _("It is in the bag of {name}, since it does not go with the rest of the loadout.")
-    elif holders_of(row):
+    elif holders_of(row).exists():
         text = _("{name} now has it.")
     else:
         text = _("For {name} to use it, choose it in one of its spells.")
@@ -184,11 +184,10 @@ def _form_page(
 ) -> HttpResponse:
     if found := answer_search(request, form.main):
         return found
-    others = [sheet for sheet in holders_of(form.row) if sheet != monster] if form.row.pk else []
     context = {
         "character": monster,
         "form": form,
-        "others": others,
+        "others": first_names(other_holders(form.row, monster)) if form.row.pk else "",
         "refused": form.main.is_bound and not form.is_valid(),
     }
     return render(request, "characters/invention.html", context, status=status)

@@ -18,10 +18,12 @@ from combats.services import creating, roster
 from combats.services.authors import GM
 from combats.templatetags.past_combats import A_PAGE
 from equipment.kiukuni.skills import KiukuniSkill
+from equipment.memtis.states import MemtisState
 from equipment.paliers.spells import PaliersSpell
 from equipment.rows import CatalogueRow
 from rpgcombat.community.searching import FEW, WHOLE
-from tests.equipment.page_forms import submit
+from tests.characters.inventing import address, invent
+from tests.equipment.page_forms import submit, values_on
 from tests.versions import rulebook_for
 
 REST = reverse("characters:rest")
@@ -113,6 +115,21 @@ def test_other_monsters_inventions_come_a_page_at_a_time(browser, wolf, nightmar
     assert (len(first), len(first | second)) == (20, 30)
 
 
+def test_a_phase_searches_a_long_list_of_states_and_keeps_those_that_it_does_not_draw(browser, gm):
+    monster = sample_sheets("memtis", gm)[1][0][0]
+    multiply(MemtisState.objects.create(name="Gale"), WHOLE)
+    phase = monster.phases.create(when="hand", put_on=["own-gale-78"])
+    page = reverse("characters:phase", args=[monster.pk, phase.pk])
+    assert browser.get(page).text.count('type="checkbox" name="put_on"') == FEW + 1
+    assert 'value="own-gale-77"' in browser.get(page, {"find-take_off": "ze 77"}).text
+    typed = values_on(browser.get(page)) | {"take_off": ["own-gale-77"]}
+    monster.phases.update(put_on=["own-gale-78", "own-gale-79"])
+    assert browser.post(page, typed).status_code == 302
+    phase.refresh_from_db()
+    assert (phase.put_on, phase.take_off) == (["own-gale-78", "own-gale-79"], ["own-gale-77"])
+    assert "cannot be both" in submit(browser, page, take_off=["own-gale-78"]).text
+
+
 @pytest.fixture
 def crowd(db):
     sheets = Character.objects.bulk_create(
@@ -156,3 +173,11 @@ def test_a_sheet_lists_its_combats_a_page_at_a_time_and_none_where_it_is_in_rese
     listed = [[int(one) for one in re.findall(r"<b>Chasse (\d+)", page)] for page in (first, second)]
     assert listed == [[12, 11, *range(9, 1, -1)], [1, 0]]
     assert "Older combats" not in second
+
+
+def test_an_invention_names_only_the_first_sheets_that_have_it(browser, wolf, crowd):
+    row = invent(browser, wolf, "paliersspell", "Peste")
+    row.palierssheet_set.add(*(one.pk for one in crowd))
+    for route in ("invention", "delete_invention"):
+        page = browser.get(address(wolf, "paliersspell", row, route)).text
+        assert "Élise 37, Élise 39, and 70 more." in page
