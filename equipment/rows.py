@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 from django import forms
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
 from django.db import models
@@ -181,6 +182,12 @@ PUBLIC = models.Q(retired=False, secret=False)
 def by_name(rows: Iterable[CatalogueRowT]) -> list[CatalogueRowT]:
     """Sorted here, since SQLite puts "Épée" after "Wakizashi"."""
     return sorted(rows, key=lambda row: fold(str(row)))
+
+
+def tables_of(system: str) -> list[models.QuerySet[Any]]:
+    """A system's whole catalogue: the rows of each model of its package."""
+    own = (model for model in apps.get_models() if model.__module__.startswith(f"equipment.{system}."))
+    return [model._base_manager.all() for model in own if not model._meta.proxy]
 
 
 def signed(number: int) -> str:

@@ -8,13 +8,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from django.apps import apps
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from rpgcombat.community.sorting import Folded
 
-from ..rows import CatalogueRowT
+from ..rows import CatalogueRowT, tables_of
 from ..rulebooks import Rulebook
 from ..rulesets import RulesetVersion
 from .sections import Section
@@ -67,10 +66,8 @@ class Reference:
         return self
 
     def tables(self) -> list[QuerySet[Any]]:
-        """All that its sections may read: the models of its package."""
-        models = apps.get_app_config("equipment").get_models()
-        own = (model for model in models if model.__module__.startswith(f"equipment.{self.key}."))
-        return [model._base_manager.all() for model in own if not model._meta.proxy]
+        """All that its sections may read."""
+        return tables_of(self.key)
 
     @property
     def rulebook(self) -> Rulebook:

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import connection
 from django.db.models import Model, QuerySet
@@ -15,6 +14,7 @@ from django.utils.translation import gettext as _
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import fold
 
+from ..rows import tables_of
 from ..rulebooks import Rulebook
 from ..rulesets import Ruleset
 from .columns import Column
@@ -109,9 +109,7 @@ class Batch(ABC):
 
     def basis(self) -> list[QuerySet[Model]]:
         """The plan is outdated as soon as any of these rows changes: by default, its system's catalogue."""
-        package = f"equipment.{self.kind.rulebook.system}."
-        models = (one for one in apps.get_models() if one.__module__.startswith(package))
-        return [one._base_manager.all() for one in models if not one._meta.proxy]
+        return tables_of(self.kind.rulebook.system)
 
     def _read_basis(self) -> list[object]:
         """As the database gives them, which is several times faster than making models."""
