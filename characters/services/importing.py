@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 from django.core.exceptions import ValidationError
-from django.db.models import Model, QuerySet
+from django.db.models import Max, Model, QuerySet
 from django.utils.formats import date_format
-from django.utils.timezone import localtime
+from django.utils.timezone import localtime, now
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -42,6 +42,7 @@ class SheetBatch(Batch):
         """The sheets that change hands, each with its former owner."""
         self._moves: list[Move] = []
         self._may_add = False
+        self._planned_at = now()
 
     def basis(self) -> list[QuerySet[Model]]:
         return [*super().basis(), OwnField.objects.all(), Member.objects.only("username")]
@@ -89,6 +90,7 @@ class SheetBatch(Batch):
             character.revision += 1
             told = msgspec.to_builtins(differences)
             change = Change(character=character, author=self.author, cause=Cause.IMPORT, differences=told)
+            change.made_at = self._planned_at
             staging.hold(character, "changes", [staging.new(change)])
 
     def faults(self) -> Iterator[tuple[int, ValidationError]]:
@@ -96,6 +98,7 @@ class SheetBatch(Batch):
 
     def lock(self, keys: Sequence[int]) -> None:
         super().lock(keys)
+        self._last_change = Change.objects.aggregate(last=Max("pk", default=0))["last"]
         list(OwnField.in_use().select_for_update(no_key=True))
         if self._moves:
             self.columns.lock_limits()
@@ -115,6 +118,11 @@ class SheetBatch(Batch):
         )
 
     def finish(self) -> None:
+        # A sheet may have joined a combat since the plan, whose end must see that it has changed.
+        written = Change.objects.filter(
+            pk__gt=self._last_change, cause=Cause.IMPORT, made_at=self._planned_at
+        )
+        written.update(made_at=now())
         if self._former:  # with no author, whose right to it has been checked
             owner_replaced.send(Character, characters=self._former, author=None)
 

@@ -73,8 +73,7 @@ def _planned(
         plan.work_out(partial(progress, Step.CHECKING))
     for remarks in (report.errors, report.warnings):
         remarks.sort(key=lambda remark: (remark.row or 0, remark.column or 0))
-    if len(report.errors) >= planning.MAX_ERRORS:
-        report.errors[planning.MAX_ERRORS :] = [Remark(_("There may be more errors. Correct these first."))]
+    report.keep_first_errors(planning.MAX_ERRORS)
     return plan
 
 

@@ -33,6 +33,10 @@ class Report:
     """Those among which to choose, if the file cannot be read until one is."""
     applied: bool = False
 
+    def keep_first_errors(self, most: int) -> None:
+        if len(self.errors) >= most:
+            self.errors[most:] = [Remark(_("There may be more errors. Correct these first."))]
+
     @property
     def new(self) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if outcome.is_new]

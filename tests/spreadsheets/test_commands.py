@@ -49,6 +49,14 @@ def test_errors_fail_the_command(command, file, capsys):
     assert "Row 2, column B (Niveau)" in capsys.readouterr().err
 
 
+def test_only_the_first_hundred_errors_are_printed(command, file, capsys):
+    file.write_text("Nom\n" + "Aude\n" * 150)
+    with pytest.raises(CommandError):
+        command("import", "paliers-characters", file)
+    *errors, last = capsys.readouterr().err.splitlines()
+    assert (len(errors), last) == (100, "There may be more errors. Correct these first.")
+
+
 def test_a_missing_file_or_an_unknown_kind_is_explained(command, tmp_path):
     with pytest.raises(CommandError, match="No such file"):
         command("import", "paliers-characters", tmp_path / "none.csv")

@@ -5,8 +5,9 @@ from django.db import connection
 from django.db.models import F
 from django.db.models.signals import post_init
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
-from characters.models import Character
+from characters.models import Change, Character
 from characters.refusals import SheetDeniedError
 from combats.services.links import link_of
 from equipment.paliers.items import PaliersItem
@@ -162,3 +163,12 @@ def test_a_sheet_that_changes_hands_gets_a_new_link(gm, player):
     before = [link_of(one).token for one in sheets]
     load(f"Nom;Joueur\nAude;{gm}\nBasile;{gm}", author=gm)
     assert [link_of(one).token == token for one, token in zip(sheets, before, strict=True)] == [False, True]
+
+
+def test_a_sheet_s_history_dates_an_import_from_its_writing():
+    """Or the end of a combat that it joined meanwhile would not say that it has changed."""
+    load("Nom;Niveau\nAude;2")
+    moments = []
+    load("Nom;Niveau\nAude;3\nBasile;1", progress=just_before_writing(lambda: moments.append(timezone.now())))
+    dates = Change.objects.order_by("pk").values_list("made_at", flat=True)
+    assert [date >= moments[0] for date in dates] == [False, True, True]

@@ -10,6 +10,8 @@ from equipment.spreadsheets.importing import Step
 from equipment.spreadsheets.kind import SpreadsheetKind
 from equipment.spreadsheets.reports import Report
 
+_MOST_ERRORS = 100
+
 
 class Command(SpreadsheetCommand):
     help = "Import a CSV or XLSX file: all of it, or nothing if it has an error."
@@ -28,6 +30,7 @@ class Command(SpreadsheetCommand):
             raise CommandError(f"{options.file}: {error.strerror}") from None
         report = importing.run(kind, content, tab=options.tab, apply=not options.dry_run, progress=self._tell)
         self._show("")
+        report.keep_first_errors(_MOST_ERRORS)
         for warning in report.warnings:
             self.stderr.write(_("Warning: {text}").format(text=warning), self.style.WARNING)
         for remark in report.errors:
