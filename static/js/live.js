@@ -3,12 +3,13 @@ import { place, showAges } from "./parts.js";
 import { refreshPanel } from "./panel.js";
 
 const SILENCE = 40_000; // the server gives a sign of life every 15 s or so
+const ASK_AGAIN = 10_000; // a busy server's Retry-After
 const WITHDRAWN = 4403;
 
 const page = document.getElementById("live").dataset;
 const connection = document.getElementById("connection").dataset;
 const log = document.getElementById("log").dataset;
-let socket, watchdog, retry;
+let socket, watchdog, retry, askAgain;
 let failures = 0;
 let catchingUp = null;
 let again = false;
@@ -49,8 +50,13 @@ async function fetchPresent() {
 function catchUp() {
   // An answer already on its way may be from before whatever was just missed.
   again = Boolean(catchingUp);
+  clearTimeout(askAgain);
   catchingUp ??= fetchPresent()
-    .catch(() => connection.state === "live" && drop())
+    .catch(() => {
+      // The socket brings only the last few rounds, and would not show that older ones are missing.
+      askAgain = setTimeout(catchUp, ASK_AGAIN * (1 + Math.random()));
+      if (connection.state === "live") drop();
+    })
     .finally(() => {
       catchingUp = null;
       if (again) catchUp();

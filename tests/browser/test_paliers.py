@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.waiting import caught_up, copy_with, press_resolve
+from tests.browser.waiting import caught_up, copy_with, press_resolve, wait_until
 
 
 def is_live(*pages, state="live"):
@@ -126,8 +126,16 @@ def test_a_phone_offline_for_several_rounds_says_so_then_shows_each_once_in_orde
     for number in range(1, 6):
         resolve(gm, number)
     expect(phone.locator("#log h3")).to_have_text(["Tour 1"])
+    rounds, sockets = phone.locator("#log h3"), []
+    phone.clock.install()
+    phone.route("**/now/*", lambda route: route.abort("timedout"))  # as behind a queue of heavy work
+    phone.on("websocket", lambda socket: socket.once("framereceived", lambda _: sockets.append(socket)))
     phone.context.set_offline(False)
-    expect(phone.locator("#log h3")).to_have_text([f"Tour {number}" for number in (5, 4, 3, 2, 1)])
+    wait_until(phone, lambda: len(sockets) > 1)
+    expect(rounds).to_have_text(["Tour 5", "Tour 4", "Tour 3", "Tour 1"])
+    phone.unroute("**/now/*")
+    wait_until(phone, lambda: phone.clock.run_for(1000) or rounds.count() == 5)
+    expect(rounds).to_have_text([f"Tour {number}" for number in (5, 4, 3, 2, 1)])
     is_live(phone)
 
 
