@@ -72,9 +72,8 @@ class RulingForm(AnswerForm, Generic[F]):
         ]
         self.offer("protection", [*kinds, ("", _("nothing: it all goes through"))] if kinds else [])
         borne = {key: name for one in fighters for key, name in self.borne_by(one).items()}
-        for field, names in (("put_on", self.effects()), ("take_off", borne)):
-            ordered = sorted(names.items(), key=lambda pair: fold(pair[1]))
-            self.offer(field, [("", "—"), *ordered] if names else [])
+        self.offer_effects()
+        self._offer_by_name("take_off", borne)
         if "put_on" not in self.fields:
             del self.fields["duration"]
         for field in ("damage", "healing"):
@@ -83,6 +82,14 @@ class RulingForm(AnswerForm, Generic[F]):
         if self.only_rolls:
             self.fields["dice"].required = True
             self.fields["dice"].error_messages["required"] = _("Type the dice to roll, such as 1d20.")
+
+    def offer_effects(self) -> None:
+        """Fits the field `put_on`, or drops it."""
+        self._offer_by_name("put_on", self.effects())
+
+    def _offer_by_name(self, field: str, names: Mapping[str, str]) -> None:
+        ordered = sorted(names.items(), key=lambda pair: fold(pair[1]))
+        self.offer(field, [("", "—"), *ordered] if names else [])
 
     def _target_name(self, one: Fighter) -> str:
         return one.name if one.stands else f"{one.name} · {self.words.status_name(self.state, one)}"

@@ -1,7 +1,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from equipment.memtis.states import all_states
+from equipment.choices import RowField
+from equipment.memtis.states import MemtisState
 from rpgcombat.community.numbers import NumberField
 from rpgcombat.rules.commands import Command, Several
 from rpgcombat.rules.memtis import scores
@@ -29,9 +30,17 @@ def _placed(fighter: Fighter, position: int | None) -> list[Command]:
     return [] if position is None or position == fighter.position else [Place(fighter.id, position)]
 
 
+def _states_field() -> RowField:
+    return RowField(MemtisState.objects.filter(retired=False), label=_("Put on a state"), empty_label="—")
+
+
+def _put_on(fighter: int, state: MemtisState, rounds: int) -> Command:
+    return SetState(fighter, state.key, effect=state.as_rule(), rounds=rounds)
+
+
 class AdjustForm(tools.AdjustForm):
     fighter: Fighter
-    put_on = forms.ChoiceField(label=_("Put on a state"), required=False)
+    put_on = _states_field()
     duration = NumberField(label=_("Duration, if not the usual"), required=False, min_value=1, max_value=99)
     take_off = forms.MultipleChoiceField(
         label=_("Take off"), required=False, widget=forms.CheckboxSelectMultiple
@@ -39,8 +48,6 @@ class AdjustForm(tools.AdjustForm):
 
     def prepare_fields(self) -> None:
         super().prepare_fields()
-        self.states = all_states()
-        self.offer("put_on", [("", "—"), *((key, effect.name) for key, effect in self.states.items())])
         self.offer("take_off", [(borne.key, borne.effect.name) for borne in self.fighter.states])
         self.fields["position"] = _position_field(str(_("Move to position")), self.fighter)
 
@@ -54,27 +61,27 @@ class AdjustForm(tools.AdjustForm):
         # First, since HP set low enough would take the states off by themselves (M4).
         commands: list[Command] = [SetState(fighter.id, key, on=False) for key in chosen.get("take_off", ())]
         commands += super().commands()
-        if key := chosen["put_on"]:
-            commands.append(
-                SetState(fighter.id, key, effect=self.states[key], rounds=chosen["duration"] or 0)
-            )
+        if state := chosen["put_on"]:
+            commands.append(_put_on(fighter.id, state, chosen["duration"] or 0))
         return commands + _placed(fighter, chosen["position"])
 
 
 class RulingForm(ruling.RulingForm[Fighter]):
-    def prepare_fields(self) -> None:
-        self.states = all_states()
-        self.fields["put_on"].label = _("Put on a state")
-        super().prepare_fields()
-
-    def effects(self) -> dict[str, str]:
-        return {key: effect.name for key, effect in self.states.items()}
+    def offer_effects(self) -> None:
+        if MemtisState.objects.filter(retired=False).exists():
+            self.fields["put_on"] = _states_field()
+        else:
+            super().offer_effects()
 
     def borne_by(self, fighter: Fighter) -> dict[str, str]:
         return {borne.key: borne.effect.name for borne in fighter.states}
 
     def set_effect(self, fighter: int, key: str, *, on: bool, duration: int = 0) -> Command:
-        return SetState(fighter, key, on, self.states.get(key), duration)
+        return (
+            _put_on(fighter, self.cleaned_data["put_on"], duration)
+            if on
+            else SetState(fighter, key, on=False)
+        )
 
 
 class PlaceForm(tools.ToolForm):

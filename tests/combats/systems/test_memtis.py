@@ -11,6 +11,8 @@ from combats.narration.lines import plain
 from combats.services import declaring, roster
 from combats.systems.memtis.line import spots
 from combats.systems.registry import presenter_for
+from equipment.memtis.states import MemtisState
+from rpgcombat.community.searching import WHOLE
 from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.commands import Open, SetGauge
 from rpgcombat.rules.dice import Dice
@@ -19,6 +21,7 @@ from rpgcombat.rules.memtis.commands import Place, Search
 from rpgcombat.rules.memtis.profile import Effect, Profile, Spell, Weapon
 from rpgcombat.rules.refusals import Refusal
 from rpgcombat.rules.state import Condition
+from tests.combats.parties import open_round
 from tests.combats.table import Table, text_of
 from tests.replaying import replayed
 
@@ -209,6 +212,27 @@ def test_the_gm_puts_a_state_of_the_catalogue_on_and_takes_it_off(table, visit, 
     assert f"{name} · 7" in panel(visit(), table, "Aude")
     table.post(visit(gm), "fighter", 1, take_off=key)
     assert table.log()[-2:] == [f"Aude is under {name} for 7 rounds.", f"Aude is no longer under {name}."]
+
+
+def test_a_long_list_of_states_is_searched_in_a_fighter_s_dialog_and_in_a_ruling(gm, visit):
+    MemtisState.objects.bulk_create(MemtisState(key=f"z{n}", name=f"Zona {n}") for n in range(WHOLE))
+    table, browser = Table(gm, "memtis"), visit(gm)
+    table.improvise("Aude", side="Aventuriers")
+    table.improvise("Ogre")
+    open_round(table)
+    table.declare("Aude", "free", text="Un croche-pied")
+    table.declare("Ogre", "wait")
+    while not table.state.question:
+        table.resolve(whole_round=False)
+    for address in (table.url("fighter", 1), table.url("answer")):
+        assert "Zona 77" not in browser.get(address, headers=HTMX).text
+        assert '<option value="z77">Zona 77' in browser.get(address, {"find-put_on": "77"}).text
+    assert (
+        '<option value="z77" selected>'
+        in table.post(browser, "answer", roll=1, dice="1d6", put_on="z77").text
+    )
+    table.post(browser, "answer", targets=2, put_on="z77", text="Soit.")
+    assert [one.effect.name for one in table["Ogre"].states] == ["Zona 77"]
 
 
 def test_the_gm_places_several_fighters_in_one_step(table, visit, gm):

@@ -63,7 +63,11 @@ def test_a_roll_damage_and_a_sentence_make_one_beat_in_every_system(anywhere, gm
 
 def test_every_effect_that_the_dialog_offers_can_be_put_on(anywhere, gm, visit):
     table, browser = anywhere, visit(gm)
-    for key in browser.get(table.url("answer"), headers=HTMX).context["form"].effects():
+    _nothing, *offered = (
+        browser.get(table.url("answer"), headers=HTMX).context["form"].fields["put_on"].choices
+    )
+    assert offered
+    for key, _name in offered:
         assert table.post(browser, "answer", targets=2, put_on=key, text="Soit.").status_code == 204
         assert [line.tone for line in last_lines(table)[:2]] == ["follows", "story"]
         table.undo()
