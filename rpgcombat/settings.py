@@ -156,7 +156,10 @@ DATABASES: dict[str, Any] = {
             # Of two writers, a deferred transaction fails at once; an immediate one waits.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Without a limit, the log stays as large as an import made it while any connection is open.
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=8000000"
+            ),
         },
     }
 }

@@ -22,6 +22,18 @@ _readers: "WeakSet[DatabaseWrapper]" = WeakSet()
 """A process's connections share one index. While one has it to read only, no new one could write."""
 
 
+def _would_keep_the_log(reader: sqlite3.Connection) -> bool:
+    """On closing, a connection that thinks itself alone copies the log into the file, and deletes the log.
+
+    A reader fails to, unless it found no commit there. It would then delete all that was committed since.
+    """
+    try:
+        reader.execute("PRAGMA wal_checkpoint")
+    except sqlite3.OperationalError:
+        return True
+    return False
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     init_commands: list[str]
     reads_only = False
@@ -74,7 +86,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
             return opened("readonly_shm=1")
         self._unguarded_since = self._file().stat().st_mtime_ns
         if has_log and self._file("-wal").stat().st_size:  # `immutable` would miss the commits that it holds
-            return opened("vfs=unix-none", "PRAGMA locking_mode=EXCLUSIVE")
+            connection = opened("vfs=unix-none", "PRAGMA locking_mode=EXCLUSIVE")
+            if _would_keep_the_log(connection):
+                return connection
+            connection.close()
         return opened("immutable=1")
 
     def _open(self, conn_params: dict[str, Any], *pragmas: str) -> sqlite3.Connection:

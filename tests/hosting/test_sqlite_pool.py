@@ -91,6 +91,19 @@ def test_the_log_is_copied_into_the_file(opened, file, monkeypatch, when):
     assert b"twenty" in file.read_bytes()
 
 
+def test_a_reader_without_locks_never_deletes_what_was_committed_since(opened, file, monkeypatch):
+    """The log has no index, and only the beginning of a write that the disk refused."""
+    with closing(sqlite3.connect(file)) as database:
+        database.execute("PRAGMA journal_mode=WAL")
+    file.with_name(f"{file.name}-wal").write_bytes(b"Half")
+    monkeypatch.setattr(read_only.DatabaseWrapper, "_is_worth_trying_to_write", lambda self: False)
+    with closing(sqlite3.connect(file, isolation_level=None)) as writer:
+        with opened():
+            writer.execute("INSERT INTO dice VALUES (20)")
+        assert file.with_name(f"{file.name}-wal").exists()
+        assert total(opened) == 26
+
+
 def test_writing_resumes_once_those_who_could_only_read_have_left(opened, monkeypatch):
     monkeypatch.setattr(read_only, "DRAIN_SECONDS", 0)
     with monkeypatch.context() as patch:
