@@ -77,6 +77,17 @@ def test_a_bad_destination_is_explained(tmp_path, settings, name, cause):
     assert [one.read_text() for one in tmp_path.iterdir()] == ["Mine."]
 
 
+def test_an_empty_file_is_replaced_unless_it_is_the_sites_own(tmp_path, settings):
+    (data := tmp_path / "data").mkdir()
+    settings.DATA_DIR = data
+    (log := data / "rpgcombat.sqlite3-wal").touch()
+    (placeholder := tmp_path / "forum.zip").touch()
+    with pytest.raises(CommandError, match="is not a backup"):
+        call_command("backup", log)
+    call_command("backup", placeholder, verbosity=0)
+    assert archive.is_backup(placeholder)
+
+
 def test_a_backup_replaces_the_last_one_only_once_it_is_whole(backup, gm, monkeypatch):
     def full_disk(handle):
         raise OSError(28, "No space left on device")

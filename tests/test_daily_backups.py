@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -13,7 +15,7 @@ from django.core.management import CommandError
 from django.db import connection
 from django.utils import timezone
 
-from rpgcombat.backups import archive, automatic, daily, drafts, schedule
+from rpgcombat.backups import archive, automatic, daily, drafts, schedule, worker
 from tests.combats.table import text_of
 
 committing = pytest.mark.django_db(transaction=True)
@@ -91,6 +93,13 @@ def test_one_that_would_fill_the_disk_or_cannot_be_read_back_evicts_nothing(at, 
     assert sorted(automatic.folder().iterdir()) == before
 
 
+@committing
+def test_a_link_to_a_disk_that_is_not_mounted_is_explained(tmp_path):
+    automatic.folder().symlink_to(tmp_path / "unplugged")
+    with pytest.raises(OSError, match="its disk may not be mounted"):
+        daily.make_if_due()
+
+
 def test_a_draft_is_cleared_away_only_once_nobody_writes_it(tmp_path):
     killed, starting, killed_at_once = (tmp_path / f".{name}{drafts.SUFFIX}" for name in "abc")
     killed.write_text("Half")
@@ -125,6 +134,26 @@ def test_a_failure_is_shown_to_staff_and_tried_again_each_hour(at, visit, staff,
     at(10, 6)
     automatic.path_for(timezone.now().strftime(daily.NAME)).touch()  # by another worker
     assert "failed" not in text_of(visit(staff).get(PAGE))
+
+    at(5, 12)  # the clock was ahead, and has been set right
+    async_to_sync(schedule.check)()
+    assert len(tries) == 3
+
+
+def test_a_failure_is_named_by_its_last_line_unless_it_was_killed():
+    def reason(script):
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return schedule._reason_at_the_end(subprocess.Popen(["sh", "-c", f"echo hm >&2; {script}"], **pipes))
+
+    assert (reason("exit 0"), reason("echo disk full >&2; exit 1")) == ("", "disk full")
+    assert "killed by signal 9" in reason("kill -9 $$")
+
+
+def test_its_process_does_not_outlive_a_server_that_is_killed():
+    """The backup is replaced by a wait, and the pipe is closed as a server's death would close it."""
+    script = f"import time, {worker.__name__} as w; w.django.setup = lambda: time.sleep(60); w.main()"
+    done = subprocess.run([sys.executable, "-c", script], input="", capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "stopped\n")
 
 
 def test_staff_see_the_last_one_and_whether_it_is_old(at, visit, staff, gm, settings):

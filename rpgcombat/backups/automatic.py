@@ -1,5 +1,6 @@
 """The backups that a site makes by itself, before a migration or a restore."""
 
+import errno
 import zlib
 from pathlib import Path
 
@@ -16,6 +17,8 @@ def folder() -> Path:
 
 
 def path_for(name: str) -> Path:
+    if folder().is_symlink() and not folder().exists():  # `mkdir` would say "File exists"
+        raise OSError(errno.ENOENT, "This link leads nowhere, so its disk may not be mounted", str(folder()))
     folder().mkdir(mode=0o700, exist_ok=True)
     return folder() / name.format(now=f"{timezone.now():%Y%m%d-%H%M%S-%f}")
 

@@ -55,7 +55,7 @@ async def run() -> None:
 async def check() -> None:
     global _failure
     await asyncio.to_thread(drafts.clear_away, automatic.folder())
-    if not settings.DAILY_BACKUPS or (_failure and timezone.now() - _failure.at < RETRY):
+    if not settings.DAILY_BACKUPS or (_failure and _failure.at <= timezone.now() < _failure.at + RETRY):
         return
     if await clock.in_a_thread(daily.is_due)():
         reason = await _back_up()
@@ -69,15 +69,24 @@ async def _back_up() -> str:
     try:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", worker.__name__],
+            stdin=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # a checkout may not be installed
         )
     except OSError as error:
         return str(error)
     try:
-        _, said = await asyncio.to_thread(process.communicate)
+        return await asyncio.to_thread(_reason_at_the_end, process)
     finally:
         process.terminate()  # if the server is stopping
-    if not process.returncode:
-        return ""
-    return said.decode(errors="replace").strip().rpartition("\n")[2] or f"status {process.returncode}"
+
+
+def _reason_at_the_end(process: subprocess.Popen[bytes]) -> str:
+    """Its standard input stays open until it has ended, since closing that stops it."""
+    assert process.stderr
+    with process:
+        said = process.stderr.read().decode(errors="replace")
+        status = process.wait()
+    if status < 0:
+        return f"its process was killed by signal {-status}, perhaps for lack of memory"
+    return (said.strip().rpartition("\n")[2] or f"status {status}") if status else ""

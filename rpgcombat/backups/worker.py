@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 from contextlib import suppress
 
 import django
@@ -11,11 +12,24 @@ from django.core.management import CommandError
 from ..write_failures import cause_of
 
 
+def _stop(*details: object) -> None:
+    """By an exception, which clears the draft away. systemd and the server may both send the signal."""
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    sys.exit("stopped")
+
+
+def _stop_with_the_server() -> None:
+    """Its end of the pipe closes even if it is killed. The next server would wait for our lock."""
+    os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
 def main() -> None:
     """If it fails, its last line says why."""
     with suppress(AttributeError, OSError):  # Windows has no priorities of this kind
         os.nice(19)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit("stopped"))  # which clears the draft away
+    signal.signal(signal.SIGTERM, _stop)
+    threading.Thread(target=_stop_with_the_server, daemon=True).start()
     django.setup()
     from . import daily
 

@@ -33,8 +33,13 @@ class Command(BaseCommand):
 def _check_destination(file: Path) -> None:
     if file.is_relative_to(Path(settings.MEDIA_ROOT).resolve()):
         raise CommandError("A backup must not be among the uploads. Choose another folder.")
-    if file.exists() and not (file.is_file() and (not file.stat().st_size or archive.is_backup(file))):
+    if file.exists() and not (file.is_file() and (_is_a_placeholder(file) or archive.is_backup(file))):
         raise CommandError(f"{file} exists and is not a backup. Choose another name.")
+
+
+def _is_a_placeholder(file: Path) -> bool:
+    """Such as `mktemp` makes. The site's locks are empty too, and so is SQLite's log at times."""
+    return not file.stat().st_size and file.parent != Path(settings.DATA_DIR).resolve()
 
 
 def _cause(error: OSError, file: Path) -> str:
