@@ -1,3 +1,4 @@
+import re
 import signal
 import socket
 import sqlite3
@@ -15,7 +16,7 @@ from websockets import ConnectionClosed
 
 from rpgcombat.management.commands import serve
 from tests.hosting.visitors import CSRF, Viewer
-from tests.servers import PATIENCE, ColdServer, Server
+from tests.servers import PATIENCE, ROOT, ColdServer, Server
 
 MB = 1024 * 1024
 HANDSHAKE = (
@@ -212,3 +213,9 @@ print("passed over")
 def test_a_push_passes_over_a_viewer_who_is_just_leaving(tmp_path):
     site = ColdServer(tmp_path / "site", migrated=False)
     assert "passed over" in site.run("shell", "--command", PUSH_TO_A_CLOSING_SOCKET).stdout
+
+
+def test_compose_passes_on_every_setting_that_a_host_may_choose():
+    documented = re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
+    passed = re.findall(r"([A-Z_]+): \$\{\1:-", (ROOT / "compose.yaml").read_text())
+    assert set(documented) - set(passed) == {"RPGCOMBAT_DATA", "RPGCOMBAT_DEBUG"}
