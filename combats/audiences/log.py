@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from rpgcombat.rules.rollers import SealedDie
@@ -50,18 +49,14 @@ def interventions(scene: Scene) -> Interventions:
     return Interventions(counts.pop(StepKind.UNDO, 0), sum(counts.values()))
 
 
-def visible_steps(scene: Scene) -> QuerySet[Step]:
-    return scene.steps
-
-
 def undone_numbers(scene: Scene, after: int = 0) -> set[int]:
     """The steps discarded by the undos that came after step `after`."""
-    return undone_among(visible_steps(scene).filter(number__gt=after)) if scene.has_undos else set()
+    return undone_among(scene.steps.filter(number__gt=after)) if scene.has_undos else set()
 
 
 def _steps_ending_in(scene: Scene, first: int, last: int) -> tuple[list[Step], set[int]]:
     """A step ends in its own round or the next, which keeps this to one range of the index."""
-    found = visible_steps(scene).filter(round_after__range=(first, last)).order_by()
+    found = scene.steps.filter(round_after__range=(first, last)).order_by()
     steps = sorted(found, key=lambda step: step.number)
     return steps, undone_numbers(scene, steps[0].number) if steps else set()
 

@@ -63,7 +63,7 @@ def _render(scene: Scene, one: log.RoundLog) -> Rendered:
 
 def _keys(scene: Scene, first: int, last: int) -> dict[int, str]:
     """For each round, a digest of all that its HTML depends on, portraits aside."""
-    steps = log.visible_steps(scene).filter(round_after__range=(first, last + 1)).order_by()
+    steps = scene.steps.filter(round_after__range=(first, last + 1)).order_by()
     # The time tells a step from one of the same number that a restored backup has dropped.
     outline = sorted(steps.values_list("number", "round", "round_after", "created_at"))
     undone = log.undone_numbers(scene, outline[0][0]) if outline else set()

@@ -5,15 +5,12 @@ from collections.abc import Iterable
 
 from rpgcombat.rules.rollers import SealedDie
 
-from ..audiences import log
 from ..audiences.scene import Scene
 
 
 def dice_of(scene: Scene) -> list[SealedDie]:
     """In the order in which they were rolled, undone ones included."""
-    return [
-        SealedDie(*die) for dice in log.visible_steps(scene).values_list("dice", flat=True) for die in dice
-    ]
+    return [SealedDie(*die) for dice in scene.steps.values_list("dice", flat=True) for die in dice]
 
 
 def digest_of(dice: Iterable[SealedDie]) -> str:

@@ -47,7 +47,7 @@ def without_steps(scene: Scene) -> format.Export:
 
 def steps(scene: Scene) -> Iterator[format.Step]:
     undone = log.undone_numbers(scene)
-    return (_step(scene, step, undone) for step in log.visible_steps(scene).iterator(chunk_size=50))
+    return (_step(scene, step, undone) for step in scene.steps.iterator(chunk_size=50))
 
 
 def _fighter(scene: Scene, fighter: Fighter) -> format.Fighter:

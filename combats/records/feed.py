@@ -113,7 +113,7 @@ def atom(request: HttpRequest, slug: str) -> HttpResponse:
 def _entries(scene: Scene, link: str) -> list[Entry]:
     """Newest first. A round that was undone keeps its entry, so that readers' copies are put right."""
     first = max(scene.state.round - MOST_ENTRIES, 1)
-    steps = log.visible_steps(scene).filter(round_after__gte=first, round__gte=first)
+    steps = scene.steps.filter(round_after__gte=first, round__gte=first)
     outline = list(steps.order_by("number").values_list("round", "kind", "created_at"))
     updated = {number: at for number, _kind, at in outline}
     # An opening alone makes no entry: a reader would announce it, and then not the results.

@@ -63,7 +63,7 @@ def summary(scene: Scene) -> Summary:
 def _steps(scene: Scene) -> Iterator[Step]:
     """Those in force, a few at a time."""
     undone = log.undone_numbers(scene)
-    steps = log.visible_steps(scene).exclude(kind=StepKind.UNDO).iterator(chunk_size=50)
+    steps = scene.steps.exclude(kind=StepKind.UNDO).iterator(chunk_size=50)
     return (step for step in steps if step.number not in undone)
 
 

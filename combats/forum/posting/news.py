@@ -40,7 +40,7 @@ class News:
         self.posts = [post for post in kept if not post.withdrawn]
         self._withdrawn = sorted({*self.lost, *(post.pk for post in rows if post.withdrawn)})
 
-        steps = log.visible_steps(scene).exclude(kind=StepKind.UNDO)
+        steps = scene.steps.exclude(kind=StepKind.UNDO)
         self.in_force = set(steps.values_list("number", flat=True)) - log.undone_numbers(scene)
         complete = [post for post in self.posts if post.complete]
         self.told = {number for post in complete for number in post.tells}

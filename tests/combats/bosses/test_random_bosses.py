@@ -5,7 +5,6 @@ import os
 import pytest
 from django.urls import reverse
 
-from combats.audiences import log
 from combats.audiences.fragments import shared_parts
 from combats.odds import runs, worker
 from combats.records.checking import check
@@ -34,7 +33,7 @@ def gm_pages(table, foe):
 def secrets_in(table, text):
     """The monsters that it names, though no published step has shown them."""
     scene = table.scene(gm=False)
-    steps = log.visible_steps(scene).exclude(number__in=scene.withheld)
+    steps = scene.steps.exclude(number__in=scene.withheld)
     fighters = (one for state in steps.values_list("state", flat=True) for one in state["fighters"])
     shown = " ".join(name for one in fighters for name in (one["name"], *one["former_names"]))
     return [name for name in NAMES if name in text and name not in shown]
