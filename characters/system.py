@@ -1,6 +1,6 @@
 """What each rule system offers for its sheets. Nothing outside its own package needs more."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -9,6 +9,7 @@ from django.db.models import Model, QuerySet
 
 from equipment.rulesets import Ruleset, RulesetVersion
 from equipment.staff_admin import StaffAdmin
+from rpgcombat.rules import codec
 from rpgcombat.rules.state import Condition, Profile
 
 from .details import Details
@@ -18,6 +19,7 @@ from .forms.loadout import LoadoutForm
 from .forms.loot import LootForm
 from .forms.sheet import SheetForm
 from .models.character import Character, Figures
+from .models.phases import PhaseFields
 from .spreadsheets.sheets import SheetColumns
 
 
@@ -62,10 +64,10 @@ class SheetSystem:
     profile_of: Callable[[Character], Profile]
     write_back: Callable[[Any, Condition, Condition], None]
     """Changes a character's `Figures` in memory, and writes nothing: a preview calls it too."""
-    effects: Callable[[RulesetVersion | None], Mapping[str, NamedEffect]]
+    effects: Callable[[RulesetVersion | None], Mapping[str, NamedEffect]] = lambda version: {}
     """Those that a phase can put on or take off, by an id that outlasts renaming."""
     effect_rows: QuerySet[Any] | None = None
-    """If those are rows of the catalogue, whose keys are their ids: a long list of them is then searched."""
+    """In their place, if they are rows of the catalogue, which may be many. Each has `as_rule`."""
     facts: Callable[[Character], Facts]
     """For the history: what a sheet has outside its `Figures.recorded_columns`."""
     labels: Mapping[str, object] = field(default_factory=dict)
@@ -92,6 +94,17 @@ class SheetSystem:
     @property
     def key(self) -> str:
         return self.model.SYSTEM
+
+    def effects_in(
+        self, phases: Iterable[PhaseFields], version: RulesetVersion | None
+    ) -> Mapping[str, NamedEffect]:
+        """At least those that these phases name, if they are still offered."""
+        if self.effect_rows is None:
+            return self.effects(version)
+        rows = self.effect_rows.filter(
+            key__in={key for one in phases for key in (*one.put_on, *one.take_off)}
+        )
+        return {row.key: NamedEffect(row.key, row.name, codec.dump(row.as_rule())) for row in rows}
 
     def under(self, version: RulesetVersion | None) -> "SheetSystem":
         """As it is for one version of a ruleset. Only a system that plays rulesets has any."""

@@ -101,7 +101,7 @@ class _Writer:
 
     def _phase(self, row: CombatPhase, waiting: set[Seat]) -> Phase[rules.Profile]:
         changes = [(one, False) for one in row.take_off] + [(one, True) for one in row.put_on]
-        known = SYSTEMS[self.history.combat.system].effects(self.version) if changes else {}
+        known = SYSTEMS[self.history.combat.system].effects_in([row], self.version) if changes else {}
         return Phase(
             id=row.pk,
             when=cast(When, row.when),

@@ -1,10 +1,9 @@
 """Memtis sheets behind the common interface."""
 
-from equipment.memtis.states import MemtisState, all_states
-from rpgcombat.rules import codec
+from equipment.memtis.states import MemtisState
 
 from ..forms.figures import FiguresInline
-from ..system import NamedEffect, SheetSystem
+from ..system import SheetSystem
 from . import facts, profiles, starter
 from .details import details
 from .forms import FIGURES, MemtisForm, MemtisLootForm
@@ -26,9 +25,6 @@ SYSTEM = SheetSystem(
     profile_of=profiles.profile_of,
     write_back=profiles.write_back,
     loot_form=MemtisLootForm,
-    effects=lambda version: {
-        key: NamedEffect(key, state.name, codec.dump(state)) for key, state in all_states().items()
-    },
     effect_rows=MemtisState.objects.filter(retired=False),
     facts=facts.facts,
     labels=facts.LABELS,

@@ -27,7 +27,7 @@ def _monster(request: MemberRequest, pk: int) -> Character:
 
 def phases_in_words(monster: Character) -> list[PhaseWords]:
     phases = monster.phases.select_related("becomes").prefetch_related("summons__monster")
-    effects = SYSTEMS[monster.system].effects(monster.rulebook.version) if phases else {}
+    effects = SYSTEMS[monster.system].effects_in(phases, monster.rulebook.version) if phases else {}
     return [
         phase_words(phase, effects, [(one.monster.name, one.count) for one in phase.summons.all()])
         for phase in phases

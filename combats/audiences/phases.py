@@ -31,7 +31,7 @@ def phase_rows(scene: Scene) -> list[PhaseRow]:
     history, state = scene.history, scene.state
     if not scene.gm or state.ended or not (rows := phases_ahead(history, state)):
         return []
-    effects = SYSTEMS[scene.combat.system].effects(scene.combat.version)
+    effects = SYSTEMS[scene.combat.system].effects_in(rows, scene.combat.version)
     waiting = history.reserves(state)
     names: dict[Seat | None, str] = {None: "", **{seat: seat.reserve_name for seat in waiting}}
     names |= {history.seat(one): one.name for one in state.present()}

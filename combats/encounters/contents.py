@@ -50,8 +50,8 @@ def _remarks(seat: EncounterSeat) -> tuple[str, ...]:
 
 def phases(encounter: Encounter) -> list[tuple[str, PhaseWords]]:
     """Each with the name that its fighter will have by then."""
-    effects = SYSTEMS[encounter.system].effects(encounter.rulebook.version)
     rows = encounter.phases.select_related("seat__character", "becomes", "after__becomes")
+    effects = SYSTEMS[encounter.system].effects_in(rows, encounter.rulebook.version)
     return [
         (
             row.after.becomes.name

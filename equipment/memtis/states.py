@@ -8,7 +8,7 @@ from rpgcombat.rules.memtis.profile import MAX_FIGURE, SCORES, Effect, Score
 
 from ..dice_fields import DiceField, dice_or_none
 from ..number_fields import NumberColumn
-from ..rows import HeldRow, between, by_name
+from ..rows import HeldRow, between
 from .labels import SCORE_NAMES
 from .summaries import describe_state
 
@@ -62,8 +62,3 @@ class MemtisState(HeldRow):
             modifiers={score: amount for score in SCORES if (amount := getattr(self, score))},
             lasting=self.lasting,
         )
-
-
-def all_states() -> dict[str, Effect]:
-    """Those that are not retired, by key, in alphabetical order. For GMs: some are secret."""
-    return {state.key: state.as_rule() for state in by_name(MemtisState.objects.filter(retired=False))}

@@ -127,6 +127,8 @@ def test_a_phase_searches_a_long_list_of_states_and_keeps_those_that_it_does_not
     assert browser.post(page, typed).status_code == 302
     phase.refresh_from_db()
     assert (phase.put_on, phase.take_off) == (["own-gale-78", "own-gale-79"], ["own-gale-77"])
+    shown, read = rows_read(lambda: browser.get(monster.get_absolute_url()))
+    assert ("Loses: Zé 77 of own-gale" in shown.text, read < WHOLE) == (True, True)
     assert "cannot be both" in submit(browser, page, take_off=["own-gale-78"]).text
 
 

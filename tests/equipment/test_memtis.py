@@ -1,11 +1,14 @@
 import pytest
 from django.utils import translation
 
+from combats.systems.memtis.forms import AdjustForm
 from equipment.memtis.items import MemtisArmour, MemtisConsumable, MemtisFamily, MemtisItem, MemtisWeapon
 from equipment.memtis.spells import MemtisSpell
-from equipment.memtis.states import MemtisState, all_states
+from equipment.memtis.states import MemtisState
 from rpgcombat.rules.dice import Dice
 from rpgcombat.rules.memtis.profile import Effect, Item, Spell, Weapon
+from tests.combats.bosses.lair import phase_effects
+from tests.combats.table import Table
 
 from .admin_pages import errors, url
 from .page_forms import submit
@@ -37,7 +40,7 @@ def test_a_page_holds_only_its_own_kind(browser):
 
 def test_staff_define_a_state_and_a_defence_spell_that_puts_it_on(browser):
     submit(browser, url(MemtisState, "add"), name="Gel", rounds=2, damage="1d4", dodge=-10, lasting="on")
-    assert all_states()["own-gel"] == Effect(
+    assert MemtisState.objects.get(key="own-gel").as_rule() == Effect(
         name="Gel", rounds=2, damage=Dice(1, 4), modifiers={"dodge": -10}, lasting=True
     )
     defence = {"defence": "parry", "bonus": 10, "state_on": "attacker"}
@@ -47,9 +50,13 @@ def test_staff_define_a_state_and_a_defence_spell_that_puts_it_on(browser):
     assert MemtisSpell.objects.get(name="Mur").as_rule() == Spell(name="Mur", state="own-gel", **defence)
 
 
-def test_retired_states_are_not_offered_to_the_gm():
+def test_retired_states_are_not_offered_to_the_gm(gm):
     MemtisState.objects.exclude(key="poison").update(retired=True)
-    assert list(all_states()) == ["poison"]
+    table = Table(gm, "memtis")
+    table.improvise("Loup")
+    adjust = AdjustForm(None, table.scene().presenter, table.state, fighter=table["Loup"])
+    assert [str(key) for key, _name in adjust.fields["put_on"].choices] == ["", "poison"]
+    assert phase_effects(table.combat) == ["poison"]
 
 
 @pytest.mark.parametrize(

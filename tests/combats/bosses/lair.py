@@ -1,5 +1,6 @@
 """Bosses to drive from a test."""
 
+from characters.forms.phases import PhaseForm
 from characters.models import Character
 from characters.services.copies import duplicate
 from combats.audiences.agenda import agenda
@@ -49,3 +50,9 @@ def turns_of(table, name, gm=True):
 
 def names(table):
     return [one.name for one in table.state.present()]
+
+
+def phase_effects(combat):
+    """The ids of those that a phase's form offers."""
+    form = PhaseForm(None, combat.rulebook, None, combat.version)
+    return [str(key) for key, _name in form.fields["put_on"].choices]

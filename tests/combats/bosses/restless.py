@@ -6,7 +6,6 @@ from random import Random
 from msgspec.structs import replace
 
 from characters.models import Character
-from characters.registry import SYSTEMS
 from combats.audiences.agenda import agenda
 from combats.services import declaring, phases, playing, roster
 from combats.services.locked import DeclinedError
@@ -15,7 +14,7 @@ from rpgcombat.rules.commands import Remove, Return
 from rpgcombat.rules.declaring import offers
 from rpgcombat.rules.events import Amended
 from rpgcombat.rules.state import Answer
-from tests.combats.bosses.lair import enter, open_round, set_hp
+from tests.combats.bosses.lair import enter, open_round, phase_effects, set_hp
 from tests.combats.table import Table
 
 NAMES = ("Ombrelune", "Zénithar", "Vespéral")
@@ -50,7 +49,7 @@ class RestlessGM:
     def _give_a_phase(self, sheet, monsters):
         combat, pick = self.table.combat, self.pick
         when, number = pick([("hp", 95), ("hp", 60), ("fall", 0), ("round", 2), ("hand", 0)])
-        effects = list(SYSTEMS[combat.system].effects(combat.version))
+        effects = phase_effects(combat)
         phase = sheet.phases.create(
             when=when,
             number=number,

@@ -3,7 +3,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from characters.models import Character
-from characters.registry import SYSTEMS as SHEET_SYSTEMS
 from combats.audiences import log
 from combats.audiences.fragments import shared_parts
 from combats.audiences.phases import phase_rows
@@ -18,7 +17,17 @@ from combats.services.locking import lock
 from rpgcombat.rules import codec
 from rpgcombat.rules.commands import SetGauge
 from rpgcombat.rules.paliers.commands import SetEffect
-from tests.combats.bosses.lair import enter, lair, monster, names, open_round, phase, set_hp, turns_of
+from tests.combats.bosses.lair import (
+    enter,
+    lair,
+    monster,
+    names,
+    open_round,
+    phase,
+    phase_effects,
+    set_hp,
+    turns_of,
+)
 from tests.combats.fights import SYSTEMS, table_of
 
 
@@ -47,7 +56,7 @@ def strike_it_awake(table):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_phase_tells_transforms_refills_and_calls(gm, system):
     table = crypt(gm, system)
-    effect = next(iter(SHEET_SYSTEMS[system].effects(table.combat.version)))
+    effect = phase_effects(table.combat)[0]
     table.combat.phases.update(put_on=[effect])
     most = table["Liche"].profile.max_hp
     set_hp(table, "Liche", most // 2 + 1)

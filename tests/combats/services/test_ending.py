@@ -6,7 +6,7 @@ from combats.audiences.scene import Scene
 from combats.services import creating, playing, sequels
 from combats.services.authors import GM
 from combats.services.locked import DeclinedError
-from equipment.memtis.states import all_states
+from equipment.memtis.states import MemtisState
 from rpgcombat.rules import commands
 from rpgcombat.rules.memtis.commands import SetState
 from rpgcombat.rules.paliers.commands import SetEffect
@@ -89,7 +89,8 @@ def test_continuing_makes_one_new_combat_from_the_last_roster(fought):
 def test_a_memtis_monster_carries_on_with_a_lasting_state_that_its_sheet_never_had(gm):
     table = Table(gm, "memtis")
     table.add("Loup")
-    key, curse = next((key, state) for key, state in all_states().items() if state.lasting)
+    lasting = MemtisState.objects.filter(lasting=True).first()
+    key, curse = lasting.key, lasting.as_rule()
     table.decide(SetState(1, key, effect=curse))
     table.end()
     [wolf] = Scene(sequels.carry_on(table.combat, table.by_gm), gm=True).state.fighters
