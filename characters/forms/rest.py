@@ -33,7 +33,8 @@ class RestForm(forms.Form):
         label=_("Everyone that the search finds, even those not shown"),
         help_text=_("With no search, that is every character in play."),
         required=False,
-        widget=forms.CheckboxInput({"data-takes-found": "resting"}),
+        # Back erases the search. If it left this box ticked, the whole forum would rest.
+        widget=forms.CheckboxInput({"data-takes-found": "resting", "autocomplete": "off"}),
     )
     health = forms.BooleanField(label=_("Restore all HP"), initial=True, required=False)
     reserves = forms.BooleanField(
@@ -47,6 +48,8 @@ class RestForm(forms.Form):
         super().__init__(data, initial={"sheets": ticked, "everyone": "all" in ticked}, label_suffix="")
         self.in_play = seen_by(member).filter(is_monster=False, retired=False, approved=True)
         self.query = query
+        self.is_searching = "search" in self.data
+        """Without JavaScript, the form is sent to search. It is then drawn again, and grants nothing."""
         self.whole = _Resting(self.in_play)
         self.found = _Resting(self.in_play, query) if query.strip() else self.whole
         self.fields["sheets"].queryset = self.in_play  # type: ignore[attr-defined]
@@ -63,7 +66,7 @@ class RestForm(forms.Form):
     def rows(self) -> list[tuple[Character, bool]]:
         """Those that are ticked come first: among dozens, they would be out of sight."""
         ticked = set(self._among(self["sheets"].value()).values_list("pk", flat=True))
-        if self.whole.is_long:
+        if self.whole.is_long or self.is_searching:
             shown = self.in_play.filter(pk__in=ticked | {one.pk for one in self.found.rows})
         else:
             shown = self.in_play
@@ -78,6 +81,8 @@ class RestForm(forms.Form):
         ]
 
     def clean(self) -> None:
+        if self.is_searching:
+            return
         if "sheets" in self.cleaned_data and not self.chosen():
             self.add_error("sheets", _("Tick at least one sheet."))
         if not any(self.cleaned_data.get(name) for name in ("health", "reserves", "cure")):

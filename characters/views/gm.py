@@ -80,8 +80,8 @@ def rest(request: MemberRequest) -> HttpResponse:
     if "q" in request.GET and getattr(request, "htmx", False):
         context = {"form": form, "rows": form.found_rows(), "is_answer": True}
         return render(request, "characters/resting.html", context)
-    if not form.is_valid():
-        return render(request, "characters/rest.html", {"form": form}, status=422 if form.is_bound else 200)
+    if not form.is_valid() or form.is_searching:
+        return render(request, "characters/rest.html", {"form": form}, status=422 if form.errors else 200)
     typed = form.cleaned_data
     granted = Rest(health=typed["health"], reserves=typed["reserves"], cure=typed["cure"], note=typed["note"])
     try:

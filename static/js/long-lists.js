@@ -1,5 +1,6 @@
 // The server finds the rows of a long list: see rpgcombat/community/searching.py. search.js shows them.
 import { ask, reasonOf } from "./requests.js";
+import { recall, remember } from "./session.js";
 
 const PAUSE = 200;
 const PATIENCE = 15000;
@@ -74,19 +75,49 @@ export async function search(box, pause = PAUSE) {
 }
 
 const boxFor = (form, name) => form.querySelector(`[data-asks="find-${CSS.escape(name)}"]`);
+const chosenIn = (list) => [...list.children].filter(isFilled).map((row) => row.outerHTML);
 
-/** For a draft: the chosen rows of that field, which a new page may lack. */
-export function chosenRows(form, name) {
-  const box = boxFor(form, name);
-  return box ? [...listOf(box).children].filter(isFilled).map((row) => row.outerHTML) : [];
-}
-
-export function putRowsBack(form, name, rows = []) {
-  const box = boxFor(form, name);
-  if (!box) return;
-  const [list, template] = [listOf(box), Object.assign(document.createElement("template"), { innerHTML: rows.join("") })];
+function addMissing(list, rows) {
+  const template = Object.assign(document.createElement("template"), { innerHTML: rows.join("") });
   const missing = [...template.content.children].filter((row) => ![...list.children].some((one) => keyOf(one) === keyOf(row)));
   for (const row of missing) row.hidden = false;
   if (list.options) list.append(...missing);
   else list.prepend(...missing);
 }
+
+/** For a draft: the chosen rows of that field, which a new page may lack. */
+export function chosenRows(form, name) {
+  const box = boxFor(form, name);
+  return box ? chosenIn(listOf(box)) : [];
+}
+
+export function putRowsBack(form, name, rows = []) {
+  const box = boxFor(form, name);
+  if (box) addMissing(listOf(box), rows);
+}
+
+// After Back, the browser refills only the rows that the page came with, and by their position.
+// A form that merges with others' work starts afresh instead: see rpgcombat/community/merging.py.
+const keptForBack = () => [...document.querySelectorAll('form:not(:has([name^="initial-"])) [data-asks]')];
+const keyForBack = (box) => `chosen ${location.pathname}${location.search} ${box.dataset.asks}`;
+const fieldsIn = (list) => (list.options ? [list] : fieldsOf(list));
+const isBox = (field) => field.type === "checkbox";
+const slotOf = (field) => (isBox(field) ? `${field.name}=${field.value}` : field.name);
+
+addEventListener("pagehide", () => {
+  for (const box of keptForBack()) {
+    const values = fieldsIn(listOf(box)).map((field) => [slotOf(field), isBox(field) ? field.checked : field.value]);
+    remember(keyForBack(box), { rows: chosenIn(listOf(box)), values: Object.fromEntries(values) });
+  }
+});
+
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted || performance.getEntriesByType("navigation")[0]?.type !== "back_forward") return;
+  for (const box of keptForBack()) {
+    const [list, kept] = [listOf(box), recall(keyForBack(box))];
+    if (!kept) continue;
+    addMissing(list, kept.rows);
+    for (const field of fieldsIn(list)) field[isBox(field) ? "checked" : "value"] = kept.values[slotOf(field)] ?? "";
+    if (kept.rows.length) list.closest("details")?.setAttribute("open", "");
+  }
+});

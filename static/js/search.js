@@ -44,6 +44,7 @@ function narrow(box) {
   const ticked = list.querySelectorAll("input:checked").length;
   let note = asked ? asked.found.note : words.length && status.dataset.found.replace("#", found.length);
   if (isAwaited) note = asked.trouble ?? status.dataset.waiting;
+  if (note && ticked) note = note.replace(/\.$/, "");
   status.textContent = [note, ticked && status.dataset.ticked.replace("#", ticked)].filter(Boolean).join(" · ");
   status.classList.toggle("errorlist", Boolean(isAwaited && asked.trouble));
   box.ariaInvalid = null;
