@@ -10,10 +10,10 @@ from characters.models import Character
 from rpgcombat.community.models import Member
 from rpgcombat.community.names import NameField
 from rpgcombat.community.prose import ProseField
-from rpgcombat.community.searching import MultiPicker, Picker, SearchedCheckboxes
+from rpgcombat.community.searching import Picker
 from rpgcombat.community.sorting import Folded
 
-from ..forms.recruits import warn_of_other_combats
+from ..forms.recruits import party_picker, warn_of_other_combats
 from ..models import MAX_NAME, MAX_NOTES, Combat, Encounter
 from ..models.encounters import MAX_TITLE
 from ..services.notes import fingerprint
@@ -68,12 +68,10 @@ class SaveForm(forms.Form):
 
 class StartForm(forms.Form):
     title = NameField(label=_("Title"), help_text=_("Players see it."), max_length=MAX_TITLE)
-    party = MultiPicker(
+    party = party_picker(
         label=_("Characters"),
         help_text=_("You can also add them later."),
-        queryset=Character.objects.none(),
         required=False,
-        widget=SearchedCheckboxes,
         error_messages={"invalid_choice": _("One of them can no longer join a combat. Check, then retry.")},
     )
     side = NameField(label=_("Their side"), max_length=MAX_NAME)
@@ -87,4 +85,4 @@ class StartForm(forms.Form):
         )
         field: Any = self.fields["party"]
         warn_of_other_combats(field)
-        field.queryset = sheets.order_by(Folded("name"))
+        field.queryset = sheets.select_related("owner").order_by(Folded("name"))

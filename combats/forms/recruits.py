@@ -70,6 +70,15 @@ class RecruitForm(forms.Form):
         raise NotImplementedError
 
 
+def party_picker(**options: Any) -> MultiPicker:
+    """Of a long list, it also finds a character by its player, whose name it shows."""
+    field = MultiPicker(
+        Character.objects.none(), search_in=["name", "owner__username"], widget=SearchedCheckboxes, **options
+    )
+    field.hint_from_instance = lambda row: str(row.owner or "")  # type: ignore[method-assign]
+    return field
+
+
 def warn_of_other_combats(field: Any, but: int = 0) -> None:
     """In the labels of a picker of characters. `but` is the id of the combat that they would join."""
     elsewhere = cache(lambda: engaged_in(field.drawn_rows(), but))
@@ -87,10 +96,8 @@ def warn_of_other_combats(field: Any, but: int = 0) -> None:
 class CharactersForm(RecruitForm):
     tab = _("Characters")
     for_players = True
-    characters = MultiPicker(
+    characters = party_picker(
         label=_("Characters"),
-        queryset=Character.objects.none(),
-        widget=SearchedCheckboxes,
         error_messages={
             "required": _("Tick at least one character."),
             "invalid_choice": _("One of them is already in this combat, or has been retired."),
@@ -101,7 +108,7 @@ class CharactersForm(RecruitForm):
         super().__init__(data, scene)
         seats = [*map(scene.history.seat, scene.state.present()), *scene.history.reserves(scene.state)]
         seated = [seat.character_id for seat in seats if seat.character_id]
-        self.sheets = self.sheets.filter(is_monster=False).exclude(pk__in=seated)
+        self.sheets = self.sheets.filter(is_monster=False).exclude(pk__in=seated).select_related("owner")
         self.fields["characters"].queryset = self.sheets  # type: ignore[attr-defined]
         if not scene.combat.flashback:
             warn_of_other_combats(self.fields["characters"], but=scene.combat.pk)
