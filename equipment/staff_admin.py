@@ -5,13 +5,15 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import IntegerField, Model, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.text import capfirst
+from django.utils.translation import gettext, ngettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext, pgettext_lazy
 
 from rpgcombat.community.middleware import forum_of
 from rpgcombat.community.models import Member
@@ -74,7 +76,13 @@ class AlphabeticalList(ChangeList):
 class TitledAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     """Its pages bear the list's name. Django's titles make bad French: "Modification de armure"."""
 
-    list_per_page = 20
+    list_per_page = 15
+
+    def action_checkbox(self, row: Model) -> SafeString:
+        """As Django's, without its three templates for each row."""
+        label = gettext("Select this object for an action - {}").format(row)
+        box = '<input type="checkbox" name="{}" value="{}" class="action-select" aria-label="{}">'
+        return format_html(box, ACTION_CHECKBOX_NAME, row.pk, label)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, self._titled(extra_context))

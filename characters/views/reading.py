@@ -29,7 +29,7 @@ from .inventions import inventions_context
 
 RECENT_CHANGES = 5
 CHANGES_A_PAGE = 20
-SHEETS_A_PAGE = 60
+SHEETS_A_PAGE = 30
 SHEETS_ASIDE = 12
 """On a page of those that are not in play."""
 _SECTIONS = {

@@ -1,11 +1,15 @@
 """Setting up a challenge or a training, and choosing what to copy for the forum."""
 
 from dataclasses import asdict, fields
+from functools import cache
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.forms.utils import flatatt
 from django.http import QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -114,6 +118,23 @@ def monster_field(pk: int | None) -> str:
     return f"monster-{pk}"
 
 
+_COUNTS = {"": "—"} | {str(count): str(count) for count in range(1, training.MAX_MONSTERS + 1)}
+
+
+@cache
+def _count_options(chosen: str) -> SafeString:
+    options = ((count, " selected" * (count == chosen), label) for count, label in _COUNTS.items())
+    return format_html_join("", '<option value="{}"{}>{}</option>', options)
+
+
+class _CountMenu(forms.Select):
+    """Drawn without templates: Django's, two for each option, took a third of the page's time."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = _count_options(value if value in _COUNTS else "")
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
+
+
 class TrainingForm(forms.Form):
     """A number of copies for each monster, of which it shows only the name and the portrait."""
 
@@ -125,10 +146,9 @@ class TrainingForm(forms.Form):
         ids = [name.removeprefix("monster-") for name in self.picked]
         kept = monsters.filter(pk__in=filter(is_id, ids)) if self.shortlist.is_long else ()
         self.monsters = {monster_field(one.pk): one for one in (*kept, *self.shortlist.rows)}
-        counts = [("", "—"), *((count, count) for count in range(1, training.MAX_MONSTERS + 1))]
         for name, monster in self.monsters.items():
             self.fields[name] = forms.TypedChoiceField(
-                label=monster.name, choices=counts, coerce=int, required=False
+                label=monster.name, choices=_COUNTS, coerce=int, required=False, widget=_CountMenu
             )
 
     def search_box(self) -> str:
@@ -163,15 +183,35 @@ class PlayerPostForm(forms.Form):
             offered = {"result": gettext("The result"), "all": gettext("The whole fight")}
         else:
             offered = {"all": gettext("The fight so far")}
-        for number in range(self.played, 0, -1):
+        unlisted, tells = max(self.played - log.ROUNDS_A_PAGE, 0), asked.get("tells", "")
+        if is_id(tells) and 0 < int(tells) <= unlisted:  # it has left the menu since the page was drawn
+            asked = asked | {"tells": "earlier", "round": tells}
+        if unlisted:
+            offered["earlier"] = gettext("An earlier round…")
+        for number in range(self.played, unlisted, -1):
             offered[str(number)] = gettext("Round {round}").format(round=number)
-        data = {"tells": next(iter(offered)), "format": forum.post_format} | asked
+        data = {"tells": next(iter(offered)), "format": forum.post_format, "round": str(unlisted)} | asked
         super().__init__(data, label_suffix="", auto_id="post-%s")
+        if unlisted:
+            self.fields["round"] = self._round_field(is_read=data["tells"] == "earlier")
+            self.order_fields(["tells", "round"])
         self.fields["tells"].choices = offered.items()  # type: ignore[attr-defined]
+
+    def _round_field(self, *, is_read: bool) -> forms.Field:
+        """While the menu asks for something else, it is hidden, and may hold anything."""
+        label = gettext("Round number")
+        if not is_read:
+            return forms.CharField(
+                label=label, required=False, widget=forms.TextInput({"inputmode": "numeric"})
+            )
+        wrong = gettext("Type a round’s number, from 1 to {last}.").format(last=self.played)
+        messages = dict.fromkeys(("required", "invalid", "min_value", "max_value"), wrong)
+        return NumberField(label=label, min_value=1, max_value=self.played, error_messages=messages)
 
     def contents(self) -> Contents:
         """The result has the last round, which decided it."""
         tells, now = self.cleaned_data["tells"], self.scene.state.round
+        tells = self.cleaned_data["round"] if tells == "earlier" else tells
         spans = {"all": (1, now), "result": (max(self.played, 1), now)}
         steps = log.steps_in_force(self.scene, *(spans.get(tells) or (int(tells), int(tells))))
         numbers = [step.number for step in steps if tells in spans or step.kind != StepKind.END]

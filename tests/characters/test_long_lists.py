@@ -145,8 +145,24 @@ def crowd(db):
 def test_every_sheet_is_on_one_page_of_the_list_and_the_search_is_kept(browser, crowd):
     first = browser.get(reverse("characters:list"), {"q": "e"})
     assert 'href="?q=e&amp;active=2#active"' in first.text
-    second = browser.get(reverse("characters:list"), {"q": "e", "active": 2})
-    assert first.context["active"] + second.context["active"] == crowd[1::2] + crowd[::2]
+    pages = [browser.get(reverse("characters:list"), {"q": "e", "active": number}) for number in (1, 2, 3)]
+    assert [one for page in pages for one in page.context["active"]] == crowd[1::2] + crowd[::2]
+
+
+def test_without_javascript_a_search_of_the_rest_page_grants_nothing(browser, crowd):
+    page = browser.get(REST).text.partition("<main")[2]
+    assert 'name="search"' in re.search(r'<button(?! type="button")[^>]*>', page)[0]
+    found = browser.post(REST, {"search": "1", "q": "zoe 88", "sheets": crowd[1].pk, "health": "on"})
+    assert (found.status_code, found.context["form"].rows()) == (200, [(crowd[1], True), (crowd[88], False)])
+    assert browser.post(REST, {"search": "1", "q": "zoe"}).status_code == 200
+    assert not Change.objects.exists()
+
+
+def test_a_character_to_add_is_found_by_its_player(browser, gm, player, crowd):
+    Character.objects.filter(pk=crowd[88].pk).update(owner=player)
+    combat = creating.create(gm, "Essai", "paliers")
+    found = browser.get(f"{combat.get_absolute_url()}add/characters/", {"find-characters": player.username})
+    assert re.findall(r"<span>([^<]+) <small>([^<]+)", found.text) == [("Zoé 88", player.username)]
 
 
 def test_everyone_found_rests_with_those_that_are_ticked(browser, crowd):

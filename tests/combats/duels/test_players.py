@@ -87,6 +87,22 @@ def test_a_player_copies_the_rounds_then_the_result_in_the_forums_language_and_f
         assert browser.get(table.link("Nightmare") + "post/", wrong).status_code == 422
 
 
+def test_a_long_duels_menu_lists_its_last_rounds_and_takes_the_number_of_another(visit, monkeypatch):
+    monkeypatch.setattr("combats.audiences.log.ROUNDS_A_PAGE", 1)
+    table, browser = duel(), visit()
+    play_rounds(table, 2)
+    address = table.link("Nightmare") + "post/"
+    assert list(dict(browser.get(address).context["form"].fields["tells"].choices)) == ["all", "earlier", "2"]
+    for asked in ({"tells": "earlier", "round": "1"}, {"tells": "1"}):
+        first = copied(browser, table, **asked)
+        assert ("Tour 1" in first, "Tour 2" in first) == (True, False)
+    assert "Tour 2" in copied(browser, table, tells="2", round="x")
+    for wrong in ("", "0", "3", "x"):
+        refused = browser.get(address, {"tells": "earlier", "round": wrong})
+        assert refused.status_code == 422
+        assert "from 1 to 2" in refused.text.partition('id="parts"')[2]
+
+
 def test_a_players_post_has_nothing_that_a_gm_holds_back(visit, gm):
     bring_in(table := duel(), gm)
     creating.configure(table.combat, GM(gm), hold_back=True)
