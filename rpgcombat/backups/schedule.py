@@ -88,5 +88,5 @@ def _reason_at_the_end(process: subprocess.Popen[bytes]) -> str:
         said = process.stderr.read().decode(errors="replace")
         status = process.wait()
     if status < 0:
-        return f"its process was killed by signal {-status}, perhaps for lack of memory"
+        return f"Its process was killed by signal {-status}, perhaps for lack of memory."
     return (said.strip().rpartition("\n")[2] or f"status {status}") if status else ""
