@@ -1,8 +1,8 @@
 """The party's foes, as Balance may change them. The search and the change that applies it both ask here."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from rpgcombat.rules import phases

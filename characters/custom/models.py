@@ -1,8 +1,7 @@
 """A sheet under a forum's own rules. It stores its figures by id, and follows the newest version."""
 
-from functools import cached_property
-
 from django.db import models
+from django.utils.functional import cached_property
 
 from equipment.custom.rows import CustomRow, RowList, ids_of
 from equipment.rows import by_name

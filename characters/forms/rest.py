@@ -1,10 +1,9 @@
 """Rest and cures between fights."""
 
-from functools import cached_property
-
 from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from rpgcombat.community.models import Member

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
 from typing import ClassVar
 
 from django.core.exceptions import ValidationError
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from equipment import staging

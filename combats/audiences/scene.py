@@ -2,9 +2,9 @@
 
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from django.db.models import Count, QuerySet
+from django.utils.functional import cached_property
 
 from rpgcombat.rules import extra_turns
 from rpgcombat.rules.state import Fighter, State

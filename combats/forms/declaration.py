@@ -1,10 +1,10 @@
 """Choosing a fighter's actions: the same form for its player and for the GM."""
 
-from functools import cached_property
 from itertools import takewhile
 
 from django import forms
 from django.http import QueryDict
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from msgspec.structs import replace

@@ -1,9 +1,9 @@
 """What every sentence of the log is made of: names, amounts and effects."""
 
 from fractions import Fraction
-from functools import cached_property
 from typing import Generic
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 

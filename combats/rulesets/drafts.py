@@ -1,8 +1,9 @@
 """A ruleset's draft while it is being edited, and the spots in it that forms read and write."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
+
+from django.utils.functional import cached_property
 
 from equipment.custom.mistakes import with_labels
 from equipment.rulesets import Ruleset

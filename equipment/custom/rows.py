@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from secrets import token_hex
 from typing import Any
 
 from django.db import models
+from django.utils.functional import cached_property
 from django.utils.translation import pgettext, pgettext_lazy
 
 from rpgcombat.columns import JSONText

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from django.core.paginator import Page, Paginator
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from rpgcombat.community.names import fold

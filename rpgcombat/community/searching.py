@@ -1,7 +1,6 @@
 """Choosing among the rows of a table that may be long. See "Long lists" in docs/pages.md."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from django import forms
@@ -10,6 +9,7 @@ from django.forms.models import ModelChoiceIterator
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 

@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
+
+from django.utils.functional import cached_property
 
 from rpgcombat.rules.state import Fighter, State
 
