@@ -17,7 +17,7 @@ WHOLE = 200
 """Up to so many entries are all shown on one page."""
 A_GLIMPSE = 10
 """With more, each section shows so many, and leads to pages of its own."""
-A_PAGE = 50
+A_PAGE = 25
 
 
 @dataclass(frozen=True)

@@ -223,7 +223,7 @@ def test_a_long_list_is_shown_a_page_at_a_time_for_no_more_queries(read, ninjas)
     whole = read(CATALOGUE, q="art", list="action-technique")
     assert list(whole.entries) == names[:A_PAGE]
     assert "?q=art&list=action-technique&page=2#action-technique" in whole.values("href")
-    for number in ("5", "99"):
+    for number in (str(WHOLE // A_PAGE + 1), "99"):
         assert list(read(CATALOGUE, q="art", list="action-technique", page=number).entries) == names[WHOLE:]
     assert names[0] in read(CATALOGUE, list="action-technique", page="x").entries
 
