@@ -10,12 +10,13 @@ from multiprocessing import get_context
 
 import django
 
-FEW, MANY = 1000, 10_000
+TINY, FEW, MANY = 10, 1000, 10_000
+REPEATS = 3
 FULL_CATALOGUE, FULL_SHEETS = 5000, 3000
 RULESET_ROWS = 4990
 """A ruleset's catalogue holds at most 5,000."""
-MOST_GROWTH, MOST_WHEN_FULL = 1.3, 1.5
-"""For the cost of one row."""
+MOST_RATIO = 2
+"""For the cost of one row. If it grew with the file or the forum, it would be several times as much."""
 
 
 def kind_named(key):
@@ -54,6 +55,16 @@ def apart(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
+def costs(key, model):
+    """The seconds that a tiny file takes, and those that each further row adds."""
+    from tests.spreadsheets.long_files import long_file
+
+    files = [long_file(model, length) for length in (TINY, FEW)]
+    passes = [[apart(measure, key, file)[0] for file in files] for _ in range(REPEATS)]
+    tiny, few = map(min, zip(*passes, strict=True))
+    return tiny, (few - tiny) / (FEW - TINY)
+
+
 def load(key, content):
     from equipment.spreadsheets import importing
 
@@ -67,7 +78,7 @@ def compare(sheets, catalogue, many):
     is_custom = catalogue.startswith("custom")
     models = {key: model_of(key) for key in (sheets, catalogue)}
     lengths = {sheets: many, catalogue: min(many, RULESET_ROWS) if is_custom else many}
-    few = {key: apart(measure, key, long_file(model, FEW)) for key, model in models.items()}
+    when_new = {key: costs(key, model) for key, model in models.items()}
     long = {key: apart(measure, key, long_file(model, lengths[key])) for key, model in models.items()}
     stored = {catalogue: RULESET_ROWS - FEW if is_custom else FULL_CATALOGUE, sheets: FULL_SHEETS}
     for key, length in stored.items():
@@ -75,15 +86,15 @@ def compare(sheets, catalogue, many):
     is_fine = True
     for key, model in models.items():
         seconds, locked, megabytes = long[key]
-        growth = (seconds / lengths[key]) / (few[key][0] / FEW)
-        when_full = apart(measure, key, long_file(model, FEW))[0] / few[key][0]
+        (fixed, a_row), (fixed_when_full, a_row_when_full) = when_new[key], costs(key, model)
+        growth, when_full = (seconds - fixed) / (lengths[key] - TINY) / a_row, a_row_when_full / a_row
         print(
             f"{key}: {lengths[key]:,} rows in {seconds:.1f} s, {locked:.2f} s of them under the lock, "
             f"{megabytes:.0f} MB. A row costs {growth:.2f} times one of {FEW:,}; "
-            f"{when_full:.2f} times as much on a full forum.",
+            f"{when_full:.2f} times as much on a full forum, which adds {fixed_when_full - fixed:.2f} s.",
             flush=True,
         )
-        is_fine &= growth <= MOST_GROWTH and when_full <= MOST_WHEN_FULL
+        is_fine &= max(growth, when_full) <= MOST_RATIO
     return is_fine
 
 
