@@ -33,6 +33,7 @@ from rpgcombat.community.links import sign_in_path
 from rpgcombat.community.models import Forum, Member
 from rpgcombat.rules.commands import Open
 from tests.benchmarks.crowd import Crowd
+from tests.dice import same_dice
 
 LARGE, USUAL = 1.0, 0.1
 
@@ -64,7 +65,8 @@ class Landmarks:
 
 
 def build(scale):
-    landmarks = found()
+    with same_dice():  # other dice could kill a character that is needed
+        landmarks = found()
     grow(landmarks, scale)
     return landmarks
 
