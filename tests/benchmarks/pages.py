@@ -42,25 +42,27 @@ def cost(visit):
 
 
 def compare(visit, forums):
-    """The median time on each forum, and the size on the large one."""
+    """The median ratio, the median time on each forum, and the size on the large one."""
 
     def runs(count):
         return [[forum.submit(cost, visit).result() for forum in forums] for _ in range(count)]
 
-    def medians(pairs):
-        return [median(seconds for seconds, _ in one) for one in zip(*pairs, strict=True)]
+    def ratio(pairs):  # pair by pair, since the machine's speed changes from one second to the next
+        return median(large / usual for (usual, _), (large, _) in pairs)
 
     pairs = runs(1 + RUNS)[1:]
-    usual, large = medians(pairs)
-    if DOUBTFUL < large / usual < 2 * MOST_RATIO:
-        usual, large = medians(pairs + runs(MORE_RUNS))
-    return usual, large, pairs[0][1][1]
+    if DOUBTFUL < ratio(pairs) < 2 * MOST_RATIO:
+        pairs += runs(MORE_RUNS)
+    usual, large = (median(seconds for seconds, _ in one) for one in zip(*pairs, strict=True))
+    return ratio(pairs), usual, large, pairs[0][1][1]
 
 
 def main():
     global readers
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
+    if hasattr(os, "sched_setaffinity"):  # two cores of a shared machine may not run at the same speed
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     gc.set_threshold(20_000)  # as the `rpgcombat` command does
     from django.db import connection
 
@@ -83,10 +85,10 @@ def main():
     results = {}
     with worker(database, landmarks, 0) as few, worker(f"{database}-large", landmarks, LARGE - USUAL) as many:
         for visit in visits:
-            usual, large, size = compare(visit, (few, many))
-            results[visit] = large / usual, size
+            ratio, usual, large, size = compare(visit, (few, many))
+            results[visit] = ratio, size
             times = f"{usual * 1e3:4.0f} ms {large * 1e3:5.0f} ms"
-            print(f"{large / usual:5.2f} {times} {size / 1e3:5.0f} KB  {visit}")
+            print(f"{ratio:5.2f} {times} {size / 1e3:5.0f} KB  {visit}")
     ratios, sizes = zip(*results.values(), strict=True)
     print(
         f"{len(results)} pages. Median ratio {median(ratios):.2f}, highest {max(ratios):.2f}."
