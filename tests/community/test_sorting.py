@@ -29,10 +29,10 @@ def test_the_admin_s_lists_and_pickers_ignore_case_and_accents(visit, staff):
     browser = visit(staff)
     for name in reversed(NAMES):
         PaliersSchool.objects.create(name=name)
-    schools = url(PaliersSchool, "changelist")
-    for page in (schools, f"{schools}?o=1", url(PaliersGear, "add"), url(PaliersSpell, "changelist")):
+    schools = url(PaliersSchool, "changelist") + "?all="  # they fill more than a page
+    for page in (schools, f"{schools}&o=1", url(PaliersGear, "add"), url(PaliersSpell, "changelist")):
         assert order_on(browser.get(page)) == NAMES, page
-    assert order_on(browser.get(f"{schools}?o=-1")) == NAMES[::-1]
+    assert order_on(browser.get(f"{schools}&o=-1")) == NAMES[::-1]
 
 
 def test_so_do_the_pickers_of_members(visit, gm):
