@@ -168,9 +168,10 @@ def full_disk():
 
 def eager_backups():
     from rpgcombat.backups import schedule
+    from tests.hosting import hasty_backup
 
     already_migrated()
-    schedule.CHECK_SECONDS = 0.05
+    schedule.CHECK_SECONDS, schedule.worker = 0.05, hasty_backup
 
 
 def few_open_files():

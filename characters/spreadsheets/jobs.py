@@ -1,9 +1,6 @@
 """Previews and imports from the page. A long one runs in its own process, and outlasts the request."""
 
 import logging
-import os
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -19,6 +16,7 @@ from filelock import FileLock
 from equipment.spreadsheets import files, importing
 from equipment.spreadsheets.importing import Step
 from equipment.spreadsheets.reports import Report
+from rpgcombat import children
 from rpgcombat.community.models import Member
 from rpgcombat.community.views import not_saved
 from rpgcombat.write_failures import cause_of
@@ -62,15 +60,11 @@ def start(draft: Draft, *, language: str, tab: str, confirmed: str | None = None
 
 def _supervise(draft: Draft, release: Callable[[], None]) -> None:
     """One process at a time for the whole site, which bounds the memory that imports take."""
-    command = [sys.executable, "-P", "-m", f"{__package__}.worker"]
-    command += [str(draft.member_id), draft.kind_key, draft.token.hex]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}  # a checkout may not be installed
+    arguments = draft.member_id, draft.kind_key, draft.token.hex
     try:
         with (
             FileLock(Path(settings.DATA_DIR) / "importing.lock"),
-            subprocess.Popen(
-                command, stdin=subprocess.PIPE, env=environment, start_new_session=True
-            ) as child,
+            children.start(f"{__package__}.worker", *arguments) as child,
         ):
             child.wait()
     finally:

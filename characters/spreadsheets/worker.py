@@ -1,21 +1,15 @@
 """The process that does a long preview or import, given a draft's member, kind and token."""
 
-import os
 import sys
-import threading
 import uuid
 
 import django
 
-
-def _end_with_the_server() -> None:
-    """Its end of the pipe closes however it stops. The database then undoes a write that is under way."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+from rpgcombat import children
 
 
 def main(member: str, kind_key: str, token: str) -> None:
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    children.end_with_the_server()  # the database then undoes a write that is under way
     django.setup()
     from .drafts import Draft
     from .jobs import work

@@ -2,13 +2,12 @@
 
 import asyncio
 import json
-import os
 import subprocess
-import sys
 import threading
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 
+from rpgcombat import children
 from rpgcombat.rules import codec
 from rpgcombat.rules.script import Script
 from rpgcombat.rules.state import Plan
@@ -47,7 +46,6 @@ async def follow(job: Job) -> AsyncGenerator[Progress]:
     if not _places.acquire(blocking=False):
         raise BusyError
     try:
-        # Not asyncio's subprocesses, which Daphne's event loop lacks on Windows.
         process = _start()
         assert process.stdout
         try:
@@ -62,12 +60,7 @@ async def follow(job: Job) -> AsyncGenerator[Progress]:
 
 
 def _start() -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", worker.__name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # a checkout may not be installed
-    )
+    return children.start(worker.__name__, stdout=subprocess.PIPE)
 
 
 def _hand_over(process: subprocess.Popen[bytes], job: Job) -> None:

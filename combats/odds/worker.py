@@ -6,13 +6,13 @@ It reads a `Job` as one line of JSON, and prints a `Progress` on a line a few ti
 import json
 import os
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 
+from rpgcombat import children
 from rpgcombat.rules import codec
 from rpgcombat.rules.balance import Finding, Goal, Search
 from rpgcombat.rules.registry import system_named
@@ -22,7 +22,6 @@ from rpgcombat.rules.simulation import FIGHTS, Simulation, Tally
 from rpgcombat.rules.state import Fighter, Plan, State
 from rpgcombat.rules.system import AnySystem
 
-NICENESS = 10
 REPORT_EVERY = 0.25
 TIME_LIMIT = 60
 
@@ -80,17 +79,10 @@ def _search(job: Job, goal: Goal) -> Iterator[Progress]:
         yield Progress(None, True, 1, end.value)
 
 
-def _leave_with_the_server() -> None:
-    """The server keeps our input open, so its end shows here even if it was killed."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
-
-
 def main() -> None:
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
+    children.give_way()
     job = codec.load(json.loads(sys.stdin.buffer.readline()), Job)
-    threading.Thread(target=_leave_with_the_server, daemon=True).start()
+    children.end_with_the_server()
     next_report = time.monotonic() + REPORT_EVERY / 2
     for progress in _search(job, job.goal) if job.goal else _simulate(job):
         if progress.done or time.monotonic() >= next_report:

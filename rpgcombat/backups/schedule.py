@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-import os
 import subprocess
-import sys
+import threading
+from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from combats import clock
 
+from .. import children
 from . import automatic, daily, drafts, worker
 
 logger = logging.getLogger(__name__)
@@ -67,16 +68,15 @@ async def check() -> None:
 async def _back_up() -> str:
     """Why it failed, if it did."""
     try:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", worker.__name__],
-            stdin=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # a checkout may not be installed
-        )
+        process = children.start(worker.__name__, stderr=subprocess.PIPE)
     except OSError as error:
         return str(error)
+    reason: Future[str] = Future()
+    reason.set_running_or_notify_cancel()
+    # Not asyncio's thread, which a stop would wait for: on a busy machine, the process is slow even to end.
+    threading.Thread(target=lambda: reason.set_result(_reason_at_the_end(process)), daemon=True).start()
     try:
-        return await asyncio.to_thread(_reason_at_the_end, process)
+        return await asyncio.wrap_future(reason)
     finally:
         process.terminate()  # if the server is stopping
 

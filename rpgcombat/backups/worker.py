@@ -1,14 +1,13 @@
-"""The process that makes a daily backup. A thread of the server would take Python's time from the pages."""
+"""The process that makes a daily backup."""
 
 import os
 import signal
 import sys
-import threading
-from contextlib import suppress
 
 import django
 from django.core.management import CommandError
 
+from .. import children
 from ..write_failures import cause_of
 
 
@@ -18,18 +17,11 @@ def _stop(*details: object) -> None:
     sys.exit("stopped")
 
 
-def _stop_with_the_server() -> None:
-    """Its end of the pipe closes even if it is killed. The next server would wait for our lock."""
-    os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
 def main() -> None:
     """If it fails, its last line says why."""
-    with suppress(AttributeError, OSError):  # Windows has no priorities of this kind
-        os.nice(19)
+    children.give_way()
     signal.signal(signal.SIGTERM, _stop)
-    threading.Thread(target=_stop_with_the_server, daemon=True).start()
+    children.end_with_the_server(lambda: os.kill(os.getpid(), signal.SIGTERM))
     django.setup()
     from . import daily
 

@@ -1,7 +1,6 @@
 """Uploaded pictures: decoded, shrunk and encoded again, so that only their pixels are ever served."""
 
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from typing import Any
@@ -12,6 +11,7 @@ from django.core.files.storage import FileSystemStorage
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
+from .. import children
 from . import shrinking
 from .shrinking import FORMATS, Refusal
 
@@ -68,16 +68,18 @@ class PictureField(forms.FileField):
 
 
 def _shrunk_apart(content: bytes, size: tuple[int, int]) -> bytes:
-    command = [sys.executable, "-P", shrinking.__file__, *map(str, size)]
-    try:
-        with _one_at_a_time:
-            done = subprocess.run(command, input=content, capture_output=True, timeout=MAX_SECONDS)
-    except subprocess.TimeoutExpired:
-        message = _("This picture takes more than {seconds} seconds to read. Make it smaller first.")
-        raise ValidationError(message.format(seconds=MAX_SECONDS)) from None
-    if done.returncode:
-        raise ValidationError(_reason(done.returncode))
-    return done.stdout
+    pipe = subprocess.PIPE
+    with _one_at_a_time, children.start(shrinking.__name__, *size, stdout=pipe, stderr=pipe) as child:
+        try:
+            shrunk, _errors = child.communicate(content, timeout=MAX_SECONDS)
+        except subprocess.TimeoutExpired:
+            message = _("This picture takes more than {seconds} seconds to read. Make it smaller first.")
+            raise ValidationError(message.format(seconds=MAX_SECONDS)) from None
+        finally:
+            child.kill()
+    if child.returncode:
+        raise ValidationError(_reason(child.returncode))
+    return shrunk
 
 
 def _reason(status: int) -> str:

@@ -1,8 +1,11 @@
 """A real server whose disk is full, and real servers that back themselves up."""
 
 import resource
+from contextlib import suppress
 
+import psutil
 import pytest
+from filelock import ReadWriteLock
 
 from rpgcombat.backups import archive
 from tests import rigged
@@ -47,3 +50,21 @@ def test_a_server_clears_a_killed_draft_and_backs_itself_up(new_site):
     (made,) = folder.iterdir()
     with archive.opened(made) as backup:
         assert backup.manifest.tables["auth_permission"].rows
+
+
+def test_a_stop_does_not_wait_for_a_backup_that_gets_no_time_on_the_processor(new_site):
+    site = new_site()
+    site.forks = False  # a fork skips most of what Python does at its end
+    del site.env["RPGCOMBAT_DAILY_BACKUPS"]
+    with ReadWriteLock(site.data / "migrating.lock").write_lock():  # so that it cannot have finished
+        site.start(rig=rigged.eager_backups)
+        server = psutil.Process(site.process.pid)
+        wait_until(server.children)
+        (backup,) = server.children()
+        wait_until(lambda: backup.num_threads() > 1)  # it now handles SIGTERM
+        backup.suspend()
+        try:
+            assert (site.stop(), "backup" in site.output) == (0, False)
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                backup.kill()

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from combats.odds import runs, streams, worker
 from combats.odds.reports import report
+from rpgcombat import children
 from rpgcombat.rules import scenario_runs
 from rpgcombat.rules.commands import Remove, SetGauge
 from rpgcombat.rules.simulation import Tally
@@ -72,7 +73,7 @@ async def test_early_figures_come_from_a_process_of_low_priority_that_a_cancel_k
     watching = asyncio.create_task(watch())
     first, second = await seen.get(), await seen.get()
     assert 0 < first.tally.fights < second.tally.fights
-    assert os.getpriority(os.PRIO_PROCESS, workers[0].pid) >= worker.NICENESS
+    assert os.getpriority(os.PRIO_PROCESS, workers[0].pid) >= children.NICENESS
     watching.cancel()
     await asyncio.wait([watching])
     assert workers[0].wait(PATIENCE) < 0
