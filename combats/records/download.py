@@ -39,7 +39,7 @@ def _write(scene: Scene) -> ExportFile:
 
 
 def _pieces(scene: Scene) -> Iterator[bytes]:
-    """Together they are `_indented(export(scene))`, whose last key is `steps`."""
+    """Together they are the whole export, indented, whose last key is `steps`."""
     before, _steps, after = _indented(export.without_steps(scene)).rpartition(b"[]")
     yield before + b"["
     for rank, step in enumerate(export.steps(scene)):

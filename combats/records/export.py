@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from django.utils.translation import get_language
-from msgspec.structs import replace
 
 from rpgcombat.rules.events import Transformed
 from rpgcombat.rules.rollers import SealedDie
@@ -18,10 +17,6 @@ from ..narration.lines import Line, Span, Text
 from . import format
 from .addresses import Address, roll_of
 from .digest import dice_of, digest_of
-
-
-def export(scene: Scene) -> format.Export:
-    return replace(without_steps(scene), steps=list(steps(scene)))
 
 
 def without_steps(scene: Scene) -> format.Export:

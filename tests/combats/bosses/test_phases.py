@@ -8,7 +8,6 @@ from combats.audiences.fragments import shared_parts
 from combats.audiences.phases import phase_rows
 from combats.odds import runs, worker
 from combats.records.checking import check
-from combats.records.export import export
 from combats.services import phases, roster, sequels, training
 from combats.services.authors import Site
 from combats.services.entrants import Visitor
@@ -28,6 +27,7 @@ from tests.combats.bosses.lair import (
     set_hp,
     turns_of,
 )
+from tests.combats.exports import export
 from tests.combats.fights import SYSTEMS, table_of
 
 

@@ -8,9 +8,9 @@ from django.urls import reverse
 from combats.audiences.fragments import shared_parts
 from combats.odds import runs, worker
 from combats.records.checking import check
-from combats.records.export import export
 from rpgcombat.rules import codec, extra_turns
 from tests.combats.bosses.restless import NAMES, RestlessGM
+from tests.combats.exports import export
 from tests.combats.fights import SYSTEMS
 
 MOVES = 16

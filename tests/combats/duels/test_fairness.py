@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from combats.audiences.fragments import snapshot
 from combats.records.checking import check
-from combats.records.export import export
 from combats.services import creating, declaring, duels, ending, playing, undoing
 from combats.services.authors import Player
 from combats.services.locked import DeclinedError
 from rpgcombat.rules import commands
 from rpgcombat.rules import declaring as rules
 from rpgcombat.rules.rollers import sealed_face
+from tests.combats.exports import export
 from tests.combats.fights import SYSTEMS, duel, play_sensibly
 from tests.combats.table import text_of
 from tests.equipment.page_forms import values_on

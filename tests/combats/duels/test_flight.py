@@ -1,6 +1,6 @@
 from combats.records.checking import check
-from combats.records.export import export
 from combats.services.entrants import at_stake
+from tests.combats.exports import export
 
 
 def test_fleeing_loses_a_duel_that_has_no_gm(aude, basile):

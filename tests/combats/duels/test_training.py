@@ -8,11 +8,11 @@ from characters.services import copies, sheets
 from characters.services.samples import sample_sheets
 from combats.models import Combat
 from combats.records.checking import check
-from combats.records.export import export
 from combats.services import training
 from combats.services.entrants import Visitor
 from combats.services.links import link_of
 from combats.services.locked import DeclinedError
+from tests.combats.exports import export
 from tests.combats.fights import SYSTEMS, play_sensibly, table_of
 from tests.combats.table import rulebook_key, text_of
 from tests.equipment.page_forms import submit

@@ -12,7 +12,6 @@ from combats.odds import runs
 from combats.odds.proposals import proposal
 from combats.opposition import Opposition
 from combats.records.checking import check
-from combats.records.export import export
 from combats.services import balancing, roster, sequels
 from combats.services.locked import DeclinedError
 from rpgcombat.rules.balance import Finding, Search
@@ -21,6 +20,7 @@ from rpgcombat.rules.simulation import Tally
 from rpgcombat.rules.state import Plan
 from tests.combats.bosses.lair import enter, lair, monster, names, open_round, set_hp
 from tests.combats.encounters.test_encounters import at, reserve, save, start
+from tests.combats.exports import export
 from tests.combats.odds.test_simulator import lines_of
 from tests.combats.table import Table, text_of
 

@@ -9,8 +9,7 @@ from asgiref.sync import async_to_sync
 
 from combats.audiences import log
 from combats.audiences.log_pages import log_page
-from combats.records import download, rolls
-from combats.records.export import export
+from combats.records import download, export, rolls
 from combats.services import playing
 from rpgcombat.community import heavy_work
 from rpgcombat.rules.commands import Narrate
@@ -28,7 +27,9 @@ def test_the_export_is_the_same_whole_gzipped_or_streamed(table, visit, monkeypa
     table.resolve()
     table.undo()
     url = table.combat.log_url + "export.json"
-    expected = msgspec.json.format(msgspec.json.encode(export(table.scene(gm=False))), indent=1)
+    scene = table.scene(gm=False)
+    whole = msgspec.structs.replace(export.without_steps(scene), steps=list(export.steps(scene)))
+    expected = msgspec.json.format(msgspec.json.encode(whole), indent=1)
     zipped = visit().get(url, headers={"Accept-Encoding": "gzip, br"})
 
     assert visit().get(url).content == gzip.decompress(zipped.content) == expected

@@ -11,12 +11,12 @@ from combats.audiences import fragments, log
 from combats.awaiting import Need
 from combats.models import PLAYED, Absence, Pace, Pause
 from combats.records import checking
-from combats.records.export import export
 from combats.services import declaring, pacing, playing, timing
 from combats.services.authors import Player
 from combats.services.locked import DeclinedError, LockedCombat
 from rpgcombat.rules import commands
 from rpgcombat.rules.state import Answer
+from tests.combats.exports import export
 from tests.combats.fights import SYSTEMS, duel, miss_the_deadline
 from tests.combats.table import Table
 

@@ -1,7 +1,7 @@
 import pytest
 
 from combats.records import checking
-from combats.records.export import export
+from tests.combats.exports import export
 from tests.combats.fights import SYSTEMS, duel, play_sensibly
 
 pytestmark = pytest.mark.django_db

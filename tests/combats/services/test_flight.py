@@ -5,11 +5,11 @@ import pytest
 from characters.models import Character
 from combats.audiences.overview import engaged_in
 from combats.audiences.roster import roster
-from combats.records.export import export
 from combats.services import sequels
 from combats.services.locked import DeclinedError
 from rpgcombat.rules import commands, declaring
 from tests.combats.bosses.lair import lair
+from tests.combats.exports import export
 from tests.combats.fights import table_of
 from tests.combats.table import Table, text_of
 

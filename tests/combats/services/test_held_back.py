@@ -3,10 +3,10 @@
 import pytest
 
 from combats.records.checking import check
-from combats.records.export import export
 from combats.services import playing, roster
 from rpgcombat.rules import commands
 from rpgcombat.rules.registry import SYSTEM_NAMES
+from tests.combats.exports import export
 from tests.combats.table import Table, text_of
 from tests.equipment.page_forms import values_on
 

@@ -11,7 +11,6 @@ from combats.audiences import agenda
 from combats.audiences.stage import stage
 from combats.odds.reports import report
 from combats.records.checking import check
-from combats.records.export import export
 from combats.records.fighter_cards import FighterCard
 from combats.services import creating, declaring
 from combats.services.locked import DeclinedError
@@ -21,6 +20,7 @@ from rpgcombat.rules import commands, scenario_runs
 from rpgcombat.rules.commands import Open, SetGauge
 from rpgcombat.rules.rollers import QuickRoller
 from rpgcombat.rules.simulation import Simulation
+from tests.combats.exports import export
 from tests.combats.systems.ninjas import NinjaTable, ninjas
 from tests.combats.table import text_of
 

@@ -5,13 +5,13 @@ from msgspec.structs import replace
 
 from characters.registry import profile_of
 from combats.audiences.scene import Scene
-from combats.records.export import export
 from combats.services import balancing, encounters, roster, sequels
 from combats.services.locked import DeclinedError
 from rpgcombat.rules.commands import SetGauge
 from rpgcombat.rules.custom.sheets import Sheet
 from rpgcombat.rules.custom.sheets import profile_of as profile_from
 from tests import rulesets
+from tests.combats.exports import export
 from tests.combats.systems.ninjas import NinjaTable, ninjas, publish, revise
 from tests.combats.table import text_of
 

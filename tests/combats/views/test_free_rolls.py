@@ -4,10 +4,10 @@ import pytest
 
 from combats.narration.lines import plain
 from combats.records.checking import check
-from combats.records.export import export
 from combats.systems.registry import presenter_for
 from rpgcombat.rules import codec, commands
 from rpgcombat.rules.rollers import ScriptedRoller
+from tests.combats.exports import export
 from tests.combats.table import text_of
 
 pytestmark = pytest.mark.usefixtures("in_english")

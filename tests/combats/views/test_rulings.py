@@ -5,9 +5,9 @@ import pytest
 from combats.audiences import log
 from combats.narration.lines import plain
 from combats.records.checking import check
-from combats.records.export import export
 from combats.records.summary import summary
 from rpgcombat.rules import commands
+from tests.combats.exports import export
 from tests.combats.table import Table, text_of
 
 HTMX = {"HX-Request": "true"}

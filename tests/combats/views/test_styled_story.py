@@ -5,9 +5,9 @@ from django.urls import reverse
 
 from characters.models.phases import When
 from combats.records.checking import check
-from combats.records.export import export
 from combats.services.phase_copies import _fingerprint
 from rpgcombat.rules.commands import Narrate
+from tests.combats.exports import export
 from tests.combats.table import Table
 from tests.equipment.page_forms import values_on
 
