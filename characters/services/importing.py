@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import msgspec
 from django.core.exceptions import ValidationError
@@ -13,7 +14,7 @@ from django.utils.translation import pgettext
 
 from equipment import staging
 from equipment.spreadsheets.kind import Batch, SpreadsheetKind, Values
-from rpgcombat.community.models import Member
+from rpgcombat.community.models import Forum, Member
 
 from ..change_words import in_words
 from ..facts import Difference, Facts, Subject, common_facts, compare
@@ -29,13 +30,11 @@ from .permissions import check_gm, check_system_offered
 
 
 class SheetBatch(Batch):
-    """With no author, it is `rpgcombat import`: whoever runs the server may write to any system."""
-
     def __init__(self, kind: SpreadsheetKind, columns: SheetColumns, author: Member | None) -> None:
         if author:
             check_gm(author)
-        super().__init__(kind)
-        self.columns, self.author = columns, author
+        super().__init__(kind, author)
+        self.columns = columns
         self._fixed = self._fixed_owners()
         self._revisions: dict[int, int] = {}
         self._former: list[Character] = []
@@ -102,10 +101,14 @@ class SheetBatch(Batch):
         list(OwnField.in_use().select_for_update(no_key=True))
         if self._moves:
             self.columns.lock_limits()
-        if self.author:
-            check_gm(self.author)
         if self._may_add:
             self._check_may_add()
+
+    def check_author(self) -> None:
+        if not self.columns.rulebook.is_published:
+            super().check_author()
+        elif self.author:
+            check_gm(self.author)
 
     def is_current(self) -> bool:
         revisions = Character.objects.filter(pk__in=self._revisions).order_by().values_list("pk", "revision")
@@ -139,12 +142,13 @@ def _undoing(character: Character, differences: list[Difference]) -> str:
     if not change:
         return ""
     words = in_words(SYSTEMS[character.system], put_back)
+    made_at = localtime(change.made_at, ZoneInfo(Forum.current_zone()))  # a long file has no request
     return _(
         "“{name}” has changed on the site ({cause}, {date}), and this row puts back earlier values. "
         "{values}. If that is not what you want, export again and edit the new file."
     ).format(
         name=character.name,
         cause=change.get_cause_display(),
-        date=date_format(localtime(change.made_at), "SHORT_DATETIME_FORMAT"),
+        date=date_format(made_at, "SHORT_DATETIME_FORMAT"),
         values=pgettext("between the items of a list", "; ").join(words),
     )

@@ -105,12 +105,12 @@ class ListKind(SpreadsheetKind):
         return retired_caution(row)
 
     def batch(self, author: Member | None) -> Batch:
-        return _ListBatch(self)
+        return _ListBatch(self, author)
 
 
 class _ListBatch(Batch):
-    def __init__(self, kind: ListKind) -> None:
-        super().__init__(kind)
+    def __init__(self, kind: ListKind, author: Member | None) -> None:
+        super().__init__(kind, author)
         self.list, self._keys = kind.list, FreeKeys(CustomRow)
         self._edits: dict[int, editing.Edit] = {}
         """By line. Their rows have only a name, and a key if they are stored."""

@@ -88,14 +88,14 @@ class AdminKind(SpreadsheetKind):
         """Warnings about the rest of the site, if these staged rows were written."""
 
     def batch(self, author: Member | None) -> Batch:
-        return _AdminBatch(self)
+        return _AdminBatch(self, author)
 
 
 class _AdminBatch(Batch):
     kind: AdminKind
 
-    def __init__(self, kind: AdminKind) -> None:
-        super().__init__(kind)
+    def __init__(self, kind: AdminKind, author: Member | None) -> None:
+        super().__init__(kind, author)
         self._changed: list[Model] = []
 
     @cached_property

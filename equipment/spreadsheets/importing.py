@@ -83,6 +83,7 @@ def _apply(plan: Plan) -> bool:
         with transaction.atomic():
             _wait_for_other_imports()
             plan.batch.lock(plan.changed_keys)
+            plan.batch.check_author()
             if not plan.is_current():
                 return False
             plan.writes.run()

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import connection
 from django.db.models import Model, QuerySet
 from django.urls import reverse
@@ -85,10 +85,13 @@ class SpreadsheetKind(ABC):
 
 
 class Batch(ABC):
-    """One file's changes. Nothing before `lock` may write, or open a transaction."""
+    """One file's changes. Nothing before `lock` may write, or open a transaction.
 
-    def __init__(self, kind: SpreadsheetKind) -> None:
-        self.kind = kind
+    With no author, it is `rpgcombat import`: whoever runs the server may import anything.
+    """
+
+    def __init__(self, kind: SpreadsheetKind, author: Member | None) -> None:
+        self.kind, self.author = kind, author
         self._planned_on = self._read_basis()
 
     @abstractmethod
@@ -125,6 +128,11 @@ class Batch(ABC):
                 raise ValidationError(_("A new version of the rules was published a moment ago. Try again."))
         rows = self.kind.rows().model._base_manager.filter(pk__in=keys).order_by("pk")
         list(rows.select_for_update(no_key=True).values_list("pk"))
+
+    def check_author(self) -> None:
+        """Under the lock, since a role can be withdrawn while a file is checked. Raises PermissionDenied."""
+        if self.author and not Member.objects.staff().filter(pk=self.author.pk).exists():
+            raise PermissionDenied(_("Only staff can do this."))
 
     def is_current(self) -> bool:
         return self._read_basis() == self._planned_on

@@ -1,13 +1,16 @@
 """A row that meets something which is already on the site."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from characters.history import recording
-from characters.models import Character
+from characters.models import Change, Character
 from characters.models.change import Cause
 from characters.registry import SYSTEMS
 from characters.services.samples import sample_sheets
 from equipment.spreadsheets import exporting
+from rpgcombat.community.models import Forum
 from tests.versions import rulebook_for
 
 from .files import attempt, errors, kind_named, load, sheet
@@ -35,6 +38,15 @@ def test_a_file_that_is_older_than_play_has_a_warning(system):
     assert older.decode().splitlines()[warning.row - 1].startswith("Éloïse")
     assert "“Éloïse” has changed on the site (Combat, " in warning.text
     assert f"XP: 30 → 0; {sheet().gauges()[0].label}: 9 → 20." in warning.text
+
+
+def test_a_warning_has_the_forum_s_time_outside_a_request_too():
+    load("Nom;PV\nÉloïse;20")
+    fight(hp=9, xp=30)
+    Change.objects.update(made_at=datetime(2026, 1, 15, 12, 34, tzinfo=UTC))
+    Forum(time_zone="America/Martinique").save()
+    (warning,) = attempt("Nom;XP\nÉloïse;0", apply=False).warnings
+    assert "8:34" in warning.text
 
 
 def test_a_new_value_undoes_nothing():

@@ -1,6 +1,7 @@
 """A plan reads only, costs the same on any forum, and is applied whole or not at all."""
 
 import pytest
+from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.db.models import F
 from django.db.models.signals import post_init
@@ -10,12 +11,14 @@ from django.utils import timezone
 from characters.models import Change, Character
 from characters.refusals import SheetDeniedError
 from combats.services.links import link_of
+from equipment.custom import services
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.spells import PaliersSchool
 from equipment.paliers.tables import PaliersEnchantment
 from equipment.spreadsheets import exporting, planning, vocabulary, writes
 from equipment.spreadsheets.importing import Step
 from rpgcombat.community.models import Member
+from tests import rulesets
 
 from .files import attempt, errors, kind_named, load, sheet
 from .long_files import CATALOGUE, SHEETS, add_models, long_file, model_of
@@ -147,6 +150,17 @@ def test_an_author_who_has_just_lost_their_role_imports_nothing(gm):
     with pytest.raises(SheetDeniedError):
         attempt("Nom\nAude", author=gm, progress=progress)
     assert not Character.objects.filter(name="Aude").exists()
+
+
+@pytest.mark.parametrize("lost", ["is_staff", "is_active"])
+@pytest.mark.parametrize("key", ["paliers-schools", "custom-ninjas-technique", "custom-ninjas-monsters"])
+def test_what_is_for_staff_is_not_imported_by_one_who_has_just_left_it(staff, key, lost):
+    """Until a ruleset is published, so are its sheets."""
+    services.start(rulesets.document(), staff)
+    progress = just_before_writing(lambda: Member.objects.update(is_gm=True, **{lost: False}))
+    with pytest.raises(PermissionDenied):
+        attempt("Nom\nVapeur", key, author=staff, progress=progress)
+    assert not kind_named(key).rows().filter(name="Vapeur").exists()
 
 
 def test_a_failure_halfway_through_the_writes_leaves_nothing(monkeypatch):
