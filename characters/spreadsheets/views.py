@@ -117,7 +117,8 @@ def preview(request: MemberRequest, key: str, token: UUID) -> HttpResponse:
         jobs.start(draft, language=request.LANGUAGE_CODE, tab=job.tab)
     is_busy = draft.is_busy()
     job = draft.job() or job  # after that, or one that has just finished would seem interrupted
-    return _page_of(request, {"kind": kind, "draft": draft, "job": job}, is_busy and not job.finished)
+    # Even a finished job is under way until its process ends: a confirmation would start nothing.
+    return _page_of(request, {"kind": kind, "draft": draft, "job": job}, is_busy)
 
 
 def _obey(request: MemberRequest, draft: Draft, job: Job) -> None:

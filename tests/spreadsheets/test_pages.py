@@ -12,6 +12,7 @@ from characters.models import Character
 from characters.spreadsheets import drafts, jobs
 from characters.spreadsheets.kinds import KINDS
 from equipment.spreadsheets import importing
+from tests.services import PATIENCE
 
 from .files import load, sheet
 from .test_files import two_tabs
@@ -188,7 +189,7 @@ class Worker:
         self.started.set()
 
     def end(self, work=jobs.work):
-        assert self.started.wait(30)
+        assert self.started.wait(PATIENCE)
         self.started.clear()
         [(draft, release)], self.waiting = self.waiting, []
         try:
@@ -227,6 +228,16 @@ def test_a_long_file_shows_its_progress_and_outlasts_its_page(visit, gm, worker,
     assert all(text in poll for text, poll in zip(told, polls[:4], strict=True))
     assert ">imported<" in visit(gm).get("/spreadsheets/").text
     assert "The import is done.</b> New: 3." in visit(gm).get(address).text
+
+
+def test_a_preview_is_not_offered_while_its_confirmation_would_be_ignored(visit, gm, worker):
+    """A process keeps its draft until it has ended, which takes a while once its work is done."""
+    browser, pages = visit(gm), []
+    address = send(browser, roll(3)).wsgi_request.path
+    worker.end(lambda draft: (jobs.work(draft), pages.append(browser.get(address))))
+    pages.append(browser.get(address))
+    assert ["Confirm the import" in page.text for page in pages] == [False, True]
+    assert "<progress" in pages[0].text
 
 
 @pytest.mark.parametrize(
