@@ -156,6 +156,8 @@ def test_without_javascript_a_search_of_the_rest_page_grants_nothing(browser, cr
     assert (found.status_code, found.context["form"].rows()) == (200, [(crowd[1], True), (crowd[88], False)])
     assert browser.post(REST, {"search": "1", "q": "zoe"}).status_code == 200
     assert not Change.objects.exists()
+    Character.objects.filter(name__startswith="Élise").update(retired=True)  # the list is then short
+    assert f"Found: 45. The first {FEW}" in browser.post(REST, {"search": "1", "q": "zoe"}).text
 
 
 def test_a_character_to_add_is_found_by_its_player(browser, gm, player, crowd):
