@@ -5,6 +5,7 @@ from characters.paliers.models import PaliersSheet
 from equipment.paliers.items import PaliersItem
 from equipment.paliers.spells import PaliersSpell
 from tests.browser.signing_in import sign_in_as_gm
+from tests.browser.waiting import answered, wait_until
 from tests.hosting.visitors import query
 
 from .accessibility import assert_accessible
@@ -50,8 +51,8 @@ def test_long_lists_are_searched_as_one_types(demo, server, open_page):
     expect(menu).to_have_value("dague-177")
     held = []
     page.route("**/*find-weapon=dague+150", held.append)
-    with page.expect_request("**/*find-weapon=dague+150"):
-        weapon.fill("dague 150")
+    weapon.fill("dague 150")
+    wait_until(page, lambda: held)
     weapon.fill("dague 188")
     expect(menu).to_have_value("dague-188")
     held[0].continue_()
@@ -96,6 +97,7 @@ def test_long_lists_are_searched_as_one_types(demo, server, open_page):
     page.goto(demo["combats"][0]["gm"])
     page.get_by_role("button", name="End…").click()
     page.get_by_text("levels and loot").first.click()
+    answered(page)
     page.locator("[data-asks]").first.fill("dague 199")
     expect(page.locator("#id_loot_1_0-item")).to_have_value("dague-199")
     page.keyboard.press("Escape")  # the first one only erases the search

@@ -1,6 +1,7 @@
 from io import BytesIO
 
 import pytest
+from filelock import FileLock
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -105,8 +106,9 @@ def test_staff_import_techniques_and_teach_them_by_name(sign_in, server):
     page.get_by_label("CSV or XLSX file").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": file}
     )
-    page.get_by_role("button", name="Preview the import").click()
-    expect(page.get_by_role("progressbar")).to_be_visible()  # a file of this length has its own process
+    with FileLock(server.data / "importing.lock"):  # as if another long file were under way
+        page.get_by_role("button", name="Preview the import").click()
+        expect(page.get_by_role("progressbar", name="Waiting to start")).to_be_visible()
     page.get_by_role("link", name="Next page").click()
     expect(page.locator("#new")).to_contain_text("26 to 50 of 260")
     assert_accessible(page)
