@@ -1,4 +1,8 @@
-"""Many sheets at once: they are read in a few queries and changed in memory, then perhaps stored."""
+"""Many sheets at once: they are read in a few queries and changed in memory, then perhaps stored.
+
+It is for a write that reads its sheets under the lock, and stores each with `save`. An import is worked out
+before the lock and calls no `save`, so it uses `equipment.staging` instead.
+"""
 
 from collections.abc import Collection
 from copy import deepcopy

@@ -2,6 +2,9 @@
 
 A staged relation is kept where `prefetch_related` would keep it, so `.all()` reads it with no query. It is a
 plain list: `.filter()` and the like fail, rather than read what the database still has.
+
+This is for imports. Only `spreadsheets.writes` stores a staged row: `save` would not store its lists. To
+change a sheet in memory and then save it, see `characters.batches`.
 """
 
 from collections.abc import Iterable, Iterator
