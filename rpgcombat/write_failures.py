@@ -29,6 +29,7 @@ _ERRNOS = {
     errno.EFBIG: Cause.FULL,
     errno.EROFS: Cause.READ_ONLY,
 }
+_NOT_THE_DISK = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 _SQLSTATES = {
     "25006": Cause.READ_ONLY,  # read_only_sql_transaction
     "40001": Cause.BUSY,  # serialization_failure
@@ -55,7 +56,7 @@ def _probe(folder: Path) -> Cause | None:
         with tempfile.TemporaryFile(dir=folder) as file:
             file.write(bytes(PROBE_BYTES))  # a quota does not show in the free space
     except OSError as error:
-        return _ERRNOS.get(error.errno or 0, Cause.READ_ONLY)
+        return None if error.errno in _NOT_THE_DISK else _ERRNOS.get(error.errno or 0, Cause.READ_ONLY)
     return Cause.FULL if shutil.disk_usage(folder).free < NEARLY_FULL else None
 
 

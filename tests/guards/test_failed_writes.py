@@ -23,7 +23,7 @@ from rpgcombat import logs
 from rpgcombat.community import pictures
 from rpgcombat.community.models import Forum, Link
 from rpgcombat.sqlite.base import DatabaseWrapper
-from rpgcombat.write_failures import LASTING, Cause, cause_of
+from rpgcombat.write_failures import LASTING, Cause, cause_of, disk_trouble
 from tests.combats.table import text_of
 from tests.equipment.page_forms import values_on
 
@@ -182,6 +182,12 @@ def test_health_follows_the_disk(db, client, monkeypatch, number, said):
         answer = client.get("/health/")
     assert (answer.status_code, answer.text) == (503, f"disk {said}\n")
     assert client.get("/health/").status_code == 200
+
+
+@pytest.mark.parametrize(("number", "cause"), [(errno.EACCES, Cause.READ_ONLY), (errno.EMFILE, None)])
+def test_a_server_that_has_too_many_files_open_does_not_blame_its_disk(monkeypatch, number, cause):
+    monkeypatch.setattr(tempfile, "TemporaryFile", fails_with(number))
+    assert disk_trouble() is cause
 
 
 def test_a_lasting_fault_is_logged_once_in_ten_minutes(monkeypatch):
