@@ -12,12 +12,14 @@ from hypothesis import HealthCheck, settings
 
 from rpgcombat import settings as site_settings
 from rpgcombat.community.models import Member
+from tests import time_limits
 from tests.dice import same_dice
 from tests.replaying import continue_ids
 from tests.rewinding import Snapshot
 from tests.servers import original_site
 
 gc.set_threshold(20_000)  # as the `rpgcombat` command does
+time_limits.lengthen()
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

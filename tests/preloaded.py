@@ -44,6 +44,7 @@ for name in settings.MIDDLEWARE:
     import_string(name)
 PBKDF2PasswordHasher.iterations = 1000  # instead of a million, for each password set or tried
 import_module("tests.dice").same_dice().start()
+import_module("tests.time_limits").lengthen()
 MigrationLoader(None)
 for language, _name in settings.LANGUAGES:
     with translation.override(language):

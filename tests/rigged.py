@@ -115,6 +115,7 @@ def impatient_daphne():
 
     from combats.models import Step
     from rpgcombat import server, urls
+    from rpgcombat.management.commands import serve
     from rpgcombat.server.running import SiteServer
 
     def sweep(self):
@@ -128,7 +129,7 @@ def impatient_daphne():
         yield str(await Step.objects.acount())
 
     already_migrated()
-    settings.CLOCK_SECONDS = 3600  # the clock would happen to close what a shared thread had kept
+    serve.background = None  # the clock would wait for the steps too, or close what a shared thread had kept
     check, SiteServer.application_checker = SiteServer.application_checker, sweep
     urls.urlpatterns.append(path(STREAM[1:], lambda request: StreamingHttpResponse(count_steps())))
 

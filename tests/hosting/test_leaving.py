@@ -50,6 +50,7 @@ def assert_the_pool_is_whole(gm):
 
 def test_no_visitor_and_no_error_keeps_a_connection(new_site):
     site = new_site("postgresql", demo=True)
+    site.env["PGOPTIONS"] = "-c lock_timeout=1h"  # or a request would give up on `slow_steps` after 20 s
     gm = GM(site)
     site.start(rig=rigged.impatient_daphne)
     gm.sign_in()

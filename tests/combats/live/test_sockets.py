@@ -16,6 +16,12 @@ from tests.services import PATIENCE
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
+@pytest.fixture(autouse=True)
+def _no_heartbeat(monkeypatch):
+    """In a slow test, one would be taken for the next push."""
+    monkeypatch.setattr(feed, "HEARTBEAT_SECONDS", 3600)
+
+
 def cookie_of(browser):
     return "sessionid=" + browser.cookies["sessionid"].value
 
@@ -175,8 +181,13 @@ async def test_the_public_gets_its_push_then_the_dashboard_then_the_writer_its_a
         order.append("dashboard" if viewer.audience.gm else "public")
 
     order = []
+    # Only the writer may wake the feed. A refresh that the commit came in the middle of has no order.
+    monkeypatch.setattr(feed, "CHECK_SECONDS", 3600)
+    monkeypatch.setattr("combats.live.announcements._listen", asyncio.Event().wait)
     async with socket(pages["dashboard"], cookies["gm"]) as gm, socket(pages["log"]) as reader:
         await asyncio.gather(push(gm), push(reader))
+        (only,) = feed._feeds.values()
+        await only.wake()  # it is idle after this
         monkeypatch.setattr("combats.live.announcements.GRACE_SECONDS", PATIENCE)
         monkeypatch.setattr("combats.live.consumer.Socket.push", noted)
         await sync(table.resolve, thread_sensitive=False)()
