@@ -151,9 +151,12 @@ def test_a_failure_is_named_by_its_last_line_unless_it_was_killed():
 
 def test_its_process_does_not_outlive_a_server_that_is_killed():
     """The backup is replaced by a wait, and the pipe is closed as a server's death would close it."""
-    script = f"import time, {worker.__name__} as w; w.django.setup = lambda: time.sleep(60); w.main()"
-    done = subprocess.run([sys.executable, "-c", script], input="", capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (1, "stopped\n")
+    wait = "lambda: (print(flush=True), time.sleep(60))"
+    script = f"import time, {worker.__name__} as w; w.django.setup = {wait}; w.main()"
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", script], text=True, **pipes) as process:
+        process.stdout.readline()  # earlier, its signal could interrupt `threading` itself
+        assert (process.communicate()[1], process.returncode) == ("stopped\n", 1)
 
 
 def test_staff_see_the_last_one_and_whether_it_is_old(at, visit, staff, gm, settings):
