@@ -1,12 +1,14 @@
 import errno
 import io
 from contextlib import suppress
+from datetime import UTC, datetime
 from threading import Event
 from unittest.mock import Mock
 
 import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from characters.models import Character
 from characters.spreadsheets import drafts, jobs
@@ -53,6 +55,12 @@ def test_every_kind_has_its_page_and_a_list_to_go_to(visit, staff):
     for key, kind in KINDS.items():
         assert "obligatoire" in browser.get(f"/spreadsheets/{key}/").text
         assert kind.list_url().startswith("/")
+
+
+def test_a_preview_says_when_it_was_made(visit, gm, monkeypatch):
+    monkeypatch.setattr(timezone, "now", lambda: datetime(2040, 3, 1, 5, 12, tzinfo=UTC))
+    assert "checked at 6:12 a.m. on March 1, 2040.<" in send(visit(gm), "Nom\nAude").text
+    assert "vérifié le 1er mars 2040 à 6\xa0h\xa012.<" in send(visit(gm, "fr"), "Nom\nAude").text
 
 
 def test_only_those_who_may_can_send_or_confirm(visit, gm, other_gm, player):

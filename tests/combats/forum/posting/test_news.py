@@ -145,7 +145,7 @@ def test_a_co_gm_is_told_who_copied_the_post_and_gets_only_what_follows(opened, 
     late = Preview(visit(other_gm), opened)
 
     assert (late.text, late.receipt) == (result, None)
-    assert f"{gm} already copied this post on" in late.words
+    assert re.search(rf"{gm} already copied this post at [^<]+ on [^<]+ \d{{4}}\. ", late.words)
     assert CopiedPost.objects.count() == 2
     opened.resolve()
     assert ends(Preview(visit(other_gm), opened).text)[0] == "Round 2"
