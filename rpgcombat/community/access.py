@@ -15,6 +15,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from .models import Member
+from .views import not_saved
 
 View = Callable[..., HttpResponse]
 
@@ -35,7 +36,7 @@ def members_only(view: View) -> View:
         if "HX-Request" in request.headers:
             # Leaving the page would lose what was typed in it.
             raise PermissionDenied(_("You are signed out. Sign in again in another tab, then retry."))
-        return redirect_to_login(request.get_full_path())
+        return not_saved.signed_out(request) or redirect_to_login(request.get_full_path())
 
     return guarded
 

@@ -69,10 +69,15 @@ def test_open_forms_are_saved_after_signing_out_and_in_again_in_another_tab(serv
     admin, other = page.context.new_page(), page.context.new_page()
     admin.goto("/admin/equipment/memtisfamily/add/")
     admin.get_by_label("Name").fill("Fouets")
+    early = page.context.new_page()
+    early.goto("/account/")
+    early.locator("#id_forum_name").fill("Zoé la Rouge")
 
     other.goto("/")
     other.get_by_role("button", name="Sign out").click()
     other.get_by_role("link", name="Sign in").first.click()
+    early.locator("#id_forum_name").press("Enter")
+    expect(early.get_by_role("main")).to_contain_text("You are signed out")
     other.get_by_label("Pseudonym").fill("Zoé")
     other.get_by_label("Password").fill(PASSWORD)
     other.get_by_role("main").get_by_role("button", name="Sign in").click()
@@ -83,6 +88,10 @@ def test_open_forms_are_saved_after_signing_out_and_in_again_in_another_tab(serv
     expect(page.get_by_label("Longest post")).to_have_value("2000")
     admin.get_by_role("button", name="Save", exact=True).click()
     expect(admin.locator(".messagelist .success")).to_contain_text("Fouets")
+    early.wait_for_load_state()
+    early.get_by_role("button", name="Try again").click()
+    expect(early.locator("#id_forum_name")).to_have_value("Zoé la Rouge")
+    expect(early.locator("#notices")).to_contain_text("saved")
 
 
 def test_settings_reached_by_going_back_show_what_another_tab_saved_and_a_conflict_is_in_view(

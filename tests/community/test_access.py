@@ -40,6 +40,16 @@ def test_only_staff_reach_the_staff_pages(visit, routes, staff, gm, player, meth
     assert Link.objects.count() == 1
 
 
+def test_a_form_sent_after_signing_out_is_kept_unless_it_has_a_password(db, visit):
+    form = {"csrfmiddlewaretoken": "x", "forum_name": "Zoé <la> Rouge"}
+    kept = visit().post("/account/", form)
+    assert (kept.status_code, "no-store" in kept["Cache-Control"]) == (403, True)
+    assert 'name="forum_name" value="Zoé &lt;la&gt; Rouge"' in kept.text
+    assert visit().post("/account/", form | {"old_password": "secret"}).url == "/sign-in/?next=/account/"
+    from_elsewhere = visit().post("/account/", form, headers={"sec-fetch-site": "cross-site"})
+    assert from_elsewhere.url == "/sign-in/?next=/account/"
+
+
 def test_staff_open_their_pages_from_the_menu(visit, routes, staff, gm):
     for name in ("members", "settings", "look"):
         assert f'href="{routes[name]}"' in visit(staff).get("/account/").text

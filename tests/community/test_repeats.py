@@ -97,7 +97,7 @@ def test_another_file_of_the_same_name_is_a_new_request(visit, gm):
 
 def test_a_request_that_writes_nothing_is_not_kept(visit, staff):
     fields = filled(visit(staff), "/members/", role="gm")
-    assert visit().post("/members/", fields).url.startswith("/sign-in/")
+    assert "You are signed out" in visit().post("/members/", fields).text
     assert visit(staff).post("/members/", fields | {"role": "king"}).status_code == 200
     assert not AnsweredRequest.objects.exists()
     assert visit(staff).post("/members/", fields).context["address"]

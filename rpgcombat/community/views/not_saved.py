@@ -1,4 +1,4 @@
-"""The answer to a request that met a busy database, or a full or read-only disk."""
+"""The answer to a request that met a busy database, a full or read-only disk, or the end of its session."""
 
 import logging
 from contextlib import suppress
@@ -28,6 +28,19 @@ def answer(request: HttpRequest, cause: Cause, error: BaseException | None) -> H
     add_never_cache_headers(response)
     # Django would log a traceback for each request.
     log_response("A request failed, %s: %s", cause, str(error), response=response, logger=logger)
+    return response
+
+
+def signed_out(request: HttpRequest) -> HttpResponse | None:
+    """For a form that a page can hold. Leading to the sign-in page would lose what was typed in it."""
+    if hasattr(request.resolver_match and request.resolver_match.func, "repeatable"):
+        return None  # such as a preview in a frame, whose form is still on its page
+    if "csrfmiddlewaretoken" not in request.POST or not (sent := _what_was_sent(request)).get("fields"):
+        return None
+    reason = _("You are signed out. Sign in again in another tab, then retry.")
+    context = {"title": _("Not saved"), "reason": reason, "is_signed_out": True, **sent}
+    response = HttpResponse(render_to_string("community/not_saved.html", context), status=403)
+    add_never_cache_headers(response)
     return response
 
 
