@@ -27,6 +27,12 @@ class Loot:
     enchantment: int = 0
 
 
+class _Quantity(NumberField):
+    def bound_data(self, data: object, initial: object) -> object:
+        """Shows the 1 that no figure stands for. A restored draft sends only the fields that were changed."""
+        return data or initial
+
+
 class LootForm(forms.Form):
     """One optional piece of loot, for a GM. A subclass gives its `catalogue`, or overrides `items`."""
 
@@ -36,7 +42,7 @@ class LootForm(forms.Form):
         super().__init__(data, prefix=prefix, label_suffix="")
         items = offered(self.items(rulebook), secrets=True)
         self.fields["item"] = RowField(items, label=pgettext_lazy("loot", "Item"), empty_label="—")
-        self.fields["count"] = NumberField(
+        self.fields["count"] = _Quantity(
             label=pgettext_lazy("loot", "Quantity"),
             initial=1,
             min_value=1,

@@ -45,10 +45,14 @@ dialog.addEventListener("htmx:afterSwap", ({ detail }) => {
 
 /** Puts back what was typed before the dialog was last closed, and says so. */
 function resume(form) {
-  const hasMore = form?.elements.preview && Object.values(leftOver(form)).flat().some(Boolean);
-  if (!restore(form) && !hasMore) return;
-  form.querySelector("[data-resumed]")?.removeAttribute("hidden");
-  if (form.elements.preview) htmx.ajax("post", form.getAttribute("action"), { source: form, values: { ...leftOver(form), preview: 1 } });
+  const more = form?.elements.preview ? leftOver(form) : [];
+  if (!restore(form) && !more.some(([, value]) => value)) return;
+  const saySo = () => dialog.querySelector("[data-resumed]")?.removeAttribute("hidden");
+  saySo();
+  if (!form.elements.preview) return;
+  // In the form, so that the next press still sends them if this preview gets no answer.
+  form.prepend(...more.map(([name, value]) => Object.assign(document.createElement("input"), { type: "hidden", name, value })));
+  htmx.ajax("post", form.getAttribute("action"), { source: form, values: { preview: 1 } }).then(saySo, () => {});
 }
 
 dialog.addEventListener("click", ({ target }) => {

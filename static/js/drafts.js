@@ -61,8 +61,8 @@ export function restore(form) {
   return changed;
 }
 
-/** The draft's values whose fields this form lacks, such as the rows that a preview had added. */
+/** The draft's [name, value] pairs whose fields this form lacks, such as the rows that a preview had added. */
 export function leftOver(form) {
   const draft = Object.entries(recall(keyOf(form)) ?? {});
-  return Object.fromEntries(draft.filter(([name]) => !named(form, name).length).map(([name, one]) => [name, one.values]));
+  return draft.filter(([name]) => !named(form, name).length).flatMap(([name, { values }]) => values.map((value) => [name, value]));
 }

@@ -138,10 +138,10 @@ document.addEventListener("keydown", async (event) => {
   const box = event.target;
   if (box.dataset.asks && !isAnswered(box) && !(await askServer(box, 0))) return;
   const [list, found] = [listOf(box), narrow(box)];
-  const field = list.options ? list : found[0]?.querySelector("input:not([type=hidden])");
+  const field = list.options ? list : found[0]?.querySelector("input:not([type=hidden]), select");
   if (found.length !== 1 || !field) return;
   if (list.options) list.value = found[0].value;
-  else if (field.type === "text") return field.focus();
+  else if (field.type === "text" || field.options) return field.focus();
   else field.checked = true;
   tell(field);
   if (box === document.activeElement) box.select();

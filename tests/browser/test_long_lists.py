@@ -104,3 +104,26 @@ def test_long_lists_are_searched_as_one_types(demo, server, open_page):
     page.get_by_role("button", name="Close").click()
     page.get_by_role("button", name="End…").click()
     expect(page.locator("dialog .changes").first).to_contain_text("Zé dague 199 (tier 1): 0 → 1")
+    expect(page.get_by_role("button", name="Start again")).to_be_visible()
+
+    page.locator("[data-asks=find-loot_1_1-item]").fill("dague 188")
+    expect(page.locator("#id_loot_1_1-item")).to_have_value("dague-188")
+    page.reload()
+    page.route("**/end/", lambda route: route.abort() if route.request.method == "POST" else route.fallback())
+    page.get_by_role("button", name="End…").click()
+    expect(page.locator("dialog")).to_contain_text("No answer came")
+    page.unroute("**/end/")
+    page.get_by_role("button", name="Preview the sheets").click()
+    expect(page.locator("#id_loot_1_1-item")).to_have_value("dague-188")
+    expect(page.locator("#id_loot_1_1-count")).to_have_value("1")
+    clearance = "one => parseFloat(getComputedStyle(one).scrollPaddingBottom)"
+    buttons = page.locator("dialog .submit").bounding_box()
+    assert page.locator("dialog").evaluate(clearance) >= buttons["height"]  # or they could hide the focus
+
+    multiply(server, Character, "name = 'Loup' AND system = 'paliers'", 3000, **named("loup"))
+    page.goto("/sheets/1100/")
+    page.goto(page.locator("#player-link").input_value())
+    page.goto("/training/")
+    page.get_by_label("Search by name").fill("loup 177")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Zé loup 177")).to_be_focused()
