@@ -46,17 +46,17 @@ def listings(report: Report, query: QueryDict) -> dict[str, Listing]:
     found, sought = {}, fold(query.get("q", "")[:100])
     for name in _LISTS:
         entries: Sequence[Remark | Outcome] = getattr(report, name)
-        matching = [one for one in entries if _matches(one, sought)] if sought else entries
+        matching = [one for one in entries if _matches(one, sought, report)] if sought else entries
         found[name] = Listing(
             name, len(entries), Paginator(matching, PER_PAGE).get_page(query.get(name)), query
         )
     return found
 
 
-def _matches(entry: Remark | Outcome, sought: str) -> bool:
+def _matches(entry: Remark | Outcome, sought: str, report: Report) -> bool:
     """A row's number, or words of its name, of a column that changes, or of a message."""
     if isinstance(entry, Remark):
-        texts = [entry.header, entry.text]
+        texts = [report.name_in(entry), entry.header, entry.text]
     else:
         texts = [entry.name, *(one.header for one in entry.differences if not entry.is_new)]
     return sought == str(entry.row) or any(sought in fold(text) for text in texts)
@@ -77,7 +77,8 @@ def as_table(report: Report) -> Iterator[Sequence[Shown]]:
         pgettext("report of an import", "warning"): report.warnings,
     }
     for result, listed in remarks.items():
-        yield from ((one.row or "", result, "", one.header, "", "", one.text) for one in listed)
+        for one in listed:
+            yield (one.row or "", result, report.name_in(one), one.header, "", "", one.text)
     outcomes = {
         pgettext("report of an import", "changed"): report.changed,
         pgettext("report of an import", "new"): report.new,

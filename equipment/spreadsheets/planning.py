@@ -73,6 +73,8 @@ class Plan:
         for number, error in self.batch.faults():
             self._refuse(self._line(number), error)
         self.report.warnings += map(Remark, self.batch.consequences())
+        remarked = {one.row for one in (*self.report.errors, *self.report.warnings)}
+        self.report.names = {one: self._written_name(self._line(one)) for one in numbers if one in remarked}
 
     def is_current(self) -> bool:
         """Under the lock: whether the site is still as the plan found it, wherever that matters."""
@@ -127,6 +129,10 @@ class Plan:
 
     def _name(self, shown: Mapping[str, str]) -> str:
         return " ".join(shown[key] for key in self.kind.identity)
+
+    def _written_name(self, line: _FileLine) -> str:
+        cells = (line.cells[key] for key in self.kind.identity)
+        return " ".join(cell for cell in cells if isinstance(cell, str))
 
     def _read(self, line: _FileLine, keys: Iterable[str]) -> dict[str, object]:
         values: dict[str, object] = {}

@@ -29,6 +29,8 @@ class Report:
     outcomes: list[Outcome] = field(default_factory=list)
     errors: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
+    names: dict[int, str] = field(default_factory=dict)
+    """As the file writes them, for the rows that have an error or a warning."""
     tabs: tuple[str, ...] = ()
     """Those among which to choose, if the file cannot be read until one is."""
     applied: bool = False
@@ -36,6 +38,9 @@ class Report:
     def keep_first_errors(self, most: int) -> None:
         if len(self.errors) >= most:
             self.errors[most:] = [Remark(_("There may be more errors. Correct these first."))]
+
+    def name_in(self, remark: Remark) -> str:
+        return self.names.get(remark.row or 0, "")
 
     @property
     def new(self) -> list[Outcome]:

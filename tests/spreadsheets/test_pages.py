@@ -170,7 +170,9 @@ def test_every_mistake_can_be_found(visit, gm):
     address = send(browser, roll(130).replace(";2", ";x") + "Aude;=y").wsgi_request.path
     assert "Row 132, column B" in browser.get(address, {"errors": 6}).text
     assert browser.get(address, {"q": "=Y"}).context["lists"]["errors"].page.paginator.count == 1
-    assert len(browser.get(address + "report.csv").text.splitlines()) == 132
+    assert [one.row for one in browser.get(address, {"q": "aude"}).context["lists"]["errors"].page] == [132]
+    whole = browser.get(address + "report.csv").text.splitlines()
+    assert (len(whole), whole[-1].startswith("132,error,Aude,")) == (132, True)
 
 
 def test_a_preview_is_checked_again_on_request_and_in_a_new_language(visit, gm):
