@@ -67,6 +67,8 @@ async function askServer(box, pause) {
   return isCurrent;
 }
 
+/** A ticked box marked data-takes-found chooses all the matches. */
+const takerOf = (box) => box.form?.querySelector(`[data-takes-found="${listOf(box).id}"]:checked`);
 const searches = () => [...document.querySelectorAll("[data-search]")];
 const tell = (field) => ["input", "change"].forEach((name) => field.dispatchEvent(new Event(name, { bubbles: true })));
 
@@ -89,8 +91,7 @@ function guess(box) {
 function isUnanswered(box) {
   if (!wordsOf(box.value).length || !box.offsetParent) return false;
   const list = listOf(box);
-  // A box marked data-takes-found chooses all the matches, once they have been counted.
-  if (box.form.querySelector(`[data-takes-found="${list.id}"]:checked`)) return !isAnswered(box);
+  if (takerOf(box)) return !isAnswered(box); // the matches must have been counted
   if (!list.options) return ![...list.children].some(box.dataset.asks ? isFilled : (row) => row.querySelector("input:checked"));
   return !list.value || !(chosenByHand.has(list) || narrow(box).some((one) => one.selected));
 }
@@ -117,6 +118,7 @@ document.addEventListener(
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.asks) {
     chosenByHand.delete(listOf(target));
+    if (takerOf(target) && !wordsOf(target.value).length) takerOf(target).checked = false; // or it would take the whole list
     return askServer(target);
   }
   if (target.dataset.search && listOf(target).options) guess(target);
