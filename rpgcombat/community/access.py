@@ -33,10 +33,11 @@ def members_only(view: View) -> View:
     def guarded(request: HttpRequest, *args: object, **kwargs: object) -> HttpResponse:
         if request.user.is_authenticated:
             return view(request, *args, **kwargs)
+        reason = _("You are signed out. Sign in again in another tab, then retry.")
         if "HX-Request" in request.headers:
             # Leaving the page would lose what was typed in it.
-            raise PermissionDenied(_("You are signed out. Sign in again in another tab, then retry."))
-        return not_saved.signed_out(request) or redirect_to_login(request.get_full_path())
+            raise PermissionDenied(reason)
+        return not_saved.signed_out(request, reason) or redirect_to_login(request.get_full_path())
 
     return guarded
 

@@ -5,9 +5,7 @@ from collections.abc import Callable
 
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.functional import SimpleLazyObject
 
@@ -51,9 +49,8 @@ class AnswerBusy(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, BusyError):
             return None
-        page = render_to_string("community/not_saved.html", not_saved.words(Cause.BUSY, is_a_write=False))
-        response = HttpResponse(page, status=503, headers={"Retry-After": str(RETRY_SECONDS)})
-        add_never_cache_headers(response)
+        response = not_saved.page(not_saved.words(Cause.BUSY, is_a_write=False), status=503)
+        response["Retry-After"] = str(RETRY_SECONDS)
         return response
 
 

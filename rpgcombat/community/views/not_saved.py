@@ -24,22 +24,23 @@ def answer(request: HttpRequest, cause: Cause, error: BaseException | None) -> H
         with suppress(BadRequest, MultiPartParserError, SuspiciousOperation):
             context |= _what_was_sent(request)
         list(messages.get_messages(request))  # or the next page might say "saved"
-    response = HttpResponse(render_to_string("community/not_saved.html", context), status=503)
-    add_never_cache_headers(response)
+    response = page(context, status=503)
     # Django would log a traceback for each request.
     log_response("A request failed, %s: %s", cause, str(error), response=response, logger=logger)
     return response
 
 
-def signed_out(request: HttpRequest) -> HttpResponse | None:
+def signed_out(request: HttpRequest, reason: str) -> HttpResponse | None:
     """For a form that a page can hold. Leading to the sign-in page would lose what was typed in it."""
     if hasattr(request.resolver_match and request.resolver_match.func, "repeatable"):
         return None  # such as a preview in a frame, whose form is still on its page
     if "csrfmiddlewaretoken" not in request.POST or not (sent := _what_was_sent(request)).get("fields"):
         return None
-    reason = _("You are signed out. Sign in again in another tab, then retry.")
-    context = {"title": _("Not saved"), "reason": reason, "is_signed_out": True, **sent}
-    response = HttpResponse(render_to_string("community/not_saved.html", context), status=403)
+    return page({"title": _("Not saved"), "reason": reason, "is_signed_out": True, **sent}, status=403)
+
+
+def page(context: dict[str, object], *, status: int) -> HttpResponse:
+    response = HttpResponse(render_to_string("community/not_saved.html", context), status=status)
     add_never_cache_headers(response)
     return response
 
