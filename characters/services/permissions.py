@@ -52,7 +52,7 @@ def check_gm(member: Member | None) -> None:
 
 
 def check_staff(member: Member) -> None:
-    if not Member.objects.staff().filter(pk=member.pk).exists():
+    if not member.is_still_staff():
         raise SheetDeniedError(Refusal.NOT_STAFF, _("Only staff can do this."))
 
 

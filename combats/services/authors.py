@@ -83,5 +83,5 @@ class Staff(Author):
     member: Member
 
     def why_barred(self, combat: Combat) -> str:
-        is_staff = Member.objects.staff().filter(pk=self.member.pk).exists()
+        is_staff = self.member.is_still_staff()
         return Referee(self.member).why_barred(combat) if is_staff else _("Only staff can do this.")

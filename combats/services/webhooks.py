@@ -19,7 +19,7 @@ def _lock(combat: Combat | None, member: Member) -> None:
         lock_quietly(combat, GM(member))
         return
     Forum.locked()
-    if not Member.objects.staff().filter(pk=member.pk).exists():
+    if not member.is_still_staff():
         raise DeclinedError(_("Only staff can do this."), "not_allowed")
 
 

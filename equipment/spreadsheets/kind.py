@@ -131,7 +131,7 @@ class Batch(ABC):
 
     def check_author(self) -> None:
         """Under the lock, since a role can be withdrawn while a file is checked. Raises PermissionDenied."""
-        if self.author and not Member.objects.staff().filter(pk=self.author.pk).exists():
+        if self.author and not self.author.is_still_staff():
             raise PermissionDenied(_("Only staff can do this."))
 
     def is_current(self) -> bool:

@@ -97,6 +97,10 @@ class Member(AbstractBaseUser, PermissionsMixin):
         self.is_staff = role == Role.STAFF
         self.is_gm = role != Role.PLAYER
 
+    def is_still_staff(self) -> bool:
+        """Asks the database, since the role may have been withdrawn after this member was read."""
+        return Member.objects.staff().filter(pk=self.pk).exists()
+
     def may_manage(self, other: "Member") -> bool:
         """Whoever can reset a superuser's password can become one."""
         return self.is_active and self.is_staff and (self.is_superuser or not other.is_superuser)
